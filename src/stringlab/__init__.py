@@ -1,0 +1,102 @@
+"""The functions of CMU 15-112's Homework 3b, by the handout's names.
+
+Each checks its input, raising ValueError or TypeError, and then calls the model answer in
+`stringlab.solutions`.
+"""
+
+from . import _inputs
+from .solutions import ciphers as _ciphers
+from .solutions import function_names as _function_names
+from .solutions import mastermind as _mastermind
+from .solutions import poker as _poker
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "bonusEncode1",
+    "bonusEncode2",
+    "bonusEncode3",
+    "evalHand",
+    "funDecode1",
+    "funDecode2",
+    "funDecode3",
+    "getHand",
+    "getRankAndSuitIndexes",
+    "mastermindScore",
+    "playPoker",
+    "topLevelFunctionNames",
+]
+
+
+def mastermindScore(target: str, guess: str) -> str:
+    """Score a guess: ('ccba', 'ddbc') gives '1 exact match, 1 partial match'."""
+    return _mastermind.mastermindScore(*_inputs.code_pair(target, guess))
+
+
+def playPoker(deck: str, players: int) -> str:
+    """Deal and name the winner: ('QD-QC', 1) gives 'Player 1 wins with a pair to QD'."""
+    return _poker.playPoker(
+        _inputs.cards(deck, "deck"), _inputs.whole_number(players, "players", least=1)
+    )
+
+
+def getHand(deck: str, player: int, players: int) -> str:
+    """The hand of a player, counted from 0: ('AS-2H-3C-4D', 0, 2) gives 'AS-3C'."""
+    deck = _inputs.cards(deck, "deck")
+    player = _inputs.whole_number(player, "player", least=0)
+    players = _inputs.whole_number(players, "players", least=1)
+    if player >= players:
+        raise ValueError(f"player must be from 0 to {players - 1}, not {player}")
+    if _poker.countCards(deck) <= players + player:
+        raise ValueError(
+            f"Not enough cards: player {player} needs the card at position "
+            f"{players + player + 1}, and the deck has {_poker.countCards(deck)}"
+        )
+    return _poker.getHand(deck, player, players)
+
+
+def getRankAndSuitIndexes(card: str) -> tuple[int, int]:
+    """A card's places in 'A23456789TJQK' and 'CDHS': 'AD' gives (0, 1)."""
+    return _poker.getRankAndSuitIndexes(_inputs.cards(card, "card", exactly=1))
+
+
+def evalHand(hand: str) -> tuple[int, str]:
+    """A hand's score and description: '2D-7D' gives (425, 'a flush to 7D')."""
+    return _poker.evalHand(_inputs.cards(hand, "hand", exactly=2))
+
+
+def topLevelFunctionNames(code: str) -> str:
+    """The names of the top-level functions in Python code, once each, joined by dots."""
+    return _function_names.topLevelFunctionNames(
+        _inputs.text(code, "code").removeprefix(_inputs.BOM)
+    )
+
+
+def bonusEncode1(msg: str) -> str:
+    """Move each of a-z one letter on."""
+    return _ciphers.bonusEncode1(_inputs.text(msg, "msg"))
+
+
+def bonusEncode2(msg: str) -> str:
+    """Move the letter or digit at index i back by i places on the wheel a-z, A-Z, 0-9."""
+    return _ciphers.bonusEncode2(_inputs.text(msg, "msg"))
+
+
+def bonusEncode3(msg: str) -> str:
+    """Write each code point as the difference from the one before it."""
+    return _ciphers.bonusEncode3(_inputs.text(msg, "msg"))
+
+
+def funDecode1(msg: str) -> str:
+    """Undo bonusEncode1."""
+    return _ciphers.funDecode1(_inputs.text(msg, "msg"))
+
+
+def funDecode2(msg: str) -> str:
+    """Undo bonusEncode2."""
+    return _ciphers.funDecode2(_inputs.text(msg, "msg"))
+
+
+def funDecode3(msg: str) -> str:
+    """Undo bonusEncode3."""
+    return _ciphers.funDecode3(_inputs.cipher3_text(msg))

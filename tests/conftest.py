@@ -1,0 +1,27 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the real command in a scratch folder. Bytes in give bytes out."""
+
+    def run_command(*args, stdin="", env=None):
+        return subprocess.run(
+            [sys.executable, "-m", "stringlab", *map(str, args)],
+            input=stdin,
+            capture_output=True,
+            encoding=None if isinstance(stdin, bytes) else "utf-8",
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            timeout=300,
+        )
+
+    return run_command
