@@ -1,0 +1,77 @@
+"""The `stringlab` command: one thin module a subcommand, loaded only when it is called."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from .. import __version__
+from .._text import reason
+from .terminal import complain
+
+_COMMANDS = ("new", "mastermind", "poker", "functions", "encode", "decode")
+_BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f".{cmd_name}", __name__), cmd_name)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="stringlab %(version)s")
+def stringlab() -> None:
+    """Solve, check, grade and play CMU 15-112's Homework 3b.
+
+    \b
+    Examples:
+      stringlab new week3
+      stringlab mastermind score ccba ddbc
+      stringlab poker deal 2S-AD-TC-AH-4H-9C --players 3
+    """
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(_run(sys.argv[1:]))
+
+
+def _run(args: list[str]) -> int:
+    """Run a command, turning every expected failure into one line and an exit status."""
+    try:
+        with stringlab.make_context("stringlab", args) as context:
+            stringlab.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as finished:
+        return finished.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return _BAD_INPUT
+    except click.ClickException as error:
+        complain(" ".join(error.format_message().split()))
+        return _BAD_INPUT
+    except (KeyboardInterrupt, click.Abort):
+        click.echo(err=True)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        return _PIPE_CLOSED
+    except (ValueError, OSError) as error:
+        complain(reason(error))
+        _drop_unwritten_output()
+        return _BAD_INPUT
+    return 0
+
+
+def _drop_unwritten_output() -> None:
+    # Python would try to flush it again at exit, and print a second error.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,41 @@
+"""`stringlab functions`."""
+
+import click
+
+from .. import topLevelFunctionNames
+from .._source import decode_as_python
+from .._text import printable, reason
+from .terminal import complain, input_name, read_input
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+def functions(files: tuple[str, ...]) -> None:
+    """List the top-level functions of Python files.
+
+    A FILE of - is standard input. With several files, each line starts with its file.
+
+    \b
+    Examples:
+      stringlab functions hw3b.py
+      echo "def f(): pass" | stringlab functions -
+    """
+    failed = False
+    for file in files:
+        try:
+            names = topLevelFunctionNames(_read_code(file))
+        except (ValueError, OSError) as error:
+            complain(reason(error))
+            failed = True
+        else:
+            click.echo(printable(f"{file}: {names}" if len(files) > 1 else names))
+    if failed:
+        raise click.exceptions.Exit(2)
+
+
+def _read_code(file: str) -> str:
+    data = read_input(file)
+    try:
+        return decode_as_python(data)
+    except ValueError as error:
+        raise ValueError(f"{input_name(file)}: {error}") from error

@@ -1,0 +1,26 @@
+"""`stringlab mastermind`."""
+
+import click
+
+from .. import mastermindScore
+
+
+@click.group()
+def mastermind() -> None:
+    """Score a guess at Mastermind.
+
+    Example: stringlab mastermind score ccba ddbc
+    """
+
+
+@mastermind.command()
+@click.argument("target")
+@click.argument("guess")
+def score(target: str, guess: str) -> None:
+    """Count the exact and partial matches of GUESS against TARGET.
+
+    \b
+    Example:
+      stringlab mastermind score ccba ddbc
+    """
+    click.echo(mastermindScore(target, guess))
