@@ -4,7 +4,7 @@ Each checks its input, raising ValueError or TypeError, and then calls the model
 `stringlab.solutions`.
 """
 
-from . import _inputs
+from . import _cwd_guard, _inputs  # noqa: F401
 from .solutions import ciphers as _ciphers
 from .solutions import function_names as _function_names
 from .solutions import mastermind as _mastermind

@@ -6,6 +6,8 @@ import sys
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
+CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
+"""From lowest to highest."""
 BOM = "\ufeff"
 
 # Unicode's dash punctuation, with the minus sign and the soft hyphen.
@@ -68,7 +70,7 @@ def cards(value: object, name: str, exactly: int | None = None) -> str:
     words = re.finditer(f"[^\\s,{BOM}{_DASHES}]+", text(value, name))
     for position, word in enumerate(words, start=1):
         card = word[0].translate(_CARD_SPELLING).replace("10", "T")
-        if len(card) != 2 or card[0] not in RANKS or card[1] not in SUITS:
+        if card not in CARDS:
             raise ValueError(
                 f"unknown card {quoted(word[0])} at position {position}: "
                 f"a card is a rank ({RANKS}) and then a suit ({SUITS})"

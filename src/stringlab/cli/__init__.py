@@ -1,6 +1,7 @@
 """The `stringlab` command: one thin module a subcommand, loaded only when it is called."""
 
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -10,7 +11,7 @@ from .. import __version__
 from .._text import reason
 from .terminal import complain
 
-_COMMANDS = ("new", "mastermind", "poker", "functions", "encode", "decode")
+_COMMANDS = ("new", "check", "mastermind", "poker", "functions", "encode", "decode")
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
@@ -33,6 +34,7 @@ def stringlab() -> None:
     \b
     Examples:
       stringlab new week3
+      stringlab check week3/hw3b.py
       stringlab mastermind score ccba ddbc
       stringlab poker deal 2S-AD-TC-AH-4H-9C --players 3
     """
@@ -42,6 +44,8 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # Being told to stop cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     sys.exit(_run(sys.argv[1:]))
 
 

@@ -1,5 +1,6 @@
-"""What the commands share: messages on standard error, and reading input."""
+"""What the commands share: colour, messages on standard error, and reading input."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -9,10 +10,32 @@ from .._files import read_at_most
 from .._text import printable
 
 INPUT_LIMIT = 10_000_000
+_COLORS = {"good": "green", "bad": "red", "warning": "yellow"}
+
+format_option = click.option(
+    "--format",
+    "as_data",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    callback=lambda context, option, value: value == "json",
+    help="Text for people (the default), or JSON for programs.",
+)
+
+
+def paint(text: str, tone: str) -> str:
+    if tone in _COLORS:
+        return click.style(text, fg=_COLORS[tone])
+    return click.style(text, bold=True) if tone == "title" else click.style(text, dim=True)
 
 
 def complain(message: str) -> None:
     click.echo(f"stringlab: {printable(message)}", err=True)
+
+
+def show(text: str = "") -> None:
+    """Print styled text: in colour on a terminal, and plain when piped or under NO_COLOR."""
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text, color=False if is_plain else None)
 
 
 def read_input(file: str, limit: int = INPUT_LIMIT) -> bytes:

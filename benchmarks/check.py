@@ -1,0 +1,50 @@
+"""A whole `stringlab check` against pytest on the handout's 23 game examples."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from stringlab.handout.examples import EXAMPLES
+from stringlab.handout.hw3b_file import solved
+
+from .measure import STRINGLAB, Scorecard, command, side_by_side
+
+CORRECT_SAMPLES = sorted((Path(__file__).parents[1] / "tests/samples/correct").glob("*.py"))
+
+
+def pytest_run(folder: Path) -> Callable[[], object]:
+    """pytest at its quickest: no plugins, and nothing else in its folder."""
+    folder.mkdir()
+    (folder / "hw3b.py").write_text(solved())
+    examples = [(name, *e) for name in ("mastermindScore", "playPoker") for e in EXAMPLES[name]]
+    tests = [
+        f"def test_{i}():\n    assert hw3b.{name}(*{args!r}) == {expected!r}\n"
+        for i, (name, args, expected) in enumerate(examples)
+    ]
+    (folder / "test_hw3b.py").write_text("\n".join(["import hw3b", *tests]))
+    environment = os.environ | {
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+    args = [sys.executable, "-m", "pytest", "-q"]
+    return lambda: subprocess.run(
+        args, cwd=folder, env=environment, check=True, capture_output=True
+    )
+
+
+if __name__ == "__main__":
+    card = Scorecard()
+    with tempfile.TemporaryDirectory() as scratch:
+        pytest = pytest_run(Path(scratch, "pytest"))
+        for file in Path(scratch, "pytest/hw3b.py"), *CORRECT_SAMPLES:
+            args = [*STRINGLAB, "check", str(file), "--format", "json"]
+            problems = json.loads(subprocess.check_output(args))["problems"]
+            cases = sum(problem["cases"] for problem in problems.values())
+            ours, theirs = side_by_side(command(args), pytest, rounds=15)
+            what = f"check {file.name}, {cases} cases / pytest ({theirs:.2f} s)"
+            card.at_most(what, ours / theirs, 1)
+    card.finish()

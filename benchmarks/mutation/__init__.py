@@ -1,0 +1,1 @@
+"""How many automatic mutants of correct solutions the grader catches."""

@@ -1,0 +1,1 @@
+"""What can be told from a learner's file without running it."""
