@@ -1,5 +1,6 @@
 """`stringlab check`."""
 
+import gc
 import sys
 import time
 from collections.abc import Iterator
@@ -36,6 +37,9 @@ def check(file: Path, as_data: bool, watch: bool, confine: bool) -> None:
         raise ValueError(f"{file}: No such file. Name your file, or start one with 'stringlab new'")
     if watch:
         _watch(file, as_data, confine)
+    # One short run has no cycles worth collecting, now or at exit.
+    gc.disable()
+    gc.freeze()
     report = grading.check(file, confine=confine)
     show(as_json(report) if as_data else as_text(report, paint))
     if not report.ok:

@@ -20,9 +20,12 @@ class Verdict(NamedTuple):
     failure: Failure | None
 
 
-def judge(problem: Problem, function: str, runner: Runner) -> Verdict:
+def judge(problem: Problem, function: str, runner: Runner, after: Problem | None = None) -> Verdict:
+    """`after` is the problem that comes next, whose cases can be made while the child is busy."""
     seconds = runner.limits.problem_seconds
-    outcomes = runner.call(function, problem.cases, seconds, meanwhile=lambda: problem.answers)
+    outcomes = runner.call(
+        function, problem.cases, seconds, meanwhile=lambda: (problem.answers, after and after.cases)
+    )
     if outcomes == problem.answers:
         return Verdict(len(outcomes), None)
     trials = list(map(Trial, problem.cases, problem.answers, outcomes))

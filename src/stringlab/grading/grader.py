@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from .._text import shortened
@@ -40,10 +41,15 @@ def grade_file(path: Path, confinement: Confinement, limits: Limits) -> Report:
         return _unparsable(path.name, text, error, notes)
     with Runner(submission, confinement, limits) as runner:
         outline = Outline(text, submission.tree)
+        _ = PROBLEMS[0].cases  # Made while the child starts.
         defined = runner.functions()
         found = {problem: find_attempt(problem, outline, defined) for problem in PROBLEMS}
         attempts = {problem: function for problem, function in found.items() if function}
-        verdicts = {p: judge(p, function, runner) for p, function in attempts.items()}
+        verdicts = {
+            problem: judge(problem, attempts[problem], runner, after)
+            for problem, after in pairwise([*attempts, None])
+            if problem
+        }
         if any(verdict.failure for verdict in verdicts.values()):
             notes += _stand_in_notes(runner.stand_ins(), outline, attempts)
     reach = {problem.name: outline.reached_from([name]) for problem, name in attempts.items()}

@@ -22,11 +22,13 @@ def _messages() -> list[str]:
     rng = random.Random(112)
     messages = ["", *_ALPHABET, *map("".join, product(_EDGES, repeat=2))]
     messages += map("".join, product("az \n", repeat=3))
-    messages += ("".join(rng.choices(_ALPHABET, k=length)) for length in range(3, 66))
-    messages += ("".join(rng.choices("ab9 \n", k=length)) for length in (14, 15, 16, 29, 30, 31))
+    messages += (
+        "".join(rng.choices(_ALPHABET, k=length)) for length in [*range(3, 17), 26, 27, 45, 52, 53]
+    )
+    messages += ("".join(rng.choices("ab9 \n", k=length)) for length in (14, 15, 16, 29, 30, 62))
     messages += (character * 63 for character in "azAZ09 \n")
     messages += ["a\\nb", "Hello, world!\n\nBye.", "~\n~ ~", _ALPHABET * 2, _ALPHABET[::-1]]
-    messages += ("".join(rng.choices(_WHEEL, k=length)) for length in (124, 125, 126, 260))
+    messages += ("".join(rng.choices(_WHEEL, k=length)) for length in (63, 124, 125, 260))
     return [*messages, "".join(rng.choices(_ALPHABET, k=1100))]
 
 

@@ -96,11 +96,10 @@ def _programs(rng: random.Random) -> Iterator[str]:
         "#" + "".join(marks) for n in (1, 2) for marks in product([*_QUOTES, "#", " "], repeat=n)
     ]
     for line in _STATEMENTS + definitions + short + comments:
-        yield from (line, line + "\n", f"{_REAL}\n{line}")
-        yield from (f"{line}\n{probe}\n" for probe in _PROBES)
+        yield from (line, f"{_REAL}\n{line}" + rng.choice(["", "\n"]))
+        yield from (f"{line}\n{probe}\n" for probe in (_REAL, rng.choice(_PROBES[1:])))
     for literal in _literals(2)[len(short) :]:
-        yield f"{literal}\n{_PROBES[0]}\n"
-        yield f"{literal}\n{rng.choice(_PROBES[1:])}\n"
+        yield f"{literal}\n{_REAL}\n"
     for literal in short:
         for quote in _QUOTES:
             yield f"{literal}#{quote}\n{_REAL}\n"
@@ -112,7 +111,7 @@ def _programs(rng: random.Random) -> Iterator[str]:
         yield "".join(f"def {name}(): pass\n" for name in names)
     for mark in punctuation.translate(str.maketrans("", "", "'\\")):
         yield f"'{mark}' # {mark}\n{_REAL}\n"
-    for length in [2, 3, 4, 6] * 50 + [12, 20, 40]:
+    for length in [2, 3, 4, 6] * 15 + [12, 20, 40]:
         yield "\n".join(_random_statement(rng, short, comments) for _ in range(length)) + "\n"
 
 

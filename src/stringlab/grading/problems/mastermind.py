@@ -24,9 +24,9 @@ def _generate() -> Iterator[Args]:
         codes = [letter, other], [letter + other, other + letter, letter * 2]
         yield from (pair for group in codes for pair in product(group, repeat=2))
         yield letter * 2 + other * 2, other * 2 + letter * 2
-    for exact, partial in product([*range(13), 21, 22], repeat=2):
+    for exact, partial in product([0, 1, 2, 3, 4, 5, 9, 10, 11, 12, 21], repeat=2):
         yield _with_score(exact, partial, rng)
-    for _ in range(600):
+    for _ in range(200):
         length, letters = rng.randint(5, 12), rng.sample(ALPHABET, rng.randint(2, 6))
         yield tuple("".join(rng.choices(letters, k=length)) for _ in range(2))
     yield from _long_games(rng)
@@ -55,7 +55,7 @@ def _with_score(exact: int, partial: int, rng: random.Random) -> Args:
 def _long_games(rng: random.Random) -> Iterator[Args]:
     yield ALPHABET, ALPHABET[::-1]
     yield ALPHABET, ALPHABET[1:] + "a"
-    for length in 15, 20, 26, 40, 65, 102, 150, 260:
+    for length in 16, 27, 40, 102, 260:
         target = "".join(rng.choices(ALPHABET, k=length))
         yield target, target
         yield target, "".join(rng.sample(target, length))

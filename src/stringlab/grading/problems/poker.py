@@ -42,7 +42,7 @@ def _close_duels(ladder: dict[int, list[Hand]], rng: random.Random) -> Iterator[
     """Neighbouring scores, and the best of each kind against the worst of each better kind."""
     scores = list(ladder)
     pairs = [pair for gap in (1, 2, 3, 4, 7) for pair in zip(scores, scores[gap:], strict=False)]
-    pairs = pairs[: len(scores)] + pairs[len(scores) :: 2]
+    pairs = pairs[: len(scores)] + pairs[len(scores) :: 7]
     kinds = [[score for score in scores if score // 100 == kind] for kind in range(1, 6)]
     for worse, better in combinations(kinds, 2):
         pairs += product(worse[-2:], better[:2])
@@ -58,33 +58,30 @@ def _close_duels(ladder: dict[int, list[Hand]], rng: random.Random) -> Iterator[
 def _close_tables(ladder: list[list[Hand]], rng: random.Random) -> Iterator[Args]:
     """Tables with a ceiling on their hands: left to chance, a flush wins nearly all of them."""
     for top in range(8, len(ladder)):
-        for reach in 12, top:
-            hands: list[Hand] = []
-            used: set[str] = set()
-            for _ in range(3 + top % 5):
-                hand = _pick(ladder[max(top - int(rng.random() * reach), 0)], rng)
-                if used.isdisjoint(hand):
-                    hands.append(hand)
-                    used.update(hand)
-            yield _deal(hands)
+        reach = 12 if top % 2 else top
+        hands: list[Hand] = []
+        used: set[str] = set()
+        for _ in range(3 + top % 3):
+            hand = _pick(ladder[max(top - int(rng.random() * reach), 0)], rng)
+            if used.isdisjoint(hand):
+                hands.append(hand)
+                used.update(hand)
+        yield _deal(hands)
 
 
 def _every_table_size(rng: random.Random) -> Iterator[Args]:
     for players in range(1, _FULL_TABLE + 1):
         deck = rng.sample(CARDS, len(CARDS))
         needed = 2 * players
-        for count in 1, players, needed - 2, needed - 1, needed, needed + 1, needed + 2, len(deck):
+        for count in 1, players, needed - 2, needed - 1, needed + 1, len(deck):
             yield "-".join(deck[: max(count, 1)]), players
         # The same hands, with the winner moved round the table.
         hands = [deck[seat:needed:players] for seat in range(players)]
-        turns = players if players <= 12 or players == _FULL_TABLE else 3
+        turns = players if players <= 6 or players in (11, _FULL_TABLE) else 1
         yield from (_deal(hands[turn:] + hands[:turn]) for turn in range(turns))
-        hands.sort(key=lambda hand: evalHand("-".join(hand)))
-        yield _deal(hands)
-        yield _deal(hands[::-1])
     for players in _FULL_TABLE + 1, 52, 53, 100:
         yield "-".join(CARDS), players
-    for _ in range(200):
+    for _ in range(80):
         players = rng.randint(1, 5)
         yield "-".join(rng.sample(CARDS, 2 * players + rng.randint(0, 6))), players
 

@@ -66,6 +66,7 @@ class ChildProcess:
             self._replies: queue.Queue[bytes] = queue.Queue()
             self._requests: queue.Queue[bytes] = queue.Queue()
             self._is_ready = False
+            self._is_writing = threading.Event()
             for work in self._read_replies, self._write_requests:
                 threading.Thread(target=work, daemon=True).start()
             self._put((_child_code(), _RESOURCE_LIMITS))
@@ -104,13 +105,17 @@ class ChildProcess:
 
     def _put(self, message: object) -> None:
         data = marshal.dumps(message)  # type: ignore[arg-type]
+        self._is_writing.clear()
         self._requests.put(len(data).to_bytes(4, "big") + data)
+        # Let the writer begin, or it would wait for the interpreter lock while the child idles.
+        self._is_writing.wait(0.01)
 
     # Threads move the bytes, so that a child that stops reading or writing cannot block us.
     def _write_requests(self) -> None:
         assert self._process.stdin
         with suppress(OSError), self._process.stdin as stream:
             while data := self._requests.get():
+                self._is_writing.set()
                 stream.write(data)
                 stream.flush()
 
