@@ -1,10 +1,14 @@
 """Small helpers for text that people read."""
 
+# Spaces and joiners that real names hold, though Python does not count them as printable.
+_HARMLESS = "\u00a0\u202f\u3000\u200c\u200d"
+
 
 def printable(text: str, keep: str = "") -> str:
     """Spell out control characters, so that users' text cannot steer a terminal."""
     if text.isprintable():
         return text
+    keep += _HARMLESS
     return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
 
 

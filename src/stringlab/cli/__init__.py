@@ -11,7 +11,17 @@ from .. import __version__
 from .._text import reason
 from .terminal import complain
 
-_COMMANDS = ("new", "check", "mastermind", "poker", "functions", "encode", "decode")
+_COMMANDS = (
+    "new",
+    "check",
+    "grade",
+    "bundle",
+    "mastermind",
+    "poker",
+    "functions",
+    "encode",
+    "decode",
+)
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
@@ -35,6 +45,7 @@ def stringlab() -> None:
     Examples:
       stringlab new week3
       stringlab check week3/hw3b.py
+      stringlab grade submissions.zip --out results
       stringlab mastermind score ccba ddbc
       stringlab poker deal 2S-AD-TC-AH-4H-9C --players 3
     """

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -20,6 +22,13 @@ format_option = click.option(
     callback=lambda context, option, value: value == "json",
     help="Text for people (the default), or JSON for programs.",
 )
+out_option = click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    required=True,
+    help="Where to write.",
+)
 
 
 def paint(text: str, tone: str) -> str:
@@ -36,6 +45,16 @@ def show(text: str = "") -> None:
     """Print styled text: in colour on a terminal, and plain when piped or under NO_COLOR."""
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     click.echo(text, color=False if is_plain else None)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on standard error, if that is a terminal. Gives the function that moves it a step."""
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(
+        range(total), label=label, file=sys.stderr, hidden=hidden, show_pos=True
+    ) as bar:
+        yield lambda: bar.update(1)
 
 
 def read_input(file: str, limit: int = INPUT_LIMIT) -> bytes:

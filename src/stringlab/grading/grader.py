@@ -16,11 +16,11 @@ from .analysis.style import estimated_deduction, style_findings
 from .correctness import Verdict, judge
 from .problems import PROBLEMS
 from .problems.problem import Problem
-from .report import SYNTAX_ERROR, Failure, Finding, ProblemResult, Report
+from .report import SYNTAX_ERROR, TOP_LEVEL_FAILURE, Failure, Finding, ProblemResult, Report
 from .running.confinement import Confinement, require_bubblewrap
 from .running.limits import Limits
 from .running.runner import Runner
-from .submission import parse, read_text
+from .submission import decode, parse, read
 
 
 def check(path: str | os.PathLike[str] = "hw3b.py", *, confine: bool = False) -> Report:
@@ -30,15 +30,15 @@ def check(path: str | os.PathLike[str] = "hw3b.py", *, confine: bool = False) ->
     """
     if confine:
         require_bubblewrap()
-    return grade_file(Path(path), Confinement(bubblewrap=confine), Limits())
+    return grade(Path(path).name, read(Path(path)), Confinement(bubblewrap=confine), Limits())
 
 
-def grade_file(path: Path, confinement: Confinement, limits: Limits) -> Report:
-    text, notes = read_text(path)
+def grade(file: str, data: bytes, confinement: Confinement, limits: Limits) -> Report:
+    text, notes = decode(data, file)
     try:
-        submission = parse(text, path.name)
+        submission = parse(text, file)
     except SyntaxError as error:
-        return _unparsable(path.name, text, error, notes)
+        return _unparsable(file, text, error, notes)
     with Runner(submission, confinement, limits) as runner:
         outline = Outline(text, submission.tree)
         _ = PROBLEMS[0].cases  # Made while the child starts.
@@ -61,14 +61,8 @@ def grade_file(path: Path, confinement: Confinement, limits: Limits) -> Report:
         problems[problem.name] = _result(problem, function or problem.name, verdict, rules)
         notes += _notes_on(problem, problems[problem.name], outline)
     return Report(
-        path.name, problems, tuple(rules), tuple(style), estimated_deduction(style), tuple(notes)
+        file, problems, tuple(rules), tuple(style), estimated_deduction(style), tuple(notes)
     )
-
-
-def ungraded(file: str, why: str) -> Report:
-    """A score of 0 with its reason, for where an error would lose a learner's place."""
-    problems = {name: ProblemResult("not_attempted", name) for name in POINTS}
-    return Report(file, problems, notes=(f"Not graded: {why}.",))
 
 
 def _result(
@@ -109,7 +103,7 @@ def _with_top_level_mishaps(rules: list[Finding], runner: Runner) -> list[Findin
     for line, mishap in mishaps.items():
         cause = shortened(mishap.describe(), 120)
         message = f"This runs when the file is imported, and failed ({cause}). Fix or remove it."
-        findings.append(Finding(line, "top-level-failure", message))
+        findings.append(Finding(line, TOP_LEVEL_FAILURE, message))
     return sorted(findings)
 
 

@@ -7,6 +7,7 @@ from ..handout.points import STANDARD, total
 
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"
+TOP_LEVEL_FAILURE = "top-level-failure"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class ProblemResult:
     points: float = 0.0
     cases: int = 0
     failure: Failure | None = None
+
+    @property
+    def is_forfeit(self) -> bool:
+        """Right, but without points because it breaks a rule."""
+        return self.status == "passed" and not self.points
 
 
 @dataclass(frozen=True, order=True)

@@ -4,8 +4,6 @@ import __future__
 
 import ast
 import codecs
-import errno
-import os
 import warnings
 from pathlib import Path
 from types import CodeType
@@ -32,20 +30,21 @@ class Submission(NamedTuple):
     statements: list[Statement]
 
 
-def read_text(path: Path) -> tuple[str, list[str]]:
-    """The file's text, and a note if Python itself would have refused its bytes."""
-    if not path.exists():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+def read(path: Path) -> bytes:
     if path.is_dir():
         raise ValueError(f"{path} is a folder: name the homework file inside it")
     with path.open("rb") as file:
-        data = read_at_most(file, SIZE_LIMIT, path.name)
+        return read_at_most(file, SIZE_LIMIT, path.name)
+
+
+def decode(data: bytes, name: str) -> tuple[str, list[str]]:
+    """The file's text, and a note if Python itself would have refused its bytes."""
     try:
         return decode_as_python(data), []
     except ValueError as refusal:
         text = _decode_leniently(data).replace("\r\n", "\n").replace("\r", "\n")
         if "\0" in text:
-            raise ValueError(f"{path.name} is not a text file") from refusal
+            raise ValueError(f"{name} is not a text file") from refusal
         return text, [f"Graded anyway, but Python itself would refuse this file: {refusal}."]
 
 

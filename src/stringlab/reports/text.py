@@ -42,7 +42,7 @@ def _headline(report: Report, paint: Paint) -> str:
 def _table(report: Report, paint: Paint) -> Iterator[str]:
     for name, result in report.problems.items():
         tone = {"failed": "bad", "not_attempted": "quiet"}.get(result.status, "good")
-        if result.status == "passed" and not result.points:
+        if result.is_forfeit:
             tone = "warning"
         points = f"{result.points:>3g} / {POINTS[name]:<5g}"
         yield f"  {name:<23}{points}{paint(wording.verdict(result), tone)}"

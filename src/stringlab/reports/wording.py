@@ -11,11 +11,15 @@ def score(points: float, out_of: float = MAX_SCORE) -> str:
     return f"{points:g} / {out_of:g}"
 
 
+def not_graded(why: str) -> str:
+    return printable(f"Not graded: {why}.")
+
+
 def verdict(result: ProblemResult) -> str:
     if result.status != "passed":
         return result.status.replace("_", " ")
     passed = f"passed {counted(result.cases, 'case')}"
-    return passed if result.points else f"{passed}, but breaks a rule"
+    return f"{passed}, but breaks a rule" if result.is_forfeit else passed
 
 
 def call(result: ProblemResult) -> str:

@@ -161,16 +161,21 @@ def is_within_handout(code: str) -> bool:
 
 
 def _smaller(code: str) -> Iterator[Args]:
-    return ((candidate,) for candidate in _deletions(code) if is_within_handout(candidate))
+    return ((candidate,) for candidate in _simplifications(code) if is_within_handout(candidate))
 
 
-def _deletions(code: str) -> Iterator[str]:
+def _simplifications(code: str) -> Iterator[str]:
     lines = code.splitlines(keepends=True)
     if len(lines) > 12:
         yield from ("".join(lines[:start] + lines[end:]) for start, end in cuts(len(lines)))
     for width in range(min(len(lines), 5), 0, -1):
         for start in range(len(lines) - width + 1):
             yield "".join(lines[:start] + lines[start + width :])
+    if not code.endswith("\n"):
+        yield code + "\n"
+    for match in re.finditer(r"(?m)^(def \w+)\(.*\): .*", code):
+        if match[0] != (plain := f"{match[1]}(): pass"):
+            yield code[: match.start()] + plain + code[match.end() :]
     # Within a line, whole strings and single marks go, so that the rest still reads as code.
     for pattern in r"x = ", r"#.*", r"\\.", "'{6}|\"{6}", "'''|\"\"\"", "''|\"\"", r"['\"#+]|\ba\b":
         for match in re.finditer(pattern, code):
@@ -255,6 +260,11 @@ _FEATURES: list[tuple[str, Callable[[str], bool], str]] = [
     ),
     ("the code has a quote", _has("['\"]"), "Nothing between a string's quotes counts as code."),
     ("the code has a #", _has("#"), "A comment lasts from its # to the end of that line."),
+    (
+        "a def's parameters run over several lines",
+        _has(r"^def [^)\n]*\n"),
+        "Only the name and its ( have to be on the line of the def.",
+    ),
     ("a def is indented", _has("^ +def "), "Only a def at the left margin is top-level."),
     (
         "def is part of a longer word",

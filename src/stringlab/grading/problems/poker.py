@@ -232,13 +232,21 @@ _TRAITS: dict[str, Callable[[str, int], bool]] = {
 def _rule(args: Args, expected: str, got: str) -> str:
     if _SHORT in (expected, got):
         return "Each player needs two cards. With fewer, the answer is 'Not enough cards'."
-    right, actual = (re.fullmatch(r"Player (\d+) wins with (.*) (..)", a) for a in (expected, got))
+    right, actual = (
+        re.fullmatch(r"Player (\d\d?) wins with (.*) (..)", a) for a in (expected, got)
+    )
     if not right or not actual:
         return "The answer names the player and the hand, as the handout's examples do."
+    deck, players = args
+    seat = int(actual[1]) - 1
+    if actual[3] not in deck.split("-")[seat : 2 * players : players]:
+        return (
+            "Each player, from Player 1 on, gets one card; then each gets a second. The rest stay."
+        )
     if right[1] != actual[1]:
         return (
-            "Cards go round one at a time, from Player 1. A straight flush beats a flush, then "
-            "come a straight, a pair and a high card; ties go to the higher rank, then suit."
+            "From best to worst: straight flush, flush, straight, pair, high card. Between hands "
+            "of one kind, the highest card decides: by rank, then by suit."
         )
     if right[2] != actual[2]:
         return (

@@ -1,0 +1,14 @@
+"""Start the autograder that lies beside this file."""
+
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    bundle = Path(__file__).resolve().parent
+    sys.path.insert(0, str(bundle))
+    from stringlab.classroom import autograder
+
+    if sys.argv[1] == "autolab":
+        autograder.run_autolab(bundle)
+    else:
+        autograder.run_gradescope()

@@ -1,0 +1,132 @@
+"""The files of a folder or a zip, as one kind of thing. A zip is read in place, never unpacked."""
+
+import os
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from .._files import read_at_most
+from .._text import reason
+from ..grading.submission import SIZE_LIMIT, read
+
+MOST_ENTRIES = 20_000
+ZIP_LIMIT = 200_000_000
+UNPACKED_LIMIT = 500_000_000
+_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "site-packages"}
+_UTF8_NAME_FLAG = 0x800
+
+
+class Entry(NamedTuple):
+    parts: tuple[str, ...]
+    read: Callable[[], bytes] | None
+    """None for a folder. Raises ValueError or OSError."""
+
+    @property
+    def name(self) -> str:
+        return self.parts[-1]
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+
+@contextmanager
+def open_pile(source: Path, leave_out: Path | None = None) -> Iterator[list[Entry]]:
+    if source.is_dir():
+        entries = _within_count(_walk(source.resolve(), leave_out and leave_out.resolve()), source)
+        yield sorted(entries, key=lambda entry: entry.parts)
+    else:
+        with _open_zip(source) as archive:
+            yield sorted(_members(archive), key=lambda entry: entry.parts)
+
+
+def _is_clutter(name: str) -> bool:
+    is_hidden = name.startswith(".") and name != ".." and not name.lower().endswith(".py")
+    return is_hidden or name.startswith("._") or name.lower() in _CLUTTER
+
+
+def _tidy(parts: tuple[str, ...] | list[str]) -> tuple[str, ...]:
+    # macOS stores an accent apart from its letter.
+    return tuple(unicodedata.normalize("NFC", part) for part in parts)
+
+
+def _within_count(entries: Iterator[Entry], source: Path) -> Iterator[Entry]:
+    for count, entry in enumerate(entries, start=1):
+        if count > MOST_ENTRIES:
+            raise _too_many(source)
+        yield entry
+
+
+def _too_many(source: Path) -> ValueError:
+    return ValueError(f"{source} holds more than the limit of {MOST_ENTRIES:,} files and folders")
+
+
+def _walk(root: Path, leave_out: Path | None) -> Iterator[Entry]:
+    for folder, folders, files in os.walk(root):
+        folders[:] = [f for f in folders if not _is_clutter(f) and Path(folder, f) != leave_out]
+        for name in *folders, *(file for file in files if not _is_clutter(file)):
+            path = Path(folder, name)
+            is_folder = name in folders and not path.is_symlink()
+            reader = None if is_folder else partial(_read_file, path)
+            yield Entry(_tidy(path.relative_to(root).parts), reader)
+
+
+def _read_file(path: Path) -> bytes:
+    # A link could lead to another learner's work, or to the instructor's own files.
+    if path.is_symlink() or not path.is_file():
+        raise ValueError(f"{path.name} is a link or a device, not a plain file")
+    try:
+        return read(path)
+    except OSError as error:
+        raise ValueError(f"{path.name} cannot be read ({error.strerror})") from error
+
+
+def _open_zip(source: Path) -> zipfile.ZipFile:
+    if source.stat().st_size > ZIP_LIMIT:
+        raise ValueError(f"{source} is larger than the limit of {ZIP_LIMIT // 10**6} MB")
+    if not source.is_file() or not zipfile.is_zipfile(source):
+        raise ValueError(f"{source} is neither a folder nor a zip. For one file, use 'check'")
+    # Counting the marks of the zip's index is far quicker than reading a huge index.
+    with source.open("rb") as file:
+        chunks = iter(partial(file.read, 2**20), b"")
+        if sum(chunk.count(b"PK\x01\x02") for chunk in chunks) > MOST_ENTRIES:
+            raise _too_many(source)
+    try:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise ValueError(f"{source} is a damaged zip ({error})") from error
+    if sum(member.file_size for member in archive.infolist()) > UNPACKED_LIMIT:
+        archive.close()
+        raise ValueError(f"{source} unpacks to more than the limit of {UNPACKED_LIMIT // 10**6} MB")
+    return archive
+
+
+def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for member in archive.infolist():
+        name = member.filename
+        if not member.flag_bits & _UTF8_NAME_FLAG:
+            with suppress(UnicodeError):  # Many tools write UTF-8 and do not say so.
+                name = name.encode("cp437").decode()
+        name = name.replace("\\", "/")
+        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        if parts and not any(map(_is_clutter, parts)):
+            reader = partial(_read_member, archive, member, parts[-1])
+            yield Entry(_tidy(parts), None if name.endswith("/") else reader)
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+    if member.flag_bits & 1:
+        raise ValueError(f"{name} is locked with a password")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile cannot stop the other methods at a size limit.
+        raise ValueError(f"{name} is packed in an unusual way: unpack the zip and grade the folder")
+    try:
+        with archive.open(member) as file:
+            return read_at_most(file, SIZE_LIMIT, name)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise ValueError(f"{name} is damaged in the zip ({reason(error)})") from error

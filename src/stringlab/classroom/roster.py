@@ -1,0 +1,157 @@
+"""Work out who handed in which file."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from .._text import shortened
+from ..grading.problems import PROBLEMS
+from .pile import Entry
+
+_VERSIONED = re.compile(r"(?P<email>.+@[^_]+)_(?P<version>[0-9]{1,9})_(?P<name>.+)")
+_HOMEWORK = re.compile(r"(?i)(hw|homework)[ ._-]?3(?!a)b?")
+_COURSE_FILE = re.compile(r"(?i)^cs112_|^(cmu_112|basic)_graphics|(^|_)linter\b")
+_SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|draft|starter|tests?)(?![a-z])")
+_WRONG_FORMAT = re.compile(
+    r"(?i)\.(docx?|gz|ipynb|jpe?g|odt|pages|pdf|png|pyc|rar|rtf|tar|zip|7z)$"
+)
+_GRADED_NAMES = "|".join(name for problem in PROBLEMS for name in (problem.name, *problem.aliases))
+_DEFINES_GRADED = re.compile(rf"(?:^|[\r\n\xbf\xfe])def +({_GRADED_NAMES})\b".encode())
+
+
+class Handin(NamedTuple):
+    learner: str
+    entry: Entry | None
+    note: str = ""
+    """Why there is no entry, or how this one was chosen."""
+
+
+class Roster(NamedTuple):
+    handins: list[Handin]
+    skipped: list[str]
+    """Files that belong to nobody, such as the course's linter or a class list."""
+
+
+def take_roster(entries: list[Entry]) -> Roster:
+    depth = _wrapper_depth(entries)
+    # Keyed by name and place, so that two learners of one name keep a row each.
+    groups: dict[tuple[str, str], list[Entry]] = {}
+    skipped = [entry.path for entry in entries if entry.read and len(entry.parts) <= depth]
+    for top, members in _by_folder(entries, depth).items():
+        files = [entry for entry in members if entry.read]
+        if _is_folder(members, depth) and len(set(map(_email, files)) - {None}) < 2:
+            groups[top, top] = files
+            continue
+        for entry in files:
+            if email := _email(entry):
+                groups.setdefault((email, ""), []).append(entry)
+            elif _looks_handed_in(entry):
+                groups.setdefault((_learner_in(entry.name), entry.path), []).append(entry)
+            else:
+                skipped.append(entry.path)
+    handins = [choose(learner, files) for (learner, _), files in groups.items()]
+    return Roster(sorted(handins, key=lambda handin: handin.learner.casefold()), skipped)
+
+
+def choose(learner: str, files: list[Entry]) -> Handin:
+    """The one file that is a learner's homework."""
+    note = ""
+    if versions := {_version(entry) for entry in files} - {-1}:
+        files = [entry for entry in files if _version(entry) == max(versions)]
+        note = f"Version {max(versions)} is the last of {len(versions)}." * (len(versions) > 1)
+    candidates = list(filter(_is_code, files))
+    if not candidates:
+        found = f"only {_listed(files)}" if files else "nothing"
+        return Handin(learner, None, f"no Python file with the homework: found {found}")
+    preferences: list[Callable[[Entry], object]] = [
+        _defines_graded_function,
+        lambda entry: not _SET_ASIDE.search(_own_name(entry)),
+        lambda entry: _HOMEWORK.search(entry.name),
+        lambda entry: "3b" in _own_name(entry).lower(),
+    ]
+    for preference in preferences:
+        if len(candidates) > 1:
+            candidates = list(filter(preference, candidates)) or candidates
+    first = min(candidates, key=lambda entry: len(entry.path))
+    if any(_content(entry) != _content(first) for entry in candidates if entry is not first):
+        return Handin(learner, None, f"cannot tell which file is meant: {_listed(candidates)}")
+    return Handin(learner, first, note)
+
+
+def _by_folder(entries: Iterable[Entry], depth: int) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if len(entry.parts) > depth:
+            groups.setdefault(entry.parts[depth], []).append(entry)
+    return groups
+
+
+def _is_folder(members: list[Entry], depth: int) -> bool:
+    return any(len(entry.parts) > depth + 1 or not entry.read for entry in members)
+
+
+def _wrapper_depth(entries: list[Entry]) -> int:
+    """How many folders wrap the whole class, as when a folder was zipped."""
+    for depth in range(4):
+        groups = _by_folder(entries, depth).values()
+        folders = [members for members in groups if _is_folder(members, depth)]
+        files = [m[0] for m in groups if not _is_folder(m, depth) and _looks_handed_in(m[0])]
+        if len(folders) == 1 and not files:
+            continue
+        # One homework and its helpers, at the end of a chain of folders, are one learner's.
+        return depth if len(folders) + sum(map(_is_homework, files[:50])) > 1 else 0
+    return 0
+
+
+def _content(entry: Entry) -> bytes:
+    with suppress(ValueError, OSError):  # The reason is given if this file is the one graded.
+        return entry.read() if entry.read else b""
+    return b""
+
+
+def _defines_graded_function(entry: Entry) -> bool:
+    return _DEFINES_GRADED.search(_content(entry).replace(b"\0", b"")) is not None
+
+
+def _is_homework(entry: Entry) -> bool:
+    return bool(_email(entry) or _HOMEWORK.search(entry.name)) or _defines_graded_function(entry)
+
+
+def _is_code(entry: Entry) -> bool:
+    name = _own_name(entry).lower().rstrip()
+    if name.endswith(".py") and not _COURSE_FILE.search(name):
+        return True
+    return not _WRONG_FORMAT.search(name) and _defines_graded_function(entry)
+
+
+def _looks_handed_in(entry: Entry) -> bool:
+    if _COURSE_FILE.search(entry.name):
+        return _is_code(entry)
+    return _is_code(entry) or _is_homework(entry) or bool(_WRONG_FORMAT.search(entry.name))
+
+
+def _email(entry: Entry) -> str | None:
+    match = _VERSIONED.fullmatch(entry.name)
+    return match["email"].lower() if match else None
+
+
+def _version(entry: Entry) -> int:
+    match = _VERSIONED.fullmatch(entry.name)
+    return int(match["version"]) if match else -1
+
+
+def _own_name(entry: Entry) -> str:
+    """The file's name before a platform added the email and the version."""
+    match = _VERSIONED.fullmatch(entry.name)
+    return match["name"] if match else entry.name
+
+
+def _learner_in(filename: str) -> str:
+    stem = re.sub(r"(?i)(\.py)?\.\w{1,5}$", "", filename) or filename
+    rest = re.sub(r"(?i)^hw3b?[ _-]+|[ _-]+hw3b?$", "", stem)
+    return rest if any(map(str.isalnum, rest)) and not rest.startswith("(") else stem
+
+
+def _listed(entries: list[Entry]) -> str:
+    return shortened(", ".join(entry.path for entry in entries), 300)
