@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 from stringlab.handout.examples import EXAMPLES
 from stringlab.handout.hw3b_file import solved
@@ -37,7 +38,7 @@ def pytest_run(folder: Path) -> Callable[[], object]:
 
 
 if __name__ == "__main__":
-    card = Scorecard()
+    card, ratios = Scorecard(), []
     with tempfile.TemporaryDirectory() as scratch:
         pytest = pytest_run(Path(scratch, "pytest"))
         for file in Path(scratch, "pytest/hw3b.py"), *CORRECT_SAMPLES:
@@ -45,6 +46,9 @@ if __name__ == "__main__":
             problems = json.loads(subprocess.check_output(args))["problems"]
             cases = sum(problem["cases"] for problem in problems.values())
             ours, theirs = side_by_side(command(args), pytest, rounds=15)
-            what = f"check {file.name}, {cases} cases / pytest ({theirs:.2f} s)"
-            card.at_most(what, ours / theirs, 1)
+            ratios.append(ours / theirs)
+            print(f"  {file.name}: {cases} cases in {ours:.2f} s, {ratios[-1]:.2f} of pytest")
+    card.at_most("check of the solved file / pytest", ratios[0], 1)
+    # A sample's own speed is part of its time, so these are judged together.
+    card.at_most("check of the median correct sample / pytest", median(ratios[1:]), 1)
     card.finish()

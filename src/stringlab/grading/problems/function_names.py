@@ -44,6 +44,33 @@ _STATEMENTS = [
     "x = 1  # def s(): pass",
     "#",
     "# \\",
+    "# def \\\n",
+    "adef",
+    "undef\nx",
+    "undef and x",
+    "'''\ndef\n'''",
+    "'''\\\n def s(): pass'''",
+    "+\\\n''''''",
+    "x = \\\n'''\ndef s(): pass'''",
+    "'\\''''",
+    '""""\\"""\ndef s(): pass\n"""',
+    "''''\\\\'''",
+    # Only f-strings that read as plain strings do, as all did before Python 3.12.
+    "f''",
+    "f'#\\''",
+    "f'{{'",
+    "f'}}{x}{{\"'",
+    "f'{x:#x}'",
+    "f'{x:\">{y}}'",
+    "f'{x:(>9}'",
+    "f'{x[1:]!r}{x(\"#}\")}'",
+    "f'{ {1: \"{\"} }'",
+    "f'{f\"{x}#\"}'",
+    "rf'\\{x}\\\\'",
+    "Fr'{\"{\"}'",
+    "1 if'{'else 2",
+    "x or'{'",
+    'f"""{x}"\ndef s(): pass\n{y}"""',
 ]
 _DEFINITIONS = [
     "def NAME(): pass",
@@ -139,8 +166,6 @@ def is_within_handout(code: str) -> bool:
     """Whether this is valid code of the plain kind that a learner may assume."""
     if not (code.isascii() and code.replace("\n", "").isprintable()):
         return False
-    if re.search(r"^ *\\\n|async", code, re.MULTILINE):
-        return False
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -149,6 +174,11 @@ def is_within_handout(code: str) -> bool:
     except SyntaxError:
         return False
     lines = code.split("\n")
+    strings = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    for number, line in enumerate(lines, start=1):
+        # A lone backslash can put a nested def at the margin, and Pythons disagree about it.
+        if line.strip() == "\\" and not any(s.lineno < number < (s.end_lineno or 0) for s in strings):
+            return False
     for node in tree.body:
         if isinstance(node, ast.FunctionDef):
             if not lines[node.lineno - 1].startswith(f"def {node.name}("):
@@ -176,6 +206,8 @@ def _simplifications(code: str) -> Iterator[str]:
     for match in re.finditer(r"(?m)^(def \w+)\(.*\): .*", code):
         if match[0] != (plain := f"{match[1]}(): pass"):
             yield code[: match.start()] + plain + code[match.end() :]
+    if "{" in code:
+        return  # Taking marks out of an f-string could leave one that needs Python 3.12.
     # Within a line, whole strings and single marks go, so that the rest still reads as code.
     for pattern in r"x = ", r"#.*", r"\\.", "'{6}|\"{6}", "'''|\"\"\"", "''|\"\"", r"['\"#+]|\ba\b":
         for match in re.finditer(pattern, code):
