@@ -24,19 +24,22 @@ class Marking:
         """The rows that are done, in the roster's order."""
         return [row for _, row in sorted(self._rows.items())]
 
-    def run(self, confinement: Confinement, on_row: Callable[[], None]) -> None:
-        with closing(grade_all(self._jobs(on_row), confinement)) as results:
+    def run(self, confinement: Confinement, progress: Callable[[int, int], None]) -> None:
+        total = len(self._pages)
+        progress(0, total)
+        with closing(grade_all(self._jobs(), confinement)) as results:
             for job, result in results:
                 source = decode(job.data, job.file)[0] if isinstance(result, Report) else ""
                 self._record(job.position, result, source)
-                on_row()
+                progress(len(self._rows), total)
+        progress(total, total)
 
     def give_up(self) -> None:
         """Give everyone who is left a row that says so."""
         for position in set(range(len(self._pages))) - set(self._rows):
             self._record(position, "the run was interrupted")
 
-    def _jobs(self, on_row: Callable[[], None]) -> Iterator[Job]:
+    def _jobs(self) -> Iterator[Job]:
         for position, (_, entry, note) in enumerate(self._roster.handins):
             try:
                 if not (entry and entry.read):
@@ -44,7 +47,6 @@ class Marking:
                 data = entry.read()
             except (ValueError, OSError) as error:
                 self._record(position, reason(error))
-                on_row()
             else:
                 yield Job(position, entry.name, data)
 

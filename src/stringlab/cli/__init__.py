@@ -1,14 +1,14 @@
-"""The `stringlab` command: one thin module a subcommand, loaded only when it is called."""
+"""The `stringlab` command: one thin module a subcommand."""
 
 import os
 import signal
 import sys
-from importlib import import_module
 
 import click
 
 from .. import __version__
 from .._text import reason
+from .lazy_group import LazyGroup
 from .terminal import complain
 
 _COMMANDS = (
@@ -25,18 +25,12 @@ _COMMANDS = (
 _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f".{cmd_name}", __name__), cmd_name)
-        return command
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup,
+    package=__name__,
+    names=_COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, message="stringlab %(version)s")
 def stringlab() -> None:
     """Solve, check, grade and play CMU 15-112's Homework 3b.

@@ -10,7 +10,7 @@ from ..classroom.output import FEEDBACK, GRADES, INDEX, Output
 from ..classroom.pile import open_pile
 from ..classroom.roster import Roster, take_roster
 from ..grading.running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
-from .terminal import complain, out_option, progress
+from .terminal import complain, out_option, progress_bar
 
 
 @click.command()
@@ -56,8 +56,8 @@ def _mark(roster: Roster, out: Path, confinement: Confinement) -> None:
     with Output(out) as output:
         marking = Marking(roster, output)
         try:
-            with progress("Grading", len(roster.handins)) as advance:
-                marking.run(confinement, on_row=advance)
+            with progress_bar("Grading", after_seconds=0) as progress:
+                marking.run(confinement, progress)
         except KeyboardInterrupt:
             if done := len(marking.rows):
                 marking.give_up()

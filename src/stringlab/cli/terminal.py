@@ -1,9 +1,11 @@
-"""What the commands share: colour, messages on standard error, and reading input."""
+"""What the commands share: options, colour, progress, errors and reading input."""
 
+import math
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
@@ -41,20 +43,34 @@ def complain(message: str) -> None:
     click.echo(f"stringlab: {printable(message)}", err=True)
 
 
-def show(text: str = "") -> None:
+def is_colorful() -> bool:
+    is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not is_refused
+
+
+def show(text: str) -> None:
     """Print styled text: in colour on a terminal, and plain when piped or under NO_COLOR."""
-    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    click.echo(text, color=False if is_plain else None)
+    click.echo(text, color=is_colorful())
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """A bar on standard error, if that is a terminal. Gives the function that moves it a step."""
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(
-        range(total), label=label, file=sys.stderr, hidden=hidden, show_pos=True
-    ) as bar:
-        yield lambda: bar.update(1)
+def progress_bar(label: str, after_seconds: float = 0.7) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with (done, total). Work that lasts gets a bar on a terminal."""
+    shows_at = time.monotonic() + after_seconds if sys.stderr.isatty() else math.inf
+    with ExitStack() as stack:
+        bar = None
+
+        def update(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and time.monotonic() >= shows_at:
+                bar = stack.enter_context(
+                    click.progressbar(range(100), label=label, file=sys.stderr)
+                )
+            if bar is not None and (step := 100 * done // total - bar.pos):
+                bar.finished = False  # Work in several rounds starts the bar again.
+                bar.update(step)
+
+        yield update
 
 
 def read_input(file: str, limit: int = INPUT_LIMIT) -> bytes:

@@ -70,6 +70,9 @@ _STATEMENTS = [
     "Fr'{\"{\"}'",
     "1 if'{'else 2",
     "x or'{'",
+    "r'{'",
+    "a + '{'",
+    'b"{"',
     'f"""{x}"\ndef s(): pass\n{y}"""',
 ]
 _DEFINITIONS = [
@@ -177,7 +180,9 @@ def is_within_handout(code: str) -> bool:
     strings = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     for number, line in enumerate(lines, start=1):
         # A lone backslash can put a nested def at the margin, and Pythons disagree about it.
-        if line.strip() == "\\" and not any(s.lineno < number < (s.end_lineno or 0) for s in strings):
+        if line.strip() == "\\" and not any(
+            s.lineno < number < (s.end_lineno or 0) for s in strings
+        ):
             return False
     for node in tree.body:
         if isinstance(node, ast.FunctionDef):

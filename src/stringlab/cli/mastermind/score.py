@@ -1,19 +1,11 @@
-"""`stringlab mastermind`."""
+"""`stringlab mastermind score`."""
 
 import click
 
-from .. import mastermindScore
+from ... import mastermindScore
 
 
-@click.group()
-def mastermind() -> None:
-    """Score a guess at Mastermind.
-
-    Example: stringlab mastermind score ccba ddbc
-    """
-
-
-@mastermind.command()
+@click.command()
 @click.argument("target")
 @click.argument("guess")
 def score(target: str, guess: str) -> None:

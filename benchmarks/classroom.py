@@ -1,0 +1,61 @@
+"""`stringlab grade` on classes of 50 and 500 distinct files, against pytest on 23 examples."""
+
+import ast
+import csv
+import random
+import tempfile
+import time
+from pathlib import Path
+from textwrap import indent
+
+from stringlab.handout.hw3b_file import solved
+
+from .check import CORRECT_SAMPLES, pytest_run
+from .measure import STRINGLAB, Scorecard, peak_megabytes, side_by_side
+
+WRONG_SAMPLES = sorted((CORRECT_SAMPLES[0].parents[1] / "wrong").glob("*.py"))
+
+
+def write_class(folder: Path, size: int) -> None:
+    """Every file attempts all six problems, and one in three gets one of them wrong."""
+    rng = random.Random(112)
+    correct = [solved(), *(path.read_text() for path in CORRECT_SAMPLES)]
+    folder.mkdir()
+    for number in range(size):
+        source = f"# Sample {number}\n{correct[number % len(correct)]}"
+        if rng.random() < 1 / 3:
+            source += wrong_answer(rng.choice(WRONG_SAMPLES), rng)
+        (folder / f"sample{number}@example.edu_1_hw3b.py").write_text(source)
+
+
+def wrong_answer(path: Path, rng: random.Random) -> str:
+    """One wrong variant, wrapped so that its helpers do not replace the file's own."""
+    body = ast.parse(path.read_text()).body[:-1]
+    names = [n.name for n in body if isinstance(n, ast.FunctionDef) and n.name.startswith("wrong_")]
+    chosen = rng.choice(names)
+    code = "\n".join(
+        ast.unparse(n) for n in body if getattr(n, "name", "") not in set(names) - {chosen}
+    )
+    return f"\ndef build():\n{indent(code, '    ')}\n    return {chosen}\n{path.stem} = build()\n"
+
+
+if __name__ == "__main__":
+    card, megabytes = Scorecard(), {}
+    with tempfile.TemporaryDirectory() as scratch:
+        pytest = pytest_run(Path(scratch, "pytest"))
+        for size in 50, 500:
+            folder, out = Path(scratch, str(size)), Path(scratch, f"out{size}")
+            write_class(folder, size)
+            [before] = side_by_side(pytest, rounds=7)
+            start = time.perf_counter()
+            megabytes[size] = peak_megabytes([*STRINGLAB, "grade", folder, "--out", out])
+            each = (time.perf_counter() - start) / size
+            [after] = side_by_side(pytest, rounds=7)
+            with (out / "grades.csv").open(encoding="utf-8-sig") as grades:
+                assert sum(row["score"] != "" for row in csv.DictReader(grades)) == size
+            print(f"  {size} files: {each:.3f} s a file, {megabytes[size]:.0f} MB")
+            card.at_most(f"class of {size}: one file / pytest", 2 * each / (before + after), 0.4)
+    card.at_most(
+        "memory of the largest process: 500 files / 50", megabytes[500] / megabytes[50], 1.5
+    )
+    card.finish()

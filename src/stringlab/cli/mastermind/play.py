@@ -1,0 +1,122 @@
+"""`stringlab mastermind play`."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from ..._text import counted, printable, shortened
+from ...games.mastermind import Board, Game
+from ...games.mastermind.learner import Scorer, learner_scorer
+from ...grading.running.outcome import Outcome
+from ...solutions.mastermind import mastermindScore
+from ..terminal import is_colorful, paint, progress_bar, show
+from .shared import board_options, describe_hint
+
+# From the 256-colour palette; all are light enough for a black letter.
+_PEG_COLORS = [203, 77, 75, 227, 207, 51, 215, 255, 141, 151, 218, 178, 246]
+_HINT_WORDS = ("?", "hint")
+_GIVE_UP_WORDS = ("!", "give up", "giveup", "quit", "q", "exit")
+
+
+@click.command()
+@board_options
+@click.option("--seed", type=int, help="Repeat a game.")
+@click.option(
+    "--with",
+    "file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Score with the mastermindScore of this file.",
+)
+def play(pegs: int, colors: int, seed: int | None, file: Path | None) -> None:
+    """Find the computer's hidden code.
+
+    \b
+    Examples:
+      stringlab mastermind play
+      stringlab mastermind play --seed 7 --with week3/hw3b.py
+    """
+    game = Game(Board(pegs, colors), seed)
+    with learner_scorer(file) if file else nullcontext(mastermindScore) as scorer:
+        _introduce(game.board)
+        outcomes = _take_turns(game, scorer)
+    _conclude(game)
+    for guess, outcome in zip(game.guesses, outcomes, strict=True):
+        if outcome != mastermindScore(game.secret, guess):
+            show(f"\nYour function was wrong on mastermindScore({game.secret!r}, {guess!r}).")
+            show(printable(f"For a smaller example and a hint: stringlab check {file}"))
+            break
+
+
+def _introduce(board: Board) -> None:
+    show(f"I have hidden a code of {counted(board.pegs, 'letter')}; letters may repeat.")
+    show(f"The letters are {_pegs(board.letters)}")
+    show("Exact: right letter, right place. Partial: right letter, wrong place.")
+    show("Type a guess, ? for a hint, or ! to give up.")
+
+
+def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
+    outcomes: list[Outcome] = []
+    while not game.is_won:
+        typed = _ask(f"\nGuess {len(game.guesses) + 1}: ")
+        try:
+            game.guess(typed)  # First, because on a large board 'hint' is a code.
+        except ValueError as typo:
+            if typed.lower() in _GIVE_UP_WORDS:
+                break
+            if typed.lower() in _HINT_WORDS:
+                with progress_bar("Thinking") as progress:
+                    hint = game.hint(progress=progress)
+                show(describe_hint(hint))
+            else:
+                show(printable(f"{typo}. That cost no turn."))
+        else:
+            outcomes.append(scorer(game.secret, game.guesses[-1]))
+            _show_board(game.secret, game.guesses, outcomes)
+    return outcomes
+
+
+def _ask(prompt: str) -> str:
+    click.echo(prompt, nl=False)
+    line = sys.stdin.buffer.readline(10_000).decode(errors="replace") if sys.stdin else ""
+    if not line or not sys.stdin.isatty():
+        click.echo()
+    return line.strip() if line else _GIVE_UP_WORDS[0]
+
+
+def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) -> None:
+    for turn, (guess, outcome) in enumerate(zip(guesses, outcomes, strict=True), start=1):
+        row, right = f"{turn:>3}  {_pegs(guess)}  ", mastermindScore(secret, guess)
+        if outcome == right:
+            show(row + right)
+        else:
+            show(row + paint(printable(shortened(_said(outcome), 80)), "bad"))
+            show(f"     Your function is wrong here. The right score is {right!r}.")
+
+
+def _said(outcome: Outcome) -> str:
+    if isinstance(outcome, str):
+        return repr(outcome)
+    return outcome.text if outcome.kind == "value" else f"(no score: {outcome.describe()})"
+
+
+def _conclude(game: Game) -> None:
+    if game.is_won:
+        show(paint(f"\nYou found it in {counted(len(game.guesses), 'guess', 'guesses')}.", "good"))
+    else:
+        show(f"\nThe code was {game.secret}.")
+    with progress_bar("Thinking") as progress:
+        guesses = game.codebreaker_guesses(progress=progress)
+    show(f"The codebreaker would have taken {len(guesses)}:")
+    _show_board(game.secret, guesses, [mastermindScore(game.secret, guess) for guess in guesses])
+
+
+def _pegs(code: str) -> str:
+    colors = (_PEG_COLORS[(ord(letter) - ord("a")) % len(_PEG_COLORS)] for letter in code)
+    # Wide pegs look better in colour, and plain letters without it.
+    width = 3 if is_colorful() and len(code) <= 12 else 1
+    pegs = zip(code, colors, strict=True)
+    return "".join(click.style(letter.center(width), fg=16, bg=color) for letter, color in pegs)

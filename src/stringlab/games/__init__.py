@@ -1,0 +1,1 @@
+"""The two games, finished: `stringlab.games.mastermind` and `stringlab.games.poker`."""

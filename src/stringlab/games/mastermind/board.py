@@ -1,0 +1,60 @@
+"""A board's codes, and the score of one against another."""
+
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from ... import _inputs
+from ..._text import counted
+from ...solutions.mastermind import countExactMatches, countSharedLetters
+
+MOST_PEGS = 10
+MOST_CODES = 500_000
+
+
+class Score(NamedTuple):
+    exact: int
+    partial: int
+
+    def __str__(self) -> str:
+        return f"{self.exact},{self.partial}"
+
+
+def score_of(secret: str, guess: str) -> Score:
+    exact = countExactMatches(secret, guess)
+    return Score(exact, countSharedLetters(secret, guess) - exact)
+
+
+@dataclass(frozen=True)
+class Board:
+    pegs: int = 4
+    colors: int = 6
+
+    def __post_init__(self) -> None:
+        for name, most in ("pegs", MOST_PEGS), ("colors", len(ascii_lowercase)):
+            if _inputs.whole_number(getattr(self, name), name, least=1) > most:
+                raise ValueError(f"{name} is past the limit of {most}")
+        if self.size > MOST_CODES:
+            raise ValueError(f"a {self} board has {self.size:,} codes; the limit is {MOST_CODES:,}")
+
+    def __str__(self) -> str:
+        return f"{self.pegs}x{self.colors}"
+
+    @property
+    def size(self) -> int:
+        return int(self.colors**self.pegs)
+
+    @property
+    def letters(self) -> str:
+        return ascii_lowercase[: self.colors]
+
+    def code(self, typed: str) -> str:
+        """A code of this board, typed in any case and with any spaces."""
+        code = "".join(_inputs.text(typed, "guess").split()).lower()
+        if len(code) != self.pegs or code.strip(self.letters):
+            wanted = f"{counted(self.pegs, 'letter')} from a to {self.letters[-1]}"
+            raise ValueError(f"{_inputs.quoted(typed)} is not a code: a code is {wanted}")
+        return code
+
+
+CLASSIC = Board()

@@ -1,0 +1,63 @@
+"""A strategy as a whole decision tree."""
+
+import json
+from collections import Counter
+from importlib import resources
+from typing import TypedDict
+
+from .board import CLASSIC, Board, score_of
+from .position import BADNESS, Position, Progress
+
+OPTIMAL = "optimal"
+STRATEGIES = (*BADNESS, OPTIMAL)
+MOST_TREE_CODES = 50_000
+
+
+class Tree(TypedDict):
+    guess: str
+    next: dict[str, "Tree"]
+    """Keyed by 'exact,partial', with the winning score left out."""
+
+
+def check_strategy(strategy: str, board: Board) -> None:
+    if strategy not in STRATEGIES:
+        raise ValueError(f"unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}")
+    if strategy == OPTIMAL and board != CLASSIC:
+        raise ValueError(f"the {OPTIMAL} strategy is for the {CLASSIC} board only, not {board}")
+
+
+def decision_tree(
+    strategy: str = "knuth", board: Board = CLASSIC, *, progress: Progress | None = None
+) -> Tree:
+    """How 'knuth', 'most-parts' or 'optimal' plays against every secret."""
+    check_strategy(strategy, board)
+    if strategy == OPTIMAL:
+        tree: Tree = json.loads(resources.files(__package__).joinpath("optimal.json").read_bytes())
+        return tree
+    if board.size > MOST_TREE_CODES:
+        limit = f"the limit for a whole tree is {MOST_TREE_CODES:,}"
+        raise ValueError(f"a {board} board has {board.size:,} codes; {limit}")
+    solved = 0
+
+    def grow(position: Position) -> Tree:
+        nonlocal solved
+        guess, best_possible = position.best_guesses(strategy)
+        solved += guess == best_possible
+        if progress:
+            progress(solved, board.size)
+        return {"guess": guess, "next": {str(s): grow(rest) for s, rest in position.parts(guess)}}
+
+    return grow(Position.opening(board))
+
+
+def game_lengths(tree: Tree) -> dict[int, int]:
+    """How many secrets take each number of guesses."""
+    lengths: Counter[int] = Counter()
+    pending: list[tuple[Tree, tuple[tuple[str, str], ...]]] = [(tree, ())]
+    while pending:
+        node, path = pending.pop()
+        # A node ends a game if its guess fits every score on the way there.
+        if all(str(score_of(node["guess"], guess)) == score for guess, score in path):
+            lengths[len(path) + 1] += 1
+        pending += ((child, (*path, (node["guess"], s))) for s, child in node["next"].items())
+    return dict(sorted(lengths.items()))
