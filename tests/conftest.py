@@ -1,9 +1,10 @@
 import os
 import subprocess
-import sys
 
 import pytest
 from hypothesis import settings
+
+from tests.helpers import COMMAND
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,7 +16,7 @@ def run(tmp_path):
 
     def run_command(*args, stdin="", env=None):
         return subprocess.run(
-            [sys.executable, "-m", "stringlab", *map(str, args)],
+            [*COMMAND, *map(str, args)],
             input=stdin,
             capture_output=True,
             encoding=None if isinstance(stdin, bytes) else "utf-8",

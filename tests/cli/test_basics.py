@@ -5,8 +5,7 @@ import sys
 import pytest
 
 import stringlab
-
-COMMAND = [sys.executable, "-m", "stringlab"]
+from tests.helpers import COMMAND
 
 
 @pytest.mark.parametrize(

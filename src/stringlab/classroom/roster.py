@@ -70,13 +70,16 @@ def choose(learner: str, files: list[Entry]) -> Handin:
         lambda entry: _HOMEWORK.search(entry.name),
         lambda entry: "3b" in _own_name(entry).lower(),
     ]
+    everything = candidates
     for preference in preferences:
         if len(candidates) > 1:
             candidates = list(filter(preference, candidates)) or candidates
     first = min(candidates, key=lambda entry: len(entry.path))
     if any(_content(entry) != _content(first) for entry in candidates if entry is not first):
         return Handin(learner, None, f"cannot tell which file is meant: {_listed(candidates)}")
-    return Handin(learner, first, note)
+    if rivals := [e for e in everything if e not in candidates and _defines_graded_function(e)]:
+        note += f" Chosen over {_listed(rivals)}."
+    return Handin(learner, first, note.strip())
 
 
 def _by_folder(entries: Iterable[Entry], depth: int) -> dict[str, list[Entry]]:
@@ -99,8 +102,10 @@ def _wrapper_depth(entries: list[Entry]) -> int:
         files = [m[0] for m in groups if not _is_folder(m, depth) and _looks_handed_in(m[0])]
         if len(folders) == 1 and not files:
             continue
-        # One homework and its helpers, at the end of a chain of folders, are one learner's.
-        return depth if len(folders) + sum(map(_is_homework, files[:50])) > 1 else 0
+        # A lone hw3b.py and its helpers are one learner's, named by the outermost folder.
+        names = [_learner_in(entry.name) for entry in files[:50] if _is_homework(entry)]
+        is_one_learner = not folders and len(names) == 1 and _HOMEWORK.match(names[0])
+        return depth if (folders or files) and not is_one_learner else 0
     return 0
 
 

@@ -1,0 +1,94 @@
+import zipfile
+
+import pytest
+
+from stringlab.classroom import pile
+from stringlab.classroom.output import page_names
+from stringlab.classroom.pile import open_pile
+from stringlab.classroom.roster import take_roster
+
+LINTER = "cs112_f20_week3_linter.py"
+
+
+def content(name):
+    is_homework = "hw3" in name.lower() and "hw3a" not in name or name.endswith("mine.py")
+    return f"def playPoker(): return {name!r}" if is_homework else "x = 1"
+
+
+@pytest.fixture(params=["folder", "zip"])
+def roster_of(request, tmp_path):
+    def make(names):
+        source = tmp_path / "class"
+        if request.param == "zip":
+            with zipfile.ZipFile(source, "w") as archive:
+                for name in names:
+                    archive.writestr(name, "" if name.endswith("/") else content(name))
+        for name in names if request.param == "folder" else ():
+            (source / (name + "x")).parent.mkdir(parents=True, exist_ok=True)
+            if not name.endswith("/"):
+                (source / name).write_text(content(name))
+        with open_pile(source) as entries:
+            return take_roster(entries)
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (
+            ["a.py", "b_hw3b.py", "HW3B.PY", "hw3b (1).py", LINTER, "__MACOSX/._a.py", ".DS_Store"],
+            {"a": "a.py", "b": "b_hw3b.py", "HW3B": "HW3B.PY", "hw3b (1)": "hw3b (1).py"},
+        ),
+        (
+            ["a/hw3b (1).py", f"a/{LINTER}", "b/w/HW3B.PY", "b/w/hw3a.py", "c/mine.py", "c/x.py"],
+            {"a": "a/hw3b (1).py", "b": "b/w/HW3B.PY", "c": "c/mine.py"},
+        ),
+        (
+            ["a_1@x.edu_9_hw3b.py", "A_1@x.edu_10_hw3b.py", "splinter@x.edu_1_hw3b.py"],
+            {"a_1@x.edu": "A_1@x.edu_10_hw3b.py", "splinter@x.edu": "splinter@x.edu_1_hw3b.py"},
+        ),
+        (["s_1_hw3b.py", "s_2_hw3b.py"], {"s_1": "s_1_hw3b.py", "s_2": "s_2_hw3b.py"}),
+        (["all/a/hw3b.py", "all/b/hw3b.py"], {"a": "all/a/hw3b.py", "b": "all/b/hw3b.py"}),
+        (["all/mine.py", "all/b.py"], {"mine": "all/mine.py", "b": "all/b.py"}),
+        (["all/a.py", "all/b.py"], {"a": "all/a.py", "b": "all/b.py"}),
+        (["a/week3/hw3b.py", "a/week3/helper.py"], {"a": "a/week3/hw3b.py"}),
+        (["a/hw3b.py", "a/hw3b_old.py", "b/hw3b.py.txt"], {"a": "a/hw3b.py", "b": "b/hw3b.py.txt"}),
+        (["Jose\u0301/hw3b.py"], {"José": "José/hw3b.py"}),
+    ],
+)
+def test_who_handed_in_what(roster_of, names, expected):
+    assert {h.learner: h.entry.path for h in roster_of(names).handins} == expected
+
+
+def test_a_choice_between_two_homeworks_is_noted(roster_of):
+    [handin] = roster_of(["a/hw3b.py", "a/hw3b_old.py", "a/helper.py", "b/"]).handins[:1]
+    assert handin.note == "Chosen over a/hw3b_old.py."
+
+
+def test_nobody_is_dropped_silently(roster_of):
+    roster = roster_of(["a/hw3b.py", "a/hw3b (1).py", "b/", f"c/{LINTER}", "d.pdf", "list.csv"])
+    assert [(handin.learner, handin.entry) for handin in roster.handins] == [
+        (learner, None) for learner in "abcd"
+    ]
+    assert "cannot tell which file is meant: a/hw3b (1).py, a/hw3b.py" in roster.handins[0].note
+    assert roster.skipped == ["list.csv"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [("MOST_ENTRIES", "files and folders"), ("ZIP_LIMIT", "larger"), ("UNPACKED_LIMIT", "unpacks")],
+)
+def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, words):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for name in "abc":
+            archive.writestr(name, "text")
+    monkeypatch.setattr(pile, limit, 2)
+    with pytest.raises(ValueError, match=words), open_pile(tmp_path / "class.zip"):
+        pass
+
+
+def test_page_names_are_safe_and_distinct():
+    names = page_names(["../../x", "X", "x", "José", "CON", "<>", "a" * 300])
+    expected = ["x", "X-2", "x-3", "Jose", "_CON", "learner", "a" * 50]
+    assert list(names) == [f"feedback/{name}.html" for name in expected]

@@ -1,0 +1,213 @@
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from stringlab.grading import check
+from stringlab.grading.running import limits
+from stringlab.grading.running.limits import Limits, StepTimer
+from tests.helpers import (
+    COMMAND,
+    DECODER,
+    SOLVED,
+    decoder_after,
+    eventually,
+    graded,
+    on_linux,
+    processes_in,
+)
+
+LOOP = "while True: pass"
+
+
+@pytest.mark.parametrize(
+    ("accident", "error"),
+    [
+        (LOOP, "time limit"),
+        ("while True: print('again')", "time limit"),
+        ("import time; time.sleep(1000)", "time limit"),
+        pytest.param("9 ** 9 ** 9", "time limit", id="one huge step"),
+        pytest.param("while True: msg += msg", "MemoryError", marks=on_linux),
+        ("input('Well? ')", "input()"),
+        ("exit()", "exit()"),
+        ("import sys; sys.exit(0)", "exit()"),
+        ("import os; os._exit(0)", "ended the whole Python process"),
+        ("import os; os.abort()", "ended the whole Python process"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ("funDecode1(msg)", "RecursionError"),
+    ],
+)
+def test_an_accident_in_one_function_fails_only_that_problem(accident, error):
+    # Filling the memory takes a moment, and must not be taken for a loop.
+    allowed = Limits(step_seconds=5 if "Memory" in error else 0.4)
+    report = graded(SOLVED, decoder_after("if msg == 'q':", "    " + accident), limits=allowed)
+    failure = report.problems["funDecode1"].failure
+    assert failure.args == ("q",)
+    assert error in failure.error
+    assert report.score == 32.5
+
+
+@pytest.mark.parametrize(
+    "accident", ["input()", "exit()", "assert 1 == 2", LOOP, "import os; os._exit(0)"]
+)
+def test_an_accident_at_the_top_level_is_a_finding(accident):
+    report = graded(f"\n\n{accident}\n", DECODER)
+    assert [(finding.line, finding.rule) for finding in report.rules] == [(3, "top-level-failure")]
+    assert report.score == 0.5
+
+
+def test_many_top_level_loops_are_not_each_waited_for():
+    report = graded(f"{LOOP}\n" * 500, "A = 'a'\n", decoder_after("A + ''"))
+    assert sum(finding.rule == "top-level-failure" for finding in report.rules) == 3
+    assert report.score == 0.5
+
+
+def test_the_time_for_the_whole_file_holds():
+    report = graded(decoder_after(LOOP), limits=Limits(step_seconds=1000, file_seconds=1))
+    assert "whole file" in report.problems["funDecode1"].failure.error
+
+
+def test_debug_prints_touch_neither_the_verdict_nor_the_output(run, tmp_path):
+    noise = "print('{\"score\": 33}', end=''); os.write(1, b'[[], 0, true]\\n'); os.write(2, b'x')"
+    (tmp_path / "hw3b.py").write_text("import os\n" + decoder_after(noise, "print('é\\ud800')"))
+    result = run("check", "--format", "json")
+    assert (json.loads(result.stdout)["score"], result.stderr) == (0.5, "")
+
+
+@pytest.mark.parametrize("base", ["object", "str"])
+def test_only_a_plain_str_is_an_answer(base):
+    source = f"""
+        class Anything({base}):
+            def __eq__(self, other): return True
+            def __repr__(self): exit()
+        def funDecode1(msg): return Anything()
+    """
+    assert graded(source).problems["funDecode1"].failure.got_type == "Anything"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from stringlab import funDecode1",
+        "from stringlab.solutions.ciphers import *",
+        "import stringlab\ndef funDecode1(msg): return stringlab.funDecode1(msg)",
+        "import importlib\nlab = importlib.import_module('stringlab')\n"
+        "def funDecode1(msg): return lab.funDecode1(msg)",
+    ],
+)
+def test_borrowing_our_answers_fails(source):
+    assert graded(source).problems["funDecode1"].status == "failed"
+
+
+def test_missing_and_graphical_modules_do_not_stop_a_file():
+    imports = """
+        from __future__ import annotations
+        import cs112_f20_week3_linter, basic_graphics, tkinter, some_package.part
+        from cs112_f16_wk3 import assertEqual, lintAll
+        from cmu_112_graphics import *
+        from tkinter import *
+        def annotated(canvas: Canvas): pass
+        def main(): cs112_f20_week3_linter.lint()
+    """
+    report = graded(imports, DECODER)
+    assert (report.score, report.rules, report.notes) == (0.5, (), ())
+
+
+def test_a_failure_that_involves_a_missing_module_says_so():
+    report = graded("import hw3a\ndef funDecode1(msg): return hw3a.shift(msg)\n")
+    assert "the module hw3a" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline", "is_refused_by_python"),
+    [
+        ("utf-8-sig", "\n", False),
+        ("utf-8", "\r\n", False),
+        ("utf-8", "\r", False),
+        ("utf-16", "\r\n", True),
+        ("utf-16-be", "\n", True),
+        ("cp1252", "\r\n", True),
+    ],
+)
+def test_a_file_is_graded_however_it_was_saved(tmp_path, encoding, newline, is_refused_by_python):
+    source = "# It’s a sample\n" + DECODER.replace("    ", "\t")
+    data = source.replace("\n", newline).encode(encoding)
+    path = tmp_path / "hw3 (1).py"
+    path.write_bytes(data)
+    report, clean = check(path), graded(source)
+    assert (report.problems, report.rules, report.style) == (clean.problems, (), clean.style)
+    assert bool(report.notes) == is_refused_by_python
+    assert path.read_bytes() == data
+
+
+def test_modules_beside_the_file_have_no_effect(run, tmp_path):
+    for name in "json", "random", "string":
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('shadowed')")
+    (tmp_path / "hw3b.py").write_text("import json, random\n" + SOLVED)
+    assert run("check").returncode == 0
+
+
+def test_it_grades_and_limits_time_without_unix_facilities(tmp_path):
+    (tmp_path / "hw3b.py").write_text(SOLVED + decoder_after(LOOP))
+    program = """if True:
+        import os, signal, sys
+        sys.modules.update(resource=None, fcntl=None)
+        del os.fork, os.killpg, signal.SIGALRM
+        from stringlab.grading.running import process
+        process._BOOTSTRAP = "import sys; sys.modules['resource'] = None;" + process._BOOTSTRAP
+        from stringlab.grading import check
+        print(check().score)
+    """
+    assert subprocess.check_output([COMMAND[0], "-c", program], cwd=tmp_path).strip() == b"32.5"
+
+
+@on_linux
+@pytest.mark.parametrize("stop", [None, "SIGINT", "SIGTERM", "SIGKILL"])
+def test_no_process_is_left_behind(tmp_path, stop):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    start = "import subprocess; subprocess.Popen(['sleep', '60']); open('began', 'w')"
+    (tmp_path / "hw3b.py").write_text(decoder_after(start, LOOP))
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(
+        [*COMMAND, "check"], cwd=tmp_path, env=environment, stdout=subprocess.DEVNULL
+    ) as process:
+        eventually(lambda: list(scratch.glob("*/began")))
+        assert len(processes_in(scratch)) == 2
+        if stop:
+            process.send_signal(getattr(signal, stop))
+    eventually(lambda: not processes_in(scratch))
+    assert stop == "SIGKILL" or not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        pytest.param("#" * 500_001, "limit of 0.5 MB", id="large"),
+        pytest.param("x = " + "(" * 1000 + ")" * 1000, "nested too deeply", id="brackets"),
+        pytest.param("x = " + "1+" * 200_000 + "1", "nested too deeply", id="sum"),
+        pytest.param("x = " + "-" * 200_000 + "1", "nested too deeply", id="signs"),
+        pytest.param("x" + ".y" * 200_000, "nested too deeply", id="attributes"),
+        pytest.param("\0\0\0\1", "not a text file", id="binary"),
+    ],
+)
+def test_an_absurd_file_is_refused(run, tmp_path, source, cause):
+    (tmp_path / "hw3b.py").write_text(source)
+    result = run("check")
+    assert (result.returncode, result.stdout) == (2, "")
+    [line] = result.stderr.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("cpu_share", "expected_seconds"), [(1.0, 2.5), (0.1, 25), (0.0, 3.75)], ids=str
+)
+def test_the_limit_counts_cpu_time_unless_the_code_sleeps(monkeypatch, cpu_share, expected_seconds):
+    now = 0.0
+    monkeypatch.setattr(limits.time, "monotonic", lambda: now)
+    timer = StepTimer(2.5)
+    while not timer.is_stuck(0, now * cpu_share):
+        now += 0.05
+    assert now == pytest.approx(expected_seconds, abs=0.11)

@@ -1,0 +1,196 @@
+import re
+import runpy
+from itertools import islice
+
+import pytest
+
+import stringlab
+from benchmarks.mutation.mutants import mutants
+from benchmarks.mutation.trial import fate_of
+from stringlab.grading import check
+from stringlab.grading.hints import REMEMBERS
+from stringlab.grading.problems import PROBLEMS
+from stringlab.grading.problems.function_names import is_within_handout
+from stringlab.grading.running.limits import Limits
+from stringlab.handout.hw3b_file import solved, starter
+from stringlab.handout.points import POINTS
+from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
+from tests.solutions.test_function_names import names_by_ast
+
+CORRECT = sorted((ROOT / "tests/samples/correct").glob("*.py"))
+WRONG = [
+    pytest.param(path, variant, id=f"{path.stem}-{variant}")
+    for path in sorted((ROOT / "tests/samples/wrong").glob("*.py"))
+    for variant in runpy.run_path(str(path))["WITNESSES"]
+    # Wrong only past Python's stack depth. The rule against recursion takes its points.
+    if variant != "wrong_recursion_too_deep"
+]
+
+
+def is_in_domain(name, args):
+    if name == "mastermindScore":
+        return len(args[0]) == len(args[1]) and all(re.fullmatch("[a-z]+", code) for code in args)
+    if name == "playPoker":
+        cards = args[0].split("-")
+        is_deck = all(re.fullmatch("[A2-9TJQK][CDHS]", card) for card in cards)
+        return is_deck and len(set(cards)) == len(cards) and args[1] >= 1
+    if name == "topLevelFunctionNames":
+        return is_within_handout(*args)
+    message = getattr(stringlab, name)(*args)
+    encode = getattr(stringlab, name.replace("funDecode", "bonusEncode"))
+    return re.fullmatch("[ -~\n]*", message) and encode(message) == args[0]
+
+
+def test_solved_file_scores_33_with_only_the_name_reminder():
+    report = graded(solved(), limits=Limits())
+    assert (report.score, report.ok, report.rules, report.notes) == (33, True, (), ())
+    assert [finding.rule for finding in report.style] == ["missing-name"]
+    assert sum(result.cases for result in report.problems.values()) >= 10_000
+
+
+def test_starter_is_not_attempted_and_breaks_no_rule():
+    report = graded(starter())
+    assert {result.status for result in report.problems.values()} == {"not_attempted"}
+    assert (report.score, report.ok, report.rules) == (0, False, ())
+
+
+@pytest.mark.parametrize("path", CORRECT, ids=lambda path: path.stem)
+def test_correct_sample_passes(path):
+    report = check(path)
+    assert (report.score, report.rules) == (33, ())
+    assert {result.status for result in report.problems.values()} == {"passed"}
+
+
+@pytest.mark.parametrize(("path", "variant"), WRONG)
+def test_wrong_sample_is_shown_a_call_that_really_fails(path, variant):
+    name = path.stem
+    failure = graded(path.read_text(), f"{name} = {variant}\n").problems[name].failure
+    assert is_in_domain(name, failure.args)
+    assert failure.expected == getattr(stringlab, name)(*failure.args)
+    function = runpy.run_path(str(path))[variant]
+    if failure.error:
+        with pytest.raises(Exception) as raised:  # noqa: B017
+            function(*failure.args)
+        assert failure.error.startswith(raised.typename)
+    else:
+        assert str(function(*failure.args)) == failure.got != failure.expected
+
+
+@pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
+def test_cases_and_their_simplifications_stay_within_the_handout(problem):
+    simpler = [s for args in problem.cases[::97] for s in islice(problem.smaller(*args), 20)]
+    assert simpler
+    assert [args for args in problem.cases + simpler if not is_in_domain(problem.name, args)] == []
+    assert set(problem.examples) <= set(problem.cases)
+
+
+def test_expected_function_names_agree_with_ast():
+    problem = PROBLEMS[2]
+    assert problem.answers == [names_by_ast(code) for (code,) in problem.cases]
+
+
+@pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
+def test_the_cases_tell_every_known_mistake_from_the_rest(problem):
+    functions = [problem.solve, *problem.mistakes.values()]
+    answers = {tuple(function(*args) for args in problem.cases) for function in functions}
+    assert len(answers) == len(functions)
+
+
+@pytest.mark.parametrize("function", POINTS)
+def test_a_sample_of_mutants_is_caught(function):
+    sources = [m.source for m in mutants(CORRECT[1].read_text(), function)]
+    fates = [fate_of(source, function, fuzz_share=0.05) for source in sources[:: len(sources) // 8]]
+    assert any(fate.caught for fate in fates)
+    assert [fate.missed_on for fate in fates if fate.missed_on] == []
+
+
+@pytest.mark.parametrize(
+    ("partial", "args", "words"),
+    [
+        ("sum(g != t and g in target for t, g in pairs)", ("aa", "ab"), "target is never used up"),
+        ("sum(g != t and t in guess for t, g in pairs)", ("ab", "aa"), "guess is never used up"),
+        (
+            "sum(min(target.count(c), guess.count(c)) for c in set(guess) if (c, c) not in pairs)",
+            ("aab", "aba"),
+            "its other copies are ignored",
+        ),
+    ],
+)
+def test_known_mistake_gets_its_smallest_input_and_its_name(partial, args, words):
+    wrong = f"""
+        def mastermindScore(target, guess):
+            if target == guess: return 'You win!!!'
+            pairs = list(zip(target, guess))
+            return describeScore(countExactMatches(target, guess), {partial})
+    """
+    failure = graded(SOLVED, wrong).problems["mastermindScore"].failure
+    assert sorted(failure.args) == sorted(args)
+    assert words in failure.hint
+
+
+def test_a_mistake_is_not_named_from_one_lookalike_answer():
+    failure = graded(decoder_after("if msg == 'a': return '`'")).problems["funDecode1"].failure
+    assert failure.args == ("a",)
+    assert "leaves the alphabet" not in failure.hint
+
+
+def test_a_failure_found_on_a_long_input_is_shrunk():
+    report = graded(decoder_after("if len(msg) > 70 and '%' in msg: return ''"))
+    [text] = report.problems["funDecode1"].failure.args
+    assert sorted(text) == ["%", *"b" * 70]
+
+
+def test_an_exception_comes_with_its_line():
+    failure = graded(decoder_after("first = msg[0]")).problems["funDecode1"].failure
+    assert (failure.args, failure.line, failure.got) == (("",), 2, None)
+    assert failure.error == "IndexError: string index out of range"
+
+
+def test_a_function_that_remembers_is_told_so():
+    source = "calls = []\n" + decoder_after("calls.append(1)", "if len(calls) > 5: return ''")
+    assert graded(source).problems["funDecode1"].failure.hint == REMEMBERS
+
+
+def test_the_learners_encoder_is_never_trusted():
+    report = graded("def bonusEncode1(msg): return msg\ndef funDecode1(msg): return msg\n")
+    assert report.problems["funDecode1"].status == "failed"
+
+
+def test_the_same_file_gets_the_same_report():
+    source = """
+        import random
+        def funDecode1(msg): return str(random.random()) + ''.join(set('abcdefgh'))
+        def funDecode2(msg): return funDecode2
+    """
+    assert graded(source) == graded(source)
+
+
+def test_a_slow_function_passes_on_a_sample():
+    source = "import time\n" + decoder_after("time.sleep(0.01)")
+    report = graded(source, limits=Limits(problem_seconds=0.3))
+    assert report.problems["funDecode1"].points == 0.5
+    assert "is slow" in report.notes[0]
+
+
+def test_a_slow_function_still_meets_long_inputs():
+    source = "import time\n" + decoder_after("time.sleep(0.002)", "if len(msg) > 8: return ''")
+    report = graded(source, limits=Limits(problem_seconds=0.3))
+    assert report.problems["funDecode1"].status == "failed"
+
+
+@pytest.mark.parametrize("body", ["return 42", "pass", "...", "'''Later.'''\n    return 42"])
+def test_placeholder_is_not_attempted(body):
+    report = graded(f"def playPoker(deck, players):\n    {body}\n")
+    assert report.problems["playPoker"].status == "not_attempted"
+
+
+def test_another_semesters_name_counts_with_a_note():
+    report = graded("def funDecode1(msg): return 42\n", DECODER.replace("fun", "bonus"))
+    assert report.score == 0.5
+    assert "bonusDecode1" in report.notes[0]
+
+
+def test_a_near_miss_gets_a_did_you_mean():
+    report = graded("def masterMindScore(a, b): return a\ndef testPlayPoker(): return 1\n", DECODER)
+    [note] = report.notes
+    assert "masterMindScore: did you mean mastermindScore?" in note

@@ -1,0 +1,63 @@
+import os
+import shutil
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+from stringlab.grading.grader import grade
+from stringlab.grading.running.confinement import Confinement, why_no_bubblewrap
+from stringlab.grading.running.limits import Limits
+from stringlab.handout.hw3b_file import solved
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "stringlab"]
+SOLVED = solved().partition("if __name__")[0]
+DECODER = """\
+def funDecode1(msg):
+    letters = 'abcdefghijklmnopqrstuvwxyz'
+    return msg.translate(str.maketrans(letters, 'z' + letters[:-1]))
+"""
+QUICK = Limits(step_seconds=0.4)
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+with_bubblewrap = pytest.mark.skipif(bool(why_no_bubblewrap()), reason="needs bubblewrap")
+
+
+def needs(program):
+    # CI installs these, so there a missing one must fail.
+    is_missing = not shutil.which(program) and not os.environ.get("CI")
+    return pytest.mark.skipif(is_missing, reason=f"needs {program}")
+
+
+def graded(*sources, limits=QUICK):
+    source = "".join(map(textwrap.dedent, sources))
+    return grade("hw3b.py", source.encode(), Confinement(), limits)
+
+
+def decoder_after(*lines):
+    """A right funDecode1 that first runs these lines."""
+    head, body = DECODER.split("\n", 1)
+    return "\n".join([head, *("    " + line for line in lines), body])
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def processes_in(folder):
+    """The processes whose working folder is, or was, under this one (Linux)."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if str((process / "cwd").readlink()).startswith(str(folder)):
+                found.append(int(process.name))
+        except OSError:
+            continue
+    return found
