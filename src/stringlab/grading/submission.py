@@ -4,6 +4,8 @@ import __future__
 
 import ast
 import codecs
+import symtable
+import sys
 import warnings
 from pathlib import Path
 from types import CodeType
@@ -69,6 +71,9 @@ def parse(text: str, name: str) -> Submission:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
+            if sys.version_info < (3, 11):
+                # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
+                symtable.symtable(text, FILENAME, "exec")
             tree = ast.parse(text, FILENAME)
             return Submission(text, tree, [Statement(node, _compile(node)) for node in tree.body])
     except (RecursionError, MemoryError, SyntaxError) as error:
