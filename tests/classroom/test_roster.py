@@ -1,3 +1,4 @@
+import tarfile
 import zipfile
 
 import pytest
@@ -48,6 +49,11 @@ def roster_of(request, tmp_path):
             ["a_1@x.edu_9_hw3b.py", "A_1@x.edu_10_hw3b.py", "splinter@x.edu_1_hw3b.py"],
             {"a_1@x.edu": "A_1@x.edu_10_hw3b.py", "splinter@x.edu": "splinter@x.edu_1_hw3b.py"},
         ),
+        (
+            ["on/a@x.edu_1_hw3b.py", "on/b@x.edu_1_hw3b.py", "late/a@x.edu_2_hw3b.py"],
+            {"a@x.edu": "late/a@x.edu_2_hw3b.py", "b@x.edu": "on/b@x.edu_1_hw3b.py"},
+        ),
+        (["a/hw3b.py", "a/old/hw3b.py", "b.py"], {"a": "a/hw3b.py", "b": "b.py"}),
         (["s_1_hw3b.py", "s_2_hw3b.py"], {"s_1": "s_1_hw3b.py", "s_2": "s_2_hw3b.py"}),
         (["all/a/hw3b.py", "all/b/hw3b.py"], {"a": "all/a/hw3b.py", "b": "all/b/hw3b.py"}),
         (["all/mine.py", "all/b.py"], {"mine": "all/mine.py", "b": "all/b.py"}),
@@ -64,6 +70,21 @@ def test_who_handed_in_what(roster_of, names, expected):
 def test_a_choice_between_two_homeworks_is_noted(roster_of):
     [handin] = roster_of(["a/hw3b.py", "a/hw3b_old.py", "a/helper.py", "b/"]).handins[:1]
     assert handin.note == "Chosen over a/hw3b_old.py."
+
+
+def test_a_section_is_not_given_one_of_its_learners_scores(roster_of):
+    section = roster_of(["a/hw3b.py", "section/c/hw3b.py", "section/d/hw3.py"]).handins[1]
+    assert section.entry is None
+    assert "section/c/hw3b.py, section/d/hw3.py" in section.note
+
+
+def test_a_tar_is_not_taken_for_a_zip_inside_it(tmp_path):
+    with zipfile.ZipFile(tmp_path / "c.zip", "w") as archive:
+        archive.writestr("hw3b.py", "")
+    with tarfile.open(tmp_path / "class.tar", "w") as tar:
+        tar.add(tmp_path / "c.zip", "c.zip")
+    with pytest.raises(ValueError, match="nor a zip"), open_pile(tmp_path / "class.tar"):
+        pass
 
 
 def test_nobody_is_dropped_silently(roster_of):

@@ -194,3 +194,41 @@ def test_a_near_miss_gets_a_did_you_mean():
     report = graded("def masterMindScore(a, b): return a\ndef testPlayPoker(): return 1\n", DECODER)
     [note] = report.notes
     assert "masterMindScore: did you mean mastermindScore?" in note
+
+
+def test_slowness_is_remembered_when_the_run_moves_on_to_its_sample():
+    source = "import time\n" + decoder_after(
+        "end = time.process_time() + 0.3 * (len(msg) == 260) + 1.0 * (len(msg) > 1000)",
+        "while time.process_time() < end: pass",
+    )
+    report = graded(source, limits=Limits(step_seconds=0.5, problem_seconds=0.25))
+    assert report.problems["funDecode1"].status == "passed"
+
+
+@pytest.mark.parametrize(("slows_down", "status"), [(True, "passed"), (False, "failed")])
+def test_a_timeout_on_a_long_input_is_forgiven_only_after_slowing_down(slows_down, status):
+    source = "import time\n" + decoder_after(
+        f"end = time.process_time() + {0.25 * slows_down} * (len(msg) == 260)",
+        "while time.process_time() < end or len(msg) > 1000: pass",
+    )
+    assert graded(source).problems["funDecode1"].status == status
+
+
+def test_a_run_that_stops_early_makes_no_claim_from_small_inputs_alone():
+    source = """
+        def playPoker(deck, players):
+            if countCards(deck) < 2 * players: return 'Not enough cards'
+    """
+    hint = graded(SOLVED, source).problems["playPoker"].failure.hint
+    assert hint.endswith("Printing is not returning.")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (DECODER + "def funDecode1(msg): return 42", "line 1 is replaced by the one on line 4"),
+        ("def outer():\n    def funDecode1(msg): return msg", "line 2 is indented"),
+    ],
+)
+def test_work_that_cannot_be_called_gets_a_note(source, words):
+    assert words in graded(source).notes[0]

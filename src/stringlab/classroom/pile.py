@@ -86,11 +86,19 @@ def _read_file(path: Path) -> bytes:
         raise ValueError(f"{path.name} cannot be read ({error.strerror})") from error
 
 
+def _is_zip(source: Path) -> bool:
+    if not source.is_file():
+        return False
+    # zipfile alone would take a tar for the last zip that lies inside it.
+    with source.open("rb") as file:
+        return file.read(2) == b"PK" and zipfile.is_zipfile(file)
+
+
 def _open_zip(source: Path) -> zipfile.ZipFile:
     if source.stat().st_size > ZIP_LIMIT:
         raise ValueError(f"{source} is larger than the limit of {ZIP_LIMIT // 10**6} MB")
-    if not source.is_file() or not zipfile.is_zipfile(source):
-        raise ValueError(f"{source} is neither a folder nor a zip. For one file, use 'check'")
+    if not _is_zip(source):
+        raise ValueError(f"{source} is neither a folder nor a zip. Unpack it, or use 'check'")
     # Counting the marks of the zip's index is far quicker than reading a huge index.
     with source.open("rb") as file:
         chunks = iter(partial(file.read, 2**20), b"")

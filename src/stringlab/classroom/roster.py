@@ -1,6 +1,7 @@
 """Work out who handed in which file."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
@@ -38,9 +39,13 @@ def take_roster(entries: list[Entry]) -> Roster:
     # Keyed by name and place, so that two learners of one name keep a row each.
     groups: dict[tuple[str, str], list[Entry]] = {}
     skipped = [entry.path for entry in entries if entry.read and len(entry.parts) <= depth]
-    for top, members in _by_folder(entries, depth).items():
+    folders = _by_folder(entries, depth)
+    emails = {top: set(map(_email, members)) - {None} for top, members in folders.items()}
+    places = Counter(email for found in emails.values() for email in found)
+    for top, members in folders.items():
         files = [entry for entry in members if entry.read]
-        if _is_folder(members, depth) and len(set(map(_email, files)) - {None}) < 2:
+        # A folder is a learner's, unless it mixes emails or holds only some of one's versions.
+        if _is_folder(members, depth) and sum(places[email] for email in emails[top]) < 2:
             groups[top, top] = files
             continue
         for entry in files:
@@ -64,22 +69,27 @@ def choose(learner: str, files: list[Entry]) -> Handin:
     if not candidates:
         found = f"only {_listed(files)}" if files else "nothing"
         return Handin(learner, None, f"no Python file with the homework: found {found}")
-    preferences: list[Callable[[Entry], object]] = [
-        _defines_graded_function,
-        lambda entry: not _SET_ASIDE.search(_own_name(entry)),
-        lambda entry: _HOMEWORK.search(entry.name),
-        lambda entry: "3b" in _own_name(entry).lower(),
-    ]
     everything = candidates
-    for preference in preferences:
-        if len(candidates) > 1:
-            candidates = list(filter(preference, candidates)) or candidates
+    candidates = _prefer(candidates, _defines_graded_function)
+    candidates = _prefer(candidates, lambda entry: not _is_set_aside(entry))
+    # Homework in several folders may be several learners', so there a name decides nothing.
+    if len({entry.parts[:-1] for entry in candidates}) == 1:
+        candidates = _prefer(candidates, lambda entry: _HOMEWORK.search(entry.name))
+        candidates = _prefer(candidates, lambda entry: "3b" in _own_name(entry).lower())
     first = min(candidates, key=lambda entry: len(entry.path))
-    if any(_content(entry) != _content(first) for entry in candidates if entry is not first):
+    if len({(entry.parts[:-1], _content(entry)) for entry in candidates}) > 1:
         return Handin(learner, None, f"cannot tell which file is meant: {_listed(candidates)}")
     if rivals := [e for e in everything if e not in candidates and _defines_graded_function(e)]:
         note += f" Chosen over {_listed(rivals)}."
     return Handin(learner, first, note.strip())
+
+
+def _prefer(entries: list[Entry], test: Callable[[Entry], object]) -> list[Entry]:
+    return (len(entries) > 1 and list(filter(test, entries))) or entries
+
+
+def _is_set_aside(entry: Entry) -> bool:
+    return any(map(_SET_ASIDE.search, [_own_name(entry), *entry.parts[1:-1][-1:]]))
 
 
 def _by_folder(entries: Iterable[Entry], depth: int) -> dict[str, list[Entry]]:

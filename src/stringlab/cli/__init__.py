@@ -46,7 +46,7 @@ def stringlab() -> None:
 
 
 def main() -> None:
-    for stream in sys.stdout, sys.stderr:
+    for stream in sys.stdin, sys.stdout, sys.stderr:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     # Being told to stop cleans up as Ctrl-C does.

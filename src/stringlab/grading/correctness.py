@@ -11,6 +11,7 @@ from .report import Failure
 from .running.outcome import Mishap, Outcome
 from .running.runner import Runner
 
+_SHORT_INPUT = 20
 _SHRINK_BATCH = 50
 _MOST_SHRINK_BATCHES = 150
 
@@ -29,10 +30,11 @@ def judge(problem: Problem, function: str, runner: Runner, after: Problem | None
     if outcomes == problem.answers:
         return Verdict(len(outcomes), None)
     trials = list(map(Trial, problem.cases, problem.answers, outcomes))
-    if not any(trial.failed for trial in trials):
-        trials += _try(
-            problem, function, runner, _sample_of_rest(problem, len(trials)), seconds / 2
-        )
+    if len(trials) < len(problem.cases) and not _is_fatal(outcomes[-1]):
+        sample = _sample_of_rest(problem, len(trials))
+        trials += _try(problem, function, runner, sample, seconds / 2)
+    if _is_merely_slow(trials[-1]):
+        trials.pop()
     first = next((trial for trial in trials if trial.failed), None)
     if first is None:
         return Verdict(len(trials), None)
@@ -54,7 +56,7 @@ def _try(
 
 
 def _sample_of_rest(problem: Problem, done: int) -> list[Args]:
-    """For a slow function: the handout's examples, and as many more as its pace allows."""
+    """After a run that stopped early: the handout's examples, and a spread of the other cases."""
     rest = problem.cases[done:]
     examples = [args for args in rest if args in problem.examples]
     return list(dict.fromkeys(examples + rest[:: len(rest) // max(done // 3, 10) + 1]))
@@ -74,6 +76,12 @@ def _shrink(problem: Problem, function: str, runner: Runner, failing: Trial) -> 
         if _is_fatal(trials[-1].outcome):
             break
     return failing
+
+
+def _is_merely_slow(trial: Trial) -> bool:
+    """A function that slows down as inputs grow is not wrong for running out of time."""
+    is_slow = isinstance(trial.outcome, Mishap) and trial.outcome.kind == "slow"
+    return is_slow and len(trial.args[0]) > _SHORT_INPUT
 
 
 def _is_fatal(outcome: Outcome) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from .._text import shortened
 from ..handout.examples import EXAMPLES
 from ..handout.points import POINTS
-from .analysis.attempts import find_attempt, near_miss
+from .analysis.attempts import find_attempt, overlooked_work
 from .analysis.outline import Outline
 from .analysis.rules import broken_rules
 from .analysis.style import estimated_deduction, style_findings
@@ -80,8 +80,8 @@ def _result(
 def _notes_on(problem: Problem, result: ProblemResult, outline: Outline) -> Iterator[str]:
     if result.function != problem.name:
         yield f"{result.function} is another semester's name; it was graded as {problem.name}."
-    if result.status == "not_attempted" and (name := near_miss(problem, outline)):
-        yield f"Your file defines {name}: did you mean {problem.name}? Rename it to have it graded."
+    if result.status == "not_attempted" and (why := overlooked_work(problem, outline)):
+        yield why
     if result.status == "passed" and result.cases < len(problem.cases):
         yield f"{result.function} is slow, so it was tested on only a part of its cases."
 

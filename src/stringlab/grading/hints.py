@@ -29,9 +29,11 @@ _ERROR_HINTS = {
 }
 _FATAL_HINTS = {
     "stuck": "Look for a loop that never ends on this input, or does far too much work.",
+    "slow": "Even short inputs take a long time. Look for a loop that does far too much work.",
     "died": "Hand the answer back with return, and never end the program from a function.",
     "late": "Other code in this file is so slow that this function could not be tested in full.",
 }
+_TRACE_IT = "Follow this input by hand, up to the line of the error."
 REMEMBERS = (
     "Alone, this call gives the right answer; it went wrong after other calls. "
     "The answer must depend on the arguments only, not on earlier calls or on chance."
@@ -48,10 +50,9 @@ def hint_for(problem: Problem, shown: Trial, trials: Sequence[Trial]) -> str:
         if _agrees(mistaken, failures) and _agrees(mistaken, trials):
             return hint
     observation, trait = _observation(shown), _common_trait(problem, failures, trials)
-    if observation and (trait or isinstance(outcome, str) or len(failures) > len(trials)):
-        return f"{observation} {trait}".strip()
-    rule = problem.rule(shown.args, shown.expected, outcome if isinstance(outcome, str) else "")
-    return " ".join(filter(None, [observation, trait, "The rule:", rule]))
+    if observation or not isinstance(outcome, str):
+        return f"{observation or _TRACE_IT} {trait}".strip()
+    return f"{trait} The rule: {problem.rule(shown.args, shown.expected, outcome)}".strip()
 
 
 def _agrees(mistaken: Callable[..., str], trials: Sequence[Trial]) -> bool:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import click
@@ -61,7 +61,7 @@ def _introduce(board: Board) -> None:
 def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
     outcomes: list[Outcome] = []
     while not game.is_won:
-        typed = _ask(f"\nGuess {len(game.guesses) + 1}: ")
+        typed = _ask(f"Guess {len(game.guesses) + 1}: ")
         try:
             game.guess(typed)  # First, because on a large board 'hint' is a code.
         except ValueError as typo:
@@ -80,11 +80,17 @@ def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
 
 
 def _ask(prompt: str) -> str:
-    click.echo(prompt, nl=False)
-    line = sys.stdin.buffer.readline(10_000).decode(errors="replace") if sys.stdin else ""
-    if not line or not sys.stdin.isatty():
+    click.echo()
+    with suppress(ImportError):
+        if sys.stdin.isatty():
+            import readline  # noqa: F401  Loading it gives input() the arrow keys.
+    try:
+        typed = input(prompt)
+    except EOFError:
+        typed = None
+    if typed is None or not sys.stdin.isatty():
         click.echo()
-    return line.strip() if line else _GIVE_UP_WORDS[0]
+    return _GIVE_UP_WORDS[0] if typed is None else typed.strip()
 
 
 def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) -> None:
@@ -94,7 +100,7 @@ def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) ->
             show(row + right)
         else:
             show(row + paint(printable(shortened(_said(outcome), 80)), "bad"))
-            show(f"     Your function is wrong here. The right score is {right!r}.")
+            show(f"     Your function is wrong here: it should be\n     {right!r}.")
 
 
 def _said(outcome: Outcome) -> str:

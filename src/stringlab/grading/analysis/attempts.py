@@ -32,7 +32,24 @@ def is_placeholder(function: Function) -> bool:
     return False
 
 
-def near_miss(problem: Problem, outline: Outline) -> str | None:
+def overlooked_work(problem: Problem, outline: Outline) -> str | None:
+    """Why work that a learner has done on a problem counts as not attempted."""
+    for part in outline.parts:
+        for function in part.all(ast.FunctionDef):
+            if function.name == problem.name and not is_placeholder(function):
+                where = f"The {problem.name} on line {function.lineno}"
+                if function is not part.node:
+                    return f"{where} is indented, so it cannot be called. Move it to the margin."
+                last = outline.definers(problem.name)[-1].node.lineno
+                return f"{where} is replaced by the one on line {last}. Remove that one."
+    if name := _near_miss(problem, outline):
+        return (
+            f"Your file defines {name}: did you mean {problem.name}? Rename it to have it graded."
+        )
+    return None
+
+
+def _near_miss(problem: Problem, outline: Outline) -> str | None:
     """A function whose name looks like a misspelling of the problem's."""
     from difflib import get_close_matches  # Slow to import, and most files never get here.
 

@@ -55,7 +55,7 @@ def _with_score(exact: int, partial: int, rng: random.Random) -> Args:
 def _long_games(rng: random.Random) -> Iterator[Args]:
     yield ALPHABET, ALPHABET[::-1]
     yield ALPHABET, ALPHABET[1:] + "a"
-    for length in 16, 27, 40, 102, 260:
+    for length in 16, 21, 27, 40, 65, 102, 160, 260:
         target = "".join(rng.choices(ALPHABET, k=length))
         yield target, target
         yield target, "".join(rng.sample(target, length))

@@ -248,6 +248,8 @@ def _rule(args: Args, expected: str, got: str) -> str:
             "From best to worst: straight flush, flush, straight, pair, high card. Between hands "
             "of one kind, the highest card decides: by rank, then by suit."
         )
+    if right[2].rpartition(" ")[0] == actual[2].rpartition(" ")[0] and right[2] != actual[2]:
+        return "The handout says 'a high card of', and 'to' for every other kind of hand."
     if right[2] != actual[2]:
         return (
             "A flush is one suit, a straight is two neighbouring ranks in either order, and a "

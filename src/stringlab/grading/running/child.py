@@ -50,6 +50,9 @@ class StandIn:
         return False
 
 
+StandIn.__name__ = "missing module"  # As a learner meets it, in an error message.
+
+
 class NoBorrowing(StandIn):
     """Takes the place of stringlab, whose functions would be the answers."""
 

@@ -22,6 +22,15 @@ class StepTimer:
         self._cpu_at_start: float | None = None
         self._cpu = self._wall = self._slowest = 0.0
 
+    def restart(self) -> None:
+        """Begin a new run of steps, remembering how slow the earlier ones were."""
+        self._step = -1
+
+    @property
+    def saw_slow_step(self) -> bool:
+        """Whether an earlier step took noticeable CPU time, and did finish."""
+        return self._slowest > 0.02
+
     def is_stuck(self, step: int, cpu_seconds: float | None) -> bool:
         """Call this every tick, with the child's total CPU time if it has just reported it."""
         now = time.monotonic()
@@ -38,4 +47,7 @@ class StepTimer:
         # Inputs grow, so a function that was slow but did finish earns more time for the next.
         allowed = min(self._base + 20 * self._slowest, 8 * self._base)
         is_idle = self._cpu < 0.04 * self._wall
-        return self._cpu > allowed or self._wall > (1.5 if is_idle else 20) * allowed
+        is_stuck = self._cpu > allowed or self._wall > (1.5 if is_idle else 20) * allowed
+        if is_stuck:
+            self._cpu = 0.0  # It never finished, so it earns later steps no time.
+        return is_stuck

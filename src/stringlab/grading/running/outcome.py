@@ -4,7 +4,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 
 class Mishap(NamedTuple):
-    kind: Literal["value", "error", "stuck", "died", "late"]
+    kind: Literal["value", "error", "stuck", "slow", "died", "late"]
+    """'slow' is 'stuck' in a function that was already slow on earlier calls."""
     name: str = ""
     """The type of the value or of the exception."""
     text: str = ""
@@ -16,7 +17,7 @@ class Mishap(NamedTuple):
         return self.kind not in ("value", "error") or self.name == "MemoryError"
 
     def describe(self) -> str:
-        if self.kind == "stuck":
+        if self.kind in ("stuck", "slow"):
             return "it did not finish within the time limit"
         if self.kind == "late":
             return "the time for the whole file ran out"

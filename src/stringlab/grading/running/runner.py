@@ -2,17 +2,17 @@
 
 import ast
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from ...handout.points import POINTS
+from ..problems.problem import Args
 from ..submission import Statement, Submission
 from .confinement import Confinement
 from .limits import Limits, StepTimer
 from .outcome import Mishap, Outcome, outcome_of
 from .process import ChildGoneError, ChildProcess
 
-Args = tuple[Any, ...]
 _TICK_SECONDS = 0.1
 _MOST_FATAL_STATEMENTS = 3
 
@@ -28,6 +28,9 @@ class Runner:
         # Python boots while the caller does other work.
         self._child: ChildProcess | None = ChildProcess(self._source, confinement)
         self._is_loaded = False
+        self._timers: defaultdict[str, StepTimer] = defaultdict(
+            lambda: StepTimer(limits.step_seconds)
+        )
 
     def __enter__(self) -> "Runner":
         return self
@@ -59,7 +62,7 @@ class Runner:
         It stops after `seconds`, at a fatal mishap, or once many calls have had a mishap.
         """
         self._load()
-        outcomes, fatal = self._request(("call", name, list(calls), seconds), meanwhile)
+        outcomes, fatal = self._request(("call", name, list(calls), seconds), name, meanwhile)
         if fatal:
             step, mishap = fatal
             step = min(step, len(calls) - 1)
@@ -93,7 +96,10 @@ class Runner:
             self._statements[index:] = filter(_only_defines, self._statements[index:])
 
     def _request(
-        self, request: tuple[object, ...], meanwhile: Callable[[], object] = lambda: None
+        self,
+        request: tuple[object, ...],
+        function: str = "",
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> tuple[list[Outcome], tuple[int, Mishap] | None]:
         """The outcomes that came back and, if the child was lost, at which step and how."""
         outcomes: list[Outcome] = []
@@ -102,15 +108,17 @@ class Runner:
         child = self._child = self._child or ChildProcess(self._source, self._confinement)
         child.send(*request)
         meanwhile()
-        mishap = self._collect(child, outcomes)
+        mishap = self._collect(child, outcomes, self._timers[function])
         if mishap is None:
             return outcomes, None
         step = child.running_step()
         self._stop()
         return outcomes, (step, mishap)
 
-    def _collect(self, child: ChildProcess, outcomes: list[Outcome]) -> Mishap | None:
-        timer = StepTimer(self.limits.step_seconds)
+    def _collect(
+        self, child: ChildProcess, outcomes: list[Outcome], timer: StepTimer
+    ) -> Mishap | None:
+        timer.restart()
         while time.monotonic() < self._deadline:
             try:
                 reply = child.receive(_TICK_SECONDS)
@@ -121,7 +129,7 @@ class Runner:
                 if reply.done:
                     return None
             if timer.is_stuck(child.running_step(), reply.cpu_seconds if reply else None):
-                return Mishap("stuck")
+                return Mishap("slow" if timer.saw_slow_step else "stuck")
         return Mishap("late")
 
     def _stop(self) -> None:
