@@ -186,6 +186,7 @@ def test_no_process_is_left_behind(tmp_path, stop):
     ("source", "cause"),
     [
         pytest.param("#" * 500_001, "limit of 0.5 MB", id="large"),
+        pytest.param("x = x\n" * 50_000, "top-level statements", id="many statements"),
         pytest.param("x = " + "(" * 1000 + ")" * 1000, "nested too deeply", id="brackets"),
         pytest.param("x = " + "1+" * 200_000 + "1", "nested too deeply", id="sum"),
         pytest.param("x = " + "-" * 200_000 + "1", "nested too deeply", id="signs"),

@@ -16,6 +16,7 @@ from .._source import UTF16_BOMS, decode_as_python
 
 SIZE_LIMIT = 500_000
 FILENAME = "hw3b.py"
+_MOST_STATEMENTS = 2000
 _NESTING_ERRORS = ("too many nested", "too many levels", "too many statically", "too complex")
 
 
@@ -75,6 +76,9 @@ def parse(text: str, name: str) -> Submission:
                 # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
                 symtable.symtable(text, FILENAME, "exec")
             tree = ast.parse(text, FILENAME)
+            if len(tree.body) > _MOST_STATEMENTS:
+                limit = f"the limit of {_MOST_STATEMENTS:,} top-level statements"
+                raise ValueError(f"{name} has more than {limit}")
             return Submission(text, tree, [Statement(node, _compile(node)) for node in tree.body])
     except (RecursionError, MemoryError, SyntaxError) as error:
         if isinstance(error, SyntaxError) and not any(s in error.msg for s in _NESTING_ERRORS):

@@ -108,6 +108,7 @@ class Outline:
         self.lines = text.split("\n")
         self.parts = [Part(node) for node in tree.body]
         self._definers: dict[str, list[Part]] = {}
+        self._live_definers: dict[tuple[str, Part | None], list[Part]] = {}
         for part in self.parts:
             if not is_main_guard(part.node):
                 for name in _top_level_names(part):
@@ -115,11 +116,13 @@ class Outline:
 
     def definers(self, name: str, before: Part | None = None) -> list[Part]:
         """The statements that give a name its value: a later def makes earlier ones dead."""
-        parts = self._definers.get(name, [])
-        if before:
-            parts = [part for part in parts if part.node.lineno < before.node.lineno]
-        last_def = max((i for i, part in enumerate(parts) if part.name == name), default=0)
-        return parts[last_def:]
+        if (name, before) not in self._live_definers:
+            parts = self._definers.get(name, [])
+            if before:
+                parts = [part for part in parts if part.node.lineno < before.node.lineno]
+            last_def = max((i for i, part in enumerate(parts) if part.name == name), default=0)
+            self._live_definers[name, before] = parts[last_def:]
+        return self._live_definers[name, before]
 
     def definition(self, name: str) -> Function | None:
         """The def that a name ends up meaning, if it is one."""

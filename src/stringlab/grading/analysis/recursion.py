@@ -1,7 +1,8 @@
 """Functions that call themselves, directly or by way of others."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from ..report import Finding
 from .outline import Function, Outline, Part, Scope, owner
@@ -13,11 +14,12 @@ _Calls = dict[Scope, list[tuple[Scope, int]]]
 def recursion(outline: Outline) -> Iterator[tuple[Part, Finding]]:
     calls: _Calls = {}
     homes: dict[Scope, Part] = {}
+    top_level = cache(lambda name: _top_level_function(name, outline))
     for part in outline.parts:
         for scope in part.scopes:
             if caller := _enclosing_function(scope):
                 homes[caller] = part
-                calls.setdefault(caller, []).extend(_uses(scope, part, outline))
+                calls.setdefault(caller, []).extend(_uses(scope, part, top_level))
     groups = _cycle_groups(calls)
     for caller, uses in calls.items():
         for callee, line in uses:
@@ -37,12 +39,14 @@ def _enclosing_function(scope: Scope | None) -> Scope | None:
     return scope
 
 
-def _uses(scope: Scope, part: Part, outline: Outline) -> Iterator[tuple[Scope, int]]:
+def _uses(
+    scope: Scope, part: Part, top_level: Callable[[str], Scope | None]
+) -> Iterator[tuple[Scope, int]]:
     for read in scope.reads:
         if isinstance(part.parents[read], ast.Attribute):
             continue  # f.__name__ is no call.
         home = owner(read.id, scope)
-        callee = home.binds[read.id] if home else _top_level_function(read.id, outline)
+        callee = home.binds[read.id] if home else top_level(read.id)
         if callee and isinstance(callee.node, Function):
             yield callee, read.lineno
 
