@@ -63,9 +63,7 @@ def _observation(shown: Trial) -> str:
     """What can be seen from this one outcome."""
     outcome, expected = shown.outcome, shown.expected
     if isinstance(outcome, str):
-        if outcome.split() == expected.split() or outcome.replace(" ", "") == expected.replace(
-            " ", ""
-        ):
+        if "".join(outcome.split()) == "".join(expected.split()):
             return "This answer differs only in its spaces or newlines."
         if outcome.lower() == expected.lower() and len(expected) > 5:
             return "This answer differs only in its capitals."

@@ -71,6 +71,7 @@ _STATEMENTS = [
     "1 if'{'else 2",
     "x or'{'",
     "r'{'",
+    "'{'\ndef g(): return r",
     "a + '{'",
     'b"{"',
     'f"""{x}"\ndef s(): pass\n{y}"""',

@@ -55,7 +55,7 @@ def _with_score(exact: int, partial: int, rng: random.Random) -> Args:
 def _long_games(rng: random.Random) -> Iterator[Args]:
     yield ALPHABET, ALPHABET[::-1]
     yield ALPHABET, ALPHABET[1:] + "a"
-    for length in 16, 21, 27, 40, 65, 102, 160, 260:
+    for length in 16, 21, 27, 40, 65, 102:
         target = "".join(rng.choices(ALPHABET, k=length))
         yield target, target
         yield target, "".join(rng.sample(target, length))
@@ -63,6 +63,10 @@ def _long_games(rng: random.Random) -> Iterator[Args]:
         yield "a" * (length - 1) + "b", "a" * length
         yield "a" * length, "z" * length
     yield "ab" * 55, "ba" * 55
+    # Few of these, as many right answers take quadratic time. Past 256, `is` fails on equal ints.
+    yield (ALPHABET * 7)[:160], (ALPHABET * 7)[1:161]
+    yield ALPHABET * 10, ALPHABET * 10
+    yield "a" * 259 + "b", "a" * 260
 
 
 def _smaller(target: str, guess: str) -> Iterator[Args]:
