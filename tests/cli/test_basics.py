@@ -77,3 +77,11 @@ def test_stops_quietly(tmp_path, accident):
         process.stdout.close()
         assert process.stderr.read().strip() == b""
     assert process.returncode == (130 if accident == "Ctrl-C" else 141)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a POSIX shell")
+@pytest.mark.parametrize("closing", ["<&-", ">&-"])
+def test_a_closed_standard_stream_is_no_crash(closing):
+    args = ["sh", "-c", f'"$@" {closing}', "sh", *COMMAND, "mastermind", "play"]
+    result = subprocess.run(args, stdin=subprocess.DEVNULL, capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 import click
 
@@ -46,8 +47,10 @@ def stringlab() -> None:
 
 
 def main() -> None:
-    for stream in sys.stdin, sys.stdout, sys.stderr:
-        if hasattr(stream, "reconfigure"):
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
+        if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     # Being told to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))

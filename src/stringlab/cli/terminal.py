@@ -78,8 +78,6 @@ def read_input(file: str, limit: int = INPUT_LIMIT) -> bytes:
     if file != "-":
         with Path(file).open("rb") as stream:
             return read_at_most(stream, limit, file)
-    if sys.stdin is None:
-        raise ValueError("standard input is closed")
     return read_at_most(sys.stdin.buffer, limit, input_name(file))
 
 
