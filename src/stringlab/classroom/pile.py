@@ -46,7 +46,7 @@ def open_pile(source: Path, leave_out: Path | None = None) -> Iterator[list[Entr
 
 
 def _is_clutter(name: str) -> bool:
-    is_hidden = name.startswith(".") and name != ".." and not name.lower().endswith(".py")
+    is_hidden = name.startswith(".") and not name.lower().endswith(".py")
     return is_hidden or name.startswith("._") or name.lower() in _CLUTTER
 
 
@@ -69,9 +69,10 @@ def _too_many(source: Path) -> ValueError:
 def _walk(root: Path, leave_out: Path | None) -> Iterator[Entry]:
     for folder, folders, files in os.walk(root):
         folders[:] = [f for f in folders if not _is_clutter(f) and Path(folder, f) != leave_out]
+        subfolders = set(folders)
         for name in *folders, *(file for file in files if not _is_clutter(file)):
             path = Path(folder, name)
-            is_folder = name in folders and not path.is_symlink()
+            is_folder = name in subfolders and not path.is_symlink()
             reader = None if is_folder else partial(_read_file, path)
             yield Entry(_tidy(path.relative_to(root).parts), reader)
 

@@ -17,7 +17,7 @@ _SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|draft|starter|tests?)(?!
 _WRONG_FORMAT = re.compile(
     r"(?i)\.(docx?|gz|ipynb|jpe?g|odt|pages|pdf|png|pyc|rar|rtf|tar|zip|7z)$"
 )
-_GRADED_NAMES = "|".join(name for problem in PROBLEMS for name in (problem.name, *problem.aliases))
+_GRADED_NAMES = "|".join(name for problem in PROBLEMS for name in problem.names)
 _DEFINES_GRADED = re.compile(rf"(?:^|[\r\n\xbf\xfe])def +({_GRADED_NAMES})\b".encode())
 
 
@@ -77,7 +77,7 @@ def choose(learner: str, files: list[Entry]) -> Handin:
         candidates = _prefer(candidates, lambda entry: _HOMEWORK.search(entry.name))
         candidates = _prefer(candidates, lambda entry: "3b" in _own_name(entry).lower())
     first = min(candidates, key=lambda entry: len(entry.path))
-    if len({(entry.parts[:-1], _content(entry)) for entry in candidates}) > 1:
+    if len(candidates) > 1 and len({(e.parts[:-1], _content(e)) for e in candidates}) > 1:
         return Handin(learner, None, f"cannot tell which file is meant: {_listed(candidates)}")
     if rivals := [e for e in everything if e not in candidates and _defines_graded_function(e)]:
         note += f" Chosen over {_listed(rivals)}."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .hints import REMEMBERS, Trial, hint_for
 from .problems.problem import Args, Problem
 from .report import Failure
-from .running.outcome import Mishap, Outcome
+from .running.outcome import Mishap
 from .running.runner import Runner
 
 _SHORT_INPUT = 20
@@ -30,7 +30,7 @@ def judge(problem: Problem, function: str, runner: Runner, after: Problem | None
     if outcomes == problem.answers:
         return Verdict(len(outcomes), None)
     trials = list(map(Trial, problem.cases, problem.answers, outcomes))
-    if len(trials) < len(problem.cases) and not _is_fatal(outcomes[-1]):
+    if len(trials) < len(problem.cases) and not trials[-1].is_fatal:
         sample = _sample_of_rest(problem, len(trials))
         trials += _try(problem, function, runner, sample, seconds / 2)
     if _is_merely_slow(trials[-1]):
@@ -38,7 +38,7 @@ def judge(problem: Problem, function: str, runner: Runner, after: Problem | None
     first = next((trial for trial in trials if trial.failed), None)
     if first is None:
         return Verdict(len(trials), None)
-    if _is_fatal(first.outcome):
+    if first.is_fatal:
         return Verdict(len(trials), _failure(first, hint_for(problem, first, trials)))
     smallest = _shrink(problem, function, runner, first)
     runner.forget()
@@ -71,9 +71,9 @@ def _shrink(problem: Problem, function: str, runner: Runner, failing: Trial) -> 
         if not batch or seconds < 0:
             break
         trials = _try(problem, function, runner, batch, seconds)
-        if simpler := next((t for t in trials if t.failed and not _is_fatal(t.outcome)), None):
+        if simpler := next((t for t in trials if t.failed and not t.is_fatal), None):
             failing, candidates = simpler, iter(problem.smaller(*simpler.args))
-        if _is_fatal(trials[-1].outcome):
+        if trials[-1].is_fatal:
             break
     return failing
 
@@ -82,10 +82,6 @@ def _is_merely_slow(trial: Trial) -> bool:
     """A function that slows down as inputs grow is not wrong for running out of time."""
     is_slow = isinstance(trial.outcome, Mishap) and trial.outcome.kind == "slow"
     return is_slow and len(trial.args[0]) > _SHORT_INPUT
-
-
-def _is_fatal(outcome: Outcome) -> bool:
-    return isinstance(outcome, Mishap) and outcome.is_fatal
 
 
 def _failure(trial: Trial, hint: str) -> Failure:

@@ -112,7 +112,7 @@ def _unparsable(file: str, text: str, error: SyntaxError, notes: list[str]) -> R
     hint = "No function can run until Python can read the whole file."
     problems = {}
     for problem in PROBLEMS:
-        names = "|".join([problem.name, *problem.aliases])
+        names = "|".join(problem.names)
         if found := re.search(rf"^def +({names})\b", text, re.MULTILINE):
             failure = Failure(*EXAMPLES[problem.name][0], hint, error=cause, line=line)
             problems[problem.name] = ProblemResult("failed", found[1], failure=failure)

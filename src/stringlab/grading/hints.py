@@ -16,6 +16,10 @@ class Trial(NamedTuple):
     def failed(self) -> bool:
         return self.outcome != self.expected
 
+    @property
+    def is_fatal(self) -> bool:
+        return isinstance(self.outcome, Mishap) and self.outcome.is_fatal
+
 
 _ERROR_HINTS = {
     "AskedForInput": "Nobody is there to type. Work only from the function's parameters.",

@@ -10,7 +10,7 @@ from .outline import Function, Outline, is_string, is_test_name
 
 def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -> str | None:
     """The name to call, or None if the function is missing or an untouched placeholder."""
-    for name in problem.name, *problem.aliases:
+    for name in problem.names:
         definition = outline.definition(name)
         if definition and is_placeholder(definition):
             continue
@@ -51,9 +51,9 @@ def overlooked_work(problem: Problem, outline: Outline) -> str | None:
 
 def _near_miss(problem: Problem, outline: Outline) -> str | None:
     """A function whose name looks like a misspelling of the problem's."""
-    from difflib import get_close_matches  # Slow to import, and most files never get here.
+    from difflib import get_close_matches  # Loaded only if a problem is not attempted.
 
-    taken = {name for other in PROBLEMS for name in (other.name, *other.aliases)}
+    taken = {name for other in PROBLEMS for name in other.names}
     digit = problem.name[-1] if problem.name[-1].isdigit() else ""
     candidates = {
         part.name.lower().replace("_", ""): part.name
@@ -62,7 +62,7 @@ def _near_miss(problem: Problem, outline: Outline) -> str | None:
         if part.name not in taken and not is_test_name(part.name)
         if "encode" not in part.name.lower() and not is_placeholder(part.node)
     }
-    for name in problem.name, *problem.aliases:
+    for name in problem.names:
         if close := get_close_matches(name.lower(), candidates, n=1, cutoff=0.82):
             return candidates[close[0]]
     return None

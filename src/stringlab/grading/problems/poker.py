@@ -8,7 +8,7 @@ from itertools import combinations, permutations, product
 from typing import Any
 
 from ..._inputs import CARDS, RANKS, SUITS
-from ...solutions.poker import classifyHand, countCards, evalHand, playPoker
+from ...solutions.poker import classifyHand, countCards, evalHand, getHand, playPoker
 from .problem import Args, Problem, cuts
 
 Hand = Sequence[str]
@@ -187,10 +187,9 @@ _MISTAKES: dict[str, Callable[[str, int], str]] = {
 
 def _dealt(deck: str, players: int) -> list[str]:
     """The hands of a deal, best first; none if the deck is short."""
-    cards = deck.split("-")
-    if len(cards) < 2 * players:
+    if countCards(deck) < 2 * players:
         return []
-    hands = [f"{cards[seat]}-{cards[seat + players]}" for seat in range(players)]
+    hands = [getHand(deck, seat, players) for seat in range(players)]
     return sorted(hands, key=evalHand, reverse=True)
 
 

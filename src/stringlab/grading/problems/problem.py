@@ -27,6 +27,11 @@ class Problem:
     """The rule that an input turns on, given the expected and the actual answer."""
     aliases: tuple[str, ...] = ()
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every name that is accepted, the handout's first."""
+        return self.name, *self.aliases
+
     @cached_property
     def examples(self) -> list[Args]:
         return [example.args for example in EXAMPLES[self.name]]
