@@ -168,6 +168,16 @@ def test_style_of_a_function(body, expected):
     assert [f.rule for f in analysed(style_findings, TIDY + in_function(body))] == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "is_test"),
+    [("getGreatest", False), ("shortest", False), ("pokerTest", True), ("my_tests", True)],
+)
+def test_a_word_that_merely_ends_in_test_is_no_test(name, is_test):
+    source = in_function("return s") + f"def {name}(): return [1]\n"
+    assert (rules_of(source) == []) == is_test
+    assert ("no-tests" not in [f.rule for f in analysed(style_findings, source)]) == is_test
+
+
 def test_other_problems_are_not_judged_for_style():
     source = TIDY + in_function("return s") + "def other_problem(d1, d2): print(7)\n"
     assert analysed(style_findings, source) == []

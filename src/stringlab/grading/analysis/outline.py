@@ -164,5 +164,6 @@ def is_string(node: ast.stmt) -> bool:
 
 
 def is_test_name(name: str) -> bool:
-    lowered = name.lower().lstrip("_")
-    return lowered.startswith(("test", "runtest")) or lowered.endswith(("test", "tests"))
+    # At the end it must be a word of its own, unlike in 'greatest'.
+    ends_in_test = name.endswith(("Test", "Tests", "_test", "_tests"))
+    return ends_in_test or name.lower().lstrip("_").startswith(("test", "runtest"))
