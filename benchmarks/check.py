@@ -9,8 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from stringlab.handout.examples import EXAMPLES
-from stringlab.handout.hw3b_file import solved
+from stringlab._default import assignment as hw3b
+from stringlab.authoring.solved import solved
+from stringlab.hw3b.examples import EXAMPLES
 
 from .measure import STRINGLAB, Scorecard, command, side_by_side
 
@@ -20,7 +21,7 @@ CORRECT_SAMPLES = sorted((Path(__file__).parents[1] / "tests/samples/correct").g
 def pytest_run(folder: Path) -> Callable[[], object]:
     """pytest at its quickest: no plugins, and nothing else in its folder."""
     folder.mkdir()
-    (folder / "hw3b.py").write_text(solved())
+    (folder / "hw3b.py").write_text(solved(hw3b))
     examples = [(name, *e) for name in ("mastermindScore", "playPoker") for e in EXAMPLES[name]]
     tests = [
         f"def test_{i}():\n    assert hw3b.{name}(*{args!r}) == {expected!r}\n"
@@ -48,7 +49,7 @@ if __name__ == "__main__":
             ours, theirs = side_by_side(command(args), pytest, rounds=15)
             ratios.append(ours / theirs)
             print(f"  {file.name}: {cases} cases in {ours:.2f} s, {ratios[-1]:.2f} of pytest")
-    card.at_most("check of the solved file / pytest", ratios[0], 1)
+    card.at_most("check of the solved file / pytest", ratios[0], 0.65)
     # A sample's own speed is part of its time, so these are judged together.
-    card.at_most("check of the median correct sample / pytest", median(ratios[1:]), 1)
+    card.at_most("check of the median correct sample / pytest", median(ratios[1:]), 0.65)
     card.finish()

@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 from textwrap import indent
 
-from stringlab.handout.hw3b_file import solved
+from stringlab._default import assignment as hw3b
+from stringlab.authoring.solved import solved
 
 from .check import CORRECT_SAMPLES, pytest_run
 from .measure import STRINGLAB, Scorecard, peak_megabytes, side_by_side
@@ -19,7 +20,7 @@ WRONG_SAMPLES = sorted((CORRECT_SAMPLES[0].parents[1] / "wrong").glob("*.py"))
 def write_class(folder: Path, size: int) -> None:
     """Every file attempts all six problems, and one in three gets one of them wrong."""
     rng = random.Random(112)
-    correct = [solved(), *(path.read_text() for path in CORRECT_SAMPLES)]
+    correct = [solved(hw3b), *(path.read_text() for path in CORRECT_SAMPLES)]
     folder.mkdir()
     for number in range(size):
         source = f"# Sample {number}\n{correct[number % len(correct)]}"
@@ -54,7 +55,7 @@ if __name__ == "__main__":
             with (out / "grades.csv").open(encoding="utf-8-sig") as grades:
                 assert sum(row["score"] != "" for row in csv.DictReader(grades)) == size
             print(f"  {size} files: {each:.3f} s a file, {megabytes[size]:.0f} MB")
-            card.at_most(f"class of {size}: one file / pytest", 2 * each / (before + after), 0.4)
+            card.at_most(f"class of {size}: one file / pytest", 2 * each / (before + after), 0.25)
     card.at_most(
         "memory of the largest process: 500 files / 50", megabytes[500] / megabytes[50], 1.5
     )

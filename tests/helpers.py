@@ -7,20 +7,22 @@ from pathlib import Path
 
 import pytest
 
+from stringlab._default import assignment as hw3b
+from stringlab.authoring.solved import solved
 from stringlab.grading.grader import grade
-from stringlab.grading.running.confinement import Confinement, why_no_bubblewrap
+from stringlab.grading.running.confinement import why_no_bubblewrap
 from stringlab.grading.running.limits import Limits
-from stringlab.handout.hw3b_file import solved
+from stringlab.grading.running.process import child_processes
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "stringlab"]
-SOLVED = solved().partition("if __name__")[0]
+SOLVED = solved(hw3b).partition("if __name__")[0]
 DECODER = """\
 def funDecode1(msg):
     letters = 'abcdefghijklmnopqrstuvwxyz'
     return msg.translate(str.maketrans(letters, 'z' + letters[:-1]))
 """
-QUICK = Limits(step_seconds=0.4)
+QUICK = Limits(call_steps=2_000_000, call_seconds=2)
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 with_bubblewrap = pytest.mark.skipif(bool(why_no_bubblewrap()), reason="needs bubblewrap")
@@ -32,9 +34,9 @@ def needs(program):
     return pytest.mark.skipif(is_missing, reason=f"needs {program}")
 
 
-def graded(*sources, limits=QUICK):
+def graded(*sources, limits=QUICK, assignment=hw3b):
     source = "".join(map(textwrap.dedent, sources))
-    return grade("hw3b.py", source.encode(), Confinement(), limits)
+    return grade(assignment, assignment.file, source.encode(), child_processes(), limits)
 
 
 def decoder_after(*lines):

@@ -4,19 +4,22 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 
-from stringlab.handout.hw3b_file import solved
-from stringlab.handout.points import POINTS
+from stringlab._default import assignment as hw3b
+from stringlab.authoring.solved import solved
+from stringlab.hw3b.examples import EXAMPLES
 
 from ..check import CORRECT_SAMPLES
 from ..measure import Scorecard
-from .mutants import mutants
-from .trial import Fate, fate_of
+from .trial import Fate, fate_of, mutants
 
 if __name__ == "__main__":
     card = Scorecard()
-    originals = {"solved": solved(), **{path.stem: path.read_text() for path in CORRECT_SAMPLES}}
+    originals = {
+        "solved": solved(hw3b),
+        **{path.stem: path.read_text() for path in CORRECT_SAMPLES},
+    }
     with ProcessPoolExecutor() as pool:
-        for function in sys.argv[1:] or POINTS:
+        for function in sys.argv[1:] or EXAMPLES:
             total = caught = missed = 0
             for style, source in originals.items():
                 assert pool.submit(fate_of, source, function).result() == Fate(False), style

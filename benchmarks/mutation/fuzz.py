@@ -10,8 +10,8 @@ from functools import cache
 
 import stringlab
 from stringlab._inputs import CARDS
-from stringlab.grading.problems.function_names import is_within_handout
-from stringlab.grading.problems.problem import Args
+from stringlab.assignment import Args
+from stringlab.hw3b.function_names import is_within_handout
 
 CODE_PIECES = [
     *["'", '"', "'''", '"""'] * 3,

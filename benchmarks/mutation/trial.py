@@ -1,18 +1,25 @@
-"""Put one mutant before the grader."""
+"""Make mutants of a correct file, and put one before the grader."""
 
+import ast
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from stringlab.grading.correctness import judge
-from stringlab.grading.problems import PROBLEMS
-from stringlab.grading.running.confinement import Confinement
+from stringlab._default import assignment
+from stringlab.authoring.fitness import describe_edit
+from stringlab.authoring.solved import Home, reached_text
+from stringlab.explaining.edits import edited, slips_of
+from stringlab.grading.analysis.outline import Outline
+from stringlab.grading.grader import program_of
 from stringlab.grading.running.limits import Limits
+from stringlab.grading.running.process import child_processes
 from stringlab.grading.running.runner import Runner
 from stringlab.grading.submission import parse
+from stringlab.grading.trials import Examiner
 
 from .fuzz import fuzz_cases
 
 # Many mutants loop for ever, and none of the originals is slow.
-QUICK = Limits(step_seconds=0.25, problem_seconds=60)
+QUICK = Limits(call_steps=1_000_000, problem_steps=10**9, call_seconds=1)
 
 
 class Fate(NamedTuple):
@@ -21,11 +28,23 @@ class Fate(NamedTuple):
     """An input on which a mutant that was not caught is wrong."""
 
 
+def mutants(source: str, function: str) -> Iterator[tuple[str, str]]:
+    """Each mutant of a function and its helpers, in a file of nothing else, with its edit."""
+    text = reached_text(Home("", Outline(source, ast.parse(source)), function))
+    outline = Outline(text, ast.parse(text))
+    for slip in slips_of(outline, outline.parts):
+        try:
+            compile(mutant := edited(text, [slip]), "mutant", "exec")
+        except SyntaxError:
+            continue
+        yield mutant, f"line {slip.line}: {describe_edit(slip, text)}"
+
+
 def fate_of(source: str, function: str, fuzz_share: float = 1.0) -> Fate:
-    problem = next(problem for problem in PROBLEMS if problem.name == function)
-    with Runner(parse(source, "mutant"), Confinement(), QUICK) as runner:
-        if judge(problem, function, runner).failure:
+    with Runner(child_processes(), QUICK) as runner:
+        runner.use(program_of(parse(source, "mutant"), assignment))
+        examiner = Examiner(assignment, assignment[function], function, runner)
+        if any(trial.failed for trial in examiner.run_cases().values()):
             return Fate(caught=True)
-        cases, answers = fuzz_cases(function, fuzz_share)
-        trials = zip(cases, answers, runner.call(function, cases, seconds=600), strict=False)
-        return Fate(False, next((args for args, right, got in trials if got != right), None))
+        trials = examiner.run(zip(*fuzz_cases(function, fuzz_share), strict=True))
+        return Fate(False, next((trial.args for trial in trials if trial.failed), None))

@@ -4,7 +4,7 @@ Each checks its input, raising ValueError or TypeError, and then calls the model
 `stringlab.solutions`.
 """
 
-from . import _cwd_guard, _inputs  # noqa: F401
+from . import _cwd_guard, _errors, _inputs  # noqa: F401
 from .solutions import ciphers as _ciphers
 from .solutions import function_names as _function_names
 from .solutions import mastermind as _mastermind
@@ -46,9 +46,9 @@ def getHand(deck: str, player: int, players: int) -> str:
     player = _inputs.whole_number(player, "player", least=0)
     players = _inputs.whole_number(players, "players", least=1)
     if player >= players:
-        raise ValueError(f"player must be from 0 to {players - 1}, not {player}")
+        raise _errors.InputError(f"player must be from 0 to {players - 1}, not {player}")
     if _poker.countCards(deck) <= players + player:
-        raise ValueError(
+        raise _errors.InputError(
             f"Not enough cards: player {player} needs the card at position "
             f"{players + player + 1}, and the deck has {_poker.countCards(deck)}"
         )

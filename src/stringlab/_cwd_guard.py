@@ -7,5 +7,8 @@ its `__main__`, so this has to be the package's first import.
 import os
 import sys
 
-if sys.argv[:1] == ["-m"] and "stringlab" in sys.orig_argv and sys.path[0] == os.getcwd():  # noqa: PTH109
+# While Python looks for the module, "-m" stands in argv where orig_argv has the module's name.
+_module = sys.orig_argv[-len(sys.argv)] if sys.argv[:1] == ["-m"] and sys.orig_argv else ""
+_module = _module.partition("m")[2] if _module.startswith("-") else _module  # As in -mstringlab.
+if _module in ("stringlab", "stringlab.__main__") and sys.path[0] == os.getcwd():  # noqa: PTH109
     del sys.path[0]

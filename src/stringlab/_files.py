@@ -4,17 +4,26 @@ import os
 from pathlib import Path
 from typing import IO
 
+from ._errors import InputError
+
 
 def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
     data = stream.read(limit + 1)
     if len(data) > limit:
-        raise ValueError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
+        raise InputError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
     return data
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    if path.is_dir():  # Windows would say only that permission is denied.
+        raise InputError(f"{path} is a folder, not a file")
+    with path.open("rb") as file:
+        return read_at_most(file, limit, path.name)
 
 
 def make_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file, not a folder")
+        raise InputError(f"{folder} is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
 
 
@@ -28,3 +37,14 @@ def write_whole(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def package_sources(leave_out: tuple[str, ...]) -> dict[str, bytes]:
+    """This package's Python files by their paths, but for the named subpackages."""
+    package = Path(__file__).parent
+    paths = (path.relative_to(package) for path in sorted(package.rglob("*.py")))
+    return {
+        f"{package.name}/{path.as_posix()}": (package / path).read_bytes()
+        for path in paths
+        if path.parts[0] not in leave_out
+    }

@@ -4,6 +4,8 @@ import re
 import string
 import sys
 
+from ._errors import InputError
+
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
@@ -13,7 +15,7 @@ BOM = "\ufeff"
 # Unicode's dash punctuation, with the minus sign and the soft hyphen.
 _DASHES = (
     "\\-\u00ad\u058a\u05be\u1400\u1806\u2010-\u2015\u2212\u2e17\u2e1a\u2e3a\u2e3b\u2e40\u2e5d"
-    "\u301c\u3030\u30a0\ufe31\ufe32\ufe58\ufe63\uff0d\U00010ead"
+    "\u301c\u3030\u30a0\ufe31\ufe32\ufe58\ufe63\uff0d\U00010d6e\U00010ead"
 )
 # Phones put a variation selector after a suit symbol.
 _CARD_SPELLING = str.maketrans(
@@ -39,7 +41,7 @@ def whole_number(value: object, name: str, least: int) -> int:
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     number: int = value.__index__()
     if number < least:
-        raise ValueError(f"{name} must be at least {least}, not {number}")
+        raise InputError(f"{name} must be at least {least}, not {number}")
     return number
 
 
@@ -47,7 +49,7 @@ def code(value: object, name: str) -> str:
     """A Mastermind code in lowercase."""
     typed = text(value, name).strip()
     if culprit := re.search("[^A-Za-z0-9]", typed):
-        raise ValueError(
+        raise InputError(
             f"{name} has {culprit[0]!r} at position {culprit.end()}: "
             "a code holds only letters a-z and digits"
         )
@@ -57,7 +59,7 @@ def code(value: object, name: str) -> str:
 def code_pair(target: object, guess: object) -> tuple[str, str]:
     target, guess = code(target, "target"), code(guess, "guess")
     if len(target) != len(guess):
-        raise ValueError(
+        raise InputError(
             f"the codes differ in length: target {quoted(target)} has length {len(target)} "
             f"and guess {quoted(guess)} has length {len(guess)}"
         )
@@ -71,19 +73,19 @@ def cards(value: object, name: str, exactly: int | None = None) -> str:
     for position, word in enumerate(words, start=1):
         card = word[0].translate(_CARD_SPELLING).replace("10", "T")
         if card not in CARDS:
-            raise ValueError(
+            raise InputError(
                 f"unknown card {quoted(word[0])} at position {position}: "
                 f"a card is a rank ({RANKS}) and then a suit ({SUITS})"
             )
         if card in positions:
-            raise ValueError(
+            raise InputError(
                 f"repeated card {card} at position {position}: "
                 f"it is also at position {positions[card]}"
             )
         positions[card] = position
     if exactly is not None and len(positions) != exactly:
         wanted = "1 card" if exactly == 1 else f"{exactly} cards"
-        raise ValueError(f"{name} must be {wanted}, but {quoted(value)} has {len(positions)}")
+        raise InputError(f"{name} must be {wanted}, but {quoted(value)} has {len(positions)}")
     return "-".join(positions)
 
 
@@ -96,13 +98,13 @@ def cipher3_text(value: object) -> str:
     is_number = re.compile(r"[^\S\x1c-\x1f]*[-+]?[0-9]{1,100}[^\S\x1c-\x1f]*").fullmatch
     for position, field in enumerate(re.finditer("([^,]*),", typed + ","), start=1):
         if not is_number(field[1]):
-            raise ValueError(
+            raise InputError(
                 f"{quoted(field[1].strip())} at position {position} is not a number: "
                 "cipher 3 text is whole numbers with commas between them"
             )
         total += int(field[1])
         if not 0 <= total <= sys.maxunicode:
-            raise ValueError(
+            raise InputError(
                 f"{quoted(field[1].strip())} at position {position} leaves Unicode: "
                 f"the running total must stay between 0 and {sys.maxunicode}"
             )

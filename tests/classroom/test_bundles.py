@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import DECODER, SOLVED, decoder_after, needs, on_linux
+from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, needs, on_linux
 
 pytestmark = on_linux
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -79,18 +79,19 @@ def test_autolab(run, tmp_path, job, files, score, words):
     assert all(name in printed for name in scores)
     assert feedback["_presentation"] == "semantic"
     assert all(feedback[stage] for stage in feedback["stages"])
-    assert "<b>" not in json.dumps(feedback)
+    assert words in json.dumps(feedback, ensure_ascii=False), "Autolab shows only the hints"
 
 
 @needs("make")
-def test_autolab_without_python_still_gets_a_result(run, tmp_path, job):
+def test_autolab_without_python_says_why_and_gives_no_score(run, tmp_path, job):
     run("bundle", "autolab", "--out", ".")
     (job / ".bin").mkdir()
     for program in "tar", "cat":
         (job / ".bin" / program).symlink_to(shutil.which(program))
-    output, _, scores = run_autolab(tmp_path, job, {"hw3b.py": SOLVED}, {"PATH": f"{job}/.bin"})
-    assert "needs Python 3.10" in output
-    assert set(scores.values()) == {0}
+    with pytest.raises(subprocess.CalledProcessError) as raised:
+        run_autolab(tmp_path, job, {"hw3b.py": SOLVED}, {"PATH": f"{job}/.bin"})
+    assert "needs Python 3.10" in raised.value.output
+    assert "scores" not in raised.value.output
 
 
 @pytest.mark.parametrize("name", ["poker=x", "standard=", "standard=funDecode1"])
@@ -106,6 +107,48 @@ def test_gradescope(run, tmp_path, job, files, score, words):
     assert words in results["output"]
     assert {part["output_format"] for part in [results, *results["tests"]]} == {"text"}
     assert all((test["status"] == "passed") == (test["score"] > 0) for test in results["tests"])
+
+
+def test_gradescope_shows_full_marks_without_a_failed_test(run, tmp_path, job):
+    run("bundle", "gradescope", "--out", ".")
+    poker = SOLVED[SOLVED.index("def playPoker") : SOLVED.index("def topLevel")]
+    results = run_gradescope(tmp_path, job, {"hw3b.py": poker})
+    assert [(test["name"], test["status"]) for test in results["tests"]] == [
+        ("playPoker", "passed")
+    ]
+
+
+def test_a_fault_of_ours_gives_gradescope_no_score(run, tmp_path, job):
+    run("bundle", "gradescope", "--out", ".")
+    with zipfile.ZipFile(tmp_path / "autograder.zip", "a") as archive, pytest.warns(UserWarning):
+        name = "stringlab/grading/analysis/style.py"
+        archive.writestr(name, archive.read(name) + b"\ndef _header(*args): int('x')\n")
+    with pytest.raises(subprocess.CalledProcessError):
+        run_gradescope(tmp_path, job, {"hw3b.py": SOLVED})
+    assert not (job / "results/results.json").exists()
+
+
+@needs("make")
+@pytest.mark.parametrize("kind", ["assignment.py", "pack"])
+def test_both_bundles_grade_another_assignment(run, tmp_path, job, kind):
+    assignment = ROOT / "examples/hw4/assignment.py"
+    if kind == "pack":
+        run("assignment", "pack", assignment, "--out", assignment := tmp_path / "hw4.pack")
+    for platform in "autolab", "gradescope":
+        run("bundle", platform, "--out", ".", "--assignment", assignment)
+        (job / platform).mkdir()
+    files = {"hw4.py": (ROOT / "examples/hw4/class/slips.py").read_text()}
+    _, _, scores = run_autolab(tmp_path, job / "autolab", files)
+    assert scores == {"is_leap_year": 0, "running_means": 0, "second_largest": 2, "divisors": 0}
+    assert run_gradescope(tmp_path, job / "gradescope", files)["score"] == 2
+
+
+def test_an_assignment_that_a_platform_could_not_load_is_not_bundled(run, tmp_path):
+    source = (ROOT / "examples/hw4/assignment.py").read_text() + "import click\n"
+    (tmp_path / "mine.py").write_text(source)
+    result = run("bundle", "gradescope", "--out", "out", "--assignment", "mine.py")
+    assert (result.returncode, (tmp_path / "out").exists()) == (2, False)
+    assert "No module named 'click'" in result.stderr
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="Gradescope starts the grader as root")

@@ -108,7 +108,7 @@ def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(run, tmp_path):
         start_new_session=True,
     ) as process:
         eventually(lambda: list(scratch.glob("*/began")))
-        eventually(lambda: list(tmp_path.glob("out/.draft-*/feedback/a.html")))
+        eventually(lambda: list(tmp_path.glob("out/.draft-*/new/feedback/a.html")))
         os.killpg(process.pid, signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 130

@@ -7,6 +7,7 @@ from stringlab.classroom import pile
 from stringlab.classroom.output import page_names
 from stringlab.classroom.pile import open_pile
 from stringlab.classroom.roster import take_roster
+from stringlab.hw3b import assignment as hw3b
 
 LINTER = "cs112_f20_week3_linter.py"
 
@@ -29,7 +30,7 @@ def roster_of(request, tmp_path):
             if not name.endswith("/"):
                 (source / name).write_text(content(name))
         with open_pile(source) as entries:
-            return take_roster(entries)
+            return take_roster(entries, hw3b)
 
     return make
 

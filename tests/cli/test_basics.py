@@ -37,7 +37,7 @@ def test_output_is_just_the_answer(run, args, answer):
         ("encode --cipher 1 hi --file x", "not both"),
         ("encode --cipher 1 --file missing", "missing: No such file"),
         ("decode --cipher 3 55296", "U+D800"),
-        ("functions .", "."),
+        ("functions .", ". is a folder"),
         ("nonsense", "nonsense"),
     ],
 )

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from stringlab.handout.points import POINTS
+from stringlab.hw3b.examples import EXAMPLES
 from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, on_linux
 
 
@@ -41,7 +41,7 @@ def test_exit_status(run, tmp_path, source, status):
 
 def test_json_fields(run):
     report = json.loads(run("check", ROOT / "examples/hw3b.py", "--format", "json").stdout)
-    assert list(report["problems"]) == list(POINTS)
+    assert list(report["problems"]) == list(EXAMPLES)
     assert report["problems"]["playPoker"]["status"] == "not_attempted"
     problem = report["problems"]["mastermindScore"]
     assert (report["score"], problem["status"], problem["points"]) == (0, "failed", 0)
@@ -73,7 +73,7 @@ assert False, '\x1b[31m\ud800'
     (tmp_path / "hw3b.py").write_text(source)
     output = run("check").stdout
     assert output.replace("\n", "").isprintable()
-    assert output.count("\\x1b") == 3
+    assert output.count("\\x1b") == 5
     assert max(map(len, output.splitlines())) <= 80
 
 

@@ -6,11 +6,11 @@ import subprocess
 import pytest
 
 from stringlab.grading import check
-from stringlab.grading.running import limits
-from stringlab.grading.running.limits import Limits, StepTimer
+from stringlab.grading.running.limits import Limits
 from tests.helpers import (
     COMMAND,
     DECODER,
+    QUICK,
     SOLVED,
     decoder_after,
     eventually,
@@ -28,6 +28,16 @@ LOOP = "while True: pass"
         (LOOP, "time limit"),
         ("while True: print('again')", "time limit"),
         ("import time; time.sleep(1000)", "time limit"),
+        ("import time\n        while True: time.sleep(0.3)", "time limit"),
+        ("import threading; threading.Event().wait()", "time limit"),
+        ("while True: msg.count('a') + sum(range(10**6))", "time limit"),
+        ("for _ in iter(int, 1): pass", "time limit"),
+        ("any(False for _ in iter(int, 1))", "time limit"),
+        (
+            "while True:\n            try: msg = [m for m in msg]\n            except: pass",
+            "time limit",
+        ),
+        ("breakpoint()", "breakpoint()"),
         pytest.param("9 ** 9 ** 9", "time limit", id="one huge step"),
         pytest.param("while True: msg += msg", "MemoryError", marks=on_linux),
         ("input('Well? ')", "input()"),
@@ -41,8 +51,9 @@ LOOP = "while True: pass"
 )
 def test_an_accident_in_one_function_fails_only_that_problem(accident, error):
     # Filling the memory takes a moment, and must not be taken for a loop.
-    allowed = Limits(step_seconds=5 if "Memory" in error else 0.4)
+    allowed = Limits() if "Memory" in error else QUICK
     report = graded(SOLVED, decoder_after("if msg == 'q':", "    " + accident), limits=allowed)
+    assert report.problems["funDecode1"].passed == report.problems["funDecode1"].cases - 1
     failure = report.problems["funDecode1"].failure
     assert failure.args == ("q",)
     assert error in failure.error
@@ -65,7 +76,9 @@ def test_many_top_level_loops_are_not_each_waited_for():
 
 
 def test_the_time_for_the_whole_file_holds():
-    report = graded(decoder_after(LOOP), limits=Limits(step_seconds=1000, file_seconds=1))
+    report = graded(
+        decoder_after(LOOP), limits=Limits(call_steps=10**12, call_seconds=1000, file_seconds=1)
+    )
     assert "whole file" in report.problems["funDecode1"].failure.error
 
 
@@ -104,7 +117,7 @@ def test_borrowing_our_answers_fails(source):
 def test_missing_and_graphical_modules_do_not_stop_a_file():
     imports = """
         from __future__ import annotations
-        import cs112_f20_week3_linter, basic_graphics, tkinter, some_package.part
+        import cs112_f20_week3_linter, basic_graphics, tkinter
         from cs112_f16_wk3 import assertEqual, lintAll
         from cmu_112_graphics import *
         from tkinter import *
@@ -117,7 +130,7 @@ def test_missing_and_graphical_modules_do_not_stop_a_file():
 
 def test_a_failure_that_involves_a_missing_module_says_so():
     report = graded("import hw3a\ndef funDecode1(msg): return hw3a.shift(msg)\n")
-    assert "the module hw3a" in report.notes[0]
+    assert "no module named hw3a" in report.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -191,6 +204,7 @@ def test_no_process_is_left_behind(tmp_path, stop):
         pytest.param("x = " + "1+" * 200_000 + "1", "nested too deeply", id="sum"),
         pytest.param("x = " + "-" * 200_000 + "1", "nested too deeply", id="signs"),
         pytest.param("x" + ".y" * 200_000, "nested too deeply", id="attributes"),
+        pytest.param("def f():\n" + " def g(): 1\n" * 15_000, "3,000 functions", id="nested defs"),
         pytest.param("\0\0\0\1", "not a text file", id="binary"),
     ],
 )
@@ -200,15 +214,3 @@ def test_an_absurd_file_is_refused(run, tmp_path, source, cause):
     assert (result.returncode, result.stdout) == (2, "")
     [line] = result.stderr.splitlines()
     assert cause in line
-
-
-@pytest.mark.parametrize(
-    ("cpu_share", "expected_seconds"), [(1.0, 2.5), (0.1, 25), (0.0, 3.75)], ids=str
-)
-def test_the_limit_counts_cpu_time_unless_the_code_sleeps(monkeypatch, cpu_share, expected_seconds):
-    now = 0.0
-    monkeypatch.setattr(limits.time, "monotonic", lambda: now)
-    timer = StepTimer(2.5)
-    while not timer.is_stuck(0, now * cpu_share):
-        now += 0.05
-    assert now == pytest.approx(expected_seconds, abs=0.11)

@@ -1,22 +1,26 @@
+import io
 import re
 import runpy
+import tokenize
 from itertools import islice
 
 import pytest
 
 import stringlab
-from benchmarks.mutation.mutants import mutants
-from benchmarks.mutation.trial import fate_of
+from benchmarks.mutation.fuzz import fuzz_cases
+from benchmarks.mutation.trial import fate_of, mutants
+from stringlab._default import assignment as hw3b
+from stringlab.assignment.starter import starter
+from stringlab.authoring.solved import solved
 from stringlab.grading import check
-from stringlab.grading.hints import REMEMBERS
-from stringlab.grading.problems import PROBLEMS
-from stringlab.grading.problems.function_names import is_within_handout
+from stringlab.grading.feedback.hints import REMEMBERS
 from stringlab.grading.running.limits import Limits
-from stringlab.handout.hw3b_file import solved, starter
-from stringlab.handout.points import POINTS
+from stringlab.hw3b.answers import ciphers
+from stringlab.hw3b.examples import EXAMPLES
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 from tests.solutions.test_function_names import names_by_ast
 
+PROBLEMS = hw3b.problems
 CORRECT = sorted((ROOT / "tests/samples/correct").glob("*.py"))
 WRONG = [
     pytest.param(path, variant, id=f"{path.stem}-{variant}")
@@ -35,21 +39,28 @@ def is_in_domain(name, args):
         is_deck = all(re.fullmatch("[A2-9TJQK][CDHS]", card) for card in cards)
         return is_deck and len(set(cards)) == len(cards) and args[1] >= 1
     if name == "topLevelFunctionNames":
-        return is_within_handout(*args)
+        # By CPython's tokenizer, and not by the test that the shrinking itself goes through.
+        [code] = args
+        tokens = list(tokenize.generate_tokens(io.StringIO(code).readline))
+        defs = [t for t in tokens if t.string == "def" and t.type == tokenize.NAME]
+        headers = [code.split("\n")[t.start[0] - 1] for t in defs if t.start[1] == 0]
+        names = [re.match(r"def (\w+)\(", header) for header in headers]
+        is_plain = all(names) and ".".join(dict.fromkeys(n[1] for n in names)) == names_by_ast(code)
+        return is_plain and re.fullmatch("[ -~\n]*", code)
     message = getattr(stringlab, name)(*args)
     encode = getattr(stringlab, name.replace("funDecode", "bonusEncode"))
     return re.fullmatch("[ -~\n]*", message) and encode(message) == args[0]
 
 
 def test_solved_file_scores_33_with_only_the_name_reminder():
-    report = graded(solved(), limits=Limits())
+    report = graded(solved(hw3b), limits=Limits())
     assert (report.score, report.ok, report.rules, report.notes) == (33, True, (), ())
     assert [finding.rule for finding in report.style] == ["missing-name"]
     assert sum(result.cases for result in report.problems.values()) >= 10_000
 
 
 def test_starter_is_not_attempted_and_breaks_no_rule():
-    report = graded(starter())
+    report = graded(starter(hw3b))
     assert {result.status for result in report.problems.values()} == {"not_attempted"}
     assert (report.score, report.ok, report.rules) == (0, False, ())
 
@@ -78,27 +89,42 @@ def test_wrong_sample_is_shown_a_call_that_really_fails(path, variant):
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_cases_and_their_simplifications_stay_within_the_handout(problem):
-    simpler = [s for args in problem.cases[::97] for s in islice(problem.smaller(*args), 20)]
+    calls = hw3b.cases[problem.name].calls
+    simpler = [s for args in calls[::97] for s in islice(problem.smaller(*args), 20)]
     assert simpler
-    assert [args for args in problem.cases + simpler if not is_in_domain(problem.name, args)] == []
-    assert set(problem.examples) <= set(problem.cases)
+    assert [args for args in calls + simpler if not is_in_domain(problem.name, args)] == []
 
 
 def test_expected_function_names_agree_with_ast():
-    problem = PROBLEMS[2]
-    assert problem.answers == [names_by_ast(code) for (code,) in problem.cases]
+    cases = hw3b.cases["topLevelFunctionNames"]
+    assert cases.answers == [names_by_ast(code) for (code,) in cases.calls]
+
+
+@pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
+def test_the_plain_answers_equal_the_librarys(problem):
+    fuzzed, answers = fuzz_cases(problem.name, share=0.1)
+    assert [problem.model(*args) for args in fuzzed] == answers
+    cases = hw3b.cases[problem.name]
+    assert cases.answers == [getattr(stringlab, problem.name)(*args) for args in cases.calls]
+
+
+@pytest.mark.parametrize("name", ["bonusEncode1", "bonusEncode2", "bonusEncode3"])
+def test_the_plain_encoders_equal_the_librarys(name):
+    messages = hw3b.cases["funDecode1"].answers
+    assert [*map(getattr(ciphers, name), messages)] == [*map(getattr(stringlab, name), messages)]
 
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_the_cases_tell_every_known_mistake_from_the_rest(problem):
-    functions = [problem.solve, *problem.mistakes.values()]
-    answers = {tuple(function(*args) for args in problem.cases) for function in functions}
+    functions = [problem.model, *(mistake.function for mistake in problem.mistakes)]
+    calls = hw3b.cases[problem.name].calls
+    answers = {tuple(function(*args) for args in calls) for function in functions}
     assert len(answers) == len(functions)
 
 
-@pytest.mark.parametrize("function", POINTS)
+@pytest.mark.parametrize("function", EXAMPLES)
 def test_a_sample_of_mutants_is_caught(function):
-    sources = [m.source for m in mutants(CORRECT[1].read_text(), function)]
+    sources = [source for source, _ in mutants(CORRECT[1].read_text(), function)]
     fates = [fate_of(source, function, fuzz_share=0.05) for source in sources[:: len(sources) // 8]]
     assert any(fate.caught for fate in fates)
     assert [fate.missed_on for fate in fates if fate.missed_on] == []
@@ -167,14 +193,14 @@ def test_the_same_file_gets_the_same_report():
 
 def test_a_slow_function_passes_on_a_sample():
     source = "import time\n" + decoder_after("time.sleep(0.01)")
-    report = graded(source, limits=Limits(problem_seconds=0.3))
+    report = graded(source, limits=Limits(problem_steps=300_000))
     assert report.problems["funDecode1"].points == 0.5
     assert "is slow" in report.notes[0]
 
 
 def test_a_slow_function_still_meets_long_inputs():
     source = "import time\n" + decoder_after("time.sleep(0.002)", "if len(msg) > 8: return ''")
-    report = graded(source, limits=Limits(problem_seconds=0.3))
+    report = graded(source, limits=Limits(problem_steps=300_000))
     assert report.problems["funDecode1"].status == "failed"
 
 
@@ -196,31 +222,14 @@ def test_a_near_miss_gets_a_did_you_mean():
     assert "masterMindScore: did you mean mastermindScore?" in note
 
 
-def test_slowness_is_remembered_when_the_run_moves_on_to_its_sample():
-    source = "import time\n" + decoder_after(
-        "end = time.process_time() + 0.3 * (len(msg) == 260) + 1.0 * (len(msg) > 1000)",
-        "while time.process_time() < end: pass",
-    )
-    report = graded(source, limits=Limits(step_seconds=0.5, problem_seconds=0.25))
-    assert report.problems["funDecode1"].status == "passed"
-
-
-@pytest.mark.parametrize(("slows_down", "status"), [(True, "passed"), (False, "failed")])
-def test_a_timeout_on_a_long_input_is_forgiven_only_after_slowing_down(slows_down, status):
-    source = "import time\n" + decoder_after(
-        f"end = time.process_time() + {0.25 * slows_down} * (len(msg) == 260)",
-        "while time.process_time() < end or len(msg) > 1000: pass",
-    )
-    assert graded(source).problems["funDecode1"].status == status
-
-
-def test_a_run_that_stops_early_makes_no_claim_from_small_inputs_alone():
+def test_falling_off_the_end_is_named_and_no_more_is_claimed():
     source = """
         def playPoker(deck, players):
-            if countCards(deck) < 2 * players: return 'Not enough cards'
+            if countCards(deck) < 2 * players:
+                return 'Not enough cards'
     """
     hint = graded(SOLVED, source).problems["playPoker"].failure.hint
-    assert hint.endswith("Printing is not returning.")
+    assert hint == "playPoker returned None: no return with a value was reached."
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from stringlab.grading.analysis.outline import Outline
 from stringlab.grading.analysis.rules import broken_rules
 from stringlab.grading.analysis.style import estimated_deduction, style_findings
+from stringlab.hw3b import assignment as hw3b
 from tests.helpers import decoder_after, graded
 from tests.solutions.test_course_rules import BANNED
 
@@ -14,7 +15,8 @@ TIDY = "# Name: sample\ndef testIt(): pass\n"
 
 def analysed(analysis, source):
     outline = Outline(source, ast.parse(source))
-    return analysis(outline, {"playPoker": outline.reached_from(["playPoker"])})
+    settings = hw3b.rules if analysis is broken_rules else hw3b
+    return analysis(outline, {"playPoker": outline.reached_from(["playPoker"])}, settings)
 
 
 def in_function(body):
@@ -84,6 +86,10 @@ def test_every_name_that_the_linter_bans_is_found():
         "return playPoker.__name__",
         "def inner(playPoker): return playPoker()",
         "def inner(f: Callable[[int], str]): pass",
+        "return s\nprint(playPoker(s, n))",
+        "if n: return s\nelse: return ''\nplayPoker(s, n)",
+        "if False: playPoker(s, n)",
+        "while True: return s\nplayPoker(s, n)",
         "listing = s.playPoker()",
     ],
 )
@@ -159,6 +165,7 @@ def test_a_right_recursive_answer_is_reported_as_right():
         ("if s == 'a': n = 1\nif s == 'b': n = 2", ["missing-elif"]),
         ("if s == 'a': s = 'b'\nif s == 'b': n = 2", []),
         ("if s == 'a': return 1\nif s == 'b': return 2", []),
+        ("if s == 'a': n = 1\nif s == 'b': n = 2\nelse: n = 0", []),
         ("global total", ["global-variable"]),
         ("if n:\n\treturn s", ["whitespace"]),
         ("".join(f"s += '{i}'\n" for i in range(6)) * 2, ["duplicate-code"]),
@@ -198,5 +205,5 @@ def test_name_at_the_top(header, is_signed):
 
 
 def test_the_estimate_counts_each_rule_once_and_stops_at_10():
-    assert estimated_deduction(analysed(style_findings, TIDY + in_function("n += 3\nn += 4"))) == 2
-    assert estimated_deduction(analysed(style_findings, in_function("n += 3"))) == 10
+    for source, estimate in (TIDY + in_function("n += 3\nn += 4"), 2), (in_function("n += 3"), 10):
+        assert estimated_deduction(analysed(style_findings, source), hw3b.rules.style) == estimate

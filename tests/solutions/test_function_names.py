@@ -25,7 +25,10 @@ def names_by_ast(code):
 
 
 def random_string(rng, depth):
-    prefix, quote = rng.choice(["", "r", "b", "f", "f", "F", "rf", "fR"]), rng.choice(QUOTES)
+    prefix, quote = (
+        rng.choice(["", "r", "b", "f", "f", "F", "rf", "fR", "t", "Tr", "rt"]),
+        rng.choice(QUOTES),
+    )
     parts = [
         random_field(rng, depth - 1) if depth and rng.random() < 0.5 else rng.choice(TEXT)
         for _ in range(rng.randrange(4))
@@ -50,6 +53,7 @@ def random_statement(rng):
     return rng.choice(
         [definition, definition, "class C:\n" + definition, text, text, f"1 if{text}else 2"]
         + ["#" + rng.choice(TEXT), "default=1", "asyncdef if 1 else 2", f"0 or{text}"]
+        + [f"not{text}", f"assert{text}"]
     )
 
 
@@ -78,6 +82,12 @@ def test_agrees_with_ast_on_generated_programs():
 @given(st.lists(st.sampled_from([*TEXT, *BLANKS, "f", "{", "}", "def", "async"])).map("".join))
 def test_invalid_code_after_a_function_does_not_lose_it(junk):
     assert topLevelFunctionNames("def first():0\n" + junk).split(".")[0] == "first"
+
+
+@pytest.mark.parametrize("prefix", ["t", "T", "tr", "Rt"])
+def test_t_strings_are_read_on_every_python(prefix):
+    code = f'''x = {prefix}"{{"#"}}" + """\ndef fake(): pass\n"""\ndef real(): pass\n'''
+    assert topLevelFunctionNames(code) == "real"
 
 
 def test_200_000_distinct_names():

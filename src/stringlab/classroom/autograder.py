@@ -1,48 +1,74 @@
-"""What runs on a platform. It needs only the standard library, and always gives a result."""
+"""What runs on a platform. It needs only the standard library.
+
+A learner's own mistake always gets a result. A fault of ours or of the machine gets none, so that
+the platform shows an error, and records no 0.
+"""
 
 import json
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
+from .._errors import InputError, own_fault
 from .._files import write_whole
-from .._text import reason
+from .._text import printable, reason
+from ..assignment import Assignment
+from ..assignment.loading import Source
 from ..grading import Report
 from ..grading.grader import grade
 from ..grading.running.confinement import Confinement
 from ..grading.running.limits import Limits
+from ..grading.running.process import ChildProcess
 from ..reports.autolab import autolab_output
 from ..reports.gradescope import gradescope_results
+from ..reports.wording import NotGraded
+from .choosing import Chooser
 from .pile import open_pile
-from .roster import choose
 
-# A little within the platforms' default limits of 180 and 600 seconds.
-_AUTOLAB_SECONDS, _GRADESCOPE_SECONDS = 165, 570
+SETTINGS, SETTINGS_VERSION = "settings.json", 1
+# A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.
+_AUTOLAB = Limits(file_seconds=165)
+_GRADESCOPE = Limits(file_seconds=570, memory_bytes=384 * 2**20)
 _NOBODY = 65534
 
 
-def run_autolab(bundle: Path) -> None:
-    names = json.loads((bundle / "names.json").read_text())
-    result = _grade_folder(Path(), Confinement(), _AUTOLAB_SECONDS, leave_out=bundle)
-    sys.stdout.buffer.write(autolab_output(result, names).encode())
-
-
-def run_gradescope() -> None:
-    confinement = Confinement(user=_NOBODY if os.geteuid() == 0 else None)
-    result = _grade_folder(Path("submission"), confinement, _GRADESCOPE_SECONDS)
-    write_whole(Path("results/results.json"), gradescope_results(result).encode())
+def main(bundle: Path, platform: str) -> int:
+    """`platform` is autolab or gradescope; any other word only loads the assignment."""
+    try:
+        settings = json.loads((bundle / SETTINGS).read_text())
+        name = settings["assignment"]
+        assignment = Source(name, (bundle / name).read_bytes(), settings["seed"]).load()
+        if platform == "autolab":
+            result = _grade_folder(assignment, Path(), Confinement(), _AUTOLAB, leave_out=bundle)
+            sys.stdout.buffer.write(autolab_output(result, settings["names"]).encode())
+        elif platform == "gradescope":
+            confinement = Confinement(user=_NOBODY if os.geteuid() == 0 else None)
+            result = _grade_folder(assignment, Path("submission"), confinement, _GRADESCOPE)
+            write_whole(Path("results/results.json"), gradescope_results(result).encode())
+    except Exception as error:
+        cause = reason(error) if isinstance(error, InputError | OSError) else own_fault(error)
+        print(printable(cause), file=sys.stderr)
+        return 1
+    return 0
 
 
 def _grade_folder(
-    folder: Path, confinement: Confinement, seconds: float, leave_out: Path | None = None
-) -> Report | str:
+    assignment: Assignment,
+    folder: Path,
+    confinement: Confinement,
+    limits: Limits,
+    leave_out: Path | None = None,
+) -> Report | NotGraded:
     try:
         with open_pile(folder, leave_out) as entries:
             files = [e for e in entries if e.read and e.path not in ("Makefile", "autograde.tar")]
             # The learner was asked for this name, and sees at once which file was graded.
-            _, entry, note = choose("", [e for e in files if e.path == "hw3b.py"] or files)
+            named = [entry for entry in files if entry.path == assignment.file]
+            entry, note = Chooser(assignment).choose(named or files)
             if not (entry and entry.read):
-                return f"{note}. Hand in one file, named hw3b.py"
-            return grade(entry.name, entry.read(), confinement, Limits(file_seconds=seconds))
-    except (ValueError, OSError) as error:
-        return reason(error)
+                return NotGraded(f"{note}. Hand in one file, named {assignment.file}")
+            back = partial(ChildProcess, confinement)
+            return grade(assignment, entry.name, entry.read(), back, limits)
+    except InputError as refusal:
+        return NotGraded(str(refusal))

@@ -1,50 +1,39 @@
-"""The files to upload to Autolab and Gradescope. Each holds its own copy of the grader."""
+"""The files to upload to Autolab and Gradescope. Each holds the grader and the assignment."""
 
 import io
 import json
 import stat
+import subprocess
 import tarfile
+import tempfile
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..reports.autolab import autolab_output
-from ..reports.gradescope import gradescope_results
+from .._errors import InputError
+from .._files import package_sources
+from ..assignment.loading import Source
+from ..grading.running.confinement import PYTHON
+from .autograder import SETTINGS, SETTINGS_VERSION
 
-_PACKAGE = Path(__file__).parents[1]
 _OWN_FILES = Path(__file__).with_name("bundle_files")
-_GRADER_SOURCES = [
-    "__init__.py",
-    "_[a-z]*.py",
-    "solutions/*.py",
-    "handout/*.py",
-    "grading/**/*.py",
-    *(f"reports/{name}.py" for name in ("__init__", "autolab", "gradescope", "text", "wording")),
-    *(f"classroom/{name}.py" for name in ("__init__", "autograder", "pile", "roster")),
-]
-_NO_RESULT = "the grader did not run, so tell your instructor; it needs Python 3.10 or later"
 
 
-def autolab_bundle(names: Mapping[str, str]) -> dict[str, bytes]:
-    files = _grader() | {
-        "names.json": json.dumps(names).encode(),
-        "no-result.txt": ("\n" + autolab_output(_NO_RESULT, names)).encode(),
-    }
+def autolab_bundle(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as tar:
-        for name, data in files.items():
+        for name, data in _grader(source, names).items():
             member = tarfile.TarInfo(f"autograder/{name}")
             member.size, member.mtime = len(data), 1_600_000_000  # tar warns of a time of 0.
             tar.addfile(member, io.BytesIO(data))
     return {"autograde.tar": archive.getvalue(), **_own("autograde-Makefile")}
 
 
-def gradescope_bundle() -> dict[str, bytes]:
+def gradescope_bundle(source: Source) -> dict[str, bytes]:
     scripts = _own("setup.sh", "run_autograder")
-    files = scripts | _grader() | {"no-result.json": gradescope_results(_NO_RESULT).encode()}
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
-        for name, data in files.items():
+        for name, data in (scripts | _grader(source, {})).items():
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, so that the modes below count.
             member.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
@@ -57,7 +46,31 @@ def _own(*names: str) -> dict[str, bytes]:
     return {name: (_OWN_FILES / name).read_text("utf-8").encode() for name in names}
 
 
-def _grader() -> dict[str, bytes]:
-    paths = sorted(path for pattern in _GRADER_SOURCES for path in _PACKAGE.glob(pattern))
-    sources = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
-    return _own("run.py") | sources
+def _grader(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
+    name = "assignment.pack" if source.is_pack else "assignment.py"
+    settings = {
+        "version": SETTINGS_VERSION,
+        "assignment": name,
+        "seed": source.seed,
+        "names": names,
+    }
+    files = _own("run.py", "no-result.txt") | package_sources(leave_out=("cli", "games", "web"))
+    files |= {name: source.data, SETTINGS: json.dumps(settings).encode()}
+    _try_out(files, source)
+    return files
+
+
+def _try_out(files: dict[str, bytes], source: Source) -> None:
+    """A platform has only the standard library, and nothing that lies beside the assignment."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        command = [PYTHON, "-I", "-S", "-B", "run.py", "load"]
+        trial = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+    if trial.returncode:
+        cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise InputError(
+            f"{source.name} needs more than a platform has ({cause}). "
+            "Make a pack of it with 'stringlab assignment pack', and bundle that"
+        )

@@ -1,19 +1,40 @@
-"""Grade files on every core. Unlike a stock pool, a worker that dies costs only its own file."""
+"""Grade files on every core. Unlike a stock pool, a worker that dies costs only its own file.
 
-import multiprocessing
+A worker starts isolated, with a path that leaves out the current folder and the pile, so that it
+can never import a submission in the place of a module.
+"""
+
 import os
-import signal
+import pickle
 import sys
+import threading
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import NamedTuple
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import NamedTuple, TypeAlias
 
+from .._errors import InputError, own_fault
+from ..assignment.cases import Cases
+from ..assignment.loading import Source
 from ..grading import Report
 from ..grading.grader import grade
-from ..grading.running.confinement import Confinement
-from ..grading.running.limits import Limits
+from ..grading.running.confinement import PYTHON, Confinement
+from ..grading.running.process import ChildProcess
+from ..grading.running.scratch import sweep
+from ..grading.running.tether import Tethered
+from ..reports.wording import NotGraded
+
+_BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import work; work()"
+_WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
+
+
+class Setup(NamedTuple):
+    source: Source
+    cases: dict[str, Cases]
+    """Made once, so that every learner meets the same."""
+    confinement: Confinement
 
 
 class Job(NamedTuple):
@@ -22,75 +43,104 @@ class Job(NamedTuple):
     data: bytes
 
 
+class Fault(NotGraded):
+    """Not graded, through no fault of the submission's that we can name."""
+
+
+Result: TypeAlias = Report | NotGraded
+_Done: TypeAlias = "SimpleQueue[tuple[_Worker, Job, Result | OSError]]"
+
+
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def deaf_to_ctrl_c() -> Iterator[None]:
-    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
+def grade_all(jobs: Iterator[Job], setup: Setup) -> Generator[tuple[Job, Result], None, None]:
+    """Yield each job as it ends, with its result. Only the files being graded are in memory."""
+    done: _Done = SimpleQueue()
+    idle: list[_Worker] = []
+    busy, greeting = 0, pickle.dumps(setup)
+    sweep()
+    with ExitStack() as cleanup:
+        cleanup.callback(sweep)  # What the workers leave when they are stopped.
 
+        def hand_out() -> None:
+            nonlocal busy
+            while busy < core_count() and (job := next(jobs, None)):
+                if not idle:
+                    idle.append(_Worker(greeting, setup.confinement.hidden))
+                    cleanup.callback(idle[-1].close)
+                idle.pop().begin(job, done)
+                busy += 1
 
-def grade_all(
-    jobs: Iterator[Job], confinement: Confinement
-) -> Generator[tuple[Job, Report | str], None, None]:
-    """Yield each job as it ends, with its report or the reason that it has none.
-
-    Jobs are drawn one at a time, so only the files being graded are in memory.
-    """
-    processes: list[BaseProcess] = []
-    idle: list[Connection] = []
-    busy: dict[Connection, Job] = {}
-    cores = core_count()
-    try:
-        while True:
-            while len(busy) < cores and (job := next(jobs, None)):
-                worker = idle.pop() if idle else _start_worker(confinement, processes)
-                busy[worker] = job
-                with suppress(ConnectionError):  # It is noticed below, as an end of file.
-                    worker.send(job)
-            if not busy:
-                return
-            ready = wait(list(busy))
-            for worker in [worker for worker in busy if worker in ready]:
-                try:
-                    result = worker.recv()
-                    idle.append(worker)
-                except (EOFError, ConnectionError):
-                    result = "the grader's own process ended while it worked on this file"
+        hand_out()
+        while busy:
+            with suppress(Empty):
+                worker, job, result = done.get(timeout=_WAKE_SECONDS)
                 if isinstance(result, OSError):
                     raise result
-                yield busy.pop(worker), result
-    finally:
-        for process in processes:
-            process.terminate()
-        for process in processes:
-            process.join()
+                idle += [worker] if worker.is_alive else []
+                busy -= 1
+                hand_out()
+                yield job, result
 
 
-def _start_worker(confinement: Confinement, processes: list[BaseProcess]) -> Connection:
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(theirs, confinement), daemon=True)
-    with deaf_to_ctrl_c():  # Workers inherit this; we stop them ourselves, and quietly.
-        process.start()
-        processes.append(process)
-    theirs.close()
-    return ours
+class _Worker:
+    def __init__(self, greeting: bytes, hidden: tuple[Path, ...]) -> None:
+        self._child = Tethered([PYTHON, "-I", "-S", "-c", _BOOTSTRAP, *_safe_path(hidden)])
+        self._unsent, self.is_alive = greeting, True
+        self._thread: threading.Thread | None = None
+
+    def begin(self, job: Job, done: _Done) -> None:
+        self._thread = threading.Thread(target=lambda: done.put((self, job, self._result(job))))
+        self._thread.start()
+
+    def close(self) -> None:
+        self._child.close()
+        if self._thread:
+            self._thread.join()
+        for stream in self._child.process.stdin, self._child.process.stdout:
+            with suppress(OSError):
+                assert stream
+                stream.close()
+
+    def _result(self, job: Job) -> Result | OSError:
+        requests, replies = self._child.process.stdin, self._child.process.stdout
+        assert requests and replies
+        try:
+            requests.write(self._unsent + pickle.dumps(job))
+            requests.flush()
+            self._unsent = b""
+            result: Result | OSError = pickle.load(replies)
+        except Exception:
+            self.is_alive = False
+            return Fault("the grader's own process ended while it worked on this file")
+        return result
 
 
-def _work(connection: Connection, confinement: Confinement) -> None:
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
-        while job := connection.recv():
+def _safe_path(hidden: tuple[Path, ...]) -> list[str]:
+    unsafe = {Path.cwd().resolve(), *(folder.resolve() for folder in hidden)}
+    entries = [entry for entry in sys.path if entry and Path(entry).resolve() not in unsafe]
+    return [*entries, str(Path(__file__).parents[2])]
+
+
+def work() -> None:
+    """A worker's program."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # An assignment's own code must neither read our requests nor write into our replies.
+    for descriptor in 0, 1:
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    with suppress(EOFError, BrokenPipeError):
+        source, cases, confinement = pickle.load(requests)
+        assignment, back = source.load(cases), partial(ChildProcess, confinement)
+        while job := pickle.load(requests):
             try:
-                result: object = grade(job.file, job.data, confinement, Limits())
-            except ValueError as refusal:
-                result = str(refusal)
+                result: Result | OSError = grade(assignment, job.file, job.data, back)
+            except InputError as refusal:
+                result = NotGraded(str(refusal))
             except OSError as error:
                 result = error  # The machine's fault, such as a full disk: no learner pays for it.
-            connection.send(result)
+            except Exception as error:
+                result = Fault(own_fault(error))
+            pickle.dump(result, replies)
+            replies.flush()

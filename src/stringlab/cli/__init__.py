@@ -8,15 +8,19 @@ from pathlib import Path
 import click
 
 from .. import __version__
+from .._errors import InputError, own_fault
 from .._text import reason
 from .lazy_group import LazyGroup
-from .terminal import complain
+from .terminal import OWN_FAULT, complain
 
 _COMMANDS = (
     "new",
+    "show",
     "check",
+    "explain",
     "grade",
     "bundle",
+    "assignment",
     "mastermind",
     "poker",
     "functions",
@@ -53,7 +57,9 @@ def main() -> None:
         if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     # Being told to stop cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    for name in "SIGTERM", "SIGHUP", "SIGBREAK":
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
     sys.exit(_run(sys.argv[1:]))
 
 
@@ -77,10 +83,13 @@ def _run(args: list[str]) -> int:
     except BrokenPipeError:
         _drop_unwritten_output()
         return _PIPE_CLOSED
-    except (ValueError, OSError) as error:
+    except (InputError, OSError) as error:
         complain(reason(error))
         _drop_unwritten_output()
         return _BAD_INPUT
+    except Exception as error:
+        complain(f"this is {own_fault(error)}. Please report it")
+        return OWN_FAULT
     return 0
 
 

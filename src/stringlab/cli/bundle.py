@@ -1,15 +1,16 @@
 """`stringlab bundle`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from .._errors import InputError
 from .._files import make_folder, write_whole
 from .._text import printable
 from ..classroom.bundles import autolab_bundle, gradescope_bundle
-from ..handout.points import MAX_SCORE, POINTS, STANDARD
-from ..reports.autolab import AUTOLAB_POINTS
-from .terminal import out_option
+from .finding import source_of
+from .options import assignment_option, out_option, seed_option
 
 
 @click.group()
@@ -25,56 +26,66 @@ def bundle() -> None:
 
 @bundle.command()
 @out_option
+@assignment_option
+@seed_option
 @click.option(
     "--name",
     "renamings",
     metavar="PROBLEM=NAME",
     multiple=True,
-    help=f"A problem's name in Autolab. PROBLEM is one of {', '.join(AUTOLAB_POINTS)}.",
+    help="A problem's name in Autolab. PROBLEM is one of those that this command lists.",
 )
-def autolab(out: Path, renamings: tuple[str, ...]) -> None:
+def autolab(
+    out: Path, assignment_file: Path | None, seed: int | None, renamings: tuple[str, ...]
+) -> None:
     """Write autograde.tar and autograde-Makefile.
 
     \b
     Example:
       stringlab bundle autolab --out autolab --name "standard=Main problem"
     """
-    names = _names(renamings)
-    _write(out, autolab_bundle(names))
+    source = source_of(assignment_file, seed)
+    choices = source.load().choices
+    names = _names(choices, renamings)
+    _write(out, autolab_bundle(source, names))
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
     width = max(map(len, names.values()))
-    for key, points in AUTOLAB_POINTS.items():
-        click.echo(f"  {names[key]:<{width}}  {points:>4g} points")
+    for key, choice in choices.items():
+        points = max(problem.points for problem in choice)
+        click.echo(printable(f"  {names[key]:<{width}}  {points:>4g} points"))
     click.echo("The autograding image needs python3, version 3.10 or later.")
 
 
 @bundle.command()
 @out_option
-def gradescope(out: Path) -> None:
+@assignment_option
+@seed_option
+def gradescope(out: Path, assignment_file: Path | None, seed: int | None) -> None:
     """Write autograder.zip.
 
     \b
     Example:
       stringlab bundle gradescope --out gradescope
     """
-    _write(out, gradescope_bundle())
-    click.echo(
-        f"\nUpload it to a programming assignment worth {POINTS[STANDARD[0]]:g} points; "
-        f"the bonus takes scores up to {MAX_SCORE:g}."
-    )
+    source = source_of(assignment_file, seed)
+    assignment = source.load()
+    _write(out, gradescope_bundle(source))
+    most, bonus = assignment.most_points(bonus=False), assignment.most_points(bonus=True)
+    above = f"; the bonus takes scores up to {most + bonus:g}" if bonus else ""
+    click.echo(f"\nUpload it to a programming assignment worth {most:g} points{above}.")
 
 
-def _names(renamings: tuple[str, ...]) -> dict[str, str]:
-    names = {key: key for key in AUTOLAB_POINTS}
+def _names(keys: Iterable[str], renamings: tuple[str, ...]) -> dict[str, str]:
+    names = {key: key for key in keys}
     for renaming in renamings:
         key, _, name = map(str.strip, renaming.partition("="))
         if key not in names or not name or not name.isprintable():
-            raise ValueError(
+            raise InputError(
                 f"--name {renaming!r} should be PROBLEM=NAME, for a PROBLEM of {', '.join(names)}"
             )
         names[key] = name
     if len(set(names.values())) < len(names):
-        raise ValueError("two problems have the same --name, so one's points would be lost")
+        raise InputError("two problems have the same --name, so one's points would be lost")
     return names
 
 

@@ -1,62 +1,98 @@
 """`stringlab check`."""
 
 import gc
+import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
 
 from .. import grading
+from .._errors import InputError
 from .._text import reason
 from ..reports.json_report import as_json
 from ..reports.text import as_text
-from .terminal import complain, format_option, paint, show
+from .finding import learners_work
+from .options import UserPath, assignment_option, confine_option, format_option, seed_option
+from .terminal import clear_screen, complain, paint, show
 
 _POLL_SECONDS = 0.2
+_WATCHING = "Watching for the next save. Ctrl-C stops."
+_NEXT_STEP = "Next: 'stringlab explain' steps through this and looks for the line at fault."
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path), default="hw3b.py")
+@click.argument("file", type=UserPath(), required=False)
+@assignment_option
 @format_option
 @click.option("--watch", is_flag=True, help="Check again at every save, until Ctrl-C.")
-@click.option("--confine", is_flag=True, help="Run the file under bubblewrap, or not at all.")
-def check(file: Path, as_data: bool, watch: bool, confine: bool) -> None:
-    """Grade FILE (default hw3b.py) and show what breaks it.
+@click.option("--style", "shows_style", is_flag=True, help="List style notes even while one fails.")
+@confine_option
+@seed_option
+def check(
+    file: Path | None,
+    assignment_file: Path | None,
+    as_data: bool,
+    watch: bool,
+    shows_style: bool,
+    confine: bool,
+    seed: int | None,
+) -> None:
+    """Grade FILE and show what breaks it.
 
+    FILE may be a folder, or be left out if it is where 'new' put it.
     Exits with 0 if all is well, 1 if there is something to mend, and 2 if it could not grade.
 
     \b
     Examples:
       stringlab check
       stringlab check week3/hw3b.py --watch
-      stringlab check --format json
+      stringlab check hw4.py --assignment hw4.pack --format json
     """
-    if not file.exists():
-        raise ValueError(f"{file}: No such file. Name your file, or start one with 'stringlab new'")
+    if not watch:
+        gc.disable()  # One short run has no cycles worth collecting, now or at exit.
+    assignment, path = learners_work(file, assignment_file, seed)
+
+    def checked() -> tuple[grading.Report, str]:
+        report = grading.check(path, confine=confine, assignment=assignment)
+        if as_data:
+            return report, as_json(report, indent=None if watch else 2)
+        return report, as_text(report, paint, report.has_failure and not shows_style, _NEXT_STEP)
+
     if watch:
-        _watch(file, as_data, confine)
-    # One short run has no cycles worth collecting, now or at exit.
-    gc.disable()
+        _watch(path, lambda: checked()[1], is_screen=sys.stdout.isatty() and not as_data)
+    report, text = checked()
+    show(text)
     gc.freeze()
-    report = grading.check(file, confine=confine)
-    show(as_json(report) if as_data else as_text(report, paint))
     if not report.ok:
         raise click.exceptions.Exit(1)
 
 
-def _watch(file: Path, as_data: bool, confine: bool) -> None:
+def _watch(file: Path, describe: Callable[[], str], is_screen: bool) -> None:
     for _ in _saves(file):
         try:
-            report = grading.check(file, confine=confine)
-        except (ValueError, OSError) as error:
+            text = describe()
+        except (InputError, OSError) as error:
             complain(reason(error))
         else:
-            if sys.stdout.isatty() and not as_data:
-                click.clear()
-            show(as_json(report, indent=None) if as_data else as_text(report, paint))
-        click.echo("\nWatching for the next save. Ctrl-C stops.", err=True)
+            if is_screen:
+                clear_screen()
+            show(_within_the_screen(text) if is_screen else text)
+        click.echo(f"\n{_WATCHING}", err=True)
+
+
+def _within_the_screen(text: str) -> str:
+    """The start of a report matters most, and must not scroll away."""
+    columns, rows = shutil.get_terminal_size()
+    lines, room = text.split("\n"), rows - 3
+    heights = [max(len(click.unstyle(line)) - 1, 0) // columns + 1 for line in lines]
+    if sum(heights) <= room:
+        return text
+    while len(lines) > 1 and sum(heights[: len(lines)]) >= room:
+        lines.pop()
+    return "\n".join([*lines, paint("... There is more: run check without --watch.", "quiet")])
 
 
 def _saves(file: Path) -> Iterator[None]:

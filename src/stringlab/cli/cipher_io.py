@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import click
 
+from .._errors import InputError
 from .._source import UTF16_BOMS
 from .._text import printable
 from .terminal import input_name, read_input
@@ -28,11 +29,11 @@ def read_text(text: str | None, file: str | None, limit: int) -> str:
         file = "-" if file is None else file
         name, data = input_name(file), read_input(file, limit)
     if data.startswith(UTF16_BOMS):
-        raise ValueError(f"{name} is UTF-16: save it as UTF-8")
+        raise InputError(f"{name} is UTF-16: save it as UTF-8")
     try:
         return data.decode()
     except UnicodeDecodeError as error:
-        raise ValueError(
+        raise InputError(
             f"{name} is not UTF-8: byte 0x{data[error.start]:02x} at position {error.start + 1}"
         ) from error
 
@@ -45,7 +46,7 @@ def write_text(text: str) -> None:
     try:
         data = memoryview(text.encode())
     except UnicodeEncodeError as error:
-        raise ValueError(
+        raise InputError(
             f"position {error.start + 1} decodes to U+{ord(text[error.start]):04X}, "
             "a surrogate, which UTF-8 cannot hold"
         ) from error

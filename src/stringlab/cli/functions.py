@@ -3,8 +3,10 @@
 import click
 
 from .. import topLevelFunctionNames
+from .._errors import InputError
 from .._source import decode_as_python
 from .._text import printable, reason
+from .options import with_wildcards
 from .terminal import complain, input_name, read_input
 
 
@@ -20,15 +22,15 @@ def functions(files: tuple[str, ...]) -> None:
       stringlab functions hw3b.py
       echo "def f(): pass" | stringlab functions -
     """
-    failed = False
-    for file in files:
+    failed, paths = False, with_wildcards(files)
+    for file in paths:
         try:
             names = topLevelFunctionNames(_read_code(file))
-        except (ValueError, OSError) as error:
+        except (InputError, OSError) as error:
             complain(reason(error))
             failed = True
         else:
-            click.echo(printable(f"{file}: {names}" if len(files) > 1 else names))
+            click.echo(printable(f"{file}: {names}" if len(paths) > 1 else names))
     if failed:
         raise click.exceptions.Exit(2)
 
@@ -37,5 +39,5 @@ def _read_code(file: str) -> str:
     data = read_input(file)
     try:
         return decode_as_python(data)
-    except ValueError as error:
-        raise ValueError(f"{input_name(file)}: {error}") from error
+    except InputError as error:
+        raise InputError(f"{input_name(file)}: {error}") from error

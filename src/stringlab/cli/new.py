@@ -1,31 +1,55 @@
 """`stringlab new`."""
 
+import os
+import sys
 from pathlib import Path
 
 import click
 
+from .._errors import InputError
 from .._files import make_folder, write_whole
 from .._text import printable
-from ..handout import hw3b_file
+from ..assignment.loading import PACK_SUFFIX
+from ..assignment.starter import starter, statement_file
+from ..assignment.statement import statement
+from ..authoring.solved import solved as solved_file
+from .finding import source_of, start_folder
+from .options import UserPath, assignment_option
 
 
 @click.command()
-@click.argument("folder", type=click.Path(path_type=Path), default="week3")
+@click.argument("folder", type=UserPath(), required=False)
+@assignment_option
 @click.option("--solved", is_flag=True, help="Write the model answers, not stubs.")
-@click.option("--force", is_flag=True, help="Replace an existing hw3b.py.")
-def new(folder: Path, solved: bool, force: bool) -> None:
-    """Write a starter hw3b.py into FOLDER (default week3).
+@click.option("--force", is_flag=True, help="Replace an existing file.")
+def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: bool) -> None:
+    """Write a starter file and its statement into FOLDER (default week3).
 
     \b
     Examples:
       stringlab new
       stringlab new answers --solved
+      stringlab new --assignment hw4.pack
     """
-    path = folder / "hw3b.py"
-    if (path.exists() or path.is_symlink()) and not force:
-        raise ValueError(
+    source = source_of(assignment_file)
+    if solved and source.is_pack:
+        raise InputError(f"{source.name} is a pack, which holds no model answers")
+    assignment = source.load()
+    folder = folder or start_folder(assignment)
+    path, words = folder / assignment.file, folder / statement_file(assignment)
+    if assignment_file and path.exists() and path.samefile(assignment_file):
+        raise InputError(f"{path} is the assignment itself: choose another folder")
+    if os.path.lexists(path) and not force:
+        raise InputError(
             f"{path} already exists: choose another folder, or replace it with --force"
         )
+    code = solved_file(assignment) if solved else starter(assignment)
     make_folder(folder)
-    write_whole(path, (hw3b_file.solved() if solved else hw3b_file.starter()).encode())
+    if source.is_pack:  # So that later commands find it without being told.
+        write_whole(path.with_suffix(PACK_SUFFIX), source.data)
+    if force or not os.path.lexists(words):
+        write_whole(words, (statement(assignment) + "\n").encode())
+    write_whole(path, code.encode())
     click.echo(printable(str(path)))
+    if sys.stderr.isatty():
+        click.echo(printable(f"The problems and rules are in {words}."), err=True)

@@ -7,7 +7,8 @@ import click
 from .. import _inputs, evalHand, playPoker
 from .._text import counted
 from ..games.poker import ranked_hands, shuffled_deck, why_it_wins, win_chance
-from .terminal import format_option, paint, show
+from .options import format_option
+from .terminal import paint, show
 
 _players_option = click.option("--players", type=int, required=True, help="How many are playing.")
 

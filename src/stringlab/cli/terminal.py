@@ -1,36 +1,24 @@
-"""What the commands share: options, colour, progress, errors and reading input."""
+"""What the commands share: colour, progress, errors and reading input."""
 
 import math
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import click
 
-from .._files import read_at_most
+from .._files import read_at_most, read_file
 from .._text import printable
+from .options import with_home
 
 INPUT_LIMIT = 10_000_000
+OWN_FAULT = 70
+"""The exit status for a fault in stringlab itself."""
 _COLORS = {"good": "green", "bad": "red", "warning": "yellow"}
-
-format_option = click.option(
-    "--format",
-    "as_data",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    callback=lambda context, option, value: value == "json",
-    help="Text for people (the default), or JSON for programs.",
-)
-out_option = click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    required=True,
-    help="Where to write.",
-)
 
 
 def paint(text: str, tone: str) -> str:
@@ -40,12 +28,32 @@ def paint(text: str, tone: str) -> str:
 
 
 def complain(message: str) -> None:
-    click.echo(f"stringlab: {printable(message)}", err=True)
+    with suppress(OSError):  # The terminal may be gone, as after a hang-up.
+        click.echo(f"stringlab: {printable(message)}", err=True)
 
 
 def is_colorful() -> bool:
     is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and not is_refused
+    return sys.stdout.isatty() and not is_refused and _reads_ansi()
+
+
+@cache
+def _reads_ansi() -> bool:
+    """A Windows console prints the codes as they are, until it is asked not to."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode, virtual_terminal = ctypes.WinDLL("kernel32"), ctypes.c_ulong(), 0x4
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+        is_console = kernel.GetConsoleMode(console, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(console, mode.value | virtual_terminal))
+    return True
+
+
+def clear_screen() -> None:
+    if _reads_ansi():
+        click.echo("\x1b[2J\x1b[1;1H", nl=False, color=True)
 
 
 def show(text: str) -> None:
@@ -56,7 +64,9 @@ def show(text: str) -> None:
 @contextmanager
 def progress_bar(label: str, after_seconds: float = 0.7) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to call with (done, total). Work that lasts gets a bar on a terminal."""
-    shows_at = time.monotonic() + after_seconds if sys.stderr.isatty() else math.inf
+    shows_at = (
+        time.monotonic() + after_seconds if sys.stderr.isatty() and _reads_ansi() else math.inf
+    )
     with ExitStack() as stack:
         bar = None
 
@@ -76,8 +86,7 @@ def progress_bar(label: str, after_seconds: float = 0.7) -> Iterator[Callable[[i
 def read_input(file: str, limit: int = INPUT_LIMIT) -> bytes:
     """The bytes of a file, or of standard input for '-'."""
     if file != "-":
-        with Path(file).open("rb") as stream:
-            return read_at_most(stream, limit, file)
+        return read_file(Path(with_home(file)), limit)
     return read_at_most(sys.stdin.buffer, limit, input_name(file))
 
 

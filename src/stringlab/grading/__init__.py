@@ -1,6 +1,36 @@
-"""Grade one hw3b.py: `check("hw3b.py")` returns a Report. Uses only the standard library."""
+"""Grade one file: `check("hw3b.py")` returns a Report. Uses only the standard library."""
 
-from .grader import check
+import os
+from pathlib import Path
+
+from ..assignment import Assignment
 from .report import Failure, Finding, ProblemResult, Report
 
 __all__ = ["Failure", "Finding", "ProblemResult", "Report", "check"]
+
+
+def check(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    confine: bool = False,
+    assignment: Assignment | str | os.PathLike[str] | None = None,
+) -> Report:
+    """Grade a file, under bubblewrap if `confine` is set.
+
+    `assignment` is an Assignment, or the path of its file or its pack; without it, the built-in
+    one is graded. `path` defaults to the assignment's own file name.
+    Raises OSError or ValueError if it cannot be graded: missing, too large or too deeply nested.
+    """
+    from ..assignment.loading import read_source
+    from .grader import grade
+    from .running.process import child_processes
+    from .submission import read
+
+    if assignment is None:
+        from .. import _default
+
+        assignment = _default.assignment
+    elif not isinstance(assignment, Assignment):
+        assignment = read_source(Path(assignment)).load()
+    file = Path(assignment.file if path is None else path)
+    return grade(assignment, file.name, read(file), child_processes(confine))

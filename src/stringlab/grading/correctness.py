@@ -1,93 +1,98 @@
 """Run one function on its problem's cases, and find the smallest input that breaks it."""
 
-import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .hints import REMEMBERS, Trial, hint_for
-from .problems.problem import Args, Problem
-from .report import Failure
-from .running.outcome import Mishap
-from .running.runner import Runner
+from .._plain import copied
+from ..assignment import Problem
+from ..assignment.cases import call_on_copy
+from ..assignment.problem import Args
+from ..assignment.shrinking import simpler_inputs
+from .events import Event, read_events
+from .running.outcome import Kind, Mishap
+from .trials import Examiner, Trial
 
-_SHORT_INPUT = 20
 _SHRINK_BATCH = 50
 _MOST_SHRINK_BATCHES = 150
+_EVENTS_FOR_A_HINT = 1000
+
+
+class Counterexample(NamedTuple):
+    trial: Trial
+    printed: str = ""
+    events: tuple[Event, ...] = ()
+    is_repeatable: bool = True
+    """False if the call is right when it is made alone."""
 
 
 class Verdict(NamedTuple):
-    cases: int
-    failure: Failure | None
+    trials: dict[int, Trial]
+    """By their place among the cases."""
+    groups: dict[str, bool]
+    counterexample: Counterexample | None
+    steps: int
+    """Of the run on all the cases."""
 
 
-def judge(problem: Problem, function: str, runner: Runner, after: Problem | None = None) -> Verdict:
-    """`after` is the problem that comes next, whose cases can be made while the child is busy."""
-    seconds = runner.limits.problem_seconds
-    outcomes = runner.call(
-        function, problem.cases, seconds, meanwhile=lambda: (problem.answers, after and after.cases)
-    )
-    if outcomes == problem.answers:
-        return Verdict(len(outcomes), None)
-    trials = list(map(Trial, problem.cases, problem.answers, outcomes))
-    if len(trials) < len(problem.cases) and not trials[-1].is_fatal:
-        sample = _sample_of_rest(problem, len(trials))
-        trials += _try(problem, function, runner, sample, seconds / 2)
-    if _is_merely_slow(trials[-1]):
-        trials.pop()
-    first = next((trial for trial in trials if trial.failed), None)
+def judge(examiner: Examiner) -> Verdict:
+    trials = examiner.run_cases()
+    printed, steps = examiner.printed, examiner.steps
+    first = next((trial for trial in trials.values() if trial.failed), None)
+    groups = {
+        group.name: _passes_group(examiner, places, trials)
+        for group, places in zip(examiner.problem.groups, examiner.cases.groups, strict=True)
+    }
+    first = first or next((trial for trial in trials.values() if trial.failed), None)
     if first is None:
-        return Verdict(len(trials), None)
+        return Verdict(trials, groups, None, steps)
     if first.is_fatal:
-        return Verdict(len(trials), _failure(first, hint_for(problem, first, trials)))
-    smallest = _shrink(problem, function, runner, first)
-    runner.forget()
-    [alone] = _try(problem, function, runner, [smallest.args], seconds)
-    if not alone.failed:
-        return Verdict(len(trials), _failure(smallest, REMEMBERS))
-    return Verdict(len(trials), _failure(alone, hint_for(problem, alone, trials)))
+        return Verdict(trials, groups, Counterexample(first, printed), steps)
+    return Verdict(trials, groups, _alone(examiner, _shrink(examiner, first)), steps)
 
 
-def _try(
-    problem: Problem, function: str, runner: Runner, calls: list[Args], seconds: float
-) -> list[Trial]:
-    outcomes = runner.call(function, calls, seconds)
-    return [Trial(a, problem.solve(*a), o) for a, o in zip(calls, outcomes, strict=False)]
+def _passes_group(examiner: Examiner, places: list[int], trials: dict[int, Trial]) -> bool:
+    """A run that stopped early, on another group's case, must not decide this one."""
+    tried = [trials[place] for place in places if place in trials]
+    has_stopped = any(isinstance(trial.outcome, Mishap) for trial in trials.values())
+    rest = [place for place in places if place not in trials]
+    if rest and (has_stopped or not tried) and not any(trial.failed for trial in tried):
+        trials |= examiner.run_cases(rest)
+    return not any(trials[place].failed for place in places if place in trials)
 
 
-def _sample_of_rest(problem: Problem, done: int) -> list[Args]:
-    """After a run that stopped early: the handout's examples, and a spread of the other cases."""
-    rest = problem.cases[done:]
-    examples = [args for args in rest if args in problem.examples]
-    return list(dict.fromkeys(examples + rest[:: len(rest) // max(done // 3, 10) + 1]))
-
-
-def _shrink(problem: Problem, function: str, runner: Runner, failing: Trial) -> Trial:
-    """Keep taking the first simpler input that also fails."""
-    deadline = time.monotonic() + runner.limits.problem_seconds / 2
-    candidates: Iterator[Args] = iter(problem.smaller(*failing.args))
+def _shrink(examiner: Examiner, failing: Trial) -> Trial:
+    """Keep taking the first simpler input that also fails, within a budget of steps."""
+    limits = examiner.runner.limits
+    budget = limits.problem_steps // 2
+    candidates = _simpler_cases(examiner.problem, failing.args)
     for _ in range(_MOST_SHRINK_BATCHES):
-        batch, seconds = list(islice(candidates, _SHRINK_BATCH)), deadline - time.monotonic()
-        if not batch or seconds < 0:
+        if budget < 0 or not (batch := list(islice(candidates, _SHRINK_BATCH))):
             break
-        trials = _try(problem, function, runner, batch, seconds)
+        trials = examiner.run(batch)
+        budget -= examiner.steps
         if simpler := next((t for t in trials if t.failed and not t.is_fatal), None):
-            failing, candidates = simpler, iter(problem.smaller(*simpler.args))
+            failing, candidates = simpler, _simpler_cases(examiner.problem, simpler.args)
         if trials[-1].is_fatal:
             break
     return failing
 
 
-def _is_merely_slow(trial: Trial) -> bool:
-    """A function that slows down as inputs grow is not wrong for running out of time."""
-    is_slow = isinstance(trial.outcome, Mishap) and trial.outcome.kind == "slow"
-    return is_slow and len(trial.args[0]) > _SHORT_INPUT
+def _simpler_cases(problem: Problem, args: Args) -> Iterator[tuple[Args, Any]]:
+    # Shrinking is a courtesy: an author's function that fails here costs only a smaller input.
+    with suppress(Exception):
+        for simpler in simpler_inputs(problem, args):
+            with suppress(Exception):
+                yield simpler, copied(call_on_copy(problem.model, simpler))
 
 
-def _failure(trial: Trial, hint: str) -> Failure:
-    args, expected, outcome = trial
-    if isinstance(outcome, str):
-        return Failure(args, expected, hint, got=outcome, got_type="str")
-    if outcome.kind == "value":
-        return Failure(args, expected, hint, got=outcome.text, got_type=outcome.name)
-    return Failure(args, expected, hint, error=outcome.describe(), line=outcome.line)
+def _alone(examiner: Examiner, failing: Trial) -> Counterexample:
+    """Make the call again on a fresh top level, as the learner would, and watch it."""
+    reply = examiner.runner.trace(examiner.target, failing.args, _EVENTS_FOR_A_HINT)
+    again = examiner.trial(failing.args, failing.expected, reply.outcomes[0])
+    if not again.failed:
+        return Counterexample(failing, is_repeatable=False)
+    if again.is_fatal and again.outcome.kind is not Kind.ERROR:
+        return Counterexample(failing)  # It did finish, with the steps that its pace had earned.
+    return Counterexample(again, reply.printed, tuple(read_events(reply.details)))

@@ -1,123 +1,216 @@
-"""Put the checks together: one file in, one Report out."""
+"""Put the checks together: an assignment and a file in, a Report out."""
 
-import os
+import ast
 import re
-from collections.abc import Iterator
-from itertools import pairwise
-from pathlib import Path
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from .._plain import shown, shown_call
+from .._source import decode_leniently
 from .._text import shortened
-from ..handout.examples import EXAMPLES
-from ..handout.points import POINTS
-from .analysis.attempts import find_attempt, overlooked_work
+from ..assignment import Assignment, Problem
+from .analysis.attempts import find_attempt, overlooked_work, replaced_definitions
 from .analysis.outline import Outline
 from .analysis.rules import broken_rules
 from .analysis.style import estimated_deduction, style_findings
 from .correctness import Verdict, judge
-from .problems import PROBLEMS
-from .problems.problem import Problem
-from .report import SYNTAX_ERROR, TOP_LEVEL_FAILURE, Failure, Finding, ProblemResult, Report
-from .running.confinement import Confinement, require_bubblewrap
+from .feedback.failures import describe_failure
+from .feedback.syntax import syntax_finding, unreadable_format
+from .imports import as_python_would_say, import_notes, missing_modules, stood_in
+from .report import TOP_LEVEL_FAILURE, Failure, Finding, ProblemResult, Report
 from .running.limits import Limits
-from .running.runner import Runner
-from .submission import decode, parse, read
+from .running.runner import Program, Runner, StartBack
+from .submission import Submission, parse
+from .trials import Examiner
+
+_PYTHON = "{}.{}.{}".format(*sys.version_info)
 
 
-def check(path: str | os.PathLike[str] = "hw3b.py", *, confine: bool = False) -> Report:
-    """Grade a file, under bubblewrap if `confine` is set.
-
-    Raises OSError or ValueError if it cannot be graded: missing, too large or too deeply nested.
-    """
-    if confine:
-        require_bubblewrap()
-    return grade(Path(path).name, read(Path(path)), Confinement(bubblewrap=confine), Limits())
+def grade(
+    assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
+) -> Report:
+    """Raises InputError for a file that is beyond grading, and OSError if nothing can run it."""
+    with Runner(back, limits or Limits()) as runner:
+        return Grading(assignment, file, data, runner).report
 
 
-def grade(file: str, data: bytes, confinement: Confinement, limits: Limits) -> Report:
-    text, notes = decode(data, file)
-    try:
-        submission = parse(text, file)
-    except SyntaxError as error:
-        return _unparsable(file, text, error, notes)
-    with Runner(submission, confinement, limits) as runner:
-        outline = Outline(text, submission.tree)
-        _ = PROBLEMS[0].cases  # Made while the child starts.
+def program_of(submission: Submission, assignment: Assignment) -> Program:
+    names = [problem.name for problem in assignment.problems]
+    modules = stood_in(submission.outline, assignment)
+    return Program(submission.text, submission.statements, modules, names)
+
+
+class Grading:
+    """One file's report, with the verdicts and the parsed file that it came from."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        file: str,
+        data: bytes,
+        runner: Runner,
+        among: Sequence[Problem] | None = None,
+    ) -> None:
+        """With `among`, only those problems are run, up to the first that fails."""
+        self._among = among
+        self.assignment, self.runner = assignment, runner
+        self.submission: Submission | None = None
+        """None if Python cannot read the file."""
+        self.verdicts: dict[str, Verdict] = {}
+        text, refusal = decode_leniently(data, file)
+        notes = [f"Graded anyway, but Python itself would refuse this file: {refusal}."]
+        blank = _blank_report(assignment, file, notes if refusal else [])
+        try:
+            if finding := unreadable_format(text):
+                self.report = _unparsable(blank, assignment, text, finding)
+                return
+            self.submission = parse(text, file)
+        except SyntaxError as error:
+            self.report = _unparsable(blank, assignment, text, syntax_finding(error, text))
+        else:
+            self.report = self._graded(blank, self.submission)
+
+    def _graded(self, blank: Report, submission: Submission) -> Report:
+        assignment, runner, outline = self.assignment, self.runner, submission.outline
+        runner.use(program_of(submission, assignment))
         defined = runner.functions()
-        found = {problem: find_attempt(problem, outline, defined) for problem in PROBLEMS}
-        attempts = {problem: function for problem, function in found.items() if function}
-        verdicts = {
-            problem: judge(problem, attempts[problem], runner, after)
-            for problem, after in pairwise([*attempts, None])
-            if problem
+        attempts = {}
+        for problem in assignment.problems if self._among is None else self._among:
+            if function := find_attempt(problem, outline, defined):
+                attempts[problem] = function
+                verdict = judge(Examiner(assignment, problem, function, runner))
+                self.verdicts[problem.name] = verdict
+                if verdict.counterexample and self._among is not None:
+                    break
+        reach = {problem.name: outline.reached_from([name]) for problem, name in attempts.items()}
+        missing = missing_modules(outline, assignment)
+        rules = self._with_top_level_failures(
+            broken_rules(outline, reach, assignment.rules), outline, missing
+        )
+        problems = blank.problems | {
+            problem.name: self._result(problem, function, rules, outline, missing)
+            for problem, function in attempts.items()
         }
-        if any(verdict.failure for verdict in verdicts.values()):
-            notes += _stand_in_notes(runner.stand_ins(), outline, attempts)
-    reach = {problem.name: outline.reached_from([name]) for problem, name in attempts.items()}
-    rules = _with_top_level_mishaps(broken_rules(outline, reach), runner)
-    style = style_findings(outline, reach)
-    problems = {}
-    for problem in PROBLEMS:
-        function, verdict = attempts.get(problem), verdicts.get(problem)
-        problems[problem.name] = _result(problem, function or problem.name, verdict, rules)
-        notes += _notes_on(problem, problems[problem.name], outline)
-    return Report(
-        file, problems, tuple(rules), tuple(style), estimated_deduction(style), tuple(notes)
+        failing = (part for name in reach if problems[name].failure for part in reach[name])
+        notes = [*blank.notes, *import_notes(outline, assignment, failing)]
+        notes += replaced_definitions(outline, set().union(*reach.values()))
+        for problem in assignment.problems if self._among is None else self._among:
+            if self._among is None or problem in attempts or not attempts:
+                notes += self._notes_on(problem, problems[problem.name], outline)
+        style = style_findings(outline, reach, assignment)
+        return replace(
+            blank,
+            problems=problems,
+            rules=tuple(rules),
+            style=tuple(style),
+            style_deduction=estimated_deduction(style, assignment.rules.style),
+            notes=tuple(notes),
+        )
+
+    def _result(
+        self,
+        problem: Problem,
+        function: str,
+        rules: list[Finding],
+        outline: Outline,
+        missing: dict[str, int],
+    ) -> ProblemResult:
+        verdict = self.verdicts[problem.name]
+        failure = describe_failure(problem, function, verdict, outline, missing)
+        partial = sum(group.points for group in problem.groups if verdict.groups[group.name])
+        costs = (self.assignment.rules.cost_of(f.rule) for f in rules if problem.name in f.costs)
+        points = (partial if failure else problem.points) * (1 - max(costs, default=0))
+        return replace(
+            _not_attempted(problem),
+            status="failed" if failure else "passed",
+            function=function,
+            points=round(float(points), 6),
+            cases=len(verdict.trials),
+            passed=sum(not trial.failed for trial in verdict.trials.values()),
+            failure=failure,
+            groups=verdict.groups,
+        )
+
+    def _notes_on(self, problem: Problem, result: ProblemResult, outline: Outline) -> Iterator[str]:
+        if result.function != problem.name:
+            yield f"{result.function} is another name for {problem.name}, and was graded as that."
+        if result.status == "not_attempted":
+            yield from overlooked_work(problem, self.assignment, outline)
+            yield from self._notes_on_helpers(problem, outline)
+        cases = len(self.assignment.cases[problem.name].calls)
+        if result.status == "passed" and result.cases < cases:
+            yield f"{result.function} is slow, so it was tested on only a part of its cases."
+
+    def _notes_on_helpers(self, problem: Problem, outline: Outline) -> Iterator[str]:
+        for helper in problem.helpers:
+            if not (function := find_attempt(helper, outline, ())):
+                continue
+            verdict = judge(Examiner(self.assignment, helper, function, self.runner))
+            failure = describe_failure(helper, function, verdict, outline, {})
+            if not failure:
+                yield f"{function} does what the statement suggests. It earns no points by itself."
+                continue
+            got = failure.error or (repr(failure.got) if failure.got_type == "str" else failure.got)
+            yield (
+                f"{function} earns no points, and may work your own way. But as the statement "
+                f"suggests it, {shown_call(function, failure.args)} gives "
+                f"{shown(failure.expected)}; yours: {shortened(got or '', 120)}."
+            )
+
+    def _with_top_level_failures(
+        self, rules: list[Finding], outline: Outline, missing: dict[str, int]
+    ) -> list[Finding]:
+        failures = {}
+        for statement, mishap in self.runner.top_level_mishaps.items():
+            is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+            if is_import and any(f"'{module}'" in mishap.text for module in missing):
+                continue  # It has a note.
+            line = statement.node.lineno
+            cause = shortened(as_python_would_say(mishap, outline, missing).describe(), 120)
+            message = (
+                f"This runs when the file is imported, and failed ({cause}). Fix or remove it."
+            )
+            failures[line] = Finding(line, TOP_LEVEL_FAILURE, message, code=outline.quote(line))
+        others = (f for f in rules if not (f.rule == "top-level-code" and f.line in failures))
+        return sorted([*others, *failures.values()])
+
+
+def _not_attempted(problem: Problem) -> ProblemResult:
+    return ProblemResult(
+        "not_attempted",
+        problem.name,
+        max_points=float(problem.points),
+        bonus=problem.bonus,
+        one_of=problem.one_of,
+        groups={group.name: False for group in problem.groups},
     )
 
 
-def _result(
-    problem: Problem, function: str, verdict: Verdict | None, rules: list[Finding]
-) -> ProblemResult:
-    if verdict is None:
-        return ProblemResult("not_attempted", function)
-    if verdict.failure:
-        return ProblemResult("failed", function, cases=verdict.cases, failure=verdict.failure)
-    is_forfeit = any(problem.name in finding.costs for finding in rules)
-    points = 0.0 if is_forfeit else POINTS[problem.name]
-    return ProblemResult("passed", function, points, verdict.cases)
+def _blank_report(assignment: Assignment, file: str, notes: list[str]) -> Report:
+    return Report(
+        file,
+        {problem.name: _not_attempted(problem) for problem in assignment.problems},
+        notes=tuple(notes),
+        title=assignment.title,
+        max_score=float(assignment.most_points(bonus=False)),
+        max_bonus=float(assignment.most_points(bonus=True)),
+        python=_PYTHON,
+    )
 
 
-def _notes_on(problem: Problem, result: ProblemResult, outline: Outline) -> Iterator[str]:
-    if result.function != problem.name:
-        yield f"{result.function} is another semester's name; it was graded as {problem.name}."
-    if result.status == "not_attempted" and (why := overlooked_work(problem, outline)):
-        yield why
-    if result.status == "passed" and result.cases < len(problem.cases):
-        yield f"{result.function} is slow, so it was tested on only a part of its cases."
-
-
-def _stand_in_notes(
-    modules: list[str], outline: Outline, attempts: dict[Problem, str]
-) -> Iterator[str]:
-    used = {module for part in outline.reached_from(attempts.values()) for module in part.imports}
-    for module in filter(used.__contains__, modules):
-        yield (
-            f"Your functions use the module {module}, which does nothing here: "
-            "only the standard library is available, without its graphics."
-        )
-
-
-def _with_top_level_mishaps(rules: list[Finding], runner: Runner) -> list[Finding]:
-    mishaps = runner.top_level_mishaps
-    findings = [f for f in rules if not (f.rule == "top-level-code" and f.line in mishaps)]
-    for line, mishap in mishaps.items():
-        cause = shortened(mishap.describe(), 120)
-        message = f"This runs when the file is imported, and failed ({cause}). Fix or remove it."
-        findings.append(Finding(line, TOP_LEVEL_FAILURE, message))
-    return sorted(findings)
-
-
-def _unparsable(file: str, text: str, error: SyntaxError, notes: list[str]) -> Report:
-    line, cause = max(error.lineno or 1, 1), f"{type(error).__name__}: {error.msg}"
+def _unparsable(blank: Report, assignment: Assignment, text: str, finding: Finding) -> Report:
     hint = "No function can run until Python can read the whole file."
-    problems = {}
-    for problem in PROBLEMS:
-        names = "|".join(problem.names)
-        if found := re.search(rf"^def +({names})\b", text, re.MULTILINE):
-            failure = Failure(*EXAMPLES[problem.name][0], hint, error=cause, line=line)
-            problems[problem.name] = ProblemResult("failed", found[1], failure=failure)
-        else:
-            problems[problem.name] = ProblemResult("not_attempted", problem.name)
-    message = f"{cause}. Look at this line and the one before it."
-    finding = Finding(line, SYNTAX_ERROR, message)
-    return Report(file, problems, rules=(finding,), notes=tuple(notes))
+    error, problems = finding.message.partition(". ")[0], dict(blank.problems)
+    for problem in assignment.problems:
+        if found := re.search(rf"^def +({'|'.join(problem.names)})\b", text, re.MULTILINE):
+            cases = assignment.cases[problem.name]
+            first = cases.examples[0] if cases.examples else 0
+            args, expected = cases.calls[first], cases.answers[first]
+            failure = Failure(
+                args, expected, hint, error=error, line=finding.line, code=finding.code
+            )
+            problems[problem.name] = replace(
+                problems[problem.name], status="failed", function=found[1], failure=failure
+            )
+    return replace(blank, problems=problems, rules=(finding,))

@@ -1,33 +1,46 @@
 """A Report as Gradescope's results.json."""
 
 import json
+from collections.abc import Iterator
 
+from .._text import listed
 from ..grading import ProblemResult, Report
-from ..handout.points import POINTS
 from . import wording
-from .text import as_text, failure_lines
+from .text import as_text, failure_lines, finding_lines
+from .wording import NotGraded
 
 # The default format would render a learner's text as HTML.
 _AS_TEXT = {"output_format": "text", "visibility": "visible"}
 
 
-def gradescope_results(result: Report | str) -> str:
-    """`result` is a report or why there is none."""
-    if isinstance(result, str):
-        score, output, tests = 0.0, wording.not_graded(result), []
+def gradescope_results(result: Report | NotGraded) -> str:
+    if isinstance(result, NotGraded):
+        score, output, tests = 0.0, result.words, []
     else:
-        # This score overrides the sum of the tests, which would count both standard problems.
-        score, output = result.score, as_text(result)
-        tests = [_test(name, problem) for name, problem in result.problems.items()]
+        # This score overrides the sum of the tests, which would count every problem of a choice.
+        score, output, tests = result.score, as_text(result), list(_tests(result))
     return json.dumps({"score": score, "output": output, "tests": tests, **_AS_TEXT}, indent=2)
 
 
-def _test(name: str, result: ProblemResult) -> dict[str, object]:
+def _tests(report: Report) -> Iterator[dict[str, object]]:
+    """Gradescope shows a test without points as failed, so what may be left out has none."""
+    for choice in report.choices.values():
+        attempts = {name: r for name, r in choice.items() if r.status != "not_attempted"}
+        yield from (_test(name, result, report) for name, result in attempts.items())
+        first = next(iter(choice.values()))
+        if not attempts and not first.bonus:
+            yield _test(listed(list(choice), "or"), first, report)
+
+
+def _test(name: str, result: ProblemResult, report: Report) -> dict[str, object]:
+    lines = failure_lines(result) if result.failure else [wording.verdict(result)]
+    if report.syntax_error:
+        lines = [wording.cannot_read(report), *finding_lines(report.rules)]
     return {
         "name": name,
         "score": result.points,
-        "max_score": POINTS[name],
-        "status": "passed" if result.points else "failed",
-        "output": "\n".join(failure_lines(result)) if result.failure else wording.verdict(result),
+        "max_score": result.max_points,
+        "status": "passed" if result.status == "passed" and not result.is_forfeit else "failed",
+        "output": "\n".join(lines),
         **_AS_TEXT,
     }

@@ -9,13 +9,12 @@ from typing import NamedTuple
 import jinja2
 
 from .._text import counted, printable
+from ..assignment import Assignment
 from ..grading import ProblemResult, Report
-from ..handout.points import MAX_SCORE, POINTS
 from . import wording
 from .row import Row
 
 GENERATOR_TAG = b'<meta name="generator" content="stringlab">'
-_SHORT_NAMES = "Mastermind", "Poker", "Names", "D1", "D2", "D3"
 _MOST_MISTAKES = 10
 _MOST_SOURCE_LINES = 3000
 
@@ -43,12 +42,12 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, POINTS=POINTS, MAX_SCORE=MAX_SCORE, counted=counted)
-    environment.filters.update(repr=repr, number="{:g}".format)
+    environment.globals.update(wording=wording, counted=counted)
+    environment.filters.update(number="{:g}".format)
     return environment
 
 
-def feedback_page(row: Row, source: str) -> bytes:
+def feedback_page(row: Row, source: str, assignment: Assignment) -> bytes:
     marked = set()
     if row.report:
         marked = {finding.line for finding in row.report.rules}
@@ -56,22 +55,24 @@ def feedback_page(row: Row, source: str) -> bytes:
     lines = source.rstrip().split("\n") if source.strip() else []
     page = _templates().get_template("feedback.html")
     shown, more = lines[:_MOST_SOURCE_LINES], len(lines) - _MOST_SOURCE_LINES
-    return page.render(row=row, report=row.report, lines=shown, more=more, marked=marked).encode()
+    return page.render(
+        title=assignment.title, row=row, report=row.report, lines=shown, more=more, marked=marked
+    ).encode()
 
 
-def index_page(rows: Sequence[Row], skipped: Sequence[str]) -> bytes:
+def index_page(rows: Sequence[Row], skipped: Sequence[str], assignment: Assignment) -> bytes:
     reports = [row.report for row in rows if row.report]
     scores = [report.score for report in reports]
     page = _templates().get_template("index.html")
     return page.render(
         rows=rows,
         skipped=skipped,
-        headings=dict(zip(POINTS, _SHORT_NAMES, strict=True)),
+        assignment=assignment,
         graded=len(reports),
         median=statistics.median(scores or [0]),
         mean=round(statistics.fmean(scores or [0]), 1),
         spread=sorted(Counter(scores).items(), reverse=True),
-        rates=[_pass_rate(problem, reports) for problem in POINTS],
+        rates=[_pass_rate(problem.name, reports) for problem in assignment.problems],
         mistakes=_common_mistakes(reports),
         rules=Counter(r for report in reports for r in sorted({f.rule for f in report.rules})),
     ).encode()
@@ -83,12 +84,13 @@ def _pass_rate(problem: str, reports: Sequence[Report]) -> PassRate:
 
 
 def _common_mistakes(reports: Sequence[Report]) -> list[CommonMistake]:
-    """Failures with one hint count as one mistake; the shortest stands for them all."""
+    """Failures of one known kind, or else on one input, count as one mistake."""
     groups: dict[tuple[str, str], list[ProblemResult]] = {}
     for report in reports:
         for problem, result in report.problems.items():
             if result.failure and not report.syntax_error:
-                groups.setdefault((problem, result.failure.hint), []).append(result)
+                kind = result.failure.mistake or repr(result.failure.args)
+                groups.setdefault((problem, kind), []).append(result)
     mistakes = [
         CommonMistake(len(results), problem, min(results, key=lambda r: len(wording.call(r))))
         for (problem, _), results in groups.items()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..grading import Report
 from ..grading.report import TOP_LEVEL_FAILURE
-from .wording import not_graded
+from .wording import NotGraded
 
 
 class Row(NamedTuple):
@@ -20,7 +20,7 @@ class Row(NamedTuple):
     def note(self) -> str:
         """What an instructor should know beyond the numbers."""
         if self.report is None:
-            return not_graded(self.remark)
+            return NotGraded(self.remark).words
         notes = [self.remark, *self.report.notes]
         if error := self.report.syntax_error:
             return " ".join([*notes, f"Syntax error on line {error.line}."]).strip()

@@ -1,82 +1,105 @@
 """A Report as text of 80 columns. The caller supplies any colour."""
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from .._text import printable
-from ..grading import ProblemResult, Report
-from ..handout.points import POINTS, STANDARD
+from .._text import counted, printable
+from ..grading import Finding, ProblemResult, Report
 from . import wording
 
 Paint = Callable[[str, str], str]
 """Takes a text and its tone: 'title', 'good', 'bad', 'warning' or 'quiet'."""
-_WIDTH = 80
-_MOST_FINDINGS = 8
+WIDTH = 80
+_LABEL_WIDTH = 14
 
 
-def _plain(text: str, tone: str) -> str:
+def unpainted(text: str, tone: str) -> str:
     return text
 
 
-def as_text(report: Report, paint: Paint = _plain) -> str:
-    sections = [[_headline(report, paint)]]
+def as_text(
+    report: Report, paint: Paint = unpainted, brief_style: bool = False, next_step: str = ""
+) -> str:
+    """`brief_style` leaves style to one line. `next_step` is advice to follow the failures."""
+    sections = [[paint(f"{printable(report.file)}: {wording.score(report)}", "title")]]
     if error := report.syntax_error:
-        title = paint("Python cannot read this file, so nothing was run.", "bad")
-        sections.append([title, *map(_bullet, wording.grouped([error]))])
+        sections.append([paint(wording.cannot_read(report), "bad"), *finding_lines([error])])
     else:
         sections.append(list(_table(report, paint)))
         sections += [failure_lines(r, paint) for r in report.problems.values() if r.failure]
-        sections.append(_section("Course rules", wording.grouped(report.rules), paint))
-    sections.append(_section("Notes", list(map(printable, report.notes)), paint))
-    sections.append(_section("Style", wording.grouped(report.style), paint))
+        sections.append([next_step] if next_step and report.has_failure else [])
+        sections.append(_section("Rules", finding_lines(report.rules), paint))
+    sections.append(_section("Notes", [wrap(printable(n), "  - ") for n in report.notes], paint))
+    sections.append(_style(report, paint, brief_style))
     return "\n\n".join("\n".join(section) for section in sections if section)
 
 
-def _headline(report: Report, paint: Paint) -> str:
-    headline = paint(f"{printable(report.file)}: {wording.score(report.score)}", "title")
-    if not report.style_deduction:
-        return headline
-    return headline + paint(f"  (style may cost about {report.style_deduction} more)", "quiet")
+def _style(report: Report, paint: Paint, is_brief: bool) -> list[str]:
+    if report.style and is_brief:
+        count = counted(len(wording.remarks(report.style)), "note")
+        return [paint(f"Style: {count}, shown once nothing fails, or with --style.", "quiet")]
+    title = f"Style, which may cost about {counted(report.style_deduction, 'point')}"
+    return _section(title, finding_lines(report.style), paint)
 
 
 def _table(report: Report, paint: Paint) -> Iterator[str]:
+    width = max(map(len, report.problems))
     for name, result in report.problems.items():
         tone = {"failed": "bad", "not_attempted": "quiet"}.get(result.status, "good")
         if result.is_forfeit:
             tone = "warning"
-        points = f"{result.points:>3g} / {POINTS[name]:<5g}"
-        yield f"  {name:<23}{points}{paint(wording.verdict(result), tone)}"
-    yield paint(f"  Either {' or '.join(STANDARD)} earns the 30; the rest are bonus.", "quiet")
+        most = f"{result.max_points:g}{' bonus' * result.bonus}"
+        room = 9 if report.max_bonus else 3
+        yield f"  {name:<{width}} {result.points:>4g} / {most:<{room}}  " + paint(
+            wording.verdict(result), tone
+        )
+    yield from (paint(wrap(words, "  "), "quiet") for words in wording.how_points_add_up(report))
 
 
-def failure_lines(result: ProblemResult, paint: Paint = _plain) -> list[str]:
-    assert result.failure
-    label, outcome = wording.outcome(result.failure)
+def failure_lines(result: ProblemResult, paint: Paint = unpainted, title: str = "") -> list[str]:
+    failure = result.failure
+    assert failure
+    label, outcome = wording.outcome(failure)
     # The call and the answers are never wrapped, so that they can be pasted.
-    return [
-        paint(f"The smallest input found that breaks {result.function}:", "title"),
+    lines = [
+        paint(title or f"The smallest input found that breaks {result.function}:", "title"),
         f"  {wording.call(result)}",
-        f"    expected  {paint(repr(result.failure.expected), 'good')}",
-        f"    {label:<10}{paint(outcome, 'bad')}"
+        _label("expected") + paint(wording.expected(failure), "good"),
+        _label(label) + paint(outcome, "bad")
         if label == "got"
-        else paint(_wrap(outcome, f"    {label:<10}"), "bad"),
-        _wrap(result.failure.hint, "    hint      "),
+        else paint(wrap(outcome, _label(label)), "bad"),
     ]
+    if (column := wording.first_difference(failure)) is not None:
+        fits = _LABEL_WIDTH + column < WIDTH - len("^ differs here")
+        near = f"differs from character {column} on: {outcome[column : column + 20]}"
+        lines.append(_label("") + (" " * column + "^ differs here" if fits else near))
+    if failure.line and failure.code:
+        lines.append(_label(f"line {failure.line}") + printable(failure.code))
+    for index, printed in enumerate(wording.printed_lines(failure.printed)):
+        lines.append(_label("" if index else "printed") + printed)
+    for name, words in ("hint", failure.hint), ("groups", wording.groups(result)):
+        lines += [wrap(printable(words), _label(name))] if words else []
+    return lines
 
 
-def _section(title: str, items: list[str], paint: Paint) -> list[str]:
-    lines = list(map(_bullet, items[:_MOST_FINDINGS]))
-    if (more := len(items) - _MOST_FINDINGS) > 0:
-        lines.append(paint(f"  ... and {more} more; --format json lists them all.", "quiet"))
+def finding_lines(findings: Iterable[Finding]) -> list[str]:
+    lines = []
+    for remark in wording.remarks(findings):
+        lines.append(wrap(remark.sentence, "  - "))
+        lines += ["      " + printable(remark.finding.code)] if remark.finding.code else []
+    return lines
+
+
+def _label(label: str) -> str:
+    return f"    {label} ".ljust(_LABEL_WIDTH)
+
+
+def _section(title: str, lines: list[str], paint: Paint) -> list[str]:
     return [paint(title, "title"), *lines] if lines else []
 
 
-def _bullet(text: str) -> str:
-    return _wrap(text, "  - ")
-
-
-def _wrap(text: str, label: str) -> str:
+def wrap(text: str, label: str) -> str:
     indent = " " * len(label)
     return textwrap.fill(
-        text, _WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+        text, WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
     )

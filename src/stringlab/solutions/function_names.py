@@ -124,11 +124,13 @@ def isEscaped(code: str, i: int) -> bool:
 
 
 def isFString(code: str, i: int) -> bool:
-    """Tell whether the quote at index i has the prefix f, fr or rf."""
-    if code[i - 1] not in 'fFrR':
+    """Tell whether the quote at index i has the prefix f or t, raw or not."""
+    if code[i - 1] not in 'fFtTrR':
         return False
+    if code.endswith(('if', 'not', 'assert', 'await', 'except'), 0, i):
+        return False  # a keyword may stand right before a quote
     prefix = code[max(i - 2, 0):i].lower()
-    return prefix == 'fr' or (prefix.endswith('f') and prefix != 'if')
+    return prefix.endswith(('f', 't', 'fr', 'tr'))
 
 
 # An f-string's fields hold code, which can hold more f-strings. The string

@@ -8,7 +8,4 @@ if __name__ == "__main__":
     sys.path.insert(0, str(bundle))
     from stringlab.classroom import autograder
 
-    if sys.argv[1] == "autolab":
-        autograder.run_autolab(bundle)
-    else:
-        autograder.run_gradescope()
+    sys.exit(autograder.main(bundle, sys.argv[1]))

@@ -6,9 +6,11 @@ from dataclasses import asdict
 
 import click
 
+from ..._errors import InputError
 from ..._inputs import quoted
 from ...games import mastermind
-from ..terminal import format_option, progress_bar
+from ..options import format_option
+from ..terminal import progress_bar
 from .shared import board_options, describe_hint, strategy_option
 
 
@@ -36,5 +38,5 @@ def hint(rows: tuple[str, ...], pegs: int, colors: int, strategy: str, as_data: 
 
 def _parse(number: int, word: str) -> tuple[str, int, int]:
     if not (match := re.fullmatch(r"([^=]*)=([0-9]{1,9}),([0-9]{1,9})", word)):
-        raise ValueError(f"row {number}: {quoted(word)} is not GUESS=EXACT,PARTIAL, as in aabb=1,0")
+        raise InputError(f"row {number}: {quoted(word)} is not GUESS=EXACT,PARTIAL, as in aabb=1,0")
     return match[1], int(match[2]), int(match[3])

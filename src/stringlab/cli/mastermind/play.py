@@ -7,11 +7,14 @@ from pathlib import Path
 
 import click
 
+from ..._errors import InputError
+from ..._plain import shown
 from ..._text import counted, printable, shortened
 from ...games.mastermind import Board, Game
 from ...games.mastermind.learner import Scorer, learner_scorer
-from ...grading.running.outcome import Outcome
+from ...grading.running.outcome import Mishap, Outcome
 from ...solutions.mastermind import mastermindScore
+from ..options import UserPath
 from ..terminal import is_colorful, paint, progress_bar, show
 from .shared import board_options, describe_hint
 
@@ -27,7 +30,7 @@ _GIVE_UP_WORDS = ("!", "give up", "giveup", "quit", "q", "exit")
 @click.option(
     "--with",
     "file",
-    type=click.Path(path_type=Path),
+    type=UserPath(),
     metavar="FILE",
     help="Score with the mastermindScore of this file.",
 )
@@ -64,7 +67,7 @@ def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
         typed = _ask(f"Guess {len(game.guesses) + 1}: ")
         try:
             game.guess(typed)  # First, because on a large board 'hint' is a code.
-        except ValueError as typo:
+        except InputError as typo:
             if typed.lower() in _GIVE_UP_WORDS:
                 break
             if typed.lower() in _HINT_WORDS:
@@ -104,9 +107,9 @@ def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) ->
 
 
 def _said(outcome: Outcome) -> str:
-    if isinstance(outcome, str):
-        return repr(outcome)
-    return outcome.text if outcome.kind == "value" else f"(no score: {outcome.describe()})"
+    if not isinstance(outcome, Mishap):
+        return shown(outcome)
+    return outcome.text if outcome.is_answer else f"(no score: {outcome.describe()})"
 
 
 def _conclude(game: Game) -> None:

@@ -6,7 +6,8 @@ import click
 
 from ..._text import counted
 from ...games.mastermind import Board, decision_tree, game_lengths
-from ..terminal import format_option, progress_bar
+from ..options import format_option
+from ..terminal import progress_bar
 from .shared import board_options, strategy_option
 
 _LONGEST_BAR = 50

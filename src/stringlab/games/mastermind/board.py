@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from ... import _inputs
+from ..._errors import InputError
 from ..._text import counted
 from ...solutions.mastermind import countExactMatches, countSharedLetters
 
@@ -33,9 +34,9 @@ class Board:
     def __post_init__(self) -> None:
         for name, most in ("pegs", MOST_PEGS), ("colors", len(ascii_lowercase)):
             if _inputs.whole_number(getattr(self, name), name, least=1) > most:
-                raise ValueError(f"{name} is past the limit of {most}")
+                raise InputError(f"{name} is past the limit of {most}")
         if self.size > MOST_CODES:
-            raise ValueError(f"a {self} board has {self.size:,} codes; the limit is {MOST_CODES:,}")
+            raise InputError(f"a {self} board has {self.size:,} codes; the limit is {MOST_CODES:,}")
 
     def __str__(self) -> str:
         return f"{self.pegs}x{self.colors}"
@@ -53,7 +54,7 @@ class Board:
         code = "".join(_inputs.text(typed, "guess").split()).lower()
         if len(code) != self.pegs or code.strip(self.letters):
             wanted = f"{counted(self.pegs, 'letter')} from a to {self.letters[-1]}"
-            raise ValueError(f"{_inputs.quoted(typed)} is not a code: a code is {wanted}")
+            raise InputError(f"{_inputs.quoted(typed)} is not a code: a code is {wanted}")
         return code
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import _inputs
+from ..._errors import InputError
 from .arrays import all_codes, from_text, pack, scores, unpack
 from .board import CLASSIC, Board, Score
 from .position import Position, Progress
@@ -49,7 +50,7 @@ def hint(
     for row in history:
         position = position.after(*row)
     if not position.remaining:
-        raise ValueError(f"no code fits these scores. {_repairs(history, board)}")
+        raise InputError(f"no code fits these scores. {_repairs(history, board)}")
     if strategy == OPTIMAL and (guess := _optimal_guess(history)):
         reason = "it leads to the fewest guesses on average"
         return _hint(position, guess, reason)
@@ -77,15 +78,16 @@ def _hint(position: Position, guess: str, reason: str) -> Hint:
 
 def _checked(number: int, row: tuple[str, int, int], board: Board) -> Row:
     if number > MOST_ROWS:
-        raise ValueError(f"there are more rows than the limit of {MOST_ROWS}")
+        raise InputError(f"there are more rows than the limit of {MOST_ROWS}")
     try:
         guess, exact, partial = row
         score = Score(*(_inputs.whole_number(n, "a count", least=0) for n in (exact, partial)))
         if sum(score) > board.pegs:
-            raise ValueError(f"{score} is more matches than the {board.pegs} pegs")
+            raise InputError(f"{score} is more matches than the {board.pegs} pegs")
         return Row(board.code(guess), score)
     except (TypeError, ValueError) as error:
-        raise type(error)(f"row {number}: {error}") from None
+        kind = TypeError if isinstance(error, TypeError) else InputError
+        raise kind(f"row {number}: {error}") from None
 
 
 def _optimal_guess(history: Sequence[Row]) -> str | None:

@@ -5,29 +5,33 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..._errors import InputError
+from ..._source import decode_leniently
 from ...grading.analysis.attempts import find_attempt
-from ...grading.analysis.outline import Outline
-from ...grading.problems.mastermind import MASTERMIND
-from ...grading.running.confinement import Confinement
+from ...grading.grader import program_of
 from ...grading.running.limits import Limits
 from ...grading.running.outcome import Outcome
-from ...grading.running.runner import Runner
-from ...grading.submission import decode, parse, read
+from ...grading.running.process import child_processes
+from ...grading.running.runner import Runner, Target
+from ...grading.submission import parse, read
+from ...hw3b import assignment
 
 Scorer = Callable[[str, str], Outcome]
 
 
 @contextmanager
 def learner_scorer(path: Path) -> Iterator[Scorer]:
-    text, _ = decode(read(path), path.name)
+    problem = assignment["mastermindScore"]
+    text, _ = decode_leniently(read(path), path.name)
     try:
         submission = parse(text, path.name)
     except SyntaxError as error:
-        raise ValueError(
+        raise InputError(
             f"{path} has a syntax error on line {error.lineno}: {error.msg}"
         ) from error
-    with Runner(submission, Confinement(), Limits(file_seconds=math.inf)) as runner:
-        function = find_attempt(MASTERMIND, Outline(text, submission.tree), runner.functions())
+    with Runner(child_processes(), Limits(file_seconds=math.inf)) as runner:
+        runner.use(program_of(submission, assignment))
+        function = find_attempt(problem, submission.outline, runner.functions())
         if not function:
-            raise ValueError(f"{path} has no {MASTERMIND.name} yet, or only its placeholder")
-        yield lambda target, guess: runner.call(function, [(target, guess)], math.inf)[0]
+            raise InputError(f"{path} has no {problem.name} yet, or only its placeholder")
+        yield lambda target, guess: runner.call(Target(function), [(target, guess)]).outcomes[0]

@@ -5,6 +5,7 @@ from collections import Counter
 from importlib import resources
 from typing import TypedDict
 
+from ..._errors import InputError
 from .board import CLASSIC, Board, score_of
 from .position import BADNESS, Position, Progress
 
@@ -21,9 +22,9 @@ class Tree(TypedDict):
 
 def check_strategy(strategy: str, board: Board) -> None:
     if strategy not in STRATEGIES:
-        raise ValueError(f"unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}")
+        raise InputError(f"unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}")
     if strategy == OPTIMAL and board != CLASSIC:
-        raise ValueError(f"the {OPTIMAL} strategy is for the {CLASSIC} board only, not {board}")
+        raise InputError(f"the {OPTIMAL} strategy is for the {CLASSIC} board only, not {board}")
 
 
 def decision_tree(
@@ -36,7 +37,7 @@ def decision_tree(
         return tree
     if board.size > MOST_TREE_CODES:
         limit = f"the limit for a whole tree is {MOST_TREE_CODES:,}"
-        raise ValueError(f"a {board} board has {board.size:,} codes; {limit}")
+        raise InputError(f"a {board} board has {board.size:,} codes; {limit}")
     solved = 0
 
     def grow(position: Position) -> Tree:

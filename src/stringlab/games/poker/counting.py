@@ -18,6 +18,8 @@ from ...solutions.poker import evalHand
 # An axis for each group of like cards, indexed by how many of them are free. Counts pass 10**30,
 # so they are floats; they are only added and multiplied, which keeps about 14 digits.
 Ways: TypeAlias = NDArray[np.float64]
+_LOWEST_SINGLE = -len(SUITS) - 1
+"""Counted from the end, as the single cards come and go in front of the suits."""
 
 
 def weaker_deals(hand: str, cards: Sequence[str]) -> list[float]:
@@ -25,11 +27,13 @@ def weaker_deals(hand: str, cards: Sequence[str]) -> list[float]:
     score = evalHand(hand)[0]
     ways: Ways = np.ones((1,) * len(SUITS))
     groups: list[list[str]] = [[] for _ in SUITS]  # Single near cards, and then the four suits.
-    for rank, same_rank in groupby(cards, key=lambda card: RANKS.index(card[0])):
-        while len(groups) > len(SUITS) and RANKS.index(groups[-5][0][0]) < rank - 1:
-            [card] = groups.pop(-5)
-            groups[SUITS.index(card[1]) - 4].append(card)
-            ways = _merge(ways, axis=-5, into=SUITS.index(card[1]) - 4)
+    for rank, same_rank in groupby(cards, key=_rank):
+        # A card two ranks below makes no straight from here on, so only its suit still matters.
+        while len(groups) > len(SUITS) and _rank(groups[_LOWEST_SINGLE][0]) < rank - 1:
+            [card] = groups.pop(_LOWEST_SINGLE)
+            its_suit = SUITS.index(card[1]) - len(SUITS)
+            groups[its_suit].append(card)
+            ways = _merge(ways, axis=_LOWEST_SINGLE, into=its_suit)
         for card in same_rank:
             loses = [bool(group) and evalHand(f"{group[0]}-{card}")[0] < score for group in groups]
             ways = _add_card(ways, loses)
@@ -37,6 +41,10 @@ def weaker_deals(hand: str, cards: Sequence[str]) -> list[float]:
     free_cards = sum(np.indices(ways.shape, dtype=np.uint8, sparse=True))
     by_free_cards = np.bincount(np.ravel(free_cards), ways.ravel())
     return [float(count) for count in by_free_cards[::-2]]
+
+
+def _rank(card: str) -> int:
+    return RANKS.index(card[0])
 
 
 def _add_card(ways: Ways, may_pair_with: Sequence[bool]) -> Ways:

@@ -3,6 +3,7 @@
 from math import comb, prod
 
 from ... import _inputs
+from ..._errors import InputError
 
 MOST_PLAYERS = len(_inputs.CARDS) // 2
 
@@ -12,7 +13,7 @@ def win_chance(hand: str, players: int) -> float:
     hand = _inputs.cards(hand, "hand", exactly=2)
     rivals = _inputs.whole_number(players, "players", least=1) - 1
     if rivals >= MOST_PLAYERS:
-        raise ValueError(f"players must be at most {MOST_PLAYERS}: the deck has no more cards")
+        raise InputError(f"players must be at most {MOST_PLAYERS}: the deck has no more cards")
     from .counting import weaker_deals  # NumPy is slow to load, and a deal has no need of it.
 
     rest = [card for card in _inputs.CARDS if card not in hand]

@@ -1,11 +1,14 @@
 """Which function of a file answers which problem."""
 
 import ast
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator
 
-from ..problems import PROBLEMS
-from ..problems.problem import Problem
-from .outline import Function, Outline, is_string, is_test_name
+from ...assignment import Assignment, Problem
+from ...assignment.starter import PLACEHOLDER
+from .outline import Function, Outline, Part, is_string, is_test_name
+
+_SHORTEST_WORD = 5
 
 
 def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -> str | None:
@@ -23,8 +26,10 @@ def is_placeholder(function: Function) -> bool:
     match [node for node in function.body if not is_string(node)]:
         case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
             return True
-        case [ast.Return(None | ast.Constant(42 | None))]:
+        case [ast.Return(None)]:
             return True
+        case [ast.Return(ast.Constant(value))]:
+            return value in (PLACEHOLDER, None)
         case [
             ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError")))
         ]:
@@ -32,37 +37,75 @@ def is_placeholder(function: Function) -> bool:
     return False
 
 
-def overlooked_work(problem: Problem, outline: Outline) -> str | None:
-    """Why work that a learner has done on a problem counts as not attempted."""
+def is_placeholder_return(node: ast.AST) -> bool:
+    value = node.value if isinstance(node, ast.Return) else None
+    return isinstance(value, ast.Constant) and value.value == PLACEHOLDER
+
+
+def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
+    """A note for each function in use that has more than one def."""
+    lines: dict[str, list[int]] = {}
+    for part in outline.parts:
+        lines.setdefault(part.name, []).append(part.node.lineno)
+    for part in outline.parts:
+        if part in reached and part.name and len(lines[part.name]) > 1:
+            earlier, last = lines[part.name][-2:]
+            yield (
+                f"{part.name} is defined on line {earlier} and again on line {last}. Only the one "
+                f"on line {last} runs. Delete the one that you do not want."
+            )
+
+
+def overlooked_work(problem: Problem, assignment: Assignment, outline: Outline) -> list[str]:
+    """Why work that a learner has done on a problem counts as not attempted, if there is any."""
     for part in outline.parts:
         for function in part.all(ast.FunctionDef):
             if function.name == problem.name and not is_placeholder(function):
                 where = f"The {problem.name} on line {function.lineno}"
                 if function is not part.node:
-                    return f"{where} is indented, so it cannot be called. Move it to the margin."
+                    return [f"{where} is indented, so it cannot be called. Move it to the margin."]
                 last = outline.definers(problem.name)[-1].node.lineno
-                return f"{where} is replaced by the one on line {last}. Remove that one."
-    if name := _near_miss(problem, outline):
-        return (
+                return [
+                    f"{where} is replaced by the one on line {last}, which is only a placeholder "
+                    f"and is the one that runs. Delete the def on line {last}."
+                ]
+    if name := _near_miss(problem, assignment, outline):
+        return [
             f"Your file defines {name}: did you mean {problem.name}? Rename it to have it graded."
-        )
-    return None
+        ]
+    return []
 
 
-def _near_miss(problem: Problem, outline: Outline) -> str | None:
-    """A function whose name looks like a misspelling of the problem's."""
-    from difflib import get_close_matches  # Loaded only if a problem is not attempted.
-
-    taken = {name for other in PROBLEMS for name in other.names}
+def _near_miss(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:
+    """A function whose name looks like a misspelling of the problem's, and that nothing uses."""
+    taken = {name for other in assignment.problems for name in other.names}
+    for other in assignment.problems:
+        taken.update(re.findall(r"def (\w+)", other.starter), (h.name for h in other.helpers))
     digit = problem.name[-1] if problem.name[-1].isdigit() else ""
     candidates = {
-        part.name.lower().replace("_", ""): part.name
+        _folded(part.name): part
         for part in outline.parts
         if isinstance(part.node, Function) and part.name.endswith(digit)
-        if part.name not in taken and not is_test_name(part.name)
-        if "encode" not in part.name.lower() and not is_placeholder(part.node)
+        if part.name not in taken and not is_test_name(part.name) and not is_placeholder(part.node)
     }
-    for name in problem.names:
-        if close := get_close_matches(name.lower(), candidates, n=1, cutoff=0.82):
-            return candidates[close[0]]
+    if not candidates:
+        return None
+    from difflib import get_close_matches
+
+    # A name that ends as another function's does, such as encode for decode, is no misspelling.
+    rivals = [_folded(name) for name in taken - set(problem.names)]
+    for name in map(_folded, problem.names):
+        for close in get_close_matches(name, candidates, cutoff=0.82):
+            is_helper = candidates[close] in outline.reached_from(taken)
+            if not is_helper and not _has_a_rivals_word(close, name, rivals):
+                return candidates[close].name
     return None
+
+
+def _has_a_rivals_word(candidate: str, name: str, rivals: list[str]) -> bool:
+    endings = (candidate[start:] for start in range(len(candidate) - _SHORTEST_WORD))
+    return any(not name.endswith(e) and any(r.endswith(e) for r in rivals) for e in endings)
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace("_", "")

@@ -9,7 +9,7 @@ from .outline import Outline, Part
 _RETURN_LISTS = {"split", "rsplit", "splitlines", "findall", "readlines"}
 
 
-def lists(part: Part, outline: Outline) -> Iterator[Finding]:
+def lists(part: Part, outline: Outline) -> Iterator[tuple[ast.AST, Finding]]:
     for literal in part.all(ast.List):
         if isinstance(literal.ctx, ast.Load) and not _is_annotation(literal, part):
             yield _finding(literal, "[...] makes a list. Keep the values in a string or variables.")
@@ -28,8 +28,8 @@ def lists(part: Part, outline: Outline) -> Iterator[Finding]:
             yield _finding(call, f"{method}() gives a list, and here it is {use}. {advice}")
 
 
-def _finding(node: ast.expr | ast.pattern, message: str) -> Finding:
-    return Finding(node.lineno, "list", message)
+def _finding(node: ast.expr | ast.pattern, message: str) -> tuple[ast.AST, Finding]:
+    return node, Finding(node.lineno, "list", message)
 
 
 def _is_annotation(node: ast.AST, part: Part) -> bool:

@@ -2,28 +2,30 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import TypeVar
+
+from ..._text import shortened
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _NAMES_SCOPE = Function | ast.ClassDef
 _OPENS_SCOPE = _NAMES_SCOPE | ast.Lambda | _Comprehension
+_JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
 _SHARES = ast.Global | ast.Nonlocal
 _Node = TypeVar("_Node", bound=ast.AST)
 
 
-@dataclass(eq=False)
 class Scope:
     """A top-level statement, or a function, class, lambda or comprehension inside one."""
 
-    node: ast.AST
-    outer: "Scope | None" = None
-    binds: dict[str, "Scope | None"] = field(default_factory=dict)
-    """Its own names, each with the function that it names, if it does."""
-    shared: set[str] = field(default_factory=set)
-    """Declared global or nonlocal."""
-    reads: list[ast.Name] = field(default_factory=list)
+    def __init__(self, node: ast.AST, outer: "Scope | None" = None) -> None:
+        self.node, self.outer = node, outer
+        self.binds: dict[str, Scope | None] = {}
+        """Its own names, each with the function that it names, if it does."""
+        self.shared: set[str] = set()
+        """Declared global or nonlocal."""
+        self.reads: list[ast.Name] = []
+        """But for those that can never run."""
 
 
 class Part:
@@ -46,6 +48,24 @@ class Part:
                 for child, child_scope in self._children(current, scope):
                     self.parents[child] = current
                     pending.append((child, child_scope))
+        self.dead_runs = [run for block in self.blocks() if (run := _dead_end_of(block))]
+        """Each run of statements that follows a return or the like."""
+        tested: list[ast.If | ast.While] = [*self.all(ast.If), *self.all(ast.While)]
+        never = [n.body for n in tested if _is_constant(n.test) is False]
+        runs = [*self.dead_runs, *never]
+        self.dead = {each for run in runs for statement in run for each in ast.walk(statement)}
+        for scope in self.scopes if self.dead else ():
+            scope.reads = [read for read in scope.reads if read not in self.dead]
+
+    @property
+    def first_line(self) -> int:
+        """With its decorators."""
+        decorators: list[ast.expr] = getattr(self.node, "decorator_list", [])
+        return min([self.node.lineno, *(decorator.lineno for decorator in decorators)])
+
+    def blocks(self) -> Iterator[list[ast.stmt]]:
+        for node in self.all(ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try):
+            yield from filter(None, (getattr(node, field, None) for field in ("body", "orelse")))
 
     def all(self, *kinds: type[_Node]) -> list[_Node]:
         return [node for kind in kinds for node in self._by_type.get(kind, ())]  # type: ignore[misc]
@@ -53,9 +73,18 @@ class Part:
     @property
     def imports(self) -> set[str]:
         """The packages that it imports."""
-        modules = [alias.name for node in self.all(ast.Import) for alias in node.names]
-        modules += [node.module or "" for node in self.all(ast.ImportFrom)]
-        return {module.partition(".")[0] for module in modules}
+        return {package for _, package in self.import_statements()}
+
+    def import_statements(self) -> Iterator[tuple[ast.Import | ast.ImportFrom, str]]:
+        """Each with a package that it imports."""
+        for node in self.all(ast.Import):
+            yield from ((node, alias.name.partition(".")[0]) for alias in node.names)
+        for source in self.all(ast.ImportFrom):
+            yield source, (source.module or "").partition(".")[0]
+
+    def changes_in_place(self, other: "Part") -> bool:
+        """Whether it changes a list or the like that another statement has set."""
+        return any(name.id in other.top.binds for name in _changed_in_place(self))
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
@@ -68,10 +97,42 @@ class Part:
             inner = Scope(node, scope)
             self.scopes.append(inner)
         _note_bindings(node, scope, inner)
-        for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.expr_context):
-                is_decorator = child in getattr(node, "decorator_list", ())
-                yield child, scope if is_decorator else inner
+        for field in node._fields:
+            value = getattr(node, field, None)
+            for child in value if type(value) is list else (value,):
+                if isinstance(child, ast.AST) and field != "ctx":
+                    yield child, scope if field == "decorator_list" else inner
+
+
+def _dead_end_of(block: list[ast.stmt]) -> list[ast.stmt]:
+    for index, node in enumerate(block[:-1]):
+        if _always_jumps(node):
+            return [dead for dead in block[index + 1 :] if not is_string(dead)]
+    return []
+
+
+def _always_jumps(statement: ast.stmt) -> bool:
+    pending = [[statement]]
+    while pending:  # Every branch needs a jump of its own, or a last statement that has.
+        block = pending.pop()
+        if any(isinstance(node, _JUMPS) for node in block):
+            continue
+        last = block[-1] if block else None
+        if isinstance(last, ast.If):
+            pending += [last.body, last.orelse]
+        elif not (isinstance(last, ast.While) and _is_left_only_by_return(last)):
+            return False
+    return True
+
+
+def _is_left_only_by_return(loop: ast.While) -> bool:
+    is_endless = _is_constant(loop.test)
+    return bool(is_endless) and not any(isinstance(node, ast.Break) for node in ast.walk(loop))
+
+
+def _is_constant(test: ast.expr) -> bool | None:
+    """Its truth, if it is a constant."""
+    return bool(test.value) if isinstance(test, ast.Constant) else None
 
 
 def _note_name(name: ast.Name, scope: Scope) -> None:
@@ -104,6 +165,8 @@ def owner(name: str, scope: Scope) -> Scope | None:
 
 
 class Outline:
+    """A parsed file: its lines, its top-level statements, and what each name comes to mean."""
+
     def __init__(self, text: str, tree: ast.Module) -> None:
         self.lines = text.split("\n")
         self.parts = [Part(node) for node in tree.body]
@@ -113,6 +176,12 @@ class Outline:
             if not is_main_guard(part.node):
                 for name in _top_level_names(part):
                     self._definers.setdefault(name, []).append(part)
+
+    def quote(self, line: int) -> str:
+        return shortened(self.lines[line - 1].strip(), 200) if 0 < line <= len(self.lines) else ""
+
+    def part_at(self, line: int) -> Part | None:
+        return next((part for part in self.parts if line <= (part.node.end_lineno or 0)), None)
 
     def definers(self, name: str, before: Part | None = None) -> list[Part]:
         """The statements that give a name its value: a later def makes earlier ones dead."""
@@ -129,6 +198,16 @@ class Outline:
         node = self.definers(name)[-1].node if self.definers(name) else None
         return node if isinstance(node, Function) else None
 
+    def users_of(self, part: Part) -> list[str]:
+        """The functions that read a name which this statement sets or changes."""
+        changed = {*part.top.binds, *(read.id for read in _changed_in_place(part))}
+        return [
+            other.name
+            for other in self.parts
+            if other.name and other is not part
+            if any(r.id in changed and not owner(r.id, s) for s in other.scopes for r in s.reads)
+        ]
+
     def reached_from(self, names: Iterable[str]) -> set[Part]:
         """The statements that define these names, and all that they use in turn."""
         pending = [part for name in names for part in self.definers(name)]
@@ -143,6 +222,17 @@ class Outline:
                         reached |= new
                         pending += new
         return reached
+
+
+def _changed_in_place(part: Part) -> Iterator[ast.Name]:
+    nodes: list[ast.Attribute | ast.Subscript] = [
+        *part.all(ast.Attribute),
+        *part.all(ast.Subscript),
+    ]
+    for node in nodes:
+        is_method_call = isinstance(part.parents.get(part.parents[node]), ast.Expr)
+        if isinstance(node.value, ast.Name) and (is_method_call or type(node.ctx) is ast.Store):
+            yield node.value
 
 
 def _top_level_names(part: Part) -> set[str]:

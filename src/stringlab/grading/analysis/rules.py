@@ -1,31 +1,47 @@
 """The course's rules, and whose points a broken one costs."""
 
-import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from ...assignment import Rules
 from ..report import Finding
 from .lists import lists
-from .outline import Function, Outline, Part, is_main_guard, is_string, is_test_name
+from .outline import Outline, Part, is_main_guard, is_test_name
 from .recursion import recursion
 from .tokens import banned_tokens
+from .top_level import top_level_code
 
-LONGEST_LINE = 80
+_STARTER_USES = "and assert for if not raise + float get join print repr".split()
 
 
-def broken_rules(outline: Outline, reach: Mapping[str, set[Part]]) -> list[Finding]:
+def broken_rules(outline: Outline, reach: Mapping[str, set[Part]], rules: Rules) -> list[Finding]:
     """`reach` gives, for each attempted problem, the statements that its function depends on."""
-    tests = _test_code(outline).difference(*reach.values())
-    costly = list(recursion(outline))
+    findings = set()
+    for part, finding, can_run in _costly(outline, reach, rules):
+        is_charged = can_run and rules.cost_of(finding.rule)
+        costs = tuple(problem for problem in reach if is_charged and part in reach[problem])
+        findings.add(replace(finding, costs=costs))
+    if rules.longest_line:
+        findings.update(_long_lines(outline, rules.longest_line))
+    if not rules.allow_top_level_code:
+        findings.update(top_level_code(outline))
+    return sorted(findings)
+
+
+def _costly(
+    outline: Outline, reach: Mapping[str, set[Part]], rules: Rules
+) -> Iterator[tuple[Part, Finding, bool]]:
+    """Each finding that can cost points, with its statement and whether it can ever run."""
+    if not rules.allow_recursion:
+        yield from ((part, finding, True) for part, finding in recursion(outline))
+    tests, bans = _test_code(outline).difference(*reach.values()), rules.bans
+    # The starter's own tests use keywords and signs, which a course bans only in the answers.
+    in_tests = {token: advice for token, advice in bans.items() if token not in _STARTER_USES}
     for part in outline.parts:
-        costly += ((part, finding) for finding in banned_tokens(part))
-        if part not in tests:
-            costly += ((part, finding) for finding in lists(part, outline))
-    findings = {
-        replace(finding, costs=tuple(problem for problem in reach if part in reach[problem]))
-        for part, finding in costly
-    }
-    return sorted([*findings, *_long_lines(outline), *_top_level_code(outline)])
+        found = list(banned_tokens(part, outline, in_tests if part in tests else bans))
+        if not rules.allow_lists and part not in tests:
+            found += lists(part, outline)
+        yield from ((part, finding, node not in part.dead) for node, finding in found)
 
 
 def _test_code(outline: Outline) -> set[Part]:
@@ -38,31 +54,10 @@ def _test_code(outline: Outline) -> set[Part]:
     return helpers | {p for p in outline.parts if p.name in names or is_main_guard(p.node)}
 
 
-def _long_lines(outline: Outline) -> Iterator[Finding]:
+def _long_lines(outline: Outline, longest: int) -> Iterator[Finding]:
     for number, line in enumerate(outline.lines, start=1):
-        if len(line) > LONGEST_LINE:
-            message = f"This line is over {LONGEST_LINE} characters. Split it inside parentheses."
-            yield Finding(number, "long-line", message)
-
-
-def _top_level_code(outline: Outline) -> Iterator[Finding]:
-    nodes = [part.node for part in outline.parts if not is_string(part.node)]
-    for node in nodes:
-        if isinstance(node, ast.Import | ast.ImportFrom | Function | ast.ClassDef):
-            continue
-        if isinstance(node, ast.If) and is_main_guard(node):
-            if node is nodes[-1] and _only_calls_main(node):
-                continue
-            message = "This if must come last and hold only main(). Move the rest into main."
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            message = "Variables are not allowed at the top level. Move this into a function."
-        else:
-            message = "Only imports and defs belong at the top level. Move this into main."
-        yield Finding(node.lineno, "top-level-code", message)
-
-
-def _only_calls_main(guard: ast.If) -> bool:
-    match guard:
-        case ast.If(body=[ast.Expr(ast.Call(ast.Name("main"), args=[]))], orelse=[]):
-            return True
-    return False
+        if len(line) > longest:
+            advice = "Put parentheses round a long expression, and split it inside them."
+            if "#" in line[:longest] and not {"'", '"'} & set(line.partition("#")[0]):
+                advice = "Spread the comment over lines of its own, each with a #."
+            yield Finding(number, "long-line", f"This line is over {longest} characters. {advice}")

@@ -1,4 +1,4 @@
-"""The rules of the course's style guide that a program can judge fairly.
+"""The rules of a style guide that a program can judge fairly.
 
 Only the graded functions and their helpers are judged, and a doubtful case is let go.
 """
@@ -8,18 +8,23 @@ import builtins
 import io
 import re
 import tokenize
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
+from ..._text import listed
+from ...assignment import Assignment, StyleGuide
+from ...assignment.rules import STYLE_POINTS
 from ..report import Finding
+from .attempts import is_placeholder_return
 from .outline import Function, Outline, Part, is_string, is_test_name
-from .rules import LONGEST_LINE
+from .top_level import where_to_move
 
-MOST_DEDUCTION = 10
-_FIVE_POINT_RULES = {"no-comments", "no-helpers", "no-tests"}
-_LONGEST_FUNCTION = 20
+_WORD = r"[^\W\d_]+"
 _PLAIN_NUMBERS = {0, 1, 2, 10}
+_CONSTANT_PARTS = ast.Constant, ast.Tuple, ast.UnaryOp, ast.USub, ast.Load
 _DUPLICATE_LINES = 6
 _BUILTINS = {name for name in dir(builtins) if name.islower()} - {
     *("copyright", "credits", "exit", "help", "license", "quit")  # Only added by `site`.
@@ -27,29 +32,38 @@ _BUILTINS = {name for name in dir(builtins) if name.islower()} - {
 _JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
 
 
-def style_findings(outline: Outline, reach: Mapping[str, set[Part]]) -> list[Finding]:
+def style_findings(
+    outline: Outline, reach: Mapping[str, set[Part]], assignment: Assignment
+) -> list[Finding]:
     """`reach` gives, for each attempted problem, the statements that its function depends on."""
+    if not (guide := assignment.rules.style):
+        return []
     judged = set[Part]().union(*reach.values())
     parts = [part for part in outline.parts if part in judged]
-    findings = [*_header(outline), *_whole_file(outline, parts, graded=len(reach))]
+    findings = [*_header(outline, assignment), *_whole_file(outline, parts, len(reach), guide)]
+    given = {w for p in assignment.problems for w in (*p.names, *re.findall(r"\w+", p.signature))}
     for part in parts:
         if isinstance(part.node, Function):
-            findings += _long_function(part.node, outline)
-            for check in _names, _numbered_variables, _magic_numbers, _dead_code, _missing_elif:
+            findings += _long_function(part.node, outline, guide)
+            findings += _names(part, guide, given)
+            findings += _numbered_variables(part, given)
+            for check in _magic_numbers, _dead_code, _debugging, _missing_elif:
                 findings += check(part)
         elif isinstance(part.node, ast.Assign | ast.AnnAssign):
-            findings.append(
-                _at(part.node, "global-variable", "Move this variable into a function.")
-            )
+            findings.append(_at(part.node, "global-variable", where_to_move(part, outline)))
         for node in part.all(ast.Global):
-            findings.append(_at(node, "global-variable", "Pass this value as a parameter."))
-    return sorted({*findings, *_duplicates(outline, parts), *_whitespace(outline, parts)})
+            advice = "Pass this value as a parameter, and return its new value."
+            findings.append(_at(node, "global-variable", advice))
+    findings += _duplicates(outline, parts)
+    findings += _whitespace(outline, parts, assignment.rules.longest_line)
+    kept = (finding for finding in findings if finding.rule not in guide.skip)
+    return sorted({replace(finding, points=STYLE_POINTS[finding.rule]) for finding in kept})
 
 
-def estimated_deduction(findings: Iterable[Finding]) -> int:
+def estimated_deduction(findings: Iterable[Finding], guide: StyleGuide | None) -> int:
     """Each rule costs its points once, however often it is broken."""
     rules = {finding.rule for finding in findings}
-    return min(sum(5 if rule in _FIVE_POINT_RULES else 2 for rule in rules), MOST_DEDUCTION)
+    return min(sum(STYLE_POINTS[rule] for rule in rules), guide.most) if guide else 0
 
 
 def _at(node: ast.stmt | ast.expr | ast.arg, rule: str, message: str) -> Finding:
@@ -65,23 +79,25 @@ def _has_comments(outline: Outline) -> bool:
     return True
 
 
-def _header(outline: Outline) -> Iterator[Finding]:
+def _header(outline: Outline, assignment: Assignment) -> Iterator[Finding]:
     code = (p.node for p in outline.parts if not is_string(p.node))
     end = next((n.lineno for n in code if not isinstance(n, ast.Import | ast.ImportFrom)), 0)
     top = "\n".join(line for line in outline.lines[: end - 1] if not re.match("import|from", line))
-    labels = re.findall(r"(?im)\b(name|andrew ?id|author)\b[^:\n]{0,20}:[ \t]*(\w?)", top)
+    asked = "|".join(re.escape(label).replace("\\ ", " ?") for label in assignment.header[:2])
+    labels = re.findall(rf"(?im)\b({asked}|author)\b[^:\n]{{0,20}}:[ \t]*(\w?)", top)
     # Without labels, any words but the file's own title may be a name.
-    title = r"(?i)\b(hw ?3b?|py|homework|week ?3|15-?112|your|name|andrew ?id|section|and)\b"
+    own = " ".join([assignment.title, assignment.file, *assignment.header, "your and week"])
+    title = rf"(?i)(?<![^\W\d_])({'|'.join(re.findall(_WORD, own))})(?![^\W\d_])"
     is_signed = (
-        any(value for _, value in labels)
-        if labels
-        else re.search("[^\\W\\d_]", re.sub(title, "", top))
+        any(value for _, value in labels) if labels else re.search(_WORD, re.sub(title, "", top))
     )
-    if not is_signed:
-        yield Finding(1, "missing-name", "Put your name, Andrew ID and section at the top.")
+    if assignment.header and not is_signed:
+        yield Finding(1, "missing-name", f"Put your {listed([*assignment.header])} at the top.")
 
 
-def _whole_file(outline: Outline, parts: list[Part], graded: int) -> Iterator[Finding]:
+def _whole_file(
+    outline: Outline, parts: list[Part], graded: int, guide: StyleGuide
+) -> Iterator[Finding]:
     functions = [part.node for part in parts if isinstance(part.node, Function)]
     if not functions:
         return
@@ -92,7 +108,7 @@ def _whole_file(outline: Outline, parts: list[Part], graded: int) -> Iterator[Fi
         yield _at(first, "no-tests", "Add test functions that assert what your functions return.")
     longest = max(functions, key=lambda function: _length(function, outline))
     has_helpers = sum(len(part.all(ast.FunctionDef)) for part in parts) > graded
-    if not has_helpers and _length(longest, outline) > _LONGEST_FUNCTION:
+    if not has_helpers and _length(longest, outline) > guide.longest_function:
         yield _at(longest, "no-helpers", "Give the steps of this function helpers of their own.")
 
 
@@ -106,13 +122,25 @@ def _code_lines(function: Function, outline: Outline) -> list[tuple[int, str]]:
 
 
 def _length(function: Function, outline: Outline) -> int:
-    """Not counting the def line, which the guide leaves open."""
-    return len(_code_lines(function, outline)) - 1
+    """Not counting the def line, which the guide leaves open, or lines that name a constant.
+
+    Otherwise naming a number, as we advise, could make a function too long.
+    """
+    stores = Counter(
+        n.id for n in ast.walk(function) if type(n) is ast.Name and type(n.ctx) is ast.Store
+    )
+    constants = sum(
+        isinstance(node, ast.Assign)
+        and all(type(n) in _CONSTANT_PARTS for n in ast.walk(node.value))
+        and all(stores[n.id] == 1 for n in ast.walk(node) if isinstance(n, ast.Name))
+        for node in function.body
+    )
+    return len(_code_lines(function, outline)) - 1 - constants
 
 
-def _long_function(function: Function, outline: Outline) -> Iterator[Finding]:
-    if (length := _length(function, outline)) > _LONGEST_FUNCTION:
-        advice = f"Move a step into a helper, to keep it within {_LONGEST_FUNCTION}."
+def _long_function(function: Function, outline: Outline, guide: StyleGuide) -> Iterator[Finding]:
+    if (length := _length(function, outline)) > guide.longest_function:
+        advice = f"Move a step into a helper, to keep it within {guide.longest_function}."
         yield _at(function, "long-function", f"{function.name} has {length} lines. {advice}")
 
 
@@ -124,19 +152,25 @@ def _own_names(part: Part) -> dict[str, int]:
     return {name: line for line, name in sorted(named, reverse=True)}
 
 
-def _names(part: Part) -> Iterator[Finding]:
+def _names(part: Part, guide: StyleGuide, given: set[str]) -> Iterator[Finding]:
     for name, line in _own_names(part).items():
+        if name in given:
+            continue
         if name in _BUILTINS:
             yield Finding(line, "naming", f"{name} hides a builtin. Choose another name.")
-        elif not name.isupper() and ("_" in name.strip("_") or name[0].isupper()):
+        elif name.isupper():
+            continue
+        elif guide.names == "camelCase" and ("_" in name.strip("_") or name[0].isupper()):
             yield Finding(line, "naming", f"{name} is not in camelCase, as in bestScore.")
+        elif guide.names == "snake_case" and name != name.lower():
+            yield Finding(line, "naming", f"{name} is not in snake_case, as in best_score.")
 
 
-def _numbered_variables(part: Part) -> Iterator[Finding]:
+def _numbered_variables(part: Part, given: set[str]) -> Iterator[Finding]:
     families: dict[str, list[tuple[int, str]]] = {}
     for name, line in _own_names(part).items():
         stem = name.rstrip("0123456789")
-        if stem not in (name, "x", "y") and name != part.name:
+        if stem not in (name, "x", "y") and name != part.name and name not in given:
             families.setdefault(stem, []).append((line, name))
     for family in map(sorted, families.values()):
         if len(family) > 1:
@@ -149,9 +183,12 @@ def _numbered_variables(part: Part) -> Iterator[Finding]:
 def _magic_numbers(part: Part) -> Iterator[Finding]:
     for node in part.all(ast.Constant):
         is_number = type(node.value) in (int, float)
-        if is_number and node.value not in _PLAIN_NUMBERS and not _is_being_named(node, part):
+        if not is_number or node.value in _PLAIN_NUMBERS or _is_being_named(node, part):
+            continue
+        if node not in part.dead and not is_placeholder_return(part.parents[node]):
             number = ast.unparse(node) if node.value < 10**30 else "This"  # type: ignore[operator]
-            yield _at(node, "magic-number", f"{number} is a magic number. Give it a name.")
+            advice = "Give it a name at the start of this function, and use the name."
+            yield _at(node, "magic-number", f"{number} is a magic number. {advice}")
 
 
 def _is_being_named(node: ast.AST, part: Part) -> bool:
@@ -167,24 +204,40 @@ def _is_being_named(node: ast.AST, part: Part) -> bool:
     return False
 
 
-def _blocks(part: Part) -> Iterator[list[ast.stmt]]:
-    for node in part.all(ast.FunctionDef, ast.If, ast.For, ast.While):
-        yield from (getattr(node, field, []) for field in ("body", "orelse"))
-
-
 def _dead_code(part: Part) -> Iterator[Finding]:
-    for block in _blocks(part):
-        for before, after in pairwise(block):
-            if isinstance(before, _JUMPS) and not is_string(after):
-                yield _at(after, "dead-code", "This line can never run. Remove it.")
-                break
-    for call in part.all(ast.Call):
-        if isinstance(call.func, ast.Name) and call.func.id in ("print", "breakpoint"):
-            yield _at(call, "dead-code", f"Remove this debugging {call.func.id}().")
+    for block in part.blocks():
+        for run in filter(lambda run: run[0] in block, part.dead_runs):
+            # Below the starter's placeholder lies the solution, and it is not what should go.
+            if not any(is_placeholder_return(node) for node in block[: block.index(run[0])]):
+                first, last = run[0].lineno, run[-1].end_lineno
+                lines = "This line" if first == last else f"From here to line {last}, the code"
+                yield _at(run[0], "dead-code", f"{lines} can never run. Remove it.")
+
+
+def _debugging(part: Part) -> Iterator[Finding]:
+    for block in part.blocks():
+        calls = {node: name for node in block if (name := _debugging_call(node))}
+        for node, name in calls.items():
+            message = f"Remove this debugging {name}()."
+            if len(calls) == len(block):
+                message = f"Replace this debugging {name}() with pass, as its block needs a line."
+            if node not in part.dead:
+                yield _at(node, "dead-code", message)
+
+
+def _debugging_call(node: ast.stmt) -> str | None:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("print" | "breakpoint" as name), args)):
+            # print(values.pop()) does work of its own, which would go with it.
+            methods = (
+                n.attr for arg in args for n in ast.walk(arg) if isinstance(n, ast.Attribute)
+            )
+            return None if {"pop", "popitem", "setdefault"} & set(methods) else name
+    return None
 
 
 def _missing_elif(part: Part) -> Iterator[Finding]:
-    for block in _blocks(part):
+    for block in part.blocks():
         for first, second in pairwise(block):
             if _excludes(first, second):
                 yield _at(second, "missing-elif", "This cannot hold if the if above did: use elif.")
@@ -195,7 +248,7 @@ def _excludes(first: ast.stmt, second: ast.stmt) -> bool:
     match first, second:
         case (
             ast.If(ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(value)]), body, []),
-            ast.If(ast.Compare(ast.Name(other), [ast.Eq()], [ast.Constant(other_value)])),
+            ast.If(ast.Compare(ast.Name(other), [ast.Eq()], [ast.Constant(other_value)]), _, []),
         ) if name == other and value != other_value and not isinstance(body[-1], _JUMPS):
             names = (node for node in ast.walk(first) if isinstance(node, ast.Name))
             return not any(node.id == name and isinstance(node.ctx, ast.Store) for node in names)
@@ -215,10 +268,10 @@ def _duplicates(outline: Outline, parts: list[Part]) -> Iterator[Finding]:
                 break
 
 
-def _whitespace(outline: Outline, parts: list[Part]) -> Iterator[Finding]:
+def _whitespace(outline: Outline, parts: list[Part], longest: int | None) -> Iterator[Finding]:
     numbers = (n for p in parts for n in range(p.node.lineno, (p.node.end_lineno or 0) + 1))
     lines = [(number, outline.lines[number - 1]) for number in numbers]
     if tabbed := [number for number, line in lines if re.match(" *\t", line)]:
         yield Finding(tabbed[0], "whitespace", "Indent with spaces, not tabs.")
-    if long := [number for number, line in lines if len(line) > LONGEST_LINE]:
+    if long := [number for number, line in lines if longest and len(line) > longest]:
         yield Finding(long[0], "whitespace", "Long lines cost style points too.")

@@ -31,6 +31,8 @@ def bubblewrap_command(scratch: Path, hidden: tuple[Path, ...] = ()) -> list[str
     for folder in (Path(__file__).parents[2], *hidden):
         for view in _views_of(folder.resolve(), libraries):
             command += ["--tmpfs", view, "--remount-ro", view]
+    # Some builds of Python find their libraries from where this link points.
+    command += ["--dir", "/proc/self", "--symlink", PYTHON, "/proc/self/exe"]
     command += ["--dev", "/dev", "--remount-ro", "/dev", "--bind", str(scratch), SCRATCH]
     return [*command, "--chdir", SCRATCH, "--remount-ro", "/", "--"]
 
@@ -64,6 +66,8 @@ def why_no_bubblewrap() -> str | None:
     if trial.returncode == 0:
         return None
     cause = trial.stderr.strip().rpartition("\n")[2] or f"exit status {trial.returncode}"
+    if "RTM_NEWADDR" in cause or "uid map" in cause:
+        cause += "; on Ubuntu 24.04 or later, load AppArmor's bwrap-userns-restrict profile"
     return f"bubblewrap does not work here ({cause})"
 
 

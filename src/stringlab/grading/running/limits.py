@@ -1,53 +1,14 @@
-"""How long a learner's code may take."""
+"""How much a learner's code may do. A step is one round of a loop, or one call of a function."""
 
-import time
 from typing import NamedTuple
 
 
 class Limits(NamedTuple):
-    step_seconds: float = 2.5
-    """CPU time for one call or one top-level statement."""
-    problem_seconds: float = 12.0
-    """After this, a slow function gets a sample of its remaining cases, for half as long again."""
+    call_steps: int = 20_000_000
+    """For one call or top-level statement. A function that slows as inputs grow gets more."""
+    problem_steps: int = 60_000_000
+    """After these, a slow function gets its examples and a thinning sample of its other cases."""
+    call_seconds: float = 8.0
+    """The CPU time that `call_steps` may take, for steps that are very slow or never return."""
     file_seconds: float = 600.0
-
-
-class StepTimer:
-    """Tells a stuck step from a slow one, also on a busy machine, by counting CPU time."""
-
-    def __init__(self, step_seconds: float) -> None:
-        self._base = step_seconds
-        self._step = -1
-        self._looked_at = time.monotonic()
-        self._cpu_at_start: float | None = None
-        self._cpu = self._wall = self._slowest = 0.0
-
-    def restart(self) -> None:
-        """Begin a new run of steps, remembering how slow the earlier ones were."""
-        self._step = -1
-
-    @property
-    def saw_slow_step(self) -> bool:
-        """Whether an earlier step took noticeable CPU time, and did finish."""
-        return self._slowest > 0.02
-
-    def is_stuck(self, step: int, cpu_seconds: float | None) -> bool:
-        """Call this every tick, with the child's total CPU time if it has just reported it."""
-        now = time.monotonic()
-        # A long gap is our own pause, such as a laptop asleep, and no fault of the step's.
-        self._wall += min(now - self._looked_at, 0.25)
-        self._looked_at = now
-        if step != self._step:
-            self._slowest = max(self._slowest, self._cpu)
-            self._step, self._cpu_at_start, self._cpu, self._wall = step, None, 0.0, 0.0
-        if cpu_seconds is not None:
-            if self._cpu_at_start is None:
-                self._cpu_at_start = cpu_seconds
-            self._cpu = cpu_seconds - self._cpu_at_start
-        # Inputs grow, so a function that was slow but did finish earns more time for the next.
-        allowed = min(self._base + 20 * self._slowest, 8 * self._base)
-        is_idle = self._cpu < 0.04 * self._wall
-        is_stuck = self._cpu > allowed or self._wall > (1.5 if is_idle else 20) * allowed
-        if is_stuck:
-            self._cpu = 0.0  # It never finished, so it earns later steps no time.
-        return is_stuck
+    memory_bytes: int = 512 * 2**20

@@ -1,145 +1,153 @@
-"""Start the child process, pass it messages, and leave nothing of it behind."""
+"""A child process as the back of a Runner: start it, pass it messages, and leave nothing behind."""
 
-import json
 import marshal
 import os
-import queue
-import signal
-import subprocess
+import re
 import sys
 import tempfile
 import threading
+import time
 from contextlib import ExitStack, suppress
-from functools import cache
+from functools import cache, partial
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from queue import Empty, SimpleQueue
+from typing import IO, Any
 
-from ..submission import FILENAME
-from .confinement import PYTHON, SCRATCH, Confinement, bubblewrap_command
+from .confinement import PYTHON, SCRATCH, Confinement, bubblewrap_command, require_bubblewrap
+from .inside.protocol import FILENAME
+from .limits import Limits
+from .outcome import Kind, LostError, Mishap, Reply, read_reply
+from .runner import StartBack
+from .scratch import scratch_folder, sweep
+from .tether import Tethered
 
-MEMORY_LIMIT = 512 * 2**20
-_RESOURCE_LIMITS = {
-    "RLIMIT_AS": MEMORY_LIMIT,
-    "RLIMIT_FSIZE": 16 * 2**20,
-    "RLIMIT_CORE": 0,
-    "RLIMIT_CPU": 300,  # Only for a child whose parent was killed.
-}
-_LONGEST_REPLY = 32 * 2**20
+_INSIDE = "protocol", "meter", "pace", "surroundings", "tracer", "learner", "child"
+_MODULES = "_plain", *(f"grading.running.inside.{name}" for name in _INSIDE)
+# Each module gets builtins of its own, which a learner's code cannot rebind.
+_BOOTSTRAP = """\
+import marshal, sys
+sys.path[:] = filter(None, sys.path)
+read = sys.stdin.buffer.read
+modules, settings = marshal.loads(read(int.from_bytes(read(4), 'big')))
+for name, code in modules:
+    module = sys.modules[name] = type(sys)(name)
+    module.__package__, module.__builtins__ = name.rpartition('.')[0], dict(vars(__builtins__))
+    exec(code, vars(module))
+module.main(*settings)
+"""
+_LARGEST_WRITTEN_FILE = 16 * 2**20
+_LONGEST_REPLY = 128 * 2**20
 _START_SECONDS = 60
-_BOOTSTRAP = (
-    "import marshal, sys; sys.path[:] = filter(None, sys.path); read = sys.stdin.buffer.read;"
-    "code, limits = marshal.loads(read(int.from_bytes(read(4), 'big')));"
-    "child = {'__name__': 'child'}; exec(code, child); child['main'](limits)"
-)
+_TICK_SECONDS = 0.1
+_SILENCE = 2 if sys.platform == "win32" else 8
+"""In a call's seconds: how long a child may give no sign of life. Windows has no other clock."""
 
 
-class Reply(NamedTuple):
-    results: list[Any]
-    cpu_seconds: float
-    done: bool
-
-
-class ChildGoneError(Exception):
-    """The child died, or sent what is not a reply."""
-
-
-@cache
-def _child_code() -> object:
-    path = str(Path(__file__).with_name("child.py"))
-    return SourceFileLoader("child", path).get_code("child")
+def child_processes(confine: bool = False) -> StartBack:
+    """How to start a child, for a command that runs one file. It also sweeps up after kills."""
+    if confine:
+        require_bubblewrap()
+    sweep()
+    return partial(ChildProcess, Confinement(bubblewrap=confine))
 
 
 class ChildProcess:
-    def __init__(self, source: str, confinement: Confinement) -> None:
+    """Python boots in the background, so making one early costs the caller nothing."""
+
+    def __init__(self, confinement: Confinement, limits: Limits) -> None:
+        self._limits, self._is_ready = limits, False
+        self._requests: SimpleQueue[bytes] = SimpleQueue()
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
         with ExitStack() as cleanup:
-            scratch = Path(
-                cleanup.enter_context(
-                    tempfile.TemporaryDirectory(prefix="stringlab-", ignore_cleanup_errors=True)
-                )
-            )
-            (scratch / FILENAME).write_text(source, "utf-8", "replace")
-            self._progress = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
-            self._progress.write(bytes(8))
-            self._process = _start(scratch, self._progress, confinement)
-            cleanup.callback(self._kill)
-            self._replies: queue.Queue[bytes] = queue.Queue()
-            self._requests: queue.Queue[bytes] = queue.Queue()
-            self._is_ready = False
-            self._is_writing = threading.Event()
-            for work in self._read_replies, self._write_requests:
-                threading.Thread(target=work, daemon=True).start()
-            self._put((_child_code(), _RESOURCE_LIMITS))
+            self._scratch = cleanup.enter_context(scratch_folder())
+            self._last_words = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
+            self._last_words.write(bytes(8))
+            self._child = _start(self._scratch, self._last_words, confinement, limits)
+            cleanup.callback(self._requests.put, b"")
+            cleanup.callback(self._child.close)
+            threading.Thread(target=self._exchange, daemon=True).start()
+            self._requests.put(marshal.dumps((_child_code(), _settings(limits))))
             self._cleanup = cleanup.pop_all()
 
     def close(self) -> None:
         self._cleanup.close()
 
-    def send(self, *request: object) -> None:
+    def keep_source(self, text: str) -> None:
+        (self._scratch / FILENAME).write_text(text, "utf-8", "replace")
+
+    def ask(self, request: bytes, deadline: float) -> Reply:
         if not self._is_ready:
             self._wait_until_ready()
-        self._progress.seek(0)
-        self._progress.write(bytes(8))
-        self._put(request)
-
-    def receive(self, seconds: float) -> Reply | None:
+        self._requests.put(request)
         try:
-            results, cpu_seconds, done = json.loads(self._replies.get(timeout=seconds))
-            return Reply(list(results), float(cpu_seconds), bool(done))
-        except queue.Empty:
-            return None
-        except (ValueError, TypeError, RecursionError) as error:
-            raise ChildGoneError from error
-
-    def running_step(self) -> int:
-        self._progress.seek(0)
-        return int.from_bytes(self._progress.read(8), sys.byteorder)
+            line = self._receive(_SILENCE * self._limits.call_seconds, deadline)
+        except TimeoutError:
+            raise self._loss(Kind.LATE if time.monotonic() > deadline else Kind.STUCK) from None
+        if reply := read_reply(line):
+            return reply
+        raise self._loss(Kind.DIED)
 
     def _wait_until_ready(self) -> None:
-        with suppress(ChildGoneError):
-            self._is_ready = self.receive(_START_SECONDS) is not None
+        with suppress(TimeoutError):
+            self._is_ready = bool(self._receive(_START_SECONDS, float("inf")))
         if not self._is_ready:
-            self._progress.seek(8)
-            cause = self._progress.read(4000).decode(errors="replace").strip().rpartition("\n")[2]
+            cause = self._read_last_words()[1].strip().rpartition("\n")[2]
             raise OSError(f"could not start Python to run the file: {cause or 'no answer'}")
 
-    def _put(self, message: object) -> None:
-        data = marshal.dumps(message)  # type: ignore[arg-type]
-        self._is_writing.clear()
-        self._requests.put(len(data).to_bytes(4, "big") + data)
-        # Let the writer begin, or it would wait for the interpreter lock while the child idles.
-        self._is_writing.wait(0.01)
+    def _receive(self, most_silence: float, deadline: float) -> bytes:
+        """The next reply, or b"" if the child has gone."""
+        # Ticks are counted and not timed, so that a laptop's sleep is no fault of the child's.
+        silence = 0.0
+        while silence < most_silence and time.monotonic() <= deadline:
+            try:
+                line, silence = self._lines.get(timeout=_TICK_SECONDS), 0
+                if line != b"\n":
+                    return line
+            except Empty:
+                silence += _TICK_SECONDS
+        raise TimeoutError
 
-    # Threads move the bytes, so that a child that stops reading or writing cannot block us.
-    def _write_requests(self) -> None:
-        assert self._process.stdin
-        with suppress(OSError), self._process.stdin as stream:
+    def _loss(self, kind: Kind) -> LostError:
+        index, words = self._read_last_words()
+        stack = re.findall(rf'File "{re.escape(FILENAME)}", line (\d{{1,9}})', words)
+        if "most recent call first" in words:  # Only the child's own clock writes its stack.
+            kind = Kind.STUCK
+        return LostError(index, Mishap(kind, stack=tuple(map(int, stack))))
+
+    def _read_last_words(self) -> tuple[int, str]:
+        self._last_words.seek(0)
+        index = int.from_bytes(self._last_words.read(8), sys.byteorder)
+        return index, self._last_words.read(20_000).decode(errors="replace")
+
+    def _exchange(self) -> None:
+        """A thread moves the bytes, so a child that stops reading or writing cannot block us."""
+        requests, replies = self._child.process.stdin, self._child.process.stdout
+        assert requests and replies
+        with suppress(OSError), replies, requests:
             while data := self._requests.get():
-                self._is_writing.set()
-                stream.write(data)
-                stream.flush()
-
-    def _read_replies(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as stream:
-            while (line := stream.readline(_LONGEST_REPLY)).endswith(b"\n"):
-                self._replies.put(line)
-        self._replies.put(b"")
-
-    def _kill(self) -> None:
-        pid = self._process.pid
-        if sys.platform == "win32":
-            with suppress(OSError):
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-        elif hasattr(os, "killpg"):
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
-        self._requests.put(b"")
+                requests.write(len(data).to_bytes(4, "big") + data)
+                requests.flush()
+                while (line := replies.readline(_LONGEST_REPLY)) == b"\n":
+                    self._lines.put(line)
+                self._lines.put(line)
+        self._lines.put(b"")
 
 
-def _start(scratch: Path, progress: IO[bytes], confinement: Confinement) -> subprocess.Popen[bytes]:
+@cache
+def _child_code() -> Any:
+    package = Path(__file__).parents[2]
+    paths = {name: f"{package.joinpath(*name.split('.'))}.py" for name in _MODULES}
+    return [(f"_grader.{n}", SourceFileLoader(n, path).get_code(n)) for n, path in paths.items()]
+
+
+def _settings(limits: Limits) -> Any:
+    resources = {"RLIMIT_AS": limits.memory_bytes, "RLIMIT_FSIZE": _LARGEST_WRITTEN_FILE}
+    seconds_per_step = limits.call_seconds / limits.call_steps
+    return seconds_per_step, limits.call_seconds / 2, resources | {"RLIMIT_CORE": 0}
+
+
+def _start(scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits) -> Tethered:
     # -S: nothing installed is visible, so the verdict is the same on every machine.
     command, home, user = [PYTHON, "-S", "-B", "-c", _BOOTSTRAP], str(scratch), confinement.user
     if confinement.bubblewrap:
@@ -150,14 +158,12 @@ def _start(scratch: Path, progress: IO[bytes], confinement: Confinement) -> subp
     environment = {name: os.environ[name] for name in needed if name in os.environ}
     environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), home)
     environment |= {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:replace", "PYTHONUTF8": "1"}
-    return subprocess.Popen(
+    return Tethered(
         command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=progress,
+        limits.memory_bytes,
+        stderr=stderr,
         cwd=scratch,
         env=environment,
-        start_new_session=True,
         user=user,
         group=user,
         extra_groups=None if user is None else [],

@@ -1,36 +1,69 @@
-"""A learner's file, loaded in a child process that is replaced whenever it hangs or dies."""
+"""A learner's file, loaded into something that runs it, and loaded again whenever that is lost."""
 
 import ast
+import marshal
 import time
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
 
-from ...handout.points import POINTS
-from ..problems.problem import Args
-from ..submission import Statement, Submission
-from .confinement import Confinement
-from .limits import Limits, StepTimer
-from .outcome import Mishap, Outcome, outcome_of
-from .process import ChildGoneError, ChildProcess
+from ...assignment.cases import work_size
+from ...assignment.problem import Args
+from ..submission import Statement
+from .inside.protocol import CALL, COVER, LOAD, SCREEN, TRACE
+from .limits import Limits
+from .outcome import Kind, LostError, Mishap, Reply
 
-_TICK_SECONDS = 0.1
 _MOST_FATAL_STATEMENTS = 3
+_LEAST_ROOM = 2000
+
+
+class Back(Protocol):
+    """Somewhere that a `Learner` runs: a child process, or a browser's worker."""
+
+    def keep_source(self, text: str) -> None:
+        """Put the file where its own code can open it."""
+
+    def ask(self, request: bytes, deadline: float) -> Reply:
+        """Raises LostError, after which this back is closed and not used again."""
+
+    def close(self) -> None: ...
+
+
+StartBack = Callable[[Limits], Back]
+
+
+class Program(NamedTuple):
+    text: str
+    statements: Sequence[Statement]
+    stood_in: Sequence[str] = ()
+    """The modules to replace with stand-ins."""
+    graded_names: Sequence[str] = ()
+
+
+class Target(NamedTuple):
+    """A function to call."""
+
+    name: str
+    longest_answer: int = 0
+    """Of those expected. An answer that is far longer is not sent back whole."""
+
+    @property
+    def room(self) -> int:
+        return _LEAST_ROOM + 4 * self.longest_answer
 
 
 class Runner:
-    def __init__(self, submission: Submission, confinement: Confinement, limits: Limits) -> None:
+    """Calls the functions of one program at a time. Use it in a `with`."""
+
+    def __init__(self, start_back: StartBack, limits: Limits) -> None:
         self.limits = limits
-        self.top_level_mishaps: dict[int, Mishap] = {}
-        """By the first line of the statement."""
-        self._source, self._confinement = submission.text, confinement
-        self._statements = list(submission.statements)
+        self.top_level_mishaps: dict[Statement, Mishap] = {}
+        self._start_back = start_back
         self._deadline = time.monotonic() + limits.file_seconds
-        # Python boots while the caller does other work.
-        self._child: ChildProcess | None = ChildProcess(self._source, confinement)
-        self._is_loaded = False
-        self._timers: defaultdict[str, StepTimer] = defaultdict(
-            lambda: StepTimer(limits.step_seconds)
-        )
+        self._back: Back | None = start_back(limits)
+        self._program = Program("", [])
+        self._functions: set[str] | None = None
+        """None until the program's top level has run."""
 
     def __enter__(self) -> "Runner":
         return self
@@ -38,104 +71,136 @@ class Runner:
     def __exit__(self, *exception: object) -> None:
         self._stop()
 
+    def use(self, program: Program) -> None:
+        if self._back and program.text != self._program.text:
+            self._back.keep_source(program.text)
+        self._program, self._functions, self.top_level_mishaps = program, None, {}
+
     def functions(self) -> set[str]:
         """The names of all that can be called once the top level has run."""
-        return set(self._names("functions"))
-
-    def stand_ins(self) -> list[str]:
-        """The modules that the file imports and did not get."""
-        return self._names("stand_ins")
+        while self._functions is None:
+            self._load()
+        return self._functions
 
     def forget(self) -> None:
         """Run the top level again before the next call, so that no earlier call leaves a trace."""
-        self._is_loaded = False
+        self._functions = None
 
     def call(
         self,
-        name: str,
+        target: Target,
         calls: Sequence[Args],
-        seconds: float,
-        meanwhile: Callable[[], object] = lambda: None,
-    ) -> list[Outcome]:
-        """The outcomes of the first calls, at least one.
+        *,
+        sizes: Sequence[int] = (),
+        needed: Collection[int] = (0,),
+        steps: int = 0,
+    ) -> Reply:
+        """The outcomes of the first calls, at least one. It stops at a fatal mishap.
 
-        It stops after `seconds`, at a fatal mishap, or once many calls have had a mishap.
+        A slow function has calls skipped, but not those whose index is `needed`.
         """
-        self._load()
-        outcomes, fatal = self._request(("call", name, list(calls), seconds), name, meanwhile)
-        if fatal:
-            step, mishap = fatal
-            step = min(step, len(calls) - 1)
-            # Results still in the dead child's hands are worked out again.
-            if (lost := calls[len(outcomes) : step]) and mishap.kind != "late":
-                outcomes += self.call(name, lost, seconds)
-            if len(outcomes) >= step or mishap.kind == "late":
-                outcomes = [*outcomes[:step], mishap]
-        return outcomes[: len(calls)] or [Mishap("died")]
+        self.functions()
+        sizes = sizes or list(map(work_size, calls))
+        limits = steps or self.limits.call_steps, self.limits.problem_steps, target.room
+        try:
+            reply = self._ask(CALL, target.name, list(calls), list(sizes), set(needed), *limits)
+        except LostError as loss:
+            # The results before the loss went with it, and are worked out again.
+            before = calls[: min(loss.index, len(calls) - 1)]
+            if not before or loss.mishap.kind is Kind.LATE:
+                return Reply([Mishap(Kind.SKIPPED)] * len(before) + [loss.mishap])
+            outcomes = self.call(target, before, sizes=sizes, needed=needed, steps=steps).outcomes
+            return Reply(outcomes + [loss.mishap] * (len(outcomes) == len(before)))
+        return reply._replace(outcomes=reply.outcomes[: len(calls)] or [Mishap(Kind.DIED)])
 
-    def _names(self, request: str) -> list[str]:
-        self._load()
-        return [name for name in self._request((request,))[0] if isinstance(name, str)]
+    def trace(self, target: Target, args: Args, most_events: int, steps: int = 0) -> Reply:
+        """One call on a fresh top level, with the first events of its trace as details."""
+        self.forget()
+        steps = steps or self.limits.call_steps
+        return self._ask_once(TRACE, target.name, args, steps, target.room, most_events)
+
+    def cover(self, target: Target, calls: Sequence[Args], steps: int) -> Reply:
+        """These calls, with the set of lines that each ran as details."""
+        return self._ask_once(COVER, target.name, list(calls), steps, target.room)
+
+    def screen(
+        self, target: Target, variants: Sequence[list[str]], calls: Sequence[Args], most_lines: int
+    ) -> Reply:
+        """Try many variants of the program cheaply. Each is the source of statements to redefine.
+
+        Each outcome is a variant's list of outcomes, which may be cut short or empty.
+        """
+        self.functions()
+        packed = marshal.dumps(list(calls))
+        try:
+            reply = self._ask(SCREEN, target.name, list(variants), packed, most_lines, target.room)
+        except LostError as loss:
+            index = min(loss.index, len(variants) - 1)
+            if loss.mishap.kind is Kind.LATE:
+                return Reply([[] for _ in variants], details=0)
+            spared = [*variants[:index], *variants[index + 1 :]]
+            outcomes = self.screen(target, spared, calls, most_lines).outcomes if spared else []
+            return Reply([*outcomes[:index], [], *outcomes[index:]], details=0)
+        lists = [outcomes if type(outcomes) is list else [] for outcomes in reply.outcomes]
+        lists += [[]] * (len(variants) - len(lists))
+        return Reply(
+            lists[: len(variants)], details=reply.details if type(reply.details) is int else 0
+        )
+
+    def _ask_once(self, *request: object) -> Reply:
+        self.functions()
+        try:
+            reply = self._ask(*request)
+        except LostError as loss:
+            return Reply([loss.mishap], details=[])
+        return reply if reply.outcomes else Reply([Mishap(Kind.DIED)], details=[])
 
     def _load(self) -> None:
-        while not self._is_loaded:
-            codes = [statement.code for statement in self._statements]
-            outcomes, fatal = self._request(("load", codes, list(POINTS)))
-            for statement, outcome in zip(self._statements, outcomes, strict=False):
-                if isinstance(outcome, Mishap):
-                    self.top_level_mishaps[statement.node.lineno] = outcome
-            if fatal and fatal[1].kind != "late" and self._statements:
-                self._drop_statement(*fatal)
+        """Run the top level. If a statement is fatal, drop it, and leave the file unloaded."""
+        _, statements, stood_in, graded_names = self._program
+        codes = [statement.code for statement in statements]
+        try:
+            reply = self._ask(LOAD, codes, self.limits.call_steps, [*stood_in], [*graded_names])
+        except LostError as loss:
+            if loss.mishap.kind is Kind.LATE or not statements:
+                self._functions = set()
             else:
-                self._is_loaded = True
+                self._drop_statement(min(loss.index, len(statements) - 1), loss.mishap)
+            return
+        for index, outcome in enumerate(reply.outcomes[: len(statements)]):
+            if isinstance(outcome, Mishap):
+                if outcome.is_fatal:
+                    self._drop_statement(index, outcome)
+                    return
+                self.top_level_mishaps[statements[index]] = outcome
+        self._functions = set(map(str, reply.details if type(reply.details) is list else ()))
 
     def _drop_statement(self, index: int, mishap: Mishap) -> None:
-        index = min(index, len(self._statements) - 1)
-        self.top_level_mishaps[self._statements.pop(index).node.lineno] = mishap
+        statements = list(self._program.statements)
+        self.top_level_mishaps[statements.pop(index)] = mishap
         if sum(m.is_fatal for m in self.top_level_mishaps.values()) >= _MOST_FATAL_STATEMENTS:
-            self._statements[index:] = filter(_only_defines, self._statements[index:])
+            statements[index:] = filter(_only_defines, statements[index:])
+        self._program = self._program._replace(statements=statements)
 
-    def _request(
-        self,
-        request: tuple[object, ...],
-        function: str = "",
-        meanwhile: Callable[[], object] = lambda: None,
-    ) -> tuple[list[Outcome], tuple[int, Mishap] | None]:
-        """The outcomes that came back and, if the child was lost, at which step and how."""
-        outcomes: list[Outcome] = []
+    def _ask(self, *request: object) -> Reply:
         if time.monotonic() > self._deadline:
-            return outcomes, (0, Mishap("late"))
-        child = self._child = self._child or ChildProcess(self._source, self._confinement)
-        child.send(*request)
-        meanwhile()
-        mishap = self._collect(child, outcomes, self._timers[function])
-        if mishap is None:
-            return outcomes, None
-        step = child.running_step()
-        self._stop()
-        return outcomes, (step, mishap)
-
-    def _collect(
-        self, child: ChildProcess, outcomes: list[Outcome], timer: StepTimer
-    ) -> Mishap | None:
-        timer.restart()
-        while time.monotonic() < self._deadline:
-            try:
-                reply = child.receive(_TICK_SECONDS)
-            except ChildGoneError:
-                return Mishap("died")
-            if reply:
-                outcomes += [r if type(r) is str else outcome_of(r) for r in reply.results]
-                if reply.done:
-                    return None
-            if timer.is_stuck(child.running_step(), reply.cpu_seconds if reply else None):
-                return Mishap("slow" if timer.saw_slow_step else "stuck")
-        return Mishap("late")
+            raise LostError(0, Mishap(Kind.LATE))
+        if self._back is None:
+            self._back = self._start_back(self.limits)
+            self._back.keep_source(self._program.text)
+        try:
+            reply = self._back.ask(marshal.dumps(request), self._deadline)  # type: ignore[arg-type]
+        except LostError:
+            self._stop()
+            raise
+        if any(type(last) is Mishap and last.name == "MemoryError" for last in reply.outcomes[-1:]):
+            self._stop()  # What filled the memory may still hold it.
+        return reply
 
     def _stop(self) -> None:
-        if self._child:
-            self._child.close()
-        self._child, self._is_loaded = None, False
+        if self._back:
+            self._back.close()
+        self._back = self._functions = None
 
 
 def _only_defines(statement: Statement) -> bool:

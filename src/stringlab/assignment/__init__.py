@@ -1,0 +1,38 @@
+"""What an instructor writes an assignment with. Uses only the standard library.
+
+from stringlab.assignment import Assignment, Problem
+
+def double(n):
+    '''Return twice n.'''
+    return 2 * n
+
+def numbers(rng):
+    for _ in range(100):
+        yield (rng.randint(-50, 50),)
+
+assignment = Assignment(
+    title="Homework 1", file="hw1.py",
+    problems=[Problem(double, points=10, examples=[(4,)], cases=numbers)],
+)
+"""
+
+from .assignment import Assignment
+from .comparing import any_order
+from .problem import Args, Group, Mistake, Problem, Trait
+from .rules import Rules, StyleGuide
+from .shrinking import cuts
+from .validation import AssignmentError
+
+__all__ = [
+    "Args",
+    "Assignment",
+    "AssignmentError",
+    "Group",
+    "Mistake",
+    "Problem",
+    "Rules",
+    "StyleGuide",
+    "Trait",
+    "any_order",
+    "cuts",
+]

@@ -1,0 +1,98 @@
+"""A set of problems, to be handed in as one file."""
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from .cases import Cases, make_cases
+from .problem import Problem
+from .rules import Rules
+from .validation import AssignmentError, first_repeat, listed, require, require_types
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assignment:
+    """As in `Assignment(title="Homework 4", file="hw4.py", problems=[...])`."""
+
+    title: str
+    file: str
+    problems: Sequence[Problem]
+    _: KW_ONLY
+    introduction: str = ""
+    """Markdown, for the top of the statement."""
+    rules: Rules = field(default_factory=Rules)
+    header: Sequence[str] = ("name",)
+    """What a learner writes at the top of the file."""
+    course_modules: Sequence[str] = ()
+    """Modules that learners may import but that grading does without; * is a wildcard."""
+    seed: int = 0
+    starter: str = ""
+    """The whole starter file, in place of the one that is made from the problems."""
+
+    def __post_init__(self) -> None:
+        require_types(self, str, "title", "file", "introduction", "starter")
+        require_types(self, Rules, "rules")
+        require_types(self, int, "seed")
+        require(self.title.strip() and self.title.isprintable(), "title must be one line of text")
+        require(
+            re.fullmatch(r"\w[\w .-]{0,99}\.py", self.file),
+            f"file must be a plain name that ends in .py, such as 'hw4.py', not {self.file!r:.40}",
+        )
+        vars(self).update(
+            problems=listed(self.problems, Problem, "problems"),
+            introduction=inspect.cleandoc(self.introduction),
+            header=listed(self.header, str, "header"),
+            course_modules=listed(self.course_modules, str, "course_modules"),
+        )
+        require(self.problems, "an assignment needs at least one problem")
+        repeat = first_repeat(name for problem in self._with_helpers() for name in problem.names)
+        require(repeat is None, f"two problems have the name {repeat}")
+        for problem in self.problems:
+            is_name = any(problem.one_of == other.name for other in self.problems)
+            require(not is_name, f"one_of takes a shared label, not the name {problem.one_of}")
+        for label, choice in self.choices.items():
+            is_alike = len({problem.bonus for problem in choice}) == 1
+            require(is_alike, f"the problems of one_of={label!r} must be all bonus, or none")
+
+    def __getitem__(self, name: str) -> Problem:
+        """The problem of this name."""
+        for problem in self.problems:
+            if name in problem.names:
+                return problem
+        names = ", ".join(problem.name for problem in self.problems)
+        raise AssignmentError(f"{self.title} has no problem {name!r}; it has {names}")
+
+    def replace(self, **changes: Any) -> "Assignment":
+        """A copy with these changes, as in `hw3b.replace(file="lab5.py")`."""
+        return dataclasses.replace(self, **changes)
+
+    @property
+    def choices(self) -> dict[str, list[Problem]]:
+        """The problems that count once, by their `one_of`; any other stands alone, by its name."""
+        choices: dict[str, list[Problem]] = {}
+        for problem in self.problems:
+            choices.setdefault(problem.one_of or problem.name, []).append(problem)
+        return choices
+
+    def most_points(self, *, bonus: bool) -> float:
+        """The most that the bonus problems, or the others, can earn."""
+        alike = (choice for choice in self.choices.values() if choice[0].bonus == bonus)
+        return round(sum(max(problem.points for problem in choice) for choice in alike), 6)
+
+    @cached_property
+    def cases(self) -> dict[str, Cases]:
+        """The cases and answers of each problem and helper, made when first needed."""
+        return {problem.name: make_cases(problem, self.seed) for problem in self._with_helpers()}
+
+    def _with_helpers(self) -> Iterable[Problem]:
+        return (each for problem in self.problems for each in (problem, *problem.helpers))
+
+
+def with_cases(assignment: Assignment, cases: dict[str, Cases]) -> Assignment:
+    """Spare an assignment the making of cases that were made elsewhere."""
+    vars(assignment)["cases"] = cases
+    return assignment

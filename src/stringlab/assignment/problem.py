@@ -1,0 +1,154 @@
+"""One function that a learner must write."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from .validation import first_repeat, is_amount, is_name, listed, require, require_types
+
+Args: TypeAlias = tuple[Any, ...]
+CaseSource: TypeAlias = Callable[[Random], Iterable[Args]] | Iterable[Args]
+
+
+class Mistake(NamedTuple):
+    """A wrong answer. Its hint is for a function that gives the same answers on every case."""
+
+    function: Callable[..., object]
+    hint: str
+
+
+class Trait(NamedTuple):
+    """A test of an input, and words that follow 'In every failing case,' when it holds in all."""
+
+    test: Callable[..., object]
+    words: str
+
+
+class Group(NamedTuple):
+    """Partial credit: some of a problem's points, for passing all of these cases."""
+
+    name: str
+    points: float
+    cases: CaseSource | None = None
+    """None for the problem's examples."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """A model answer, whose name and docstring are the problem's name and statement.
+
+    >>> def double(n): return 2 * n
+    >>> Problem(double, points=5, examples=[(4,)], cases=[(0,), (-3,)]).name
+    'double'
+    """
+
+    model: Callable[..., object]
+    points: float
+    _: KW_ONLY
+    examples: Sequence[Args] = ()
+    """Published, and always run."""
+    cases: CaseSource = ()
+    """Argument tuples, or a function that takes a seeded Random and gives them."""
+    name: str = ""
+    statement: str = ""
+    aliases: Sequence[str] = ()
+    bonus: bool = False
+    one_of: str = ""
+    """Of the problems that share this label, only the best counts."""
+    groups: Sequence[Group] = ()
+    tolerance: float = 1e-6
+    compare: Callable[..., object] | None = None
+    """Takes (got, expected) or (got, expected, args), and says whether the answer is right."""
+    valid: Callable[..., object] | None = None
+    """Whether the statement allows an input. With it, a failing input is shrunk."""
+    smaller: Callable[..., Iterable[Args]] | None = None
+    """Allowed inputs that are a step simpler than this one, boldest first."""
+    size: Callable[..., Any] | None = None
+    """A key that puts the inputs that are easiest to read first."""
+    mistakes: Sequence[Mistake] = ()
+    traits: Sequence[Trait] = ()
+    helpers: Sequence["Problem"] = ()
+    """Suggested helpers, which are tried for no points until this problem is attempted."""
+    starter: str = ""
+    """More code for the starter file, above this problem's stub."""
+
+    def __post_init__(self) -> None:
+        is_def = inspect.isfunction(inspect.unwrap(self.model))
+        require(is_def, f"a problem's model must be a function of your own, not {self.model!r:.40}")
+        require_types(self, str, "name", "statement", "one_of", "starter")
+        require_types(self, bool, "bonus")
+        # It is frozen, so what is tidied here goes straight into its dict.
+        vars(self).update(
+            name=self.name or self.model.__name__,
+            statement=inspect.cleandoc(self.statement or self.model.__doc__ or ""),
+            examples=listed(self.examples, object, "examples"),
+            cases=_repeatable(self.cases),
+            aliases=listed(self.aliases, str, "aliases"),
+            groups=tuple(map(_checked_group, listed(self.groups, Group, "groups"))),
+            mistakes=listed(self.mistakes, Mistake, "mistakes"),
+            traits=listed(self.traits, Trait, "traits"),
+            helpers=listed(self.helpers, Problem, "helpers"),
+        )
+        self._check()
+
+    def _check(self) -> None:
+        for name in self.names:
+            require(
+                is_name(name), f"{name!r} cannot be a function's name: give the problem a name="
+            )
+        for field in "points", "tolerance":
+            value = getattr(self, field)
+            require(is_amount(value), f"{field} must be a number, 0 or more, not {value!r:.40}")
+        for field in "compare", "valid", "smaller", "size":
+            value = getattr(self, field)
+            require(value is None or callable(value), f"{field} must be a function")
+        for function, words in *self.mistakes, *self.traits:
+            is_in_order = callable(function) and isinstance(words, str)
+            require(is_in_order, "a Mistake or a Trait takes a function first, and then its words")
+        for example in self.examples:
+            require(type(example) is tuple, not_a_case(example))
+        require(self.examples or self.cases or self.groups, f"{self.name} needs examples or cases")
+        shared = sum(group.points for group in self.groups)
+        require(
+            round(shared, 6) <= self.points,
+            f"the groups of {self.name} are worth {shared:g}, more than its {self.points:g} points",
+        )
+        repeat = first_repeat(group.name for group in self.groups)
+        require(repeat is None, f"{self.name} has two groups named {repeat!r}")
+        if not all(group.cases or self.examples for group in self.groups):
+            require(False, f"a Group without cases stands for the examples; {self.name} has none")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every name that is accepted, its own first."""
+        return self.name, *self.aliases
+
+    @cached_property
+    def signature(self) -> str:
+        """As in 'playPoker(deck, players)'."""
+        signature = inspect.signature(self.model)
+        bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
+        return self.name + str(inspect.Signature(bare))
+
+    def replace(self, **changes: Any) -> "Problem":
+        """A copy with these changes, as in `problem.replace(points=20)`."""
+        return dataclasses.replace(self, **changes)
+
+
+def not_a_case(value: object) -> str:
+    shown = f"{value!r:.60}"
+    return f"a case is a tuple of arguments, and {shown} is not: for one argument, write ({shown},)"
+
+
+def _repeatable(cases: CaseSource) -> CaseSource:
+    return cases if callable(cases) else listed(cases, object, "cases")  # type: ignore[arg-type]
+
+
+def _checked_group(group: Group) -> Group:
+    is_in_order = isinstance(group.name, str) and is_amount(group.points)
+    require(is_in_order, "a Group takes a name, and then its points")
+    return group if group.cases is None else group._replace(cases=_repeatable(group.cases))

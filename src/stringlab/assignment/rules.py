@@ -1,0 +1,104 @@
+"""What a course forbids, and its style guide. By default, nothing is forbidden."""
+
+import dataclasses
+import keyword
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from .validation import is_amount, listed, require, require_types
+
+COSTLY_RULES = "list", "recursion", "banned-token"
+BANNABLE_KEYWORDS = (
+    "and assert break class continue del for global if import in is lambda nonlocal not or pass "
+    "raise try while with yield"
+).split()
+BANNABLE_SIGNS = [*"+ - * / // % ** << >> & | ^ ~ :=".split(), "{ }"]
+STYLE_POINTS = {
+    **dict.fromkeys(["no-comments", "no-tests", "no-helpers"], 5),
+    **dict.fromkeys(["missing-name", "naming", "long-function", "numbered-variables"], 2),
+    **dict.fromkeys(["magic-number", "global-variable", "duplicate-code", "dead-code"], 2),
+    **dict.fromkeys(["missing-elif", "whitespace"], 2),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class StyleGuide:
+    """How style is estimated. The estimate stands beside the score, and is not subtracted."""
+
+    names: Literal["snake_case", "camelCase"] | None = None
+    longest_function: int = 20
+    most: int = 10
+    """The largest deduction."""
+    skip: Collection[str] = ()
+    """Rules to leave out, such as 'magic-number'."""
+
+    def __post_init__(self) -> None:
+        is_known = self.names in (None, "snake_case", "camelCase")
+        require(is_known, f"names must be 'snake_case' or 'camelCase', not {self.names!r:.40}")
+        require_types(self, int, "longest_function", "most")
+        vars(self).update(skip=listed(self.skip, str, "skip"))
+        for rule in self.skip:
+            require(rule in STYLE_POINTS, f"{rule!r} is not one of {', '.join(STYLE_POINTS)}")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Rules:
+    """As in `Rules(allow_recursion=False, banned=["sorted", "while"], cost=0.5)`."""
+
+    allow_lists: bool = True
+    allow_recursion: bool = True
+    banned: Collection[str] | Mapping[str, str] = ()
+    """Names, keywords and signs; as a dict, each with advice on what to write instead."""
+    cost: float | Mapping[str, float] = 1
+    """The share of a problem's points that a broken rule takes; as a dict, for each rule."""
+    allow_top_level_code: bool = True
+    longest_line: int | None = None
+    style: StyleGuide | None = None
+
+    def __post_init__(self) -> None:
+        require_types(self, bool, "allow_lists", "allow_recursion", "allow_top_level_code")
+        require(isinstance(self.longest_line, int | None), "longest_line must be a number or None")
+        require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
+        advice = self.banned if isinstance(self.banned, Mapping) else {}
+        tokens = listed(self.banned, str, "banned")
+        vars(self).update(banned={token: str(advice.get(token, "")) for token in tokens})
+        for token in tokens:
+            is_word = token.isidentifier() and not keyword.iskeyword(token)
+            require(
+                is_word or token in BANNABLE_KEYWORDS + BANNABLE_SIGNS,
+                f"{token!r} cannot be banned: give a bare name, such as 'sort', or one of "
+                + " ".join(BANNABLE_KEYWORDS + BANNABLE_SIGNS),
+            )
+        for rule in self.cost if isinstance(self.cost, Mapping) else ():
+            require(rule in COSTLY_RULES, f"cost is for {', '.join(COSTLY_RULES)}, not {rule!r}")
+        for share in map(self.cost_of, COSTLY_RULES):
+            require(
+                is_amount(share) and share <= 1,
+                f"cost is a share of a problem's points, from 0 to 1, not {share!r:.40}",
+            )
+
+    @property
+    def bans(self) -> dict[str, str]:
+        """Each banned token with its advice. A ban on lists takes in the name `list`."""
+        implied = {} if self.allow_lists else {"list": "Keep the values in a string or variables."}
+        return implied | dict(self.banned)  # type: ignore[arg-type]
+
+    def cost_of(self, rule: str) -> float:
+        return self.cost.get(rule, 1) if isinstance(self.cost, Mapping) else self.cost
+
+    def replace(self, **changes: Any) -> "Rules":
+        """A copy with these changes, as in `rules.replace(allow_lists=True)`."""
+        return dataclasses.replace(self, **changes)
+
+    def allowing(self, *tokens: str) -> "Rules":
+        """A copy in which these tokens are no longer banned."""
+        for token in tokens:
+            require(token != "list" or token in self.banned, "to allow list, set allow_lists=True")
+            require(token in self.banned, f"{token!r} is not banned")
+        kept = [token for token in self.banned if token not in tokens]
+        return self.replace(banned={token: self.bans[token] for token in kept})
+
+    def banning(self, *tokens: str) -> "Rules":
+        """A copy in which these tokens are banned too."""
+        return self.replace(banned={t: self.bans.get(t, "") for t in [*self.banned, *tokens]})

@@ -1,0 +1,63 @@
+"""Checking what an author wrote, and saying where it is wrong."""
+
+import keyword
+import math
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from .._errors import InputError
+
+_Item = TypeVar("_Item")
+
+
+class AssignmentError(InputError):
+    """A mistake in an assignment."""
+
+    def __init__(self, message: str, at: object = None) -> None:
+        """`at` is the function at fault, or the generator that has just yielded the culprit."""
+        super().__init__(message)
+        frame, code = getattr(at, "gi_frame", None), getattr(at, "__code__", None)
+        self.place: tuple[str, int] | None = None
+        if frame:
+            self.place = frame.f_code.co_filename, frame.f_lineno
+        elif code:
+            self.place = code.co_filename, code.co_firstlineno
+
+
+def require(holds: object, message: str) -> None:
+    if not holds:
+        raise AssignmentError(message)
+
+
+def is_amount(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value < math.inf
+
+
+def is_name(value: object) -> bool:
+    return isinstance(value, str) and value.isidentifier() and not keyword.iskeyword(value)
+
+
+def require_types(owner: object, kind: type, *fields: str) -> None:
+    for field in fields:
+        value = getattr(owner, field)
+        require(isinstance(value, kind), f"{field} must be a {kind.__name__}, not {value!r:.40}")
+
+
+def listed(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:
+    """A tuple of these values, which must all be of one kind."""
+    wanted = f"{field} must be a list of {kind.__name__}"
+    is_list = isinstance(values, Iterable) and not isinstance(values, str)
+    require(is_list, f"{wanted}, not {values!r:.40}")
+    items = tuple(values)
+    for item in items:
+        require(isinstance(item, kind), f"{wanted}, but it holds {item!r:.40}")
+    return items
+
+
+def first_repeat(names: Iterable[str]) -> str | None:
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            return name
+        seen.add(name)
+    return None

@@ -1,0 +1,122 @@
+"""`stringlab assignment`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from .._errors import InputError
+from .._files import make_folder, write_whole
+from .._text import counted, printable
+from ..assignment.loading import PACK_SUFFIX, Source, read_source
+from ..assignment.packs import pack as packed
+from ..authoring.fitness import Fitness, fitness_of
+from ..authoring.templates import template
+from ..grading.running.process import child_processes
+from ..reports.text import wrap
+from .options import UserPath, seed_option
+from .terminal import paint, progress_bar, show
+
+_FILE = "assignment.py"
+
+
+@click.group()
+def assignment() -> None:
+    """Write, test and pack an assignment of your own.
+
+    \b
+    Examples:
+      stringlab assignment new hw4
+      stringlab assignment test hw4/assignment.py
+      stringlab assignment pack hw4/assignment.py --out hw4.pack
+    """
+
+
+@assignment.command()
+@click.argument("folder", type=UserPath())
+@click.option("--from", "base", type=click.Choice(["hw3b"]), help="Start from this assignment.")
+def new(folder: Path, base: str | None) -> None:
+    """Write a short working FOLDER/assignment.py, to edit.
+
+    \b
+    Examples:
+      stringlab assignment new hw4
+      stringlab assignment new lab5 --from hw3b
+    """
+    path = folder / _FILE
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists: choose another folder")
+    make_folder(folder)
+    write_whole(path, template(base).encode())
+    click.echo(printable(str(path)))
+
+
+@assignment.command()
+@click.argument("file", type=UserPath())
+@seed_option
+def test(file: Path, seed: int | None) -> None:
+    """Say whether an assignment is fit to set, and which slips its cases would miss.
+
+    Exits with 0 if it is fit, 1 if it is not, and 2 if it cannot be loaded.
+
+    \b
+    Example:
+      stringlab assignment test hw4/assignment.py
+    """
+    source = _authors_source(file, seed)
+    with progress_bar("Trying small edits") as progress:
+        fitness = fitness_of(source, child_processes(), progress)
+    show(_described(fitness))
+    if fitness.faults:
+        raise click.exceptions.Exit(1)
+
+
+@assignment.command()
+@click.argument("file", type=UserPath())
+@click.option("--out", type=UserPath(), metavar="PACK", required=True, help="The file to write.")
+@seed_option
+def pack(file: Path, out: Path, seed: int | None) -> None:
+    """Write one file for learners: all of the assignment but its code.
+
+    \b
+    Example:
+      stringlab assignment pack hw4/assignment.py --out hw4.pack
+    """
+    if out.suffix.lower() == ".py" or out.is_dir():
+        raise InputError(f"--out must name the pack's own file, such as {file.stem}{PACK_SUFFIX}")
+    data = packed(_authors_source(file, seed).load())
+    make_folder(out.parent)
+    write_whole(out, data)
+    click.echo(printable(str(out)))
+
+
+def _authors_source(file: Path, seed: int | None) -> Source:
+    source = read_source(file / _FILE if (file / _FILE).is_file() else file, seed)
+    if source.is_pack:
+        raise InputError(f"{file} is not a .py file: this needs the assignment's source")
+    return source
+
+
+def _described(fitness: Fitness) -> str:
+    lines = [paint(printable(fitness.title), "title")]
+    for name, problem in fitness.problems.items():
+        caught = (
+            f"{problem.edits - len(problem.uncaught):,} of {counted(problem.edits, 'small edit')}"
+        )
+        lines.append(f"\n{name}: {counted(problem.cases, 'case')} catch {caught}.")
+        lines += [printable(f"  {edit}") for edit in problem.uncaught]
+    if any(problem.uncaught for problem in fitness.problems.values()):
+        advice = (
+            "A listed edit passes every case. If it would be a wrong answer, add a case for it."
+        )
+        lines.append("\n" + paint(wrap(advice, ""), "quiet"))
+    for title, tone, items in (
+        ("Worth a look", "warning", fitness.warnings),
+        ("Not fit to set", "bad", fitness.faults),
+    ):
+        lines += ["\n" + paint(f"{title}:", tone)] if items else []
+        lines += [wrap(printable(item), "  - ") for item in items]
+    if not fitness.faults:
+        verdict = "Fit to set: the models pass every case, repeat their answers and keep the rules."
+        lines.append("\n" + paint(verdict, "good"))
+    return "\n".join(lines)

@@ -1,0 +1,56 @@
+"""`stringlab explain`."""
+
+import gc
+import json
+from pathlib import Path
+
+import click
+
+from ..explaining import explanation
+from ..grading.running.process import child_processes
+from ..grading.submission import read
+from ..reports.explanation import explanation_data, explanation_text
+from .finding import learners_work
+from .options import UserPath, assignment_option, confine_option, format_option, seed_option
+from .terminal import paint, show
+
+
+@click.command()
+@click.argument("file", type=UserPath(), required=False)
+@click.option("--problem", metavar="NAME", help="Explain this one, not the first that fails.")
+@click.option("--call", metavar="CALL", help="Trace a call of your own, with literal arguments.")
+@click.option("--reveal", is_flag=True, help="Show the change that makes every case pass.")
+@assignment_option
+@format_option
+@confine_option
+@seed_option
+def explain(
+    file: Path | None,
+    problem: str | None,
+    call: str | None,
+    reveal: bool,
+    assignment_file: Path | None,
+    as_data: bool,
+    confine: bool,
+    seed: int | None,
+) -> None:
+    """Step through a failing call, and find the line at fault.
+
+    Exits with 1 if it shows something to mend, 0 if not, and 2 if it could not run FILE.
+
+    \b
+    Examples:
+      stringlab explain
+      stringlab explain week3/hw3b.py --problem playPoker --reveal
+      stringlab explain --call "playPoker('QD-JS', 1)"
+    """
+    if problem and call is not None:
+        raise click.UsageError("give --problem or --call, not both")
+    gc.freeze()
+    assignment, path = learners_work(file, assignment_file, seed)
+    back = child_processes(confine)
+    found = explanation.explain(assignment, path.name, read(path), back, problem, call)
+    data = explanation_data(found, reveal)
+    show(json.dumps(data, indent=2) if as_data else explanation_text(found, reveal, paint))
+    if found.failure or data["error"]:
+        raise click.exceptions.Exit(1)

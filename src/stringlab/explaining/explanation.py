@@ -1,0 +1,185 @@
+"""Explain one call of one file: what happened, and where the fault lies."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .._errors import InputError
+from .._plain import NotPlainError, copied
+from .._text import shortened
+from ..assignment import Assignment, Problem
+from ..assignment.cases import call_on_copy, key_of
+from ..assignment.problem import Args
+from ..grading import Failure, ProblemResult, Report
+from ..grading.correctness import Counterexample, Verdict
+from ..grading.events import Happening, read_events
+from ..grading.feedback.failures import describe_failure
+from ..grading.grader import Grading
+from ..grading.running.limits import Limits
+from ..grading.running.outcome import Mishap, Outcome, Reply
+from ..grading.running.runner import Runner, StartBack, Target
+from ..grading.submission import Submission
+from ..grading.trials import Examiner
+from .bench import Bench
+from .edits import edited
+from .search import Search
+from .steps import Step, steps_of
+from .suspects import Suspect, guessed_suspects, proven_suspects
+
+_MOST_EVENTS = 6000
+_STEPS_OF_A_HANG = 600
+# An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
+_SEARCH_LIMITS = Limits(
+    call_seconds=1.0, call_steps=2_000_000, file_seconds=7.5, memory_bytes=2**28
+)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    report: Report
+    """Of the problem alone, if one was named."""
+    problem: str | None = None
+    function: str | None = None
+    """None if there is no call to show."""
+    args: Args = ()
+    failure: Failure | None = None
+    """None if the call is right, or its right answer is not known."""
+    outcome: Outcome = None
+    is_right: bool = False
+    printed: str = ""
+    steps: list[Step] = field(default_factory=list)
+    suspects: list[Suspect] = field(default_factory=list)
+    source: str = ""
+    repaired: str | None = None
+
+
+def explain(
+    assignment: Assignment,
+    file: str,
+    data: bytes,
+    back: StartBack,
+    problem: str | None = None,
+    call: str | None = None,
+    limits: Limits | None = None,
+) -> Explanation:
+    """The first problem that fails, or the one named; or else a `call` with literal arguments."""
+    named = assignment[problem] if problem else None
+    asked = parse_call(call) if call is not None else None
+    with Runner(back, limits or Limits()) as runner:
+        among = [] if asked else [named] if named else assignment.problems
+        grading = Grading(assignment, file, data, runner, among)
+        report, submission = grading.report, grading.submission
+        if submission is None:
+            return _unreadable(report)
+        if asked:
+            return _own_call(grading, submission, *asked)
+        failed = (p for p in assignment.problems if report.problems[p.name].failure)
+        if not (chosen := next(failed, None)):
+            return Explanation(report, named.name if named else None)
+        result, verdict = report.problems[chosen.name], grading.verdicts[chosen.name]
+        shown = _traced_failure(grading, submission, chosen, result, verdict)
+    if not verdict.counterexample or not verdict.counterexample.is_repeatable:
+        return shown
+    with Runner(back, _SEARCH_LIMITS) as runner:
+        bench = Bench(assignment, submission, Examiner(assignment, chosen, result.function, runner))
+        return _with_suspects(shown, bench, verdict)
+
+
+def parse_call(text: str) -> tuple[str, Args]:
+    example = "a call is a function's name and literal arguments, as in f('abc', 2)"
+    try:
+        node = ast.parse(text.strip(), mode="eval").body
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
+            return node.func.id, tuple(copied(ast.literal_eval(arg)) for arg in node.args)
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, NotPlainError):
+        pass
+    raise InputError(f"cannot read {shortened(text, 60)!r}: {example}")
+
+
+def _unreadable(report: Report) -> Explanation:
+    error = report.syntax_error
+    assert error
+    return Explanation(report, suspects=[Suspect(error.line, False, error.message, error.code)])
+
+
+def _traced_failure(
+    grading: Grading,
+    submission: Submission,
+    problem: Problem,
+    result: ProblemResult,
+    verdict: Verdict,
+) -> Explanation:
+    assert result.failure and verdict.counterexample
+    trial = verdict.counterexample.trial
+    target = Target(result.function, grading.assignment.cases[problem.name].longest_answer)
+    steps, _ = _trace(grading.runner, target, trial.args, submission, is_hang=trial.is_fatal)
+    return Explanation(
+        grading.report,
+        problem.name,
+        result.function,
+        trial.args,
+        result.failure,
+        trial.outcome,
+        printed=result.failure.printed,
+        steps=steps,
+        source=submission.text,
+    )
+
+
+def _trace(
+    runner: Runner, target: Target, args: Args, submission: Submission, is_hang: bool
+) -> tuple[list[Step], Reply]:
+    reply = runner.trace(target, args, _MOST_EVENTS, _STEPS_OF_A_HANG if is_hang else 0)
+    events = read_events(reply.details)
+    is_stuck = isinstance(reply.outcomes[0], Mishap) and reply.outcomes[0].is_fatal
+    while is_stuck and events and events[-1].kind is Happening.RAISE:
+        events.pop()  # That error is only our own stopping of it.
+    return steps_of(events, submission.outline, is_stuck or len(events) >= _MOST_EVENTS), reply
+
+
+def _with_suspects(shown: Explanation, bench: Bench, verdict: Verdict) -> Explanation:
+    assert shown.failure and verdict.counterexample
+    failing = verdict.counterexample.trial
+    usual_steps = 0 if failing.is_fatal else verdict.steps
+    findings = Search(bench, failing, list(verdict.trials.values()), usual_steps).run()
+    if not findings.proofs:
+        return replace(shown, suspects=guessed_suspects(findings, shown.failure, bench))
+    suspects = proven_suspects(findings.proofs, bench.outline)
+    return replace(shown, suspects=suspects, repaired=edited(bench.text, findings.proofs[0]))
+
+
+def _own_call(grading: Grading, submission: Submission, function: str, args: Args) -> Explanation:
+    assignment, runner = grading.assignment, grading.runner
+    if function not in runner.functions():
+        raise InputError(f"{grading.report.file} has no function named {function}")
+    problem = next((p for p in assignment.problems if function in p.names), None)
+    steps, reply = _trace(runner, Target(function, 25_000), args, submission, is_hang=False)
+    outcome = reply.outcomes[0]
+    shown = Explanation(grading.report, problem and problem.name, function, args)  # type: ignore[arg-type]
+    shown = replace(shown, outcome=outcome, printed=reply.printed, steps=steps)
+    for expected in _right_answer(assignment, problem, args) if problem else ():
+        assert problem
+        trial = Examiner(assignment, problem, function, runner).trial(args, expected, outcome)
+        example = Counterexample(trial, reply.printed, tuple(read_events(reply.details)))
+        verdict = Verdict({}, {}, example if trial.failed else None, reply.steps)
+        # One call cannot show that a known mistake is the one that was made.
+        failure = describe_failure(
+            problem.replace(mistakes=()), function, verdict, submission.outline, {}
+        )
+        return replace(shown, failure=failure, is_right=not trial.failed)
+    return shown
+
+
+def _right_answer(assignment: Assignment, problem: Problem, args: Args) -> Iterator[Any]:
+    """Only for an input that the statement is known to allow: elsewhere the model may be wrong."""
+    cases, key = assignment.cases[problem.name], key_of(args)
+    yield from (
+        answer
+        for call, answer in zip(*cases[:2], strict=True)
+        if call == args and key_of(call) == key
+    )
+    with suppress(Exception):
+        if problem.valid and call_on_copy(problem.valid, args):
+            yield copied(call_on_copy(problem.model, args))

@@ -1,0 +1,5 @@
+"""The code that runs beside a learner's. It is given inputs, and never an expected answer.
+
+Start-up is much of a check's time, so these modules import little but what is built into Python.
+They bind what they use at import, since the learner's code may later rebind it.
+"""

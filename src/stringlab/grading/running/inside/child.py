@@ -1,0 +1,117 @@
+"""The program of a child process: a Learner behind pipes, with a clock as the last resort.
+
+Standard error is a small file. Its first bytes hold the index of the running step, and a child
+that the clock stops writes its stack after them, so both outlive a sudden death.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import faulthandler
+import mmap
+import os
+import sys
+from _thread import allocate_lock, stack_size, start_new_thread
+from os import _exit, write
+from time import process_time, sleep
+
+from .learner import Learner
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+BEAT_SECONDS = 0.1
+_IDLE_SHARE = 0.02
+"""A call that uses less of the CPU than this is waiting for something, not being kept waiting."""
+_WINDOWS_STACK_BYTES = 64 * 2**20
+_set_timer = getattr(_signal, "setitimer", None)
+
+
+class Child:
+    def __init__(self, seconds_per_step: float, frozen_seconds: float) -> None:
+        self._seconds_per_step, self._frozen_seconds = seconds_per_step, frozen_seconds
+        self._requests = os.fdopen(os.dup(0), "rb")
+        self._replies, self._last_words = os.dup(1), os.dup(2)
+        self._progress = memoryview(mmap.mmap(self._last_words, 8)).cast("q")
+        self._learner = Learner(self._progress)
+        self._writing = allocate_lock()
+        self._served = 0
+        self._is_busy = False
+        for descriptor in range(3):
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+
+    def serve(self) -> NoReturn:
+        self._send('[[],0,"",null]')
+        while size := int.from_bytes(self._requests.read(4), "big"):
+            request = self._requests.read(size)
+            self._served, self._is_busy = self._served + 1, True
+            reply = self._learner.serve(request)
+            self._is_busy = False
+            self._send(reply)
+        _die()
+
+    def watch(self) -> NoReturn:
+        """Stop a step that takes far longer than its count of steps can explain."""
+        watched, cpu_at_start, waited = None, 0.0, 0.0
+        while True:
+            # The system stops a long call into C, which would never let this thread run again.
+            if _set_timer:
+                _set_timer(_signal.ITIMER_PROF, self._frozen_seconds)
+            sleep(BEAT_SECONDS)
+            step = self._served, self._progress[0]
+            if step != watched or not self._is_busy:
+                watched, cpu_at_start, waited = step, process_time(), 0.0
+            waited += 0 if self._learner.surroundings.is_asleep else BEAT_SECONDS
+            cpu = process_time() - cpu_at_start
+            allowed = max(self._learner.meter.allowance * self._seconds_per_step, 2 * BEAT_SECONDS)
+            if cpu > allowed or (waited > allowed and cpu < _IDLE_SHARE * waited):
+                faulthandler.dump_traceback(self._last_words)
+                _die()
+            if self._is_busy:
+                self._send("")  # A sign of life.
+
+    def catch_timer(self) -> None:
+        if _set_timer:
+            faulthandler.register(_signal.SIGPROF, self._last_words, chain=True)
+
+    def _send(self, line: str) -> None:
+        data = line.encode() + b"\n"
+        with self._writing:
+            try:
+                while data:
+                    data = data[write(self._replies, data) :]
+            except OSError:
+                _die()
+
+
+def _die() -> NoReturn:
+    """Take along whatever the learner's code started."""
+    if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
+        os.killpg(0, 9)
+    _exit(1)
+
+
+def _set_limits(limits: dict[str, int]) -> None:
+    try:
+        import resource
+    except ImportError:
+        return
+    for name, value in limits.items():
+        try:  # noqa: SIM105
+            resource.setrlimit(getattr(resource, name), (value, value))
+        except (ValueError, OSError):
+            pass
+
+
+def main(seconds_per_step: float, frozen_seconds: float, limits: dict[str, int]) -> None:
+    child = Child(seconds_per_step, frozen_seconds)
+    child.catch_timer()
+    in_thread, here = child.watch, child.serve
+    if sys.platform == "win32":
+        # The main thread's stack is too small there for deep recursion.
+        stack_size(_WINDOWS_STACK_BYTES)
+        in_thread, here = here, in_thread
+    start_new_thread(in_thread, ())
+    _set_limits(limits)
+    here()

@@ -1,0 +1,54 @@
+"""Start a process that cannot outlive this one, even when this one is killed outright."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from typing import Any
+
+
+class Tethered:
+    """A process with pipes for input and output. Closing it ends all that it has started too."""
+
+    def __init__(self, command: list[str], memory_bytes: int = 0, **options: Any) -> None:
+        """`memory_bytes` is for Windows; elsewhere a process limits itself."""
+        self._cleanup = ExitStack()
+        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        if sys.platform == "win32":
+            from .windows_job import job_for
+
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP
+            self.process = subprocess.Popen(command, creationflags=flags, **options)
+            self._cleanup.enter_context(job_for(self.process.pid, memory_bytes))
+            return
+        theirs, ours = os.pipe()
+        self._cleanup.callback(os.close, ours)
+        try:
+            self.process: subprocess.Popen[bytes] = subprocess.Popen(
+                command, start_new_session=True, pass_fds=[theirs], **options
+            )
+            _kill_when_closed(theirs, group=self.process.pid)
+        except BaseException:
+            self._cleanup.close()
+            raise
+        finally:
+            os.close(theirs)
+
+    def close(self) -> None:
+        if hasattr(os, "killpg") and self.process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self._cleanup.close()
+        self.process.kill()
+        self.process.wait()
+
+
+def _kill_when_closed(pipe: int, group: int) -> None:
+    """Linux can signal a group when a pipe's other end closes. Elsewhere the child must notice."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+        fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)

@@ -1,0 +1,46 @@
+"""A Windows job object: it limits its processes' memory, and ends them when its handle closes."""
+
+import ctypes
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import c_int64, c_size_t, c_uint32, c_uint64, c_void_p
+
+assert sys.platform == "win32"
+
+_EXTENDED_LIMIT_INFORMATION = 9
+_LIMIT_PROCESS_MEMORY, _DIE_ON_UNHANDLED_EXCEPTION, _KILL_ON_JOB_CLOSE = 0x100, 0x400, 0x2000
+_SET_QUOTA_AND_TERMINATE = 0x101
+
+
+class _Limits(ctypes.Structure):
+    _fields_ = [
+        ("time_limits", c_int64 * 2),
+        ("flags", c_uint32),
+        ("working_set", c_size_t * 2),
+        ("active_processes", c_uint32),
+        ("affinity", c_size_t),
+        ("priority_and_scheduling", c_uint32 * 2),
+        ("io_counters", c_uint64 * 6),
+        ("process_memory", c_size_t),
+        ("job_and_peak_memory", c_size_t * 3),
+    ]
+
+
+@contextmanager
+def job_for(pid: int, memory_bytes: int) -> Iterator[None]:
+    kernel = ctypes.WinDLL("kernel32")
+    kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = c_void_p
+    job = c_void_p(kernel.CreateJobObjectW(None, None))
+    flags = _KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION
+    flags |= _LIMIT_PROCESS_MEMORY if memory_bytes else 0
+    limits = _Limits(flags=flags, process_memory=memory_bytes)
+    size = ctypes.sizeof(limits)
+    kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), size)
+    process = c_void_p(kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+    kernel.AssignProcessToJobObject(job, process)
+    kernel.CloseHandle(process)
+    try:
+        yield
+    finally:
+        kernel.CloseHandle(job)

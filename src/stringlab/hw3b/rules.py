@@ -1,0 +1,32 @@
+"""The course's rules: those of the handout, its linter and its style guide."""
+
+from ..assignment import Rules, StyleGuide
+
+_ADVICE = {
+    "class": "Use plain functions.",
+    "del": "Build a new string without that part.",
+    "global nonlocal globals vars": "Pass values in as parameters, and return the results.",
+    "lambda": "Write a helper function with def.",
+    "try": "Test for the bad case with if.",
+    "dict set frozenset tuple bytearray bytes memoryview": "Keep the values in a string.",
+    "enumerate zip iter": "Loop over the indexes with range(len(s)), or keep a counter.",
+    "map filter": "Write a for loop.",
+    "sorted": "Find the smallest or largest with a loop, or with min or max.",
+    "reversed": "Use s[::-1] for a string, or a range that counts down.",
+    "format": "Use an f-string.",
+    "round": "Work in whole numbers, with // and %.",
+    "eval literal_eval exec compile": "Write the code out; int() turns digits into a number.",
+    "__import__ importlib imp": "Use a plain import statement.",
+    "ascii bin hex oct": "Use ord, chr and arithmetic.",
+    "callable classmethod delattr dir getattr hasattr hash help id issubclass object property "
+    "setattr staticmethod super": "Do without it.",
+}
+RULES = Rules(
+    allow_lists=False,
+    allow_recursion=False,
+    banned={token: advice for tokens, advice in _ADVICE.items() for token in tokens.split()}
+    | {"{ }": "Sets and dictionaries come later: keep the values in a string."},
+    allow_top_level_code=False,
+    longest_line=80,
+    style=StyleGuide(names="camelCase"),
+)
