@@ -44,7 +44,7 @@ def fate_of(source: str, function: str, fuzz_share: float = 1.0) -> Fate:
     with Runner(child_processes(), QUICK) as runner:
         runner.use(program_of(parse(source, "mutant"), assignment))
         examiner = Examiner(assignment, assignment[function], function, runner)
-        if any(trial.failed for trial in examiner.run_cases().values()):
+        if examiner.run_cases().failures:
             return Fate(caught=True)
         trials = examiner.run(zip(*fuzz_cases(function, fuzz_share), strict=True))
         return Fate(False, next((trial.args for trial in trials if trial.failed), None))

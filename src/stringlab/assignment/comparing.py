@@ -11,12 +11,15 @@ from .problem import Args, Problem
 
 Comparison = Callable[[Any, Any, Args], bool]
 """Takes the answer, the expected answer and the arguments."""
+_EXACT = {str, int, bool, type(None)}
 _NUMBERS = {int, float}
 
 
 def same(got: Any, expected: Any, tolerance: float = 0, floats_for_ints: bool = False) -> bool:
     """Equal in value and in type, at every depth; but 2 will do for 2.0."""
     kind = type(expected)
+    if kind is type(got) and kind in _EXACT:
+        return bool(got == expected)
     if {kind, type(got)} <= _NUMBERS and float in (kind, type(got)):
         return (kind is float or floats_for_ints) and _is_close(got, expected, tolerance)
     if type(got) is not kind:
@@ -29,7 +32,7 @@ def same(got: Any, expected: Any, tolerance: float = 0, floats_for_ints: bool = 
         return len(got) == len(expected) and all(map(alike, got, expected))
     if kind is dict:
         return _pair_off(list(got.items()), list(expected.items()), alike)
-    return _pair_off(list(got), list(expected), alike) if kind is set else bool(got == expected)
+    return _pair_off(list(got), list(expected), alike)
 
 
 def any_order(got: Any, expected: Any) -> bool:

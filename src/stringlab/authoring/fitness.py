@@ -140,8 +140,7 @@ def _try_slips(
         bench = Bench(
             assignment, submission, examiner := Examiner(assignment, problem, home.function, runner)
         )
-        examiner.run_cases()
-        usual_steps = examiner.steps
+        usual_steps = examiner.run_cases().steps
         bench.allow_for(sample)
         slips = slips_of(bench.outline, bench.parts)
         screened = zip(slips, bench.screen([(slip,) for slip in slips], sample), strict=True)
@@ -159,7 +158,7 @@ def _try_slips(
 def _passes_all(bench: Bench, slip: Edit, usual_steps: int) -> bool:
     if not (mutant := bench.parsed((slip,))):
         return False
-    return not any(trial.failed for trial in bench.run_all(mutant, usual_steps).values())
+    return not bench.run_all(mutant, usual_steps).failures
 
 
 def describe_edit(edit: Edit, text: str) -> str:

@@ -21,7 +21,7 @@ from ..assignment.loading import Source
 from ..grading import Report
 from ..grading.grader import grade
 from ..grading.running.confinement import PYTHON, Confinement
-from ..grading.running.process import ChildProcess
+from ..grading.running.process import ChildProcess, core_count
 from ..grading.running.scratch import sweep
 from ..grading.running.tether import Tethered
 from ..reports.wording import NotGraded
@@ -49,10 +49,6 @@ class Fault(NotGraded):
 
 Result: TypeAlias = Report | NotGraded
 _Done: TypeAlias = "SimpleQueue[tuple[_Worker, Job, Result | OSError]]"
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def grade_all(jobs: Iterator[Job], setup: Setup) -> Generator[tuple[Job, Result], None, None]:

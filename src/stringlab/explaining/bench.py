@@ -10,7 +10,7 @@ from ..grading.analysis.outline import Outline
 from ..grading.analysis.rules import broken_rules
 from ..grading.grader import program_of
 from ..grading.submission import Submission, parse
-from ..grading.trials import Examiner, Trial
+from ..grading.trials import Examiner, Run, Trial
 from .edits import Edit, edited
 from .spans import Spans
 
@@ -66,7 +66,7 @@ class Bench:
         except (SyntaxError, InputError):
             return None
 
-    def run_all(self, submission: Submission, usual_steps: int) -> dict[int, Trial]:
+    def run_all(self, submission: Submission, usual_steps: int) -> Run:
         """An edited file's trials on every case, where a call may take a few times the usual."""
         runner = self.examiner.runner
         steps = min(max(_FEWEST_STEPS, _STEPS_MARGIN * usual_steps), runner.limits.call_steps)

@@ -13,7 +13,7 @@ from ..assignment import Assignment, Problem
 from ..assignment.cases import call_on_copy, key_of
 from ..assignment.problem import Args
 from ..grading import Failure, ProblemResult, Report
-from ..grading.correctness import Counterexample, Verdict
+from ..grading.correctness import STEPS_OF_A_HANG, Counterexample, Verdict
 from ..grading.events import Happening, read_events
 from ..grading.feedback.failures import describe_failure
 from ..grading.grader import Grading
@@ -21,7 +21,7 @@ from ..grading.running.limits import Limits
 from ..grading.running.outcome import Mishap, Outcome, Reply
 from ..grading.running.runner import Runner, StartBack, Target
 from ..grading.submission import Submission
-from ..grading.trials import Examiner
+from ..grading.trials import Examiner, Run
 from .bench import Bench
 from .edits import edited
 from .search import Search
@@ -29,7 +29,6 @@ from .steps import Step, steps_of
 from .suspects import Suspect, guessed_suspects, proven_suspects
 
 _MOST_EVENTS = 6000
-_STEPS_OF_A_HANG = 600
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
 _SEARCH_LIMITS = Limits(
     call_seconds=1.0, call_steps=2_000_000, file_seconds=7.5, memory_bytes=2**28
@@ -69,7 +68,7 @@ def explain(
     asked = parse_call(call) if call is not None else None
     with Runner(back, limits or Limits()) as runner:
         among = [] if asked else [named] if named else assignment.problems
-        grading = Grading(assignment, file, data, runner, among)
+        grading = Grading(assignment, file, data, [runner], among)
         report, submission = grading.report, grading.submission
         if submission is None:
             return _unreadable(report)
@@ -131,7 +130,7 @@ def _traced_failure(
 def _trace(
     runner: Runner, target: Target, args: Args, submission: Submission, is_hang: bool
 ) -> tuple[list[Step], Reply]:
-    reply = runner.trace(target, args, _MOST_EVENTS, _STEPS_OF_A_HANG if is_hang else 0)
+    reply = runner.trace(target, args, _MOST_EVENTS, STEPS_OF_A_HANG if is_hang else 0)
     events = read_events(reply.details)
     is_stuck = isinstance(reply.outcomes[0], Mishap) and reply.outcomes[0].is_fatal
     while is_stuck and events and events[-1].kind is Happening.RAISE:
@@ -142,8 +141,8 @@ def _trace(
 def _with_suspects(shown: Explanation, bench: Bench, verdict: Verdict) -> Explanation:
     assert shown.failure and verdict.counterexample
     failing = verdict.counterexample.trial
-    usual_steps = 0 if failing.is_fatal else verdict.steps
-    findings = Search(bench, failing, list(verdict.trials.values()), usual_steps).run()
+    usual_steps = 0 if failing.is_fatal else verdict.run.steps
+    findings = Search(bench, failing, verdict.run.trials(), usual_steps).run()
     if not findings.proofs:
         return replace(shown, suspects=guessed_suspects(findings, shown.failure, bench))
     suspects = proven_suspects(findings.proofs, bench.outline)
@@ -163,7 +162,9 @@ def _own_call(grading: Grading, submission: Submission, function: str, args: Arg
         assert problem
         trial = Examiner(assignment, problem, function, runner).trial(args, expected, outcome)
         example = Counterexample(trial, reply.printed, tuple(read_events(reply.details)))
-        verdict = Verdict({}, {}, example if trial.failed else None, reply.steps)
+        verdict = Verdict(
+            Run(assignment.cases[problem.name], {}, {}), {}, example if trial.failed else None
+        )
         # One call cannot show that a known mistake is the one that was made.
         failure = describe_failure(
             problem.replace(mistakes=()), function, verdict, submission.outline, {}

@@ -125,10 +125,10 @@ class Search:
             if not (submission := bench.parsed(variant)) or bench.breaks_a_new_rule(submission):
                 continue
             self._full_runs += 1
-            everything = bench.run_all(submission, self._usual_steps)
-            if refuter := next((trial for trial in everything.values() if trial.failed), None):
-                self._refuters.append(refuter)
-            elif len(everything) == len(bench.examiner.cases.calls):
+            run = bench.run_all(submission, self._usual_steps)
+            if run.first_failure:
+                self._refuters.append(run.first_failure)
+            elif run.is_whole:
                 self._proofs.append(variant)
 
     def _try_pairs(

@@ -7,6 +7,7 @@ from ..assignment import Assignment
 from .report import Failure, Finding, ProblemResult, Report
 
 __all__ = ["Failure", "Finding", "ProblemResult", "Report", "check"]
+_MOST_LANES = 2
 
 
 def check(
@@ -23,7 +24,7 @@ def check(
     """
     from ..assignment.loading import read_source
     from .grader import grade
-    from .running.process import child_processes
+    from .running.process import child_processes, core_count
     from .submission import read
 
     if assignment is None:
@@ -33,4 +34,5 @@ def check(
     elif not isinstance(assignment, Assignment):
         assignment = read_source(Path(assignment)).load()
     file = Path(assignment.file if path is None else path)
-    return grade(assignment, file.name, read(file), child_processes(confine))
+    data, lanes = read(file), min(core_count(), _MOST_LANES)
+    return grade(assignment, file.name, data, child_processes(confine), lanes=lanes)

@@ -12,8 +12,10 @@ from ..assignment.problem import Args
 from ..assignment.shrinking import simpler_inputs
 from .events import Event, read_events
 from .running.outcome import Kind, Mishap
-from .trials import Examiner, Trial
+from .trials import Examiner, Run, Trial
 
+STEPS_OF_A_HANG = 600
+"""Enough to show how one begins."""
 _SHRINK_BATCH = 50
 _MOST_SHRINK_BATCHES = 150
 _EVENTS_FOR_A_HINT = 1000
@@ -28,44 +30,48 @@ class Counterexample(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    trials: dict[int, Trial]
-    """By their place among the cases."""
+    run: Run
     groups: dict[str, bool]
     counterexample: Counterexample | None
-    steps: int
-    """Of the run on all the cases."""
 
 
-def judge(examiner: Examiner) -> Verdict:
-    trials = examiner.run_cases()
-    printed, steps = examiner.printed, examiner.steps
-    first = next((trial for trial in trials.values() if trial.failed), None)
+def judge(examiner: Examiner, run: Run) -> Verdict:
+    """`run` is the examiner's run on all its cases."""
     groups = {
-        group.name: _passes_group(examiner, places, trials)
+        group.name: _passes_group(examiner, places, run)
         for group, places in zip(examiner.problem.groups, examiner.cases.groups, strict=True)
     }
-    first = first or next((trial for trial in trials.values() if trial.failed), None)
-    if first is None:
-        return Verdict(trials, groups, None, steps)
+    if (first := run.first_failure) is None:
+        return Verdict(run, groups, None)
     if first.is_fatal:
-        return Verdict(trials, groups, Counterexample(first, printed), steps)
-    return Verdict(trials, groups, _alone(examiner, _shrink(examiner, first)), steps)
+        return Verdict(run, groups, _start_of_hang(examiner, first))
+    return Verdict(run, groups, _alone(examiner, _shrink(examiner, first)))
 
 
-def _passes_group(examiner: Examiner, places: list[int], trials: dict[int, Trial]) -> bool:
+def _passes_group(examiner: Examiner, places: list[int], run: Run) -> bool:
     """A run that stopped early, on another group's case, must not decide this one."""
-    tried = [trials[place] for place in places if place in trials]
-    has_stopped = any(isinstance(trial.outcome, Mishap) for trial in trials.values())
-    rest = [place for place in places if place not in trials]
-    if rest and (has_stopped or not tried) and not any(trial.failed for trial in tried):
-        trials |= examiner.run_cases(rest)
-    return not any(trials[place].failed for place in places if place in trials)
+    rest = [place for place in places if place not in run.outcomes]
+    has_stopped = any(isinstance(trial.outcome, Mishap) for trial in run.failures.values())
+    if rest and (has_stopped or rest == places) and run.failures.keys().isdisjoint(places):
+        examiner.runner.forget()
+        more = examiner.run_cases(rest)
+        run.outcomes.update(more.outcomes)
+        run.failures.update(more.failures)
+    return run.failures.keys().isdisjoint(places)
+
+
+def _start_of_hang(examiner: Examiner, failing: Trial) -> Counterexample:
+    """A loop that the meter stopped is cheap to start again, for what it prints."""
+    if failing.outcome.kind is not Kind.STUCK or not failing.outcome.line:
+        return Counterexample(failing)
+    reply = examiner.runner.trace(examiner.target, failing.args, 1, STEPS_OF_A_HANG)
+    return Counterexample(failing, reply.printed)
 
 
 def _shrink(examiner: Examiner, failing: Trial) -> Trial:
     """Keep taking the first simpler input that also fails, within a budget of steps."""
-    limits = examiner.runner.limits
-    budget = limits.problem_steps // 2
+    examiner.runner.forget()
+    budget = examiner.runner.limits.problem_steps // 2
     candidates = _simpler_cases(examiner.problem, failing.args)
     for _ in range(_MOST_SHRINK_BATCHES):
         if budget < 0 or not (batch := list(islice(candidates, _SHRINK_BATCH))):

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from .._plain import shown, shown_call
@@ -18,6 +19,7 @@ from .correctness import Verdict, judge
 from .feedback.failures import describe_failure
 from .feedback.syntax import syntax_finding, unreadable_format
 from .imports import as_python_would_say, import_notes, missing_modules, stood_in
+from .lanes import run_side_by_side
 from .report import TOP_LEVEL_FAILURE, Failure, Finding, ProblemResult, Report
 from .running.limits import Limits
 from .running.runner import Program, Runner, StartBack
@@ -28,11 +30,21 @@ _PYTHON = "{}.{}.{}".format(*sys.version_info)
 
 
 def grade(
-    assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
+    assignment: Assignment,
+    file: str,
+    data: bytes,
+    back: StartBack,
+    limits: Limits | None = None,
+    lanes: int = 1,
 ) -> Report:
-    """Raises InputError for a file that is beyond grading, and OSError if nothing can run it."""
-    with Runner(back, limits or Limits()) as runner:
-        return Grading(assignment, file, data, runner).report
+    """Raises InputError for a file that is beyond grading, and OSError if nothing can run it.
+
+    `lanes` is how many problems may run at once.
+    """
+    with ExitStack() as stack:
+        count = min(lanes, len(assignment.problems))
+        runners = [stack.enter_context(Runner(back, limits or Limits())) for _ in range(count)]
+        return Grading(assignment, file, data, runners).report
 
 
 def program_of(submission: Submission, assignment: Assignment) -> Program:
@@ -49,12 +61,12 @@ class Grading:
         assignment: Assignment,
         file: str,
         data: bytes,
-        runner: Runner,
+        runners: Sequence[Runner],
         among: Sequence[Problem] | None = None,
     ) -> None:
         """With `among`, only those problems are run, up to the first that fails."""
         self._among = among
-        self.assignment, self.runner = assignment, runner
+        self.assignment, self.runner, self._runners = assignment, runners[0], runners
         self.submission: Submission | None = None
         """None if Python cannot read the file."""
         self.verdicts: dict[str, Verdict] = {}
@@ -75,14 +87,9 @@ class Grading:
         assignment, runner, outline = self.assignment, self.runner, submission.outline
         runner.use(program_of(submission, assignment))
         defined = runner.functions()
-        attempts = {}
-        for problem in assignment.problems if self._among is None else self._among:
-            if function := find_attempt(problem, outline, defined):
-                attempts[problem] = function
-                verdict = judge(Examiner(assignment, problem, function, runner))
-                self.verdicts[problem.name] = verdict
-                if verdict.counterexample and self._among is not None:
-                    break
+        among = assignment.problems if self._among is None else self._among
+        found = {problem: find_attempt(problem, outline, defined) for problem in among}
+        attempts = self._judge({problem: name for problem, name in found.items() if name})
         reach = {problem.name: outline.reached_from([name]) for problem, name in attempts.items()}
         missing = missing_modules(outline, assignment)
         rules = self._with_top_level_failures(
@@ -95,7 +102,7 @@ class Grading:
         failing = (part for name in reach if problems[name].failure for part in reach[name])
         notes = [*blank.notes, *import_notes(outline, assignment, failing)]
         notes += replaced_definitions(outline, set().union(*reach.values()))
-        for problem in assignment.problems if self._among is None else self._among:
+        for problem in among:
             if self._among is None or problem in attempts or not attempts:
                 notes += self._notes_on(problem, problems[problem.name], outline)
         style = style_findings(outline, reach, assignment)
@@ -107,6 +114,22 @@ class Grading:
             style_deduction=estimated_deduction(style, assignment.rules.style),
             notes=tuple(notes),
         )
+
+    def _judge(self, attempts: dict[Problem, str]) -> dict[Problem, str]:
+        """Fill in the verdicts, and give the attempts that have one."""
+        examiners = [
+            Examiner(self.assignment, *attempt, self.runner) for attempt in attempts.items()
+        ]
+        for runner in self._runners[1:]:
+            runner.use(self.runner.program)  # It has shed the statements that hang.
+        for batch in [examiners] if self._among is None else ([each] for each in examiners):
+            for examiner, run in zip(batch, run_side_by_side(batch, self._runners), strict=True):
+                self.verdicts[examiner.problem.name] = judge(examiner, run)
+            if any(verdict.counterexample for verdict in self.verdicts.values()):
+                break
+        return {
+            problem: name for problem, name in attempts.items() if problem.name in self.verdicts
+        }
 
     def _result(
         self,
@@ -126,8 +149,8 @@ class Grading:
             status="failed" if failure else "passed",
             function=function,
             points=round(float(points), 6),
-            cases=len(verdict.trials),
-            passed=sum(not trial.failed for trial in verdict.trials.values()),
+            cases=len(verdict.run.outcomes),
+            passed=len(verdict.run.outcomes) - len(verdict.run.failures),
             failure=failure,
             groups=verdict.groups,
         )
@@ -146,7 +169,8 @@ class Grading:
         for helper in problem.helpers:
             if not (function := find_attempt(helper, outline, ())):
                 continue
-            verdict = judge(Examiner(self.assignment, helper, function, self.runner))
+            examiner = Examiner(self.assignment, helper, function, self.runner)
+            verdict = judge(examiner, examiner.run_cases())
             failure = describe_failure(helper, function, verdict, outline, {})
             if not failure:
                 yield f"{function} does what the statement suggests. It earns no points by itself."

@@ -187,7 +187,7 @@ def _magic_numbers(part: Part) -> Iterator[Finding]:
             continue
         if node not in part.dead and not is_placeholder_return(part.parents[node]):
             number = ast.unparse(node) if node.value < 10**30 else "This"  # type: ignore[operator]
-            advice = "Give it a name at the start of this function, and use the name."
+            advice = "Name it inside each function that uses it, not at the top level."
             yield _at(node, "magic-number", f"{number} is a magic number. {advice}")
 
 

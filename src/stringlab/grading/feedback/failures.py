@@ -32,7 +32,7 @@ def describe_failure(
             outcome = outcome._replace(line=loop_of(outcome, outline))
         example = example._replace(trial=example.trial._replace(outcome=outcome))
         error, line = outcome.describe(), outcome.line
-    hint = hint_for(problem, function, example, list(verdict.trials.values()), outline)
+    hint = hint_for(problem, function, example, verdict.run.trials(), outline)
     line = hint.line or line
     code = outline.quote(line) if line else None
     printed = example.printed

@@ -6,7 +6,7 @@ import re
 import sys
 import tempfile
 import threading
-import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from importlib.machinery import SourceFileLoader
@@ -52,6 +52,10 @@ def child_processes(confine: bool = False) -> StartBack:
     return partial(ChildProcess, Confinement(bubblewrap=confine))
 
 
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class ChildProcess:
     """Python boots in the background, so making one early costs the caller nothing."""
 
@@ -76,30 +80,30 @@ class ChildProcess:
     def keep_source(self, text: str) -> None:
         (self._scratch / FILENAME).write_text(text, "utf-8", "replace")
 
-    def ask(self, request: bytes, deadline: float) -> Reply:
+    def ask(self, request: bytes, is_late: Callable[[], bool]) -> Reply:
         if not self._is_ready:
             self._wait_until_ready()
         self._requests.put(request)
         try:
-            line = self._receive(_SILENCE * self._limits.call_seconds, deadline)
+            line = self._receive(_SILENCE * self._limits.call_seconds, is_late)
         except TimeoutError:
-            raise self._loss(Kind.LATE if time.monotonic() > deadline else Kind.STUCK) from None
+            raise self._loss(Kind.LATE if is_late() else Kind.STUCK) from None
         if reply := read_reply(line):
             return reply
         raise self._loss(Kind.DIED)
 
     def _wait_until_ready(self) -> None:
         with suppress(TimeoutError):
-            self._is_ready = bool(self._receive(_START_SECONDS, float("inf")))
+            self._is_ready = bool(self._receive(_START_SECONDS, lambda: False))
         if not self._is_ready:
             cause = self._read_last_words()[1].strip().rpartition("\n")[2]
             raise OSError(f"could not start Python to run the file: {cause or 'no answer'}")
 
-    def _receive(self, most_silence: float, deadline: float) -> bytes:
+    def _receive(self, most_silence: float, is_late: Callable[[], bool]) -> bytes:
         """The next reply, or b"" if the child has gone."""
         # Ticks are counted and not timed, so that a laptop's sleep is no fault of the child's.
         silence = 0.0
-        while silence < most_silence and time.monotonic() <= deadline:
+        while silence < most_silence and not is_late():
             try:
                 line, silence = self._lines.get(timeout=_TICK_SECONDS), 0
                 if line != b"\n":

@@ -2,6 +2,7 @@
 
 import ast
 import marshal
+import math
 import time
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
@@ -23,7 +24,7 @@ class Back(Protocol):
     def keep_source(self, text: str) -> None:
         """Put the file where its own code can open it."""
 
-    def ask(self, request: bytes, deadline: float) -> Reply:
+    def ask(self, request: bytes, is_late: Callable[[], bool]) -> Reply:
         """Raises LostError, after which this back is closed and not used again."""
 
     def close(self) -> None: ...
@@ -61,9 +62,10 @@ class Runner:
         self._start_back = start_back
         self._deadline = time.monotonic() + limits.file_seconds
         self._back: Back | None = start_back(limits)
-        self._program = Program("", [])
+        self.program = Program("", [])
         self._functions: set[str] | None = None
         """None until the program's top level has run."""
+        self._has_been_called = False
 
     def __enter__(self) -> "Runner":
         return self
@@ -72,9 +74,13 @@ class Runner:
         self._stop()
 
     def use(self, program: Program) -> None:
-        if self._back and program.text != self._program.text:
+        if self._back and program.text != self.program.text:
             self._back.keep_source(program.text)
-        self._program, self._functions, self.top_level_mishaps = program, None, {}
+        self.program, self._functions, self.top_level_mishaps = program, None, {}
+
+    def give_up(self) -> None:
+        """Make all further work end at once, also in another thread."""
+        self._deadline = -math.inf
 
     def functions(self) -> set[str]:
         """The names of all that can be called once the top level has run."""
@@ -84,7 +90,8 @@ class Runner:
 
     def forget(self) -> None:
         """Run the top level again before the next call, so that no earlier call leaves a trace."""
-        self._functions = None
+        if self._has_been_called:
+            self._functions = None
 
     def call(
         self,
@@ -157,7 +164,7 @@ class Runner:
 
     def _load(self) -> None:
         """Run the top level. If a statement is fatal, drop it, and leave the file unloaded."""
-        _, statements, stood_in, graded_names = self._program
+        _, statements, stood_in, graded_names = self.program
         codes = [statement.code for statement in statements]
         try:
             reply = self._ask(LOAD, codes, self.limits.call_steps, [*stood_in], [*graded_names])
@@ -176,26 +183,30 @@ class Runner:
         self._functions = set(map(str, reply.details if type(reply.details) is list else ()))
 
     def _drop_statement(self, index: int, mishap: Mishap) -> None:
-        statements = list(self._program.statements)
+        statements = list(self.program.statements)
         self.top_level_mishaps[statements.pop(index)] = mishap
         if sum(m.is_fatal for m in self.top_level_mishaps.values()) >= _MOST_FATAL_STATEMENTS:
             statements[index:] = filter(_only_defines, statements[index:])
-        self._program = self._program._replace(statements=statements)
+        self.program = self.program._replace(statements=statements)
 
     def _ask(self, *request: object) -> Reply:
-        if time.monotonic() > self._deadline:
+        if self._is_late():
             raise LostError(0, Mishap(Kind.LATE))
+        self._has_been_called = request[0] != LOAD
         if self._back is None:
             self._back = self._start_back(self.limits)
-            self._back.keep_source(self._program.text)
+            self._back.keep_source(self.program.text)
         try:
-            reply = self._back.ask(marshal.dumps(request), self._deadline)  # type: ignore[arg-type]
+            reply = self._back.ask(marshal.dumps(request), self._is_late)  # type: ignore[arg-type]
         except LostError:
             self._stop()
             raise
         if any(type(last) is Mishap and last.name == "MemoryError" for last in reply.outcomes[-1:]):
             self._stop()  # What filled the memory may still hold it.
         return reply
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._deadline
 
     def _stop(self) -> None:
         if self._back:

@@ -79,7 +79,7 @@ class Learner:
         module = modules[MODULE] = type(builtins)(MODULE)
         namespace = self._namespace = vars(module)
         namespace |= {"__file__": FILENAME, "__builtins__": builtins}
-        namespace |= {FUEL: self.meter.fuel, NEXT: next, COMPRESS: compress}
+        namespace |= {FUEL: self.meter.new_fuel(), NEXT: next, COMPRESS: compress}
         results = []
         for index, statement in enumerate(statements):
             self._progress[0] = index
@@ -105,26 +105,24 @@ class Learner:
         budget: int,
         room: int,
     ) -> Reply:
-        """Make the calls in order. What was printed is that of the last one that is made."""
+        """Make the calls in order, but for those that a slow function is spared."""
         function, meter, progress = self._namespace.get(name), self.meter, self._progress
-        attempt, take_printed = self._attempt, self.surroundings.printed
         pace, is_slow, start = Pace(sizes, steps, budget), False, meter.spent
-        results, printed = [], ""
+        results = []
         for index, args in enumerate(calls):
-            progress[0], before, allowance = index, meter.spent, steps
-            if is_slow:
-                allowance = pace.allowance(index, before - start, index in needed)
+            progress[0] = index
+            before = meter.spent
+            allowance = pace.allowance(index, before - start, index in needed) if is_slow else steps
             if not allowance:
                 results.append(_mishap(SKIPPED))
                 continue
-            results.append(attempt(function, args, allowance, room))
-            printed = take_printed()
+            results.append(self._attempt(function, args, allowance, room))
             if meter.spent - before >= _NOTICEABLE_STEPS:
                 is_slow = True
                 pace.record(index, meter.spent - before)
             if self._stamina <= 0:
                 break
-        return results, printed, None
+        return results, "", None
 
     def _trace(self, name: str, args: Args, steps: int, room: int, most_events: int) -> Reply:
         """Make one call. Details: its first events."""

@@ -1,6 +1,6 @@
 """Count a call's steps, and stop it at its limit. Unlike a clock, this ignores the machine's load.
 
-Every round of a loop and every call of a learner's function draws one item from `fuel`.
+Every round of a loop and every call of a learner's function draws one item of fuel.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from .protocol import FILENAME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from types import FrameType
 
 CHUNK = 256
@@ -30,8 +31,11 @@ class Meter:
         self.stop_at = 0
         self.allowance = 0
         self.overrun: Overrun | None = None
+
+    def new_fuel(self) -> Iterator[bool]:
+        """It starts at the edge of a chunk, so that the count owes nothing to earlier calls."""
         checkpoints = map(self._checkpoint, repeat(None))
-        self.fuel = chain.from_iterable(cycle([checkpoints, (True,) * CHUNK]))
+        return chain.from_iterable(cycle([checkpoints, (True,) * CHUNK]))
 
     def charge(self, steps: int) -> None:
         """Pay ahead for what would take that long, such as a sleep."""

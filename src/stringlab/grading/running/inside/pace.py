@@ -23,17 +23,20 @@ class Pace:
         self._call_steps, self._problem_steps = call_steps, problem_steps
         self._peaks: dict[int, tuple[int, int]] = {}
         """For each doubling of size, the steps and the size of its costliest call."""
+        self._foreseen: dict[int, float] = {}
 
     def record(self, index: int, steps: int) -> None:
         size = self._sizes[index]
-        self._peaks[size.bit_length()] = max(
-            self._peaks.get(size.bit_length(), (0, 0)), (steps, size)
-        )
+        if (steps, size) > self._peaks.get(size.bit_length(), (0, 0)):
+            self._peaks[size.bit_length()] = steps, size
+            self._foreseen.clear()
 
     def allowance(self, index: int, spent: int, is_needed: bool) -> int:
         """The steps that this call may take, or 0 to skip it."""
         size = self._sizes[index]
-        foreseen, longest = self._foresee(size), _LONGEST_FORESEEN * self._call_steps
+        if size not in self._foreseen:
+            self._foreseen[size] = self._foresee(size)
+        foreseen, longest = self._foreseen[size], _LONGEST_FORESEEN * self._call_steps
         if not is_needed:
             is_new_size = size.bit_length() not in self._peaks
             if foreseen > longest or (index % self._stride(spent) and not is_new_size):

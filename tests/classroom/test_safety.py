@@ -1,0 +1,198 @@
+"""No submission is imported by the grader, and no accident leaves a mix of two runs."""
+
+import os
+import signal
+import struct
+import subprocess
+import sys
+import zipfile
+import zlib
+from pathlib import Path
+
+import pytest
+
+from stringlab import cli
+from stringlab.classroom import output, swap, workers
+from tests.classroom.test_grade import HANGS, read_grades, write_class
+from tests.helpers import COMMAND, DECODER, ROOT, decoder_after, eventually, on_linux, processes_in
+
+WRONG = decoder_after("return ''")
+MOVES = 6
+
+
+def visible(folder):
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        path: (folder / path).read_bytes() for path in paths if not path.parts[0].startswith(".")
+    }
+
+
+@pytest.fixture
+def two_runs(run, tmp_path):
+    """The folder `out` holds the old run, and `class` gives the new one."""
+    write_class(tmp_path / "class", {"a.py": WRONG, "c.py": DECODER})
+    write_class(tmp_path / "before", {"a.py": DECODER, "b.py": DECODER})
+    run("grade", "before", "--out", "out")
+    run("grade", "class", "--out", "wanted")
+    return visible(tmp_path / "out"), visible(tmp_path / "wanted")
+
+
+@pytest.mark.parametrize("way", ["module", "script"])
+def test_a_submission_named_as_a_module_is_only_a_submission(tmp_path, way):
+    names = "math re struct signal pickle json threading subprocess sitecustomize click".split()
+    escape = f"open({str(tmp_path / 'escaped')!r}, 'a').write(__name__ + ' ')\n"
+    marker = "if __name__ != 'homework':\n    " + escape
+    write_class(tmp_path / "pile", {f"{name}.py": marker + DECODER for name in names})
+    script = [sys.executable, "-I", "-c", "from stringlab.cli import main; main()"]
+    command = [*(COMMAND if way == "module" else script), "grade", ".", "--out", "../out"]
+    subprocess.run(command, cwd=tmp_path / "pile", check=True, capture_output=True)
+    assert not (tmp_path / "escaped").exists()
+    assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["0.5"] * len(names)
+
+
+def test_a_program_whose_argument_is_stringlab_keeps_its_path(tmp_path):
+    (tmp_path / "tool").mkdir()
+    (tmp_path / "tool/__init__.py").write_text("import stringlab")
+    (tmp_path / "tool/__main__.py").write_text("import sys; print(sys.path[0])")
+    command = [sys.executable, "-m", "tool", "stringlab"]
+    assert Path(subprocess.check_output(command, cwd=tmp_path, text=True).strip()) == tmp_path
+
+
+@on_linux
+@pytest.mark.parametrize("step", range(MOVES + 1))
+def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(run, tmp_path, two_runs, step):
+    old, new = two_runs
+    # Both the command and the process that moves the files die, as in a power cut.
+    (tmp_path / "mover.py").write_text(f"""if True:
+        import os, pathlib, runpy
+        replace, done = pathlib.Path.replace, []
+        def move(self, target):
+            if len(done) < {step}:
+                done.append(replace(self, target))
+            if len(done) == {step}:
+                os.kill(os.getppid(), 9)
+                os._exit(1)
+        pathlib.Path.replace = move
+        runpy.run_path({swap.__file__!r}, run_name='__main__')
+    """)
+    program = "from stringlab.classroom import swap; swap.__file__ = 'mover.py'\n"
+    program += "from stringlab.cli import main; main()"
+    command = [sys.executable, "-c", program, "grade", "class", "--out", "out"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == -9
+    left = visible(tmp_path / "out")
+    assert left.items() <= old.items() or left.items() <= new.items()
+    assert Path("grades.csv") not in left or left in (old, new)
+    [work] = (tmp_path / "out").glob(".draft-*")
+    output._settle(work)
+    assert (visible(tmp_path / "out"), work.exists()) == (new, False)
+
+
+@on_linux
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("step", [1, 3, 5])
+def test_a_signal_during_the_swap_leaves_the_new_run_whole(tmp_path, two_runs, step, stop):
+    (tmp_path / "mover.py").write_text(f"""if True:
+        import os, pathlib, runpy, time
+        replace, done = pathlib.Path.replace, []
+        def move(self, target):
+            done.append(replace(self, target))
+            if len(done) == {step}:
+                os.killpg(os.getppid(), {getattr(signal, stop)})
+                time.sleep(0.1)
+        pathlib.Path.replace = move
+        runpy.run_path({swap.__file__!r}, run_name='__main__')
+    """)
+    program = "from stringlab.classroom import swap; swap.__file__ = 'mover.py'\n"
+    program += "from stringlab.cli import main; main()"
+    command = [sys.executable, "-c", program, "grade", "class", "--out", "out"]
+    assert subprocess.run(
+        command, cwd=tmp_path, capture_output=True, start_new_session=True
+    ).returncode
+    eventually(lambda: not list((tmp_path / "out").glob(".draft-*")))
+    assert visible(tmp_path / "out") == two_runs[1]
+
+
+@pytest.mark.parametrize("step", range(MOVES))
+def test_a_name_that_cannot_move_keeps_both_runs(tmp_path, two_runs, monkeypatch, capsys, step):
+    replace, moves = Path.replace, []
+
+    def move(self, target):
+        if sys._getframe(1).f_code.co_name == "finish":
+            moves.append(self)
+            if len(moves) == step + 1:
+                raise PermissionError(13, "Access is denied", str(self))
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", move)
+    monkeypatch.setattr(swap, "__file__", os.devnull)
+    monkeypatch.setattr(cli, "_drop_unwritten_output", lambda: None)
+    assert cli._run(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 2
+    assert "open in another program" in capsys.readouterr().err
+    old, new = two_runs
+    assert visible(tmp_path / "out") == old | {"interrupted" / path: new[path] for path in new}
+
+
+@on_linux
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_second_run_is_refused_and_a_stopped_one_leaves_nothing(run, tmp_path, stop):
+    in_c = HANGS.replace("while True: pass", "sum(range(10**13))")
+    write_class(tmp_path / "class", {"a.py": DECODER, **{f"z{n}.py": in_c for n in range(40)}})
+    (scratch := tmp_path / "scratch").mkdir()
+    command = [*COMMAND, "grade", "class", "--out", "out"]
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL
+    ) as first:
+        eventually(lambda: list(tmp_path.glob("out/.draft-*/new/feedback/a.html")))
+        second = run("grade", "class", "--out", "out")
+        assert (second.returncode, "another run" in second.stderr) == (2, True)
+        eventually(lambda: list(scratch.glob("*/began")))
+        first.send_signal(getattr(signal, stop))
+    eventually(lambda: not processes_in(tmp_path))
+    if stop == "SIGKILL":
+        write_class(tmp_path / "next", {"a.py": DECODER})
+        run("grade", "next", "--out", "out", env={"TMPDIR": str(scratch)})
+    else:
+        assert read_grades(tmp_path / "out/interrupted")["a"]["score"] == "0.5"
+    assert list(scratch.iterdir()) + list(tmp_path.glob("out/.draft-*")) == []
+
+
+def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(tmp_path, two_runs, monkeypatch, capsys):
+    bug = "from stringlab.grading import grader; grader.style_findings = lambda *a: int('x'); "
+    monkeypatch.setattr(workers, "_BOOTSTRAP", workers._BOOTSTRAP.replace("from ", bug + "from "))
+    assert cli._run(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 70
+    assert "a fault in stringlab itself" in capsys.readouterr().err
+    assert visible(tmp_path / "out").items() >= two_runs[0].items()
+    assert {row["score"] for row in read_grades(tmp_path / "out/interrupted").values()} == {""}
+
+
+def test_a_stray_value_error_is_not_called_bad_input(monkeypatch, capsys):
+    monkeypatch.setattr("stringlab.grading.grader.style_findings", lambda *args: int("x"))
+    monkeypatch.setattr("gc.disable", lambda: None)
+    assert cli._run(["check", str(ROOT / "examples/hw3b.py")]) == 70
+    assert "a fault in stringlab itself" in capsys.readouterr().err
+
+
+def test_an_output_folder_in_the_pile_neither_adds_nor_drops_a_learner(run, tmp_path):
+    write_class(tmp_path / "in", {"a.py": DECODER})
+    write_class(tmp_path / "in/b", {"hw3b.py": DECODER})
+    for _ in range(2):
+        run("grade", "in", "--out", "in/x/y")
+        assert list(read_grades(tmp_path / "in/x/y")) == ["a", "b"]
+    refusal = run("grade", "in", "--out", "in/b")
+    assert (refusal.returncode, "may be a learner's" in refusal.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("has_field", [True, False])
+def test_a_zip_name_in_another_code_page(run, tmp_path, has_field):
+    stored = "søren.py".encode("cp850")
+    member = zipfile.ZipInfo("sXren.py")
+    if has_field:
+        field = struct.pack("<BI", 1, zlib.crc32(stored)) + "søren.py".encode()
+        member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    with zipfile.ZipFile(path := tmp_path / "class.zip", "w") as archive:
+        archive.writestr(member, DECODER)
+    path.write_bytes(path.read_bytes().replace(b"sXren.py", stored))
+    run("grade", "class.zip", "--out", "out")
+    [(learner, row)] = read_grades(tmp_path / "out").items()
+    assert (learner == "søren", "check this name" in row["note"]) == (has_field, not has_field)
