@@ -10,6 +10,7 @@ import stringlab
 from benchmarks.mutation.fuzz import fuzz_cases
 from benchmarks.mutation.trial import fate_of, mutants
 from stringlab._default import assignment as hw3b
+from stringlab.assignment.shrinking import simpler_inputs
 from stringlab.assignment.starter import starter
 from stringlab.authoring.solved import solved
 from stringlab.grading import check
@@ -90,7 +91,7 @@ def test_wrong_sample_is_shown_a_call_that_really_fails(path, variant):
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_cases_and_their_simplifications_stay_within_the_handout(problem):
     calls = hw3b.cases[problem.name].calls
-    simpler = [s for args in calls[::97] for s in islice(problem.smaller(*args), 20)]
+    simpler = [s for args in calls[::97] for s in islice(simpler_inputs(problem, args), 20)]
     assert simpler
     assert [args for args in calls + simpler if not is_in_domain(problem.name, args)] == []
 

@@ -3,6 +3,7 @@
 import inspect
 import marshal
 from collections.abc import Callable, Iterator
+from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -37,9 +38,14 @@ def make_cases(problem: Problem, seed: int) -> Cases:
     every = _drawn(problem, problem.cases, seed) | examples
     for group in groups:
         every |= group
+    if groups and round(sum(group.points for group in problem.groups), 6) == problem.points:
+        # No points are left for the other cases, and a wrong answer must not get full marks.
+        grouped = set[bytes]().union(*groups)
+        groups[-1] = groups[-1] | {key: every[key] for key in every if key not in grouped}
     size = problem.size or size_of
     keys = sorted(every, key=lambda key: size(*every[key]))
     calls, places = [every[key] for key in keys], {key: place for place, key in enumerate(keys)}
+    _check_shrinking(problem, calls[len(calls) // 2])
     answers = [_answer(problem, args) for args in calls]
     lengths = [len(to_json(answer)) for answer in answers]
     if all(answer is None for answer in answers):
@@ -96,12 +102,14 @@ def _drawn(problem: Problem, source: CaseSource, seed: int) -> dict[bytes, Args]
 
 
 def _checked_cases(problem: Problem, source: CaseSource, seed: int) -> Iterator[Args]:
-    if callable(source) and len(inspect.signature(source).parameters) == 0:
-        raise AssignmentError("a function of cases takes one parameter, a seeded Random", source)
-    cases = source(Random(seed)) if callable(source) else source
+    usage = "a function of cases takes one parameter, a seeded Random, and yields argument tuples"
+    try:
+        cases = source(Random(seed)) if callable(source) else source
+    except TypeError as error:
+        raise AssignmentError(f"{usage} ({error})", source) from error
     if not hasattr(cases, "__iter__"):
-        raise AssignmentError("a function of cases must yield or return argument tuples", source)
-    culprit = cases if inspect.isgenerator(cases) else source if callable(source) else problem.model
+        raise AssignmentError(usage, source)
+    culprit = cases if inspect.isgenerator(cases) else source if callable(source) else problem
     fitting_counts: set[int] = set()
     for count, args in enumerate(cases, start=1):
         if count > MOST_CASES:
@@ -125,6 +133,22 @@ def _check_fit(problem: Problem, args: Args, culprit: object) -> None:
     except TypeError as error:
         message = f"the case {shown(args, 60)} does not fit {problem.signature}: {error}"
         raise AssignmentError(message, culprit) from None
+    takers = [("valid=", problem.valid), ("smaller=", problem.smaller), ("size=", problem.size)]
+    takers += [("a Mistake", mistake.function) for mistake in problem.mistakes]
+    takers += [("a Trait", trait.test) for trait in problem.traits]
+    for what, function in takers:
+        try:
+            if inspect.isfunction(function):
+                inspect.signature(function).bind(*args)
+        except TypeError:
+            message = f"{what} must take the same arguments as {problem.signature}"
+            raise AssignmentError(message, function) from None
+
+
+def _check_shrinking(problem: Problem, args: Args) -> None:
+    for simpler in islice(call_on_copy(problem.smaller, args), 1) if problem.smaller else ():
+        if type(simpler) is not tuple:
+            raise AssignmentError(f"smaller= yields cases: {not_a_case(simpler)}", problem.smaller)
 
 
 def _answer(problem: Problem, args: Args) -> Any:

@@ -12,6 +12,7 @@ from .problem import Args, Problem
 Comparison = Callable[[Any, Any, Args], bool]
 """Takes the answer, the expected answer and the arguments."""
 _EXACT = {str, int, bool, type(None)}
+_RELATIVE_TOLERANCE = 1e-9
 _NUMBERS = {int, float}
 
 
@@ -67,7 +68,7 @@ def _is_close(got: float, expected: float, tolerance: float) -> bool:
     if got == expected or (got != got and expected != expected):
         return True
     try:
-        return math.isclose(got, expected, rel_tol=min(tolerance, 1e-9), abs_tol=tolerance)
+        return math.isclose(got, expected, rel_tol=_RELATIVE_TOLERANCE, abs_tol=tolerance)
     except OverflowError:
         return False
 

@@ -8,7 +8,15 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from .validation import first_repeat, is_amount, is_name, listed, require, require_types
+from .validation import (
+    callers_place,
+    first_repeat,
+    is_amount,
+    is_name,
+    listed,
+    require,
+    require_types,
+)
 
 Args: TypeAlias = tuple[Any, ...]
 CaseSource: TypeAlias = Callable[[Random], Iterable[Args]] | Iterable[Args]
@@ -83,6 +91,7 @@ class Problem:
         require_types(self, bool, "bonus")
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
+            place=callers_place(),
             name=self.name or self.model.__name__,
             statement=inspect.cleandoc(self.statement or self.model.__doc__ or ""),
             examples=listed(self.examples, object, "examples"),

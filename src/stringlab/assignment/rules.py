@@ -62,7 +62,7 @@ class Rules:
         require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
         advice = self.banned if isinstance(self.banned, Mapping) else {}
         tokens = listed(self.banned, str, "banned")
-        vars(self).update(banned={token: str(advice.get(token, "")) for token in tokens})
+        vars(self).update(banned={token: _sentence(advice.get(token, "")) for token in tokens})
         for token in tokens:
             is_word = token.isidentifier() and not keyword.iskeyword(token)
             require(
@@ -93,6 +93,7 @@ class Rules:
 
     def allowing(self, *tokens: str) -> "Rules":
         """A copy in which these tokens are no longer banned."""
+        _require_words(tokens)
         for token in tokens:
             require(token != "list" or token in self.banned, "to allow list, set allow_lists=True")
             require(token in self.banned, f"{token!r} is not banned")
@@ -101,4 +102,14 @@ class Rules:
 
     def banning(self, *tokens: str) -> "Rules":
         """A copy in which these tokens are banned too."""
+        _require_words(tokens)
         return self.replace(banned={t: self.bans.get(t, "") for t in [*self.banned, *tokens]})
+
+
+def _require_words(tokens: tuple[object, ...]) -> None:
+    require(all(isinstance(t, str) for t in tokens), "give the tokens one by one, as in ('a', 'b')")
+
+
+def _sentence(advice: object) -> str:
+    text = str(advice).strip()
+    return text + "." if text[-1:].isalnum() or text.endswith(")") else text

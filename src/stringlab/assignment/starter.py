@@ -12,7 +12,8 @@ _TEST_HELPERS = f"""\
 def testExamples(name, *examples, exact=True):
     function = testExamples.__globals__.get(name)
     if not function:
-        return  # You have taken this problem out of the file.
+        print(f'{{name}} is not in this file, so it is not tested.')
+        return
     for args, expected in examples:
         call = name + '(' + ', '.join(repr(arg) for arg in args) + ')'
         got = function(*args)
@@ -54,7 +55,7 @@ def header(assignment: Assignment) -> str:
 
 def banner(text: str) -> str:
     rule = "#" * WIDTH
-    return "\n".join([rule, *(f"# {line}".rstrip() for line in text.splitlines()), rule])
+    return "\n".join([rule, *(_comment(line) or "#" for line in text.splitlines()), rule])
 
 
 def with_tests(parts: list[str], tests: dict[str, str], helpers: str, last_words: str) -> str:

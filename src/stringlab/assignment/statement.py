@@ -11,6 +11,7 @@ from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
 
 _WIDTH = 80
+_NO_COST = " The grader reports this, but takes no points."
 
 
 def statement(assignment: Assignment) -> str:
@@ -27,7 +28,9 @@ def overview(assignment: Assignment) -> str:
             _fill(f"Write your functions in `{assignment.file}`. Each returns its answer."),
             "## Points",
             _bullets([_worth(choice) for choice in assignment.choices.values()]),
-            _fill(_total(assignment)),
+            _fill(
+                f"{total(assignment)} A problem earns its full points only if it passes every case."
+            ),
             rules_statement(assignment),
         ]
     )
@@ -64,7 +67,7 @@ def rules_statement(assignment: Assignment) -> str:
 def _how_it_is_marked(problem: Problem, has_floats: bool) -> Iterator[str]:
     if problem.compare is any_order:
         yield "The items of the answer may come in any order."
-    elif has_floats and not problem.compare:
+    elif has_floats and problem.tolerance and not problem.compare:
         yield f"A float may be off by {problem.tolerance:g}."
     if problem.groups:
         shares = (f"{group.name}, {_points(group.points)}" for group in problem.groups)
@@ -77,12 +80,9 @@ def _worth(choice: list[Problem]) -> str:
     return f"{'Bonus ' if choice[0].bonus else ''}{listed}{once}."
 
 
-def _total(assignment: Assignment) -> str:
+def total(assignment: Assignment) -> str:
     most, bonus = assignment.most_points(bonus=False), assignment.most_points(bonus=True)
-    total = f"Full marks are {most:g}" + (
-        f", and the bonus adds up to {bonus:g}." if bonus else "."
-    )
-    return f"{total} A problem earns its full points only if it passes every case."
+    return f"Full marks are {most:g}" + (f", and the bonus adds up to {bonus:g}." if bonus else ".")
 
 
 def _rules(rules: Rules) -> Iterator[str]:
@@ -103,11 +103,11 @@ def _rules(rules: Rules) -> Iterator[str]:
             + _cost(rules, "banned-token")
         )
     if rules.longest_line:
-        yield f"A line has at most {rules.longest_line} characters."
+        yield f"A line has at most {rules.longest_line} characters.{_NO_COST}"
     if not rules.allow_top_level_code:
         yield (
             "The top level holds only imports, defs and a closing "
-            "`if __name__ == '__main__': main()`. Constants go inside functions."
+            "`if __name__ == '__main__': main()`. Constants go inside functions." + _NO_COST
         )
 
 

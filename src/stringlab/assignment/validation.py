@@ -2,6 +2,7 @@
 
 import keyword
 import math
+import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -14,14 +15,27 @@ class AssignmentError(InputError):
     """A mistake in an assignment."""
 
     def __init__(self, message: str, at: object = None) -> None:
-        """`at` is the function at fault, or the generator that has just yielded the culprit."""
+        """`at` is the function or Problem at fault, or the generator that yielded the culprit."""
         super().__init__(message)
         frame, code = getattr(at, "gi_frame", None), getattr(at, "__code__", None)
-        self.place: tuple[str, int] | None = None
+        self.place: tuple[str, int] | None = getattr(at, "place", None)
         if frame:
             self.place = frame.f_code.co_filename, frame.f_lineno
         elif code:
             self.place = code.co_filename, code.co_firstlineno
+
+
+def callers_place() -> tuple[str, int]:
+    """The file and line of the author's code that is running."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_code.co_name in (
+        "__init__",
+        "__post_init__",
+        "replace",
+        "_replace",
+    ):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
 
 
 def require(holds: object, message: str) -> None:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
+from statistics import median
 from typing import NamedTuple
 
-from .._plain import shown, shown_call
-from .._text import shortened
+from .._plain import leaves, shown, shown_call
+from .._text import counted, shortened
 from ..assignment import Assignment, Problem
 from ..assignment.cases import call_on_copy, key_of
-from ..assignment.comparing import comparison, same
+from ..assignment.comparing import any_order, comparison, same
 from ..assignment.loading import Source
 from ..assignment.starter import starter
+from ..assignment.statement import total
 from ..explaining.bench import Bench
 from ..explaining.edits import Edit, slips_of
 from ..grading import Report
@@ -40,11 +42,15 @@ class Fitness(NamedTuple):
     warnings: list[str]
 
 
+def faults_of(source: Source, assignment: Assignment, back: StartBack) -> tuple[list[str], Report]:
+    """What makes it unfit, and the report on its models as a learner's file."""
+    report = grade(assignment, assignment.file, solved(assignment).encode(), back)
+    return [*_unrepeatable(assignment, source.load()), *_model_faults(assignment, report)], report
+
+
 def fitness_of(source: Source, back: StartBack, progress: Callable[[int, int], None]) -> Fitness:
     assignment = source.load()
-    faults = list(_unrepeatable(assignment, source.load()))
-    report = grade(assignment, assignment.file, solved(assignment).encode(), back)
-    faults += _model_faults(assignment, report)
+    faults, report = faults_of(source, assignment, back)
     problems = {}
     for done, problem in enumerate(assignment.problems):
         progress(done, len(assignment.problems))
@@ -55,7 +61,7 @@ def fitness_of(source: Source, back: StartBack, progress: Callable[[int, int], N
     warnings += (
         words for problem in assignment.problems for words in _warnings(problem, assignment)
     )
-    return Fitness(assignment.title, problems, faults, warnings)
+    return Fitness(f"{assignment.title}. {total(assignment)}", problems, faults, warnings)
 
 
 def _unrepeatable(assignment: Assignment, again: Assignment) -> Iterator[str]:
@@ -112,9 +118,14 @@ def _warnings(problem: Problem, assignment: Assignment) -> Iterator[str]:
     if not cases.examples:
         yield f"{problem.name} has no examples."
     if len(cases.calls) < _FEW_CASES:
-        yield f"{problem.name} has {len(cases.calls)} distinct cases, few enough to hard-code."
+        yield f"{problem.name} has {counted(len(cases.calls), 'case')}, few enough to hard-code."
     if all(same(answer, cases.answers[0]) for answer in cases.answers):
         yield f"Every case of {problem.name} has the answer {shown(cases.answers[0], 40)}."
+    sizes = [abs(leaf) for leaf in leaves(cases.answers) if type(leaf) is float and leaf]
+    if sizes and median(sizes) < 100 * problem.tolerance:
+        yield f"The floats of {problem.name} are so small that wrong ones pass: set tolerance=0."
+    if problem.compare not in (None, any_order):
+        yield f"{problem.name} has its own compare=, so it cannot go into a pack."
     for mistaken, hint in problem.mistakes:
         if all(_gives(mistaken, *case) for case in zip(*cases[:2], strict=True)):
             yield f"No case of {problem.name} catches the known mistake '{shortened(hint, 60)}'."
@@ -165,4 +176,7 @@ def describe_edit(edit: Edit, text: str) -> str:
     old, new = (
         shortened(" ".join(code.split()), 60) for code in (text[edit.start : edit.end], edit.text)
     )
+    line_start = text.rfind("\n", 0, edit.start) + 1
+    if text[line_start:].partition("\n")[0].count(old) > 1:
+        old += f" (column {edit.start - line_start + 1})"
     return f"{old}  ->  {new}" if new else f"without  {old}"

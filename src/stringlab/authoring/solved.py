@@ -62,7 +62,7 @@ def solved(assignment: Assignment) -> str:
         kept = sorted(bare.reached_from(wanted[file]), key=lambda part: part.node.lineno)
         imports |= {ast.unparse(part.node) for part in kept if _is_import(part)}
         title = ast.get_docstring(ast.Module([part.node for part in outline.parts], []))
-        parts += [banner(title)] if title and len(homes) > 1 else []
+        parts += [banner(title)] if title and not outline.definers("assignment") else []
         parts += [_text_of(part, bare) for part in kept if not _is_import(part)]
     plain_first = sorted(imports, key=lambda line: (line.startswith("from"), line))
     top = "\n\n".join(filter(None, [header(assignment), "\n".join(plain_first)]))

@@ -34,7 +34,7 @@ assignment = Assignment(
 )
 '''
 _VARIANT = '''\
-"""A variant of Homework 3b. Edit it, then run: stringlab assignment test assignment.py"""
+"""A variant of Homework 3b. Edit it, then run: stringlab assignment test FILE"""
 
 from stringlab.assignment import Problem
 from stringlab.hw3b import assignment as hw3b
@@ -59,6 +59,7 @@ assignment = hw3b.replace(
     title="Lab 3",
     file="lab3.py",
     problems=[
+        # Only the better of these two counts; add one_of="" to each to make both count.
         hw3b["mastermindScore"].replace(points=20),
         hw3b["playPoker"].replace(points=20),
         Problem(countVowels, points=5, examples=[("banana",)], cases=words),

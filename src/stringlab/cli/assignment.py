@@ -1,6 +1,7 @@
 """`stringlab assignment`."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -8,14 +9,15 @@ import click
 from .._errors import InputError
 from .._files import make_folder, write_whole
 from .._text import counted, printable
+from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as packed
-from ..authoring.fitness import Fitness, fitness_of
+from ..authoring.fitness import Fitness, faults_of, fitness_of
 from ..authoring.templates import template
 from ..grading.running.process import child_processes
 from ..reports.text import wrap
 from .options import UserPath, seed_option
-from .terminal import paint, progress_bar, show
+from .terminal import complain, paint, progress_bar, show
 
 _FILE = "assignment.py"
 
@@ -84,10 +86,19 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     """
     if out.suffix.lower() == ".py" or out.is_dir():
         raise InputError(f"--out must name the pack's own file, such as {file.stem}{PACK_SUFFIX}")
-    data = packed(_authors_source(file, seed).load())
+    source = _authors_source(file, seed)
+    data = packed(loaded := source.load())
+    warn_if_unfit(source, loaded)
     make_folder(out.parent)
     write_whole(out, data)
     click.echo(printable(str(out)))
+
+
+def warn_if_unfit(source: Source, loaded: Assignment) -> None:
+    """A warning and no more, as a model may rightly use what a learner cannot."""
+    with suppress(AssignmentError):  # Models that cannot be cut from their file cannot be tried.
+        if faults := faults_of(source, loaded, child_processes())[0]:
+            complain(f"warning: 'stringlab assignment test' finds it not fit to set. {faults[0]}")
 
 
 def _authors_source(file: Path, seed: int | None) -> Source:

@@ -8,7 +8,10 @@ import click
 from .._errors import InputError
 from .._files import make_folder, write_whole
 from .._text import printable
+from ..assignment import Assignment
+from ..assignment.loading import Source
 from ..classroom.bundles import autolab_bundle, gradescope_bundle
+from .assignment import warn_if_unfit
 from .finding import source_of
 from .options import assignment_option, out_option, seed_option
 
@@ -45,7 +48,7 @@ def autolab(
       stringlab bundle autolab --out autolab --name "standard=Main problem"
     """
     source = source_of(assignment_file, seed)
-    choices = source.load().choices
+    choices = _loaded(source, assignment_file).choices
     names = _names(choices, renamings)
     _write(out, autolab_bundle(source, names))
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
@@ -68,11 +71,18 @@ def gradescope(out: Path, assignment_file: Path | None, seed: int | None) -> Non
       stringlab bundle gradescope --out gradescope
     """
     source = source_of(assignment_file, seed)
-    assignment = source.load()
+    assignment = _loaded(source, assignment_file)
     _write(out, gradescope_bundle(source))
     most, bonus = assignment.most_points(bonus=False), assignment.most_points(bonus=True)
     above = f"; the bonus takes scores up to {most + bonus:g}" if bonus else ""
     click.echo(f"\nUpload it to a programming assignment worth {most:g} points{above}.")
+
+
+def _loaded(source: Source, file: Path | None) -> Assignment:
+    assignment = source.load()
+    if file and not source.is_pack:
+        warn_if_unfit(source, assignment)
+    return assignment
 
 
 def _names(keys: Iterable[str], renamings: tuple[str, ...]) -> dict[str, str]:

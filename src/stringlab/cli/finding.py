@@ -51,6 +51,7 @@ def learners_work(
         raise InputError(f"{existing[0]} is the assignment itself: name the learner's file")
     raise InputError(
         f"{candidates[0]}: No such file. Name your file, or start one with 'stringlab new'"
+        + ("" if named or source.is_pack else "; for another homework, add --assignment")
     )
 
 

@@ -23,7 +23,9 @@ from .options import UserPath, assignment_option
 @click.option("--solved", is_flag=True, help="Write the model answers, not stubs.")
 @click.option("--force", is_flag=True, help="Replace an existing file.")
 def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: bool) -> None:
-    """Write a starter file and its statement into FOLDER (default week3).
+    """Write a starter file and its statement into FOLDER.
+
+    The default is week3 or, for another assignment, a folder named after its file.
 
     \b
     Examples:
@@ -35,7 +37,10 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
     if solved and source.is_pack:
         raise InputError(f"{source.name} is a pack, which holds no model answers")
     assignment = source.load()
-    folder = folder or start_folder(assignment)
+    if folder is None:
+        folder = start_folder(assignment)
+        if (folder / "assignment.py").exists() and not solved:
+            raise InputError(f"{folder} holds an assignment with its answers: name another folder")
     path, words = folder / assignment.file, folder / statement_file(assignment)
     if assignment_file and path.exists() and path.samefile(assignment_file):
         raise InputError(f"{path} is the assignment itself: choose another folder")

@@ -1,6 +1,7 @@
 """Explain one call of one file: what happened, and where the fault lies."""
 
 import ast
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -26,13 +27,12 @@ from .bench import Bench
 from .edits import edited
 from .search import Search
 from .steps import Step, steps_of
-from .suspects import Suspect, guessed_suspects, proven_suspects
+from .suspects import Suspect, lasting_values, suspects_of
 
 _MOST_EVENTS = 6000
+_MOST_SECONDS, _FEWEST_SEARCH_SECONDS = 7.5, 1.0
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
-_SEARCH_LIMITS = Limits(
-    call_seconds=1.0, call_steps=2_000_000, file_seconds=7.5, memory_bytes=2**28
-)
+_SEARCH_LIMITS = Limits(call_seconds=1.0, call_steps=2_000_000, memory_bytes=2**28)
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ def explain(
     limits: Limits | None = None,
 ) -> Explanation:
     """The first problem that fails, or the one named; or else a `call` with literal arguments."""
+    started = time.monotonic()
     named = assignment[problem] if problem else None
     asked = parse_call(call) if call is not None else None
     with Runner(back, limits or Limits()) as runner:
@@ -80,10 +81,12 @@ def explain(
         result, verdict = report.problems[chosen.name], grading.verdicts[chosen.name]
         shown = _traced_failure(grading, submission, chosen, result, verdict)
     if not verdict.counterexample or not verdict.counterexample.is_repeatable:
-        return shown
-    with Runner(back, _SEARCH_LIMITS) as runner:
+        return replace(shown, suspects=lasting_values(submission.outline, result.function))
+    seconds = max(_MOST_SECONDS - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
+    deadline = time.monotonic() + seconds
+    with Runner(back, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
         bench = Bench(assignment, submission, Examiner(assignment, chosen, result.function, runner))
-        return _with_suspects(shown, bench, verdict)
+        return _with_suspects(shown, bench, verdict, deadline)
 
 
 def parse_call(text: str) -> tuple[str, Args]:
@@ -138,15 +141,15 @@ def _trace(
     return steps_of(events, submission.outline, is_stuck or len(events) >= _MOST_EVENTS), reply
 
 
-def _with_suspects(shown: Explanation, bench: Bench, verdict: Verdict) -> Explanation:
+def _with_suspects(
+    shown: Explanation, bench: Bench, verdict: Verdict, deadline: float
+) -> Explanation:
     assert shown.failure and verdict.counterexample
     failing = verdict.counterexample.trial
     usual_steps = 0 if failing.is_fatal else verdict.run.steps
-    findings = Search(bench, failing, verdict.run.trials(), usual_steps).run()
-    if not findings.proofs:
-        return replace(shown, suspects=guessed_suspects(findings, shown.failure, bench))
-    suspects = proven_suspects(findings.proofs, bench.outline)
-    return replace(shown, suspects=suspects, repaired=edited(bench.text, findings.proofs[0]))
+    findings = Search(bench, failing, verdict.run.trials(), usual_steps, deadline).run()
+    repaired = edited(bench.text, findings.proofs[0]) if findings.proofs else None
+    return replace(shown, suspects=suspects_of(findings, shown.failure, bench), repaired=repaired)
 
 
 def _own_call(grading: Grading, submission: Submission, function: str, args: Args) -> Explanation:
@@ -182,5 +185,7 @@ def _right_answer(assignment: Assignment, problem: Problem, args: Args) -> Itera
         if call == args and key_of(call) == key
     )
     with suppress(Exception):
-        if problem.valid and call_on_copy(problem.valid, args):
+        # `valid` was written for inputs like the cases, and may let others through.
+        is_like = any([*map(type, call)] == [*map(type, args)] for call in cases.calls)
+        if is_like and problem.valid and call_on_copy(problem.valid, args):
             yield copied(call_on_copy(problem.model, args))

@@ -17,7 +17,6 @@ _PROBES, _FAILING_SAMPLE, _PASSING_SAMPLE = 4, 14, 14
 _MOST_SINGLES, _MOST_PAIRS, _MOST_FIRST_EDITS = 5000, 4000, 10
 _MOST_FULL_RUNS = 14
 _ROUND = 400
-_MOST_SECONDS = 6.0
 
 
 class Attempt(NamedTuple):
@@ -44,7 +43,7 @@ class Search:
     """Its effort is counted in variants, so it is the same on every run, within a time limit."""
 
     def __init__(
-        self, bench: Bench, shown: Trial, trials: Sequence[Trial], usual_steps: int
+        self, bench: Bench, shown: Trial, trials: Sequence[Trial], usual_steps: int, deadline: float
     ) -> None:
         self._bench, self._usual_steps = bench, usual_steps
         self._failing = _varied([shown, *(t for t in trials if t.failed)], _FAILING_SAMPLE)
@@ -53,7 +52,7 @@ class Search:
         """Cases outside the sample on which a promising variant has failed."""
         self._proofs: list[Variant] = []
         self._full_runs = 0
-        self._deadline = time.monotonic() + _MOST_SECONDS
+        self._deadline = deadline
 
     def run(self) -> Findings:
         bench = self._bench

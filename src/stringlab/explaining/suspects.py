@@ -2,7 +2,9 @@
 
 import ast
 import math
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ..grading import Failure
@@ -10,12 +12,16 @@ from ..grading.analysis.outline import Outline
 from ..grading.running.outcome import Mishap
 from ..grading.trials import Trial
 from .bench import Bench, Variant
-from .edits import Edit
+from .edits.edit import RARE, Edit
 from .search import MOST_PROVEN_LINES, Findings
 
 _COVERAGE_STEPS = 20_000
-_WEAKEST_GUESS = 0.3
+_STRONG_GUESS = 0.6
 _WEAKEST_SHARE_OF_BEST = 0.35
+_LEAST_SHARE_OF_EVIDENCE = 0.3
+"""If the best lines hold less of all the evidence than this, none of them stands out."""
+_CHANGEABLE = ast.List | ast.Dict | ast.Set | ast.Call
+_DECIDING = ast.Compare, ast.BinOp, ast.Call, ast.Subscript, ast.BoolOp, ast.AugAssign, ast.Break
 _ENOUGH = {
     "": "A change on this line is enough",
     "move": "A change on this line is enough: it has to move, or be indented differently",
@@ -45,7 +51,31 @@ class Clue(NamedTuple):
     why: str
 
 
-def proven_suspects(proofs: list[Variant], outline: Outline) -> list[Suspect]:
+def suspects_of(findings: Findings, failure: Failure, bench: Bench) -> list[Suspect]:
+    """Best first. An added line may only work round the fault, so strong guesses follow it."""
+    proven = _proven(findings.proofs, bench.outline)
+    if proven and not any(edit.manner and edit.rarity >= RARE for edit in findings.proofs[0]):
+        return proven
+    lines = [suspect.line for suspect in proven]
+    least = _STRONG_GUESS if proven else 0
+    guesses = [s for s in _guesses(findings, failure, bench, least) if s.line not in lines]
+    return (proven + guesses)[:MOST_PROVEN_LINES]
+
+
+def lasting_values(outline: Outline, function: str) -> list[Suspect]:
+    """For a function that is wrong only after other calls: what it can keep between them."""
+    lines = set()
+    for part in outline.reached_from([function]):
+        values = [d for arguments in part.all(ast.arguments) for d in arguments.defaults]
+        values += [part.node.value] if isinstance(part.node, ast.Assign) else []
+        is_changed = bool(part.name) or any(p.changes_in_place(part) for p in outline.parts)
+        lines |= {v.lineno for v in values if is_changed and isinstance(v, _CHANGEABLE)}
+        lines |= {node.lineno for node in part.all(ast.Global)}
+    why = "A guess: the value on this line lasts from one call to the next."
+    return [Suspect(n, False, why, outline.quote(n)) for n in sorted(lines)[:MOST_PROVEN_LINES]]
+
+
+def _proven(proofs: list[Variant], outline: Outline) -> list[Suspect]:
     suspects: dict[int, Suspect] = {}
     for proof in proofs:
         for edit in proof:
@@ -60,29 +90,31 @@ def _why_proven(edit: Edit, proof: Variant) -> str:
     return f"{_ENOUGH[edit.manner]}."
 
 
-def guessed_suspects(findings: Findings, failure: Failure, bench: Bench) -> list[Suspect]:
-    """None, if the evidence is weak."""
+def _guesses(findings: Findings, failure: Failure, bench: Bench, least: float) -> list[Suspect]:
+    """None, if the evidence is spread thin."""
+    failing, passing = (_lines_run(runs, bench) for runs in (findings.failing, findings.passing))
     clues: dict[int, list[Clue]] = {}
-    for clue in (
-        *_partial_repairs(findings),
-        *_errors(findings, failure, bench),
-        *_coverage(findings, bench),
+    for clue in chain(
+        _partial_repairs(findings),
+        _errors(findings, failure),
+        _coverage(failing, passing),
+        _intricacy(failing, bench),
     ):
         if clue.weight > 0:
             clues.setdefault(clue.line, []).append(clue)
     weights = {line: sum(clue.weight for clue in found) for line, found in clues.items()}
-    least = max(_WEAKEST_GUESS, _WEAKEST_SHARE_OF_BEST * max(weights.values(), default=0))
-    ranked = sorted(
-        (line for line in weights if weights[line] >= least), key=lambda n: (-weights[n], n)
+    best = sorted(weights, key=lambda line: (-weights[line], line))[:MOST_PROVEN_LINES]
+    stands_out = sum(map(weights.__getitem__, best)) >= _LEAST_SHARE_OF_EVIDENCE * sum(
+        weights.values()
     )
+    if not best or not (stands_out or weights[best[0]] >= _STRONG_GUESS):
+        return []
+    least = max(least, _WEAKEST_SHARE_OF_BEST * weights[best[0]])
+    reasons = {line: max(clues[line], key=lambda clue: clue.weight).why for line in best}
     return [
-        Suspect(
-            line,
-            False,
-            f"A guess: {max(clues[line], key=lambda c: c.weight).why}",
-            bench.outline.quote(line),
-        )
-        for line in ranked[:MOST_PROVEN_LINES]
+        Suspect(line, False, f"A guess: {reasons[line]}", bench.outline.quote(line))
+        for line in best
+        if weights[line] >= least
     ]
 
 
@@ -92,7 +124,7 @@ def _partial_repairs(findings: Findings) -> Iterator[Clue]:
     for variant, mended, broken, _ in findings.attempts:
         [edit] = variant
         harm = broken / passing if passing else 0
-        weight = (math.sqrt(mended / failing) - 1.5 * harm) * (1.2 - 0.15 * edit.rarity)
+        weight = (math.sqrt(mended / failing) - 2.5 * harm) * (1.2 - 0.15 * edit.rarity)
         share = "most" if mended > failing / 2 else "some"
         why = f"a small change here mends {share} of the failures, but not all of them."
         if edit.line not in best or weight > best[edit.line].weight:
@@ -100,7 +132,7 @@ def _partial_repairs(findings: Findings) -> Iterator[Clue]:
     return iter(best.values())
 
 
-def _errors(findings: Findings, failure: Failure, bench: Bench) -> Iterator[Clue]:
+def _errors(findings: Findings, failure: Failure) -> Iterator[Clue]:
     if failure.line:
         is_stuck = findings.failing[0].is_fatal
         why = "this is the loop that does not end." if is_stuck else "the error arises here."
@@ -110,23 +142,24 @@ def _errors(findings: Findings, failure: Failure, bench: Bench) -> Iterator[Clue
         yield Clue(line, 0.5, "an error arises here on another input.")
 
 
-def _coverage(findings: Findings, bench: Bench) -> Iterator[Clue]:
-    failing, passing = (
-        _lines_run(trials, bench) for trials in (findings.failing, findings.passing)
-    )
-    if not failing or not passing:
-        return
-    trivial = {n.lineno for part in bench.parts for n in part.all(ast.Pass, ast.FunctionDef)}
-    for line in sorted(set().union(*failing) - trivial):
-        bad, good = (
-            sum(line in lines for lines in runs) / len(runs) for runs in (failing, passing)
-        )
+def _coverage(failing: list[set[int]], passing: list[set[int]]) -> Iterator[Clue]:
+    for line in sorted(set[int]().union(*failing)) if passing else ():
+        bad, good = (sum(line in run for run in runs) / len(runs) for runs in (failing, passing))
         why = (
-            "only failing cases run this line."
-            if not good
-            else "failing cases run this line more often."
+            "failing cases run this line more often."
+            if good
+            else "only failing cases run this line."
         )
-        yield Clue(line, 0.5 * (bad - good), why)
+        yield Clue(line, 0.3 * (bad - good), why)
+
+
+def _intricacy(failing: list[set[int]], bench: Bench) -> Iterator[Clue]:
+    """Mistakes lie where something is worked out or decided, and seldom in `return result`."""
+    counts = Counter(getattr(n, "lineno", 0) for part in bench.parts for n in part.all(*_DECIDING))
+    for line, count in sorted(counts.items()):
+        share = sum(line in run for run in failing) / max(len(failing), 1)
+        why = "the failing calls run this line, and it does much of the work."
+        yield Clue(line, 0.08 * min(count, 3) * share, why)
 
 
 def _lines_run(trials: list[Trial], bench: Bench) -> list[set[int]]:

@@ -42,7 +42,8 @@ def grade(
     `lanes` is how many problems may run at once.
     """
     with ExitStack() as stack:
-        count = min(lanes, len(assignment.problems))
+        named = sum(problem.name.encode() in data for problem in assignment.problems)
+        count = max(min(lanes, named), 1)
         runners = [stack.enter_context(Runner(back, limits or Limits())) for _ in range(count)]
         return Grading(assignment, file, data, runners).report
 
@@ -103,7 +104,11 @@ class Grading:
         notes = [*blank.notes, *import_notes(outline, assignment, failing)]
         notes += replaced_definitions(outline, set().union(*reach.values()))
         for problem in among:
-            if self._among is None or problem in attempts or not attempts:
+            if (
+                self._among is None
+                or problem in attempts
+                or not any(p.failure for p in problems.values())
+            ):
                 notes += self._notes_on(problem, problems[problem.name], outline)
         style = style_findings(outline, reach, assignment)
         return replace(
@@ -151,6 +156,7 @@ class Grading:
             points=round(float(points), 6),
             cases=len(verdict.run.outcomes),
             passed=len(verdict.run.outcomes) - len(verdict.run.failures),
+            not_run=len(verdict.run.cases.calls) - len(verdict.run.outcomes),
             failure=failure,
             groups=verdict.groups,
         )
@@ -161,8 +167,7 @@ class Grading:
         if result.status == "not_attempted":
             yield from overlooked_work(problem, self.assignment, outline)
             yield from self._notes_on_helpers(problem, outline)
-        cases = len(self.assignment.cases[problem.name].calls)
-        if result.status == "passed" and result.cases < cases:
+        if result.status == "passed" and result.not_run:
             yield f"{result.function} is slow, so it was tested on only a part of its cases."
 
     def _notes_on_helpers(self, problem: Problem, outline: Outline) -> Iterator[str]:

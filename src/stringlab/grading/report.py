@@ -41,6 +41,8 @@ class ProblemResult:
     failure: Failure | None = None
     passed: int = 0
     """How many of them it got right."""
+    not_run: int = 0
+    """How many more it has: after a hang, or spared a slow function."""
     max_points: float = 0.0
     bonus: bool = False
     one_of: str = ""

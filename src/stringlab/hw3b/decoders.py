@@ -109,6 +109,7 @@ def _decoder(model: Cipher, encode: Cipher, listing: str, mistakes: list[Mistake
         examples=example_inputs(name),
         cases=partial(_generate, encode, listing),
         size=lambda text: (len(decode(text)), len(text)),
+        valid=lambda text: set(decode(text)) <= set(_ALPHABET) and encode(decode(text)) == text,
         smaller=partial(_smaller, encode, decode),
         mistakes=mistakes + shared_mistakes,
         traits=[Trait(on_message(test), words) for test, words in _MESSAGE_TRAITS],

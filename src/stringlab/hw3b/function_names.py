@@ -70,7 +70,7 @@ def is_within_handout(code: str) -> bool:
 
 
 def _smaller(code: str) -> Iterator[Args]:
-    return ((candidate,) for candidate in _simplifications(code) if is_within_handout(candidate))
+    return ((candidate,) for candidate in _simplifications(code))
 
 
 def _simplifications(code: str) -> Iterator[str]:
@@ -173,6 +173,7 @@ FUNCTION_NAMES = Problem(
     cases=lambda rng: ((code,) for code in programs(rng)),
     # Backslashes are the exotic part, so a learner meets them last.
     size=lambda code: ("\\" in code, len(code)),
+    valid=is_within_handout,
     smaller=_smaller,
     mistakes=_MISTAKES,
     traits=_TRAITS,

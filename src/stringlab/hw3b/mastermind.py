@@ -233,6 +233,9 @@ MASTERMIND = Problem(
     statement=_STATEMENT,
     examples=example_inputs("mastermindScore"),
     cases=_generate,
+    valid=lambda target, guess: (
+        len(target) == len(guess) and re.fullmatch("[a-z]+", target + guess)
+    ),
     smaller=_smaller,
     mistakes=_MISTAKES,
     traits=_TRAITS,

@@ -60,6 +60,7 @@ _STATEMENT = """
        and the suits: `'AD'` gives `(0, 1)`, and `'2C'` gives `(1, 0)`.
     4. Turn each hand into a number, so that hands are easy to compare: 500, 400,
        300, 200 or 100 for its kind, plus `4 * rank + suit` for its higher card.
+       For good style, give those numbers names inside your function.
     5. Write `evalHand(hand)` for that number and the description:
        `evalHand('2D-7D')` is `(425, 'a flush to 7D')`.
 """
@@ -135,6 +136,11 @@ def _every_table_size(rng: Random) -> Iterator[Args]:
     for _ in range(80):
         players = rng.randint(1, 5)
         yield "-".join(rng.sample(CARDS, 2 * players + rng.randint(0, 6))), players
+
+
+def _is_valid(deck: str, players: int) -> bool:
+    cards = deck.split("-")
+    return len(set(cards) & set(CARDS)) == len(cards) and type(players) is int and players > 0
 
 
 def _smaller(deck: str, players: int) -> Iterator[Args]:
@@ -325,6 +331,7 @@ POKER = Problem(
     statement=_STATEMENT,
     examples=example_inputs("playPoker"),
     cases=_generate,
+    valid=_is_valid,
     smaller=_smaller,
     mistakes=_MISTAKES,
     traits=_TRAITS,

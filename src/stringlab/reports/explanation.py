@@ -12,7 +12,7 @@ from ..grading import ProblemResult
 from ..grading.running.outcome import Mishap
 from . import wording
 from .json_report import nearest_json
-from .text import WIDTH, Paint, as_text, failure_lines, unpainted, wrap
+from .text import WIDTH, Paint, as_text, failure_lines, finding_lines, unpainted, wrap
 
 _CODE_WIDTH = 44
 _DEEPEST_INDENT = 5
@@ -88,7 +88,8 @@ def _nothing_fails(explanation: Explanation) -> str:
     else:
         words = f"{name} is not attempted yet" if name else "No problem is attempted yet"
     advice = "To watch any call run, give it with --call."
-    notes = [wrap(printable(note), "  - ") for note in report.notes]
+    notes = [*finding_lines(report.rules), *(wrap(printable(n), "  - ") for n in report.notes)]
+    notes = ["", "But check has this to say:", *notes] if notes else []
     return "\n".join([wrap(f"{words}, so there is nothing to explain. {advice}", ""), *notes])
 
 
@@ -106,6 +107,8 @@ def _heading(explanation: Explanation, paint: Paint) -> Iterator[str]:
     else:
         answer = repr(got) if got_type == "str" else printable(got or "")
         yield f"    returned  {answer}" + paint(", which is right", "good") * explanation.is_right
+        if not explanation.is_right:
+            yield paint("    This is not checked: no right answer is known for this call.", "quiet")
 
 
 def _step_lines(step: Step, paint: Paint) -> Iterator[str]:

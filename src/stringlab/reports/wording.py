@@ -42,6 +42,8 @@ def verdict(result: ProblemResult) -> str:
     if result.status == "passed":
         passed = f"passed {counted(result.cases, 'case')}"
         return f"{passed}, but breaks a rule" if result.is_forfeit else passed
+    if result.status == "failed" and result.not_run:
+        return f"failed: {result.passed:,} right; {result.not_run:,} not run"
     if result.status == "failed" and result.cases:
         return f"failed: {result.passed:,} of {counted(result.cases, 'case')} right"
     return result.status.replace("_", " ")

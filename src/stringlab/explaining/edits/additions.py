@@ -17,6 +17,10 @@ def additions(site: Site) -> Iterator[Edit]:
         for beside, is_above, code, rarity in kind(site):
             if (indent := site.indent(beside)) is None:
                 continue
+            block = site.block_of(beside)
+            if not is_above and hasattr(beside, "body") and beside is not block[-1]:
+                # What follows a whole loop is easier to place by the line after it.
+                beside, is_above = block[block.index(beside) + 1], True
             lines = [
                 indent + line.replace("\t", "\t" if "\t" in indent else "    ")
                 for line in code.split("\n")
@@ -63,7 +67,7 @@ def _guards(site: Site) -> Iterator[_Addition]:
             for value in "False", "True", name:
                 for test in f"{name} < 2", f"{name} < 0", f"len({name}) < 2":
                     yield node, True, f"if {test}:\n\treturn {value}", FAR_FETCHED
-            for tidied in f"abs({name})", f"{name}.lower()", f"list({name})", f"sorted({name})":
+            for tidied in f"abs({name})", f"{name}.lower()", f"list({name})":
                 yield node, True, f"{name} = {tidied}", RARE
     for division in site.part.all(ast.BinOp):
         if (

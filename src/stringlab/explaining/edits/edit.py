@@ -65,6 +65,10 @@ class Site:
         return sorted(set(names))
 
     @cached_property
+    def names_read(self) -> set[str]:
+        return {name.id for scope in self.part.scopes for name in scope.reads}
+
+    @cached_property
     def statements(self) -> list[ast.stmt]:
         nodes = (node for block in self.part.blocks() for node in block if not is_string(node))
         return sorted(nodes, key=lambda node: (node.lineno, node.col_offset))

@@ -5,6 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import product
 from typing import NamedTuple
 
 from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Edit, Site, changed, expression
@@ -16,7 +17,7 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Lt: ([ast.LtE, ast.Gt, ast.NotEq], [ast.GtE, ast.Eq]),
     ast.LtE: ([ast.Lt, ast.Eq], [ast.GtE, ast.Gt]),
     ast.Gt: ([ast.GtE, ast.Lt, ast.NotEq], [ast.LtE, ast.Eq]),
-    ast.GtE: ([ast.Gt, ast.Eq], [ast.LtE, ast.Lt]),
+    ast.GtE: ([ast.Gt, ast.Eq], [ast.LtE, ast.Lt, ast.NotEq]),
     ast.In: ([ast.NotIn, ast.Eq], []),
     ast.NotIn: ([ast.In, ast.NotEq], []),
     ast.Is: ([ast.IsNot], [ast.Eq, ast.In]),
@@ -53,7 +54,6 @@ _COPIES = (
     "{e}[::-1]",
     "{e}[1:]",
     "str({e})",
-    "sorted({e})",
 )
 
 
@@ -93,6 +93,11 @@ def _operators(node: ast.expr, site: Site) -> Iterator[Change]:
                 )
         if isinstance(node.ops[0], ast.In | ast.NotIn) and len(node.ops) == 1:
             yield Change(changed(node, left=node.comparators[0], comparators=[node.left]), RARE)
+        match node:
+            case ast.Compare(comparators=[ast.Constant(int(bound))]):
+                for op, step in product([ast.Eq(), ast.NotEq(), ast.Lt(), ast.Gt()], [1, -1]):
+                    moved = [expression(repr(bound + step))]
+                    yield Change(changed(node, ops=[op], comparators=moved), RARE)
     if isinstance(node, ast.BinOp | ast.BoolOp):
         for other, rarity, is_slip in other_operators(node.op):
             yield Change(changed(node, op=other), rarity, is_slip)
@@ -102,6 +107,10 @@ def _operators(node: ast.expr, site: Site) -> Iterator[Change]:
         yield from _arithmetic_changes(node)
     elif isinstance(node, ast.UnaryOp):
         yield Change(node.operand, USUAL, True)
+        if isinstance(node.op, ast.Not):
+            yield Change(expression("{e} is None", e=node.operand), USUAL)
+    elif isinstance(node, ast.NamedExpr):
+        yield Change(ast.Compare(node.target, [ast.Eq()], [node.value]), USUAL)
     elif isinstance(node, ast.IfExp):
         yield from (Change(branch, USUAL, True) for branch in (node.body, node.orelse))
         yield Change(changed(node, body=node.orelse, orelse=node.body), USUAL)
@@ -148,7 +157,8 @@ def _boolean_changes(node: ast.BoolOp) -> Iterator[Change]:
 
 def _arithmetic_changes(node: ast.BinOp) -> Iterator[Change]:
     left, right = node.left, node.right
-    yield from (Change(operand, USUAL, True) for operand in (left, right))
+    yield Change(left, COMMON if _is_literal(right) else USUAL, True)
+    yield Change(right, USUAL, True)
     yield Change(changed(node, left=right, right=left), USUAL)
     if isinstance(right, ast.BinOp):  # Parentheses are missing, or in the wrong place.
         yield Change(changed(right, left=changed(node, right=right.left)), USUAL)
@@ -163,10 +173,19 @@ def _constants(node: ast.expr, site: Site) -> Iterator[Change]:
         if isinstance(value, bool):
             yield Change(ast.Constant(not value), COMMON, True)
         elif isinstance(value, int | float):
-            yield from (Change(expression(repr(value + step)), COMMON, True) for step in (1, -1))
+            is_term = isinstance(parent, ast.BinOp)  # There, dropping it reads better than a 0.
             yield from (
-                Change(expression(repr(other)), RARE) for other in (0, 1, 2, -value, value + 2)
+                Change(expression(repr(n)), COMMON, True)
+                for n in (value + 1, value - 1)
+                if n or not is_term
             )
+            yield from (
+                Change(expression(repr(other)), RARE)
+                for other in (0, 1, 2, -value, value + 2)
+                if other or not is_term
+            )
+            if value > 2:  # The size of one example has been taken for every input's.
+                yield from (Change(expression(f"len({name})"), RARE) for name in site.parameters)
         elif isinstance(value, str):
             yield from _string_changes(value, site, is_whole=not isinstance(parent, ast.JoinedStr))
     is_given = isinstance(parent, ast.Assign | ast.Return) and node is parent.value
@@ -192,7 +211,7 @@ def _string_changes(value: str, site: Site, is_whole: bool) -> Iterator[Change]:
         for found in re.finditer(re.escape(old), value):
             yield Change(ast.Constant(value[: found.start()] + new + value[found.end() :]), COMMON)
     for slipped in value[1:], value[:-1], value + "a", value[:-2] + value[:-3:-1]:
-        yield Change(ast.Constant(slipped), RARE, True)
+        yield Change(ast.Constant(slipped), RARE if len(value) < 4 else FAR_FETCHED, True)
     for other in (
         value + " ",
         " " + value,
@@ -221,12 +240,17 @@ def _names(node: ast.expr, site: Site) -> Iterator[Change]:
         others = [other for other in site.variables if other != name]
         is_stored = isinstance(node.ctx, ast.Store)
         previous = site.variables[site.variables.index(name) - 1]
+        if is_stored and name not in site.names_read:  # The misspelling may be here.
+            meant = get_close_matches(name, sorted(site.names_read))
+            yield from (Change(changed(node, id=other), COMMON) for other in meant)
         for other in others:
             is_slip = other == previous and not is_stored
             yield Change(changed(node, id=other), RARE if is_stored else USUAL, is_slip)
     elif not (hasattr(builtins, name) or site.outline.definers(name)):
         known = [*site.variables, *functions, *dir(builtins)]
-        yield from (Change(changed(node, id=n), COMMON) for n in get_close_matches(name, known))
+        for close in get_close_matches(name, known):
+            is_unread = close in site.variables and close not in site.names_read
+            yield Change(changed(node, id=close), USUAL if is_unread else COMMON)
         yield from (Change(changed(node, id=n), USUAL) for n in site.variables + functions)
         yield Change(ast.Constant(name), RARE)
     elif isinstance(parent, ast.Call) and name in functions:
@@ -275,6 +299,8 @@ def _calls(node: ast.expr, site: Site) -> Iterator[Change]:
     if name == "range" and len(args) == 1:
         starts = ["1", "2", *(f"{v} + 1" for v in site.variables), *site.variables]
         yield from (Change(changed(node, args=[expression(s), *args]), RARE) for s in starts)
+        for sequence in site.variables:
+            yield Change(expression(f"range(min({{e}}, len({sequence})))", e=args[0]), RARE)
         yield Change(expression("range(1, {e} + 1)", e=args[0]), USUAL)
         yield Change(expression("range({e} - 1, -1, -1)", e=args[0]), RARE)
     if name == "range" and len(args) == 1 and isinstance(args[0], ast.Call) and args[0].args:
@@ -335,6 +361,12 @@ def _nudges(node: ast.expr, site: Site) -> Iterator[Change]:
     parent = site.parent(node)
     if not isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript) or not _is_read(node):
         return
+    if (
+        isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.Add | ast.Sub)
+        and _is_literal(node.right)
+    ):
+        return  # Its constant is nudged instead.
     is_bound = isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node
     is_bound |= isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "range"
     is_value = isinstance(parent, ast.Return | ast.Assign | ast.Compare | ast.FormattedValue)

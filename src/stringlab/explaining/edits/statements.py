@@ -38,9 +38,9 @@ def _rewritings(node: ast.stmt, site: Site) -> Iterator[tuple[str, int, bool]]:
                     yield f"{name} = {code(value)}", COMMON, False
             yield from _list_changes(value, site)
         case ast.Assign([target], value):
+            if isinstance(value, ast.UnaryOp) and code(value)[0] in "+-":  # x =+ 1
+                yield f"{code(target)} {code(value)[0]}= {code(value.operand)}", COMMON, False
             yield f"{code(target)} += {code(value)}", USUAL, False
-            if isinstance(value, ast.UnaryOp):  # x =- 1
-                yield f"{code(target)} -= {code(value.operand)}", COMMON, False
             if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
                 yield code(value), COMMON, False
             yield f"{code(target)}.append({code(value)})", RARE, False

@@ -50,7 +50,8 @@ def style_findings(
             for check in _magic_numbers, _dead_code, _debugging, _missing_elif:
                 findings += check(part)
         elif isinstance(part.node, ast.Assign | ast.AnnAssign):
-            findings.append(_at(part.node, "global-variable", where_to_move(part, outline)))
+            advice = f"This is a global variable. {where_to_move(part, outline)}"
+            findings.append(_at(part.node, "global-variable", advice))
         for node in part.all(ast.Global):
             advice = "Pass this value as a parameter, and return its new value."
             findings.append(_at(node, "global-variable", advice))

@@ -73,6 +73,8 @@ def error_hint(mishap: Mishap, outline: Outline) -> str:
         return "The function must take the arguments that the statement gives it."
     if mishap.name == "NameError" and (found := re.search(r"'(\w+)'", mishap.text)):
         return _undefined(found[1], mishap.line or 0, outline)
+    if "is not callable" in mishap.text and (hidden := _hidden_function(mishap.line or 0, outline)):
+        return f"Your variable {hidden} hides the function of that name. Rename the variable."
     for name, pattern, words in _CAUSES:
         if name == mishap.name and (found := re.search(pattern, mishap.text)):
             kinds = {f"a{i}": kind_of(group or "") for i, group in enumerate(found.groups())}
@@ -86,6 +88,15 @@ def kind_of(type_name: str) -> str:
     if "function" in type_name or "method" in type_name:
         return "a function that is not called"
     return _KINDS.get(type_name) or f"{'an' if type_name[:1] in 'aeiou' else 'a'} {type_name}"
+
+
+def _hidden_function(line: int, outline: Outline) -> str | None:
+    if not (part := outline.part_at(line)):
+        return None
+    variables = {name for scope in part.scopes[1:] for name, f in scope.binds.items() if not f}
+    called = (getattr(call.func, "id", "") for call in part.all(ast.Call) if call.lineno == line)
+    hidden = (n for n in called if hasattr(builtins, n) or outline.definition(n))
+    return next(filter(variables.__contains__, hidden), None)
 
 
 def _undefined(name: str, line: int, outline: Outline) -> str:
@@ -107,6 +118,11 @@ def _undefined(name: str, line: int, outline: Outline) -> str:
     visible = {bound for scope in (here.scopes if here else ()) for bound in scope.binds}
     visible |= {part.name for part in outline.parts} | set(dir(builtins))
     close = get_close_matches(name, sorted(visible - {name}), n=1, cutoff=0.8)
+    names = here.all(ast.Name) if here and close else []
+    uses = [node for node in names if node.id == close[0]]
+    if uses and all(isinstance(node.ctx, ast.Store) for node in uses):
+        first = min(node.lineno for node in uses)
+        return f"{unknown} Line {first} sets {close[0]}, which nothing reads: one is misspelt."
     return f"{unknown} Did you mean {close[0]}?" if close else unknown
 
 

@@ -46,7 +46,8 @@ def syntax_finding(error: SyntaxError, text: str) -> Finding:
     lines = text.split("\n")
     line = min(max(error.lineno or 1, 1), len(lines))
     cause = _cause(error, lines, line) or "Look at this line and the one before it."
-    message = f"{type(error).__name__}: {error.msg.rstrip('.')}. {cause}"
+    said = error.msg.partition(". Maybe you meant")[0]  # It offers :=, which is never the answer.
+    message = f"{type(error).__name__}: {said.rstrip('.?')}. {cause}"
     return Finding(line, SYNTAX_ERROR, message, code=shortened(lines[line - 1].strip(), 200))
 
 

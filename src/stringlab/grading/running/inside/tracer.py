@@ -90,13 +90,15 @@ class LineCounter:
         self.lines, self.is_over, self._most_lines = 0, False, most_lines
 
     def count(self, frame: FrameType, event: str, arg: object) -> Any:
+        if event == "call" and frame.f_code.co_filename != FILENAME:
+            return None
         self.lines += 1
         if self.lines % _LINES_BETWEEN_LOOKS == 0:
             sizes = map(_size, frame.f_locals.values())
             if self.lines > self._most_lines or max(sizes, default=0) > _RUNAWAY_SIZE:
                 self.is_over = True
                 raise OutOfSteps
-        return self.count if event != "call" or frame.f_code.co_filename == FILENAME else None
+        return self.count
 
 
 def _size(value: Any) -> int:

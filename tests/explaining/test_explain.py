@@ -1,0 +1,190 @@
+import json
+import textwrap
+
+import pytest
+
+from stringlab._default import assignment as hw3b
+from stringlab.assignment import Assignment, Problem, Rules
+from stringlab.explaining.explanation import explain
+from stringlab.grading.running.process import child_processes
+from tests.helpers import DECODER, QUICK, ROOT, SOLVED, decoder_after, graded, with_bubblewrap
+
+FEEDBACK = ROOT / "tests/samples/feedback"
+
+
+def lists(rng):
+    return [([rng.randint(-9, 9) for _ in range(rng.randint(0, 7))],) for _ in range(200)]
+
+
+def exercise(model, rules=None):
+    return Assignment(
+        "Sample", "a.py", [Problem(model, 1, name="f", cases=lists)], rules=rules or Rules()
+    )
+
+
+TOTAL = exercise(lambda v: sum(v))
+LARGEST = exercise(lambda v: max(v, default=0))
+DISTINCT = exercise(lambda v: list(dict.fromkeys(v)))
+DESCENDING = exercise(lambda v: sorted(v, reverse=True))
+
+
+def explained(source, assignment=hw3b, **options):
+    data = textwrap.dedent(source).encode()
+    return explain(assignment, "a.py", data, child_processes(), limits=QUICK, **options)
+
+
+@pytest.mark.parametrize(
+    ("assignment", "body", "lines"),
+    [
+        (TOTAL, "t = 0|for i in range(1, len(v)):|    t += v[i]|return t", [3]),
+        (TOTAL, "t = 0|for x in v:|    t =+ x|return t", [4]),
+        (TOTAL, "t = 0|for x in v:|    t += x|    return t", [5]),
+        (TOTAL, "t = 0|for x in v:|    t += x|print(t)", [5]),
+        (TOTAL, "t = i = 0|while i < len(v):|    t += v[i]|return t", [4]),
+        (TOTAL, "t = 1|for x in v:|    t -= x|return t", [2, 4]),
+        (TOTAL, "return int(math.fsum(v))", [2]),
+        (LARGEST, "best = v[0]|for x in v:|    best = max(best, x)|return best", [2]),
+        (DISTINCT, "r = []|for x in v:|    if x not in r:|        r = r.append(x)|return r", [5]),
+        (DISTINCT, "r = []|for x in v:|    if x not in r:|        r += x|return r", [5]),
+        (DESCENDING, "return v.sort(reverse=True)", [2]),
+        (DESCENDING, "é = 'é'; v.sort()|return v", [2]),
+    ],
+)
+def test_a_proven_line_and_its_repair(assignment, body, lines):
+    source = "def f(v):\n" + "".join(f"    {line}\n" for line in body.split("|"))
+    found = explained(source, assignment)
+    assert set(lines) <= {suspect.line for suspect in found.suspects if suspect.proven}
+    assert graded(found.repaired, assignment=assignment).ok
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("deal_bug_gets_ranking_hint", 4), ("infinite_while", 8), ("helper_prints", 6), ("missing_f_prefix", 27),
+     ("lookalike_letter", 12), ("leftover_return_42", 42), ("wrong_variable_gets_deal_hint", 44)],
+)  # fmt: skip
+def test_the_line_at_fault_in_the_homework(name, line):
+    found = explained((FEEDBACK / f"{name}.py").read_text("utf-8"))
+    assert (found.suspects[0].line, found.suspects[0].proven) == (line, True)
+    repaired = graded(found.repaired)
+    assert (repaired.score, repaired.rules) == (30, ())
+
+
+def test_a_repair_never_breaks_a_rule():
+    source = "def f(v):\n    return v.sort(reverse=True)\n"
+    banning = DESCENDING.replace(rules=Rules(banned=["sorted"]))
+    assert "sorted" not in (explained(source, banning).repaired or "")
+
+
+def test_an_edit_that_fails_one_rare_case_is_no_proof():
+    source = "def f(v):\n    return sum(v) + 1 + 1000 * (len(v) == 7) * (sum(v) // 20)\n"
+    found = explained(
+        source, TOTAL.replace(problems=[TOTAL.problems[0].replace(examples=[([9] * 7,)])])
+    )
+    assert found.repaired is None or "1000" not in found.repaired
+
+
+def test_without_a_proof_it_says_that_it_guesses():
+    found = explained((ROOT / "examples/hw3b.py").read_text())
+    assert found.repaired is None
+    assert {(s.proven, s.why[:7]) for s in found.suspects} == {(False, "A guess")}
+
+
+def test_what_lasts_between_calls_is_suspected():
+    source = (
+        "def f(v, r=[]):\n    r += [x for i, x in enumerate(v) if x not in v[:i]]\n    return r\n"
+    )
+    assert [suspect.line for suspect in explained(source, DISTINCT).suspects] == [1]
+
+
+def test_the_steps_of_a_call():
+    source = """\
+        def twice(n):
+            print('in', n)
+            return 2 * n
+        def f(v):
+            t = twice(v[0])
+            return t
+    """
+    steps = explained(source, TOTAL, call="f([4])").steps
+    assert [(s.kind, s.depth, s.line, s.changed, s.result, s.printed) for s in steps] == [
+        ("call", 0, 4, {"v": "[4]"}, None, ""),
+        ("line", 0, 5, {"t": "8"}, None, ""),
+        ("call", 1, 1, {"n": "4"}, None, ""),
+        ("line", 1, 2, {}, None, "in 4\n"),
+        ("line", 1, 3, {}, None, ""),
+        ("return", 1, 3, {}, "8", ""),
+        ("line", 0, 6, {}, None, ""),
+        ("return", 0, 6, {}, "8", ""),
+    ]
+
+
+def test_long_loops_fold_and_keep_their_effect():
+    source = "def f(n):\n    t = 0\n    for i in range(n):\n        for j in range(n):\n            t += 1\n    return t\n"
+    steps = explained(source, TOTAL, call="f(30)").steps
+    assert (len(steps) <= 60, steps[-1].result) == (True, "900")
+    assert {"27 more rounds"} == {step.code for step in steps if step.kind == "fold"}
+
+
+@pytest.mark.parametrize(
+    "accident",
+    [
+        "while True: print('x')",
+        "input()",
+        "import os; os._exit(0)",
+        "funDecode1(msg)",
+        "raise OSError('\\x1b[2J')",
+    ],
+)
+def test_an_accident_is_explained(accident):
+    found = explained(decoder_after(accident))
+    assert (found.failure.error is not None, len(found.steps) <= 125) == (True, True)
+    assert 2 in [suspect.line for suspect in found.suspects]
+
+
+def test_the_command(run, tmp_path):
+    source = (FEEDBACK / "debug_print_hidden.py").read_text()
+    (tmp_path / "hw3b.py").write_text(source)
+    assert "explain" in run("check").stdout
+    text = run("explain")
+    assert (text.returncode, "A change on this line is enough" in text.stdout) == (1, True)
+    assert "\n+" not in text.stdout
+    assert "\n+" in run("explain", "--reveal").stdout
+    data = json.loads(run("explain", "--format", "json").stdout)
+    assert (data["problem"], data["args"], data["got"]) == (
+        "mastermindScore",
+        ["aa", "ab"],
+        "No matches",
+    )
+    assert (data["printed"], "repaired" in data) == ("exact is 0\n", False)
+    assert data["suspects"][0].items() >= {"line": 15, "proven": True}.items()
+    repaired = json.loads(run("explain", "--format", "json", "--reveal").stdout)["repaired"]
+    assert (graded(repaired).score, (tmp_path / "hw3b.py").read_text()) == (30, source)
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "words"),
+    [
+        (["--problem", "playPoker"], 0, "playPoker passes every case"),
+        (["--problem", "poker"], 2, "no problem 'poker'"),
+        ([], 1, "breaks funDecode1"),
+        (["--call", "playPoker('QD-JS-2C', 1)"], 0, "which is right"),
+        (["--call", "funDecode1('hello')"], 1, "This call is wrong"),
+        (["--call", "playPoker('QD-QD', 1)"], 0, "not checked"),
+        (["--call", "getCard('QD-JS', 1)"], 0, "returned  'JS'"),
+        (["--call", "playPoker(open('x'))"], 2, "literal arguments"),
+        (["--call", "nothing()"], 2, "no function named nothing"),
+    ],
+)
+def test_choosing_what_to_explain(run, tmp_path, args, status, words):
+    (tmp_path / "hw3b.py").write_text(
+        SOLVED + DECODER.replace("'z'", "'a'").replace("[:-1]", "[1:]")
+    )
+    result = run("explain", *args)
+    assert (result.returncode, words in result.stdout + result.stderr) == (status, True)
+
+
+@with_bubblewrap
+def test_it_works_confined_and_from_a_pack(run):
+    pack, sample = ROOT / "tests/data/hw4-version-1.pack", ROOT / "examples/hw4/class/slips.py"
+    result = run("explain", sample, "--assignment", pack, "--problem", "running_means", "--confine")
+    assert "A change on this line is enough" in result.stdout
