@@ -34,6 +34,9 @@ def needs(program):
     return pytest.mark.skipif(is_missing, reason=f"needs {program}")
 
 
+in_a_browser = [needs("chromium"), needs("npm")]
+
+
 def graded(*sources, limits=QUICK, assignment=hw3b):
     source = "".join(map(textwrap.dedent, sources))
     return grade(assignment, assignment.file, source.encode(), child_processes(), limits)

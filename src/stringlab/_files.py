@@ -42,9 +42,16 @@ def write_whole(path: Path, data: bytes) -> None:
 def package_sources(leave_out: tuple[str, ...]) -> dict[str, bytes]:
     """This package's Python files by their paths, but for the named subpackages."""
     package = Path(__file__).parent
-    paths = (path.relative_to(package) for path in sorted(package.rglob("*.py")))
+    folders = (path for path in package.iterdir() if path.name not in (*leave_out, "web"))
+    paths = [*package.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))]
+    paths += [] if "web" in leave_out else package.glob("web/*.py")  # Not its npm packages.
     return {
-        f"{package.name}/{path.as_posix()}": (package / path).read_bytes()
-        for path in paths
-        if path.parts[0] not in leave_out
+        path.relative_to(package.parent).as_posix(): path.read_bytes() for path in sorted(paths)
     }
+
+
+def cache_folder() -> Path | None:
+    """The user's own, which may not exist or be writable. None if they have no home."""
+    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
+    folder = Path(os.path.expanduser(cache), "stringlab")  # noqa: PTH111
+    return folder if folder.is_absolute() else None

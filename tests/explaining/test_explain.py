@@ -76,11 +76,10 @@ def test_a_repair_never_breaks_a_rule():
 
 
 def test_an_edit_that_fails_one_rare_case_is_no_proof():
-    source = "def f(v):\n    return sum(v) + 1 + 1000 * (len(v) == 7) * (sum(v) // 20)\n"
-    found = explained(
-        source, TOTAL.replace(problems=[TOTAL.problems[0].replace(examples=[([9] * 7,)])])
-    )
-    assert found.repaired is None or "1000" not in found.repaired
+    rare = TOTAL.replace(problems=[TOTAL.problems[0].replace(examples=[([1000] * 8,)])])
+    source = "def f(v):\n    return int(str(sum(v))[:3]) + 1\n"
+    assert "+ 1" not in explained(source, TOTAL).repaired
+    assert "[:3]" not in (explained(source, rare).repaired or "")
 
 
 def test_without_a_proof_it_says_that_it_guesses():

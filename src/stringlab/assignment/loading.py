@@ -1,6 +1,5 @@
 """Open an assignment: run an author's file, or read a pack."""
 
-import _thread
 import builtins
 import linecache
 import sys
@@ -92,28 +91,30 @@ def _check_comparisons(assignment: Assignment) -> None:
 @contextmanager
 def _mistakes_located(file: str) -> Iterator[None]:
     """Turn whatever goes wrong in an author's code into one message with its line."""
-    is_late = threading.Event()
-
-    def interrupt() -> None:
-        is_late.set()
-        _thread.interrupt_main()
-
-    timer = threading.Timer(MAKING_SECONDS, interrupt)
-    if threading.current_thread() is threading.main_thread() and sys.platform != "emscripten":
+    timer = threading.Timer(MAKING_SECONDS, _interrupt, [threading.get_ident()])
+    if sys.platform != "emscripten":  # It has no threads, and is given no author's code.
         timer.start()
     try:
         yield
-    except BaseException as error:
-        if isinstance(error, KeyboardInterrupt) and not is_late.is_set():
-            raise
+    except (Exception, SystemExit, _TooSlow) as error:
         line = _line_of(error, file)
-        if line is None and not isinstance(error, InputError | KeyboardInterrupt):
+        if line is None and not isinstance(error, InputError | _TooSlow):
             raise  # None of the author's code was running, so the fault is ours.
         raise AssignmentError(
             f"{file}{f', line {line}' if line else ''}: {_cause(error)}"
         ) from None
     finally:
         timer.cancel()
+
+
+class _TooSlow(BaseException):
+    pass
+
+
+def _interrupt(thread: int) -> None:
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_TooSlow))
 
 
 def _line_of(error: BaseException, file: str) -> int | None:
@@ -133,7 +134,7 @@ def _line_of(error: BaseException, file: str) -> int | None:
 def _cause(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, _TooSlow):
         return f"still running after {MAKING_SECONDS:g} seconds: is this an endless loop?"
     cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
     if isinstance(error, ModuleNotFoundError):

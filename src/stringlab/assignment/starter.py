@@ -78,7 +78,7 @@ def _comment(text: str, indent: str = "") -> str:
 
 def _rules_comment(assignment: Assignment) -> str:
     rules = assignment.rules
-    lines = [f"The problems and rules are in {statement_file(assignment)}, beside this file."]
+    lines = ["The statement has the problems and the rules in full."]
     lines += ["Do not use lists."] * (not rules.allow_lists)
     lines += ["Do not use recursion."] * (not rules.allow_recursion)
     if rules.bans:

@@ -5,13 +5,12 @@ both are unchanged. An instructor's file may depend on anything, so its cases ar
 """
 
 import marshal
-import os
 import sys
 from contextlib import suppress
 from importlib.util import source_hash
 from pathlib import Path
 
-from .._files import write_whole
+from .._files import cache_folder, write_whole
 from .assignment import Assignment, with_cases
 from .cases import Cases
 
@@ -46,6 +45,4 @@ def _fingerprint(folders: list[Path]) -> bytes:
 
 def _places(name: str) -> list[Path]:
     """Beside the package's bytecode or, if that is read-only, in the user's cache."""
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
-    places = [_PACKAGE / "__pycache__", Path(os.path.expanduser(cache), "stringlab")]  # noqa: PTH111
-    return [place / name for place in places if place.is_absolute()]
+    return [folder / name for folder in (_PACKAGE / "__pycache__", cache_folder()) if folder]

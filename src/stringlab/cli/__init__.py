@@ -18,6 +18,7 @@ _COMMANDS = (
     "show",
     "check",
     "explain",
+    "web",
     "grade",
     "bundle",
     "assignment",

@@ -30,7 +30,7 @@ from .steps import Step, steps_of
 from .suspects import Suspect, lasting_values, suspects_of
 
 _MOST_EVENTS = 6000
-_MOST_SECONDS, _FEWEST_SEARCH_SECONDS = 7.5, 1.0
+_FEWEST_SEARCH_SECONDS = 1.0
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
 _SEARCH_LIMITS = Limits(call_seconds=1.0, call_steps=2_000_000, memory_bytes=2**28)
 
@@ -62,8 +62,12 @@ def explain(
     problem: str | None = None,
     call: str | None = None,
     limits: Limits | None = None,
+    seconds: float = 7.5,
 ) -> Explanation:
-    """The first problem that fails, or the one named; or else a `call` with literal arguments."""
+    """The first problem that fails, or the one named; or else a `call` with literal arguments.
+
+    The search for the line at fault ends `seconds` after the start; with 0, there is none.
+    """
     started = time.monotonic()
     named = assignment[problem] if problem else None
     asked = parse_call(call) if call is not None else None
@@ -80,9 +84,11 @@ def explain(
             return Explanation(report, named.name if named else None)
         result, verdict = report.problems[chosen.name], grading.verdicts[chosen.name]
         shown = _traced_failure(grading, submission, chosen, result, verdict)
+    if not seconds:
+        return shown
     if not verdict.counterexample or not verdict.counterexample.is_repeatable:
         return replace(shown, suspects=lasting_values(submission.outline, result.function))
-    seconds = max(_MOST_SECONDS - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
+    seconds = max(seconds - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
     deadline = time.monotonic() + seconds
     with Runner(back, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
         bench = Bench(assignment, submission, Examiner(assignment, chosen, result.function, runner))

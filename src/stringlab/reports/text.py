@@ -38,8 +38,7 @@ def _style(report: Report, paint: Paint, is_brief: bool) -> list[str]:
     if report.style and is_brief:
         count = counted(len(wording.remarks(report.style)), "note")
         return [paint(f"Style: {count}, shown once nothing fails, or with --style.", "quiet")]
-    title = f"Style, which may cost about {counted(report.style_deduction, 'point')}"
-    return _section(title, finding_lines(report.style), paint)
+    return _section(wording.style_title(report), finding_lines(report.style), paint)
 
 
 def _table(report: Report, paint: Paint) -> Iterator[str]:

@@ -55,6 +55,10 @@ def groups(result: ProblemResult) -> str:
     return printable("; ".join(outcomes)) if result.failure and result.cases else ""
 
 
+def style_title(report: Report) -> str:
+    return f"Style, which may cost about {counted(report.style_deduction, 'point')}"
+
+
 def cannot_read(report: Report) -> str:
     version = ".".join(report.python.split(".")[:2])
     return f"Python {version} cannot read this file, so nothing was run."

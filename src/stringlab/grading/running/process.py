@@ -15,6 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 from .confinement import PYTHON, SCRATCH, Confinement, bubblewrap_command, require_bubblewrap
+from .inside import MODULES
 from .inside.protocol import FILENAME
 from .limits import Limits
 from .outcome import Kind, LostError, Mishap, Reply, read_reply
@@ -22,8 +23,6 @@ from .runner import StartBack
 from .scratch import scratch_folder, sweep
 from .tether import Tethered
 
-_INSIDE = "protocol", "meter", "pace", "surroundings", "tracer", "learner", "child"
-_MODULES = "_plain", *(f"grading.running.inside.{name}" for name in _INSIDE)
 # Each module gets builtins of its own, which a learner's code cannot rebind.
 _BOOTSTRAP = """\
 import marshal, sys
@@ -141,7 +140,7 @@ class ChildProcess:
 @cache
 def _child_code() -> Any:
     package = Path(__file__).parents[2]
-    paths = {name: f"{package.joinpath(*name.split('.'))}.py" for name in _MODULES}
+    paths = {name: f"{package.joinpath(*name.split('.'))}.py" for name in MODULES}
     return [(f"_grader.{n}", SourceFileLoader(n, path).get_code(n)) for n, path in paths.items()]
 
 

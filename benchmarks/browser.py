@@ -1,0 +1,69 @@
+"""A static host and a Chromium, for the web benchmark and the page's tests."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+class Host(ThreadingHTTPServer):
+    """It sends no special headers. A path with `missing` in it is not found."""
+
+    missing = "nothing"
+
+    @property
+    def address(self) -> str:
+        return f"http://127.0.0.1:{self.server_port}"
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """A page that closes drops its downloads."""
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    server: Host
+
+    def do_GET(self) -> None:
+        if self.server.missing in self.path:
+            self.send_error(404)
+        else:
+            super().do_GET()
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+@contextmanager
+def static_host(folder: Path) -> Iterator[Host]:
+    with Host(("127.0.0.1", 0), partial(_Handler, directory=str(folder))) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        try:
+            yield host
+        finally:
+            host.shutdown()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET)
+
+
+def open_code(page: Page, source: str) -> None:
+    """Give the page this code, as a file from disk."""
+    page.set_input_files(
+        "#file", {"name": "mine.py", "mimeType": "text/plain", "buffer": source.encode()}
+    )
+    page.wait_for_function("() => !document.getElementById('file').value")
+
+
+def until_idle(page: Page) -> str:
+    """Wait for the running job, and give what the page then announces."""
+    page.wait_for_selector("#results[aria-busy=false]", timeout=180_000)
+    return page.inner_text("#status")

@@ -1,0 +1,82 @@
+"""The page in Chromium, against a bare Pyodide and against the command line."""
+
+import gzip
+import shutil
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from stringlab.web.toolchain import built_parts
+
+from .browser import chromium, open_code, static_host
+from .check import CORRECT_SAMPLES
+from .measure import STRINGLAB, Scorecard, seconds
+
+ENDLESS = CORRECT_SAMPLES[0].parents[1] / "feedback/infinite_while.py"
+BARE_WORKER = "import {loadPyodide} from './pyodide.mjs'; (await loadPyodide()).runPython('1'); postMessage(1);"
+BARE_PAGE = """<script>window.booted = new Promise((done) => {
+  new Worker('worker.js', {type: 'module'}).onmessage = () => done(performance.now()) })</script>"""
+# Timed inside the page, so that the driver's own delays do not count.
+WATCH_BOOT = """window.booted = new Promise((done) => new MutationObserver(() => {
+  if (document.querySelector('.cm-content')) window.typable ??= performance.now();
+  if (document.getElementById('status')?.textContent === 'Ready') done(performance.now());
+}).observe(document, {childList: true, subtree: true}))"""
+TIME_CHECK = """() => new Promise((done) => {
+  const start = performance.now(), results = document.getElementById('results');
+  new MutationObserver(() => results.ariaBusy === 'false' && done(performance.now() - start))
+    .observe(results, {attributes: true});
+  document.getElementById('check').click();
+})"""
+
+
+def booted(browser: Browser, address: str, script: str = "") -> tuple[Page, float]:
+    """A first visit, and the seconds until Python is ready."""
+    page = browser.new_page(service_workers="block")
+    page.add_init_script(script)
+    page.goto(address)
+    return page, page.evaluate("window.booted") / 1000
+
+
+def check_ratio(page: Page, file: Path, rounds: int) -> float:
+    open_code(page, file.read_text("utf-8"))
+    command = partial(subprocess.run, [*STRINGLAB, "check", file], capture_output=True)
+    return float(median(page.evaluate(TIME_CHECK) / 1000 / seconds(command) for _ in range(rounds)))
+
+
+def write_bare_site(folder: Path) -> None:
+    packages = max(built_parts(print).parent.glob("packages-*"), key=lambda p: p.stat().st_mtime)
+    shutil.copytree(packages / "node_modules/pyodide", folder)
+    (folder / "worker.js").write_text(BARE_WORKER)
+    (folder / "index.html").write_text(BARE_PAGE)
+
+
+if __name__ == "__main__":
+    card = Scorecard()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        subprocess.run([*STRINGLAB, "web", "--out", root / "site"], check=True, capture_output=True)
+        write_bare_site(root / "bare")
+        files = (path for path in (root / "site").rglob("*") if path.is_file())
+        size = sum(len(gzip.compress(path.read_bytes())) for path in files)
+        boots, typables = [], []
+        with static_host(root) as host, chromium() as browser:
+            for _ in range(5):
+                bare, theirs = booted(browser, f"{host.address}/bare/")
+                bare.close()
+                page, ours = booted(browser, f"{host.address}/site/", WATCH_BOOT)
+                boots.append(ours / theirs)
+                typables.append(page.evaluate("window.typable") / 1000 / ours)
+                page.close()
+            page, _ = booted(browser, f"{host.address}/site/", WATCH_BOOT)
+            checks = [check_ratio(page, file, rounds=5) for file in CORRECT_SAMPLES]
+            endless = check_ratio(page, ENDLESS, rounds=3)
+    card.at_most("time until one can type / until Python is ready", median(typables), 0.5)
+    card.at_most("time until the first check can run / a bare Pyodide boot", median(boots), 1.5)
+    card.at_most("a check of the median correct sample / the command line's", median(checks), 2)
+    card.at_most("an endless loop / the command line's", endless, 2)
+    card.at_most("the whole site under gzip, in MB", size / 1e6, 8)
+    card.finish()

@@ -1,0 +1,42 @@
+"""Run in Pyodide at build time. Compiling in the browser would take longer than Pyodide's boot."""
+
+import importlib
+import importlib.util
+import marshal
+import sys
+import zipfile
+from pathlib import Path
+
+BUILD = Path("/build")
+UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
+LOADED_LATER = ["stringlab.assignment.packs", "stringlab.hw3b", "difflib", "string", "decimal"]
+
+
+def bytecode(source: bytes, name: str) -> bytes:
+    code = compile(source, name, "exec", dont_inherit=True)
+    return importlib.util.MAGIC_NUMBER + UNCHECKED_HASH + marshal.dumps(code)
+
+
+# The package's own first module would bring in the answers to Homework 3b.
+(BUILD / "python/stringlab/__init__.py").write_text("")
+for path in (BUILD / "python").rglob("*.py"):
+    relative = path.relative_to(BUILD / "python")
+    target = BUILD / "parts/compiled" / relative.with_suffix(".pyc")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(bytecode(path.read_bytes(), str(relative)))
+
+sys.path.insert(0, str(BUILD / "parts/compiled"))
+for module in "stringlab.web.in_browser", *LOADED_LATER:
+    importlib.import_module(module)
+library = next(entry for entry in sys.path if entry.endswith(".zip"))
+used = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+with (
+    zipfile.ZipFile(library) as old,
+    zipfile.ZipFile(BUILD / "parts/python/python_stdlib.zip", "w") as new,
+):
+    for name in old.namelist():
+        data = old.read(name)
+        # Pyodide reads the source of its own modules.
+        if f"{library}/{name}" in used and name.endswith(".py") and "pyodide" not in name:
+            name, data = name + "c", bytecode(data, f"{library}/{name}")
+        new.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)

@@ -1,0 +1,83 @@
+/** Runs one job at a time, and says what is going on. */
+import { byId } from "./dom";
+import { dismiss, notify } from "./notices";
+import { NotLoaded, Python, Stopped } from "./python";
+import type { Site } from "./types";
+
+const NOT_LOADED =
+  "Python could not be loaded, so checking does not work yet. Your code is safe. " +
+  "Check your connection, or try a newer browser.";
+
+/** Shown beside the Check button, and read out by a screen reader. */
+export function announce(words: string): void {
+  byId("status").textContent = words;
+}
+
+export class Jobs {
+  private readonly python: Python;
+  private latest = 0;
+  private isLoaded = false;
+
+  constructor(
+    site: Site,
+    private readonly onLoaded: () => void,
+  ) {
+    this.python = new Python(site);
+    byId("stop").addEventListener("click", () => this.python.stop());
+    this.load();
+  }
+
+  /** Null if there is no result, in which case the learner has been told why. */
+  async run<Result>(
+    doing: string,
+    job: (python: Python) => Promise<Result>,
+  ): Promise<Result | null> {
+    const own = ++this.latest;
+    announce(this.isLoaded ? doing : `Loading Python, then ${doing.toLowerCase()}`);
+    this.showStop(true);
+    try {
+      const result = await job(this.python);
+      announce("");
+      this.loaded();
+      return result;
+    } catch (error) {
+      if (own === this.latest) this.explain(error);
+      return null;
+    } finally {
+      if (own === this.latest) this.showStop(false);
+    }
+  }
+
+  private async load(): Promise<void> {
+    const before = this.latest;
+    announce("Loading Python…");
+    try {
+      await this.python.ready();
+      if (before === this.latest) announce("Ready");
+      this.loaded();
+    } catch (error) {
+      this.explain(error);
+    }
+  }
+
+  private loaded(): void {
+    dismiss("python");
+    if (!this.isLoaded) this.onLoaded();
+    this.isLoaded = true;
+  }
+
+  private explain(error: unknown): void {
+    if (error instanceof NotLoaded) {
+      announce("Python is not loaded");
+      notify("python", NOT_LOADED, ["Try again", () => this.load()]);
+    } else {
+      announce(error instanceof Stopped ? "Stopped" : (error as Error).message);
+    }
+  }
+
+  private showStop(isRunning: boolean): void {
+    if (document.activeElement === byId("stop")) byId("check").focus();
+    byId("stop").hidden = !isRunning;
+    byId("results").setAttribute("aria-busy", String(isRunning));
+  }
+}

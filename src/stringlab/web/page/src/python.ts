@@ -1,0 +1,113 @@
+/** Python in a worker, which is replaced whenever it has to be ended. */
+import type { Checked, Explained, FromWorker, Job, Loss, Site, ToWorker } from "./types";
+
+const TICK_MS = 250;
+/** Counted in ticks, so that a laptop's sleep is not taken for a hang. */
+const MOST_SILENT_TICKS = 32;
+const MOST_LOSSES = 24;
+
+export class Stopped extends Error {}
+export class NotLoaded extends Error {}
+
+type Ending = Extract<FromWorker, { type: "done" }> | { type: "lost"; loss: Loss };
+
+export class Python {
+  private worker: Worker | null = null;
+  private booted: Promise<Worker> | null = null;
+  private abort: (() => void) | null = null;
+  private isWorking = false;
+
+  constructor(private readonly site: Site) {}
+
+  /** Rejects with NotLoaded, after which the next call tries again. */
+  ready(): Promise<Worker> {
+    this.booted ??= this.boot();
+    return this.booted;
+  }
+
+  /** Rejects with Stopped if it is stopped, or if another job takes its place. */
+  async run(job: Job & { kind: "check" }): Promise<Checked>;
+  async run(job: Job): Promise<Explained>;
+  async run(job: Job): Promise<Checked | Explained> {
+    this.stop();
+    const stopped = new Promise<never>((_, reject) => {
+      this.abort = () => reject(new Stopped());
+    });
+    let losses: Loss[] = [];
+    for (let round = 0; round < MOST_LOSSES; round++) {
+      const worker = await Promise.race([stopped, this.ready()]);
+      const ending = await this.attempt(worker, { ...job, losses }, stopped);
+      if (ending.type === "done") {
+        if (ending.answer) return ending.answer;
+        throw new Error(ending.error);
+      }
+      this.discard();
+      // Before any of the learner's code has run, there is no call to blame.
+      if (ending.loss.request === 0) break;
+      losses = [...losses.filter((loss) => loss.request !== ending.loss.request), ending.loss];
+    }
+    throw new Error("Python keeps stopping on this code, so there is no result.");
+  }
+
+  stop(): void {
+    this.abort?.();
+    if (this.isWorking) {
+      this.discard();
+      this.ready().catch(() => {}); // The next job says so, if it fails again.
+    }
+  }
+
+  private discard(): void {
+    this.worker?.terminate();
+    this.worker = this.booted = null;
+    this.isWorking = false;
+  }
+
+  private boot(): Promise<Worker> {
+    const { page, python, homework } = this.site.folders;
+    const at = (path: string) => new URL(path, location.href).href;
+    const booting = new Promise<Worker>((resolve, reject) => {
+      const worker = new Worker(at(`${page}/worker.js`), { type: "module" });
+      this.worker = worker;
+      worker.onerror = reject;
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
+        data.type === "ready" ? resolve(worker) : reject(data);
+      const places: ToWorker = { python: at(`${python}/`), grader: at(`${homework}/grader.zip`) };
+      worker.postMessage(places);
+    });
+    return booting.catch(() => {
+      this.discard();
+      throw new NotLoaded();
+    });
+  }
+
+  private async attempt(worker: Worker, job: ToWorker, stopped: Promise<never>): Promise<Ending> {
+    let timer = 0;
+    const ending = new Promise<Ending>((resolve) => {
+      let place: Omit<Loss, "hasDied"> = { request: 0, call: null };
+      let silence = 0;
+      const lose = (hasDied: boolean) => resolve({ type: "lost", loss: { ...place, hasDied } });
+      timer = setInterval(
+        () => ++silence > MOST_SILENT_TICKS && place.request && lose(false),
+        TICK_MS,
+      );
+      worker.onerror = () => lose(true);
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        silence = 0;
+        if (data.type === "beat")
+          place = { request: data.request, call: data.isExact ? data.call : null };
+        else if (data.type === "done") resolve(data);
+        else lose(true);
+      };
+    });
+    this.isWorking = true;
+    worker.postMessage(job);
+    try {
+      const result = await Promise.race([stopped, ending]);
+      this.isWorking = false;
+      return result;
+    } finally {
+      clearInterval(timer);
+    }
+  }
+}

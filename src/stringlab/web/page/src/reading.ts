@@ -1,0 +1,56 @@
+/** The list of problems, and the statement of the chosen one. */
+import MarkdownIt from "markdown-it";
+import { button, byId, element, fill } from "./dom";
+import type { ProblemResult, Site } from "./types";
+
+// It escapes any HTML in its input.
+const markdown = new MarkdownIt({ html: false });
+const SIGNS = { passed: "✓", failed: "✗", forfeit: "!", not_attempted: "" };
+
+export class Reading {
+  private readonly entries: HTMLButtonElement[];
+
+  constructor(
+    private readonly site: Site,
+    private readonly onChoice: (problem: Site["problems"][number]) => void,
+  ) {
+    const labels = ["Overview and rules", ...site.problems.map((problem) => problem.name)];
+    this.entries = labels.map((_, index) => button("", () => this.choose(index)));
+    fill(this.entries[0] as HTMLElement, element("span", "", labels[0]));
+    fill(byId("problems"), ...this.entries.map((entry) => element("li", "", entry)));
+    this.showResults([]);
+    this.choose(0);
+  }
+
+  showResults(results: ProblemResult[]): void {
+    this.site.problems.forEach((problem, index) => {
+      const result = results[index];
+      const status = result?.status ?? "not_attempted";
+      const sign = element("span", `sign ${status}`, SIGNS[status]);
+      sign.setAttribute("aria-hidden", "true");
+      const points = status === "not_attempted" ? problem.points : result?.points;
+      const isRival = problem.oneOf && this.site.problems[index - 1]?.oneOf === problem.oneOf;
+      fill(
+        this.entries[index + 1] as HTMLElement,
+        element("span", "name", isRival && element("i", "quiet", "or "), problem.name),
+        sign,
+        element("span", "quiet points", `${points} ${problem.bonus ? "bonus" : "pts"}`),
+      );
+    });
+  }
+
+  private choose(chosen: number): void {
+    for (const [index, entry] of this.entries.entries()) {
+      entry.setAttribute("aria-current", String(index === chosen));
+    }
+    const problem = this.site.problems[chosen - 1];
+    const statement = byId("statement");
+    // The page has the title already.
+    const text = problem?.statement ?? this.site.overview.replace(/^# .*/, "## Overview");
+    statement.innerHTML = markdown.render(text);
+    for (const wide of statement.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+    for (const link of statement.querySelectorAll("a")) link.target = "_blank";
+    byId("statement-scroller").scrollTop = 0;
+    if (problem) this.onChoice(problem);
+  }
+}

@@ -1,0 +1,99 @@
+/** The shapes that Python hands to the page: see site.py and in_browser.py. */
+
+export interface Site {
+  title: string;
+  file: string;
+  starter: string;
+  overview: string;
+  folders: { page: string; python: string; homework: string };
+  problems: {
+    name: string;
+    points: string;
+    bonus: boolean;
+    oneOf: string;
+    statement: string;
+    example: string;
+  }[];
+}
+
+export interface Failure {
+  call: string;
+  expected: string;
+  label: "got" | "error";
+  outcome: string;
+  differsAt: number | null;
+  printed: string;
+  groups: string;
+  hint: string;
+  line: number | null;
+  code: string | null;
+}
+
+export interface ProblemResult {
+  name: string;
+  status: "passed" | "failed" | "forfeit" | "not_attempted";
+  points: string;
+  verdict: string;
+  failure: Failure | null;
+}
+
+export interface Remark {
+  lines: number[];
+  words: string;
+  code: string;
+}
+
+export interface Checked {
+  score: string;
+  ok: boolean;
+  unreadable: string;
+  problems: ProblemResult[];
+  rules: Remark[];
+  style: Remark[];
+  styleTitle: string;
+  notes: string[];
+}
+
+export interface Step {
+  kind: "call" | "line" | "return" | "raise" | "fold";
+  depth: number;
+  line: number;
+  function: string;
+  code: string;
+  changed: Record<string, string>;
+  result: string | null;
+  printed: string;
+}
+
+export interface Explained {
+  call: string | null;
+  result: string | null;
+  error: string | null;
+  right: boolean | null;
+  failure: Failure | null;
+  printed: string;
+  steps: Step[];
+  suspects: { line: number; proven: boolean; why: string; code: string }[];
+  changes: [sign: "+" | "-", line: number, code: string][];
+}
+
+export interface Job {
+  kind: "check" | "trace" | "search";
+  source: string;
+  problem?: string;
+  call?: string;
+}
+
+/** A call during which a worker was ended. `call` is null until it is known which. */
+export interface Loss {
+  request: number;
+  call: number | null;
+  hasDied: boolean;
+}
+
+export type ToWorker = { python: string; grader: string } | (Job & { losses: Loss[] });
+
+export type FromWorker =
+  | { type: "ready" | "broken" | "died" }
+  | { type: "beat"; request: number; call: number; isExact: boolean }
+  | { type: "done"; answer?: Checked | Explained; error?: string };

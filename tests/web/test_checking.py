@@ -1,0 +1,192 @@
+import json
+
+import pytest
+
+from benchmarks.browser import open_code, until_idle
+from stringlab.grading import check as check_file
+from stringlab.reports.json_report import as_json
+from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
+from tests.web.conftest import check
+
+pytestmark = in_a_browser
+SAMPLES = ROOT / "tests/samples"
+MARKUP = "<img src=x onerror=alert(1)>"
+KEEP_ANSWERS = """window.Worker = class extends Worker {
+  constructor(...args) {
+    super(...args);
+    this.addEventListener('message', ({data}) => { if (data.answer) window.answer = data.answer; });
+  }
+}"""
+
+
+def verdicts(report):
+    """All but Python's own wording, which changes from version to version."""
+    problems = {
+        name: [result[key] for key in ("status", "points", "cases", "passed")]
+        + [
+            result["failure"]
+            and [result["failure"][key] for key in ("args", "got", "line", "printed")]
+        ]
+        for name, result in report["problems"].items()
+    }
+    return (
+        report["score"],
+        problems,
+        [(f["line"], f["rule"]) for f in report["rules"] + report["style"]],
+    )
+
+
+def test_the_page_gives_the_command_lines_verdicts(context, visit):
+    context.add_init_script(KEEP_ANSWERS)
+    page = visit()
+    named = "builtins_print help_call misspelt_import random_unseeded flaky_verdict".split()
+    files = [
+        *SAMPLES.glob("correct/*.py"),
+        *SAMPLES.glob("feedback/*"),
+        *ROOT.glob("examples/class/*"),
+    ]
+    for file in files + [SAMPLES / f"verdicts/{name}.py" for name in named]:
+        check(page, file.read_text("utf-8"))
+        expected = json.loads(as_json(check_file(file)))
+        assert verdicts(page.evaluate("answer.report")) == verdicts(expected), file.name
+
+
+def test_another_assignment_is_checked_from_its_pack(visit):
+    page = visit("hw4")
+    for name, words in ("right", "20 / 20 + 2 bonus. Full marks."), ("slips", "2 / 20"):
+        assert check(page, (ROOT / f"examples/hw4/class/{name}.py").read_text()).startswith(words)
+
+
+def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
+    page = visit()
+    open_code(page, (SAMPLES / "feedback/debug_print_hidden.py").read_text())
+    page.focus(".cm-content")
+    page.keyboard.press("Control+Enter")
+    assert until_idle(page) == "0 / 30. mastermindScore fails."
+    assert page.locator(".stale").is_hidden(), "the shortcut must not type a newline"
+    page.keyboard.press("Escape")
+
+    def press(label):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.textContent") == label:
+                page.keyboard.press("Enter")
+                return until_idle(page)
+        raise AssertionError(f"Tab never reaches {label}")
+
+    press("Step through it")
+    press("Next ›")
+    for _ in range(6):
+        page.keyboard.press("Enter")
+    assert page.inner_text(".lit-step").strip() == "for i in range(1, len(target)):"
+    assert page.locator(".chip").all_inner_texts()[2:] == ["count = 0", "i = 1"]
+    page.click("text=‹ Back")
+    assert "i = 1" not in page.inner_text(".state")
+    page.press(".stepper input", "End")
+    assert "exact is 0" in page.inner_text(".state")
+    secrets = ["first letters match", "A change on this line is enough", "range(0, len(target))"]
+    for count, label in enumerate(["Give me a hint", "Show me where", "Show the change"], start=1):
+        press(label)
+        assert [secret for secret in secrets if secret in page.inner_text("#results")] == secrets[
+            :count
+        ]
+    assert "range(1," in page.inner_text(".lit-suspect")
+
+
+def test_findings_and_errors_are_marked_on_their_lines(visit):
+    page = visit()
+    check(page, decoder_after("id = 1", "msg[0]"))
+    assert page.inner_text(".cm-line:has(.cm-lintRange-warning)").strip() == "id = 1"
+    assert page.inner_text(".cm-line:has(.cm-lintRange-error)").strip() == "msg[0]"
+    assert "cannot read this file" in check(page, DECODER + "def f(:\n")
+    assert page.inner_text(".cm-line:has(.cm-lintRange-error)") == "def f(:"
+
+
+def test_a_call_of_ones_own_and_text_that_stays_text(visit):
+    page = visit()
+    open_code(
+        page,
+        f"def funDecode1(msg):\n    print('{MARKUP}')\n    return msg + '{MARKUP}'\ndef twice(x): return 2 * x",
+    )
+    for call, words in (
+        ("twice([1])", "[1, 1]"),
+        (f"funDecode1('{MARKUP}')", MARKUP),
+        (MARKUP, "literal"),
+    ):
+        page.fill("#call", call)
+        page.press("#call", "Enter")
+        assert words in until_idle(page) + page.inner_text("#results")
+    check(page)
+    page.click("text=Step through it")
+    until_idle(page)
+    assert MARKUP in page.inner_text(".failure")
+    assert page.locator("img[onerror]").count() == 0
+
+
+def test_each_accident_costs_one_problem_and_the_next_check_runs(visit):
+    page = visit()
+    for accident, words in [
+        ("while True: pass", "time limit"),
+        ("while True: print('again')", "time limit"),
+        ("funDecode1(msg)", "RecursionError"),
+        ("while True: msg += msg", "MemoryError"),
+        ("input()", "input()"),
+        ("import time; time.sleep(1000)", "time limit"),
+        ("sum(range(10**13))", "time limit"),
+        ("import os; os._exit(0)", "ended the whole"),
+        ("import stringlab; return stringlab.funDecode1(msg)", "ImportError"),
+    ]:
+        source = SOLVED + decoder_after("if msg == 'q':", "    " + accident)
+        assert check(page, source) == "30 / 30 + 2.5 bonus. funDecode1 fails.", accident
+        assert "funDecode1('q')" in page.inner_text(".failure")
+        assert words in page.inner_text(".failure")
+    assert check(page, "import json\njson.dumps = json.loads = None\n" + SOLVED).startswith(
+        "30 / 30 + 3"
+    )
+    assert check(page, SOLVED) == "30 / 30 + 3 bonus. Full marks."
+
+
+@pytest.mark.parametrize("when", ["loading", "running"])
+def test_stop_works_and_the_page_never_freezes(visit, when):
+    page = visit()
+    if when == "running":
+        check(page)
+    open_code(page, decoder_after("sum(range(10**13))"))
+    page.click("#check")
+    page.wait_for_timeout(500 if when == "running" else 0)
+    page.click(".cm-content")
+    page.keyboard.type("# typed")
+    page.click("#stop")
+    assert (until_idle(page), "# typed" in page.inner_text("#editor")) == ("Stopped", True)
+    assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (1280, "dark"), (360, "light")])
+def test_every_state_is_accessible_and_fits(visit, axe, width, scheme):
+    page = visit()
+    page.set_viewport_size({"width": width, "height": 720})
+    page.emulate_media(color_scheme=scheme)
+    page.evaluate(axe)
+
+    def audit():
+        violations = page.evaluate("axe.run()")["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    for entry in page.locator("#problems button").all():
+        entry.click()
+        audit()
+    open_code(page, (SAMPLES / "feedback/helper_prints.py").read_text())
+    page.keyboard.press("Control+Enter")
+    until_idle(page)
+    for label in (
+        "Step through it",
+        "Give me a hint",
+        "Show me where",
+        "Show the change",
+        "Start over",
+        "Earlier",
+    ):
+        page.get_by_role("button", name=label).click()
+        until_idle(page)
+        audit()
