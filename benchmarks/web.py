@@ -17,7 +17,8 @@ from .check import CORRECT_SAMPLES
 from .measure import STRINGLAB, Scorecard, seconds
 
 ENDLESS = CORRECT_SAMPLES[0].parents[1] / "feedback/infinite_while.py"
-BARE_WORKER = "import {loadPyodide} from './pyodide.mjs'; (await loadPyodide()).runPython('1'); postMessage(1);"
+BARE_WORKER = """import {loadPyodide} from './pyodide.mjs';
+(await loadPyodide()).runPython('1'); postMessage(1);"""
 BARE_PAGE = """<script>window.booted = new Promise((done) => {
   new Worker('worker.js', {type: 'module'}).onmessage = () => done(performance.now()) })</script>"""
 # Timed inside the page, so that the driver's own delays do not count.
@@ -65,13 +66,13 @@ if __name__ == "__main__":
         boots, typables = [], []
         with static_host(root) as host, chromium() as browser:
             for _ in range(5):
-                bare, theirs = booted(browser, f"{host.address}/bare/")
+                bare, bare_ready = booted(browser, f"{host.address}/bare/")
                 bare.close()
-                page, ours = booted(browser, f"{host.address}/site/", WATCH_BOOT)
-                boots.append(ours / theirs)
-                typables.append(page.evaluate("window.typable") / 1000 / ours)
+                page, ready = booted(browser, f"{host.address}/site/", WATCH_BOOT)
+                boots.append(ready / bare_ready)
+                typables.append(page.evaluate("window.typable") / 1000 / ready)
                 page.close()
-            page, _ = booted(browser, f"{host.address}/site/", WATCH_BOOT)
+            page = booted(browser, f"{host.address}/site/", WATCH_BOOT)[0]
             checks = [check_ratio(page, file, rounds=5) for file in CORRECT_SAMPLES]
             endless = check_ratio(page, ENDLESS, rounds=3)
     card.at_most("time until one can type / until Python is ready", median(typables), 0.5)

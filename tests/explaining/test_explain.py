@@ -59,8 +59,9 @@ def test_a_proven_line_and_its_repair(assignment, body, lines):
 
 @pytest.mark.parametrize(
     ("name", "line"),
-    [("deal_bug_gets_ranking_hint", 4), ("infinite_while", 8), ("helper_prints", 6), ("missing_f_prefix", 27),
-     ("lookalike_letter", 12), ("leftover_return_42", 42), ("wrong_variable_gets_deal_hint", 44)],
+    [("deal_bug_gets_ranking_hint", 4), ("infinite_while", 8), ("helper_prints", 6),
+     ("missing_f_prefix", 27), ("lookalike_letter", 12), ("leftover_return_42", 42),
+     ("wrong_variable_gets_deal_hint", 44)],
 )  # fmt: skip
 def test_the_line_at_fault_in_the_homework(name, line):
     found = explained((FEEDBACK / f"{name}.py").read_text("utf-8"))
@@ -118,7 +119,8 @@ def test_the_steps_of_a_call():
 
 
 def test_long_loops_fold_and_keep_their_effect():
-    source = "def f(n):\n    t = 0\n    for i in range(n):\n        for j in range(n):\n            t += 1\n    return t\n"
+    source = "def f(n):\n    t = 0\n    for i in range(n):\n"
+    source += "        for j in range(n):\n            t += 1\n    return t\n"
     steps = explained(source, TOTAL, call="f(30)").steps
     assert (len(steps) <= 60, steps[-1].result) == (True, "900")
     assert {"27 more rounds"} == {step.code for step in steps if step.kind == "fold"}

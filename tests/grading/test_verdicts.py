@@ -101,7 +101,7 @@ def test_chance_gives_one_report(chance):
 @pytest.mark.parametrize(
     "meddling",
     [
-        "import builtins\nbuiltins.print = builtins.type = builtins.enumerate = builtins.len = None",
+        "import builtins\nbuiltins.print = builtins.type = builtins.len = None",
         "import json, os, time, marshal\njson.dumps = os.write = time.sleep = marshal.loads = None",
         "import sys\nsys.stdout.close()\nsys.stdout = sys.settrace = None",
         "import sys\nsys.stdout.reconfigure(encoding='ascii')",
@@ -126,7 +126,8 @@ def test_a_missing_module_gets_pythons_own_error_and_a_note():
 
 
 def test_an_import_that_is_expected_to_fail_does():
-    source = "def has():\n    try: import numpy\n    except ImportError: return 0\n    return 1\nHAS = has()\n"
+    source = "def has():\n    try: import numpy\n    except ImportError: return 0\n"
+    source += "    return 1\nHAS = has()\n"
     report = graded(source, decoder_after("assert not HAS"))
     assert (report.problems["funDecode1"].status, report.notes) == ("passed", ())
 

@@ -76,7 +76,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
 
     press("Step through it")
     press("Next ›")
-    for _ in range(6):
+    for _ in range(4):
         page.keyboard.press("Enter")
     assert page.inner_text(".lit-step").strip() == "for i in range(1, len(target)):"
     assert page.locator(".chip").all_inner_texts()[2:] == ["count = 0", "i = 1"]
@@ -106,7 +106,8 @@ def test_a_call_of_ones_own_and_text_that_stays_text(visit):
     page = visit()
     open_code(
         page,
-        f"def funDecode1(msg):\n    print('{MARKUP}')\n    return msg + '{MARKUP}'\ndef twice(x): return 2 * x",
+        f"def funDecode1(msg):\n    print('{MARKUP}')\n    return msg + '{MARKUP}'\n"
+        "def twice(x): return 2 * x",
     )
     for call, words in (
         ("twice([1])", "[1, 1]"),
@@ -169,6 +170,7 @@ def test_every_state_is_accessible_and_fits(visit, axe, width, scheme):
     page.evaluate(axe)
 
     def audit():
+        page.wait_for_timeout(300)  # axe cannot bear the editor redrawing as it looks.
         violations = page.evaluate("axe.run()")["violations"]
         assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width

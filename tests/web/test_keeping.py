@@ -92,7 +92,8 @@ def test_a_file_opens_however_it_was_saved(visit, encoding):
     "script",
     [
         "Object.defineProperty(window, 'localStorage', {get() { throw new Error('off'); }})",
-        "for (let n = 2 ** 22, i = 0; n; ) try { localStorage.setItem(i++, 'x'.repeat(n)); } catch { n >>= 1; }",
+        "for (let n = 2 ** 22, i = 0; n; ) "
+        "try { localStorage.setItem(i++, 'x'.repeat(n)); } catch { n >>= 1; }",
     ],
     ids=["off", "full"],
 )

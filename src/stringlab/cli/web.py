@@ -50,8 +50,8 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
         server = SiteServer(files, port)
     except OSError as error:
         raise InputError(
-            f"cannot serve on port {port} ({reason(error)}). If 'stringlab web' is running already, "
-            "use that. Or give another --port; the browser keeps work apart for each port"
+            f"cannot serve on port {port} ({reason(error)}). If 'stringlab web' is running "
+            "already, use that. Or give another --port; a browser keeps work apart by port"
         ) from None
     with server:
         click.echo(printable(f"{assignment.title} is at {server.address}  Ctrl-C stops."))

@@ -36,7 +36,7 @@ class Session:
 
     def run(self, job_text: str) -> str:
         job = json.loads(job_text)
-        losses = {loss["request"]: Loss(loss["call"], loss["hasDied"]) for loss in job["losses"]}
+        losses = {loss["request"]: Loss(loss["call"], loss["cause"]) for loss in job["losses"]}
         try:
             return json.dumps({"answer": self._answer(job, self._worker.begin(losses))})
         except InputError as refusal:

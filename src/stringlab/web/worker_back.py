@@ -28,6 +28,11 @@ _CALLS_PER_BEAT = 128
 _CHECKPOINTS_PER_BEAT = 256
 _SLOWDOWN = 3
 """How much longer than a child process a call may take by the clock."""
+_MISHAPS = {
+    "silence": Mishap(Kind.STUCK),
+    "crash": Mishap(Kind.DIED),
+    "memory": Mishap(Kind.ERROR, "MemoryError"),
+}
 _UNSET = object()
 _HIDDEN = "stringlab", "js", "pyodide", "pyodide_js"
 
@@ -35,7 +40,7 @@ _HIDDEN = "stringlab", "js", "pyodide", "pyodide_js"
 class Loss(NamedTuple):
     call: int | None
     """None if it is not known yet: then every call of that request is told."""
-    has_died: bool
+    cause: str
 
 
 class Worker:
@@ -60,7 +65,7 @@ class Worker:
         self._request += 1
         self._seconds_per_step = _SLOWDOWN * limits.call_seconds / limits.call_steps
         if (loss := self._losses.get(self._request)) and loss.call is not None:
-            raise LostError(loss.call, Mishap(Kind.DIED if loss.has_died else Kind.STUCK))
+            raise LostError(loss.call, _MISHAPS[loss.cause])
         reply: str = self.learner.serve(request)
         return reply
 

@@ -84,20 +84,20 @@ export class Python {
   private async attempt(worker: Worker, job: ToWorker, stopped: Promise<never>): Promise<Ending> {
     let timer = 0;
     const ending = new Promise<Ending>((resolve) => {
-      let place: Omit<Loss, "hasDied"> = { request: 0, call: null };
+      let place: Omit<Loss, "cause"> = { request: 0, call: null };
       let silence = 0;
-      const lose = (hasDied: boolean) => resolve({ type: "lost", loss: { ...place, hasDied } });
+      const lose = (cause: Loss["cause"]) => resolve({ type: "lost", loss: { ...place, cause } });
       timer = setInterval(
-        () => ++silence > MOST_SILENT_TICKS && place.request && lose(false),
+        () => ++silence > MOST_SILENT_TICKS && place.request && lose("silence"),
         TICK_MS,
       );
-      worker.onerror = () => lose(true);
+      worker.onerror = () => lose("crash");
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
         silence = 0;
         if (data.type === "beat")
           place = { request: data.request, call: data.isExact ? data.call : null };
         else if (data.type === "done") resolve(data);
-        else lose(true);
+        else if (data.type === "died") lose(data.cause);
       };
     });
     this.isWorking = true;

@@ -88,12 +88,13 @@ export interface Job {
 export interface Loss {
   request: number;
   call: number | null;
-  hasDied: boolean;
+  cause: "silence" | "crash" | "memory";
 }
 
 export type ToWorker = { python: string; grader: string } | (Job & { losses: Loss[] });
 
 export type FromWorker =
-  | { type: "ready" | "broken" | "died" }
+  | { type: "ready" | "broken" }
+  | { type: "died"; cause: Loss["cause"] }
   | { type: "beat"; request: number; call: number; isExact: boolean }
   | { type: "done"; answer?: Checked | Explained; error?: string };

@@ -7,13 +7,16 @@ const PAGE_BYTES = 2 ** 16;
 const HOME = "/grader";
 
 const tell = (message: FromWorker) => postMessage(message);
+/** Python does not always survive this, and then it is the cause to report. */
+let isOutOfMemory = false;
 let run: (job: string) => string;
 
 /** A string that doubles for ever must meet a MemoryError long before it can crash the tab. */
 function limitMemory(): void {
   const { grow } = WebAssembly.Memory.prototype;
   WebAssembly.Memory.prototype.grow = function (this: WebAssembly.Memory, pages: number) {
-    if (this.buffer.byteLength + pages * PAGE_BYTES > MOST_MEMORY) throw new RangeError("memory");
+    isOutOfMemory = this.buffer.byteLength + pages * PAGE_BYTES > MOST_MEMORY;
+    if (isOutOfMemory) throw new RangeError("out of memory");
     return grow.call(this, pages);
   };
 }
@@ -71,10 +74,12 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
       await boot(data.python, data.grader);
       tell({ type: "ready" });
     } else {
+      isOutOfMemory = false;
       tell({ type: "done", ...JSON.parse(run(JSON.stringify(data))) });
     }
   } catch (error) {
     console.error(error);
-    tell({ type: "python" in data ? "broken" : "died" });
+    const cause = isOutOfMemory ? "memory" : "crash";
+    tell("python" in data ? { type: "broken" } : { type: "died", cause });
   }
 };
