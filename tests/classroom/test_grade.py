@@ -1,4 +1,3 @@
-import csv
 import errno
 import json
 import os
@@ -12,6 +11,8 @@ import pytest
 
 from stringlab import cli
 from stringlab.grading import check
+from stringlab.grading.running.process import core_count
+from tests.classroom.helpers import read_grades, snapshot, write_class
 from tests.helpers import (
     COMMAND,
     DECODER,
@@ -27,19 +28,10 @@ from tests.helpers import (
 HANGS = decoder_after("open('began', 'w')", "while True: pass")
 
 
-def write_class(folder, files):
-    folder.mkdir(exist_ok=True)
-    for name, source in files.items():
-        (folder / name).write_text(source, "utf-8")
-
-
-def read_grades(folder):
-    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["learner"]: row for row in csv.DictReader(file)}
-
-
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+def wait_for_the_quick_one(scratch):
+    """Once every core has begun on a file that hangs, the file before them is done."""
+    begun = set()
+    eventually(lambda: begun.update(scratch.glob("*/began")) or len(begun) >= core_count())
 
 
 def test_each_row_has_the_verdict_of_check(run, tmp_path):
@@ -107,8 +99,7 @@ def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(run, tmp_path):
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as process:
-        eventually(lambda: list(scratch.glob("*/began")))
-        eventually(lambda: list(tmp_path.glob("out/.draft-*/new/feedback/a.html")))
+        wait_for_the_quick_one(scratch)
         os.killpg(process.pid, signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 130
@@ -121,7 +112,7 @@ def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(run, tmp_path):
     eventually(lambda: not processes_in(scratch))
 
 
-@pytest.mark.parametrize("fails_on", ["b.html", "grades.csv", "index.html"])
+@pytest.mark.parametrize("fails_on", ["b.html", "grades.csv", "index.html", "results.json"])
 def test_a_full_disk_keeps_earlier_results(run, tmp_path, monkeypatch, capsys, fails_on):
     write_class(tmp_path / "class", {"a.py": DECODER, "b.py": DECODER})
     run("grade", "class", "--out", "out")

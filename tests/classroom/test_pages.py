@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -22,7 +23,11 @@ def results(tmp_path_factory):
     (pile / f"{MARKUP} é#%.py").write_text(
         f"def funDecode1(m): return '{MARKUP}' * 9\ndef funDecode2(m): raise OSError('{MARKUP}')"
     )
-    subprocess.run([*COMMAND, "grade", pile, "--out", folder / "out"], check=True)
+    shutil.copy(ROOT / "examples/class/uses_a_list.py", pile / "c.py")
+    (folder / "list.csv").write_text(f"name,section\na,A\nb,{MARKUP}\nc,A\nessay,A\nz,A\n")
+    (folder / "marks.csv").write_text(f"learner,override,comment\nb,9,{MARKUP}\n")
+    flags = ["--roster", folder / "list.csv", "--marks", folder / "marks.csv"]
+    subprocess.run([*COMMAND, "grade", pile, "--out", folder / "out", *flags], check=True)
     return folder / "out"
 
 
@@ -44,23 +49,57 @@ def test_index_sums_up_the_class(page):
     spread = page.locator("#spread tr")
     assert [text.split() for text in spread.all_inner_texts()] == [
         ["33", "points", "1", "learner"],
-        ["0", "points", "3", "learners"],
+        ["0", "points", "4", "learners"],
     ]
     short, long = (bar.bounding_box()["width"] for bar in spread.locator(".bar").all())
-    assert long == pytest.approx(3 * short, rel=0.01)
+    assert long == pytest.approx(4 * short, rel=0.01)
     assert "33% (1 of 3)" in page.locator("#rates tr").first.inner_text()
+    assert "(1 of 1)" in page.locator("#rates tr", has_text="funDecode3").inner_text()
+    assert "1 for funDecode3" in page.locator("#rates + p").inner_text()
     commonest = page.locator(".card").first.inner_text()
     assert "2 learners" in commonest
     assert "mastermindScore('ab', 'bb')" in commonest
+    assert page.locator(".card").first.locator("a").all_inner_texts() == ["a", "b"]
+
+
+def test_index_starts_with_who_needs_attention(page):
+    assert page.locator("h2").first.inner_text() == "Who needs attention"
+    groups = page.locator("#attention h3").all()
+    people = {h.inner_text(): h.locator("+ * a").all_inner_texts() for h in groups}
+    assert people["Handed in, but not graded · 1"] == ["essay"]
+    assert people["Handed in nothing · 1"] == ["z"]
+    assert people["Right, but lost points to a rule · 1"] == ["c"]
+
+
+def test_the_table_is_sorted_and_narrowed(page):
+    for _ in "up", "down":
+        page.get_by_role("button", name="Final").click()
+    assert page.locator(".learners b").all_inner_texts() == ["33", "9", "0", "0", "0", "", ""]
+    page.select_option("#section", MARKUP)
+    assert page.locator(".learners a:visible").all_inner_texts() == ["b"]
+    page.select_option("#section", index=0)
+    assert page.locator(".learners a:visible").count() == 7
+
+
+def test_a_style_finding_has_its_points_and_leads_to_its_line(page, results):
+    page.goto((results / "feedback/c.html").as_uri())
+    finding = page.locator("li", has=page.locator(".points")).last
+    assert re.search(r"\([25] points", finding.inner_text())
+    finding.locator("a").first.click()
+    lines = (ROOT / "examples/class/uses_a_list.py").read_text().split("\n")
+    assert (
+        page.locator(":target").inner_text()
+        == lines[int(finding.locator("a").first.inner_text()) - 1]
+    )
 
 
 def test_every_link_opens_that_learners_page(page):
     learners = page.locator(".learners a").all_inner_texts()
-    assert len(learners) == 5
+    assert len(learners) == 7
     for index, learner in enumerate(learners):
         page.locator(".learners a").nth(index).click()
         assert page.locator("h1").inner_text() == learner
-        assert page.locator("a").count() == 0, "a learner's page must not lead to the class"
+        assert not page.locator("a:not([href^='#'])").count(), "it must not lead to the class"
         page.go_back()
 
 
@@ -74,6 +113,6 @@ def test_pages_fit_fetch_nothing_and_hold_no_learners_markup(page, results, widt
     for file in files:
         page.goto(file.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= width, file.name
-        assert page.locator("img, script").count() == 0
+        assert page.locator("img, script").count() == (file.name == "index.html")
     assert len(requests) == len(files)
     assert MARKUP in page.inner_text("body")

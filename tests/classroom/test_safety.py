@@ -1,6 +1,7 @@
 """No submission is imported by the grader, and no accident leaves a mix of two runs."""
 
 import os
+import shutil
 import signal
 import struct
 import subprocess
@@ -13,11 +14,12 @@ import pytest
 
 from stringlab import cli
 from stringlab.classroom import output, swap, workers
-from tests.classroom.test_grade import HANGS, read_grades, write_class
-from tests.helpers import COMMAND, DECODER, ROOT, decoder_after, eventually, on_linux, processes_in
+from tests.classroom.helpers import WRONG, read_grades, write_class
+from tests.classroom.test_grade import HANGS, wait_for_the_quick_one
+from tests.helpers import COMMAND, DECODER, ROOT, eventually, on_linux, processes_in
 
-WRONG = decoder_after("return ''")
-MOVES = 6
+MOVES = 12
+"""Six names move out, one of them for good, and six in, one of them the earlier results."""
 
 
 def visible(folder):
@@ -31,8 +33,10 @@ def visible(folder):
 def two_runs(run, tmp_path):
     """The folder `out` holds the old run, and `class` gives the new one."""
     write_class(tmp_path / "class", {"a.py": WRONG, "c.py": DECODER})
-    write_class(tmp_path / "before", {"a.py": DECODER, "b.py": DECODER})
-    run("grade", "before", "--out", "out")
+    write_class(tmp_path / "before", {"a.py": DECODER, "b_1001_50001_hw3b.py": DECODER})
+    (tmp_path / "list.csv").write_text("a\nc\n")
+    run("grade", "before", "--out", "out", "--roster", "list.csv")
+    shutil.copytree(tmp_path / "out", tmp_path / "wanted")
     run("grade", "class", "--out", "wanted")
     return visible(tmp_path / "out"), visible(tmp_path / "wanted")
 
@@ -89,7 +93,7 @@ def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(run, tmp_pat
 
 @on_linux
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
-@pytest.mark.parametrize("step", [1, 3, 5])
+@pytest.mark.parametrize("step", [1, MOVES // 2, MOVES - 1])
 def test_a_signal_during_the_swap_leaves_the_new_run_whole(tmp_path, two_runs, step, stop):
     (tmp_path / "mover.py").write_text(f"""if True:
         import os, pathlib, runpy, time
@@ -129,7 +133,8 @@ def test_a_name_that_cannot_move_keeps_both_runs(tmp_path, two_runs, monkeypatch
     assert cli._run(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 2
     assert "open in another program" in capsys.readouterr().err
     old, new = two_runs
-    assert visible(tmp_path / "out") == old | {"interrupted" / path: new[path] for path in new}
+    own = (path for path in new if path.parts[0] not in ("earlier-1", "marks.csv"))
+    assert visible(tmp_path / "out") == old | {"interrupted" / path: new[path] for path in own}
 
 
 @on_linux
@@ -143,7 +148,7 @@ def test_a_second_run_is_refused_and_a_stopped_one_leaves_nothing(run, tmp_path,
     with subprocess.Popen(
         command, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL
     ) as first:
-        eventually(lambda: list(tmp_path.glob("out/.draft-*/new/feedback/a.html")))
+        wait_for_the_quick_one(scratch)
         second = run("grade", "class", "--out", "out")
         assert (second.returncode, "another run" in second.stderr) == (2, True)
         eventually(lambda: list(scratch.glob("*/began")))
@@ -164,6 +169,7 @@ def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(tmp_path, two_runs, mon
     assert "a fault in stringlab itself" in capsys.readouterr().err
     assert visible(tmp_path / "out").items() >= two_runs[0].items()
     assert {row["score"] for row in read_grades(tmp_path / "out/interrupted").values()} == {""}
+    assert not (tmp_path / "out/interrupted/gradebook.csv").exists()
 
 
 def test_a_stray_value_error_is_not_called_bad_input(monkeypatch, capsys):

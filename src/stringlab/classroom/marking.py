@@ -1,4 +1,4 @@
-"""Grade everyone on a roster, writing each page as its result comes in."""
+"""Grade everything that was handed in."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -9,45 +9,41 @@ from .._text import reason
 from ..grading import Report
 from ..reports.row import Row
 from ..reports.wording import NotGraded
-from .output import Output, page_names
-from .roster import Roster
+from .handins import Handin
+from .similarity import Fingerprinter
 from .workers import Fault, Job, Result, Setup, grade_all
 
 
 class Marking:
-    """One run over a roster."""
+    """One run over the handins."""
 
-    def __init__(self, roster: Roster, output: Output) -> None:
-        self._roster, self._output = roster, output
-        self._pages = list(page_names(handin.learner for handin in roster.handins))
+    def __init__(self, handins: list[Handin], fingerprinter: Fingerprinter) -> None:
+        self._handins, self._fingerprinter = handins, fingerprinter
         self._rows: dict[int, Row] = {}
         self.faults: list[Row] = []
         """The rows that have no score through a fault of ours."""
 
     @property
     def rows(self) -> list[Row]:
-        """The rows that are done, in the roster's order."""
+        """The rows that are done, in the handins' order."""
         return [row for _, row in sorted(self._rows.items())]
 
     def run(self, setup: Setup, progress: Callable[[int, int], None]) -> None:
-        total = len(self._pages)
+        total = len(self._handins)
         progress(0, total)
         with closing(grade_all(self._jobs(), setup)) as results:
             for job, result in results:
-                source = (
-                    decode_leniently(job.data, job.file)[0] if isinstance(result, Report) else ""
-                )
-                self._record(job.position, result, source)
+                self._record(job.position, result, job)
                 progress(len(self._rows), total)
         progress(total, total)
 
     def give_up(self) -> None:
         """Give everyone who is left a row that says so."""
-        for position in set(range(len(self._pages))) - set(self._rows):
+        for position in set(range(len(self._handins))) - set(self._rows):
             self._record(position, NotGraded("the run was interrupted"))
 
     def _jobs(self) -> Iterator[Job]:
-        for position, (_, entry, note) in enumerate(self._roster.handins):
+        for position, (_, entry, note) in enumerate(self._handins):
             try:
                 if not (entry and entry.read):
                     raise InputError(note)
@@ -57,10 +53,15 @@ class Marking:
             else:
                 yield Job(position, entry.name, data)
 
-    def _record(self, position: int, result: Result, source: str = "") -> None:
-        learner, entry, note = self._roster.handins[position]
-        report, remark = (result, note) if isinstance(result, Report) else (None, result.why)
-        row = Row(learner, entry.path if entry else "", self._pages[position], report, remark)
-        self._output.add_page(row, source)
-        self._rows[position] = row
-        self.faults += [row] if isinstance(result, Fault) else []
+    def _record(self, position: int, result: Result, job: Job | None = None) -> None:
+        learner, entry, note = self._handins[position]
+        file = entry.path if entry else ""
+        if not isinstance(result, Report):
+            self._rows[position] = row = Row(learner, file, remark=result.why)
+            self.faults += [row] if isinstance(result, Fault) else []
+            return
+        assert job
+        source = decode_leniently(job.data, job.file)[0]
+        ran = {name: each.function for name, each in result.problems.items() if each.cases}
+        fingerprints = self._fingerprinter.of(source, ran)
+        self._rows[position] = Row(learner, file, result, note, source, fingerprints)

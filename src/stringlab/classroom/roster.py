@@ -1,112 +1,92 @@
-"""Work out who handed in which file."""
+"""The class list: a platform's gradebook, or a plain list."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from .._errors import InputError
-from ..assignment import Assignment
-from .choosing import Chooser, email_in
-from .pile import Entry, open_pile
+from .platforms import PLATFORMS
+from .platforms.platform import Columns
+from .table import Line, Table, column_of, key_of
 
-_GUESSED = "The zip does not say how its names are encoded, so check this name's accents."
-
-
-class Handin(NamedTuple):
-    learner: str
-    entry: Entry | None
-    note: str = ""
-    """Why there is no entry, or how this one was chosen."""
-
-
-class Roster(NamedTuple):
-    handins: list[Handin]
-    skipped: list[str]
-    """Files that belong to nobody, such as the course's linter or a class list."""
+_ID_TITLES = [
+    *("ID", "User ID", "Student ID", "SID", "SIS User ID", "ID number", "Student number"),
+    *("OrgDefinedId", "GitHub username", "Username", "Login", "SIS Login ID", "NetID"),
+    *("Andrew ID", "Email", "Email address", "Identifier"),
+]
+_NAME_TITLES = "Student", "Full name", "Name", "Learner", "Student name"
+_FIRST_NAME_TITLES = "First name", "Given name", "First"
+_LAST_NAME_TITLES = "Last name", "Surname", "Family name", "Last"
+_SECTION_TITLES = "Section", "Sections", "Section name", "Section membership", "Group"
+_WHO_TITLES = [*_ID_TITLES, *_NAME_TITLES, *_FIRST_NAME_TITLES, *_LAST_NAME_TITLES]
+_KEYS_ABOUT_PEOPLE = set(map(key_of, [*_WHO_TITLES, *_SECTION_TITLES]))
 
 
-def take_roster(entries: list[Entry], assignment: Assignment) -> Roster:
-    chooser = Chooser(assignment)
-    depth = _wrapper_depth(entries, chooser)
-    # Keyed by name and place, so that two learners of one name keep a row each.
-    groups: dict[tuple[str, str], list[Entry]] = {}
-    skipped = [entry.path for entry in entries if entry.read and len(entry.parts) <= depth]
-    folders = _by_folder(entries, depth)
-    emails = {top: set(map(email_in, members)) - {None} for top, members in folders.items()}
-    places = Counter(email for found in emails.values() for email in found)
-    for top, members in folders.items():
-        files = [entry for entry in members if entry.read]
-        # A folder is a learner's, unless it mixes emails or holds only some of one's versions.
-        if _is_folder(members, depth) and sum(places[email] for email in emails[top]) < 2:
-            groups[top, top] = files
-            continue
-        for entry in files:
-            if email := email_in(entry):
-                groups.setdefault((email, ""), []).append(entry)
-            elif chooser.looks_handed_in(entry):
-                groups.setdefault((_learner_in(entry.name, chooser), entry.path), []).append(entry)
-            else:
-                skipped.append(entry.path)
-    handins = [_handin(learner, files, chooser) for (learner, _), files in groups.items()]
-    return Roster(sorted(handins, key=lambda handin: handin.learner.casefold()), skipped)
+class Member(NamedTuple):
+    line: int
+    name: str
+    id: str
+    other_ids: tuple[str, ...] = ()
+    section: str = ""
+    late: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name and self.id else self.name or self.id
 
 
-def require_no_homework_in(out: Path, submissions: Path, assignment: Assignment) -> None:
-    """The output folder is left out of the pile, so it must not be a learner's."""
-    if out.resolve() == submissions.resolve():
-        raise InputError("--out must not be the folder of submissions itself")
-    if out.is_dir() and submissions.resolve() in out.resolve().parents:
-        chooser = Chooser(assignment)
-        with open_pile(out) as entries:
-            files = [entry for entry in entries if entry.read]
-            is_results = any(entry.path.endswith("grades.csv") for entry in files)
-            for entry in files:
-                if not is_results or (entry.name.endswith(".py") and chooser.is_homework(entry)):
-                    raise InputError(
-                        f"{out} lies among the submissions and holds {entry.path}, so it may be "
-                        "a learner's: choose another --out"
-                    )
+class Roster:
+    def __init__(self, data: bytes, name: str) -> None:
+        self.table = table = Table(data, name, _is_header)
+        lines = [table.header, *table.body] if table.header else []
+        self.platform, self.columns = _recognised(lines) if lines else ("", None)
+        people = self._titled_members() if table.header else map(_untitled_member, table.body)
+        self.members = [member for member in people if member.id or member.name]
+        if not self.members:
+            raise InputError(f"{name} lists nobody")
+
+    def is_about_people(self, column: int) -> bool:
+        is_key = self.columns is not None and column == self.columns.key
+        return is_key or key_of(self.table.titles[column]) in _KEYS_ABOUT_PEOPLE
+
+    def _titled_members(self) -> list[Member]:
+        titles, columns = self.table.titles, self.columns
+        ids = [c for title in _ID_TITLES if (c := column_of(titles, title)) is not None]
+        names = [column_of(titles, *_FIRST_NAME_TITLES), column_of(titles, *_LAST_NAME_TITLES)]
+        whole_name = column_of(titles, *_NAME_TITLES)
+        if None in names and whole_name is not None:
+            names = [whole_name, *(c for c in names if c is not None and c != whole_name)]
+        elif columns and columns.refuses_more and names == [None, None]:
+            names = [columns.key + 1]  # Its title is translated.
+        section = column_of(titles, *_SECTION_TITLES)
+        members = []
+        for line in self.table.body:
+            others = [cell.removeprefix("#") for cell in map(line.cell, ids) if cell.strip("#")]
+            id_ = columns.id_in(line.cell(columns.key)) if columns else ""
+            # A gradebook's lines without an id are about its columns, such as their points.
+            if id_ or others or not columns:
+                name = " ".join(filter(None, map(line.cell, names)))
+                is_late = bool(columns and columns.is_late(line))
+                id_ = id_ or next(iter(others), "")
+                members.append(
+                    Member(line.number, name, id_, tuple(others), line.cell(section), is_late)
+                )
+        return members
 
 
-def _by_folder(entries: Iterable[Entry], depth: int) -> dict[str, list[Entry]]:
-    groups: dict[str, list[Entry]] = {}
-    for entry in entries:
-        if len(entry.parts) > depth:
-            groups.setdefault(entry.parts[depth], []).append(entry)
-    return groups
+def _recognised(lines: list[Line]) -> tuple[str, Columns | None]:
+    for platform in PLATFORMS.values():
+        if columns := platform.gradebook(lines):
+            return platform.name, columns
+    return "", None
 
 
-def _is_folder(members: list[Entry], depth: int) -> bool:
-    return any(len(entry.parts) > depth + 1 or not entry.read for entry in members)
+def _is_header(lines: list[Line]) -> bool:
+    return column_of(lines[0].cells, *_WHO_TITLES) is not None or bool(_recognised(lines)[1])
 
 
-def _wrapper_depth(entries: list[Entry], chooser: Chooser) -> int:
-    """How many folders wrap the whole class, as when a folder was zipped."""
-    for depth in range(4):
-        groups = _by_folder(entries, depth).values()
-        folders = [members for members in groups if _is_folder(members, depth)]
-        files = [m[0] for m in groups if not _is_folder(m, depth) and chooser.looks_handed_in(m[0])]
-        if len(folders) == 1 and not files:
-            continue
-        # A lone homework and its helpers are one learner's, named by the outermost folder.
-        names = [
-            _learner_in(entry.name, chooser) for entry in files[:50] if chooser.is_homework(entry)
-        ]
-        is_one_learner = not folders and len(names) == 1 and chooser.homework_name.match(names[0])
-        return depth if (folders or files) and not is_one_learner else 0
-    return 0
-
-
-def _learner_in(filename: str, chooser: Chooser) -> str:
-    stem = re.sub(r"(?i)(\.py)?\.\w{1,5}$", "", filename) or filename
-    rest = re.sub(rf"(?i)^{chooser.stem}[ _-]+|[ _-]+{chooser.stem}$", "", stem)
-    return rest if any(map(str.isalnum, rest)) and not rest.startswith("(") else stem
-
-
-def _handin(learner: str, files: list[Entry], chooser: Chooser) -> Handin:
-    entry, note = chooser.choose(files)
-    if not learner.isascii() and any(file.is_name_guessed for file in files):
-        note = f"{note} {_GUESSED}".strip()
-    return Handin(learner, entry, note)
+def _untitled_member(line: Line) -> Member:
+    cells = list(filter(None, line.cells))
+    ids = [c for c in cells if "@" in c or (" " not in c and any(map(str.isdigit, c)))]
+    words = [cell for cell in cells if cell not in ids]
+    # A lone word may be a name or a login.
+    ids += [word for word in words if " " not in word and len(words) == 1]
+    return Member(line.number, " ".join(words), next(iter(ids), ""), tuple(ids))

@@ -13,14 +13,14 @@ import sys
 from pathlib import Path
 
 PLAN, NEW, OLD = "plan.json", "new", "old"
-PLAN_VERSION = 1
+PLAN_VERSION = 2
 
 
-def write_plan(work: Path, target: Path, names: list[str]) -> None:
-    """From here on, `work/new` is a whole run that must not be lost."""
+def write_plan(work: Path, target: Path, names: list[str], stale: list[str]) -> None:
+    """From here on, `work/new` is a whole run that must not be lost. `stale` only moves out."""
     plan = {"version": PLAN_VERSION, "target": os.path.relpath(target, work), "names": names}
     draft = work / f"{PLAN}.tmp"
-    draft.write_text(json.dumps(plan))
+    draft.write_text(json.dumps(plan | {"stale": stale}))
     draft.replace(work / PLAN)
 
 
@@ -31,7 +31,8 @@ def finish(work: Path) -> None:
     for folder in work / OLD, target:
         folder.mkdir(parents=True, exist_ok=True)
     waiting = [name for name in names if os.path.lexists(work / NEW / name)]
-    outgoing = [name for name in waiting if os.path.lexists(target / name)]
+    stale = plan.get("stale", [])  # Version 1 had none.
+    outgoing = [name for name in [*waiting, *stale] if os.path.lexists(target / name)]
     moves = [(target / name, work / OLD / name) for name in outgoing]
     moves += [(work / NEW / name, target / name) for name in reversed(waiting)]
     for count, (origin, destination) in enumerate(moves):

@@ -1,5 +1,7 @@
 """`stringlab grade`."""
 
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,50 +9,98 @@ import click
 from .._errors import InputError
 from .._text import counted, printable, shortened
 from ..assignment import Assignment
+from ..assignment.loading import Source
+from ..authoring.solved import home_of, reached_text
+from ..classroom.drawing import labels
+from ..classroom.handins import LAYOUTS, Handins, find_handins, require_no_homework_in
 from ..classroom.marking import Marking
-from ..classroom.output import FEEDBACK, GRADES, INDEX, Output
-from ..classroom.pile import open_pile
-from ..classroom.roster import Roster, require_no_homework_in, take_roster
+from ..classroom.output import Output, holds_results
+from ..classroom.pile import Pile, is_zip, lone_file, open_pile, without
+from ..classroom.results import Results
+from ..classroom.revision import Additions, Published, Revision
+from ..classroom.similarity import Fingerprinter
+from ..classroom.updating import Update
 from ..classroom.workers import Setup
 from ..grading.running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
+from ..reports.row import Mark
+from ..reports.summary import Scheme
 from .finding import source_of
 from .options import UserPath, assignment_option, confine_option, out_option, seed_option
 from .terminal import OWN_FAULT, complain, progress_bar
 
+_MOST_WARNINGS = 3
+
 
 @click.command()
-@click.argument("submissions", type=UserPath())
+@click.argument("submissions", type=UserPath(), required=False)
 @out_option
+@click.option("--roster", type=UserPath(), metavar="FILE", help="A gradebook or a list, to fill.")
+@click.option("--column", metavar="TITLE", help="The roster's column for this assignment.")
+@click.option("--marks", type=UserPath(), metavar="FILE", help="In place of FOLDER/marks.csv.")
+@click.option("--update", is_flag=True, help="Regrade only these submissions, and keep the rest.")
+@click.option(
+    "--layout",
+    type=click.Choice(LAYOUTS, case_sensitive=False),
+    metavar="NAME",
+    help=f"How the pile names learners, if that is unclear: {', '.join(LAYOUTS)}.",
+)
 @assignment_option
 @confine_option
 @seed_option
 def grade(
-    submissions: Path, out: Path, assignment_file: Path | None, confine: bool, seed: int | None
+    submissions: Path | None,
+    out: Path,
+    roster: Path | None,
+    column: str | None,
+    marks: Path | None,
+    update: bool,
+    layout: str | None,
+    assignment_file: Path | None,
+    confine: bool,
+    seed: int | None,
 ) -> None:
-    """Grade a folder or a zip of SUBMISSIONS.
+    """Grade a folder or a zip of SUBMISSIONS, as a learning platform hands it out.
 
     Writes grades.csv, index.html and a feedback page for each learner. Where bubblewrap works,
-    it confines the learners' code.
+    it confines the learners' code. Without SUBMISSIONS, it applies the marks and the roster to
+    the results in FOLDER, and runs nobody's code.
 
     \b
     Examples:
       stringlab grade examples/class --out results
+      stringlab grade submissions.zip --out results --roster grades-export.csv
+      stringlab grade --out results
+      stringlab grade resubmitted --out results --update
       stringlab grade submissions.zip --out results --assignment hw4.py --confine
     """
+    if (update or not submissions) and not holds_results(out):
+        raise InputError(f"{out} has no results yet: grade the class's SUBMISSIONS first")
     source = source_of(assignment_file, seed)
-    assignment = source.load()
+    assignment, additions = source.load(), Additions(roster, column, marks)
+    if not submissions:
+        with Output(out) as output:
+            revision = Revision(output, Scheme.of(assignment), additions, "redraw")
+            _tell(revision.publish(replace(revision.base, rows=[])), revision, "Kept the scores of")
+        return
     require_no_homework_in(out, submissions, assignment)
-    with open_pile(submissions, leave_out=out) as entries:
-        # The assignment's own file may lie among the submissions, and is nobody's.
-        own = assignment_file and assignment_file.resolve()
-        entries = [e for e in entries if not own or submissions.resolve() / e.path != own]
-        roster = take_roster(entries, assignment)
-        if not roster.handins:
+    with ExitStack() as stack:
+        if update and not (submissions.is_dir() or is_zip(submissions)):
+            folder, entries = submissions.parent, [lone_file(submissions)]
+        else:
+            folder, entries = submissions, stack.enter_context(open_pile(submissions, out))
+        pile = Pile(folder.resolve().name, without(assignment_file, entries, folder))
+        found = None if update else find_handins(pile, assignment, layout)
+        if not pile.entries or (found and not found.handins):
             raise InputError(f"{submissions} holds no submissions")
         confinement = _confinement(confine, hidden=(submissions, out))
-        if roster.skipped:
-            complain(f"skipped, as nobody's homework: {shortened(', '.join(roster.skipped), 200)}")
-        _mark(roster, out, assignment, Setup(source, assignment.cases, confinement))
+        output = stack.enter_context(Output(out))
+        revision = Revision(output, Scheme.of(assignment), additions, "update" if update else "all")
+        if update and seed is None and revision.base.seed is not None and not source.is_pack:
+            source = source._replace(seed=revision.base.seed)  # The rest of the class met these.
+            assignment = source.load()
+        found = found or Update(assignment, layout, revision.earlier).handins(folder, pile.entries)
+        _announce(found)
+        _mark(found, revision, assignment, Setup(source, assignment.cases, confinement), update)
 
 
 def _confinement(is_required: bool, hidden: tuple[Path, ...]) -> Confinement:
@@ -65,28 +115,74 @@ def _confinement(is_required: bool, hidden: tuple[Path, ...]) -> Confinement:
     return Confinement(bubblewrap=True, hidden=hidden)
 
 
-def _mark(roster: Roster, out: Path, assignment: Assignment, setup: Setup) -> None:
-    with Output(out, assignment) as output:
-        marking = Marking(roster, output)
-        try:
-            with progress_bar("Grading", after_seconds=0) as progress:
-                marking.run(setup, progress)
-        except (KeyboardInterrupt, SystemExit):
-            if done := len(marking.rows):
-                marking.give_up()
-                folder = output.publish(marking.rows, roster.skipped, is_complete=False)
-                complain(f"interrupted; the results of {counted(done, 'learner')} are in {folder}")
-            raise
-        is_complete = not (marking.faults and output.has_earlier_run)
-        folder = output.publish(marking.rows, roster.skipped, is_complete)
-    graded = sum(row.report is not None for row in marking.rows)
-    click.echo(f"Graded {graded:,} of {counted(len(marking.rows), 'learner')}.")
-    if graded < len(marking.rows):
-        click.echo("The note column says why the others have no score.")
-    for name in INDEX, GRADES, FEEDBACK:
-        click.echo(printable(f"  {folder / name}"))
+def _announce(found: Handins) -> None:
+    click.echo(f"Found {found.layout}.")
+    if found.skipped:
+        complain(f"skipped, as nobody's homework: {shortened(', '.join(found.skipped), 200)}")
+    warnings: dict[str, list[str]] = {}
+    for learner, _, note in found.handins:
+        if words := learner.doubt or (note if "--layout" in note else ""):
+            warnings.setdefault(words, []).append(learner.name)
+    for words, names in list(warnings.items())[:_MOST_WARNINGS]:
+        complain(f"{shortened(', '.join(names), 100)}: {words}")
+
+
+def _mark(
+    found: Handins, revision: Revision, assignment: Assignment, setup: Setup, is_update: bool
+) -> None:
+    fingerprinter = Fingerprinter(assignment)
+    marking = Marking(found.handins, fingerprinter)
+    models = _model_fingerprints(setup.source, assignment, fingerprinter)
+
+    def results() -> Results:
+        known = models or (revision.base.models if is_update else {})
+        fresh = replace(revision.base, rows=marking.rows, skipped=found.skipped)
+        return replace(fresh, models=known, seed=setup.source.seed)
+
+    try:
+        with progress_bar("Grading", after_seconds=0) as progress:
+            marking.run(setup, progress)
+    except (KeyboardInterrupt, SystemExit):
+        if done := len(marking.rows):
+            marking.give_up()
+            folder = revision.publish_aside(results()).paths[0].parent
+            complain(f"interrupted; the results of {counted(done, 'learner')} are in {folder}")
+        raise
+    is_complete = not (marking.faults and revision.has_earlier_run)
+    published = (revision.publish if is_complete else revision.publish_aside)(results())
+    regraded = f"Regraded {labels(marking.rows)}. There are scores for"
+    _tell(published, revision, regraded if is_update and is_complete else "Graded")
     if marking.faults:
-        first, kept = marking.faults[0], "" if is_complete else f"; {out} keeps its earlier results"
+        first, kept = marking.faults[0], "" if is_complete else "; the earlier results are kept"
         count = counted(len(marking.faults), "file")
         complain(f"could not grade {count}, such as {first.file}: {first.remark}{kept}")
         raise click.exceptions.Exit(OWN_FAULT)
+
+
+def _model_fingerprints(
+    source: Source, assignment: Assignment, fingerprinter: Fingerprinter
+) -> dict[str, str]:
+    models: dict[str, str] = {}
+    for problem in () if source.is_pack else assignment.problems:
+        with suppress(InputError):  # A model that is no plain def has no text to be copied.
+            home = home_of(problem)
+            models |= fingerprinter.of(reached_text(home), {problem.name: home.function})
+    return models
+
+
+def _tell(published: Published, revision: Revision, opening: str) -> None:
+    rows, likenesses = published.summary.rows, published.summary.likenesses
+    graded = sum(row.scores is not None for row in rows)
+    click.echo(printable(f"{opening} {graded:,} of {counted(len(rows), 'learner')}."))
+    if graded < len(rows):
+        click.echo("The note column says why the others have no score.")
+    if marked := sum(row.mark != Mark() for row in rows):
+        click.echo(f"Applied marks for {counted(marked, 'learner')}.")
+    if likenesses:
+        click.echo("Some solutions are much alike: the index lists them.")
+    for path in published.paths:
+        book = revision.gradebook
+        detail = f": {book.description}" if book and path.name == book.file else ""
+        click.echo(printable(f"  {path}{detail}"))
+    for notice in published.notices:
+        complain(notice)

@@ -2,40 +2,51 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .._text import printable
-from ..assignment import Assignment
 from .row import Row
 
 FIRST_COLUMNS = ["learner", "file", "score"]
-_LAST_COLUMNS = ["rule_findings", "style_estimate", "note"]
+_LAST_COLUMNS = "rule_findings style_estimate note id section late page final".split()
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
-def as_csv(rows: Iterable[Row], assignment: Assignment) -> bytes:
+def grades_csv(rows: Iterable[Row], problems: Sequence[str]) -> bytes:
     # A function may be named as one of our columns is.
-    taken = FIRST_COLUMNS + _LAST_COLUMNS
-    problems = [p.name + "()" * (p.name in taken) for p in assignment.problems]
+    titles = [name + "()" * (name in FIRST_COLUMNS + _LAST_COLUMNS) for name in problems]
+    header = [*FIRST_COLUMNS, *titles, *_LAST_COLUMNS]
+    return as_csv(header, (_cells(row, len(problems)) for row in rows))
+
+
+def as_csv(header: Sequence[str], lines: Iterable[Sequence[str | float | None]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    csv.writer(text).writerow([*FIRST_COLUMNS, *problems, *_LAST_COLUMNS])
-    for row in rows:
-        writer.writerow(
-            [_cell(row.learner), _cell(row.file), *_numbers(row, len(problems)), _cell(row.note)]
-        )
+    csv.writer(text).writerow(header)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, line) for line in lines)
     # Without a BOM, Excel garbles accents.
     return text.getvalue().encode("utf-8-sig")
 
 
-def _numbers(row: Row, problems: int) -> list[float | str]:
-    if not (report := row.report):
-        return [""] * (problems + 3)  # Not 0, which would pass for a grade.
-    points = [report.score, *(result.points for result in report.problems.values())]
-    numbers = [*points, len(report.rules), report.style_deduction]
-    return [int(number) if number == int(number) else number for number in numbers]
-
-
-def _cell(text: str) -> str:
+def defused(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
     text = printable(text)
-    return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+    return "'" + text if text.lstrip().startswith(_FORMULA_SIGNS) else text
+
+
+def as_written(cell: str) -> str:
+    """Without the apostrophe that `defused` gave it."""
+    return cell[1:] if cell[:1] == "'" and cell[1:].lstrip().startswith(_FORMULA_SIGNS) else cell
+
+
+def _cells(row: Row, problems: int) -> list[str | float | None]:
+    numbers: list[float | None] = [None] * (problems + 3)  # Not 0, which would pass for a grade.
+    if scores := row.scores:
+        numbers = [scores.total, *scores.points, scores.rule_findings, scores.style_estimate]
+    who, late = row.learner, "yes" if row.learner.late else ""
+    return [who.name, row.file, *numbers, row.note, who.id, who.section, late, row.page, row.final]
+
+
+def _cell(value: str | float | None) -> str | float:
+    if value is None or isinstance(value, str):
+        return defused(value or "")
+    return int(value) if value == int(value) else value

@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from stringlab.classroom import pile
-from stringlab.classroom.output import page_names
-from stringlab.classroom.pile import open_pile
-from stringlab.classroom.roster import take_roster
+from stringlab.classroom.drawing import page_names
+from stringlab.classroom.handins import find_handins
+from stringlab.classroom.pile import Pile, open_pile
 from stringlab.hw3b import assignment as hw3b
 
 LINTER = "cs112_f20_week3_linter.py"
@@ -18,7 +18,7 @@ def content(name):
 
 
 @pytest.fixture(params=["folder", "zip"])
-def roster_of(request, tmp_path):
+def found_in(request, tmp_path):
     def make(names):
         source = tmp_path / "class"
         if request.param == "zip":
@@ -30,7 +30,7 @@ def roster_of(request, tmp_path):
             if not name.endswith("/"):
                 (source / name).write_text(content(name))
         with open_pile(source) as entries:
-            return take_roster(entries, hw3b)
+            return find_handins(Pile("class", entries), hw3b)
 
     return make
 
@@ -64,19 +64,19 @@ def roster_of(request, tmp_path):
         (["Jose\u0301/hw3b.py"], {"José": "José/hw3b.py"}),
     ],
 )
-def test_who_handed_in_what(roster_of, names, expected):
-    assert {h.learner: h.entry.path for h in roster_of(names).handins} == expected
+def test_who_handed_in_what(found_in, names, expected):
+    assert {h.learner.name: h.entry.path for h in found_in(names).handins} == expected
 
 
-def test_a_choice_between_two_homeworks_is_noted(roster_of):
-    [handin] = roster_of(["a/hw3b.py", "a/hw3b_old.py", "a/helper.py", "b/"]).handins[:1]
+def test_a_choice_between_two_homeworks_is_noted(found_in):
+    [handin] = found_in(["a/hw3b.py", "a/hw3b_old.py", "a/helper.py", "b/"]).handins[:1]
     assert handin.note == "Chosen over a/hw3b_old.py."
 
 
-def test_a_section_is_not_given_one_of_its_learners_scores(roster_of):
-    section = roster_of(["a/hw3b.py", "section/c/hw3b.py", "section/d/hw3.py"]).handins[1]
+def test_a_section_is_not_given_one_of_its_learners_scores(found_in):
+    section = found_in(["a/hw3b.py", "tutor/c/hw3b.py", "tutor/d/hw3.py"]).handins[1]
     assert section.entry is None
-    assert "section/c/hw3b.py, section/d/hw3.py" in section.note
+    assert "several learners (c, d)" in section.note
 
 
 def test_a_tar_is_not_taken_for_a_zip_inside_it(tmp_path):
@@ -88,13 +88,13 @@ def test_a_tar_is_not_taken_for_a_zip_inside_it(tmp_path):
         pass
 
 
-def test_nobody_is_dropped_silently(roster_of):
-    roster = roster_of(["a/hw3b.py", "a/hw3b (1).py", "b/", f"c/{LINTER}", "d.pdf", "list.csv"])
-    assert [(handin.learner, handin.entry) for handin in roster.handins] == [
+def test_nobody_is_dropped_silently(found_in):
+    found = found_in(["a/hw3b.py", "a/hw3b (1).py", "b/", f"c/{LINTER}", "d.pdf", "list.csv"])
+    assert [(handin.learner.name, handin.entry) for handin in found.handins] == [
         (learner, None) for learner in "abcd"
     ]
-    assert "cannot tell which file is meant: a/hw3b (1).py, a/hw3b.py" in roster.handins[0].note
-    assert roster.skipped == ["list.csv"]
+    assert "cannot tell which file is meant: a/hw3b (1).py, a/hw3b.py" in found.handins[0].note
+    assert found.skipped == ["list.csv"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,43 @@
+import csv
+import io
+import zipfile
+
+from stringlab.assignment.starter import starter
+from stringlab.hw3b import assignment as hw3b
+from tests.helpers import DECODER, ROOT, decoder_after
+
+RIGHT = (ROOT / "examples/class/right.py").read_text().replace("funDecode", "unused")
+"""30 points."""
+HALF = DECODER
+"""Half a point, and quick to grade."""
+WRONG = decoder_after("return ''")
+STARTER = starter(hw3b)
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def write_class(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        path = folder / name
+        (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
+        if not name.endswith("/"):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def read_grades(folder, key="learner"):
+    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row[key]: row for row in csv.DictReader(file)}
+
+
+def column(folder, title, key="learner"):
+    return {who: row[title] for who, row in read_grades(folder, key).items()}
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -1,0 +1,196 @@
+"""From the download to the gradebook, and all that happens to a results folder after that."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from stringlab import cli
+from stringlab.classroom import marking
+from tests.classroom.helpers import HALF, RIGHT, WRONG, column, read_grades, snapshot, write_class
+from tests.classroom.test_gradebook import CANVAS, filled
+from tests.helpers import ROOT
+
+VERSION_1 = Path(__file__).with_name("results_v1")
+"""Written by commit 12c9f59."""
+ONE, TWO = "onelearner_1001_50001_hw3b.py", "2_learner_LATE_1002_50002_hw3b.py"
+
+
+@pytest.fixture
+def grade(tmp_path, monkeypatch, capsys):
+    """Gives all that the command printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "_drop_unwritten_output", lambda: None)
+
+    def run_grade(*args, status=0):
+        actual = cli._run(["grade", *map(str, args), "--out", "out"])
+        printed = "".join(capsys.readouterr())
+        assert actual == status, printed
+        return printed
+
+    return run_grade
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
+    write_class(tmp_path, {f"c/{ONE}": RIGHT, f"c/{TWO}": WRONG, "export.csv": filled(CANVAS)})
+    assert "Canvas" in grade("c", "--roster", "export.csv")
+    assert list(read_grades(out, "id")["1002"])[-6:] == "note id section late page final".split()
+    assert column(out, "late", "id") == {"1001": "", "1002": "yes", "1003": ""}
+    assert "funDecode1 fails" in column(out, "note", "id")["1002"]
+    first = snapshot(out)
+    (tmp_path / "export.csv").unlink()
+    with monkeypatch.context() as patch:
+        patch.delattr(marking, "grade_all")
+        grade()
+        assert snapshot(out) == first
+        marks = "id,style,override,comment\n1001,2.5,,<b>Tidy</b>\n1003,,7,\n"
+        (out / "marks.csv").write_text(marks)
+        grade()
+    for _ in "drawn again", "graded again":
+        assert column(out, "score", "id") == {"1001": "30", "1002": "0", "1003": ""}
+        assert column(out, "final", "id") == {"1001": "27.5", "1002": "0", "1003": "7"}
+        expected = filled(CANVAS, "27.5", "0").replace("EX,12", "EX,7")
+        assert (out / "gradebook.csv").read_bytes() == expected.encode()
+        pages = {id_: (out / page).read_bytes() for id_, page in column(out, "page", "id").items()}
+        assert b"27.5 / 30" in pages["1001"] and b"&lt;b&gt;Tidy" in pages["1001"]
+        with zipfile.ZipFile(out / "feedback.zip") as archive:
+            assert {name: archive.read(name) for name in archive.namelist()} == {
+                "onelearner_1001_50001_feedback.html": pages["1001"],
+                "n2_learner_1002_50002_feedback.html": pages["1002"],
+            }
+        grade("c")
+    assert (out / "marks.csv").read_text() == marks
+    assert not list(out.glob("earlier-*"))
+
+
+@pytest.mark.parametrize(
+    ("path", "folder"),
+    [
+        ("L Öne_7001_assignsubmission_file_/hw3b.py", "L Öne_7001_assignsubmission_file_"),
+        ("L One_7001_assignsubmission_onlinetext/a.html", "L One_7001_assignsubmission_file"),
+        ("1-2 - L One - Sep 9, 2020 930 AM - hw3b.py", "1-2 - L One - Sep 9, 2020 930 AM"),
+    ],
+)
+def test_feedback_goes_into_the_learners_own_folder(grade, out, tmp_path, path, folder):
+    write_class(tmp_path / "c/wrapper", {path: HALF})
+    grade("c")
+    with zipfile.ZipFile(out / "feedback.zip") as archive:
+        assert archive.namelist() == [f"{folder}/feedback.html"]
+
+
+def test_a_run_that_drops_learners_keeps_the_earlier_one_and_no_stale_upload(grade, out, tmp_path):
+    write_class(tmp_path, {f"c/{ONE}": HALF, "d/other.py": HALF})
+    grade("c")
+    before = {path.relative_to(out): data for path, data in snapshot(out).items()}
+    assert "onelearner (1001)" in grade("d")
+    kept = {
+        path.relative_to(out / "earlier-1"): d for path, d in snapshot(out / "earlier-1").items()
+    }
+    assert kept == {
+        p: d for p, d in before.items() if p.name not in ("marks.csv", ".stringlab-lock")
+    }
+    assert not (out / "feedback.zip").exists()
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "feedback/a.html"])
+def test_an_update_keeps_the_rest_and_someones_edits(grade, out, tmp_path, name):
+    write_class(tmp_path, {"c/a.py": HALF, "c/b.py": WRONG, "b.py": HALF})
+    grade("c")
+    edited = (out / name).read_bytes().replace(b",", b";") + b"a TA's words"
+    (out / name).write_bytes(edited)
+    (tmp_path / "c/a.py").unlink()
+    assert f"edited {name}" in grade("b.py", "--update")
+    assert column(out, "score") == {"a": "0.5", "b": "0.5"}
+    assert (out / "earlier-1" / name).read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    ("given", "file", "scores"),
+    [
+        ("c/secB/one/hw3b.py", "c/secB/one/hw3b.py", ["0", "0.5", "0"]),
+        ("c/secA/one", "c/secA/one/hw3b.py", ["0.5", "0", "0"]),
+        ("fix", "fix/secB/one/hw3b.py", ["0", "0.5", "0"]),
+        ("two/hw3b.py", "two/hw3b.py", ["0", "0", "0.5"]),
+        ("secC/two.py", "secC/two.py", ["0", "0", "0", "0.5"]),
+        ("one.py", "one.py", None),
+        ("fix/hw3b.py", "fix/hw3b.py", None),
+    ],
+)
+def test_an_update_replaces_the_right_row_or_none(grade, out, tmp_path, given, file, scores):
+    places = "secA/one", "secB/one", "secB/two"
+    write_class(tmp_path / "c", {f"{place}/hw3b.py": WRONG for place in places})
+    grade("c")
+    write_class(tmp_path, {file: HALF})
+    printed = grade(given, "--update", status=0 if scores else 2)
+    assert list(column(out, "score", "page").values()) == (scores or ["0"] * 3)
+    assert scores or "whose" in printed
+
+
+def test_an_update_tells_of_an_earlier_attempt(grade, tmp_path):
+    write_class(tmp_path, {"c/a@x.edu_1_hw3b.py": HALF, "c/a@x.edu_2_hw3b.py": WRONG})
+    grade("c")
+    assert "is an earlier attempt" in grade("c/a@x.edu_1_hw3b.py", "--update")
+
+
+def test_a_marks_file_elsewhere_is_remembered_and_missed(grade, out, tmp_path):
+    write_class(tmp_path, {"c/a.py": HALF, "mine.csv": "learner,override\na,9"})
+    grade("c", "--marks", "mine.csv")
+    grade("c")
+    assert column(out, "final") == {"a": "9"}
+    (tmp_path / "mine.csv").unlink()
+    assert "mine.csv, which is gone" in grade("c", status=2)
+    assert "replaced by every run" in grade("--marks", "out/grades.csv", status=2)
+
+
+def test_another_assignment_opens_without_its_file_and_is_not_mixed(grade, out, tmp_path):
+    hw4 = ROOT / "examples/hw4"
+    grade(hw4 / "class", "--assignment", hw4 / "assignment.py", "--seed", "5")
+    before = snapshot(out)
+    grade()
+    grade(hw4 / "class/slips.py", "--update", "--assignment", hw4 / "assignment.py")
+    assert snapshot(out) == before
+    write_class(tmp_path, {"c/right.py": HALF, "out/marks.csv": "learner,override\nright,1"})
+    assert "give the same --assignment" in grade("c", "--update", status=2)
+    assert "has marks for" in grade("c", status=2)
+
+
+def test_results_that_cannot_be_read_are_never_lost(grade, out, tmp_path):
+    write_class(tmp_path / "c", {"a.py": HALF})
+    assert "no results yet" in grade("c", "--update", status=2)
+    grade("c")
+    stored = (out / "results.json").read_text()
+    (out / "results.json").write_text(json.dumps(json.loads(stored) | {"version": 3}))
+    assert "newer stringlab" in grade("c", status=2)
+    (out / "results.json").write_text(stored[:300])
+    assert "is damaged" in grade(status=2)
+    grade("c")
+    assert (out / "earlier-1/results.json").read_text() == stored[:300]
+
+
+def test_a_folder_of_version_1_opens_whole(grade, out, tmp_path):
+    shutil.copytree(VERSION_1, out)
+    before = read_grades(VERSION_1)
+    grade()
+    for name, row in read_grades(out).items():
+        assert row.items() >= before.pop(name).items()
+    assert not before
+    pages = {path.name: path.read_text("utf-8") for path in (VERSION_1 / "feedback").iterdir()}
+    assert {path.name: path.read_text("utf-8") for path in (out / "feedback").iterdir()} == pages
+    assert (out / "earlier-1/index.html").read_bytes() == (VERSION_1 / "index.html").read_bytes()
+    assert "list.csv" in (out / "index.html").read_text("utf-8")
+
+    write_class(tmp_path, {"x_1002_50009_hw3b.py": HALF, "export.csv": filled(CANVAS)})
+    (out / "marks.csv").write_text("id,style\n1001,4")
+    grade("x_1002_50009_hw3b.py", "--update", "--roster", "export.csv")
+    assert column(out, "final", "id") == {"1001": "26.5", "1002": "0.5", "1003": "0", "": ""}
+    assert (out / "gradebook.csv").read_bytes().count(b",26.5,") == 1
+    page = (out / column(out, "page", "id")["1001"]).read_text("utf-8")
+    assert "Final grade: 26.5" in page
+    assert page.endswith(pages["onelearner_1001_50001.html"].partition("</h1>")[2])
