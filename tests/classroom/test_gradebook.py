@@ -96,6 +96,12 @@ def test_one_column_is_filled_and_no_other_byte_changes(text, first, second, bom
     assert drawing.notices == []
 
 
+def test_canvas_columns_may_have_been_moved():
+    text = "Homework 3b (77),Section,ID,Student\n30.00,,,Points Possible\n<1>,A,1001,L One\n"
+    book, drawing = draw(filled(text), [row("onel", "1001", "canvas")])
+    assert (book.decode(), len(drawing.rows)) == (filled(text, "30"), 1)
+
+
 def test_a_file_from_a_german_spreadsheet_gets_decimal_commas():
     text = "Student;ID;Section;Quiz (1);Homework 3b (77)\nOne, Learner;1001;A;1,5;<1>\n"
     book, _ = draw(filled(text), [row("onelearner", "1001", "canvas", 30.5)])
@@ -152,6 +158,16 @@ def test_a_namesake_with_another_email_is_someone_else():
     assert draw(text, [row("Learner One", "one2@x.edu", "gradescope")])[0].decode() == text
 
 
+def test_a_number_that_agrees_by_chance_matches_nobody():
+    book, _ = draw(filled(BRIGHTSPACE), [row("Learner Nine", "20002", "brightspace")])
+    assert book.decode() == filled(BRIGHTSPACE)
+
+
+def test_the_missing_join_their_sections_folder():
+    _, drawing = draw(filled(CANVAS), [row("a", "1002", "canvas", section="secB")])
+    assert [each.learner.section for each in drawing.rows] == ["A", "secB", "secB"]
+
+
 def test_an_excused_learner_stays_excused_and_a_changed_grade_is_told():
     rows = [row("a", "1001", "canvas"), row("b", "1002", "canvas")]
     book, drawing = draw(filled(CANVAS, "EX", "12"), rows)
@@ -168,6 +184,14 @@ def test_moodle_takes_no_more_than_its_maximum(text, most, cell, words):
     book, drawing = draw(filled(text), [row("Learner One", "7001", "moodle", 33)])
     assert (book.decode(), drawing.rows[0].final) == (filled(text, cell), 33)
     assert words in drawing.notices[0]
+
+
+def test_a_line_of_totals_is_no_learner():
+    assert len(draw(filled(MOODLE) + "\nTotal,,,0\n", [])[1].rows) == 2
+
+
+def test_names_that_differ_in_a_vowel_sign_are_two():
+    assert draw("name,HW 3b\nराम,\n", [row("रमा")])[0].decode() == "name,HW 3b\nराम,\n"
 
 
 def test_moodles_worksheet_says_who_was_late():

@@ -24,6 +24,7 @@ def applied(text):
         ("id,style,late_penalty\n007,2,10%\n1002,-2,1.5", [25, 26.5, 0.5]),
         ("ID;Style Deduction;Late\n7;2,5;10 %", [24.5, 30, 0.5]),
         ("learner,section,override,style\nLearner One,B,0,3", [30, 0, 0.5]),
+        ("id,style\n007,2.5E+00", [27.5, 30, 0.5]),
         ("name,style\n'=Learner Twö,10", [30, 30, 0]),
         ('learner,override\n"Two, Learner",31', [30, 30, 31]),
         ("learner,style,late\n1002,1,\n1002,,2", [30, 27, 0.5]),

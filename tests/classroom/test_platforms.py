@@ -142,6 +142,7 @@ def test_a_download_gives_each_learner_their_last_work(find, platform, name, wra
     files, expected = PILES[platform]
     found, texts = find({wrapper + path: text for path, text in files.items()}, name=name)
     assert (found.layout, texts) == (f"a download from {platform}", expected)
+    assert found.skipped == []
     assert all(handin.entry or handin.note for handin in found.handins)
     assert not any(h.learner.doubt or h.learner.section for h in found.handins)
 
@@ -202,6 +203,10 @@ def test_sections_of_a_platform_and_a_file_added_by_hand(find):
         (
             {"one.zip": zipped({"hw3b.py": RIGHT}), "two.py": WRONG, "two.pdf": ""},
             {"one": RIGHT, "two": WRONG},
+        ),
+        (
+            {"one_lab3/strings.py": RIGHT, "two_lab3/strings.py": WRONG, "IMG_20_12_1.txt": ""},
+            {"one_lab3": RIGHT, "two_lab3": WRONG},
         ),
         ({"submissions/one/hw3b.py": RIGHT, "submissions/one/hw3b_old.py": WRONG}, {"one": RIGHT}),
         (

@@ -119,6 +119,8 @@ def test_an_update_keeps_the_rest_and_someones_edits(grade, out, tmp_path, name)
         ("fix", "fix/secB/one/hw3b.py", ["0", "0.5", "0"]),
         ("two/hw3b.py", "two/hw3b.py", ["0", "0", "0.5"]),
         ("secC/two.py", "secC/two.py", ["0", "0", "0", "0.5"]),
+        ("two", "two/strings.py", ["0", "0", "0.5"]),
+        ("two/zed.py", "two/zed.py", ["0", "0", "0", "0.5"]),
         ("one.py", "one.py", None),
         ("fix/hw3b.py", "fix/hw3b.py", None),
     ],
@@ -131,6 +133,14 @@ def test_an_update_replaces_the_right_row_or_none(grade, out, tmp_path, given, f
     printed = grade(given, "--update", status=0 if scores else 2)
     assert list(column(out, "score", "page").values()) == (scores or ["0"] * 3)
     assert scores or "whose" in printed
+
+
+def test_an_update_takes_one_learners_folder_from_a_platform(grade, out, tmp_path):
+    write_class(tmp_path / "c", {f"L_{n}_assignsubmission_file/hw3b.py": WRONG for n in (1, 2)})
+    grade("c")
+    write_class(tmp_path, {"L_2_assignsubmission_file_/strings.py": HALF})
+    grade("L_2_assignsubmission_file_", "--update")
+    assert column(out, "score", "id") == {"1": "0", "2": "0.5"}
 
 
 def test_an_update_tells_of_an_earlier_attempt(grade, tmp_path):

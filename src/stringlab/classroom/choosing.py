@@ -39,9 +39,9 @@ class Chooser:
         self._own_mark = "".join(parts.groups()[1:]) if parts else self._stem
         self.homework_name = re.compile(loose, re.IGNORECASE)
         names = "|".join(name for problem in assignment.problems for name in problem.names)
-        self._definition = re.compile(rb"(?:^|[\r\n\xbf\xfe])def +(%b)\b" % names.encode())
+        self._definition = re.compile(rb"(?:^|[\r\n\xbf\xfe])def +(?:%b)\b" % names.encode())
         self._mention = re.compile(names.replace("_", "").encode(), re.IGNORECASE)
-        self._defined: dict[Entry, frozenset[bytes]] = {}
+        self._defined: dict[Entry, bool] = {}
 
     def choose(self, files: list[Entry]) -> tuple[Entry | None, str]:
         """The file, and how it was chosen or why there is none."""
@@ -50,7 +50,7 @@ class Chooser:
         if not candidates:
             found = f"only {_listed(files)}" if files else "nothing"
             return None, "; ".join([f"no Python file with the homework: found {found}", *troubles])
-        candidates = _prefer(candidates, self.graded_functions_in)
+        candidates = _prefer(candidates, self._defines_graded_function)
         candidates = _prefer(candidates, lambda entry: _content(entry).split() != self._starter)
         candidates = _prefer(candidates, self._has_work)
         candidates = _prefer(candidates, lambda entry: not _is_set_aside(entry))
@@ -61,22 +61,24 @@ class Chooser:
             return None, f"cannot tell which file is meant: {_listed(candidates)}"
         notes = [f"Not opened: {trouble}." for trouble in troubles]
         others = (entry for entry in everything if entry not in candidates)
-        if rivals := list(filter(self.graded_functions_in, others)):
+        if rivals := list(filter(self._defines_graded_function, others)):
             notes.append(f"Chosen over {_listed(rivals)}.")
         return min(candidates, key=lambda entry: len(entry.path)), " ".join(notes)
 
     def is_homework(self, entry: Entry) -> bool:
-        return bool(self.homework_name.search(entry.own_name) or self.graded_functions_in(entry))
+        return bool(
+            self.homework_name.search(entry.own_name) or self._defines_graded_function(entry)
+        )
 
     def is_other_work(self, entry: Entry) -> bool:
         """Code that has nothing to do with this assignment, by its name or by its text."""
         content = _content(entry).replace(b"_", b"")
         return bool(content) and not (self.is_homework(entry) or self._mention.search(content))
 
-    def graded_functions_in(self, entry: Entry) -> frozenset[bytes]:
+    def _defines_graded_function(self, entry: Entry) -> bool:
         if entry not in self._defined:
             content = _content(entry).replace(b"\0", b"")
-            self._defined[entry] = frozenset(self._definition.findall(content))
+            self._defined[entry] = self._definition.search(content) is not None
         return self._defined[entry]
 
     def looks_handed_in(self, entry: Entry) -> bool:
@@ -94,7 +96,7 @@ class Chooser:
         if name.endswith(".py") and not self._is_the_courses(name):
             return True
         is_ours = name == f"{self._stem}.md"  # The statement that `new` writes.
-        return not (is_ours or _WRONG_FORMAT.search(name)) and bool(self.graded_functions_in(entry))
+        return not (is_ours or _WRONG_FORMAT.search(name)) and self._defines_graded_function(entry)
 
     @cached_property
     def _starter(self) -> list[bytes]:

@@ -16,6 +16,7 @@ from .gradebook import Gradebook
 from .marks import Marks
 from .matching import match
 from .results import Results
+from .roster import Roster
 from .similarity import likenesses
 
 GRADES, INDEX, FEEDBACK, FEEDBACK_ZIP = "grades.csv", "index.html", "feedback", "feedback.zip"
@@ -43,7 +44,7 @@ class Drawing:
             finals = {member: rows[place].final for member, place in matched.places.items()}
             grades = {member: final for member, final in finals.items() if final is not None}
             self._uploads[gradebook.file], notices = gradebook.filled(grades)
-            self.notices += [*_about_unmatched(matched.unmatched), *notices]
+            self.notices += [*_about_unmatched(matched.unmatched, gradebook.roster), *notices]
         rows = sorted(rows, key=lambda row: row.learner.order)
         pages = page_names(row.learner.name for row in rows)
         self.rows = [replace(row, page=page) for row, page in zip(rows, pages, strict=True)]
@@ -88,10 +89,12 @@ def labels(rows: list[Row]) -> str:
     return shortened("; ".join(row.learner.label for row in rows), 300)
 
 
-def _about_unmatched(rows: list[Row]) -> Iterator[str]:
+def _about_unmatched(rows: list[Row], roster: Roster) -> Iterator[str]:
     if rows:
         count = counted(len(rows), "submission")
         yield f"{count} could not be matched to one person on the roster: {labels(rows)}."
+        if not any(member.name for member in roster.members):
+            yield "The roster has no names to match by: export it with them."
 
 
 def _about_unreturnable(rows: list[Row]) -> Iterator[str]:

@@ -128,11 +128,7 @@ class Folders:
         ]
 
     def _is_crowded(self, folder: _Unit) -> bool:
-        """Whether two such people have each written the same function."""
-        functions: Counter[bytes] = Counter()
-        for unit in self._people_in(folder):
-            functions.update(set().union(*map(self._chooser.graded_functions_in, unit.members)))
-        return max(functions.values(), default=0) > 1
+        return len(self._people_in(folder)) > 1
 
     def _sections_among(self, units: list[_Unit]) -> list[_Unit]:
         people = {u.name: [p.name for p in self._people_in(u)] for u in units}
@@ -142,7 +138,9 @@ class Folders:
         # Learners' own subfolders tend to have the same names, and a class's learners do not.
         if crowded > max(1, len(units) / 2) and len(set(names)) > len(names) * 0.7:
             return peopled
-        return [u for u in peopled if SECTION_NAME.fullmatch(u.name.removesuffix(".zip"))]
+        matches = ((u, SECTION_NAME.fullmatch(u.name.removesuffix(".zip"))) for u in peopled)
+        # one_lab3 may be a learner's folder, so a name with more before the word needs support.
+        return [unit for unit, match in matches if match and (crowded or not match[1])]
 
     def _claims_of(self, units: list[_Unit]) -> Iterator[Claim]:
         with_work = Counter(self._name_of(unit) for unit in units if self._has_code(unit))
@@ -165,7 +163,7 @@ class Folders:
         return any(entry.name.lower().endswith(".py") for entry in unit.members)
 
     def _is_only_a_copy(self, name: str) -> bool:
-        return bool(self._chooser.homework_name.search(name)) and not self.names_someone(name)
+        return any(map(str.isalpha, name)) and not self.names_someone(name)
 
     def _name_of(self, unit: _Unit) -> str:
         if unit.is_folder and not unit.name.lower().endswith(".zip"):

@@ -39,12 +39,15 @@ def find_handins(pile: Pile, assignment: Assignment, layout: str | None = None) 
     folders = Folders(chooser, None if layout in PLATFORMS else layout)
     pile = pile._replace(entries=with_zips_opened(pile.entries))
     claims = _platforms_claims(pile, chooser, layout)
-    titles = list(dict.fromkeys(PLATFORMS[claim.learner.platform].title for claim in claims))
+    platforms = dict.fromkeys(PLATFORMS[claim.learner.platform] for claim in claims)
+    titles, expected = [p.title for p in platforms], {p.own_file for p in platforms}
     if layout in PLATFORMS and not claims:
         raise InputError(f"nothing in {pile.name} is named as {PLATFORMS[layout].title} names it")
     claims += _strays(pile, claims, folders) if claims else folders.claims(pile.entries)
     handins = gather(_with_sections(claims), chooser, folders.undecided)
-    skipped = [entry.path for entry in _unclaimed(pile.entries, claims) if entry.read]
+    skipped = [
+        e.path for e in _unclaimed(pile.entries, claims) if e.read and e.name not in expected
+    ]
     found = f"a download from {listed(titles)}" if titles else "a file or a folder for each learner"
     if len(sections := {handin.learner.section for handin in handins} - {""}) > 1:
         found += f", in {len(sections):,} sections"
@@ -112,7 +115,8 @@ def _offer(platform: str, pile: Pile, chooser: Chooser) -> list[Claim]:
 
 def _fits(claims: list[Claim], pile: Pile, chooser: Chooser) -> bool:
     """A few such names inside learners' own folders are only chance."""
-    if any(claim.depth == 0 for claim in claims):
+    work = [claim for claim in claims if claim.entry.read and chooser.is_homework(claim.entry)]
+    if any(claim.depth == 0 for claim in work):
         return True
     named = {claim.learner.id or claim.learner.name for claim in claims}
     others = {
@@ -120,8 +124,7 @@ def _fits(claims: list[Claim], pile: Pile, chooser: Chooser) -> bool:
         for entry in _unclaimed(pile.entries, claims)
         if entry.read and chooser.is_homework(entry) and chooser.looks_handed_in(entry)
     }
-    is_work = any(c.entry.read and chooser.is_homework(c.entry) for c in claims)
-    return not others or (is_work and len(named) > len(others)) or _is_download(claims)
+    return not others or (bool(work) and len(named) > len(others)) or _is_download(claims)
 
 
 def _is_download(claims: list[Claim]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._text import listed
 from ..reports.row import Learner, Row
-from .names import exact_id, loose_id, share_a_word, spellings
+from .names import exact_id, is_part_of, loose_id, spellings
 from .platforms import PLATFORMS
 from .roster import Member, Roster
 
@@ -41,10 +41,16 @@ def match(rows: list[Row], roster: Roster) -> Matched:
             doubt = f"{row.learner.doubt} {_why_unmatched(members)}".strip()
             matched.rows.append(replace(row, learner=row.learner._replace(doubt=doubt)))
             matched.unmatched.append(matched.rows[-1])
+    folders: dict[str, set[str]] = {}
+    for member, place in matched.places.items():
+        folders.setdefault(member.section, set()).add(matched.rows[place].learner.section)
     for member in roster.members:
         if member not in matched.places:
+            # The pile's folders may have another name for a section, and it must not become two.
+            names = folders.get(member.section, set()) if member.section else set()
+            section = min(names) if len(names) == 1 else member.section
             matched.places[member] = len(matched.rows)
-            matched.rows.append(_missing(member, is_unsure=member in wanted))
+            matched.rows.append(_missing(member, section, is_unsure=member in wanted))
     return matched
 
 
@@ -102,7 +108,7 @@ def _may_be(learner: Learner, member: Member, namesakes: set[Member]) -> bool:
         return False
     if namesakes or not member.name or learner.name == learner.id:
         return member in namesakes or not namesakes
-    return share_a_word(learner.name, member.name)
+    return is_part_of(learner.name, member.name) or is_part_of(member.name, learner.name)
 
 
 def _has_another_email(learner: Learner, member: Member) -> bool:
@@ -130,12 +136,12 @@ def _why_unmatched(members: set[Member]) -> str:
     return f"This {cause} {listed(labels, 'or')}, so the gradebook has no grade from it."
 
 
-def _missing(member: Member, is_unsure: bool) -> Row:
+def _missing(member: Member, section: str, is_unsure: bool) -> Row:
     learner = Learner(
         member.name or member.id,
         member.id,
         aliases=member.other_ids,
-        section=member.section,
+        section=section,
         doubt="A submission may be theirs: see the others to check." if is_unsure else "",
     )
     remark = "no submission is known to be this learner's" if is_unsure else "handed in nothing"

@@ -19,8 +19,9 @@ def spellings(name: str) -> set[str]:
     return {"".join(words[n:] + words[:n]) for n in range(min(len(words), _MOST_WORDS))}
 
 
-def share_a_word(name: str, other: str) -> bool:
-    return any(word in key_of(b) for a, b in [(name, other), (other, name)] for word in words_of(a))
+def is_part_of(name: str, other: str) -> bool:
+    """As a name is of the same with a middle name."""
+    return all(word in key_of(other) for word in words_of(name))
 
 
 def exact_id(text: str) -> str:

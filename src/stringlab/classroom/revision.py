@@ -14,7 +14,7 @@ from ..reports.summary import Scheme, Summary
 from .drawing import FEEDBACK, GRADES, Drawing, labels
 from .gradebook import Gradebook
 from .marks import Marks, blank_marks
-from .output import NAMES, STORED, Output, holds_results, stored_in
+from .output import NAMES, STORED, UPLOADS, Output, holds_results, stored_in
 from .results import NewerResultsError, Results, RosterFile
 from .roster import Roster
 from .table import SIZE_LIMIT
@@ -76,13 +76,16 @@ class Revision:
             rows, notices = self.earlier.merged(fresh.rows)
             skipped = list(dict.fromkeys([*self.base.skipped, *fresh.skipped]))
             fresh = replace(fresh, rows=rows, skipped=skipped)
-        with suppress(InputError):  # Marks may have been added while the class was graded.
+        try:  # Marks may have been added while the class was graded.
             self._marks = self._read_marks()
+        except InputError as error:
+            notices.append(f"The marks are as they were when the run began, since now {error}.")
         drawing = Drawing(fresh, self.gradebook, self._marks)
         names = self._output.write(replace(fresh, marks=self._marks_to_remember()), drawing.files())
         if why := self._why_keep(fresh.rows):
             notices.append(f"The earlier results are kept in {self._output.keep_earlier()}, {why}.")
-        self._output.publish(self._before.written if self._before else ())
+        is_unreadable = not self._before and (self._folder / STORED).exists()
+        self._output.publish(self._before.written if self._before else UPLOADS * is_unreadable)
         own_marks = self._folder / MARKS
         if self._marks_file == own_marks:
             # Opened so that it can never replace a file.

@@ -39,7 +39,7 @@ class Roster:
         lines = [table.header, *table.body] if table.header else []
         self.platform, self.columns = _recognised(lines) if lines else ("", None)
         people = self._titled_members() if table.header else map(_untitled_member, table.body)
-        self.members = [member for member in people if member.id or member.name]
+        self.members = [member for member in people if key_of(member.id + member.name)]
         if not self.members:
             raise InputError(f"{name} lists nobody")
 
@@ -62,7 +62,7 @@ class Roster:
             others = [cell.removeprefix("#") for cell in map(line.cell, ids) if cell.strip("#")]
             id_ = columns.id_in(line.cell(columns.key)) if columns else ""
             # A gradebook's lines without an id are about its columns, such as their points.
-            if id_ or others or not columns:
+            if id_ or not columns or (others and not line.cell(columns.key).strip("#")):
                 name = " ".join(filter(None, map(line.cell, names)))
                 is_late = bool(columns and columns.is_late(line))
                 id_ = id_ or next(iter(others), "")

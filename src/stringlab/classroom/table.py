@@ -114,7 +114,9 @@ class Table:
 
 def key_of(title: str) -> str:
     """A title without what varies between its spellings."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", title))).casefold()
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", title))
+    # Only accents go: in other scripts a mark may be a vowel.
+    return "".join(c for c in bare if unicodedata.category(c)[0] in "LMN").casefold()
 
 
 def column_of(titles: list[str], *names: str) -> int | None:
@@ -126,7 +128,7 @@ def column_of(titles: list[str], *names: str) -> int | None:
 def number_in(cell: str) -> float | None:
     """With a decimal point or comma. 1,000 may be one or a thousand, so it is neither."""
     text = re.sub("^[−–]", "-", unicodedata.normalize("NFKC", cell).lstrip("'")).replace(" ", "")
-    is_number = re.fullmatch(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)", text)
+    is_number = re.fullmatch(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?0?[0-3])?", text)
     if not is_number or re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", text):
         return None
     return float(text.replace(",", "."))

@@ -102,46 +102,45 @@ class Update:
         self._assignment, self._layout, self._earlier = assignment, layout, earlier
         self._chooser = Chooser(assignment)
 
-    def handins(self, folder: Path, entries: list[Entry]) -> Handins:
-        """`folder` holds the entries."""
-        folder = folder.resolve()
-        roots = [folder, *folder.parents][:_MOST_FOLDERS_ABOVE]
-        for root in () if self._layout else roots:
+    def handins(self, source: Path, folder: Path, entries: list[Entry]) -> Handins:
+        """`folder` holds the entries. It is `source` itself, unless that is a lone file."""
+        is_lone_file, folder = source != folder, folder.resolve()
+        for root in () if self._layout else [folder, *folder.parents][:_MOST_FOLDERS_ABOVE]:
             handins = self._in_known_place(_seen_from(root, folder, entries))
             if handins and self._is_the_pile(root, handins[0].learner):
                 return Handins(handins, [], "work from the pile that was graded")
-        found = self._named(folder, entries) or self._named_by_folder(roots[1:2], folder, entries)
-        if not found:
-            what = folder / entries[0].path if len(entries) == 1 else folder
-            raise InputError(
-                f"nothing in {what} says whose it is: put it in a folder that has the learner's "
-                "name or id"
+        found = find_handins(Pile(folder.name, entries), self._assignment, self._layout)
+        people = [handin.learner for handin in found.handins]
+        if not self._layout and not any(map(self._is_known, people)):
+            is_named = any(Folders(self._chooser, None).names_someone(who.name) for who in people)
+            # A lone file's folder was not given, and may be anyone's, such as a home folder.
+            by_folder = self._named_by(
+                folder, entries, may_be_plain=not (is_named and is_lone_file)
             )
+            if not (by_folder or is_named):
+                raise InputError(
+                    f"nothing in {source} says whose it is: put it in a folder that has the "
+                    "learner's name or id"
+                )
+            found = by_folder or found
         found = found._replace(handins=[self._with_section(h, folder) for h in found.handins])
         self._earlier.require_certain(found.handins)
         return found
 
-    def _named(self, folder: Path, entries: list[Entry]) -> Handins | None:
-        found = find_handins(Pile(folder.name, entries), self._assignment, self._layout)
-        names_someone = Folders(self._chooser, self._layout).names_someone
-        people = (handin.learner for handin in found.handins)
-        is_named = any(
-            who.id or self._layout or names_someone(who.name) or self._earlier.places(who, "")
-            for who in people
-        )
-        return found if is_named else None
+    def _is_known(self, learner: Learner) -> bool:
+        return bool(learner.id or self._earlier.places(learner, ""))
 
-    def _named_by_folder(
-        self, above: list[Path], folder: Path, entries: list[Entry]
-    ) -> Handins | None:
+    def _named_by(self, folder: Path, entries: list[Entry], may_be_plain: bool) -> Handins | None:
         """Any folder has some name, so only a platform's or a known learner's counts."""
-        for root in above:
-            pile = Pile(root.name, _seen_from(root, folder, entries))
-            found = find_handins(pile, self._assignment)
-            people = [handin.learner for handin in found.handins]
-            if people and all(who.id or self._earlier.places(who, "") for who in people):
-                return found
-        return None
+        inside = _seen_from(folder.parent, folder, entries)
+        found = find_handins(Pile(folder.parent.name, inside), self._assignment)
+        if found.handins and all(handin.learner.id for handin in found.handins):
+            return found
+        owner = Learner(folder.name.removesuffix(".zip"), place=folder.name)
+        if not (may_be_plain and self._is_known(owner)):
+            return None
+        claims = [Claim(entry, 0, owner) for entry in with_zips_opened(inside)]
+        return Handins(gather(claims, self._chooser, {}), [], "one learner's folder")
 
     def _in_known_place(self, entries: list[Entry]) -> list[Handin]:
         """If all lies where one submission lay before, it is the same learner's or group's."""

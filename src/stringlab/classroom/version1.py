@@ -30,7 +30,9 @@ def migrate(grades: Path, feedback: Path, scheme: Scheme) -> Results:
     lines = [
         (n, dict(zip(table.titles, map(as_written, n.cells), strict=False))) for n in table.body
     ]
-    known = _known_to_platforms([cells.get("file", "") for _, cells in lines])
+    known = _known_to_platforms(
+        [cells.get("file") or cells.get("learner", "") for _, cells in lines]
+    )
     for line, cells in lines:
         name, file = cells.get("learner", ""), cells.get("file", "")
         # A spreadsheet may have changed a name that is a number, but not its file's.
@@ -41,7 +43,9 @@ def migrate(grades: Path, feedback: Path, scheme: Scheme) -> Results:
             statuses = _STATUS.findall(page)
             statuses = statuses if len(statuses) == len(points) else []
             scores = Scores(total, points, statuses, rules, style)
-        learner = known.get(file, Learner(name, place=_place(name, file)))._replace(name=name)
+        learner = known.get(file or name, Learner(name, place=_place(name, file)))._replace(
+            name=name
+        )
         rows.append(Row(learner, file, carried=Carried(scores, cells.get("note", ""), page)))
     return Results(scheme, rows, _skipped(grades.with_name("index.html")))
 

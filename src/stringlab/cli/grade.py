@@ -80,7 +80,8 @@ def grade(
     if not submissions:
         with Output(out) as output:
             revision = Revision(output, Scheme.of(assignment), additions, "redraw")
-            _tell(revision.publish(replace(revision.base, rows=[])), revision, "Kept the scores of")
+            published = revision.publish(replace(revision.base, rows=[]))
+            _tell(published, revision, "No code was run. There are scores for")
         return
     require_no_homework_in(out, submissions, assignment)
     with ExitStack() as stack:
@@ -98,7 +99,9 @@ def grade(
         if update and seed is None and revision.base.seed is not None and not source.is_pack:
             source = source._replace(seed=revision.base.seed)  # The rest of the class met these.
             assignment = source.load()
-        found = found or Update(assignment, layout, revision.earlier).handins(folder, pile.entries)
+        if not found:
+            part = Update(assignment, layout, revision.earlier)
+            found = part.handins(submissions, folder, pile.entries)
         _announce(found)
         _mark(found, revision, assignment, Setup(source, assignment.cases, confinement), update)
 

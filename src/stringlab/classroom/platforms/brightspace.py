@@ -72,4 +72,6 @@ def _gradebook(lines: list[Line]) -> Columns | None:
     )
 
 
-PLATFORM = Platform("brightspace", "Brightspace", _claims, _gradebook, has_private_ids=True)
+PLATFORM = Platform(
+    "brightspace", "Brightspace", _claims, _gradebook, own_file="index.html", has_private_ids=True
+)

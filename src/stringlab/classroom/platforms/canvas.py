@@ -15,6 +15,7 @@ _ENDING = rf"(?:(?P<upload>{_NUMBER})_(?P<file>.+)|(?P<text>text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+)_{_ENDING}")
 _FROM_USER = re.compile(rf"(?P<late>_LATE|_late)?_(?P<user>{_NUMBER})_{_ENDING}")
 _NAME = re.compile(rf"{_ANONYMOUS.pattern}|.*_{_NUMBER}_(?:{_NUMBER}_.+|(?:text|link)\.html)")
+_ASSIGNMENT_ID = re.compile(r"[(（][0-9]+[)）]$")
 
 
 class _Reading(NamedTuple):
@@ -88,16 +89,16 @@ def _learner(reading: _Reading) -> Learner:
 
 def _gradebook(lines: list[Line]) -> Columns | None:
     titles = lines[0].cells
-    key, section = column_of(titles[:3], "ID"), column_of(titles, "Section")
-    starts_as_ours = column_of(titles[:1], "Student", "LastName") is not None
-    has_grades = any(re.search(r"\([0-9]+\)$", title) for title in titles)
+    key = column_of(titles, "ID")
+    if key is None or column_of(titles, "Student", "LastName") is None:
+        return None
+    possible = next((n for n in lines if "points possible" in map(str.lower, n.cells)), None)
     has_sis = column_of(titles, "SIS User ID", "SIS Login ID") is not None
-    possible = next((line for line in lines if "points possible" in line.cell(0).lower()), None)
-    if key is None or not (has_grades or has_sis or possible) or not (starts_as_ours or section):
+    if not (possible or has_sis or any(map(_ASSIGNMENT_ID.search, titles))):
         return None
     return Columns(
         key,
-        title=lambda title: re.sub(r" *\([0-9]+\)$", "", title),
+        title=lambda title: _ASSIGNMENT_ID.sub("", title).strip(),
         maximum=lambda column: possible.cell(column) if possible else "",
     )
 

@@ -78,4 +78,4 @@ def _moment(text: str) -> tuple[int, ...]:
     return (int(moment.timestamp()),)
 
 
-PLATFORM = Platform("gradescope", "Gradescope", _claims)
+PLATFORM = Platform("gradescope", "Gradescope", _claims, own_file=_METADATA)

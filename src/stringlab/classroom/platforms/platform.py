@@ -42,6 +42,8 @@ class Platform(NamedTuple):
     claims: Callable[[Pile], list[Claim]]
     gradebook: Callable[[list[Line]], Columns | None] = lambda lines: None
     """It is given a header and the lines below it."""
+    own_file: str = ""
+    """A file that its download has beside the learners' work."""
     has_private_ids: bool = False
     """Whether the ids in its download mean nothing anywhere else."""
     exports_its_ids: bool = False
