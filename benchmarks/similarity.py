@@ -3,14 +3,14 @@
 import ast
 import random
 import re
-from functools import partial
+import time
 
 from stringlab._default import assignment as hw3b
 from stringlab.classroom.similarity import Fingerprinter, likenesses
 from stringlab.reports.row import Learner, Row
 
 from .check import CORRECT_SAMPLES
-from .measure import Scorecard, seconds
+from .measure import Scorecard
 
 FUNCTIONS = {problem.name: problem.name for problem in hw3b.problems}
 COPIED_EVERY = 50
@@ -53,18 +53,16 @@ def search(files: list[str], pairs: set[tuple[int, ...]]) -> None:
     assert found == pairs
 
 
-def parse(files: list[str]) -> None:
-    for source in files:
-        ast.parse(source)
-
-
 if __name__ == "__main__":
     card, each = Scorecard(), {}
     for size in 500, 5000:
         files, pairs = make_class(size)
-        searching, parsing = seconds(partial(search, files, pairs)), seconds(partial(parse, files))
-        each[size] = searching / parsing
-        print(f"  {size:,} files: {searching:.1f} s, {each[size]:.1f} times that of parsing them")
-    # Comparing all pairs would make this 10. Parsing is the yardstick for the machine's mood.
+        start = time.process_time()  # Unlike the clock, it leaves out other programs' turns.
+        search(files, pairs)
+        each[size] = (time.process_time() - start) / size
+        print(
+            f"  {size:,} files: {each[size] * size:.1f} s of CPU, {each[size] * 1000:.1f} ms a file"
+        )
+    # Comparing all pairs would make this 10.
     card.at_most("time for one file: among 5,000 / among 500", each[5000] / each[500], 1.5)
     card.finish()
