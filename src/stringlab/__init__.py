@@ -10,7 +10,7 @@ from .solutions import function_names as _function_names
 from .solutions import mastermind as _mastermind
 from .solutions import poker as _poker
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "bonusEncode1",

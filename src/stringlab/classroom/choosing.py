@@ -10,6 +10,7 @@ from .._errors import InputError
 from .._source import decode_leniently
 from .._text import shortened
 from ..assignment import Assignment
+from ..assignment.loading import PACK_SUFFIX
 from ..assignment.starter import starter
 from ..grading.analysis.attempts import find_attempt
 from ..grading.submission import parse
@@ -85,7 +86,8 @@ class Chooser:
         if self._is_code(entry):
             return True
         is_misplaced = self.is_homework(entry) or bool(_WRONG_FORMAT.search(entry.name))
-        return is_misplaced and not self._is_the_courses(entry.own_name)
+        is_handed_out = entry.name.lower() in (f"{self._stem}.md", self._stem + PACK_SUFFIX)
+        return is_misplaced and not (is_handed_out or self._is_the_courses(entry.own_name))
 
     def _is_the_courses(self, name: str) -> bool:
         module = re.split(r"[. ]", name.lower())[0]

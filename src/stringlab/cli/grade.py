@@ -155,6 +155,9 @@ def _mark(
     published = (revision.publish if is_complete else revision.publish_aside)(results())
     regraded = f"Regraded {labels(marking.rows)}. There are scores for"
     _tell(published, revision, regraded if is_update and is_complete else "Graded")
+    results_run = (r for row in marking.rows if row.report for r in row.report.problems.values())
+    if {result.status for result in results_run} == {"not_attempted"}:
+        complain(f"nobody attempted {assignment.title}. For another homework, add --assignment")
     if marking.faults:
         first, kept = marking.faults[0], "" if is_complete else "; the earlier results are kept"
         count = counted(len(marking.faults), "file")
