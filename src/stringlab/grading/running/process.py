@@ -39,8 +39,10 @@ _LARGEST_WRITTEN_FILE = 16 * 2**20
 _LONGEST_REPLY = 128 * 2**20
 _START_SECONDS = 60
 _TICK_SECONDS = 0.1
-_SILENCE = 2 if sys.platform == "win32" else 8
-"""In a call's seconds: how long a child may give no sign of life. Windows has no other clock."""
+_SILENCE = 8
+"""In a call's seconds: how long a child may give no sign of life, even if it uses no CPU."""
+_FROZEN = 0.5
+"""In a call's seconds: how much CPU time one call into C may take."""
 
 
 def child_processes(confine: bool = False) -> StartBack:
@@ -59,7 +61,9 @@ class ChildProcess:
     """Python boots in the background, so making one early costs the caller nothing."""
 
     def __init__(self, confinement: Confinement, limits: Limits) -> None:
-        self._limits, self._is_ready = limits, False
+        self._limits = limits
+        self._thread: int | None = None
+        """The system's id for the thread that runs the learner's code, once the child is ready."""
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         with ExitStack() as cleanup:
@@ -80,7 +84,7 @@ class ChildProcess:
         (self._scratch / FILENAME).write_text(text, "utf-8", "replace")
 
     def ask(self, request: bytes, is_late: Callable[[], bool]) -> Reply:
-        if not self._is_ready:
+        if self._thread is None:
             self._wait_until_ready()
         self._requests.put(request)
         try:
@@ -93,23 +97,36 @@ class ChildProcess:
 
     def _wait_until_ready(self) -> None:
         with suppress(TimeoutError):
-            self._is_ready = bool(self._receive(_START_SECONDS, lambda: False))
-        if not self._is_ready:
+            if greeting := read_reply(self._receive(_START_SECONDS, lambda: False)):
+                self._thread = greeting.details
+        if self._thread is None:
             cause = self._read_last_words()[1].strip().rpartition("\n")[2]
             raise OSError(f"could not start Python to run the file: {cause or 'no answer'}")
 
     def _receive(self, most_silence: float, is_late: Callable[[], bool]) -> bytes:
         """The next reply, or b"" if the child has gone."""
         # Ticks are counted and not timed, so that a laptop's sleep is no fault of the child's.
-        silence = 0.0
+        silence, cpu_at_start = 0.0, 0.0
         while silence < most_silence and not is_late():
             try:
                 line, silence = self._lines.get(timeout=_TICK_SECONDS), 0
                 if line != b"\n":
                     return line
             except Empty:
+                cpu = self._cpu_seconds()
+                cpu_at_start = cpu_at_start if silence else cpu
+                if cpu - cpu_at_start > _FROZEN * self._limits.call_seconds:
+                    break
                 silence += _TICK_SECONDS
         raise TimeoutError
+
+    def _cpu_seconds(self) -> float:
+        """Only Windows needs this: elsewhere the system itself stops a child that is frozen."""
+        if sys.platform == "win32" and self._thread is not None:
+            from .windows_clock import cpu_seconds
+
+            return cpu_seconds(self._thread)
+        return 0
 
     def _loss(self, kind: Kind) -> LostError:
         index, words = self._read_last_words()
@@ -147,7 +164,7 @@ def _child_code() -> Any:
 def _settings(limits: Limits) -> Any:
     resources = {"RLIMIT_AS": limits.memory_bytes, "RLIMIT_FSIZE": _LARGEST_WRITTEN_FILE}
     seconds_per_step = limits.call_seconds / limits.call_steps
-    return seconds_per_step, limits.call_seconds / 2, resources | {"RLIMIT_CORE": 0}
+    return seconds_per_step, _FROZEN * limits.call_seconds, resources | {"RLIMIT_CORE": 0}
 
 
 def _start(scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits) -> Tethered:

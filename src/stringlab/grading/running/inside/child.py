@@ -11,8 +11,8 @@ import faulthandler
 import mmap
 import os
 import sys
-from _thread import allocate_lock, stack_size, start_new_thread
-from os import _exit, write
+from _thread import allocate_lock, get_native_id, stack_size, start_new_thread
+from os import _exit, lseek, write
 from time import process_time, sleep
 
 from .learner import Learner
@@ -42,7 +42,7 @@ class Child:
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
 
     def serve(self) -> NoReturn:
-        self._send('[[],0,"",null]')
+        self._send(f'[[],0,"",{get_native_id()}]')
         while size := int.from_bytes(self._requests.read(4), "big"):
             request = self._requests.read(size)
             self._served, self._is_busy = self._served + 1, True
@@ -55,9 +55,7 @@ class Child:
         """Stop a step that takes far longer than its count of steps can explain."""
         watched, cpu_at_start, waited = None, 0.0, 0.0
         while True:
-            # The system stops a long call into C, which would never let this thread run again.
-            if _set_timer:
-                _set_timer(_signal.ITIMER_PROF, self._frozen_seconds)
+            self._wind_timer()
             sleep(BEAT_SECONDS)
             step = self._served, self._progress[0]
             if step != watched or not self._is_busy:
@@ -74,6 +72,18 @@ class Child:
     def catch_timer(self) -> None:
         if _set_timer:
             faulthandler.register(_signal.SIGPROF, self._last_words, chain=True)
+
+    def _wind_timer(self) -> None:
+        """A long call into C never lets the watching thread run, so the system must notice it."""
+        if _set_timer:
+            _set_timer(_signal.ITIMER_PROF, self._frozen_seconds)
+            return
+        # Windows has no timer of CPU time. The parent stops such a call, and finds its stack here.
+        faulthandler.dump_traceback_later(self._frozen_seconds / 2, file=self._last_words)
+        if stale := lseek(self._last_words, 0, 1) - 8:  # That call did return.
+            lseek(self._last_words, 8, 0)
+            write(self._last_words, b" " * stale)
+            lseek(self._last_words, 8, 0)
 
     def _send(self, line: str) -> None:
         data = line.encode() + b"\n"
@@ -113,5 +123,6 @@ def main(seconds_per_step: float, frozen_seconds: float, limits: dict[str, int])
         stack_size(_WINDOWS_STACK_BYTES)
         in_thread, here = here, in_thread
     start_new_thread(in_thread, ())
+    stack_size(0)  # Each later stack would count against the memory limit.
     _set_limits(limits)
     here()
