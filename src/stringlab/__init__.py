@@ -46,11 +46,13 @@ def getHand(deck: str, player: int, players: int) -> str:
     player = _inputs.whole_number(player, "player", least=0)
     players = _inputs.whole_number(players, "players", least=1)
     if player >= players:
-        raise _errors.InputError(f"player must be from 0 to {players - 1}, not {player}")
+        raise _errors.InputError(
+            f"player must be from 0 to {_inputs.quoted(players - 1)}, not {_inputs.quoted(player)}"
+        )
     if _poker.countCards(deck) <= players + player:
         raise _errors.InputError(
-            f"Not enough cards: player {player} needs the card at position "
-            f"{players + player + 1}, and the deck has {_poker.countCards(deck)}"
+            f"Not enough cards: player {_inputs.quoted(player)} needs the card at position "
+            f"{_inputs.quoted(players + player + 1)}, and the deck has {_poker.countCards(deck)}"
         )
     return _poker.getHand(deck, player, players)
 

@@ -27,6 +27,8 @@ def quoted(value: object) -> str:
     """Show a culprit in a message: escaped, and short enough for one line."""
     if isinstance(value, str) and len(value) > 30:
         return repr(value[:30]) + "..."
+    if isinstance(value, int) and abs(value) >= 10**30:  # Python refuses to print the longest.
+        return f"a {'negative ' * (value < 0)}number of over 30 digits"
     return repr(value)
 
 
@@ -41,7 +43,7 @@ def whole_number(value: object, name: str, least: int) -> int:
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     number: int = value.__index__()
     if number < least:
-        raise InputError(f"{name} must be at least {least}, not {number}")
+        raise InputError(f"{name} must be at least {least}, not {quoted(number)}")
     return number
 
 

@@ -20,6 +20,7 @@ FORMAT, VERSION = "stringlab pack", 1
 _ASSIGNMENT_FIELDS = "title", "file", "introduction", "header", "course_modules"
 _PROBLEM_FIELDS = "name", "points", "statement", "aliases", "bonus", "one_of", "tolerance"
 _RAISES = {"raises": True}
+_SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError
 
 
 def pack(assignment: Assignment) -> bytes:
@@ -50,7 +51,7 @@ def unpack(data: bytes, name: str) -> Assignment:
         raise InputError(f"{name} is a pack of {found}, not {VERSION}: update stringlab to open it")
     try:
         return _unpacked_assignment(content)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+    except _SIGNS_OF_DAMAGE as error:
         raise InputError(f"{name} is a damaged pack ({error!s:.100}): fetch it again") from None
 
 
@@ -145,7 +146,9 @@ def _unpacked(packed: dict[str, Any]) -> Problem:
         ],
         helpers=list(map(_unpacked, packed["helpers"])),
     )
-    vars(problem)["signature"] = str(packed["signature"])
+    signature = vars(problem)["signature"] = packed["signature"]
+    if not (signature.startswith(f"{problem.name}(") and signature.isprintable()):
+        raise ValueError(f"{signature!r:.40} is not the signature of {problem.name}")
     return problem
 
 

@@ -16,6 +16,7 @@ from .validation import (
     listed,
     require,
     require_types,
+    require_writable,
 )
 
 Args: TypeAlias = tuple[Any, ...]
@@ -118,6 +119,7 @@ class Problem:
         for function, words in *self.mistakes, *self.traits:
             is_in_order = callable(function) and isinstance(words, str)
             require(is_in_order, "a Mistake or a Trait takes a function first, and then its words")
+            require_writable(words, "a Mistake or a Trait")
         for example in self.examples:
             require(type(example) is tuple, not_a_case(example))
         require(self.examples or self.cases or self.groups, f"{self.name} needs examples or cases")
@@ -160,4 +162,5 @@ def _repeatable(cases: CaseSource) -> CaseSource:
 def _checked_group(group: Group) -> Group:
     is_in_order = isinstance(group.name, str) and is_amount(group.points)
     require(is_in_order, "a Group takes a name, and then its points")
+    require_writable(group.name, "a Group's name")
     return group if group.cases is None else group._replace(cases=_repeatable(group.cases))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .validation import is_amount, listed, require, require_types
+from .validation import is_amount, listed, require, require_types, require_writable
 
 COSTLY_RULES = "list", "recursion", "banned-token"
 BANNABLE_KEYWORDS = (
@@ -112,4 +112,5 @@ def _require_words(tokens: tuple[object, ...]) -> None:
 
 def _sentence(advice: object) -> str:
     text = str(advice).strip()
+    require_writable(text, "banned")
     return text + "." if text[-1:].isalnum() or text.endswith(")") else text

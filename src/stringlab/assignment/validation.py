@@ -1,7 +1,7 @@
 """Checking what an author wrote, and saying where it is wrong."""
 
 import keyword
-import math
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -44,7 +44,7 @@ def require(holds: object, message: str) -> None:
 
 
 def is_amount(value: Any) -> bool:
-    return type(value) in (int, float) and 0 <= value < math.inf
+    return type(value) in (int, float) and 0 <= value < 1e300  # So that sums are floats too.
 
 
 def is_name(value: object) -> bool:
@@ -55,6 +55,13 @@ def require_types(owner: object, kind: type, *fields: str) -> None:
     for field in fields:
         value = getattr(owner, field)
         require(isinstance(value, kind), f"{field} must be a {kind.__name__}, not {value!r:.40}")
+        require_writable(value, field)
+
+
+def require_writable(value: object, field: str) -> None:
+    """Half of a surrogate pair cannot be written to any file."""
+    if isinstance(value, str) and (half := re.search("[\ud800-\udfff]", value)):
+        raise AssignmentError(f"{field} holds {half[0]!r}, which is only half of a character")
 
 
 def listed(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:
@@ -65,6 +72,7 @@ def listed(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:
     items = tuple(values)
     for item in items:
         require(isinstance(item, kind), f"{wanted}, but it holds {item!r:.40}")
+        require_writable(item, field)
     return items
 
 

@@ -21,7 +21,7 @@ from ..grading.grader import Grading
 from ..grading.running.limits import Limits
 from ..grading.running.outcome import Mishap, Outcome, Reply
 from ..grading.running.runner import Runner, StartBack, Target
-from ..grading.submission import Submission
+from ..grading.submission import Submission, syntax_tree
 from ..grading.trials import Examiner, Run
 from .bench import Bench
 from .edits import edited
@@ -98,11 +98,13 @@ def explain(
 def parse_call(text: str) -> tuple[str, Args]:
     example = "a call is a function's name and literal arguments, as in f('abc', 2)"
     try:
-        node = ast.parse(text.strip(), mode="eval").body
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
-            return node.func.id, tuple(copied(ast.literal_eval(arg)) for arg in node.args)
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, NotPlainError):
+        match syntax_tree(text.strip()).body:
+            case [ast.Expr(ast.Call(ast.Name(function), args, []))]:
+                return function, tuple(copied(ast.literal_eval(arg)) for arg in args)
+    except (SyntaxError, ValueError, TypeError, OverflowError, NotPlainError):
         pass
+    except (RecursionError, MemoryError):
+        example = "it is nested too deeply"
     raise InputError(f"cannot read {shortened(text, 60)!r}: {example}")
 
 

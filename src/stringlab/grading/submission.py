@@ -46,10 +46,7 @@ def parse(text: str, name: str) -> Submission:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            if sys.version_info < (3, 11):
-                # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
-                symtable.symtable(text, FILENAME, "exec")
-            tree = ast.parse(text, FILENAME)
+            tree = syntax_tree(text)
             _within(len(tree.body), _MOST_STATEMENTS, "top-level statements", name)
             outline = Outline(text, tree)
             _within(
@@ -60,6 +57,20 @@ def parse(text: str, name: str) -> Submission:
         if isinstance(error, SyntaxError) and not any(s in error.msg for s in _NESTING_ERRORS):
             raise
         raise InputError(f"{name} is nested too deeply for Python to read") from error
+    except ValueError as error:
+        if "integer string conversion" not in str(error):
+            raise
+        raise InputError(f"{name} has a number that is too long for Python to read") from error
+
+
+def syntax_tree(text: str) -> ast.Module:
+    """Like ast.parse, but silent, and no text crashes it."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if sys.version_info < (3, 11):
+            # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
+            symtable.symtable(text, FILENAME, "exec")
+        return ast.parse(text, FILENAME)
 
 
 def _within(count: int, limit: int, what: str, name: str) -> None:
