@@ -36,6 +36,7 @@ from tests.helpers import DECODER, ROOT, graded
 from tests.solutions.test_function_names import names_by_ast
 
 MOST_SECONDS = 3
+HUGE = "0x" + "f" * 4000  # Python reads it, but refuses to print it.
 
 
 def fuzz(count, *strategies):
@@ -106,7 +107,7 @@ TOKENS = st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=2) | st
 EXPRESSIONS = st.recursive(
     st.sampled_from(
         "x i é 0 42 1e999 3j '' b'' ... None [] {} () list playPoker s.split() (yield)".split()
-        + ["0x" + "f" * 4000, "'\\ud800'", "'''\n'''", "__name__ == '__main__'"]
+        + [HUGE, "'\\ud800'", "'''\n'''", "__name__ == '__main__'"]
     ),
     lambda inner: st.builds(
         str.format,
@@ -184,6 +185,8 @@ def findings_on(text):
 
 
 @fuzz(400, SOURCES)
+@example(f"if x == {HUGE}: pass")
+@example(f"x: {HUGE} = 1")
 def test_mangled_source_gets_findings_on_its_own_lines(source):
     with suppress(InputError), quickly():
         text, _ = decode_leniently(source.encode(), "a.py")
@@ -248,11 +251,20 @@ def test_a_library_function_answers_or_names_the_bad_argument(name, data):
         assert str(error).partition(" must be ")[0] in function.__annotations__
 
 
+@pytest.mark.parametrize("multiple", [-1, 1, 2])
+def test_a_number_too_long_to_print_is_still_named(multiple):
+    number = int(HUGE, 16)
+    with pytest.raises(InputError, match="number of over 30 digits"):
+        stringlab.getHand("AS-2D", multiple * number, 2 * number)
+
+
 @fuzz(
     300,
     mangled(["f('a', -1, [2.5, (None,)], {1: {True}})"], TOKENS) | EXPRESSIONS.map("f({})".format),
 )
 @example("f('\\d')")
+@example(f"f({HUGE} + 1j)")
+@example("f(" + "1+" * 60_000 + "1)")
 def test_a_typed_call_is_plain_data_or_refused(text):
     with suppress(InputError), quickly(), warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always")
@@ -325,6 +337,11 @@ JSON_VALUES = st.sampled_from(
 )
 
 
+@pytest.mark.parametrize("title", ["Week\u00a04", "Fix it \U0001f468\u200d\U0001f527"])
+def test_a_pasted_title_is_no_damage(title):
+    assert unpack(json.dumps(json.loads(PACK) | {"title": title}).encode(), "a.pack").title == title
+
+
 def places_in(value):
     for key in list(value) if type(value) is dict else range(len(value)):
         yield value, key
@@ -348,6 +365,9 @@ def packs_with_other_values(draw):
     250, packs_with_other_values() | mangled([PACK], BYTES | st.sampled_from([b"9", b"-", b"[]"]))
 )
 @example(PACK)
+@example(PACK.replace(b"Spread it.", rb"\ud800"))
+@example(PACK.replace(b'"points":4', b'"points":' + b"9" * 400))
+@example(PACK.replace(b'"spread(n)"', b"null"))
 def test_a_mangled_pack_is_refused_or_works(data):
     with quickly():
         try:

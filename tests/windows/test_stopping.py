@@ -12,7 +12,11 @@ import pytest
 from tests.helpers import DECODER, decoder_after, eventually
 from tests.windows.commands import PIPES, STRINGLAB, is_running, run, write
 
-COMMANDS = [["check", "class/a.py"], ["explain", "class/a.py"], ["grade", "class", "--out", "out"]]
+COMMANDS = [
+    ["check", "class/a.py"],
+    ["explain", "class/a.py", "--problem", "funDecode1"],
+    ["grade", "class", "--out", "out"],
+]
 
 
 def in_a_console(*args):

@@ -8,6 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from .._text import printable
 from .cases import Cases, make_cases
 from .problem import Problem
 from .rules import Rules
@@ -37,7 +38,8 @@ class Assignment:
         require_types(self, str, "title", "file", "introduction", "starter")
         require_types(self, Rules, "rules")
         require_types(self, int, "seed")
-        require(self.title.strip() and self.title.isprintable(), "title must be one line of text")
+        is_line = self.title.strip() and printable(self.title) == self.title
+        require(is_line, "title must be one line of text")
         require(
             re.fullmatch(r"\w[\w .-]{0,99}\.py", self.file),
             f"file must be a plain name that ends in .py, such as 'hw4.py', not {self.file!r:.40}",

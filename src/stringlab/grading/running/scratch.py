@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..._locks import try_lock
+from ..._locks import take_lock
 
 _PREFIX, _LOCK = "stringlab-", ".lock"
 _UNCLAIMED_SECONDS = 60
@@ -22,8 +22,11 @@ def scratch_folder() -> Iterator[Path]:
     folder = Path(name.removesuffix(_LOCK))
     try:
         with os.fdopen(descriptor, "wb") as lock:
-            while not try_lock(lock):  # A sweep is looking at it.
+            while (is_held := take_lock(lock)) is False:  # A sweep is looking at it.
                 time.sleep(0.001)
+            if not is_held:  # A lock that nobody holds would make the folder look abandoned.
+                with suppress(OSError):
+                    Path(name).unlink()
             folder.mkdir(mode=0o700)
             yield folder
     finally:
@@ -41,7 +44,7 @@ def sweep() -> None:
             is_claimed = folder.exists() or time.time() - status.st_mtime > _UNCLAIMED_SECONDS
             if is_ours and is_claimed and stat.S_ISREG(status.st_mode):
                 with lock.open("rb+") as file:
-                    is_abandoned = try_lock(file)
+                    is_abandoned = take_lock(file)
                 if is_abandoned:
                     _remove(folder)
 
