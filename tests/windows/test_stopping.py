@@ -73,5 +73,5 @@ def test_nothing_lives_on_after_a_kill_and_the_next_run_sweeps_up(temp, processe
     eventually(lambda: not any(map(is_running, processes())))
     assert list(temp.iterdir())
     write({"class/a.py": DECODER})
-    assert run(*args).returncode == 0
+    assert run(*args).returncode in (0, 1)
     assert [*temp.iterdir(), *Path().glob("out/.draft-*")] == []

@@ -34,6 +34,7 @@ class Child:
         self._requests = os.fdopen(os.dup(0), "rb")
         self._replies, self._last_words = os.dup(1), os.dup(2)
         self._progress = memoryview(mmap.mmap(self._last_words, 8)).cast("q")
+        lseek(self._last_words, 8, 0)  # On Windows, mmap has gone back to the start.
         self._learner = Learner(self._progress)
         self._writing = allocate_lock()
         self._served = 0
@@ -55,8 +56,8 @@ class Child:
         """Stop a step that takes far longer than its count of steps can explain."""
         watched, cpu_at_start, waited = None, 0.0, 0.0
         while True:
-            self._wind_timer()
             sleep(BEAT_SECONDS)
+            self._wind_timer()
             step = self._served, self._progress[0]
             if step != watched or not self._is_busy:
                 watched, cpu_at_start, waited = step, process_time(), 0.0
@@ -69,9 +70,11 @@ class Child:
             if self._is_busy:
                 self._send("")  # A sign of life.
 
-    def catch_timer(self) -> None:
+    def start_timer(self) -> None:
+        """Before any call, which might not let the watching thread run even once."""
         if _set_timer:
             faulthandler.register(_signal.SIGPROF, self._last_words, chain=True)
+        self._wind_timer()
 
     def _wind_timer(self) -> None:
         """A long call into C never lets the watching thread run, so the system must notice it."""
@@ -116,7 +119,7 @@ def _set_limits(limits: dict[str, int]) -> None:
 
 def main(seconds_per_step: float, frozen_seconds: float, limits: dict[str, int]) -> None:
     child = Child(seconds_per_step, frozen_seconds)
-    child.catch_timer()
+    child.start_timer()
     in_thread, here = child.watch, child.serve
     if sys.platform == "win32":
         # The main thread's stack is too small there for deep recursion.
