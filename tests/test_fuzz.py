@@ -194,6 +194,12 @@ def test_mangled_source_gets_findings_on_its_own_lines(source):
             assert finding.message and 0 <= finding.line <= text.count("\n") + 1
 
 
+def test_a_file_with_a_number_too_long_to_print_is_explained(run, tmp_path):
+    (tmp_path / "hw3b.py").write_text(f"def funDecode1(msg):\n    return str(1 // {HUGE})")
+    done = run("explain")
+    assert (done.returncode, done.stderr, "funDecode1('')" in done.stdout) == (1, "", True)
+
+
 @pytest.mark.parametrize(
     "piece",
     [*"([{'\"\\\n\t -!#f", "f'", "f'{", "'''", "a.", "a+", "a,", "a=", "a;", "()", "not ", "\\\n"]

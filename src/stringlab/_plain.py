@@ -18,7 +18,7 @@ _SCALARS = {type(None), bool, int, float, str}
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 _JSON_WORDS = {"None": "null", "True": "true", "False": "false", "nan": "NaN"}
 _JSON_WORDS |= {"inf": "Infinity", "-inf": "-Infinity"}
-_LONGEST_DECIMAL_BITS = 14_000  # Python refuses to print or read a longer int in decimal.
+LONGEST_DECIMAL_BITS = 14_000  # Python refuses to print or read a longer int in decimal.
 
 
 class NotPlainError(Exception):
@@ -68,7 +68,7 @@ def _json_pieces(value: Any) -> Iterator[str]:
         raise NotPlainError(type(value).__name__)
     if kind is str:
         yield quoted(value)
-    elif kind is int and value.bit_length() > _LONGEST_DECIMAL_BITS:
+    elif kind is int and value.bit_length() > LONGEST_DECIMAL_BITS:
         yield f'{{"int":"{value:x}"}}'
     elif kind in _SCALARS:
         yield _JSON_WORDS.get(text := repr(value), text)
@@ -111,7 +111,7 @@ def _shown_pieces(value: Any, limit: int) -> Iterator[str]:
     if kind is None:
         is_safe = type(value) in (range, complex, bytes)
         yield repr(value)[: limit + 1] if is_safe else f"<{type(value).__name__} object>"
-    elif kind is int and value.bit_length() > _LONGEST_DECIMAL_BITS:
+    elif kind is int and value.bit_length() > LONGEST_DECIMAL_BITS:
         yield hex(value)
     elif kind in _SCALARS:
         yield repr(value[:limit] if kind is str else value)

@@ -75,6 +75,8 @@ def test_another_assignment_is_packed_and_checked():
 def test_wildcards_are_expanded():
     write({"[1]/a.py": "def f(): pass", "[1]/b.py": "def g(): pass", "[1]/c.txt": "def h(): pass"})
     assert run("functions", "[1]\\*.py").stdout == "[1]\\a.py: f\n[1]\\b.py: g\n"
+    assert run("check", "[1]\\a*").stdout.startswith("a.py")
+    assert "matches 2 names" in run("check", "[1]\\*.py").stderr
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):

@@ -16,7 +16,10 @@ class UserPath(click.Path):
         super().__init__(path_type=Path, readable=False)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return super().convert(with_home(os.fspath(value)), param, ctx)
+        path, *others = with_wildcards((os.fspath(value),))
+        if others:
+            self.fail(f"{value} matches {len(others) + 1} names, and only one is taken", param, ctx)
+        return super().convert(path, param, ctx)
 
 
 def with_home(path: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._errors import InputError
-from .._plain import NotPlainError, copied
+from .._plain import LONGEST_DECIMAL_BITS, NotPlainError, copied
 from .._text import shortened
 from ..assignment import Assignment, Problem
 from ..assignment.cases import call_on_copy, key_of
@@ -88,6 +88,9 @@ def explain(
         return shown
     if not verdict.counterexample or not verdict.counterexample.is_repeatable:
         return replace(shown, suspects=lasting_values(submission.outline, result.function))
+    constants = (node for part in submission.outline.parts for node in part.all(ast.Constant))
+    if any(map(_is_too_long_to_write, constants)):
+        return shown
     seconds = max(seconds - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
     deadline = time.monotonic() + seconds
     with Runner(back, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
@@ -106,6 +109,11 @@ def parse_call(text: str) -> tuple[str, Args]:
     except (RecursionError, MemoryError):
         example = "it is nested too deeply"
     raise InputError(f"cannot read {shortened(text, 60)!r}: {example}")
+
+
+def _is_too_long_to_write(node: ast.Constant) -> bool:
+    """Python reads such a number in hex but refuses to print it, so no edit could be written."""
+    return type(node.value) is int and node.value.bit_length() > LONGEST_DECIMAL_BITS
 
 
 def _unreadable(report: Report) -> Explanation:

@@ -51,7 +51,7 @@ def _views_of(folder: Path, libraries: set[str]) -> list[str]:
 def why_no_bubblewrap() -> str | None:
     """None if bubblewrap can run Python on this machine."""
     if not shutil.which("bwrap"):
-        return "bubblewrap is not installed"
+        return "bubblewrap is " + ("not installed" if sys.platform == "linux" else "only for Linux")
     command = [
         *bubblewrap_command(Path(__file__).parent),
         PYTHON,
