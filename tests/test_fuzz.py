@@ -187,6 +187,7 @@ def findings_on(text):
 @fuzz(400, SOURCES)
 @example(f"if x == {HUGE}: pass")
 @example(f"x: {HUGE} = 1")
+@example("def f(): '\\ud800'")
 def test_mangled_source_gets_findings_on_its_own_lines(source):
     with suppress(InputError), quickly():
         text, _ = decode_leniently(source.encode(), "a.py")

@@ -26,6 +26,12 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
+def shared_start(one: str, other: str) -> int:
+    """How many characters are the same before the first difference."""
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
+
+
 def reason(error: BaseException) -> str:
     """An error as a phrase, without Python's '[Errno 2]'."""
     if isinstance(error, OSError) and error.strerror:

@@ -85,4 +85,8 @@ def _statements(part: Part) -> Iterator[Statement]:
             node = ast.copy_location(ast.Import([alias]), part.node)
             yield Statement(node, compile_statement(node))
     else:
-        yield Statement(part.node, compile_metered(part))
+        try:
+            yield Statement(part.node, compile_metered(part))
+        except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
+            message = f"a docstring holds {error.object[error.start]!r}, half of a character"
+            raise SyntaxError(message, (FILENAME, part.node.lineno, 1, "")) from error

@@ -1,11 +1,10 @@
 """The phrases that every format for people shares."""
 
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
 from .._plain import shown, shown_call
-from .._text import counted, listed, printable, shortened
+from .._text import counted, listed, printable, shared_start, shortened
 from ..grading import Failure, Finding, ProblemResult, Report
 
 _MOST_PRINTED_LINES = 6
@@ -88,8 +87,8 @@ def first_difference(failure: Failure) -> int | None:
     right = expected(failure)
     if label != "got" or got == right or len(right) < _SHORTEST_MARKED_ANSWER:
         return None
-    start = len(commonprefix([got, right]))
-    end = len(commonprefix([got[start:][::-1], right[start:][::-1]]))
+    start = shared_start(got, right)
+    end = shared_start(got[start:][::-1], right[start:][::-1])
     return start if max(len(got), len(right)) - start - end <= len(right) // 4 else None
 
 
