@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._errors import InputError
-from .._plain import NotPlainError, copied
+from .._plain import LONGEST_DECIMAL_BITS, NotPlainError, copied
 from .._text import shortened
 from ..assignment import Assignment, Problem
 from ..assignment.cases import call_on_copy, key_of
@@ -21,7 +21,7 @@ from ..grading.grader import Grading
 from ..grading.running.limits import Limits
 from ..grading.running.outcome import Mishap, Outcome, Reply
 from ..grading.running.runner import Runner, StartBack, Target
-from ..grading.submission import Submission
+from ..grading.submission import Submission, syntax_tree
 from ..grading.trials import Examiner, Run
 from .bench import Bench
 from .edits import edited
@@ -88,6 +88,9 @@ def explain(
         return shown
     if not verdict.counterexample or not verdict.counterexample.is_repeatable:
         return replace(shown, suspects=lasting_values(submission.outline, result.function))
+    constants = (node for part in submission.outline.parts for node in part.all(ast.Constant))
+    if any(map(_is_too_long_to_write, constants)):
+        return shown
     seconds = max(seconds - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
     deadline = time.monotonic() + seconds
     with Runner(back, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
@@ -98,12 +101,19 @@ def explain(
 def parse_call(text: str) -> tuple[str, Args]:
     example = "a call is a function's name and literal arguments, as in f('abc', 2)"
     try:
-        node = ast.parse(text.strip(), mode="eval").body
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and not node.keywords:
-            return node.func.id, tuple(copied(ast.literal_eval(arg)) for arg in node.args)
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, NotPlainError):
+        match syntax_tree(text.strip()).body:
+            case [ast.Expr(ast.Call(ast.Name(function), args, []))]:
+                return function, tuple(copied(ast.literal_eval(arg)) for arg in args)
+    except (SyntaxError, ValueError, TypeError, OverflowError, NotPlainError):
         pass
+    except (RecursionError, MemoryError):
+        example = "it is nested too deeply"
     raise InputError(f"cannot read {shortened(text, 60)!r}: {example}")
+
+
+def _is_too_long_to_write(node: ast.Constant) -> bool:
+    """Python reads such a number in hex but refuses to print it, so no edit could be written."""
+    return type(node.value) is int and node.value.bit_length() > LONGEST_DECIMAL_BITS
 
 
 def _unreadable(report: Report) -> Explanation:
