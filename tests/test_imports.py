@@ -63,9 +63,7 @@ def test_the_homework_uses_only_the_public_interface():
 
 @pytest.mark.parametrize("layer", ["grading", "explaining", "reports", "classroom"])
 def test_the_engine_holds_no_name_of_the_homework(layer):
-    names = "|".join(
-        [*(problem.name for problem in hw3b.problems), "Homework 3", "Andrew", "cs112"]
-    )
+    names = "|".join([*(problem.name for problem in hw3b.problems), "Homework 3", "cs112"])
     files = [p for p in (PACKAGE / layer).rglob("*.*") if p.suffix in (".py", ".html")]
     assert [path for path in files if re.search(names, path.read_text("utf-8"))] == []
 

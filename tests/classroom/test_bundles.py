@@ -24,6 +24,10 @@ SUBMISSIONS = [
     pytest.param({"hw3b.py": "def playPoker(:"}, 0, "SyntaxError", id="unparsable"),
     pytest.param({"hw3b.py": "#" * 600_000}, 0, "limit", id="oversized"),
     pytest.param({"hw3b.py": SOLVED + decoder_after("while 1: pass")}, 32.5, "time", id="hanging"),
+    pytest.param(
+        {"hw3b.py": decoder_after("print(6 * 7, 'said')", "return ''")}, 0, "42 said", id="prints"
+    ),
+    pytest.param({"hw3b.py": decoder_after("first = msg[0]")}, 0, "first = msg[0]", id="error"),
     pytest.param({"hw3b.py": decoder_after("return 'a:<b>é'")}, 0, "a:<b>é", id="markup"),
 ]
 

@@ -14,6 +14,7 @@ from .validation import AssignmentError
 
 MOST_CASES = 100_000
 MOST_ANSWER_CHARACTERS = 20_000_000
+_MAY_BE_A_SET = b"<"
 _ALIKE_BYTES = 2  # The last version of marshal that writes equal values alike.
 
 
@@ -79,7 +80,9 @@ def work_size(args: Args) -> int:
 
 def key_of(args: Args) -> bytes:
     """Equal for the same arguments, but unlike == it tells 1 from True and 1.0."""
-    return marshal.dumps(args, _ALIKE_BYTES)
+    key = marshal.dumps(args, _ALIKE_BYTES)
+    # Python 3.10 writes equal sets in any order.
+    return to_json(args).encode() if _MAY_BE_A_SET in key else key
 
 
 def call_on_copy(function: Callable[..., Any], args: Args) -> Any:

@@ -116,6 +116,6 @@ def _plain_title(title: str) -> str:
 
 
 def _essence(title: str) -> str:
-    """The same for 'Homework 3b' and 'HW 03B', but not for 'HW 1.1' and 'HW 11'."""
+    """The same for 'Homework 4a' and 'HW 04A', but not for 'HW 1.1' and 'HW 11'."""
     numbers = re.sub(r"[0-9]+", lambda number: f"n{number[0].lstrip('0')}n", title)
     return key_of(numbers).replace("homework", "hw")

@@ -10,7 +10,7 @@ from ..explaining import explanation
 from ..grading.running.process import child_processes
 from ..grading.submission import read
 from ..reports.explanation import explanation_data, explanation_text
-from .finding import learners_work
+from .finding import learners_work, source_of
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import paint, show
 
@@ -49,7 +49,9 @@ def explain(
     gc.freeze()
     assignment, path = learners_work(file, assignment_file, seed)
     back = child_processes(confine)
-    found = explanation.explain(assignment, path.name, read(path), back, problem, call)
+    found = explanation.explain(
+        assignment or source_of(None).load(), path.name, read(path), back, problem, call
+    )
     data = explanation_data(found, reveal)
     show(json.dumps(data, indent=2) if as_data else explanation_text(found, reveal, paint))
     if found.failure or data["error"]:

@@ -32,9 +32,11 @@ def learners_assignment(place: Path | None, named: Path | None, seed: int | None
 
 def learners_work(
     place: Path | None, named: Path | None, seed: int | None = None
-) -> tuple[Assignment, Path]:
-    """`place` is the learner's file or its folder, if they gave one."""
+) -> tuple[Assignment | None, Path]:
+    """`place` is the learner's file or its folder, if they gave one. None is the default's."""
     source = learners_assignment(place, named, seed)
+    if source == _DEFAULT and place and place.is_file():
+        return None, place
     assignment = source.load()
     if place and not place.is_dir():
         candidates = [place]

@@ -4,7 +4,6 @@ import ast
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 
 from .._plain import shown, shown_call
@@ -30,22 +29,11 @@ _PYTHON = "{}.{}.{}".format(*sys.version_info)
 
 
 def grade(
-    assignment: Assignment,
-    file: str,
-    data: bytes,
-    back: StartBack,
-    limits: Limits | None = None,
-    lanes: int = 1,
+    assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
 ) -> Report:
-    """Raises InputError for a file that is beyond grading, and OSError if nothing can run it.
-
-    `lanes` is how many problems may run at once.
-    """
-    with ExitStack() as stack:
-        named = sum(problem.name.encode() in data for problem in assignment.problems)
-        count = max(min(lanes, named), 1)
-        runners = [stack.enter_context(Runner(back, limits or Limits())) for _ in range(count)]
-        return Grading(assignment, file, data, runners).report
+    """Raises InputError for a file that is beyond grading, and OSError if nothing can run it."""
+    with Runner(back, limits or Limits()) as runner:
+        return Grading(assignment, file, data, [runner]).report
 
 
 def program_of(submission: Submission, assignment: Assignment) -> Program:
@@ -65,7 +53,10 @@ class Grading:
         runners: Sequence[Runner],
         among: Sequence[Problem] | None = None,
     ) -> None:
-        """With `among`, only those problems are run, up to the first that fails."""
+        """Each runner takes problems in turn.
+
+        With `among`, only those problems are run, up to the first that fails.
+        """
         self._among = among
         self.assignment, self.runner, self._runners = assignment, runners[0], runners
         self.submission: Submission | None = None

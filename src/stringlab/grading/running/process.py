@@ -73,8 +73,8 @@ class ChildProcess:
             self._child = _start(self._scratch, self._last_words, confinement, limits)
             cleanup.callback(self._requests.put, b"")
             cleanup.callback(self._child.close)
-            threading.Thread(target=self._exchange, daemon=True).start()
             self._requests.put(marshal.dumps((_child_code(), _settings(limits))))
+            threading.Thread(target=self._exchange, daemon=True).start()
             self._cleanup = cleanup.pop_all()
 
     def close(self) -> None:
