@@ -33,6 +33,14 @@ class Edit(NamedTuple):
         return self.start == other.start or (self.start < other.end and other.start < self.end)
 
 
+class Change(NamedTuple):
+    """What may take an expression's place."""
+
+    new: ast.expr
+    rarity: int
+    is_slip: bool = False
+
+
 def edited(text: str, edits: Iterable[Edit], offset: int = 0) -> str:
     """`offset` is where this text starts in the one that the edits were made for."""
     for edit in sorted(edits, reverse=True):
@@ -146,3 +154,10 @@ def expression(source: str, **holes: ast.expr) -> ast.expr:
     """Parse a template, in which each name of a hole stands for its expression."""
     filled = {name: f"({ast.unparse(hole)})" for name, hole in holes.items()}
     return ast.parse(source.format(**filled), mode="eval").body
+
+
+def is_literal(node: ast.expr) -> bool:
+    if isinstance(node, ast.UnaryOp):
+        return isinstance(node.operand, ast.Constant)
+    is_empty = isinstance(node, ast.List | ast.Tuple | ast.Dict) and len(ast.unparse(node)) == 2
+    return is_empty or isinstance(node, ast.Constant)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from .edit import COMMON, RARE, USUAL, Edit, Site, changed
-from .expressions import other_operators
+from .operators import other_operators
 
 _JUMPS = "break", "continue", "pass"
 
