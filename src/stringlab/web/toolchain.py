@@ -52,7 +52,7 @@ def digest(contents: Iterable[bytes]) -> str:
 
 def _page_files() -> list[Path]:
     patterns = "package*.json", "build/*", "src/*"
-    return sorted(path for pattern in patterns for path in PAGE.glob(pattern))
+    return sorted(path for pattern in patterns for path in PAGE.glob(pattern) if path.is_file())
 
 
 def _writable_home() -> Path:
