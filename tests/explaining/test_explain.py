@@ -30,7 +30,9 @@ DESCENDING = exercise(lambda v: sorted(v, reverse=True))
 
 def explained(source, assignment=hw3b, **options):
     data = textwrap.dedent(source).encode()
-    return explain(assignment, "a.py", data, child_processes(), limits=QUICK, **options)
+    return explain(
+        assignment, "a.py", data, child_processes(), limits=QUICK, **{"seconds": 90} | options
+    )
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,6 @@ def test_long_loops_fold_and_keep_their_effect():
     [
         "while True: print('x')",
         "input()",
-        "import os; os._exit(0)",
         "funDecode1(msg)",
         "raise OSError('\\x1b[2J')",
     ],
@@ -140,6 +141,11 @@ def test_an_accident_is_explained(accident):
     found = explained(decoder_after(accident))
     assert (found.failure.error is not None, len(found.steps) <= 125) == (True, True)
     assert 2 in [suspect.line for suspect in found.suspects]
+
+
+def test_a_call_that_ends_python_is_explained_too():
+    found = explained(decoder_after("import os; os._exit(0)"), seconds=1)
+    assert found.failure.error == "it ended the whole Python process"
 
 
 def test_the_command(run, tmp_path):

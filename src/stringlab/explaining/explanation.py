@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from .._errors import InputError
@@ -175,21 +176,22 @@ def _own_call(grading: Grading, submission: Submission, function: str, args: Arg
     problem = next((p for p in assignment.problems if function in p.names), None)
     steps, reply = _trace(runner, Target(function, 25_000), args, submission, is_hang=False)
     outcome = reply.outcomes[0]
-    shown = Explanation(grading.report, problem and problem.name, function, args)  # type: ignore[arg-type]
-    shown = replace(shown, outcome=outcome, printed=reply.printed, steps=steps)
-    for expected in _right_answer(assignment, problem, args) if problem else ():
-        assert problem
-        trial = Examiner(assignment, problem, function, runner).trial(args, expected, outcome)
-        example = Counterexample(trial, reply.printed, tuple(read_events(reply.details)))
-        verdict = Verdict(
-            Run(assignment.cases[problem.name], {}, {}), {}, example if trial.failed else None
-        )
-        # One call cannot show that a known mistake is the one that was made.
-        failure = describe_failure(
-            problem.replace(mistakes=()), function, verdict, submission.outline, {}
-        )
-        return replace(shown, failure=failure, is_right=not trial.failed)
-    return shown
+    name = problem.name if problem else None
+    shown = Explanation(
+        grading.report, name, function, args, outcome=outcome, printed=reply.printed, steps=steps
+    )
+    if not (problem and (answers := [*islice(_right_answer(assignment, problem, args), 1)])):
+        return shown
+    examiner = Examiner(assignment, problem, function, runner)
+    if not (trial := examiner.trial(args, answers[0], outcome)).failed:
+        return replace(shown, is_right=True)
+    example = Counterexample(trial, reply.printed, tuple(read_events(reply.details)))
+    verdict = Verdict(Run(examiner.cases, {}, {}), {}, example)
+    # One call cannot show that a known mistake is the one that was made.
+    failure = describe_failure(
+        problem.replace(mistakes=()), function, verdict, submission.outline, {}
+    )
+    return replace(shown, failure=failure)
 
 
 def _right_answer(assignment: Assignment, problem: Problem, args: Args) -> Iterator[Any]:

@@ -2,10 +2,10 @@
 
 import re
 from contextlib import suppress
-from os.path import commonprefix
 
 from ..._errors import InputError
 from ..._source import decode_leniently
+from ..._text import shared_start
 from ...reports.row import Learner
 from ..pile import Pile
 from ..table import Line, column_of
@@ -24,7 +24,8 @@ def _claims(pile: Pile) -> list[Claim]:
     receipts = (_receipt(found) for found in everything if not found.match["file"])
     people = dict(filter(None, receipts))
     titles = {who[: -len(learner.id)] for who, learner in people.items()}
-    shared = commonprefix(sorted({found.match["who"] for found in everything}))
+    names = sorted(found.match["who"] for found in everything) or [""]
+    shared = names[0][: shared_start(names[0], names[-1])]
     shared = "" if any(found.match["who"] == shared for found in everything) else shared
     claims = []
     for found in everything:
