@@ -1,6 +1,7 @@
 """mastermindScore: its statement, its cases and its known mistakes."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from itertools import product
 from random import Random
@@ -93,7 +94,7 @@ def _long_games(rng: Random) -> Iterator[Args]:
     # Few of these, as many right answers take quadratic time. Past 256, `is` fails on equal
     # ints; since Python 3.15, past 1,024.
     yield (ALPHABET * 7)[:160], (ALPHABET * 7)[1:161]
-    yield ALPHABET * 40, ALPHABET * 40
+    yield (ALPHABET * (40 if sys.version_info >= (3, 15) else 10),) * 2
     yield "a" * 259 + "b", "a" * 260
 
 
