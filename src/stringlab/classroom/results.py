@@ -1,6 +1,7 @@
 """All that a results folder is drawn from, and its stored form, results.json."""
 
 import base64
+import io
 import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
@@ -49,9 +50,16 @@ def dump(results: Results) -> bytes:
         **vars(results),
         "scheme": results.scheme._asdict(),
         "roster": roster and roster._asdict() | {"data": base64.b64encode(roster.data).decode()},
-        "rows": list(map(_row_data, results.rows)),
     }
-    return json.dumps(content, separators=(",", ":")).encode() + b"\n"
+    del content["rows"]
+    # A row at a time, so that a large class is in memory only once more.
+    stored = io.BytesIO()
+    stored.write(json.dumps(content).encode().removesuffix(b"}") + b', "rows": [')
+    for index, row in enumerate(results.rows):
+        stored.write(b",\n" if index else b"\n")
+        stored.write(json.dumps(_row_data(row), separators=(",", ":")).encode())
+    stored.write(b"]}\n")
+    return stored.getvalue()
 
 
 def load(data: bytes, name: str) -> Results:
