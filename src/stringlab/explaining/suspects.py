@@ -12,13 +12,14 @@ from ..grading.analysis.outline import Outline
 from ..grading.running.outcome import Mishap
 from ..grading.trials import Trial
 from .bench import Bench, Variant
-from .edits.edit import RARE, Edit
+from .edits.edit import RARE, Edit, is_literal
 from .search import MOST_PROVEN_LINES, Findings
 
 _COVERAGE_STEPS = 20_000
 _STRONG_GUESS = 0.6
-_WEAKEST_SHARE_OF_BEST = 0.35
-_LEAST_SHARE_OF_EVIDENCE = 0.3
+_WEAKEST_SHARE_OF_BEST = 0.2
+_INHERITED_SHARE = 0.4
+_LEAST_SHARE_OF_EVIDENCE = 0.22
 """If the best lines hold less of all the evidence than this, none of them stands out."""
 _CHANGEABLE = ast.List | ast.Dict | ast.Set | ast.Call
 _DECIDING = ast.Compare, ast.BinOp, ast.Call, ast.Subscript, ast.BoolOp, ast.AugAssign, ast.Break
@@ -102,6 +103,8 @@ def _guesses(findings: Findings, failure: Failure, bench: Bench, least: float) -
     ):
         if clue.weight > 0:
             clues.setdefault(clue.line, []).append(clue)
+    for clue in list(_origins(clues, set[int]().union(*failing), bench)):
+        clues.setdefault(clue.line, []).append(clue)
     weights = {line: sum(clue.weight for clue in found) for line, found in clues.items()}
     best = sorted(weights, key=lambda line: (-weights[line], line))[:MOST_PROVEN_LINES]
     stands_out = sum(map(weights.__getitem__, best)) >= _LEAST_SHARE_OF_EVIDENCE * sum(
@@ -160,6 +163,23 @@ def _intricacy(failing: list[set[int]], bench: Bench) -> Iterator[Clue]:
         share = sum(line in run for run in failing) / max(len(failing), 1)
         why = "the failing calls run this line, and it does much of the work."
         yield Clue(line, 0.08 * min(count, 3) * share, why)
+
+
+def _origins(clues: dict[int, list[Clue]], run: set[int], bench: Bench) -> Iterator[Clue]:
+    """A line that goes wrong may only have been handed a wrong value."""
+    best: dict[int, Clue] = {}
+    for part in bench.parts:
+        names = [node for node in part.all(ast.Name) if node.lineno in run]
+        # A first value, such as 0 or [], is seldom the wrong one.
+        starts = {node.lineno for node in part.all(ast.Assign) if is_literal(node.value)}
+        stores = [n for n in names if isinstance(n.ctx, ast.Store) and n.lineno not in starts]
+        for read in (node for node in names if isinstance(node.ctx, ast.Load)):
+            weight = _INHERITED_SHARE * sum(clue.weight for clue in clues.get(read.lineno, ()))
+            for line in {s.lineno for s in stores if s.id == read.id} - {read.lineno}:
+                if weight > (best[line].weight if line in best else 0):
+                    why = f"{read.id} gets its value here, and line {read.lineno} depends on it."
+                    best[line] = Clue(line, weight, why)
+    return iter(best.values())
 
 
 def _lines_run(trials: list[Trial], bench: Bench) -> list[set[int]]:
