@@ -1,4 +1,4 @@
-"""Usage: python -m benchmarks.explain [tuning or tuning_2]. The held-out samples are the default."""
+"""Usage: python -m benchmarks.explain [tuning or tuning_2]. The default is held_out."""
 
 import json
 import subprocess
