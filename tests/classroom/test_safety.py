@@ -174,7 +174,6 @@ def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(tmp_path, two_runs, mon
 
 def test_a_stray_value_error_is_not_called_bad_input(monkeypatch, capsys):
     monkeypatch.setattr("stringlab.grading.grader.style_findings", lambda *args: int("x"))
-    monkeypatch.setattr("gc.disable", lambda: None)
     assert cli._run(["check", str(ROOT / "examples/hw3b.py")]) == 70
     assert "a fault in stringlab itself" in capsys.readouterr().err
 

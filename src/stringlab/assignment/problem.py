@@ -21,6 +21,8 @@ from .validation import (
 
 Args: TypeAlias = tuple[Any, ...]
 CaseSource: TypeAlias = Callable[[Random], Iterable[Args]] | Iterable[Args]
+PLACEHOLDER = 42
+"""What a function returns in the starter file."""
 
 
 class Mistake(NamedTuple):

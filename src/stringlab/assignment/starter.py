@@ -4,9 +4,8 @@ import textwrap
 
 from .assignment import Assignment
 from .layout import WIDTH, literal, wrapped
-from .problem import Problem
+from .problem import PLACEHOLDER, Problem
 
-PLACEHOLDER = 42
 # Every name starts with test, since one of the learner's own above it would be replaced.
 _TEST_HELPERS = f"""\
 def testExamples(name, *examples, exact=True):

@@ -40,7 +40,8 @@ def with_stored_cases(assignment: Assignment, folders: list[Path]) -> Assignment
 
 def _fingerprint(folders: list[Path]) -> bytes:
     files = [*_PACKAGE.glob("*.py"), *(file for f in folders for file in f.rglob("*.py"))]
-    return source_hash(b"\0".join([sys.version.encode(), *map(Path.read_bytes, sorted(files))]))
+    sources = map(Path.read_bytes, sorted(files, key=str))
+    return source_hash(b"\0".join([sys.version.encode(), *sources]))
 
 
 def _places(name: str) -> list[Path]:

@@ -1,7 +1,6 @@
 """Checking what an author wrote, and saying where it is wrong."""
 
 import keyword
-import re
 import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -60,8 +59,13 @@ def require_types(owner: object, kind: type, *fields: str) -> None:
 
 def require_writable(value: object, field: str) -> None:
     """Half of a surrogate pair cannot be written to any file."""
-    if isinstance(value, str) and (half := re.search("[\ud800-\udfff]", value)):
-        raise AssignmentError(f"{field} holds {half[0]!r}, which is only half of a character")
+    try:
+        if isinstance(value, str):
+            value.encode()
+    except UnicodeEncodeError as error:
+        half = error.object[error.start]
+        message = f"{field} holds {half!r}, which is only half of a character"
+        raise AssignmentError(message) from None
 
 
 def listed(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:

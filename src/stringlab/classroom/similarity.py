@@ -6,8 +6,10 @@ Each gets a fingerprint, and equal ones are gathered in a dict, so no two files 
 import ast
 import hashlib
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import chain
+from typing import Any
 
 from ..assignment import Assignment
 from ..assignment.starter import starter
@@ -17,13 +19,13 @@ from ..reports.summary import Likeness
 SMALLEST = 120
 """In syntax nodes, helpers included: about 20 lines. Shorter solutions agree by chance."""
 _Definition = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
-_NAMING_FIELDS = {
+_NAMING_FIELDS: dict[type, str] = {
     ast.Name: "id",
     ast.arg: "arg",
     ast.FunctionDef: "name",
     ast.ExceptHandler: "name",
 }
-_IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_comment", "kind", "simple", "arg", "names"}
+_IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_comment", "kind", "arg", "names"}
 
 
 class Fingerprinter:
@@ -91,51 +93,56 @@ def _shape(
     root: _Definition, top_level: Mapping[str, object], used: list[str]
 ) -> tuple[str, int, str]:
     """Its shape alone, its size, and its shape with the top-level names that it uses numbered."""
-    items = list(_items(root))
+    words, names = _words(root)
+    size = sum(map(str.isidentifier, words)) - len(names)
     is_function = isinstance(root, ast.FunctionDef | ast.ClassDef)
-    own = {name for name, binds in items if binds and is_function}
+    own = {words[place] for place, binds in names.items() if binds and is_function}
     local: dict[str, int] = {}
-    words, links, size = [], [], 0
-    for word, binds in items:
-        if binds is None:
-            size += word.isidentifier()
-        elif word in own:
-            word = f"local {local.setdefault(word, len(local))}"
-        elif word in top_level:
-            used += [] if word in used else [word]
-            links.append(str(used.index(word)))
-            word = "top level"
-        words.append(word)
+    links = []
+    for place in names:
+        if (name := words[place]) in own:
+            words[place] = f"local {local.setdefault(name, len(local))}"
+        elif name in top_level:
+            used += [] if name in used else [name]
+            links.append(str(used.index(name)))
+            words[place] = "top level"
     shape = " ".join(words)
     return shape, size, " ".join(chain([shape], links))
 
 
-def _items(root: ast.AST) -> Iterator[tuple[str, bool | None]]:
-    """Its words in order. A name comes with whether it is bound there, and all else with None."""
-    pending: list[object] = [root]
+def _words(root: ast.AST) -> tuple[list[str], dict[int, bool]]:
+    """Its words in order, and the places of the names, each with whether it is bound there."""
+    words: list[str] = []
+    names: dict[int, bool] = {}
+    pending: list[Any] = [root]
     while pending:  # No recursion: a long elif chain is a deep tree.
-        node = pending.pop()
-        if isinstance(node, list):
-            kept = [each for each in node if not _says_nothing(each)]
-            yield f"[{len(kept)}", None
-            pending += reversed(kept)
+        kind = type(node := pending.pop())
+        if kind is list:
+            kept = [each for each in reversed(node) if not _says_nothing(each)]
+            words.append(f"[{len(kept)}")
+            pending += kept
+        elif kind is ast.AnnAssign:
+            pending.append(ast.Assign([node.target], node.value))
         elif isinstance(node, ast.AST):
-            yield "Assign" if isinstance(node, ast.AnnAssign) else type(node).__name__, None
-            naming = _NAMING_FIELDS.get(type(node))
-            if naming and (name := getattr(node, naming)):
-                yield name, not isinstance(getattr(node, "ctx", None), ast.Load)
-            pending += reversed(list(_children(node, naming)))
+            words.append(kind.__name__)
+            if kind in _NAMING_FIELDS and (name := getattr(node, _NAMING_FIELDS[kind])):
+                names[len(words)] = kind is not ast.Name or type(node.ctx) is not ast.Load
+                words.append(name)
+            for field in _telling_fields(kind):
+                # Newer Pythons add fields, which are empty in code that older ones can read.
+                if (value := getattr(node, field, None)) not in (None, []):
+                    pending.append(value)
         else:
-            yield f"={node:x}" if type(node) is int else f"={node!r}", None
+            words.append(f"={node:x}" if kind is int else f"={node!r}")
+    return words, names
 
 
-def _children(node: ast.AST, naming: str | None) -> Iterator[object]:
-    for field, value in ast.iter_fields(node):
-        # Newer Pythons add fields, which are empty in code that older ones can read.
-        if field != naming and field not in _IGNORED_FIELDS and value not in (None, []):
-            yield [value] if isinstance(node, ast.AnnAssign) and field == "target" else value
+@cache
+def _telling_fields(kind: type[ast.AST]) -> list[str]:
+    """Last first, for the stack."""
+    ignored = {*_IGNORED_FIELDS, _NAMING_FIELDS.get(kind)}
+    return [field for field in reversed(kind._fields) if field not in ignored]
 
 
-def _says_nothing(node: object) -> bool:
-    is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_comment or isinstance(node, ast.Pass)
+def _says_nothing(node: Any) -> bool:
+    return type(node) is ast.Pass or (type(node) is ast.Expr and type(node.value) is ast.Constant)

@@ -1,6 +1,5 @@
 """`stringlab check`."""
 
-import gc
 import shutil
 import sys
 import time
@@ -12,8 +11,6 @@ import click
 from .. import grading
 from .._errors import InputError
 from .._text import reason
-from ..reports.json_report import as_json
-from ..reports.text import as_text
 from .finding import learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show
@@ -51,21 +48,22 @@ def check(
       stringlab check week3/hw3b.py --watch
       stringlab check hw4.py --assignment hw4.pack --format json
     """
-    if not watch:
-        gc.disable()  # One short run has no cycles worth collecting, now or at exit.
     assignment, path = learners_work(file, assignment_file, seed)
 
     def checked() -> tuple[grading.Report, str]:
         report = grading.check(path, confine=confine, assignment=assignment)
         if as_data:
+            from ..reports.json_report import as_json
+
             return report, as_json(report, indent=None if watch else 2)
+        from ..reports.text import as_text
+
         return report, as_text(report, paint, report.has_failure and not shows_style, _NEXT_STEP)
 
     if watch:
         _watch(path, lambda: checked()[1], is_screen=sys.stdout.isatty() and not as_data)
     report, text = checked()
     show(text)
-    gc.freeze()
     if not report.ok:
         raise click.exceptions.Exit(1)
 

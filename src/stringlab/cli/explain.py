@@ -1,6 +1,5 @@
 """`stringlab explain`."""
 
-import gc
 import json
 from pathlib import Path
 
@@ -46,7 +45,6 @@ def explain(
     """
     if problem and call is not None:
         raise click.UsageError("give --problem or --call, not both")
-    gc.freeze()
     assignment, path = learners_work(file, assignment_file, seed)
     back = child_processes(confine)
     found = explanation.explain(

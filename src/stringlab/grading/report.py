@@ -31,6 +31,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class ProblemResult:
+    """How one problem went."""
+
     status: Status
     """About correctness alone; `points` also reflects the rules."""
     function: str
@@ -57,6 +59,8 @@ class ProblemResult:
 
 @dataclass(frozen=True, order=True)
 class Finding:
+    """A broken rule, or a note on style."""
+
     line: int
     rule: str
     message: str
@@ -70,6 +74,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Report:
+    """All that is said about one file."""
+
     file: str
     problems: dict[str, ProblemResult]
     rules: tuple[Finding, ...] = ()

@@ -1,7 +1,6 @@
 """Read a learner's file, parse it and compile it. Nothing here runs it."""
 
 import ast
-import symtable
 import sys
 import warnings
 from collections.abc import Iterator
@@ -68,6 +67,8 @@ def syntax_tree(text: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if sys.version_info < (3, 11):
+            import symtable
+
             # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
             symtable.symtable(text, FILENAME, "exec")
         return ast.parse(text, FILENAME)

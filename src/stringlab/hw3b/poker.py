@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._inputs import CARDS, RANKS, SUITS
 from ..assignment import Args, Mistake, Problem, Trait, cuts
@@ -160,8 +159,7 @@ def _smaller(deck: str, players: int) -> Iterator[Args]:
         )
 
 
-@dataclass(eq=False, repr=False)
-class _Rules:
+class _Rules(NamedTuple):
     """The game with a rule that can be changed, to play as a known mistake would."""
 
     card_order: Callable[[str], Any] = CARDS.index

@@ -78,7 +78,7 @@ class Site:
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
-        nodes = (node for block in self.part.blocks() for node in block if not is_string(node))
+        nodes = (node for block in self.part.blocks for node in block if not is_string(node))
         return sorted(nodes, key=lambda node: (node.lineno, node.col_offset))
 
     def expressions(self) -> Iterator[ast.expr]:

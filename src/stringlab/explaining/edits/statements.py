@@ -19,7 +19,7 @@ def statement_edits(site: Site) -> Iterator[Edit]:
         is_simple = not hasattr(node, "body")
         if is_simple or isinstance(node, ast.If):
             yield from _deletion(node, site, is_slip=is_simple and not isinstance(node, ast.Return))
-    for block in site.part.blocks():
+    for block in site.part.blocks:
         for first, second in pairwise(block):
             yield from _at_once(first, second, site)
 

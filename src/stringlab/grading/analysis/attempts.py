@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from ...assignment import Assignment, Problem
-from ...assignment.starter import PLACEHOLDER
+from ...assignment.problem import PLACEHOLDER
 from .outline import Function, Outline, Part, is_string, is_test_name
 
 _SHORTEST_WORD = 5

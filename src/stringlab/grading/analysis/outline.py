@@ -2,16 +2,18 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar, get_args
 
 from ..._text import shortened
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _NAMES_SCOPE = Function | ast.ClassDef
-_OPENS_SCOPE = _NAMES_SCOPE | ast.Lambda | _Comprehension
+_OPENS_SCOPE = set(get_args(_NAMES_SCOPE | ast.Lambda | _Comprehension))
 _JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
 _SHARES = ast.Global | ast.Nonlocal
+_HAS_NAMES = set(get_args(ast.Name | ast.arg | ast.alias | _NAMES_SCOPE | _SHARES))
 _Node = TypeVar("_Node", bound=ast.AST)
 
 
@@ -37,18 +39,12 @@ class Part:
         self.top = Scope(node)
         self.scopes = [self.top]
         self.parents: dict[ast.AST, ast.AST] = {}
-        self._by_type: dict[type, list[ast.AST]] = {}
-        pending: list[tuple[ast.AST, Scope]] = [(node, self.top)]
-        while pending:  # No recursion: a long elif chain is a deep tree.
-            current, scope = pending.pop()
-            self._by_type.setdefault(type(current), []).append(current)
-            if isinstance(current, ast.Name):
-                _note_name(current, scope)
-            elif not isinstance(current, ast.Constant):
-                for child, child_scope in self._children(current, scope):
-                    self.parents[child] = current
-                    pending.append((child, child_scope))
-        self.dead_runs = [run for block in self.blocks() if (run := _dead_end_of(block))]
+        self._by_type: dict[type, list[Any]] = {}
+        self._walk()
+        holders = self.all(ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try)
+        blocks = (getattr(holder, field, []) for holder in holders for field in ("body", "orelse"))
+        self.blocks: list[list[ast.stmt]] = list(filter(None, blocks))
+        self.dead_runs = [run for block in self.blocks if (run := _dead_end_of(block))]
         """Each run of statements that follows a return or the like."""
         tested: list[ast.If | ast.While] = [*self.all(ast.If), *self.all(ast.While)]
         never = [n.body for n in tested if _is_constant(n.test) is False]
@@ -63,12 +59,11 @@ class Part:
         decorators: list[ast.expr] = getattr(self.node, "decorator_list", [])
         return min([self.node.lineno, *(decorator.lineno for decorator in decorators)])
 
-    def blocks(self) -> Iterator[list[ast.stmt]]:
-        for node in self.all(ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try):
-            yield from filter(None, (getattr(node, field, None) for field in ("body", "orelse")))
-
     def all(self, *kinds: type[_Node]) -> list[_Node]:
-        return [node for kind in kinds for node in self._by_type.get(kind, ())]  # type: ignore[misc]
+        nodes: list[_Node] = []
+        for kind in kinds:
+            nodes += self._by_type.get(kind, ())
+        return nodes
 
     @property
     def imports(self) -> set[str]:
@@ -91,17 +86,29 @@ class Part:
             node = self.parents[node]
             yield node
 
-    def _children(self, node: ast.AST, scope: Scope) -> Iterator[tuple[ast.AST, Scope]]:
-        inner = scope
-        if isinstance(node, _OPENS_SCOPE):
-            inner = Scope(node, scope)
-            self.scopes.append(inner)
-        _note_bindings(node, scope, inner)
-        for field in node._fields:
-            value = getattr(node, field, None)
-            for child in value if type(value) is list else (value,):
-                if isinstance(child, ast.AST) and field != "ctx":
-                    yield child, scope if field == "decorator_list" else inner
+    def _walk(self) -> None:
+        pending: list[tuple[ast.AST, Scope]] = [(self.node, self.top)]
+        while pending:  # No recursion: a long elif chain is a deep tree.
+            node, scope = pending.pop()
+            self._by_type.setdefault(kind := type(node), []).append(node)
+            inner = scope
+            if kind in _OPENS_SCOPE:
+                self.scopes.append(inner := Scope(node, scope))
+            if kind in _HAS_NAMES:
+                _note_names(node, scope, inner)
+            for field in _branches(kind):
+                value = getattr(node, field, None)
+                for child in value if type(value) is list else (value,):
+                    if isinstance(child, ast.AST):
+                        self.parents[child] = node
+                        pending.append((child, scope if field == "decorator_list" else inner))
+
+
+@cache
+def _branches(kind: type[ast.AST]) -> tuple[str, ...]:
+    """The fields that can hold more code."""
+    fields = () if kind in (ast.Name, ast.Constant) else kind._fields
+    return tuple(field for field in fields if field not in ("ctx", "op", "ops"))
 
 
 def _dead_end_of(block: list[ast.stmt]) -> list[ast.stmt]:
@@ -135,15 +142,13 @@ def _is_constant(test: ast.expr) -> bool | None:
     return bool(test.value) if isinstance(test, ast.Constant) else None
 
 
-def _note_name(name: ast.Name, scope: Scope) -> None:
-    if isinstance(name.ctx, ast.Load):
-        scope.reads.append(name)
-    else:
-        scope.binds.setdefault(name.id, None)
-
-
-def _note_bindings(node: ast.AST, scope: Scope, inner: Scope) -> None:
-    if isinstance(node, ast.arg):
+def _note_names(node: ast.AST, scope: Scope, inner: Scope) -> None:
+    if isinstance(node, ast.Name):
+        if isinstance(node.ctx, ast.Load):
+            scope.reads.append(node)
+        else:
+            scope.binds.setdefault(node.id, None)
+    elif isinstance(node, ast.arg):
         scope.binds[node.arg] = None
     elif isinstance(node, _NAMES_SCOPE):
         scope.binds[node.name] = inner

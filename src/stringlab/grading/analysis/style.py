@@ -30,6 +30,7 @@ _BUILTINS = {name for name in dir(builtins) if name.islower()} - {
     *("copyright", "credits", "exit", "help", "license", "quit")  # Only added by `site`.
 }
 _JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
+_Lines = list[tuple[int, str]]
 
 
 def style_findings(
@@ -40,13 +41,18 @@ def style_findings(
         return []
     judged = set[Part]().union(*reach.values())
     parts = [part for part in outline.parts if part in judged]
-    findings = [*_header(outline, assignment), *_whole_file(outline, parts, len(reach), guide)]
+    code = {p.node: _code_lines(p.node, outline) for p in parts if isinstance(p.node, Function)}
+    too_long = dict(_long_functions(code, guide))
+    findings = [*_header(outline, assignment), *_whole_file(outline, parts, len(reach), too_long)]
+    for function, length in too_long.items():
+        advice = f"Move a step into a helper, to keep it within {guide.longest_function}."
+        message = f"{function.name} has {length} lines. {advice}"
+        findings.append(_at(function, "long-function", message))
     given = {w for p in assignment.problems for w in (*p.names, *re.findall(r"\w+", p.signature))}
     for part in parts:
         if isinstance(part.node, Function):
-            findings += _long_function(part.node, outline, guide)
-            findings += _names(part, guide, given)
-            findings += _numbered_variables(part, given)
+            names = {name: line for name, line in _own_names(part).items() if name not in given}
+            findings += [*_names(names, guide), *_numbered_variables(names, part.name)]
             for check in _magic_numbers, _dead_code, _debugging, _missing_elif:
                 findings += check(part)
         elif isinstance(part.node, ast.Assign | ast.AnnAssign):
@@ -55,7 +61,7 @@ def style_findings(
         for node in part.all(ast.Global):
             advice = "Pass this value as a parameter, and return its new value."
             findings.append(_at(node, "global-variable", advice))
-    findings += _duplicates(outline, parts)
+    findings += _duplicates(code.values())
     findings += _whitespace(outline, parts, assignment.rules.longest_line)
     kept = (finding for finding in findings if finding.rule not in guide.skip)
     return sorted({replace(finding, points=STYLE_POINTS[finding.rule]) for finding in kept})
@@ -97,7 +103,7 @@ def _header(outline: Outline, assignment: Assignment) -> Iterator[Finding]:
 
 
 def _whole_file(
-    outline: Outline, parts: list[Part], graded: int, guide: StyleGuide
+    outline: Outline, parts: list[Part], graded: int, too_long: dict[Function, int]
 ) -> Iterator[Finding]:
     functions = [part.node for part in parts if isinstance(part.node, Function)]
     if not functions:
@@ -107,13 +113,13 @@ def _whole_file(
         yield _at(first, "no-comments", "Add comments that say what each function is for.")
     if not any(is_test_name(part.name) or part.all(ast.Assert) for part in outline.parts):
         yield _at(first, "no-tests", "Add test functions that assert what your functions return.")
-    longest = max(functions, key=lambda function: _length(function, outline))
     has_helpers = sum(len(part.all(ast.FunctionDef)) for part in parts) > graded
-    if not has_helpers and _length(longest, outline) > guide.longest_function:
+    if too_long and not has_helpers:
+        longest = max(too_long, key=too_long.__getitem__)
         yield _at(longest, "no-helpers", "Give the steps of this function helpers of their own.")
 
 
-def _code_lines(function: Function, outline: Outline) -> list[tuple[int, str]]:
+def _code_lines(function: Function, outline: Outline) -> _Lines:
     """The numbered lines of a function, without blanks, comments and docstrings."""
     numbers = set(range(function.lineno, (function.end_lineno or 0) + 1))
     for node in filter(is_string, function.body):
@@ -122,27 +128,30 @@ def _code_lines(function: Function, outline: Outline) -> list[tuple[int, str]]:
     return [(number, line) for number, line in lines if line and not line.startswith("#")]
 
 
-def _length(function: Function, outline: Outline) -> int:
+def _long_functions(
+    code: dict[Function, _Lines], guide: StyleGuide
+) -> Iterator[tuple[Function, int]]:
     """Not counting the def line, which the guide leaves open, or lines that name a constant.
 
     Otherwise naming a number, as we advise, could make a function too long.
     """
+    for function, lines in code.items():
+        if len(body := lines[1:]) > guide.longest_function:
+            length = len(body) - _count_constants(function)
+            if length > guide.longest_function:
+                yield function, length
+
+
+def _count_constants(function: Function) -> int:
     stores = Counter(
         n.id for n in ast.walk(function) if type(n) is ast.Name and type(n.ctx) is ast.Store
     )
-    constants = sum(
+    return sum(
         isinstance(node, ast.Assign)
         and all(type(n) in _CONSTANT_PARTS for n in ast.walk(node.value))
         and all(stores[n.id] == 1 for n in ast.walk(node) if isinstance(n, ast.Name))
         for node in function.body
     )
-    return len(_code_lines(function, outline)) - 1 - constants
-
-
-def _long_function(function: Function, outline: Outline, guide: StyleGuide) -> Iterator[Finding]:
-    if (length := _length(function, outline)) > guide.longest_function:
-        advice = f"Move a step into a helper, to keep it within {guide.longest_function}."
-        yield _at(function, "long-function", f"{function.name} has {length} lines. {advice}")
 
 
 def _own_names(part: Part) -> dict[str, int]:
@@ -153,10 +162,8 @@ def _own_names(part: Part) -> dict[str, int]:
     return {name: line for line, name in sorted(named, reverse=True)}
 
 
-def _names(part: Part, guide: StyleGuide, given: set[str]) -> Iterator[Finding]:
-    for name, line in _own_names(part).items():
-        if name in given:
-            continue
+def _names(names: dict[str, int], guide: StyleGuide) -> Iterator[Finding]:
+    for name, line in names.items():
         if name in _BUILTINS:
             yield Finding(line, "naming", f"{name} hides a builtin. Choose another name.")
         elif name.isupper():
@@ -167,11 +174,11 @@ def _names(part: Part, guide: StyleGuide, given: set[str]) -> Iterator[Finding]:
             yield Finding(line, "naming", f"{name} is not in snake_case, as in best_score.")
 
 
-def _numbered_variables(part: Part, given: set[str]) -> Iterator[Finding]:
+def _numbered_variables(names: dict[str, int], function: str) -> Iterator[Finding]:
     families: dict[str, list[tuple[int, str]]] = {}
-    for name, line in _own_names(part).items():
+    for name, line in names.items():
         stem = name.rstrip("0123456789")
-        if stem not in (name, "x", "y") and name != part.name and name not in given:
+        if stem not in (name, "x", "y") and name != function:
             families.setdefault(stem, []).append((line, name))
     for family in map(sorted, families.values()):
         if len(family) > 1:
@@ -206,7 +213,7 @@ def _is_being_named(node: ast.AST, part: Part) -> bool:
 
 
 def _dead_code(part: Part) -> Iterator[Finding]:
-    for block in part.blocks():
+    for block in part.blocks:
         for run in filter(lambda run: run[0] in block, part.dead_runs):
             # Below the starter's placeholder lies the solution, and it is not what should go.
             if not any(is_placeholder_return(node) for node in block[: block.index(run[0])]):
@@ -216,7 +223,7 @@ def _dead_code(part: Part) -> Iterator[Finding]:
 
 
 def _debugging(part: Part) -> Iterator[Finding]:
-    for block in part.blocks():
+    for block in part.blocks:
         calls = {node: name for node in block if (name := _debugging_call(node))}
         for node, name in calls.items():
             message = f"Remove this debugging {name}()."
@@ -238,7 +245,7 @@ def _debugging_call(node: ast.stmt) -> str | None:
 
 
 def _missing_elif(part: Part) -> Iterator[Finding]:
-    for block in part.blocks():
+    for block in part.blocks:
         for first, second in pairwise(block):
             if _excludes(first, second):
                 yield _at(second, "missing-elif", "This cannot hold if the if above did: use elif.")
@@ -256,10 +263,9 @@ def _excludes(first: ast.stmt, second: ast.stmt) -> bool:
     return False
 
 
-def _duplicates(outline: Outline, parts: list[Part]) -> Iterator[Finding]:
+def _duplicates(functions: Iterable[_Lines]) -> Iterator[Finding]:
     first_seen: dict[tuple[str, ...], int] = {}
-    for function in (part.node for part in parts if isinstance(part.node, Function)):
-        lines = _code_lines(function, outline)
+    for lines in functions:
         for start in range(len(lines) - _DUPLICATE_LINES + 1):
             numbers, run = zip(*lines[start : start + _DUPLICATE_LINES], strict=True)
             earlier = first_seen.setdefault(run, numbers[0])

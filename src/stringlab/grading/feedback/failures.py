@@ -7,8 +7,6 @@ from ..correctness import Verdict
 from ..imports import as_python_would_say
 from ..report import Failure
 from ..running.outcome import Kind, Mishap
-from .hangs import loop_of
-from .hints import hint_for
 
 _LONGEST_ANSWER_SHOWN = 2000
 
@@ -19,6 +17,9 @@ def describe_failure(
     """`missing` has the modules that the file imports and that do not exist."""
     if not (example := verdict.counterexample):
         return None
+    from .hangs import loop_of
+    from .hints import hint_for
+
     args, expected, outcome, _ = example.trial
     got = got_type = error = line = None
     if not isinstance(outcome, Mishap):

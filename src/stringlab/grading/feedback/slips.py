@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..._plain import leaves, shown
-from ...assignment.starter import PLACEHOLDER
+from ...assignment.problem import PLACEHOLDER
 from ..analysis.attempts import is_placeholder_return
 from ..analysis.outline import Function, Outline, Part
 from ..correctness import Counterexample

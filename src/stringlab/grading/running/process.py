@@ -3,6 +3,7 @@
 import marshal
 import os
 import re
+import string
 import sys
 import tempfile
 import threading
@@ -164,7 +165,8 @@ def _child_code() -> Any:
 def _settings(limits: Limits) -> Any:
     resources = {"RLIMIT_AS": limits.memory_bytes, "RLIMIT_FSIZE": _LARGEST_WRITTEN_FILE}
     seconds_per_step = limits.call_seconds / limits.call_steps
-    return seconds_per_step, _FROZEN * limits.call_seconds, resources | {"RLIMIT_CORE": 0}
+    strings = {name: value for name, value in vars(string).items() if type(value) is str}
+    return seconds_per_step, _FROZEN * limits.call_seconds, resources | {"RLIMIT_CORE": 0}, strings
 
 
 def _start(scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits) -> Tethered:

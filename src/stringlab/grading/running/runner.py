@@ -96,9 +96,9 @@ class Runner:
     def call(
         self,
         target: Target,
-        calls: Sequence[Args],
+        calls: list[Args],
         *,
-        sizes: Sequence[int] = (),
+        sizes: list[int] | None = None,
         needed: Collection[int] = (0,),
         steps: int = 0,
     ) -> Reply:
@@ -110,7 +110,7 @@ class Runner:
         sizes = sizes or list(map(work_size, calls))
         limits = steps or self.limits.call_steps, self.limits.problem_steps, target.room
         try:
-            reply = self._ask(CALL, target.name, list(calls), list(sizes), set(needed), *limits)
+            reply = self._ask(CALL, target.name, calls, sizes, set(needed), *limits)
         except LostError as loss:
             # The results before the loss went with it, and are worked out again.
             before = calls[: min(loss.index, len(calls) - 1)]

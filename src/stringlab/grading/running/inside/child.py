@@ -9,13 +9,17 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]
 import faulthandler
 import mmap
-import os
 import sys
 from _thread import allocate_lock, get_native_id, stack_size, start_new_thread
-from os import _exit, lseek, write
 from time import process_time, sleep
 
 from .learner import Learner
+
+# All that is needed of `os`, which is slow to import, is built in.
+if sys.platform == "win32":
+    import nt as os
+else:
+    import posix as os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,13 +29,15 @@ BEAT_SECONDS = 0.1
 _IDLE_SHARE = 0.02
 """A call that uses less of the CPU than this is waiting for something, not being kept waiting."""
 _WINDOWS_STACK_BYTES = 64 * 2**20
+_NOWHERE = "nul" if sys.platform == "win32" else "/dev/null"
+_exit, lseek, write = os._exit, os.lseek, os.write
 _set_timer = getattr(_signal, "setitimer", None)
 
 
 class Child:
     def __init__(self, seconds_per_step: float, frozen_seconds: float) -> None:
         self._seconds_per_step, self._frozen_seconds = seconds_per_step, frozen_seconds
-        self._requests = os.fdopen(os.dup(0), "rb")
+        self._requests = open(os.dup(0), "rb")  # noqa: PTH123, SIM115
         self._replies, self._last_words = os.dup(1), os.dup(2)
         self._progress = memoryview(mmap.mmap(self._last_words, 8)).cast("q")
         lseek(self._last_words, 8, 0)  # On Windows, mmap has gone back to the start.
@@ -40,7 +46,7 @@ class Child:
         self._served = 0
         self._is_busy = False
         for descriptor in range(3):
-            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+            os.dup2(os.open(_NOWHERE, os.O_RDWR), descriptor)
 
     def serve(self) -> NoReturn:
         self._send(f'[[],0,"",{get_native_id()}]')
@@ -117,7 +123,29 @@ def _set_limits(limits: dict[str, int]) -> None:
             pass
 
 
-def main(seconds_per_step: float, frozen_seconds: float, limits: dict[str, int]) -> None:
+def _put_off_string(constants: dict[str, str]) -> None:
+    """Most files import `string`, for its constants. Before 3.14 that is as slow as Python's boot.
+
+    So it starts with those alone, and the rest is loaded when it is first asked for.
+    """
+
+    def from_the_rest(name: str) -> object:
+        if name == "__path__":  # Every `from string import` asks for this.
+            raise AttributeError(name)
+        if sys.modules.get("string") is early:
+            del sys.modules["string"]
+        return getattr(__import__("string"), name)
+
+    early = sys.modules["string"] = type(sys)("string")
+    vars(early).update(constants, __getattr__=from_the_rest)
+    vars(early)["__dir__"] = lambda: list(from_the_rest("__dict__"))  # type: ignore[call-overload]
+
+
+def main(
+    seconds_per_step: float, frozen_seconds: float, limits: dict[str, int], strings: dict[str, str]
+) -> None:
+    if sys.version_info < (3, 14):
+        _put_off_string(strings)
     child = Child(seconds_per_step, frozen_seconds)
     child.start_timer()
     in_thread, here = child.watch, child.serve

@@ -149,8 +149,8 @@ def _take_chance_away() -> None:
             super().seed(next(seeds) if n is None else n)
 
     _random.Random = Random  # type: ignore[misc]
-    system = sys.modules.get("os")
-    if system and "random" not in sys.modules:
+    if "os" not in sys.modules:  # It will take its functions from here.
+        system = sys.modules["nt" if sys.platform == "win32" else "posix"]
         source = Random(0)
         vars(system)["urandom"] = lambda size: source.getrandbits(8 * size).to_bytes(size, "big")
 
