@@ -5,7 +5,9 @@ import csv
 import random
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from textwrap import indent
 
 from stringlab._default import assignment as hw3b
@@ -14,6 +16,7 @@ from stringlab.authoring.solved import solved
 from .check import CORRECT_SAMPLES, pytest_run
 from .measure import STRINGLAB, Scorecard, peak_megabytes, side_by_side
 
+ROUNDS = 5
 WRONG_SAMPLES = sorted((CORRECT_SAMPLES[0].parents[1] / "wrong").glob("*.py"))
 
 
@@ -40,22 +43,31 @@ def wrong_answer(path: Path, rng: random.Random) -> str:
     return f"\ndef build():\n{indent(code, '    ')}\n    return {chosen}\n{path.stem} = build()\n"
 
 
+def grade_beside_pytest(folder: Path, pytest: Callable[[], object]) -> tuple[float, float]:
+    """One file's time over pytest's, and the megabytes of the largest process."""
+    size = len(list(folder.iterdir()))
+    with tempfile.TemporaryDirectory() as out:
+        [before] = side_by_side(pytest, rounds=7)
+        start = time.perf_counter()
+        megabytes = peak_megabytes([*STRINGLAB, "grade", folder, "--out", out])
+        each = (time.perf_counter() - start) / size
+        [after] = side_by_side(pytest, rounds=7)
+        with Path(out, "grades.csv").open(encoding="utf-8-sig") as grades:
+            assert sum(row["score"] != "" for row in csv.DictReader(grades)) == size
+    ratio = 2 * each / (before + after)
+    print(f"  {size} files: {each:.3f} s a file, {ratio:.2f} of pytest, {megabytes:.0f} MB")
+    return ratio, megabytes
+
+
 if __name__ == "__main__":
     card, megabytes = Scorecard(), {}
     with tempfile.TemporaryDirectory() as scratch:
         pytest = pytest_run(Path(scratch, "pytest"))
         for size in 50, 500:
-            folder, out = Path(scratch, str(size)), Path(scratch, f"out{size}")
-            write_class(folder, size)
-            [before] = side_by_side(pytest, rounds=7)
-            start = time.perf_counter()
-            megabytes[size] = peak_megabytes([*STRINGLAB, "grade", folder, "--out", out])
-            each = (time.perf_counter() - start) / size
-            [after] = side_by_side(pytest, rounds=7)
-            with (out / "grades.csv").open(encoding="utf-8-sig") as grades:
-                assert sum(row["score"] != "" for row in csv.DictReader(grades)) == size
-            print(f"  {size} files: {each:.3f} s a file, {megabytes[size]:.0f} MB")
-            card.at_most(f"class of {size}: one file / pytest", 2 * each / (before + after), 0.25)
+            write_class(folder := Path(scratch, str(size)), size)
+            runs = [grade_beside_pytest(folder, pytest) for _ in range(ROUNDS)]
+            ratio, megabytes[size] = map(median, zip(*runs, strict=True))
+            card.at_most(f"class of {size}: one file / pytest", ratio, 0.25)
     card.at_most(
         "memory of the largest process: 500 files / 50", megabytes[500] / megabytes[50], 1.5
     )

@@ -6,7 +6,9 @@ import re
 import time
 
 from stringlab._default import assignment as hw3b
-from stringlab.classroom.similarity import Fingerprinter, likenesses
+from stringlab.classroom.fingerprints import Fingerprinter
+from stringlab.classroom.similarity import likenesses
+from stringlab.grading.analysis.outline import Outline
 from stringlab.reports.row import Learner, Row
 
 from .check import CORRECT_SAMPLES
@@ -42,9 +44,10 @@ def disguised(source: str) -> str:
 
 def search(files: list[str], pairs: set[tuple[int, ...]]) -> None:
     fingerprinter = Fingerprinter(hw3b)
+    outlines = (Outline(source, ast.parse(source)) for source in files)
     rows = [
-        Row(Learner(str(n)), f"{n}.py", fingerprints=fingerprinter.of(source, FUNCTIONS))
-        for n, source in enumerate(files)
+        Row(Learner(str(n)), f"{n}.py", fingerprints=fingerprinter.of(outline, FUNCTIONS))
+        for n, outline in enumerate(outlines)
     ]
     found = {tuple(int(row.learner.name) for row in each.rows) for each in likenesses(rows, {})}
     print(

@@ -41,12 +41,14 @@ def plain_type(value: object) -> type | None:
 
 def copied(value: Any) -> Any:
     """A copy that shares nothing, with the original or within itself."""
+    if type(value) in _SCALARS:
+        return value
     kind = plain_type(value)
     if kind is None:
         raise NotPlainError(type(value).__name__)
     if kind is dict:
         return {copied(key): copied(item) for key, item in value.items()}
-    return value if kind in _SCALARS else kind(map(copied, value))
+    return kind(map(copied, value))
 
 
 def to_json(value: object, room: float = float("inf")) -> str:

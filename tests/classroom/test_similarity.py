@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from stringlab.classroom.similarity import Fingerprinter
+from stringlab.classroom.fingerprints import Fingerprinter
+from stringlab.grading.submission import parse
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, RIGHT, column, write_class
 from tests.classroom.test_platforms import METADATA
@@ -14,7 +15,7 @@ SAMPLES = [path.read_text() for path in sorted((ROOT / "tests/samples/correct").
 
 
 def fingerprints(source, assignment=hw3b):
-    return Fingerprinter(assignment).of(source, FUNCTIONS)
+    return Fingerprinter(assignment).of(parse(source, "").outline, FUNCTIONS)
 
 
 def disguised(source):

@@ -6,19 +6,17 @@ from contextlib import closing
 from .._errors import InputError
 from .._source import decode_leniently
 from .._text import reason
-from ..grading import Report
 from ..reports.row import Row
 from ..reports.wording import NotGraded
 from .handins import Handin
-from .similarity import Fingerprinter
-from .workers import Fault, Job, Result, Setup, grade_all
+from .workers import Fault, Graded, Job, Result, Setup, grade_all
 
 
 class Marking:
     """One run over the handins."""
 
-    def __init__(self, handins: list[Handin], fingerprinter: Fingerprinter) -> None:
-        self._handins, self._fingerprinter = handins, fingerprinter
+    def __init__(self, handins: list[Handin]) -> None:
+        self._handins = handins
         self._rows: dict[int, Row] = {}
         self.faults: list[Row] = []
         """The rows that have no score through a fault of ours."""
@@ -56,12 +54,10 @@ class Marking:
     def _record(self, position: int, result: Result, job: Job | None = None) -> None:
         learner, entry, note = self._handins[position]
         file = entry.path if entry else ""
-        if not isinstance(result, Report):
+        if not isinstance(result, Graded):
             self._rows[position] = row = Row(learner, file, remark=result.why)
             self.faults += [row] if isinstance(result, Fault) else []
             return
         assert job
         source = decode_leniently(job.data, job.file)[0]
-        ran = {name: each.function for name, each in result.problems.items() if each.cases}
-        fingerprints = self._fingerprinter.of(source, ran)
-        self._rows[position] = Row(learner, file, result, note, source, fingerprints)
+        self._rows[position] = Row(learner, file, result.report, note, source, result.fingerprints)

@@ -4,6 +4,7 @@ A worker starts isolated, with a path that leaves out the current folder and the
 can never import a submission in the place of a module.
 """
 
+import gc
 import os
 import pickle
 import sys
@@ -16,17 +17,25 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
 from .._errors import InputError, own_fault
+from ..assignment import Assignment
 from ..assignment.cases import Cases
 from ..assignment.loading import Source
 from ..grading import Report
-from ..grading.grader import grade
+from ..grading.grader import Grading
 from ..grading.running.confinement import PYTHON, Confinement
+from ..grading.running.limits import Limits
 from ..grading.running.process import ChildProcess, core_count
+from ..grading.running.runner import Runner
 from ..grading.running.scratch import sweep
 from ..grading.running.tether import Tethered
 from ..reports.wording import NotGraded
+from .fingerprints import Fingerprinter
 
-_BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import work; work()"
+_BOOTSTRAP = f"""\
+import gc, sys
+gc.set_threshold({gc.get_threshold()[0]})
+sys.path[:] = sys.argv[1:]
+from {__name__} import work; work()"""
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
 
 
@@ -35,6 +44,7 @@ class Setup(NamedTuple):
     cases: dict[str, Cases]
     """Made once, so that every learner meets the same."""
     confinement: Confinement
+    fingerprinter: Fingerprinter
 
 
 class Job(NamedTuple):
@@ -43,11 +53,16 @@ class Job(NamedTuple):
     data: bytes
 
 
+class Graded(NamedTuple):
+    report: Report
+    fingerprints: dict[str, str]
+
+
 class Fault(NotGraded):
     """Not graded, through no fault of the submission's that we can name."""
 
 
-Result: TypeAlias = Report | NotGraded
+Result: TypeAlias = Graded | NotGraded
 _Done: TypeAlias = "SimpleQueue[tuple[_Worker, Job, Result | OSError]]"
 
 
@@ -127,11 +142,11 @@ def work() -> None:
     for descriptor in 0, 1:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     with suppress(EOFError, BrokenPipeError):
-        source, cases, confinement = pickle.load(requests)
-        assignment, back = source.load(cases), partial(ChildProcess, confinement)
+        setup = pickle.load(requests)
+        assignment = setup.source.load(setup.cases)
         while job := pickle.load(requests):
             try:
-                result: Result | OSError = grade(assignment, job.file, job.data, back)
+                result: Result | OSError = _graded(job, assignment, setup)
             except InputError as refusal:
                 result = NotGraded(str(refusal))
             except OSError as error:
@@ -140,3 +155,11 @@ def work() -> None:
                 result = Fault(own_fault(error))
             pickle.dump(result, replies)
             replies.flush()
+
+
+def _graded(job: Job, assignment: Assignment, setup: Setup) -> Graded:
+    with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
+        grading = Grading(assignment, job.file, job.data, [runner])
+    report, submission = grading.report, grading.submission
+    ran = {name: each.function for name, each in report.problems.items() if each.cases}
+    return Graded(report, setup.fingerprinter.of(submission.outline, ran) if submission else {})

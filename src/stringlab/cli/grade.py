@@ -9,16 +9,15 @@ import click
 from .._errors import InputError
 from .._text import counted, printable, shortened
 from ..assignment import Assignment
-from ..assignment.loading import Source
-from ..authoring.solved import home_of, reached_text
+from ..authoring.solved import home_of
 from ..classroom.drawing import labels
+from ..classroom.fingerprints import Fingerprinter
 from ..classroom.handins import LAYOUTS, Handins, find_handins, require_no_homework_in
 from ..classroom.marking import Marking
 from ..classroom.output import Output, holds_results
 from ..classroom.pile import Pile, is_zip, lone_file, open_pile, without
 from ..classroom.results import Results
 from ..classroom.revision import Additions, Published, Revision
-from ..classroom.similarity import Fingerprinter
 from ..classroom.updating import Update
 from ..classroom.workers import Setup
 from ..grading.running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
@@ -103,7 +102,8 @@ def grade(
             part = Update(assignment, layout, revision.earlier)
             found = part.handins(submissions, folder, pile.entries)
         _announce(found)
-        _mark(found, revision, assignment, Setup(source, assignment.cases, confinement), update)
+        setup = Setup(source, assignment.cases, confinement, Fingerprinter(assignment))
+        _mark(found, revision, assignment, setup, update)
 
 
 def _confinement(is_required: bool, hidden: tuple[Path, ...]) -> Confinement:
@@ -133,9 +133,7 @@ def _announce(found: Handins) -> None:
 def _mark(
     found: Handins, revision: Revision, assignment: Assignment, setup: Setup, is_update: bool
 ) -> None:
-    fingerprinter = Fingerprinter(assignment)
-    marking = Marking(found.handins, fingerprinter)
-    models = _model_fingerprints(setup.source, assignment, fingerprinter)
+    marking, models = Marking(found.handins), _model_fingerprints(assignment, setup)
 
     def results() -> Results:
         known = models or (revision.base.models if is_update else {})
@@ -165,14 +163,12 @@ def _mark(
         raise click.exceptions.Exit(OWN_FAULT)
 
 
-def _model_fingerprints(
-    source: Source, assignment: Assignment, fingerprinter: Fingerprinter
-) -> dict[str, str]:
+def _model_fingerprints(assignment: Assignment, setup: Setup) -> dict[str, str]:
     models: dict[str, str] = {}
-    for problem in () if source.is_pack else assignment.problems:
+    for problem in () if setup.source.is_pack else assignment.problems:
         with suppress(InputError):  # A model that is no plain def has no text to be copied.
             home = home_of(problem)
-            models |= fingerprinter.of(reached_text(home), {problem.name: home.function})
+            models |= setup.fingerprinter.of(home.outline, {problem.name: home.function})
     return models
 
 

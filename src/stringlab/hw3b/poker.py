@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._inputs import CARDS, RANKS, SUITS
 from ..assignment import Args, Mistake, Problem, Trait, cuts
@@ -159,7 +160,8 @@ def _smaller(deck: str, players: int) -> Iterator[Args]:
         )
 
 
-class _Rules(NamedTuple):
+@dataclass(eq=False, repr=False)
+class _Rules:
     """The game with a rule that can be changed, to play as a known mistake would."""
 
     card_order: Callable[[str], Any] = CARDS.index

@@ -87,7 +87,7 @@ class Part:
             yield node
 
     def _walk(self) -> None:
-        pending: list[tuple[ast.AST, Scope]] = [(self.node, self.top)]
+        pending: list[tuple[Any, Scope]] = [(self.node, self.top)]
         while pending:  # No recursion: a long elif chain is a deep tree.
             node, scope = pending.pop()
             self._by_type.setdefault(kind := type(node), []).append(node)
@@ -105,7 +105,7 @@ class Part:
 
 
 @cache
-def _branches(kind: type[ast.AST]) -> tuple[str, ...]:
+def _branches(kind: Any) -> tuple[str, ...]:
     """The fields that can hold more code."""
     fields = () if kind in (ast.Name, ast.Constant) else kind._fields
     return tuple(field for field in fields if field not in ("ctx", "op", "ops"))

@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,14 +21,15 @@ class Confinement(NamedTuple):
 def bubblewrap_command(scratch: Path, hidden: tuple[Path, ...] = ()) -> list[str]:
     """The words to put before a command, so that it sees only Python and its scratch folder."""
     libraries = {"/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", PYTHON}
-    libraries |= {f"{sys.base_prefix}/lib", sysconfig.get_path("stdlib")}
+    libraries |= {f"{sys.base_prefix}/lib", str(Path(subprocess.__file__).parent)}
     libraries.add(str(Path(PYTHON).parents[1] / "lib"))
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
     command += ["--cap-drop", "ALL"]
     for path in sorted(libraries):
         command += ["--ro-bind-try", path, path]
+    places = {Path(library): Path(library).resolve() for library in libraries}
     for folder in (Path(__file__).parents[2], *hidden):
-        for view in _views_of(folder.resolve(), libraries):
+        for view in _views_of(folder.resolve(), places):
             command += ["--tmpfs", view, "--remount-ro", view]
     # Some builds of Python find their libraries from where this link points.
     command += ["--dir", "/proc/self", "--symlink", PYTHON, "/proc/self/exe"]
@@ -37,13 +37,13 @@ def bubblewrap_command(scratch: Path, hidden: tuple[Path, ...] = ()) -> list[str
     return [*command, "--chdir", SCRATCH, "--remount-ro", "/", "--"]
 
 
-def _views_of(folder: Path, libraries: set[str]) -> list[str]:
+def _views_of(folder: Path, places: dict[Path, Path]) -> list[str]:
     """Each path at which a folder would show: /lib and /usr/lib are often the same place."""
     return sorted(
         {
-            str(library / folder.relative_to(library.resolve()))
-            for library in map(Path, libraries)
-            if library.resolve() in folder.parents and folder.is_dir()
+            str(library / folder.relative_to(place))
+            for library, place in places.items()
+            if folder != place and folder.is_relative_to(place) and folder.is_dir()
         }
     )
 

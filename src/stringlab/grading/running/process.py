@@ -26,7 +26,8 @@ from .tether import Tethered
 
 # Each module gets builtins of its own, which a learner's code cannot rebind.
 _BOOTSTRAP = """\
-import marshal, sys
+import gc, marshal, sys
+gc.set_threshold(20_000)
 sys.path[:] = filter(None, sys.path)
 read = sys.stdin.buffer.read
 modules, settings = marshal.loads(read(int.from_bytes(read(4), 'big')))
