@@ -214,3 +214,21 @@ def test_an_absurd_file_is_refused(run, tmp_path, source, cause):
     assert (result.returncode, result.stdout) == (2, "")
     [line] = result.stderr.splitlines()
     assert cause in line
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import string; assert string.ascii_uppercase[-1] + string.digits[-1] == 'Z9'",
+        "import string; assert string.capwords('a b') == 'A B'",
+        "import string; assert string.Template('$a').substitute(a=1) == '1'",
+        "from string import Formatter, punctuation",
+        "names = {}; exec('from string import *', names); names['capwords'], names['digits']",
+        "import string; assert 'capwords' in dir(string) and not hasattr(string, 'letters')",
+        "import string, logging",
+    ],
+)
+def test_all_of_the_string_module_is_there_though_it_is_loaded_late(use):
+    problem = graded(decoder_after("if msg == 'q':", "    " + use)).problems["funDecode1"]
+    assert problem.failure is None
+    assert problem.passed == problem.cases > 0

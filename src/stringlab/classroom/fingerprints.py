@@ -90,7 +90,7 @@ def _words(root: ast.AST) -> tuple[list[str], dict[int, bool]]:
     names: dict[int, bool] = {}
     pending: list[Any] = [root]
     while pending:  # No recursion: a long elif chain is a deep tree.
-        kind = type(node := pending.pop())
+        kind: Any = type(node := pending.pop())
         if kind is list:
             kept = [each for each in reversed(node) if not _says_nothing(each)]
             words.append(f"[{len(kept)}")

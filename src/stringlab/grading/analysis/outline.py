@@ -90,7 +90,8 @@ class Part:
         pending: list[tuple[Any, Scope]] = [(self.node, self.top)]
         while pending:  # No recursion: a long elif chain is a deep tree.
             node, scope = pending.pop()
-            self._by_type.setdefault(kind := type(node), []).append(node)
+            kind: Any = type(node)
+            self._by_type.setdefault(kind, []).append(node)
             inner = scope
             if kind in _OPENS_SCOPE:
                 self.scopes.append(inner := Scope(node, scope))
