@@ -19,7 +19,8 @@ def test_new_and_then_check(temp):
     assert json.loads(run("check", "--format", "json").stdout)["score"] == 0
     run("new", "Søren 李's work", "--solved")
     done = run("check", "Søren 李's work")
-    assert (done.returncode, done.stderr, "33" in done.stdout) == (0, "", True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("hw3b.py: 30 / 30 + 3 bonus\n")
     assert list(temp.iterdir()) == []
 
 
