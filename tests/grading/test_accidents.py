@@ -232,3 +232,10 @@ def test_all_of_the_string_module_is_there_though_it_is_loaded_late(use):
     problem = graded(decoder_after("if msg == 'q':", "    " + use)).problems["funDecode1"]
     assert problem.failure is None
     assert problem.passed == problem.cases > 0
+
+
+def test_the_systems_random_bytes_are_the_same_on_every_run():
+    source = decoder_after("import os", "return os.urandom(8).hex()")
+    first, second = (graded(source).problems["funDecode1"].failure.got for _ in range(2))
+    assert len(first) == 16
+    assert first == second

@@ -21,11 +21,9 @@ from ..assignment import Assignment
 from ..assignment.cases import Cases
 from ..assignment.loading import Source
 from ..grading import Report
-from ..grading.grader import Grading
+from ..grading.grader import grading_of
 from ..grading.running.confinement import PYTHON, Confinement
-from ..grading.running.limits import Limits
 from ..grading.running.process import ChildProcess, core_count
-from ..grading.running.runner import Runner
 from ..grading.running.scratch import sweep
 from ..grading.running.tether import Tethered
 from ..reports.wording import NotGraded
@@ -158,8 +156,7 @@ def work() -> None:
 
 
 def _graded(job: Job, assignment: Assignment, setup: Setup) -> Graded:
-    with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
-        grading = Grading(assignment, job.file, job.data, [runner])
+    grading = grading_of(assignment, job.file, job.data, partial(ChildProcess, setup.confinement))
     report, submission = grading.report, grading.submission
     ran = {name: each.function for name, each in report.problems.items() if each.cases}
     return Graded(report, setup.fingerprinter.of(submission.outline, ran) if submission else {})

@@ -32,8 +32,15 @@ def grade(
     assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
 ) -> Report:
     """Raises InputError for a file that is beyond grading, and OSError if nothing can run it."""
+    return grading_of(assignment, file, data, back, limits).report
+
+
+def grading_of(
+    assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
+) -> "Grading":
+    """As `grade`, for a caller that needs the parsed file too."""
     with Runner(back, limits or Limits()) as runner:
-        return Grading(assignment, file, data, [runner]).report
+        return Grading(assignment, file, data, [runner])
 
 
 def program_of(submission: Submission, assignment: Assignment) -> Program:

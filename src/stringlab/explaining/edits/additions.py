@@ -4,10 +4,10 @@ import ast
 import sys
 from collections.abc import Iterator
 
+from ...grading.analysis.outline import JUMPS
 from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Edit, Site
 
 _EMPTY_VALUES = "0", "''", "[]", "()", "None", "False", "True", "-1", "1"
-_JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
 
 
 def additions(site: Site) -> Iterator[Edit]:
@@ -98,7 +98,7 @@ def _loop_lines(site: Site) -> Iterator[_Addition]:
 def _branch_lines(node: ast.If, loop: ast.stmt, site: Site) -> Iterator[_Addition]:
     resets = [site.spans.of(start) for start in _starts(site)]
     for branch in filter(None, (node.body, node.orelse)):
-        if not isinstance(branch[-1], _JUMPS | ast.If):
+        if not isinstance(branch[-1], JUMPS | ast.If):
             for line in "break", "continue", *resets:
                 yield branch[-1], False, line, RARE
     if not node.orelse:

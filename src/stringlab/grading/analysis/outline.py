@@ -11,7 +11,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _NAMES_SCOPE = Function | ast.ClassDef
 _OPENS_SCOPE = set(get_args(_NAMES_SCOPE | ast.Lambda | _Comprehension))
-_JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
+JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
 _SHARES = ast.Global | ast.Nonlocal
 _HAS_NAMES = set(get_args(ast.Name | ast.arg | ast.alias | _NAMES_SCOPE | _SHARES))
 _Node = TypeVar("_Node", bound=ast.AST)
@@ -123,7 +123,7 @@ def _always_jumps(statement: ast.stmt) -> bool:
     pending = [[statement]]
     while pending:  # Every branch needs a jump of its own, or a last statement that has.
         block = pending.pop()
-        if any(isinstance(node, _JUMPS) for node in block):
+        if any(isinstance(node, JUMPS) for node in block):
             continue
         last = block[-1] if block else None
         if isinstance(last, ast.If):

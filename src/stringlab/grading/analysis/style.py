@@ -19,7 +19,7 @@ from ...assignment import Assignment, StyleGuide
 from ...assignment.rules import STYLE_POINTS
 from ..report import Finding
 from .attempts import is_placeholder_return
-from .outline import Function, Outline, Part, is_string, is_test_name
+from .outline import JUMPS, Function, Outline, Part, is_string, is_test_name
 from .top_level import where_to_move
 
 _WORD = r"[^\W\d_]+"
@@ -29,7 +29,6 @@ _DUPLICATE_LINES = 6
 _BUILTINS = {name for name in dir(builtins) if name.islower()} - {
     *("copyright", "credits", "exit", "help", "license", "quit")  # Only added by `site`.
 }
-_JUMPS = ast.Return | ast.Break | ast.Continue | ast.Raise
 _Lines = list[tuple[int, str]]
 
 
@@ -257,7 +256,7 @@ def _excludes(first: ast.stmt, second: ast.stmt) -> bool:
         case (
             ast.If(ast.Compare(ast.Name(name), [ast.Eq()], [ast.Constant(value)]), body, []),
             ast.If(ast.Compare(ast.Name(other), [ast.Eq()], [ast.Constant(other_value)]), _, []),
-        ) if name == other and value != other_value and not isinstance(body[-1], _JUMPS):
+        ) if name == other and value != other_value and not isinstance(body[-1], JUMPS):
             names = (node for node in ast.walk(first) if isinstance(node, ast.Name))
             return not any(node.id == name and isinstance(node.ctx, ast.Store) for node in names)
     return False

@@ -17,6 +17,7 @@ def describe_failure(
     """`missing` has the modules that the file imports and that do not exist."""
     if not (example := verdict.counterexample):
         return None
+    # A file that passes should not wait for these to load.
     from .hangs import loop_of
     from .hints import hint_for
 

@@ -21,7 +21,8 @@ class Confinement(NamedTuple):
 def bubblewrap_command(scratch: Path, hidden: tuple[Path, ...] = ()) -> list[str]:
     """The words to put before a command, so that it sees only Python and its scratch folder."""
     libraries = {"/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", PYTHON}
-    libraries |= {f"{sys.base_prefix}/lib", str(Path(subprocess.__file__).parent)}
+    standard_library = Path(subprocess.__file__).parent  # sysconfig is slow to ask.
+    libraries |= {f"{sys.base_prefix}/lib", str(standard_library)}
     libraries.add(str(Path(PYTHON).parents[1] / "lib"))
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
     command += ["--cap-drop", "ALL"]

@@ -25,6 +25,7 @@ from .scratch import scratch_folder, sweep
 from .tether import Tethered
 
 # Each module gets builtins of its own, which a learner's code cannot rebind.
+# The collector waits longer than usual, since one request unpacks thousands of tuples.
 _BOOTSTRAP = """\
 import gc, marshal, sys
 gc.set_threshold(20_000)
