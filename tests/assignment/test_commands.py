@@ -198,7 +198,8 @@ def test_stored_cases_are_never_stale_and_need_no_home(tmp_path):
     (tmp_path / "home").write_text("a file, so that nothing can be made in it")
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"], str(tmp_path / "home"))
     program = (
-        "from stringlab._default import assignment as a; print(a.cases['mastermindScore'][1][0])"
+        "from stringlab._default import assignment\n"
+        "print(assignment.cases['mastermindScore'].answers[0])"
     )
 
     def first_answer():

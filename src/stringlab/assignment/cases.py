@@ -3,6 +3,7 @@
 import inspect
 import marshal
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
@@ -16,10 +17,11 @@ MOST_CASES = 100_000
 MOST_ANSWER_CHARACTERS = 20_000_000
 _MAY_BE_A_SET = b"<"
 _ALIKE_BYTES = 2  # The last version of marshal that writes equal values alike.
+_PORTABLE_BYTES = 4  # The page's Python may be older than the one that built it.
 
 
-class Cases(NamedTuple):
-    calls: list[Args]
+class _Table(NamedTuple):
+    packed_calls: bytes
     answers: list[Any]
     sizes: list[int]
     examples: list[int]
@@ -28,6 +30,28 @@ class Cases(NamedTuple):
     longest_answer: int
     has_floats: bool
     """Whether any answer holds a float."""
+
+
+class Cases(_Table):
+    """The calls stay as a learner's process is sent them: only a wrong answer needs them here."""
+
+    @cached_property
+    def calls(self) -> list[Args]:
+        calls: list[Args] = marshal.loads(self.packed_calls)
+        return calls
+
+
+def packed(calls: list[Args]) -> bytes:
+    return marshal.dumps(calls, _PORTABLE_BYTES)
+
+
+def dump_cases(tables: dict[str, Cases]) -> bytes:
+    """For this package to read back. What a user keeps is a pack."""
+    return marshal.dumps({name: tuple(cases) for name, cases in tables.items()}, _PORTABLE_BYTES)
+
+
+def load_cases(data: bytes) -> dict[str, Cases]:
+    return {name: Cases(*table) for name, table in marshal.loads(data).items()}
 
 
 def make_cases(problem: Problem, seed: int) -> Cases:
@@ -48,6 +72,9 @@ def make_cases(problem: Problem, seed: int) -> Cases:
     calls, places = [every[key] for key in keys], {key: place for place, key in enumerate(keys)}
     _check_shrinking(problem, calls[len(calls) // 2])
     answers = [_answer(problem, args) for args in calls]
+    strings = {answer: answer for answer in answers if type(answer) is str}
+    # One object for equal strings, so that each is stored and loaded once.
+    answers = [strings[answer] if type(answer) is str else answer for answer in answers]
     lengths = [len(to_json(answer)) for answer in answers]
     if all(answer is None for answer in answers):
         message = f"{problem.name} gives None on every case: a model must return its answer"
@@ -56,7 +83,7 @@ def make_cases(problem: Problem, seed: int) -> Cases:
         limit = f"the limit of {MOST_ANSWER_CHARACTERS:,} characters"
         raise AssignmentError(f"the answers of {problem.name} pass {limit}", problem.model)
     return Cases(
-        calls,
+        packed(calls),
         answers,
         sizes=list(map(work_size, calls)),
         examples=[places[key] for key in examples],

@@ -4,7 +4,6 @@ They depend only on this package's files and on Python, and the stored copy is u
 both are unchanged. An instructor's file may depend on anything, so its cases are never stored.
 """
 
-import marshal
 import sys
 from contextlib import suppress
 from importlib.util import source_hash
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from .._files import cache_folder, write_whole
 from .assignment import Assignment, with_cases
-from .cases import Cases
+from .cases import dump_cases, load_cases
 
 _FORMAT = b"stringlab cases 1\n"
 _PACKAGE = Path(__file__).parents[1]
@@ -27,9 +26,8 @@ def with_stored_cases(assignment: Assignment, folders: list[Path]) -> Assignment
             stored = place.read_bytes()
             checksum, data = stored[len(stamp) : len(stamp) + 8], stored[len(stamp) + 8 :]
             if stored.startswith(stamp) and checksum == source_hash(data):
-                tables = marshal.loads(data)
-                return with_cases(assignment, {name: Cases(*tables[name]) for name in tables})
-    data = marshal.dumps({name: tuple(cases) for name, cases in assignment.cases.items()})
+                return with_cases(assignment, load_cases(data))
+    data = dump_cases(assignment.cases)
     for place in places:
         with suppress(OSError):
             place.parent.mkdir(parents=True, exist_ok=True)

@@ -71,8 +71,9 @@ def _unrepeatable(assignment: Assignment, again: Assignment) -> Iterator[str]:
             yield f"The cases of {problem.name} differ from run to run. Draw them from rng alone."
             continue
         is_right = comparison(problem, first)
+        cases = list(zip(first.calls, first.answers, second.answers, strict=True))
         # Backwards, so that a model that remembers earlier calls shows itself.
-        for args, answer, other in reversed(list(zip(*first[:2], second.answers, strict=True))):
+        for args, answer, other in reversed(cases):
             later = other, call_on_copy(problem.model, args)
             if new := [each for each in later if not is_right(each, answer, args)]:
                 call = shortened(shown_call(problem.name, args), 100)
@@ -127,7 +128,7 @@ def _warnings(problem: Problem, assignment: Assignment) -> Iterator[str]:
     if problem.compare not in (None, any_order):
         yield f"{problem.name} has its own compare=, so it cannot go into a pack."
     for mistaken, hint in problem.mistakes:
-        if all(_gives(mistaken, *case) for case in zip(*cases[:2], strict=True)):
+        if all(_gives(mistaken, *case) for case in zip(cases.calls, cases.answers, strict=True)):
             yield f"No case of {problem.name} catches the known mistake '{shortened(hint, 60)}'."
 
 

@@ -199,7 +199,7 @@ def _right_answer(assignment: Assignment, problem: Problem, args: Args) -> Itera
     cases, key = assignment.cases[problem.name], key_of(args)
     yield from (
         answer
-        for call, answer in zip(*cases[:2], strict=True)
+        for call, answer in zip(cases.calls, cases.answers, strict=True)
         if call == args and key_of(call) == key
     )
     with suppress(Exception):

@@ -154,7 +154,7 @@ class Grading:
             points=round(float(points), 6),
             cases=len(verdict.run.outcomes),
             passed=len(verdict.run.outcomes) - len(verdict.run.failures),
-            not_run=len(verdict.run.cases.calls) - len(verdict.run.outcomes),
+            not_run=len(verdict.run.cases.answers) - len(verdict.run.outcomes),
             failure=failure,
             groups=verdict.groups,
         )

@@ -9,7 +9,7 @@ from ..assignment.cases import Cases
 from ..assignment.comparing import comparison
 from ..assignment.problem import Args
 from .running.outcome import Kind, Mishap, Outcome
-from .running.runner import Runner, Target
+from .running.runner import Batch, Runner, Target
 
 
 class Trial(NamedTuple):
@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return len(self.outcomes) == len(self.cases.calls)
+        return len(self.outcomes) == len(self.cases.answers)
 
     def trials(self) -> list[Trial]:
         calls, answers = self.cases.calls, self.cases.answers
@@ -74,40 +74,36 @@ class Examiner:
         self, places: Sequence[int] | None = None, steps: int = 0, skips: bool = True
     ) -> Run:
         """It can stop early, or skip some cases for a slow function."""
-        calls, answers, sizes, needed = self.cases[:4]
+        cases = self.cases
         if places is None:
-            places = range(len(calls))
+            places, answers = range(len(cases.answers)), cases.answers
+            batch = Batch(cases.packed_calls, cases.sizes, [0, *cases.examples])
         else:
-            calls, answers = [calls[i] for i in places], [answers[i] for i in places]
-            sizes = [sizes[i] for i in places]
-            needed = [index for index, place in enumerate(places) if place in needed]
-        needed = [0, *needed] if skips else list(range(len(calls)))
-        outcomes = self._run(calls, sizes=sizes, needed=needed, steps=steps)
-        # Most answers are right, and for a string that needs no closer look.
-        doubtful = (
-            (place, self.trial(self.cases.calls[place], expected, outcome))
-            for place, expected, outcome in zip(places, answers, outcomes, strict=False)
-            if (type(outcome) is not str or outcome != expected) and not _is_skipped(outcome)
-        )
+            answers = [cases.answers[place] for place in places]
+            examples = (index for index, place in enumerate(places) if place in cases.examples)
+            batch = Batch.of([cases.calls[place] for place in places], [0, *examples])
+        outcomes = self._run(batch if skips else batch._replace(needed=range(len(places))), steps)
         made = dict(zip(places, outcomes, strict=False))
-        if Mishap in map(type, outcomes):
-            made = {place: outcome for place, outcome in made.items() if not _is_skipped(outcome)}
-        return Run(
-            self.cases,
-            made,
-            {place: trial for place, trial in doubtful if trial.failed},
-            self.steps,
+        # Equal strings need no closer look, as 1 and True do.
+        if outcomes == answers and {*map(type, answers)} == {str}:
+            return Run(cases, made, {}, self.steps)
+        made = {place: outcome for place, outcome in made.items() if not _is_skipped(outcome)}
+        trials = (
+            (place, self.trial(cases.calls[place], cases.answers[place], outcome))
+            for place, outcome in made.items()
+            if type(outcome) is not str or outcome != cases.answers[place]
         )
+        return Run(cases, made, {place: each for place, each in trials if each.failed}, self.steps)
 
     def run(self, cases: Iterable[tuple[Args, Any]], steps: int = 0) -> list[Trial]:
         """Inputs with their right answers, which need not be among the problem's own."""
         pairs = list(cases)
-        outcomes = self._run([args for args, _ in pairs], steps=steps)
+        outcomes = self._run(Batch.of([args for args, _ in pairs]), steps)
         made = zip(pairs, outcomes, strict=False)
         return [self.trial(*pair, outcome) for pair, outcome in made if not _is_skipped(outcome)]
 
-    def _run(self, calls: list[Args], **options: Any) -> list[Outcome]:
-        outcomes, self.steps, *_ = self.runner.call(self.target, calls, **options)
+    def _run(self, batch: Batch, steps: int) -> list[Outcome]:
+        outcomes, self.steps, *_ = self.runner.call(self.target, batch, steps)
         return outcomes
 
 

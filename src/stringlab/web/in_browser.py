@@ -7,8 +7,7 @@ from typing import Any
 
 from .._errors import InputError, own_fault
 from .._files import read_at_most
-from .._plain import untagged
-from ..assignment.cases import Cases
+from ..assignment.cases import load_cases
 from ..assignment.loading import Source
 from ..explaining.explanation import Explanation, explain
 from ..grading import Finding, ProblemResult, Report
@@ -27,10 +26,8 @@ class Session:
     def __init__(self, folder: str, beat: Beat) -> None:
         """`folder` holds a pack, or else an assignment's file with its cases ready made."""
         [file] = Path(folder).glob("assignment.*")
-        cases = None
-        if (stored := Path(folder, "cases.json")).exists():
-            tables = json.loads(stored.read_bytes(), object_hook=untagged)
-            cases = {name: Cases(*table) for name, table in tables.items()}
+        stored = Path(folder, "cases")
+        cases = load_cases(stored.read_bytes()) if stored.exists() else None
         self._assignment = Source(file.name, file.read_bytes()).load(cases)
         self._worker = Worker(beat)
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from .._errors import InputError
 from .._files import make_folder, write_whole
-from .._plain import shown_call, to_json
+from .._plain import shown_call
 from ..assignment import Assignment
+from ..assignment.cases import dump_cases
 from ..assignment.loading import Source
 from ..assignment.packs import pack
 from ..assignment.starter import starter
@@ -66,10 +67,7 @@ def _grader(parts: Path, assignment: Assignment, built_in: Source | None) -> byt
     paths = sorted(compiled.rglob("*.pyc"))
     files = {path.relative_to(compiled).as_posix(): path.read_bytes() for path in paths}
     if built_in:
-        tables = (
-            f"{json.dumps(n)}:{to_json(list(cases))}" for n, cases in assignment.cases.items()
-        )
-        files |= {"assignment.py": built_in.data, "cases.json": f"{{{','.join(tables)}}}".encode()}
+        files |= {"assignment.py": built_in.data, "cases": dump_cases(assignment.cases)}
     else:
         answers = "stringlab/hw3b/", "stringlab/solutions/"
         files = {name: data for name, data in files.items() if not name.startswith(answers)}

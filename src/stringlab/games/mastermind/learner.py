@@ -12,7 +12,7 @@ from ...grading.grader import program_of
 from ...grading.running.limits import Limits
 from ...grading.running.outcome import Outcome
 from ...grading.running.process import child_processes
-from ...grading.running.runner import Runner, Target
+from ...grading.running.runner import Batch, Runner, Target
 from ...grading.submission import parse, read
 from ...hw3b import assignment
 
@@ -34,4 +34,4 @@ def learner_scorer(path: Path) -> Iterator[Scorer]:
         function = find_attempt(problem, submission.outline, runner.functions())
         if not function:
             raise InputError(f"{path} has no {problem.name} yet, or only its placeholder")
-        yield lambda target, guess: runner.call(Target(function), [(target, guess)]).outcomes[0]
+        yield lambda *codes: runner.call(Target(function), Batch.of([codes])).outcomes[0]

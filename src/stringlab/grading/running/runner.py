@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
-from ...assignment.cases import work_size
+from ...assignment.cases import packed, work_size
 from ...assignment.problem import Args
 from ..submission import Statement
 from .inside.protocol import CALL, COVER, LOAD, SCREEN, TRACE
@@ -53,6 +53,19 @@ class Target(NamedTuple):
         return _LEAST_ROOM + 4 * self.longest_answer
 
 
+class Batch(NamedTuple):
+    """Calls to make, as many as there are sizes."""
+
+    packed_calls: bytes
+    sizes: list[int]
+    needed: Collection[int] = (0,)
+    """A slow function has calls skipped, but not those of these indexes."""
+
+    @staticmethod
+    def of(calls: list[Args], needed: Collection[int] = (0,)) -> "Batch":
+        return Batch(packed(calls), list(map(work_size, calls)), needed)
+
+
 class Runner:
     """Calls the functions of one program at a time. Use it in a `with`."""
 
@@ -93,32 +106,21 @@ class Runner:
         if self._has_been_called:
             self._functions = None
 
-    def call(
-        self,
-        target: Target,
-        calls: list[Args],
-        *,
-        sizes: list[int] | None = None,
-        needed: Collection[int] = (0,),
-        steps: int = 0,
-    ) -> Reply:
-        """The outcomes of the first calls, at least one. It stops at a fatal mishap.
-
-        A slow function has calls skipped, but not those whose index is `needed`.
-        """
+    def call(self, target: Target, batch: Batch, steps: int = 0) -> Reply:
+        """The outcomes of the first calls, at least one. It stops at a fatal mishap."""
         self.functions()
-        sizes = sizes or list(map(work_size, calls))
+        calls, sizes, needed = batch
         limits = steps or self.limits.call_steps, self.limits.problem_steps, target.room
         try:
             reply = self._ask(CALL, target.name, calls, sizes, set(needed), *limits)
         except LostError as loss:
             # The results before the loss went with it, and are worked out again.
-            before = calls[: min(loss.index, len(calls) - 1)]
+            before = sizes[: min(loss.index, len(sizes) - 1)]
             if not before or loss.mishap.kind is Kind.LATE:
                 return Reply([Mishap(Kind.SKIPPED)] * len(before) + [loss.mishap])
-            outcomes = self.call(target, before, sizes=sizes, needed=needed, steps=steps).outcomes
+            outcomes = self.call(target, batch._replace(sizes=before), steps).outcomes
             return Reply(outcomes + [loss.mishap] * (len(outcomes) == len(before)))
-        return reply._replace(outcomes=reply.outcomes[: len(calls)] or [Mishap(Kind.DIED)])
+        return reply._replace(outcomes=reply.outcomes[: len(sizes)] or [Mishap(Kind.DIED)])
 
     def trace(self, target: Target, args: Args, most_events: int, steps: int = 0) -> Reply:
         """One call on a fresh top level, with the first events of its trace as details."""
@@ -138,9 +140,9 @@ class Runner:
         Each outcome is a variant's list of outcomes, which may be cut short or empty.
         """
         self.functions()
-        packed = marshal.dumps(list(calls))
+        request = target.name, list(variants), packed(list(calls)), most_lines, target.room
         try:
-            reply = self._ask(SCREEN, target.name, list(variants), packed, most_lines, target.room)
+            reply = self._ask(SCREEN, *request)
         except LostError as loss:
             index = min(loss.index, len(variants) - 1)
             if loss.mishap.kind is Kind.LATE:

@@ -98,7 +98,7 @@ class Learner:
     def _call(
         self,
         name: str,
-        calls: list[Args],
+        packed_calls: bytes,
         sizes: list[int],
         needed: set[int],
         steps: int,
@@ -109,7 +109,7 @@ class Learner:
         function, meter, progress = self._namespace.get(name), self.meter, self._progress
         pace, is_slow, start = Pace(sizes, steps, budget), False, meter.spent
         results = []
-        for index, args in enumerate(calls):
+        for index, args in enumerate(loads(packed_calls)[: len(sizes)]):
             progress[0] = index
             before = meter.spent
             allowance = pace.allowance(index, before - start, index in needed) if is_slow else steps
