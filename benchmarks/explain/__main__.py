@@ -58,6 +58,11 @@ if __name__ == "__main__":
         f"  {len(guesses)} get guesses, {sum(r.is_hit for r in guesses)} of them a faulty line; "
         f"{silent} get none"
     )
+    guessed = [[s["line"] in r.sample.faulty_lines for s in r.suspects] for r in guesses]
+    print(
+        f"  {sum(map(sum, guessed))} of their {sum(map(len, guessed))} lines are faulty, "
+        f"and {sum(lines[0] for lines in guessed)} of the first ones"
+    )
     card.at_least(
         f"a faulty line is a suspect: {len(one)} with one mistake", mean(r.is_hit for r in one), 0.8
     )

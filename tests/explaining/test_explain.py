@@ -89,6 +89,9 @@ def test_without_a_proof_it_says_that_it_guesses():
     found = explained((ROOT / "examples/hw3b.py").read_text())
     assert found.repaired is None
     assert {(s.proven, s.why[:7]) for s in found.suspects} == {(False, "A guess")}
+    first = found.suspects[0]
+    assert first.code == "partial += 1"
+    assert first.why.endswith("mends 12 of 14 sampled failures, but breaks 3 cases that passed.")
 
 
 def test_what_lasts_between_calls_is_suspected():

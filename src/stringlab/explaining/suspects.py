@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from .._text import counted
 from ..grading import Failure
 from ..grading.analysis.outline import Outline
 from ..grading.running.outcome import Mishap
@@ -128,8 +129,8 @@ def _partial_repairs(findings: Findings) -> Iterator[Clue]:
         [edit] = variant
         harm = broken / passing if passing else 0
         weight = (math.sqrt(mended / failing) - 2.5 * harm) * (1.2 - 0.15 * edit.rarity)
-        share = "most" if mended > failing / 2 else "some"
-        why = f"a small change here mends {share} of the failures, but not all of them."
+        why = f"a small change here mends {mended} of {counted(failing, 'sampled failure')}"
+        why += f", but breaks {counted(broken, 'case')} that passed." if broken else "."
         if edit.line not in best or weight > best[edit.line].weight:
             best[edit.line] = Clue(edit.line, weight, why)
     return iter(best.values())

@@ -153,7 +153,11 @@ def _where(explanation: Explanation, reveals: bool, paint: Paint) -> Iterator[st
             "  ",
         )
     elif not suspects[0].proven:
-        yield "  No small change was found that makes every case pass."
+        yield wrap(
+            "No small change was found that makes every case pass. These lines are places to "
+            "start looking, and may be right as they are.",
+            "  ",
+        )
     for suspect in suspects:
         yield f"  Line {suspect.line}:  {paint(printable(suspect.code), 'bad')}"
         yield wrap(suspect.why, "    ")
