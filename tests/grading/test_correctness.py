@@ -2,7 +2,7 @@ import io
 import re
 import runpy
 import tokenize
-from itertools import islice
+from itertools import islice, product
 
 import pytest
 
@@ -94,6 +94,24 @@ def test_cases_and_their_simplifications_stay_within_the_handout(problem):
     simpler = [s for args in calls[::97] for s in islice(simpler_inputs(problem, args), 20)]
     assert simpler
     assert [args for args in calls + simpler if not is_in_domain(problem.name, args)] == []
+
+
+@pytest.mark.parametrize(("pegs", "letters"), [(1, "ab"), (2, "abc"), (3, "abc"), (4, "abcd")])
+def test_the_cases_hold_every_small_game_but_for_its_letters(pegs, letters):
+    def pattern(both):
+        return tuple(map(both.index, both))
+
+    games = hw3b.cases["mastermindScore"].calls
+    held = {pattern(target + guess) for target, guess in games if len(target) == pegs}
+    assert held >= set(map(pattern, product(letters, repeat=2 * pegs)))
+
+
+def test_the_cases_hold_every_hand_and_a_win_for_each_last_seat():
+    cases = hw3b.cases["playPoker"]
+    assert sum(len(deck) == 5 and players == 1 for deck, players in cases.calls) == 52 * 51
+    deals = zip(cases.calls, cases.answers, strict=True)
+    last_wins = {n for (_, n), answer in deals if answer.startswith(f"Player {n} ")}
+    assert last_wins == set(range(1, 27))
 
 
 def test_expected_function_names_agree_with_ast():

@@ -127,9 +127,11 @@ def _every_table_size(rng: Random) -> Iterator[Args]:
         needed = 2 * players
         for count in 1, players, needed - 2, needed - 1, needed + 1, len(deck):
             yield "-".join(deck[: max(count, 1)]), players
-        # The same hands, with the winner moved round the table.
+        # The same hands, with the winner in the last seat, and then moved round the table.
         hands = [deck[seat:needed:players] for seat in range(players)]
-        turns = players if players <= 6 or players in (11, _FULL_TABLE) else 1
+        winner = max(hands, key=lambda hand: evalHand("-".join(hand)))
+        hands = [*(hand for hand in hands if hand != winner), winner]
+        turns = players if players <= 6 or players == 11 else 1
         yield from (_deal(hands[turn:] + hands[:turn]) for turn in range(turns))
     for players in _FULL_TABLE + 1, 52, 53, 100:
         yield "-".join(CARDS), players
