@@ -74,6 +74,13 @@ def test_every_call_gets_its_own_copy():
     assert result(assignment, "def f(a, b): return a.clear()").failure.args == ([3, 1, 2], [])
 
 
+def test_each_simpler_input_is_a_copy_of_its_own():
+    assignment = alone(lambda k, v: k + sum(v), cases=[(1000, [1, 2, 3])], valid=lambda k, v: True)
+    emptying = "def f(k, v):\n    total = sum(v)\n    v.clear()\n    return total + k % 900"
+    failure = result(assignment, emptying).failure
+    assert (failure.args, failure.got) == ((900, []), "0")
+
+
 @pytest.mark.parametrize(
     ("valid", "smallest"),
     [(None, [9, 14, 30]), (lambda v: True, [7]), (lambda v: len(v) > 1 and v[0] < v[1], [0, 7])],

@@ -72,6 +72,12 @@ def test_the_line_at_fault_in_the_homework(name, line):
     assert (repaired.score, repaired.rules) == (30, ())
 
 
+def test_a_function_that_empties_its_argument_is_repaired():
+    few = TOTAL.replace(problems=[TOTAL.problems[0].replace(cases=[([3],), ([4, 5],), ([],)])])
+    source = "def f(v):\n    t = 0\n    while v:\n        t -= v.pop()\n    return t\n"
+    assert explained(source, few).repaired == source.replace("-=", "+=")
+
+
 def test_a_repair_never_breaks_a_rule():
     source = "def f(v):\n    return v.sort(reverse=True)\n"
     banning = DESCENDING.replace(rules=Rules(banned=["sorted"]))

@@ -41,10 +41,6 @@ class Cases(_Table):
         return calls
 
 
-def packed(calls: list[Args]) -> bytes:
-    return marshal.dumps(calls, _PORTABLE_BYTES)
-
-
 def dump_cases(tables: dict[str, Cases]) -> bytes:
     """For this package to read back. What a user keeps is a pack."""
     return marshal.dumps({name: tuple(cases) for name, cases in tables.items()}, _PORTABLE_BYTES)
@@ -83,7 +79,7 @@ def make_cases(problem: Problem, seed: int) -> Cases:
         limit = f"the limit of {MOST_ANSWER_CHARACTERS:,} characters"
         raise AssignmentError(f"the answers of {problem.name} pass {limit}", problem.model)
     return Cases(
-        packed(calls),
+        marshal.dumps(calls, _PORTABLE_BYTES),
         answers,
         sizes=list(map(work_size, calls)),
         examples=[places[key] for key in examples],

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
-from ...assignment.cases import packed, work_size
+from ..._plain import copied
+from ...assignment.cases import work_size
 from ...assignment.problem import Args
 from ..submission import Statement
 from .inside.protocol import CALL, COVER, LOAD, SCREEN, TRACE
@@ -63,7 +64,7 @@ class Batch(NamedTuple):
 
     @staticmethod
     def of(calls: list[Args], needed: Collection[int] = (0,)) -> "Batch":
-        return Batch(packed(calls), list(map(work_size, calls)), needed)
+        return Batch(_packed(calls), list(map(work_size, calls)), needed)
 
 
 class Runner:
@@ -130,7 +131,7 @@ class Runner:
 
     def cover(self, target: Target, calls: Sequence[Args], steps: int) -> Reply:
         """These calls, with the set of lines that each ran as details."""
-        return self._ask_once(COVER, target.name, list(calls), steps, target.room)
+        return self._ask_once(COVER, target.name, _packed(calls), steps, target.room)
 
     def screen(
         self, target: Target, variants: Sequence[list[str]], calls: Sequence[Args], most_lines: int
@@ -140,7 +141,7 @@ class Runner:
         Each outcome is a variant's list of outcomes, which may be cut short or empty.
         """
         self.functions()
-        request = target.name, list(variants), packed(list(calls)), most_lines, target.room
+        request = target.name, list(variants), _packed(calls), most_lines, target.room
         try:
             reply = self._ask(SCREEN, *request)
         except LostError as loss:
@@ -214,6 +215,11 @@ class Runner:
         if self._back:
             self._back.close()
         self._back = self._functions = None
+
+
+def _packed(calls: Sequence[Args]) -> bytes:
+    """Copied first: marshal would keep a list that two calls share as one, for either to change."""
+    return marshal.dumps(copied(list(calls)))
 
 
 def _only_defines(statement: Statement) -> bool:

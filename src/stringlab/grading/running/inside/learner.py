@@ -130,8 +130,9 @@ class Learner:
         result = self._attempt(self._traced(name, tracer.enter), args, steps, room)
         return [result], tracer.all_printed + self.surroundings.printed(), tracer.events
 
-    def _cover(self, name: str, calls: list[Args], steps: int, room: int) -> Reply:
+    def _cover(self, name: str, packed_calls: bytes, steps: int, room: int) -> Reply:
         """Make all the calls. Details: the lines that each ran."""
+        calls = loads(packed_calls)
         results, lines = [], [set[int]() for _ in calls]
         for index, args in enumerate(calls):
             self._progress[0] = index
