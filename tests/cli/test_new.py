@@ -53,6 +53,13 @@ def test_starter_says_in_words_which_example_fails(run, tmp_path, left_out):
     assert "playPoker gets through its examples" in passing.stdout
 
 
+def test_check_points_to_the_problems_only_until_one_is_begun(run):
+    run("new")
+    assert "Next: 'stringlab show'" in run("check").stdout
+    run("new", "answers", "--solved")
+    assert "Next:" not in run("check", "answers").stdout
+
+
 def test_the_statement_and_the_starter_announce_all_that_is_graded(run, tmp_path):
     run("new")
     statement = (tmp_path / "week3/hw3b.md").read_text()

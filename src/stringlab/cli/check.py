@@ -17,7 +17,6 @@ from .terminal import clear_screen, complain, paint, show
 
 _POLL_SECONDS = 0.2
 _WATCHING = "Watching for the next save. Ctrl-C stops."
-_NEXT_STEP = "Next: 'stringlab explain' steps through this and looks for the line at fault."
 
 
 @click.command()
@@ -58,7 +57,8 @@ def check(
             return report, as_json(report, indent=None if watch else 2)
         from ..reports.text import as_text
 
-        return report, as_text(report, paint, report.has_failure and not shows_style, _NEXT_STEP)
+        brief_style = report.has_failure and not shows_style
+        return report, as_text(report, paint, brief_style, _next_step(report))
 
     if watch:
         _watch(path, lambda: checked()[1], is_screen=sys.stdout.isatty() and not as_data)
@@ -66,6 +66,13 @@ def check(
     show(text)
     if not report.ok:
         raise click.exceptions.Exit(1)
+
+
+def _next_step(report: grading.Report) -> str:
+    if report.has_failure:
+        return "Next: 'stringlab explain' steps through this and looks for the line at fault."
+    is_begun = any(result.status != "not_attempted" for result in report.problems.values())
+    return "" if is_begun else "Next: 'stringlab show' prints the problems."
 
 
 def _watch(file: Path, describe: Callable[[], str], is_screen: bool) -> None:

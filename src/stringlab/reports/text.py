@@ -27,7 +27,7 @@ def as_text(
     else:
         sections.append(list(_table(report, paint)))
         sections += [failure_lines(r, paint) for r in report.problems.values() if r.failure]
-        sections.append([next_step] if next_step and report.has_failure else [])
+        sections.append([next_step] if next_step else [])
         sections.append(_section("Rules", finding_lines(report.rules), paint))
     sections.append(_section("Notes", [wrap(printable(n), "  - ") for n in report.notes], paint))
     sections.append(_style(report, paint, brief_style))
