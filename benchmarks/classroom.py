@@ -7,26 +7,28 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from textwrap import indent
+from typing import Any
 
 from stringlab._default import assignment as hw3b
 from stringlab.authoring.solved import solved
+from stringlab.grading.running.process import core_count
 
 from .check import CORRECT_SAMPLES, pytest_run
 from .measure import STRINGLAB, Scorecard, peak_megabytes, side_by_side
 
 ROUNDS = 5
+CORRECT = [solved(hw3b), *(path.read_text() for path in CORRECT_SAMPLES)]
 WRONG_SAMPLES = sorted((CORRECT_SAMPLES[0].parents[1] / "wrong").glob("*.py"))
 
 
 def write_class(folder: Path, size: int) -> None:
     """Every file attempts all six problems, and one in three gets one of them wrong."""
     rng = random.Random(112)
-    correct = [solved(hw3b), *(path.read_text() for path in CORRECT_SAMPLES)]
     folder.mkdir()
     for number in range(size):
-        source = f"# Sample {number}\n{correct[number % len(correct)]}"
+        source = f"# Sample {number}\n{CORRECT[number % len(CORRECT)]}"
         if rng.random() < 1 / 3:
             source += wrong_answer(rng.choice(WRONG_SAMPLES), rng)
         (folder / f"sample{number}@example.edu_1_hw3b.py").write_text(source)
@@ -59,10 +61,21 @@ def grade_beside_pytest(folder: Path, pytest: Callable[[], object]) -> tuple[flo
     return ratio, megabytes
 
 
+def own_functions(source: str) -> Callable[[], object]:
+    """A file's functions on every case, with no grader around them."""
+    namespace: dict[str, Any] = {"__name__": "sample"}
+    exec(source, namespace)
+    work = [(namespace[problem.name], hw3b.cases[problem.name].calls) for problem in hw3b.problems]
+    return lambda: [function(*args) for function, calls in work for args in calls]
+
+
 if __name__ == "__main__":
     card, megabytes = Scorecard(), {}
     with tempfile.TemporaryDirectory() as scratch:
         pytest = pytest_run(Path(scratch, "pytest"))
+        *own, theirs = side_by_side(*map(own_functions, CORRECT), pytest, rounds=15)
+        least = mean(own) / core_count() / theirs
+        print(f"  their own functions alone, spread over the cores: {least:.2f} of pytest a file")
         for size in 50, 500:
             write_class(folder := Path(scratch, str(size)), size)
             runs = [grade_beside_pytest(folder, pytest) for _ in range(ROUNDS)]
