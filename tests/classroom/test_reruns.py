@@ -166,9 +166,53 @@ def test_another_assignment_opens_without_its_file_and_is_not_mixed(grade, out, 
     grade()
     grade(hw4 / "class/slips.py", "--update", "--assignment", hw4 / "assignment.py")
     assert snapshot(out) == before
-    write_class(tmp_path, {"c/right.py": HALF, "out/marks.csv": "learner,override\nright,1"})
+    write_class(tmp_path, {"c/right.py": HALF})
     assert "give the same --assignment" in grade("c", "--update", status=2)
-    assert "has marks for" in grade("c", status=2)
+    assert "or choose another --out" in grade("c", status=2)
+    assert snapshot(out) == before
+
+
+def test_a_run_that_forgot_its_assignment_can_be_made_again_unless_it_has_marks(grade, out):
+    hw4 = ROOT / "examples/hw4"
+    again = hw4 / "class", "--assignment", hw4 / "assignment.py"
+    assert "add --assignment" in grade(hw4 / "class")
+    (out / "marks.csv").write_text("learner,override\nright,1")
+    assert "has marks for" in grade(*again, status=2)
+    (out / "marks.csv").unlink()
+    grade(*again)
+    assert float(column(out, "score")["right"]) > 0
+
+
+def test_a_regrade_that_a_later_run_undoes_is_kept(grade, out, tmp_path):
+    write_class(tmp_path, {"c/a.py": WRONG, "c/b.py": WRONG, "again/a.py": RIGHT})
+    grade("c")
+    assert "earlier-1" not in grade("again", "--update")
+    regraded = column(out, "score")
+    assert "some points of 1 learner (a)" in grade("c")
+    assert column(out / "earlier-1", "score") == regraded != column(out, "score")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differs"),
+    [
+        (["a.py"], ["a.pack"], False),
+        (["a.py", "--seed", "7"], ["a.py"], False),
+        (["a.py", "--seed", "7"], ["a.pack"], True),
+        (["a.py", "--seed", "7"], ["a.py", "--seed", "8"], True),
+        (["a.py"], ["stricter.py"], True),
+    ],
+)
+def test_an_update_on_other_terms_says_so(grade, tmp_path, first, second, differs):
+    hw4 = ROOT / "examples/hw4"
+    text = (hw4 / "assignment.py").read_text()
+    stricter = "from stringlab.assignment import Rules\n"
+    stricter += "assignment = assignment.replace(rules=Rules(banned=['lambda']))"
+    write_class(tmp_path, {"a.py": text, "stricter.py": text + stricter})
+    assert cli._run(["assignment", "pack", "a.py", "--out", "a.pack"]) == 0
+    update = hw4 / "class/slips.py", "--update", "--assignment"
+    grade(hw4 / "class", "--assignment", *first)
+    assert ("met other cases" in grade(*update, *second)) == differs
+    assert "met other cases" not in grade(*update, first[0])
 
 
 def test_results_that_cannot_be_read_are_never_lost(grade, out, tmp_path):

@@ -1,6 +1,7 @@
 """All that a results folder is drawn from, and its stored form, results.json."""
 
 import base64
+import hashlib
 import io
 import json
 from dataclasses import asdict, dataclass, field
@@ -8,6 +9,9 @@ from typing import Any, NamedTuple
 
 from .._errors import InputError
 from .._plain import to_json, untagged
+from ..assignment import Args, Assignment
+from ..assignment.cases import key_of
+from ..assignment.rules import COSTLY_RULES
 from ..grading import Failure, Finding, ProblemResult, Report
 from ..reports.row import Carried, Learner, Row, Scores
 from ..reports.summary import Scheme
@@ -35,11 +39,26 @@ class Results:
     models: dict[str, str] = field(default_factory=dict)
     """The fingerprints of the model answers."""
     seed: int | None = None
+    terms: str = ""
+    """What the class was graded on, by `terms_of`."""
     roster: RosterFile | None = None
     marks: str = ""
     """The path of the marks file in use, from the results folder."""
     written: dict[str, str] = field(default_factory=dict)
     """A digest of each file that was drawn from this, to tell whether someone has edited it."""
+
+
+def terms_of(assignment: Assignment) -> str:
+    """A digest of the cases, points and rules, which is the same for a file and its pack."""
+    rules = assignment.rules
+    costs = [float(rules.cost_of(rule)) for rule in COSTLY_RULES]
+    terms: list[Args] = [(rules.allow_lists, rules.allow_recursion, sorted(rules.bans), costs)]
+    for problem in assignment.problems:
+        cases = assignment.cases[problem.name]
+        points = [problem.points, *(group.points for group in problem.groups)]
+        terms.append((*map(float, points), cases.groups, problem.tolerance))
+        terms += zip(cases.calls, cases.answers, strict=True)
+    return hashlib.sha256(b"".join(map(key_of, terms))).hexdigest()
 
 
 def dump(results: Results) -> bytes:

@@ -24,6 +24,10 @@ from .version1 import migrate
 MARKS = "marks.csv"
 Kind = Literal["all", "update", "redraw"]
 """What is graded: the whole class, a part of it, or nobody."""
+_OTHER_TERMS = (
+    "The rest of the class met other cases, points or rules than this run's. To grade all alike, "
+    "give the earlier --assignment and --seed, or grade everyone again."
+)
 
 
 class Additions(NamedTuple):
@@ -55,6 +59,11 @@ class Revision:
                 f"{self._folder} has results of {before.scheme.title}, whose problems or points "
                 "are not those of this run: give the same --assignment, or leave out --update"
             )
+        if before and not is_same and any(row.final for row in before.rows):
+            raise InputError(
+                f"{self._folder} has results of {before.scheme.title}, and this run is of "
+                f"{scheme.title}: give the same --assignment, or choose another --out"
+            )
         self.base = before if before and is_same else Results(scheme)
         self.earlier = Earlier(before.rows if before else [])
         roster = _roster_file(additions, self.base.roster)
@@ -75,6 +84,10 @@ class Revision:
         if self._is_update:
             rows, notices = self.earlier.merged(fresh.rows)
             skipped = list(dict.fromkeys([*self.base.skipped, *fresh.skipped]))
+            if len(rows) > len(fresh.rows):
+                if self.base.terms not in ("", fresh.terms):
+                    notices.append(_OTHER_TERMS)
+                fresh = replace(fresh, seed=self.base.seed, terms=self.base.terms)
             fresh = replace(fresh, rows=rows, skipped=skipped)
         try:  # Marks may have been added while the class was graded.
             self._marks = self._read_marks()
@@ -118,7 +131,7 @@ class Revision:
         reasons = []
         if lost := self.earlier.lost_in(rows):
             count = counted(len(lost), "learner")
-            reasons.append(f"as this run drops the row or the score of {count} ({labels(lost)})")
+            reasons.append(f"as this run drops the row or some points of {count} ({labels(lost)})")
         if self.has_earlier_run and not written:
             reasons.append("as they do not record whether anyone has edited them")
         elif edited := self._output.edited(written):

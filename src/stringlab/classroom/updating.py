@@ -46,12 +46,12 @@ class Earlier:
         return same_place or near or same_file
 
     def lost_in(self, rows: list[Row]) -> list[Row]:
-        """Those who have no row among these, or had a score and have none."""
+        """Those who have no row among these, or had a score and have none or a lower one."""
         kept = {
             place
             for row in rows
             for place in self.places(row.learner, row.file)[:1]
-            if row.scores or not self.rows[place].scores
+            if _total(row) >= _total(self.rows[place])
         }
         return [row for place, row in enumerate(self.rows) if place not in kept]
 
@@ -171,3 +171,7 @@ class Update:
 def _seen_from(root: Path, folder: Path, entries: list[Entry]) -> list[Entry]:
     between = tuple(normalize("NFC", part) for part in folder.relative_to(root).parts)
     return [entry._replace(parts=between + entry.parts) for entry in entries]
+
+
+def _total(row: Row) -> float:
+    return row.scores.total if row.scores else -1

@@ -16,7 +16,7 @@ from ..classroom.handins import LAYOUTS, Handins, find_handins, require_no_homew
 from ..classroom.marking import Marking
 from ..classroom.output import Output, holds_results
 from ..classroom.pile import Pile, is_zip, lone_file, open_pile, without
-from ..classroom.results import Results
+from ..classroom.results import Results, terms_of
 from ..classroom.revision import Additions, Published, Revision
 from ..classroom.updating import Update
 from ..classroom.workers import Setup
@@ -138,7 +138,7 @@ def _mark(
     def results() -> Results:
         known = models or (revision.base.models if is_update else {})
         fresh = replace(revision.base, rows=marking.rows, skipped=found.skipped)
-        return replace(fresh, models=known, seed=setup.source.seed)
+        return replace(fresh, models=known, seed=setup.source.seed, terms=terms_of(assignment))
 
     try:
         with progress_bar("Grading", after_seconds=0) as progress:
