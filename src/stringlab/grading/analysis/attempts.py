@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Collection, Iterator
 
 from ...assignment import Assignment, Problem
@@ -17,9 +18,15 @@ def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -
         definition = outline.definition(name)
         if definition and is_placeholder(definition):
             continue
-        if definition or name in defined:
+        if definition or (name in defined and not _came_by_chance(name, outline)):
             return name
     return None
+
+
+def _came_by_chance(name: str, outline: Outline) -> bool:
+    """`from math import *` is no attempt at hypot."""
+    modules = (module for part in outline.star_imports for module in part.imports)
+    return not outline.definers(name) and not sys.stdlib_module_names.isdisjoint(modules)
 
 
 def is_placeholder(function: Function) -> bool:
@@ -64,16 +71,28 @@ def overlooked_work(problem: Problem, assignment: Assignment, outline: Outline) 
                 where = f"The {problem.name} on line {function.lineno}"
                 if function is not part.node:
                     return [f"{where} is indented, so it cannot be called. Move it to the margin."]
-                last = outline.definers(problem.name)[-1].node.lineno
-                return [
-                    f"{where} is replaced by the one on line {last}, which is only a placeholder "
-                    f"and is the one that runs. Delete the def on line {last}."
-                ]
+                return [f"{where} {_replacement(part, outline)}"]
     if name := _near_miss(problem, assignment, outline):
         return [
             f"Your file defines {name}: did you mean {problem.name}? Rename it to have it graded."
         ]
     return []
+
+
+def _replacement(lost: Part, outline: Outline) -> str:
+    last = outline.definers(lost.name)[-1]
+    line = last.node.lineno
+    if last.name == lost.name:
+        return (
+            f"is replaced by the one on line {line}, which is only a placeholder "
+            f"and is the one that runs. Delete the def on line {line}."
+        )
+    names = (node for node in last.all(ast.Name) if not isinstance(node.ctx, ast.Load))
+    line = min((node.lineno for node in names if node.id == lost.name), default=line)
+    return (
+        f"cannot be called, as line {line} uses its name for something else. "
+        "Use another name on that line."
+    )
 
 
 def _near_miss(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:

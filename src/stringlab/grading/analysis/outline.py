@@ -1,6 +1,7 @@
 """A file as its top-level statements, and which of them use which."""
 
 import ast
+import builtins
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar, get_args
@@ -183,6 +184,10 @@ class Outline:
                 for name in _top_level_names(part):
                     self._definers.setdefault(name, []).append(part)
 
+    @property
+    def star_imports(self) -> list[Part]:
+        return self._definers.get("*", [])
+
     def quote(self, line: int) -> str:
         return shortened(self.lines[line - 1].strip(), 200) if 0 < line <= len(self.lines) else ""
 
@@ -228,6 +233,14 @@ class Outline:
                         reached |= new
                         pending += new
         return reached
+
+    def reads_unknown_name(self, part: Part) -> bool:
+        """Whether it reads a name that neither the file nor Python defines."""
+        return any(
+            not (read.id in self._definers or owner(read.id, scope) or hasattr(builtins, read.id))
+            for scope in part.scopes
+            for read in scope.reads
+        )
 
 
 def _changed_in_place(part: Part) -> Iterator[ast.Name]:

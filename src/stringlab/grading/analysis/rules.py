@@ -17,6 +17,7 @@ _STARTER_USES = "and assert for if not raise + float get join print repr".split(
 def broken_rules(outline: Outline, reach: Mapping[str, set[Part]], rules: Rules) -> list[Finding]:
     """`reach` gives, for each attempted problem, the statements that its function depends on."""
     findings = set()
+    reach = {problem: _with_star_import(parts, outline) for problem, parts in reach.items()}
     for part, finding, can_run in _costly(outline, reach, rules):
         is_charged = can_run and rules.cost_of(finding.rule)
         costs = tuple(problem for problem in reach if is_charged and part in reach[problem])
@@ -26,6 +27,12 @@ def broken_rules(outline: Outline, reach: Mapping[str, set[Part]], rules: Rules)
     if not rules.allow_top_level_code:
         findings.update(top_level_code(outline))
     return sorted(findings)
+
+
+def _with_star_import(parts: set[Part], outline: Outline) -> set[Part]:
+    """Among several, there is no telling which one a name comes from."""
+    is_used = len(outline.star_imports) == 1 and any(map(outline.reads_unknown_name, parts))
+    return parts.union(outline.star_imports) if is_used else parts
 
 
 def _costly(
