@@ -66,7 +66,7 @@ def test_a_class_is_graded_and_an_assignment_in_the_pile_is_not_picked_up(run, t
     shutil.copytree(SAMPLES, tmp_path / "class")
     shutil.copy(HW4, tmp_path / "class")
     shutil.copy(pack, tmp_path / "class")
-    for flags, expected in (["--assignment", "class/assignment.py"], SCORES), ([], None):
+    for flags, expected in ([], None), (["--assignment", "class/assignment.py"], SCORES):
         stderr = run("grade", "class", "--out", "out", *flags).stderr
         assert ("nobody attempted Homework 3b" in stderr) == (not expected)
         with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:

@@ -3,7 +3,9 @@ from collections import Counter
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, any_order
+from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, Trait, any_order
+from stringlab.reports.row import Learner, Row
+from stringlab.reports.summary import Scheme, Summary
 from tests.helpers import SOLVED, graded
 
 
@@ -172,3 +174,61 @@ def test_a_variant_of_the_homework():
     report = graded(SOLVED, "def f(n): return sorted(list([n]))[0]\n", assignment=variant)
     assert (report.score, report.max_score, report.max_bonus, report.ok) == (30.5, 30, 0.5, True)
     assert hw3b["playPoker"].points == 30
+
+
+@pytest.mark.parametrize("reuse", ["\nf = f(0)", "if True:\n    f = 1", "\nfor f in 1, 2: pass"])
+def test_a_function_whose_name_is_reused_is_not_called_a_placeholder(reuse):
+    report = graded(f"def f(n): return n\n{reuse}", assignment=alone(lambda n: n))
+    assert report.notes == (
+        "The f on line 1 cannot be called, as line 3 uses its name for something else. "
+        "Use another name on that line.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "points"),
+    [
+        ("from statistics import *\ndef f(n): return mean([n])", 0),
+        ("from statistics import *\ndef g(n): return mean([n])\ndef f(n): return g(n)", 0),
+        ("from statistics import *\ndef f(n): return abs(n)", 10),
+        ("from statistics import *\nfrom math import *\ndef f(n): return floor(n)", 10),
+    ],
+)
+def test_a_banned_module_costs_where_a_star_import_of_it_is_used(source, points):
+    assert result(alone(lambda n: n, Rules(banned=["statistics"])), source).points == points
+
+
+def test_a_star_import_is_no_attempt():
+    problem = Problem(lambda n: 1, 10, name="factorial", cases=[(0,)])
+    assignment = Assignment("Sample", "sample.py", [problem])
+    sources = "from math import *", "from math import *\nfactorial = lambda n: 1"
+    assert [graded(source, assignment=assignment).score for source in sources] == [0, 10]
+
+
+@pytest.mark.parametrize(
+    ("wrong_if", "hint"),
+    [
+        ("n == 4", ""),
+        ("n % 4 == 0", "In every failing case, n is even."),
+        ("n == 0", "In every failing case, n is 0."),
+    ],
+)
+def test_a_trait_of_a_few_failures_is_named_only_if_no_pass_has_it(wrong_if, hint):
+    traits = [Trait(lambda n: n % 2 == 0, "n is even"), Trait(lambda n: n == 0, "n is 0")]
+    assignment = alone(lambda n: n, cases=[(n,) for n in range(20)], traits=traits)
+    assert result(assignment, f"def f(n): return 99 if {wrong_if} else n").failure.hint == hint
+
+
+def test_recursion_that_is_only_deep_is_not_said_to_be_endless():
+    assignment = alone(lambda n: n, cases=[(9000,)])
+    assert "needs a loop" in result(assignment, "def f(n): return n and 1 + f(n - 1)").failure.hint
+
+
+def test_different_answers_to_one_input_are_different_mistakes():
+    assignment = alone(lambda n: False)
+    rows = [
+        Row(Learner(name), report=graded(f"def f(n): return {answer}", assignment=assignment))
+        for name, answer in {"a": "True", "b": "'False'", "c": "n < 1"}.items()
+    ]
+    mistakes = Summary(Scheme.of(assignment), rows).common_mistakes()
+    assert [[row.learner.name for row in each.rows] for each in mistakes] == [["a", "c"], ["b"]]

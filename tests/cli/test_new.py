@@ -7,6 +7,7 @@ import pytest
 import stringlab
 from stringlab.hw3b.examples import EXAMPLES
 from stringlab.hw3b.listings import LISTING_1, LISTING_2, LISTING_3
+from tests.helpers import ROOT
 from tests.solutions.test_course_rules import BANNED
 
 
@@ -58,6 +59,10 @@ def test_check_points_to_the_problems_only_until_one_is_begun(run):
     assert "Next: 'stringlab show'" in run("check").stdout
     run("new", "answers", "--solved")
     assert "Next:" not in run("check", "answers").stdout
+
+
+def test_check_of_another_homeworks_file_points_to_the_flag(run):
+    assert "with --assignment" in run("check", ROOT / "examples/hw4/class/right.py").stdout
 
 
 def test_the_statement_and_the_starter_announce_all_that_is_graded(run, tmp_path):

@@ -7,6 +7,7 @@ from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Problem, Rules
 from stringlab.explaining.explanation import explain
 from stringlab.grading.running.process import child_processes
+from stringlab.reports.explanation import explanation_text
 from tests.helpers import DECODER, QUICK, ROOT, SOLVED, decoder_after, graded, with_bubblewrap
 
 FEEDBACK = ROOT / "tests/samples/feedback"
@@ -204,3 +205,8 @@ def test_it_works_confined_and_from_a_pack(run):
     pack, sample = ROOT / "tests/data/hw4-version-1.pack", ROOT / "examples/hw4/class/slips.py"
     result = run("explain", sample, "--assignment", pack, "--problem", "running_means", "--confine")
     assert "A change on this line is enough" in result.stdout
+
+
+def test_advice_points_to_no_steps_where_there_are_none():
+    explanation = explained("def f(v):\n    yield from v", DISTINCT)
+    assert explanation_text(explanation, reveals=False).endswith("No line stands out.")

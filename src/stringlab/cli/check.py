@@ -11,7 +11,7 @@ import click
 from .. import grading
 from .._errors import InputError
 from .._text import reason
-from .finding import learners_work
+from .finding import DEFAULT_FILE, learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show
 
@@ -58,7 +58,7 @@ def check(
         from ..reports.text import as_text
 
         brief_style = report.has_failure and not shows_style
-        return report, as_text(report, paint, brief_style, _next_step(report))
+        return report, as_text(report, paint, brief_style, _next_step(report, assignment is None))
 
     if watch:
         _watch(path, lambda: checked()[1], is_screen=sys.stdout.isatty() and not as_data)
@@ -68,11 +68,15 @@ def check(
         raise click.exceptions.Exit(1)
 
 
-def _next_step(report: grading.Report) -> str:
+def _next_step(report: grading.Report, is_default: bool) -> str:
     if report.has_failure:
         return "Next: 'stringlab explain' steps through this and looks for the line at fault."
     is_begun = any(result.status != "not_attempted" for result in report.problems.values())
-    return "" if is_begun else "Next: 'stringlab show' prints the problems."
+    if is_begun:
+        return ""
+    if is_default and report.file != DEFAULT_FILE:
+        return f"Next: if this file is not for {report.title}, name its homework with --assignment."
+    return "Next: 'stringlab show' prints the problems."
 
 
 def _watch(file: Path, describe: Callable[[], str], is_screen: bool) -> None:

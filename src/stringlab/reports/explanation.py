@@ -148,10 +148,8 @@ def _where(explanation: Explanation, reveals: bool, paint: Paint) -> Iterator[st
     yield paint("Where", "title")
     suspects = explanation.suspects
     if not suspects:
-        yield wrap(
-            "No line stands out. In the steps above, find the first value that surprises you.",
-            "  ",
-        )
+        advice = " In the steps above, find the first value that surprises you."
+        yield wrap("No line stands out." + advice * bool(explanation.steps), "  ")
     elif not suspects[0].proven:
         yield wrap(
             "No small change was found that makes every case pass. These lines are places to "

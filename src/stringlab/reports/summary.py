@@ -77,13 +77,14 @@ class Summary(NamedTuple):
             yield PassRate(problem, statuses["passed"], statuses["failed"], statuses["forfeit"])
 
     def common_mistakes(self) -> list[CommonMistake]:
-        """Failures of one known kind, or else on one input, count as one mistake."""
+        """Failures of one known kind, or else with one answer to one input, count as one."""
         groups: dict[tuple[str, str], list[tuple[Row, ProblemResult]]] = {}
         for row in self.rows:
             if row.report and not row.report.syntax_error:
                 for problem, result in row.report.problems.items():
-                    if result.failure:
-                        kind = result.failure.mistake or repr(result.failure.args)
+                    if failure := result.failure:
+                        seen = failure.args, failure.got, failure.got_type, failure.hint
+                        kind = failure.mistake or repr(seen)
                         groups.setdefault((problem, kind), []).append((row, result))
         mistakes = []
         for (problem, _), group in groups.items():

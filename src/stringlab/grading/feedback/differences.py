@@ -11,7 +11,7 @@ from ..trials import Trial
 from .errors import kind_of
 
 _SEQUENCES = list, tuple
-_FEWEST_FOR_A_PATTERN = 4
+FEWEST_FOR_A_PATTERN = 4
 _PATTERNS: list[tuple[Callable[[Any, Any], object], str]] = [
     (lambda got, right: got[::-1] == right, "Every wrong answer is the right one backwards."),
     (
@@ -48,7 +48,7 @@ def observation(trial: Trial, failures: Sequence[Trial]) -> str:
         return f"The answer should be {_kind(expected)}, and this is {_kind(got)}."
     if type(got) is str and (words := _between_strings(got, expected)):
         return words
-    for pattern, words in _PATTERNS if len(failures) >= _FEWEST_FOR_A_PATTERN else ():
+    for pattern, words in _PATTERNS if len(failures) >= FEWEST_FOR_A_PATTERN else ():
         if all(_fits(pattern, failure) for failure in failures):
             return words
     return ""

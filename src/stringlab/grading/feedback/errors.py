@@ -15,7 +15,8 @@ _CAUSES = [
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
     ("SystemExit", "", "Hand the answer back with return; exit() ends the whole program."),
     ("MemoryError", "", "A string or a list keeps growing, most likely in a loop that never ends."),
-    ("RecursionError", "", "The calls go deeper and deeper, and none of them returns."),
+    ("RecursionError", "", "The calls go deeper than Python allows. Either they never get to one "
+        "that returns, or this input is so large that it needs a loop."),
     ("ModuleNotFoundError", "", "This line needs a module that could not be imported."),
     ("ImportError", "stringlab", "Write the answer in your own file."),
     ("IndexError", "pop from empty", "There is nothing left to pop: the list is empty here."),

@@ -9,7 +9,7 @@ from ..analysis.outline import Outline
 from ..correctness import Counterexample
 from ..running.outcome import Kind, Mishap
 from ..trials import Trial
-from .differences import observation
+from .differences import FEWEST_FOR_A_PATTERN, observation
 from .errors import error_hint
 from .hangs import hang_hint
 from .slips import Hint, slips
@@ -75,6 +75,8 @@ def _common_trait(problem: Problem, failures: Sequence[Trial], trials: Sequence[
         if sample and all(holds(test, trial.args) for trial in failures)
     }
     words = min(shares, key=shares.__getitem__, default=None)
-    return (
-        f"In every failing case, {words}." if words and shares[words] < _MOST_COMMON_TRAIT else ""
-    )
+    # A few failures share a trait by chance, unless no pass has it.
+    is_pattern = len(trials) - len(passes) >= FEWEST_FOR_A_PATTERN
+    if words and (shares[words] < _MOST_COMMON_TRAIT if is_pattern else not shares[words]):
+        return f"In every failing case, {words}."
+    return ""
