@@ -105,7 +105,7 @@ def name_changes(node: ast.expr, site: Site) -> Iterator[Change]:
         for other in others:
             is_slip = other == previous and not is_stored
             yield Change(changed(node, id=other), RARE if is_stored else USUAL, is_slip)
-    elif not (hasattr(builtins, name) or site.outline.definers(name)):
+    elif not site.outline.knows(name):
         known = [*site.variables, *functions, *dir(builtins)]
         for close in get_close_matches(name, known):
             is_unread = close in site.variables and close not in site.names_read

@@ -234,10 +234,13 @@ class Outline:
                         pending += new
         return reached
 
+    def knows(self, name: str) -> bool:
+        """Whether the file's top level or Python itself defines it."""
+        return name in self._definers or hasattr(builtins, name)
+
     def reads_unknown_name(self, part: Part) -> bool:
-        """Whether it reads a name that neither the file nor Python defines."""
         return any(
-            not (read.id in self._definers or owner(read.id, scope) or hasattr(builtins, read.id))
+            not (self.knows(read.id) or owner(read.id, scope))
             for scope in part.scopes
             for read in scope.reads
         )
