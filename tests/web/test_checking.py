@@ -93,6 +93,23 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
     assert "range(1," in page.inner_text(".lit-suspect")
 
 
+@pytest.mark.parametrize(
+    ("body", "ending"),
+    [
+        ("yield from msg", "No line stands out."),
+        ("return msg[len(msg)] + msg.nothing()", "may be right as they are."),
+    ],
+)
+def test_where_no_line_is_proven_the_page_says_only_what_is_so(visit, body, ending):
+    page = visit()
+    check(page, f"def funDecode1(msg):\n    {body}\n")
+    if page.get_by_role("button", name="Give me a hint").count():
+        page.click("text=Give me a hint")
+    page.click("text=Show me where")
+    until_idle(page)
+    assert page.inner_text("div.help p").endswith(ending)
+
+
 def test_findings_and_errors_are_marked_on_their_lines(visit):
     page = visit()
     check(page, decoder_after("id = 1", "msg[0]"))

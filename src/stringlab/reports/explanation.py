@@ -144,19 +144,24 @@ def _fitted(text: str, margin: str) -> str:
     return shortened(printable(text), 2 * WIDTH - len(margin))
 
 
+def doubt(explanation: Explanation) -> str:
+    """What to say before the suspects, unless the first is proven."""
+    if not explanation.suspects:
+        advice = " In the call's steps, find the first value that surprises you."
+        return "No line stands out." + advice * bool(explanation.steps)
+    if explanation.suspects[0].proven:
+        return ""
+    return (
+        "No small change was found that makes every case pass. These lines are places to "
+        "start looking, and may be right as they are."
+    )
+
+
 def _where(explanation: Explanation, reveals: bool, paint: Paint) -> Iterator[str]:
     yield paint("Where", "title")
-    suspects = explanation.suspects
-    if not suspects:
-        advice = " In the steps above, find the first value that surprises you."
-        yield wrap("No line stands out." + advice * bool(explanation.steps), "  ")
-    elif not suspects[0].proven:
-        yield wrap(
-            "No small change was found that makes every case pass. These lines are places to "
-            "start looking, and may be right as they are.",
-            "  ",
-        )
-    for suspect in suspects:
+    if words := doubt(explanation):
+        yield wrap(words, "  ")
+    for suspect in explanation.suspects:
         yield f"  Line {suspect.line}:  {paint(printable(suspect.code), 'bad')}"
         yield wrap(suspect.why, "    ")
     if explanation.repaired is not None:

@@ -15,7 +15,7 @@ from ..grading.grader import grade
 from ..grading.running.runner import StartBack
 from ..grading.submission import SIZE_LIMIT
 from ..reports import wording
-from ..reports.explanation import changed_lines, explanation_data
+from ..reports.explanation import changed_lines, doubt, explanation_data
 from ..reports.json_report import as_data
 from .worker_back import Beat, Loss, Worker
 
@@ -108,5 +108,6 @@ def _explanation_view(explanation: Explanation) -> dict[str, Any]:
     return data | {
         "result": repr(data["got"]) if data["got_type"] == "str" else data["got"],
         "failure": _failure_view(failed),
+        "doubt": doubt(explanation),
         "changes": list(changed_lines(explanation.source, repaired)),
     }

@@ -112,9 +112,7 @@ function suspects(found: Explained, at: Checkpoint): HTMLElement {
   const rows = found.suspects.map(({ line, code, why }) =>
     element("p", "", at.lineLink(line), " ", element("code", "", code), element("br"), why),
   );
-  const none =
-    "No line stands out. Step through the call, and find the first value that surprises you.";
-  return element("div", "help", ...(rows.length ? rows : [element("p", "", none)]));
+  return element("div", "help", found.doubt && element("p", "", found.doubt), ...rows);
 }
 
 function changes(found: Explained): HTMLElement {

@@ -73,6 +73,7 @@ export interface Explained {
   failure: Failure | null;
   printed: string;
   steps: Step[];
+  doubt: string;
   suspects: { line: number; proven: boolean; why: string; code: string }[];
   changes: [sign: "+" | "-", line: number, code: string][];
 }
