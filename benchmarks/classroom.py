@@ -13,7 +13,7 @@ from typing import Any
 
 from stringlab._default import assignment as hw3b
 from stringlab.authoring.solved import solved
-from stringlab.grading.running.process import core_count
+from stringlab.running.process import core_count
 
 from .check import CORRECT_SAMPLES, pytest_run
 from .measure import STRINGLAB, Scorecard, peak_megabytes, side_by_side

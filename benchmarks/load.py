@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from stringlab.grading.running.process import core_count
-from stringlab.grading.running.tether import Tethered
+from stringlab.running.managed_process import ManagedProcess
+from stringlab.running.process import core_count
 
 from .measure import STRINGLAB, Scorecard
 
@@ -29,7 +29,7 @@ RIGHT_STATUS = {
 def busy_cores() -> Iterator[None]:
     with ExitStack() as stack:
         for _ in range(core_count()):
-            stack.callback(Tethered([sys.executable, "-c", "while True: pass"]).close)
+            stack.callback(ManagedProcess([sys.executable, "-c", "while True: pass"]).close)
         yield
 
 

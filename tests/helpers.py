@@ -10,9 +10,9 @@ import pytest
 from stringlab._default import assignment as hw3b
 from stringlab.authoring.solved import solved
 from stringlab.grading.grader import grade
-from stringlab.grading.running.confinement import why_no_bubblewrap
-from stringlab.grading.running.limits import Limits
-from stringlab.grading.running.process import child_processes
+from stringlab.running.confinement import why_no_bubblewrap
+from stringlab.running.limits import Limits
+from stringlab.running.process import child_processes
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "stringlab"]

@@ -14,11 +14,11 @@ from hypothesis import HealthCheck, example, given, seed, settings
 from hypothesis import strategies as st
 
 import stringlab
-from stringlab import _inputs
 from stringlab._default import assignment as hw3b
-from stringlab._errors import InputError
-from stringlab._plain import copied, shown_call, to_json
-from stringlab._source import decode_as_python, decode_leniently
+from stringlab._support import inputs as _inputs
+from stringlab._support.errors import InputError
+from stringlab._support.plain import copied, shown_call, to_json
+from stringlab._support.source import decode_as_python, decode_leniently
 from stringlab.assignment import Assignment, Group, Mistake, Problem, Trait, any_order
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter

@@ -11,7 +11,8 @@ from stringlab.hw3b import assignment as hw3b
 from tests.helpers import ROOT
 
 PACKAGE = ROOT / "src/stringlab"
-LAYERS = "solutions assignment grading explaining authoring hw3b reports classroom games web cli"
+LAYERS = """_support solutions assignment running grading explaining authoring hw3b reports
+classroom bundles games web cli"""
 ENGINE = "assignment grading explaining authoring reports classroom web".split()
 FILES = [path for path in sorted(PACKAGE.glob("*/**/*.py")) if "node_modules" not in path.parts]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 
 import stringlab
-from stringlab._inputs import CARDS
+from stringlab._support.inputs import CARDS
 from stringlab.assignment import Args
 from stringlab.hw3b.function_names import is_within_handout
 

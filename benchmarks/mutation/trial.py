@@ -7,14 +7,14 @@ from typing import NamedTuple
 from stringlab._default import assignment
 from stringlab.authoring.fitness import describe_edit
 from stringlab.authoring.solved import Home, reached_text
-from stringlab.explaining.edits import edited, slips_of
+from stringlab.explaining.edits import edited, mutations_of
 from stringlab.grading.analysis.outline import Outline
 from stringlab.grading.grader import program_of
-from stringlab.grading.running.limits import Limits
-from stringlab.grading.running.process import child_processes
-from stringlab.grading.running.runner import Runner
 from stringlab.grading.submission import parse
 from stringlab.grading.trials import Examiner
+from stringlab.running.limits import Limits
+from stringlab.running.process import child_processes
+from stringlab.running.runner import Runner
 
 from .fuzz import fuzz_cases
 
@@ -32,7 +32,7 @@ def mutants(source: str, function: str) -> Iterator[tuple[str, str]]:
     """Each mutant of a function and its helpers, in a file of nothing else, with its edit."""
     text = reached_text(Home("", Outline(source, ast.parse(source)), function))
     outline = Outline(text, ast.parse(text))
-    for slip in slips_of(outline, outline.parts):
+    for slip in mutations_of(outline, outline.parts):
         try:
             compile(mutant := edited(text, [slip]), "mutant", "exec")
         except SyntaxError:

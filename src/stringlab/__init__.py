@@ -4,7 +4,9 @@ Each checks its input, raising ValueError or TypeError, and then calls the model
 `stringlab.solutions`.
 """
 
-from . import _cwd_guard, _errors, _inputs  # noqa: F401
+from . import _cwd_guard  # noqa: F401
+from ._support import errors as _errors
+from ._support import inputs as _inputs
 from .solutions import ciphers as _ciphers
 from .solutions import function_names as _function_names
 from .solutions import mastermind as _mastermind

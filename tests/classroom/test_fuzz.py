@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stringlab._errors import InputError
+from stringlab._support.errors import InputError
 from stringlab.classroom.handins import LAYOUTS, find_handins
 from stringlab.classroom.marks import Marks
 from stringlab.classroom.pile import Entry, Pile

@@ -11,7 +11,7 @@ import pytest
 
 from stringlab import cli
 from stringlab.grading import check
-from stringlab.grading.running.process import core_count
+from stringlab.running.process import core_count
 from tests.classroom.helpers import read_grades, snapshot, write_class
 from tests.helpers import (
     COMMAND,

@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from stringlab._errors import InputError
+from stringlab._support.errors import InputError
 from stringlab.classroom.drawing import Drawing
 from stringlab.classroom.gradebook import Gradebook
 from stringlab.classroom.results import Results

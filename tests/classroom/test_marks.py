@@ -1,6 +1,6 @@
 import pytest
 
-from stringlab._errors import InputError
+from stringlab._support.errors import InputError
 from stringlab.classroom.marks import Marks, blank_marks
 from tests.classroom.test_gradebook import SCHEME, row
 

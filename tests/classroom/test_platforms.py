@@ -2,7 +2,7 @@
 
 import pytest
 
-from stringlab._errors import InputError
+from stringlab._support.errors import InputError
 from stringlab.classroom import pile
 from stringlab.classroom.handins import find_handins
 from stringlab.classroom.pile import Pile, open_pile

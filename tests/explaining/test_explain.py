@@ -6,8 +6,8 @@ import pytest
 from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Problem, Rules
 from stringlab.explaining.explanation import explain
-from stringlab.grading.running.process import child_processes
 from stringlab.reports.explanation import explanation_text
+from stringlab.running.process import child_processes
 from tests.helpers import DECODER, QUICK, ROOT, SOLVED, decoder_after, graded, with_bubblewrap
 
 FEEDBACK = ROOT / "tests/samples/feedback"

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from stringlab.grading import check
-from stringlab.grading.running.limits import Limits
+from stringlab.running.limits import Limits
 from tests.helpers import (
     COMMAND,
     DECODER,
@@ -168,7 +168,7 @@ def test_it_grades_and_limits_time_without_unix_facilities(tmp_path):
         import os, signal, sys
         sys.modules.update(resource=None, fcntl=None)
         del os.fork, os.killpg, signal.SIGALRM
-        from stringlab.grading.running import process
+        from stringlab.running import process
         process._BOOTSTRAP = "import sys; sys.modules['resource'] = None;" + process._BOOTSTRAP
         from stringlab.grading import check
         print(check().score)

@@ -15,9 +15,9 @@ from stringlab.assignment.starter import starter
 from stringlab.authoring.solved import solved
 from stringlab.grading import check
 from stringlab.grading.feedback.hints import REMEMBERS
-from stringlab.grading.running.limits import Limits
 from stringlab.hw3b.answers import ciphers
 from stringlab.hw3b.examples import EXAMPLES
+from stringlab.running.limits import Limits
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 from tests.solutions.test_function_names import names_by_ast
 

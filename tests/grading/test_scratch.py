@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from stringlab.grading.running.scratch import scratch_folder, sweep
+from stringlab.running.scratch import scratch_folder, sweep
 
 
 @pytest.mark.parametrize("sweeper_has_locks", [True, False])

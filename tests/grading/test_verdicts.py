@@ -6,8 +6,8 @@ import pytest
 
 from stringlab.assignment import Assignment, Problem
 from stringlab.grading import check
-from stringlab.grading.running.limits import Limits
 from stringlab.reports.text import as_text
+from stringlab.running.limits import Limits
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 
 SAMPLES = ROOT / "tests/samples/verdicts"

@@ -8,11 +8,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .._text import printable
+from .._support.text import printable
 from .cases import Cases, make_cases
 from .problem import Problem
 from .rules import Rules
-from .validation import AssignmentError, first_repeat, listed, require, require_types
+from .validation import AssignmentError, checked_tuple, first_repeat, require, require_types
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,10 +45,10 @@ class Assignment:
             f"file must be a plain name that ends in .py, such as 'hw4.py', not {self.file!r:.40}",
         )
         vars(self).update(
-            problems=listed(self.problems, Problem, "problems"),
+            problems=checked_tuple(self.problems, Problem, "problems"),
             introduction=inspect.cleandoc(self.introduction),
-            header=listed(self.header, str, "header"),
-            course_modules=listed(self.course_modules, str, "course_modules"),
+            header=checked_tuple(self.header, str, "header"),
+            course_modules=checked_tuple(self.course_modules, str, "course_modules"),
         )
         require(self.problems, "an assignment needs at least one problem")
         repeat = first_repeat(name for problem in self._with_helpers() for name in problem.names)

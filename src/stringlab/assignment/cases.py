@@ -8,8 +8,8 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from .._plain import NotPlainError, copied, leaves, length, shown, shown_call, to_json
-from .._text import shortened
+from .._support.plain import NotPlainError, copied, leaves, length, shown, shown_call, to_json
+from .._support.text import shortened
 from .problem import Args, CaseSource, Problem, not_a_case
 from .validation import AssignmentError
 
@@ -101,7 +101,7 @@ def work_size(args: Args) -> int:
     return length(args) - len(args) or max([1, *(abs(arg) for arg in args if type(arg) is int)])
 
 
-def key_of(args: Args) -> bytes:
+def case_key(args: Args) -> bytes:
     """Equal for the same arguments, but unlike == it tells 1 from True and 1.0."""
     key = marshal.dumps(args, _ALIKE_BYTES)
     # Python 3.10 writes equal sets in any order.
@@ -121,7 +121,7 @@ def holds(test: Callable[..., object], args: Args) -> bool:
 
 
 def _drawn(problem: Problem, source: CaseSource, seed: int) -> dict[bytes, Args]:
-    drawn = {key_of(args): args for args in _checked_cases(problem, source, seed)}
+    drawn = {case_key(args): args for args in _checked_cases(problem, source, seed)}
     if not drawn and callable(source):
         raise AssignmentError(f"this gives no cases for {problem.name}", source)
     return drawn

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .._plain import copied, leaves
+from .._support.plain import copied, leaves
 from .cases import Cases
 from .problem import Args, Problem
 

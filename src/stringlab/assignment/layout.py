@@ -2,7 +2,7 @@
 
 import re
 
-from .._plain import leaves, shown
+from .._support.plain import leaves, shown
 
 WIDTH = 79
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

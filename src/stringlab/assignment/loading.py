@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import NamedTuple
 
-from .._errors import InputError
-from .._files import read_file
-from .._source import decode_leniently
+from .._support.errors import InputError
+from .._support.files import read_file
+from .._support.source import decode_leniently
 from .assignment import Assignment, with_cases
 from .cases import Cases
 from .comparing import comparison

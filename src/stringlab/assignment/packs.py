@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
-from .._errors import InputError
-from .._plain import NotPlainError, copied, to_json, untagged
-from .._source import UTF16_BOMS
+from .._support.errors import InputError
+from .._support.plain import NotPlainError, copied, to_json, untagged
+from .._support.source import UTF16_BOMS
 from .assignment import Assignment, with_cases
-from .cases import Cases, call_on_copy, holds, key_of
+from .cases import Cases, call_on_copy, case_key, holds
 from .comparing import any_order, same
 from .problem import Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
@@ -115,13 +115,13 @@ def _unpacked_assignment(content: dict[str, Any]) -> Assignment:
 def _unpacked(packed: dict[str, Any]) -> Problem:
     calls = [tuple(args) for args in _untagged(packed["calls"])]
     answers = _untagged(packed["answers"])
-    places = {key_of(args): place for place, args in enumerate(calls)}
+    places = {case_key(args): place for place, args in enumerate(calls)}
     if not len(places) == len(answers) == len(calls):
         raise ValueError("its cases and answers do not pair up")
 
     def table(values: Any) -> Callable[..., Any]:
         def look_up(*args: Any) -> Any:
-            value = values[places[key_of(args)]]
+            value = values[places[case_key(args)]]
             if value is _RAISES:
                 raise NotPlainError
             return value

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .validation import (
     callers_place,
+    checked_tuple,
     first_repeat,
     is_amount,
     is_name,
-    listed,
     require,
     require_types,
     require_writable,
@@ -97,13 +97,13 @@ class Problem:
             place=callers_place(),
             name=self.name or self.model.__name__,
             statement=inspect.cleandoc(self.statement or self.model.__doc__ or ""),
-            examples=listed(self.examples, object, "examples"),
+            examples=checked_tuple(self.examples, object, "examples"),
             cases=_repeatable(self.cases),
-            aliases=listed(self.aliases, str, "aliases"),
-            groups=tuple(map(_checked_group, listed(self.groups, Group, "groups"))),
-            mistakes=listed(self.mistakes, Mistake, "mistakes"),
-            traits=listed(self.traits, Trait, "traits"),
-            helpers=listed(self.helpers, Problem, "helpers"),
+            aliases=checked_tuple(self.aliases, str, "aliases"),
+            groups=tuple(map(_checked_group, checked_tuple(self.groups, Group, "groups"))),
+            mistakes=checked_tuple(self.mistakes, Mistake, "mistakes"),
+            traits=checked_tuple(self.traits, Trait, "traits"),
+            helpers=checked_tuple(self.helpers, Problem, "helpers"),
         )
         self._check()
 
@@ -158,7 +158,7 @@ def not_a_case(value: object) -> str:
 
 
 def _repeatable(cases: CaseSource) -> CaseSource:
-    return cases if callable(cases) else listed(cases, object, "cases")  # type: ignore[arg-type]
+    return cases if callable(cases) else checked_tuple(cases, object, "cases")  # type: ignore[arg-type]
 
 
 def _checked_group(group: Group) -> Group:

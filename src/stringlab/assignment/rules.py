@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .validation import is_amount, listed, require, require_types, require_writable
+from .validation import checked_tuple, is_amount, require, require_types, require_writable
 
 COSTLY_RULES = "list", "recursion", "banned-token"
 BANNABLE_KEYWORDS = (
@@ -37,7 +37,7 @@ class StyleGuide:
         is_known = self.names in (None, "snake_case", "camelCase")
         require(is_known, f"names must be 'snake_case' or 'camelCase', not {self.names!r:.40}")
         require_types(self, int, "longest_function", "most")
-        vars(self).update(skip=listed(self.skip, str, "skip"))
+        vars(self).update(skip=checked_tuple(self.skip, str, "skip"))
         for rule in self.skip:
             require(rule in STYLE_POINTS, f"{rule!r} is not one of {', '.join(STYLE_POINTS)}")
 
@@ -61,7 +61,7 @@ class Rules:
         require(isinstance(self.longest_line, int | None), "longest_line must be a number or None")
         require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
         advice = self.banned if isinstance(self.banned, Mapping) else {}
-        tokens = listed(self.banned, str, "banned")
+        tokens = checked_tuple(self.banned, str, "banned")
         vars(self).update(banned={token: _sentence(advice.get(token, "")) for token in tokens})
         for token in tokens:
             is_word = token.isidentifier() and not keyword.iskeyword(token)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from .._plain import copied, leaves
+from .._support.plain import copied, leaves
 from .cases import call_on_copy
 from .problem import Args, Problem
 

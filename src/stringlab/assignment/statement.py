@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from .._plain import shown, shown_call
-from .._text import counted
+from .._support.plain import shown, shown_call
+from .._support.text import counted
 from .assignment import Assignment
 from .comparing import any_order
 from .problem import Problem

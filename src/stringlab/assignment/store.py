@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.util import source_hash
 from pathlib import Path
 
-from .._files import cache_folder, write_whole
+from .._support.files import cache_folder, write_whole
 from .assignment import Assignment, with_cases
 from .cases import dump_cases, load_cases
 
@@ -19,7 +19,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 def with_stored_cases(assignment: Assignment, folders: list[Path]) -> Assignment:
     """`folders` hold all the code that its cases and answers come from, beside the engine's."""
-    stamp = _FORMAT + _fingerprint([*folders, Path(__file__).parent])
+    stamp = _FORMAT + _fingerprint([*folders, Path(__file__).parent, _PACKAGE / "_support"])
     places = _places(f"{Path(assignment.file).stem}.{sys.implementation.cache_tag}.cases")
     for place in places:
         with suppress(OSError):

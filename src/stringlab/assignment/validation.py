@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from .._errors import InputError
+from .._support.errors import InputError
 
 _Item = TypeVar("_Item")
 
@@ -68,7 +68,7 @@ def require_writable(value: object, field: str) -> None:
         raise AssignmentError(message) from None
 
 
-def listed(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:
+def checked_tuple(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:
     """A tuple of these values, which must all be of one kind."""
     wanted = f"{field} must be a list of {kind.__name__}"
     is_list = isinstance(values, Iterable) and not isinstance(values, str)

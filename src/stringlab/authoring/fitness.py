@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from .._plain import leaves, shown, shown_call
-from .._text import counted, shortened
+from .._support.plain import leaves, shown, shown_call
+from .._support.text import counted, shortened
 from ..assignment import Assignment, Problem
-from ..assignment.cases import call_on_copy, key_of
+from ..assignment.cases import call_on_copy, case_key
 from ..assignment.comparing import any_order, comparison, same
 from ..assignment.loading import Source
 from ..assignment.starter import starter
 from ..assignment.statement import total
-from ..explaining.bench import Bench
-from ..explaining.edits import Edit, slips_of
+from ..explaining.edits import Edit, mutations_of
+from ..explaining.mutant_runner import MutantRunner
 from ..grading import Report
 from ..grading.grader import grade
-from ..grading.running.limits import Limits
-from ..grading.running.runner import Runner, StartBack
 from ..grading.submission import parse
 from ..grading.trials import Examiner
+from ..running.limits import Limits
+from ..running.runner import Runner, StartBackend
 from .solved import home_of, reached_text, solved
 
 _LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
@@ -42,13 +42,15 @@ class Fitness(NamedTuple):
     warnings: list[str]
 
 
-def faults_of(source: Source, assignment: Assignment, back: StartBack) -> tuple[list[str], Report]:
+def faults_of(
+    source: Source, assignment: Assignment, back: StartBackend
+) -> tuple[list[str], Report]:
     """What makes it unfit, and the report on its models as a learner's file."""
     report = grade(assignment, assignment.file, solved(assignment).encode(), back)
     return [*_unrepeatable(assignment, source.load()), *_model_faults(assignment, report)], report
 
 
-def fitness_of(source: Source, back: StartBack, progress: Callable[[int, int], None]) -> Fitness:
+def fitness_of(source: Source, back: StartBackend, progress: Callable[[int, int], None]) -> Fitness:
     assignment = source.load()
     faults, report = faults_of(source, assignment, back)
     problems = {}
@@ -67,7 +69,7 @@ def fitness_of(source: Source, back: StartBack, progress: Callable[[int, int], N
 def _unrepeatable(assignment: Assignment, again: Assignment) -> Iterator[str]:
     for problem in assignment.problems:
         first, second = assignment.cases[problem.name], again.cases[problem.name]
-        if list(map(key_of, first.calls)) != list(map(key_of, second.calls)):
+        if list(map(case_key, first.calls)) != list(map(case_key, second.calls)):
             yield f"The cases of {problem.name} differ from run to run. Draw them from rng alone."
             continue
         is_right = comparison(problem, first)
@@ -140,7 +142,7 @@ def _gives(function: Callable[..., object], args: tuple[object, ...], answer: ob
 
 
 def _try_slips(
-    assignment: Assignment, problem: Problem, source: Source, back: StartBack
+    assignment: Assignment, problem: Problem, source: Source, back: StartBackend
 ) -> ProblemFitness:
     home = home_of(problem)
     submission = parse(reached_text(home), home.file)
@@ -149,12 +151,12 @@ def _try_slips(
     places = [*cases.examples, *range(0, len(small), len(small) // _SAMPLE + 1)]
     sample = [(cases.calls[place], cases.answers[place]) for place in places]
     with Runner(back, _LIMITS) as runner:
-        bench = Bench(
+        bench = MutantRunner(
             assignment, submission, examiner := Examiner(assignment, problem, home.function, runner)
         )
         usual_steps = examiner.run_cases().steps
         bench.allow_for(sample)
-        slips = slips_of(bench.outline, bench.parts)
+        slips = mutations_of(bench.outline, bench.parts)
         screened = zip(slips, bench.screen([(slip,) for slip in slips], sample), strict=True)
         runnable = {slip: trials for slip, trials in screened if trials}
         # A slip that only hangs here may merely be slow, so the full run has the last word.
@@ -167,7 +169,7 @@ def _try_slips(
     return ProblemFitness(len(cases.calls), len(runnable), listed)
 
 
-def _passes_all(bench: Bench, slip: Edit, usual_steps: int) -> bool:
+def _passes_all(bench: MutantRunner, slip: Edit, usual_steps: int) -> bool:
     if not (mutant := bench.parsed((slip,))):
         return False
     return not bench.run_all(mutant, usual_steps).failures

@@ -6,9 +6,9 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from .._errors import InputError
-from .._source import decode_leniently
-from .._text import shortened
+from .._support.errors import InputError
+from .._support.source import decode_leniently
+from .._support.text import shortened
 from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX
 from ..assignment.starter import starter

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from .._text import counted, printable, shortened
+from .._support.text import counted, printable, shortened
 from ..reports.pages import feedback_page, index_page
 from ..reports.row import Row
 from ..reports.spreadsheet import grades_csv

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .._text import shortened
+from .._support.text import shortened
 from ..reports.row import Learner
 from .choosing import Chooser
 from .pile import Entry

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 
-from .._errors import InputError
-from .._text import counted, listed, shortened
+from .._support.errors import InputError
+from .._support.text import counted, join_words, shortened
 from ..reports.spreadsheet import defused
 from ..reports.summary import Scheme
 from .roster import Member, Roster
-from .table import key_of, number_in
+from .table import folded_text, number_in
 
 ENDINGS = ".csv", ".tsv", ".txt", ".xls"
 _EXCUSED = "ex", "excused", "exempt", "exempted"
@@ -53,7 +53,7 @@ class Gradebook:
         return table.filled(self._column, values), list(self._notices(most, remarks))
 
     def _entry(self, grade: float, cell: str, limit: float | None) -> tuple[float | None, str]:
-        if key_of(cell) in _EXCUSED:
+        if folded_text(cell) in _EXCUSED:
             return None, "left as excused"
         if limit is not None and grade > limit:
             if limit < self._scheme.max_score:
@@ -106,7 +106,7 @@ class Gradebook:
         raise InputError(
             f"{table.name} has {'several columns' if found else 'no column'} for "
             f"'{named or self._scheme.title}'. Name one with --column"
-            + (f": {shortened(listed(choices, 'or'), 600)}" if choices else "")
+            + (f": {shortened(join_words(choices, 'or'), 600)}" if choices else "")
         )
 
 
@@ -118,4 +118,4 @@ def _plain_title(title: str) -> str:
 def _essence(title: str) -> str:
     """The same for 'Homework 4a' and 'HW 04A', but not for 'HW 1.1' and 'HW 11'."""
     numbers = re.sub(r"[0-9]+", lambda number: f"n{number[0].lstrip('0')}n", title)
-    return key_of(numbers).replace("homework", "hw")
+    return folded_text(numbers).replace("homework", "hw")

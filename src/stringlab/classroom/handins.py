@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._errors import InputError
-from .._text import listed
+from .._support.errors import InputError
+from .._support.text import join_words
 from ..assignment import Assignment
 from ..reports.row import Learner
 from .choosing import Chooser
@@ -48,7 +48,9 @@ def find_handins(pile: Pile, assignment: Assignment, layout: str | None = None) 
     skipped = [
         e.path for e in _unclaimed(pile.entries, claims) if e.read and e.name not in expected
     ]
-    found = f"a download from {listed(titles)}" if titles else "a file or a folder for each learner"
+    found = (
+        f"a download from {join_words(titles)}" if titles else "a file or a folder for each learner"
+    )
     if len(sections := {handin.learner.section for handin in handins} - {""}) > 1:
         found += f", in {len(sections):,} sections"
     return Handins(handins, skipped, found)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from .._errors import InputError
-from .._source import decode_leniently
-from .._text import reason
+from .._support.errors import InputError
+from .._support.source import decode_leniently
+from .._support.text import reason
 from ..reports.row import Row
 from ..reports.wording import NotGraded
 from .handins import Handin

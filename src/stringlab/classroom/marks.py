@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from .._errors import InputError
-from .._text import listed, shortened
+from .._support.errors import InputError
+from .._support.text import join_words, shortened
 from ..reports.row import Learner, Mark, Row
 from ..reports.spreadsheet import as_csv, as_written
 from ..reports.summary import Scheme
@@ -47,7 +47,7 @@ class Marks:
         self._table, self._scheme = Table(data, name, _is_header), scheme
         if self._table.body and not self._table.header:
             raise InputError(
-                f"{name} needs a header with learner or id, and some of {listed(list(_WHAT))}"
+                f"{name} needs a header with learner or id, and some of {join_words(list(_WHAT))}"
             )
         titles = self._table.titles
         self._columns = {key: column_of(titles, *names) for key, names in (_WHO | _WHAT).items()}
@@ -82,8 +82,9 @@ class Marks:
             if column not in self._columns.values() and any(n.cell(column) for n in table.body)
         ]
         if unread:
-            names = shortened(listed(unread), 200)
-            yield f"{table.name}: {names} was not read. Marks go under {listed(list(_WHAT), 'or')}."
+            names = shortened(join_words(unread), 200)
+            columns = join_words(list(_WHAT), "or")
+            yield f"{table.name}: {names} was not read. Marks go under {columns}."
 
     def _entry(self, line: Line) -> _Entry:
         cells = {key: as_written(line.cell(column)) for key, column in self._columns.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from .._text import listed
+from .._support.text import join_words
 from ..reports.row import Learner, Row
 from .names import exact_id, is_part_of, loose_id, spellings
 from .platforms import PLATFORMS
@@ -133,7 +133,7 @@ def _why_unmatched(members: set[Member]) -> str:
     if not members:
         return "Matches nobody on the roster, so the gradebook has no grade from this."
     cause = "may be" if len(members) > 1 else "is one of several submissions that match"
-    return f"This {cause} {listed(labels, 'or')}, so the gradebook has no grade from it."
+    return f"This {cause} {join_words(labels, 'or')}, so the gradebook has no grade from it."
 
 
 def _missing(member: Member, section: str, is_unsure: bool) -> Row:

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 
-from .table import key_of
+from .table import folded_text
 
 _MOST_WORDS = 8
 
 
 def words_of(name: str) -> list[str]:
     words = re.split(r"[\s,._-]+", unicodedata.normalize("NFC", name))
-    return list(filter(None, map(key_of, words)))
+    return list(filter(None, map(folded_text, words)))
 
 
 def spellings(name: str) -> set[str]:
@@ -21,7 +21,7 @@ def spellings(name: str) -> set[str]:
 
 def is_part_of(name: str, other: str) -> bool:
     """As a name is of the same with a middle name."""
-    return all(word in key_of(other) for word in words_of(name))
+    return all(word in folded_text(other) for word in words_of(name))
 
 
 def exact_id(text: str) -> str:

@@ -12,13 +12,13 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from .._errors import InputError
-from .._files import make_folder, write_whole
-from .._locks import try_lock
-from .._text import reason
-from ..grading.running.confinement import PYTHON
+from .._support.errors import InputError
+from .._support.files import make_folder, write_whole
+from .._support.locks import try_lock
+from .._support.text import reason
 from ..reports.pages import GENERATOR_TAG
 from ..reports.spreadsheet import FIRST_COLUMNS
+from ..running.confinement import PYTHON
 from . import swap
 from .drawing import FEEDBACK, FEEDBACK_ZIP, GRADES, INDEX
 from .gradebook import ENDINGS

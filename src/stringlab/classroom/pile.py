@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from .._errors import InputError
-from .._files import read_at_most, read_file
-from .._text import reason
+from .._support.errors import InputError
+from .._support.files import read_at_most, read_file
+from .._support.text import reason
 from ..grading.submission import SIZE_LIMIT
 
 MOST_ENTRIES = 20_000

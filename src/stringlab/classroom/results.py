@@ -7,10 +7,10 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from .._errors import InputError
-from .._plain import to_json, untagged
+from .._support.errors import InputError
+from .._support.plain import to_json, untagged
 from ..assignment import Args, Assignment
-from ..assignment.cases import key_of
+from ..assignment.cases import case_key
 from ..assignment.rules import COSTLY_RULES
 from ..grading import Failure, Finding, ProblemResult, Report
 from ..reports.row import Carried, Learner, Row, Scores
@@ -58,7 +58,7 @@ def terms_of(assignment: Assignment) -> str:
         points = [problem.points, *(group.points for group in problem.groups)]
         terms.append((*map(float, points), cases.groups, problem.tolerance))
         terms += zip(cases.calls, cases.answers, strict=True)
-    return hashlib.sha256(b"".join(map(key_of, terms))).hexdigest()
+    return hashlib.sha256(b"".join(map(case_key, terms))).hexdigest()
 
 
 def dump(results: Results) -> bytes:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from .._errors import InputError
-from .._files import read_file
-from .._text import counted, listed
+from .._support.errors import InputError
+from .._support.files import read_file
+from .._support.text import counted, join_words
 from ..reports.row import Row
 from ..reports.summary import Scheme, Summary
 from .drawing import FEEDBACK, GRADES, Drawing, labels
@@ -135,7 +135,7 @@ class Revision:
         if self.has_earlier_run and not written:
             reasons.append("as they do not record whether anyone has edited them")
         elif edited := self._output.edited(written):
-            reasons.append(f"as someone has edited {listed(edited):.200}")
+            reasons.append(f"as someone has edited {join_words(edited):.200}")
         return ", and ".join(reasons)
 
     def _find_marks(self, named: Path | None) -> Path:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .._errors import InputError
+from .._support.errors import InputError
 from .platforms import PLATFORMS
 from .platforms.platform import Columns
-from .table import Line, Table, column_of, key_of
+from .table import Line, Table, column_of, folded_text
 
 _ID_TITLES = [
     *("ID", "User ID", "Student ID", "SID", "SIS User ID", "ID number", "Student number"),
@@ -17,7 +17,7 @@ _FIRST_NAME_TITLES = "First name", "Given name", "First"
 _LAST_NAME_TITLES = "Last name", "Surname", "Family name", "Last"
 _SECTION_TITLES = "Section", "Sections", "Section name", "Section membership", "Group"
 _WHO_TITLES = [*_ID_TITLES, *_NAME_TITLES, *_FIRST_NAME_TITLES, *_LAST_NAME_TITLES]
-_KEYS_ABOUT_PEOPLE = set(map(key_of, [*_WHO_TITLES, *_SECTION_TITLES]))
+_KEYS_ABOUT_PEOPLE = set(map(folded_text, [*_WHO_TITLES, *_SECTION_TITLES]))
 
 
 class Member(NamedTuple):
@@ -39,13 +39,13 @@ class Roster:
         lines = [table.header, *table.body] if table.header else []
         self.platform, self.columns = _recognised(lines) if lines else ("", None)
         people = self._titled_members() if table.header else map(_untitled_member, table.body)
-        self.members = [member for member in people if key_of(member.id + member.name)]
+        self.members = [member for member in people if folded_text(member.id + member.name)]
         if not self.members:
             raise InputError(f"{name} lists nobody")
 
     def is_about_people(self, column: int) -> bool:
         is_key = self.columns is not None and column == self.columns.key
-        return is_key or key_of(self.table.titles[column]) in _KEYS_ABOUT_PEOPLE
+        return is_key or folded_text(self.table.titles[column]) in _KEYS_ABOUT_PEOPLE
 
     def _titled_members(self) -> list[Member]:
         titles, columns = self.table.titles, self.columns

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from .._errors import InputError
+from .._support.errors import InputError
 
 SIZE_LIMIT = 20_000_000
 _MOST_CELLS = 2_000_000
@@ -112,7 +112,7 @@ class Table:
                 line = Line(number := number + 1, [], [])
 
 
-def key_of(title: str) -> str:
+def folded_text(title: str) -> str:
     """A title without what varies between its spellings."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", title))
     # Only accents go: in other scripts a mark may be a vowel.
@@ -121,8 +121,8 @@ def key_of(title: str) -> str:
 
 def column_of(titles: list[str], *names: str) -> int | None:
     """The column of the first of these names that is there."""
-    keys = list(map(key_of, titles))
-    return next((keys.index(key) for key in map(key_of, names) if key in keys), None)
+    keys = list(map(folded_text, titles))
+    return next((keys.index(key) for key in map(folded_text, names) if key in keys), None)
 
 
 def number_in(cell: str) -> float | None:

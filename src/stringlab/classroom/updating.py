@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from .._errors import InputError
-from .._text import listed
+from .._support.errors import InputError
+from .._support.text import join_words
 from ..assignment import Assignment
 from ..reports.row import Learner, Row
 from .choosing import Chooser
@@ -68,7 +68,7 @@ class Earlier:
                 notices.append(f"{row.file} is an earlier attempt than the one that it replaces.")
             rows.append(replace(row, learner=self._as_before(row.learner, places)))
         if added:
-            notices.append(f"Added, as they were not in the results: {listed(added):.300}.")
+            notices.append(f"Added, as they were not in the results: {join_words(added):.300}.")
         rows += [row for place, row in enumerate(self.rows) if place not in replaced]
         return sorted(rows, key=lambda row: row.learner.order), notices
 
@@ -77,7 +77,7 @@ class Earlier:
         for learner, entry, _ in handins:
             places = self.places(learner, entry.path if entry else "")
             if (len(places) > 1 and not learner.id) or taken.intersection(places):
-                others = listed([self.rows[place].learner.place for place in places], "or")
+                others = join_words([self.rows[place].learner.place for place in places], "or")
                 raise InputError(
                     f"cannot tell whose {learner.place} is: it may replace {others:.300}. Give it "
                     "the same name and folders as in the pile that was graded"

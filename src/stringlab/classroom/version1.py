@@ -4,8 +4,8 @@ import html
 import re
 from pathlib import Path
 
-from .._errors import InputError
-from .._files import read_file
+from .._support.errors import InputError
+from .._support.files import read_file
 from ..reports.pages import GENERATOR_TAG
 from ..reports.row import Carried, Learner, Row, Scores
 from ..reports.spreadsheet import FIRST_COLUMNS, as_written

@@ -16,17 +16,17 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
-from .._errors import InputError, own_fault
+from .._support.errors import InputError, own_fault
 from ..assignment import Assignment
 from ..assignment.cases import Cases
 from ..assignment.loading import Source
 from ..grading import Report
 from ..grading.grader import grading_of
-from ..grading.running.confinement import PYTHON, Confinement
-from ..grading.running.process import ChildProcess, core_count
-from ..grading.running.scratch import sweep
-from ..grading.running.tether import Tethered
 from ..reports.wording import NotGraded
+from ..running.confinement import PYTHON, Confinement
+from ..running.managed_process import ManagedProcess
+from ..running.process import ChildProcess, core_count
+from ..running.scratch import sweep
 from .fingerprints import Fingerprinter
 
 _BOOTSTRAP = f"""\
@@ -96,7 +96,7 @@ def grade_all(jobs: Iterator[Job], setup: Setup) -> Generator[tuple[Job, Result]
 
 class _Worker:
     def __init__(self, greeting: bytes, hidden: tuple[Path, ...]) -> None:
-        self._child = Tethered([PYTHON, "-I", "-S", "-c", _BOOTSTRAP, *_safe_path(hidden)])
+        self._child = ManagedProcess([PYTHON, "-I", "-S", "-c", _BOOTSTRAP, *_safe_path(hidden)])
         self._unsent, self.is_alive = greeting, True
         self._thread: threading.Thread | None = None
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from .._errors import InputError
-from .._files import make_folder, write_whole
-from .._text import counted, printable
+from .._support.errors import InputError
+from .._support.files import make_folder, write_whole
+from .._support.text import counted, printable
 from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as packed
 from ..authoring.fitness import Fitness, faults_of, fitness_of
 from ..authoring.templates import template
-from ..grading.running.process import child_processes
 from ..reports.text import wrap
+from ..running.process import child_processes
 from .options import UserPath, seed_option
 from .terminal import complain, paint, progress_bar, show
 

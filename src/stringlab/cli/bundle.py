@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from .._errors import InputError
-from .._files import make_folder, write_whole
-from .._text import printable
+from .._support.errors import InputError
+from .._support.files import make_folder, write_whole
+from .._support.text import printable
 from ..assignment import Assignment
 from ..assignment.loading import Source
-from ..classroom.bundles import autolab_bundle, gradescope_bundle
+from ..bundles.building import autolab_bundle, gradescope_bundle
 from .assignment import warn_if_unfit
 from .finding import source_of
 from .options import assignment_option, out_option, seed_option

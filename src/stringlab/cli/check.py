@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from .. import grading
-from .._errors import InputError
-from .._text import reason
+from .._support.errors import InputError
+from .._support.text import reason
 from .finding import DEFAULT_FILE, learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show

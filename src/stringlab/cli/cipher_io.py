@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import click
 
-from .._errors import InputError
-from .._source import UTF16_BOMS
-from .._text import printable
+from .._support.errors import InputError
+from .._support.source import UTF16_BOMS
+from .._support.text import printable
 from .terminal import input_name, read_input
 
 

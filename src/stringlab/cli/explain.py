@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from ..explaining import explanation
-from ..grading.running.process import child_processes
 from ..grading.submission import read
 from ..reports.explanation import explanation_data, explanation_text
+from ..running.process import child_processes
 from .finding import learners_work, source_of
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import paint, show

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .._errors import InputError
+from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from .terminal import complain

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from .._errors import InputError
-from .._text import counted, printable, shortened
+from .._support.errors import InputError
+from .._support.text import counted, printable, shortened
 from ..assignment import Assignment
 from ..authoring.solved import home_of
 from ..classroom.drawing import labels
@@ -20,9 +20,9 @@ from ..classroom.results import Results, terms_of
 from ..classroom.revision import Additions, Published, Revision
 from ..classroom.updating import Update
 from ..classroom.workers import Setup
-from ..grading.running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
 from ..reports.row import Mark
 from ..reports.summary import Scheme
+from ..running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
 from .finding import source_of
 from .options import UserPath, assignment_option, confine_option, out_option, seed_option
 from .terminal import OWN_FAULT, complain, progress_bar

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from .._errors import InputError
-from .._files import make_folder, write_whole
-from .._text import printable
+from .._support.errors import InputError
+from .._support.files import make_folder, write_whole
+from .._support.text import printable
 from ..assignment.loading import PACK_SUFFIX
 from ..assignment.starter import starter, statement_file
 from ..assignment.statement import statement

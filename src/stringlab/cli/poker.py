@@ -4,8 +4,9 @@ import json
 
 import click
 
-from .. import _inputs, evalHand, playPoker
-from .._text import counted
+from .. import evalHand, playPoker
+from .._support import inputs
+from .._support.text import counted
 from ..games.poker import ranked_hands, shuffled_deck, why_it_wins, win_chance
 from .options import format_option
 from .terminal import paint, show
@@ -59,7 +60,7 @@ def odds(cards: tuple[str, ...], players: int, as_data: bool) -> None:
     Example:
       stringlab poker odds QD-JS --players 3
     """
-    hand = _inputs.cards(" ".join(cards), "hand", exactly=2)
+    hand = inputs.cards(" ".join(cards), "hand", exactly=2)
     chance = win_chance(hand, players)
     if as_data:
         click.echo(json.dumps({"hand": hand, "players": players, "win": chance, "exact": True}))

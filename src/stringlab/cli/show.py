@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from .._text import printable
+from .._support.text import printable
 from ..assignment.statement import problem_statement, rules_statement, statement
 from .finding import learners_assignment
 from .options import assignment_option

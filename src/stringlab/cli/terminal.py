@@ -11,8 +11,8 @@ from pathlib import Path
 
 import click
 
-from .._files import read_at_most, read_file
-from .._text import printable
+from .._support.files import read_at_most, read_file
+from .._support.text import printable
 from .options import with_home
 
 INPUT_LIMIT = 10_000_000

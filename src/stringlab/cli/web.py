@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from .._errors import InputError
-from .._text import printable, reason
+from .._support.errors import InputError
+from .._support.text import printable, reason
 from ..assignment.loading import Source
 from ..web.server import SiteServer
 from ..web.site import INDEX, require_room_for_site, site_files, write_site

@@ -8,24 +8,24 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from .._errors import InputError
-from .._plain import LONGEST_DECIMAL_BITS, NotPlainError, copied
-from .._text import shortened
+from .._support.errors import InputError
+from .._support.plain import LONGEST_DECIMAL_BITS, NotPlainError, copied
+from .._support.text import shortened
 from ..assignment import Assignment, Problem
-from ..assignment.cases import call_on_copy, key_of
+from ..assignment.cases import call_on_copy, case_key
 from ..assignment.problem import Args
 from ..grading import Failure, ProblemResult, Report
 from ..grading.correctness import STEPS_OF_A_HANG, Counterexample, Verdict
 from ..grading.events import Happening, read_events
 from ..grading.feedback.failures import describe_failure
 from ..grading.grader import Grading
-from ..grading.running.limits import Limits
-from ..grading.running.outcome import Mishap, Outcome, Reply
-from ..grading.running.runner import Runner, StartBack, Target
 from ..grading.submission import Submission, syntax_tree
 from ..grading.trials import Examiner, Run
-from .bench import Bench
+from ..running.limits import Limits
+from ..running.outcome import CallError, Outcome, Reply
+from ..running.runner import Runner, StartBackend, Target
 from .edits import edited
+from .mutant_runner import MutantRunner
 from .search import Search
 from .steps import Step, steps_of
 from .suspects import Suspect, lasting_values, suspects_of
@@ -59,7 +59,7 @@ def explain(
     assignment: Assignment,
     file: str,
     data: bytes,
-    back: StartBack,
+    back: StartBackend,
     problem: str | None = None,
     call: str | None = None,
     limits: Limits | None = None,
@@ -95,7 +95,9 @@ def explain(
     seconds = max(seconds - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
     deadline = time.monotonic() + seconds
     with Runner(back, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
-        bench = Bench(assignment, submission, Examiner(assignment, chosen, result.function, runner))
+        bench = MutantRunner(
+            assignment, submission, Examiner(assignment, chosen, result.function, runner)
+        )
         return _with_suspects(shown, bench, verdict, deadline)
 
 
@@ -152,14 +154,14 @@ def _trace(
 ) -> tuple[list[Step], Reply]:
     reply = runner.trace(target, args, _MOST_EVENTS, STEPS_OF_A_HANG if is_hang else 0)
     events = read_events(reply.details)
-    is_stuck = isinstance(reply.outcomes[0], Mishap) and reply.outcomes[0].is_fatal
+    is_stuck = isinstance(reply.outcomes[0], CallError) and reply.outcomes[0].is_fatal
     while is_stuck and events and events[-1].kind is Happening.RAISE:
         events.pop()  # That error is only our own stopping of it.
     return steps_of(events, submission.outline, is_stuck or len(events) >= _MOST_EVENTS), reply
 
 
 def _with_suspects(
-    shown: Explanation, bench: Bench, verdict: Verdict, deadline: float
+    shown: Explanation, bench: MutantRunner, verdict: Verdict, deadline: float
 ) -> Explanation:
     assert shown.failure and verdict.counterexample
     failing = verdict.counterexample.trial
@@ -196,11 +198,11 @@ def _own_call(grading: Grading, submission: Submission, function: str, args: Arg
 
 def _right_answer(assignment: Assignment, problem: Problem, args: Args) -> Iterator[Any]:
     """Only for an input that the statement is known to allow: elsewhere the model may be wrong."""
-    cases, key = assignment.cases[problem.name], key_of(args)
+    cases, key = assignment.cases[problem.name], case_key(args)
     yield from (
         answer
         for call, answer in zip(cases.calls, cases.answers, strict=True)
-        if call == args and key_of(call) == key
+        if call == args and case_key(call) == key
     )
     with suppress(Exception):
         # `valid` was written for inputs like the cases, and may let others through.

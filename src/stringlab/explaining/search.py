@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from .._plain import leaves
-from ..grading.running.outcome import Mishap
+from .._support.plain import leaves
 from ..grading.trials import Trial
-from .bench import Bench, Variant
+from ..running.outcome import CallError
 from .edits import Edit, edits_of
+from .mutant_runner import MutantRunner, Variant
 
 MOST_PROVEN_LINES = 3
 _PROBES, _FAILING_SAMPLE, _PASSING_SAMPLE = 4, 14, 14
@@ -43,7 +43,12 @@ class Search:
     """Its effort is counted in variants, so it is the same on every run, within a time limit."""
 
     def __init__(
-        self, bench: Bench, shown: Trial, trials: Sequence[Trial], usual_steps: int, deadline: float
+        self,
+        bench: MutantRunner,
+        shown: Trial,
+        trials: Sequence[Trial],
+        usual_steps: int,
+        deadline: float,
     ) -> None:
         self._bench, self._usual_steps = bench, usual_steps
         self._failing = _varied([shown, *(t for t in trials if t.failed)], _FAILING_SAMPLE)
@@ -171,7 +176,7 @@ def _varied(trials: list[Trial], count: int) -> list[Trial]:
     kinds: dict[object, int] = {}
     for index, trial in enumerate(trials[:2000]):
         outcome = trial.outcome
-        kind = (outcome.name, outcome.line) if isinstance(outcome, Mishap) else type(outcome)
+        kind = (outcome.name, outcome.line) if isinstance(outcome, CallError) else type(outcome)
         kinds.setdefault((kind, bool(trial.expected)), index)
     shares = (0.3, 0.05, 0.6, *((step / count) ** 2 * 0.8 for step in range(count)))
     places = [
@@ -187,9 +192,9 @@ def _gets_further(before: Trial, after: Trial, variant: Variant) -> bool:
     old, new = before.outcome, after.outcome
     if old is None:
         return type(new) is type(before.expected)
-    if not isinstance(old, Mishap):
+    if not isinstance(old, CallError):
         return type(old) is not type(new) is type(before.expected)
-    if not isinstance(new, Mishap):
+    if not isinstance(new, CallError):
         return new is not None
     is_at_error = variant[0].line == old.line and variant[0].rarity == 1
     return is_at_error and not new.is_fatal and (new.name, new.text) != (old.name, old.text)
@@ -215,7 +220,7 @@ def _twins(edits: list[Edit], text: str) -> Iterator[Variant]:
     alike: dict[frozenset[object], list[Edit]] = {}
     for edit in edits:
         old = text[edit.start : edit.end]
-        if old and edit.text and (edit.rarity == 1 or old in ("True", "False") or edit.is_slip):
+        if old and edit.text and (edit.rarity == 1 or old in ("True", "False") or edit.is_mutation):
             matcher = SequenceMatcher(None, old, edit.text, autojunk=False)
             changes = [
                 (old[a:b], edit.text[c:d])
@@ -231,7 +236,7 @@ def _rewordings(failing: list[Trial]) -> Iterator[tuple[str, str]]:
     """Small differences between wrong texts and the right ones, each with a little context."""
     seen = set()
     for trial in failing[:6]:
-        if isinstance(trial.outcome, Mishap):
+        if isinstance(trial.outcome, CallError):
             continue
         for got, right in zip(leaves(trial.outcome), leaves(trial.expected), strict=False):
             if type(got) is type(right) is str and len(got) + len(right) < 300:

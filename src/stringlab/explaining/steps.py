@@ -3,7 +3,7 @@
 import ast
 from typing import Literal, NamedTuple
 
-from .._text import counted, shortened
+from .._support.text import counted, shortened
 from ..grading.analysis.outline import Outline
 from ..grading.events import Event, Happening
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from .._text import counted
+from .._support.text import counted
 from ..grading import Failure
 from ..grading.analysis.outline import Outline
-from ..grading.running.outcome import Mishap
 from ..grading.trials import Trial
-from .bench import Bench, Variant
+from ..running.outcome import CallError
 from .edits.edit import RARE, Edit, is_literal
+from .mutant_runner import MutantRunner, Variant
 from .search import MOST_PROVEN_LINES, Findings
 
 _COVERAGE_STEPS = 20_000
@@ -53,7 +53,7 @@ class Clue(NamedTuple):
     why: str
 
 
-def suspects_of(findings: Findings, failure: Failure, bench: Bench) -> list[Suspect]:
+def suspects_of(findings: Findings, failure: Failure, bench: MutantRunner) -> list[Suspect]:
     """Best first. An added line may only work round the fault, so strong guesses follow it."""
     proven = _proven(findings.proofs, bench.outline)
     if proven and not any(edit.manner and edit.rarity >= RARE for edit in findings.proofs[0]):
@@ -92,7 +92,9 @@ def _why_proven(edit: Edit, proof: Variant) -> str:
     return f"{_ENOUGH[edit.manner]}."
 
 
-def _guesses(findings: Findings, failure: Failure, bench: Bench, least: float) -> list[Suspect]:
+def _guesses(
+    findings: Findings, failure: Failure, bench: MutantRunner, least: float
+) -> list[Suspect]:
     """None, if the evidence is spread thin."""
     failing, passing = (_lines_run(runs, bench) for runs in (findings.failing, findings.passing))
     clues: dict[int, list[Clue]] = {}
@@ -141,7 +143,7 @@ def _errors(findings: Findings, failure: Failure) -> Iterator[Clue]:
         is_stuck = findings.failing[0].is_fatal
         why = "this is the loop that does not end." if is_stuck else "the error arises here."
         yield Clue(failure.line, 0.8, why if failure.error else "the hint is about this line.")
-    others = {t.outcome.line for t in findings.failing if isinstance(t.outcome, Mishap)}
+    others = {t.outcome.line for t in findings.failing if isinstance(t.outcome, CallError)}
     for line in sorted(filter(None, others - {failure.line})):
         yield Clue(line, 0.5, "an error arises here on another input.")
 
@@ -157,7 +159,7 @@ def _coverage(failing: list[set[int]], passing: list[set[int]]) -> Iterator[Clue
         yield Clue(line, 0.3 * (bad - good), why)
 
 
-def _intricacy(failing: list[set[int]], bench: Bench) -> Iterator[Clue]:
+def _intricacy(failing: list[set[int]], bench: MutantRunner) -> Iterator[Clue]:
     """Mistakes lie where something is worked out or decided, and seldom in `return result`."""
     counts = Counter(getattr(n, "lineno", 0) for part in bench.parts for n in part.all(*_DECIDING))
     for line, count in sorted(counts.items()):
@@ -166,7 +168,7 @@ def _intricacy(failing: list[set[int]], bench: Bench) -> Iterator[Clue]:
         yield Clue(line, 0.08 * min(count, 3) * share, why)
 
 
-def _origins(clues: dict[int, list[Clue]], run: set[int], bench: Bench) -> Iterator[Clue]:
+def _origins(clues: dict[int, list[Clue]], run: set[int], bench: MutantRunner) -> Iterator[Clue]:
     """A line that goes wrong may only have been handed a wrong value."""
     best: dict[int, Clue] = {}
     for part in bench.parts:
@@ -183,7 +185,7 @@ def _origins(clues: dict[int, list[Clue]], run: set[int], bench: Bench) -> Itera
     return iter(best.values())
 
 
-def _lines_run(trials: list[Trial], bench: Bench) -> list[set[int]]:
+def _lines_run(trials: list[Trial], bench: MutantRunner) -> list[set[int]]:
     examiner = bench.examiner
     runs = examiner.runner.cover(
         examiner.target, [trial.args for trial in trials], _COVERAGE_STEPS

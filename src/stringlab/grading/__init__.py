@@ -23,9 +23,9 @@ def check(
     one is graded. `path` defaults to the assignment's own file name.
     Raises OSError or ValueError if it cannot be graded: missing, too large or too deeply nested.
     """
-    from .running.limits import Limits
-    from .running.process import child_processes, core_count
-    from .running.runner import Runner
+    from ..running.limits import Limits
+    from ..running.process import child_processes, core_count
+    from ..running.runner import Runner
     from .submission import read
 
     if path is None:

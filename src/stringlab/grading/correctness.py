@@ -5,13 +5,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from .._plain import copied
+from .._support.plain import copied
 from ..assignment import Problem
 from ..assignment.cases import call_on_copy
 from ..assignment.problem import Args
 from ..assignment.shrinking import simpler_inputs
+from ..running.outcome import CallError, Kind
 from .events import Event, read_events
-from .running.outcome import Kind, Mishap
 from .trials import Examiner, Run, Trial
 
 STEPS_OF_A_HANG = 600
@@ -51,7 +51,7 @@ def judge(examiner: Examiner, run: Run) -> Verdict:
 def _passes_group(examiner: Examiner, places: list[int], run: Run) -> bool:
     """A run that stopped early, on another group's case, must not decide this one."""
     rest = [place for place in places if place not in run.outcomes]
-    has_stopped = any(isinstance(trial.outcome, Mishap) for trial in run.failures.values())
+    has_stopped = any(isinstance(trial.outcome, CallError) for trial in run.failures.values())
     if rest and (has_stopped or rest == places) and run.failures.keys().isdisjoint(places):
         examiner.runner.forget()
         more = examiner.run_cases(rest)

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Any, NamedTuple
 
-from .running.inside import protocol
+from ..running.inside import protocol
 
 
 class Happening(Enum):

@@ -6,10 +6,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .._plain import shown, shown_call
-from .._source import decode_leniently
-from .._text import shortened
+from .._support.plain import shown, shown_call
+from .._support.source import decode_leniently
+from .._support.text import shortened
 from ..assignment import Assignment, Problem
+from ..running.limits import Limits
+from ..running.runner import Program, Runner, StartBackend
 from .analysis.attempts import find_attempt, overlooked_work, replaced_definitions
 from .analysis.outline import Outline
 from .analysis.rules import broken_rules
@@ -20,8 +22,6 @@ from .feedback.syntax import syntax_finding, unreadable_format
 from .imports import as_python_would_say, import_notes, missing_modules, stood_in
 from .lanes import run_side_by_side
 from .report import TOP_LEVEL_FAILURE, Failure, Finding, ProblemResult, Report
-from .running.limits import Limits
-from .running.runner import Program, Runner, StartBack
 from .submission import Submission, parse
 from .trials import Examiner
 
@@ -29,14 +29,14 @@ _PYTHON = "{}.{}.{}".format(*sys.version_info)
 
 
 def grade(
-    assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
+    assignment: Assignment, file: str, data: bytes, back: StartBackend, limits: Limits | None = None
 ) -> Report:
     """Raises InputError for a file that is beyond grading, and OSError if nothing can run it."""
     return grading_of(assignment, file, data, back, limits).report
 
 
 def grading_of(
-    assignment: Assignment, file: str, data: bytes, back: StartBack, limits: Limits | None = None
+    assignment: Assignment, file: str, data: bytes, back: StartBackend, limits: Limits | None = None
 ) -> "Grading":
     """As `grade`, for a caller that needs the parsed file too."""
     with Runner(back, limits or Limits()) as runner:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from ..assignment import Assignment
+from ..running.outcome import CallError
 from .analysis.outline import Outline, Part
-from .running.outcome import Mishap
 
 _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *graphics*".split()
 
@@ -50,7 +50,7 @@ def import_notes(
         yield f"Your functions use the module {module}, which does nothing when grading."
 
 
-def as_python_would_say(mishap: Mishap, outline: Outline, missing: dict[str, int]) -> Mishap:
+def as_python_would_say(mishap: CallError, outline: Outline, missing: dict[str, int]) -> CallError:
     """Python would have stopped at a failed import. We went on, so its names are undefined."""
     if mishap.name == "NameError" and mishap.text.count("'") >= 2:
         for part in outline.definers(name := mishap.text.split("'")[1]):

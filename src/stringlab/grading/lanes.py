@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from .running.runner import Runner
+from ..running.runner import Runner
 from .trials import Examiner, Run
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from .._errors import InputError
-from .._files import read_file
+from .._support.errors import InputError
+from .._support.files import read_file
+from ..running.inside.protocol import FILENAME
+from ..running.metering import compile_metered, compile_statement
 from .analysis.outline import Outline, Part
-from .running.inside.protocol import FILENAME
-from .running.metering import compile_metered, compile_statement
 
 SIZE_LIMIT = 500_000
 _MOST_STATEMENTS = 2000

@@ -8,8 +8,8 @@ from ..assignment import Assignment, Problem
 from ..assignment.cases import Cases
 from ..assignment.comparing import comparison
 from ..assignment.problem import Args
-from .running.outcome import Kind, Mishap, Outcome
-from .running.runner import Batch, Runner, Target
+from ..running.outcome import CallError, Kind, Outcome
+from ..running.runner import Batch, Runner, Target
 
 
 class Trial(NamedTuple):
@@ -20,7 +20,7 @@ class Trial(NamedTuple):
 
     @property
     def is_fatal(self) -> bool:
-        return isinstance(self.outcome, Mishap) and self.outcome.is_fatal
+        return isinstance(self.outcome, CallError) and self.outcome.is_fatal
 
 
 class Run(NamedTuple):
@@ -67,7 +67,7 @@ class Examiner:
         return twin
 
     def trial(self, args: Args, expected: Any, outcome: Outcome) -> Trial:
-        is_right = type(outcome) is not Mishap and self._is_right(outcome, expected, args)
+        is_right = type(outcome) is not CallError and self._is_right(outcome, expected, args)
         return Trial(args, expected, outcome, not is_right)
 
     def run_cases(
@@ -108,4 +108,4 @@ class Examiner:
 
 
 def _is_skipped(outcome: Outcome) -> bool:
-    return type(outcome) is Mishap and outcome.kind is Kind.SKIPPED
+    return type(outcome) is CallError and outcome.kind is Kind.SKIPPED

@@ -7,7 +7,7 @@ from itertools import combinations, permutations, product
 from random import Random
 from typing import Any
 
-from .._inputs import CARDS, RANKS, SUITS
+from .._support.inputs import CARDS, RANKS, SUITS
 from ..assignment import Args, Mistake, Problem, Trait, cuts
 from ..solutions.poker import (
     classifyHand,

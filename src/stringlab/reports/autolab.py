@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from .._text import printable
+from .._support.text import printable
 from ..grading import ProblemResult, Report
 from . import wording
 from .text import as_text, failure_lines, finding_lines

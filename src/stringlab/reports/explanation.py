@@ -4,12 +4,12 @@ import difflib
 from collections.abc import Iterator
 from typing import Any
 
-from .._plain import shown, shown_call
-from .._text import printable, shortened
+from .._support.plain import shown, shown_call
+from .._support.text import printable, shortened
 from ..explaining.explanation import Explanation
 from ..explaining.steps import Step
 from ..grading import ProblemResult
-from ..grading.running.outcome import Mishap
+from ..running.outcome import CallError
 from . import wording
 from .json_report import nearest_json
 from .text import WIDTH, Paint, as_text, failure_lines, finding_lines, unpainted, wrap
@@ -47,7 +47,7 @@ def _outcome_fields(explanation: Explanation) -> tuple[str | None, str | None, s
     failure, outcome = explanation.failure, explanation.outcome
     if failure:
         return failure.got, failure.got_type, failure.error
-    if not isinstance(outcome, Mishap):
+    if not isinstance(outcome, CallError):
         return outcome if type(outcome) is str else shown(outcome), type(outcome).__name__, None
     return (
         (outcome.text, outcome.name, None)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from .._text import listed
+from .._support.text import join_words
 from ..grading import ProblemResult, Report
 from . import wording
 from .text import as_text, failure_lines, finding_lines
@@ -29,7 +29,7 @@ def _tests(report: Report) -> Iterator[dict[str, object]]:
         yield from (_test(name, result, report) for name, result in attempts.items())
         first = next(iter(choice.values()))
         if not attempts and not first.bonus:
-            yield _test(listed(list(choice), "or"), first, report)
+            yield _test(join_words(list(choice), "or"), first, report)
 
 
 def _test(name: str, result: ProblemResult, report: Report) -> dict[str, object]:

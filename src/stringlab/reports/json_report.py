@@ -5,7 +5,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from .._plain import shown, to_json
+from .._support.plain import shown, to_json
 from ..grading import Report
 from . import wording
 

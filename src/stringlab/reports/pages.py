@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from .._text import counted, listed, printable
+from .._support.text import counted, join_words, printable
 from . import wording
 from .row import Row, status_of
 from .summary import Scheme, Summary
@@ -29,7 +29,9 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, counted=counted, listed=listed, status_of=status_of)
+    environment.globals.update(
+        wording=wording, counted=counted, join_words=join_words, status_of=status_of
+    )
     environment.filters.update(number="{:g}".format)
     return environment
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from .._text import counted
+from .._support.text import counted
 from ..grading import ProblemResult, Report
 from ..grading.report import TOP_LEVEL_FAILURE
 from .wording import NotGraded

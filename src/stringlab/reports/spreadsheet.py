@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from .._text import printable
+from .._support.text import printable
 from .row import Row
 
 FIRST_COLUMNS = ["learner", "file", "score"]

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 
-from .._text import counted, printable
+from .._support.text import counted, printable
 from ..grading import Finding, ProblemResult, Report
 from . import wording
 

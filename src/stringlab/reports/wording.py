@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .._plain import shown, shown_call
-from .._text import counted, listed, printable, shared_start, shortened
+from .._support.plain import shown, shown_call
+from .._support.text import counted, join_words, printable, shared_start, shortened
 from ..grading import Failure, Finding, ProblemResult, Report
 
 _MOST_PRINTED_LINES = 6
@@ -34,7 +34,7 @@ def points(result: ProblemResult) -> str:
 def how_points_add_up(report: Report) -> Iterator[str]:
     for choice in report.choices.values():
         if len(choice) > 1:
-            yield f"Only the best of {listed(list(choice))} counts."
+            yield f"Only the best of {join_words(list(choice))} counts."
 
 
 def verdict(result: ProblemResult) -> str:
@@ -106,7 +106,7 @@ class Remark(NamedTuple):
     @property
     def words(self) -> str:
         costs = self.finding.costs
-        cost = f" This takes points from {listed(list(costs))}." if costs else ""
+        cost = f" This takes points from {join_words(list(costs))}." if costs else ""
         return printable(self.finding.message + cost)
 
     @property

@@ -5,19 +5,19 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from .._errors import InputError, own_fault
-from .._files import read_at_most
+from .._support.errors import InputError, own_fault
+from .._support.files import read_at_most
 from ..assignment.cases import load_cases
 from ..assignment.loading import Source
 from ..explaining.explanation import Explanation, explain
 from ..grading import Finding, ProblemResult, Report
 from ..grading.grader import grade
-from ..grading.running.runner import StartBack
 from ..grading.submission import SIZE_LIMIT
 from ..reports import wording
 from ..reports.explanation import changed_lines, doubt, explanation_data
 from ..reports.json_report import as_data
-from .worker_back import Beat, Loss, Worker
+from ..running.runner import StartBackend
+from .worker_backend import Beat, Loss, Worker
 
 _SEARCH_SECONDS = 20
 
@@ -41,7 +41,7 @@ class Session:
         except Exception as error:
             return json.dumps({"error": f"This is {own_fault(error)}."})
 
-    def _answer(self, job: dict[str, Any], back: StartBack) -> dict[str, Any]:
+    def _answer(self, job: dict[str, Any], back: StartBackend) -> dict[str, Any]:
         assignment, file = self._assignment, self._assignment.file
         data = read_at_most(BytesIO(job["source"].encode(errors="replace")), SIZE_LIMIT, file)
         if job["kind"] == "check":

@@ -8,9 +8,9 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from .._errors import InputError
-from .._files import make_folder, write_whole
-from .._plain import shown_call
+from .._support.errors import InputError
+from .._support.files import make_folder, write_whole
+from .._support.plain import shown_call
 from ..assignment import Assignment
 from ..assignment.cases import dump_cases
 from ..assignment.loading import Source

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .._files import cache_folder, package_sources
+from .._support.files import cache_folder, package_sources
 
 PAGE = Path(__file__).with_name("page")
 _OLDEST_NODE = 20
@@ -18,7 +18,7 @@ _NEEDS_NODE = (
     f"building the site needs Node.js {_OLDEST_NODE} or later with npm, and {{}}. "
     "Install it from nodejs.org. It is needed once, and only here: not by those who visit the site"
 )
-_NOT_IN_THE_BROWSER = "cli", "games", "classroom", "authoring"
+_NOT_IN_THE_BROWSER = "cli", "games", "classroom", "bundles", "authoring"
 
 
 def built_parts(say: Callable[[str], object]) -> Path:

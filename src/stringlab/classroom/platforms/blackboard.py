@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
-from ..._errors import InputError
-from ..._source import decode_leniently
-from ..._text import shared_start
+from ..._support.errors import InputError
+from ..._support.source import decode_leniently
+from ..._support.text import shared_start
 from ...reports.row import Learner
 from ..pile import Pile
 from ..table import Line, column_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from ..._errors import InputError
+from ..._support.errors import InputError
 from ...reports.row import Learner
 from ..pile import Entry, Pile
 from .platform import Claim, Platform, named_like

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 import click
 
-from ..._errors import InputError
-from ..._inputs import quoted
+from ..._support.errors import InputError
+from ..._support.inputs import quoted
 from ...games import mastermind
 from ..options import format_option
 from ..terminal import progress_bar

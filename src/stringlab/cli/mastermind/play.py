@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from ..._errors import InputError
-from ..._plain import shown
-from ..._text import counted, printable, shortened
+from ..._support.errors import InputError
+from ..._support.plain import shown
+from ..._support.text import counted, printable, shortened
 from ...games.mastermind import Board, Game
 from ...games.mastermind.learner import Scorer, learner_scorer
-from ...grading.running.outcome import Mishap, Outcome
+from ...running.outcome import CallError, Outcome
 from ...solutions.mastermind import mastermindScore
 from ..options import UserPath
 from ..terminal import is_colorful, paint, progress_bar, show
@@ -107,7 +107,7 @@ def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) ->
 
 
 def _said(outcome: Outcome) -> str:
-    if not isinstance(outcome, Mishap):
+    if not isinstance(outcome, CallError):
         return shown(outcome)
     return outcome.text if outcome.is_answer else f"(no score: {outcome.describe()})"
 

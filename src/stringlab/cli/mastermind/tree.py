@@ -4,7 +4,7 @@ import json
 
 import click
 
-from ..._text import counted
+from ..._support.text import counted
 from ...games.mastermind import Board, decision_tree, game_lengths
 from ..options import format_option
 from ..terminal import progress_bar

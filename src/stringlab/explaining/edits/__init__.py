@@ -14,7 +14,7 @@ from .expressions import expression_edits
 from .moves import moves
 from .statements import statement_edits
 
-__all__ = ["Edit", "edited", "edits_of", "slips_of"]
+__all__ = ["Edit", "edited", "edits_of", "mutations_of"]
 
 
 def edits_of(
@@ -35,10 +35,10 @@ def edits_of(
     return list(distinct.values())
 
 
-def slips_of(outline: Outline, parts: Collection[Part]) -> list[Edit]:
+def mutations_of(outline: Outline, parts: Collection[Part]) -> list[Edit]:
     """The edits that someone could make by mistake, in the order of their lines."""
     return sorted(
-        (edit for edit in edits_of(outline, parts) if edit.is_slip), key=lambda e: e.start
+        (edit for edit in edits_of(outline, parts) if edit.is_mutation), key=lambda e: e.start
     )
 
 

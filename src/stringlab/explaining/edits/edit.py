@@ -24,7 +24,7 @@ class Edit(NamedTuple):
     """The line that a reader would say it is on."""
     rarity: int
     """How seldom beginners need it."""
-    is_slip: bool = False
+    is_mutation: bool = False
     """Whether one could also make it by mistake."""
     manner: str = ""
     """How it touches its line, if not by changing it: 'above', 'below', 'move' or 'import'."""
@@ -38,7 +38,7 @@ class Change(NamedTuple):
 
     new: ast.expr
     rarity: int
-    is_slip: bool = False
+    is_mutation: bool = False
 
 
 def edited(text: str, edits: Iterable[Edit], offset: int = 0) -> str:
@@ -112,7 +112,7 @@ class Site:
         lead = self.spans.text[self.spans.line_start(node.lineno) : self.spans.start(node)]
         return None if lead.strip() else lead
 
-    def swap(self, node: ast.expr, new: ast.expr, rarity: int, is_slip: bool = False) -> Edit:
+    def swap(self, node: ast.expr, new: ast.expr, rarity: int, is_mutation: bool = False) -> Edit:
         """Put another expression in the place of this one."""
         strings = [each for each in self.part.ancestors(node) if isinstance(each, ast.JoinedStr)]
         if strings:
@@ -124,11 +124,11 @@ class Site:
             text = self.spans.of(node)
         if self._needs_parentheses(node, new):
             text = f"({text})"
-        return self.rewrite(node, text, rarity, is_slip)
+        return self.rewrite(node, text, rarity, is_mutation)
 
-    def rewrite(self, node: Any, text: str, rarity: int, is_slip: bool = False) -> Edit:
+    def rewrite(self, node: Any, text: str, rarity: int, is_mutation: bool = False) -> Edit:
         start, end = self.spans.start(node), self.spans.end(node)
-        return Edit(start, end, text, node.lineno, rarity, is_slip)
+        return Edit(start, end, text, node.lineno, rarity, is_mutation)
 
     def _needs_parentheses(self, node: ast.expr, new: ast.expr) -> bool:
         parent, text = self.parent(node), self.spans.text

@@ -44,9 +44,11 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
 def operator_changes(node: ast.expr, site: Site) -> Iterator[Change]:
     if isinstance(node, ast.Compare):
         for i, op in enumerate(node.ops):
-            for other, rarity, is_slip in other_operators(op):
+            for other, rarity, is_mutation in other_operators(op):
                 yield Change(
-                    changed(node, ops=[*node.ops[:i], other, *node.ops[i + 1 :]]), rarity, is_slip
+                    changed(node, ops=[*node.ops[:i], other, *node.ops[i + 1 :]]),
+                    rarity,
+                    is_mutation,
                 )
         if isinstance(node.ops[0], ast.In | ast.NotIn) and len(node.ops) == 1:
             yield Change(changed(node, left=node.comparators[0], comparators=[node.left]), RARE)
@@ -56,8 +58,8 @@ def operator_changes(node: ast.expr, site: Site) -> Iterator[Change]:
                     moved = [expression(repr(bound + step))]
                     yield Change(changed(node, ops=[op], comparators=moved), RARE)
     if isinstance(node, ast.BinOp | ast.BoolOp):
-        for other, rarity, is_slip in other_operators(node.op):
-            yield Change(changed(node, op=other), rarity, is_slip)
+        for other, rarity, is_mutation in other_operators(node.op):
+            yield Change(changed(node, op=other), rarity, is_mutation)
     if isinstance(node, ast.BoolOp):
         yield from _boolean_changes(node)
     elif isinstance(node, ast.BinOp):

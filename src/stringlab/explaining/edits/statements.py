@@ -12,13 +12,15 @@ _JUMPS = "break", "continue", "pass"
 
 def statement_edits(site: Site) -> Iterator[Edit]:
     for node in site.statements:
-        for text, rarity, is_slip in _rewritings(node, site):
-            yield site.rewrite(node, text, rarity, is_slip)
+        for text, rarity, is_mutation in _rewritings(node, site):
+            yield site.rewrite(node, text, rarity, is_mutation)
         if isinstance(node, ast.If):
             yield from _keywords(node, site)
         is_simple = not hasattr(node, "body")
         if is_simple or isinstance(node, ast.If):
-            yield from _deletion(node, site, is_slip=is_simple and not isinstance(node, ast.Return))
+            yield from _deletion(
+                node, site, is_mutation=is_simple and not isinstance(node, ast.Return)
+            )
     for block in site.part.blocks:
         for first, second in pairwise(block):
             yield from _at_once(first, second, site)
@@ -49,8 +51,8 @@ def _rewritings(node: ast.stmt, site: Site) -> Iterator[tuple[str, int, bool]]:
                 for pick in "max", "min":
                     yield f"{target.id} = {pick}({target.id}, {code(value)})", RARE, False
         case ast.AugAssign(target, op, value):
-            for other, rarity, is_slip in other_operators(op):
-                yield ast.unparse(changed(node, op=other)), rarity, is_slip
+            for other, rarity, is_mutation in other_operators(op):
+                yield ast.unparse(changed(node, op=other)), rarity, is_mutation
             yield f"{code(target)} = {code(value)}", USUAL, True
             yield f"{code(target)} = {ast.unparse(ast.BinOp(value, op, target))}", USUAL, False
             if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
@@ -86,16 +88,16 @@ def _keywords(node: ast.If, site: Site) -> Iterator[Edit]:
         yield Edit(start, start + len("if"), "while", node.lineno, USUAL)
 
 
-def _deletion(node: ast.stmt, site: Site, is_slip: bool) -> Iterator[Edit]:
+def _deletion(node: ast.stmt, site: Site, is_mutation: bool) -> Iterator[Edit]:
     block, spans = site.block_of(node), site.spans
     if spans.text.startswith("elif", spans.start(node)):
         return
     shares_line = any(other.lineno == node.end_lineno for other in block if other is not node)
     if len(block) == 1 or shares_line or site.indent(node) is None:
-        yield site.rewrite(node, "pass", USUAL, is_slip)
+        yield site.rewrite(node, "pass", USUAL, is_mutation)
     else:
         start, end = spans.line_start(node.lineno), spans.line_start((node.end_lineno or 0) + 1)
-        yield Edit(start, end, "", node.lineno, USUAL, is_slip)
+        yield Edit(start, end, "", node.lineno, USUAL, is_mutation)
 
 
 def _at_once(first: ast.stmt, second: ast.stmt, site: Site) -> Iterator[Edit]:

@@ -103,8 +103,8 @@ def name_changes(node: ast.expr, site: Site) -> Iterator[Change]:
             meant = get_close_matches(name, sorted(site.names_read))
             yield from (Change(changed(node, id=other), COMMON) for other in meant)
         for other in others:
-            is_slip = other == previous and not is_stored
-            yield Change(changed(node, id=other), RARE if is_stored else USUAL, is_slip)
+            is_mutation = other == previous and not is_stored
+            yield Change(changed(node, id=other), RARE if is_stored else USUAL, is_mutation)
     elif not site.outline.knows(name):
         known = [*site.variables, *functions, *dir(builtins)]
         for close in get_close_matches(name, known):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ... import _inputs
-from ..._errors import InputError
-from ..._text import counted
+from ..._support import inputs
+from ..._support.errors import InputError
+from ..._support.text import counted
 from ...solutions.mastermind import countExactMatches, countSharedLetters
 
 MOST_PEGS = 10
@@ -33,7 +33,7 @@ class Board:
 
     def __post_init__(self) -> None:
         for name, most in ("pegs", MOST_PEGS), ("colors", len(ascii_lowercase)):
-            if _inputs.whole_number(getattr(self, name), name, least=1) > most:
+            if inputs.whole_number(getattr(self, name), name, least=1) > most:
                 raise InputError(f"{name} is past the limit of {most}")
         if self.size > MOST_CODES:
             raise InputError(f"a {self} board has {self.size:,} codes; the limit is {MOST_CODES:,}")
@@ -51,10 +51,10 @@ class Board:
 
     def code(self, typed: str) -> str:
         """A code of this board, typed in any case and with any spaces."""
-        code = "".join(_inputs.text(typed, "guess").split()).lower()
+        code = "".join(inputs.text(typed, "guess").split()).lower()
         if len(code) != self.pegs or code.strip(self.letters):
             wanted = f"{counted(self.pegs, 'letter')} from a to {self.letters[-1]}"
-            raise InputError(f"{_inputs.quoted(typed)} is not a code: a code is {wanted}")
+            raise InputError(f"{inputs.quoted(typed)} is not a code: a code is {wanted}")
         return code
 
 

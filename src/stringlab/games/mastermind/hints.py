@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ... import _inputs
-from ..._errors import InputError
+from ..._support import inputs
+from ..._support.errors import InputError
 from .arrays import all_codes, from_text, pack, scores, unpack
 from .board import CLASSIC, Board, Score
 from .position import Position, Progress
@@ -81,7 +81,7 @@ def _checked(number: int, row: tuple[str, int, int], board: Board) -> Row:
         raise InputError(f"there are more rows than the limit of {MOST_ROWS}")
     try:
         guess, exact, partial = row
-        score = Score(*(_inputs.whole_number(n, "a count", least=0) for n in (exact, partial)))
+        score = Score(*(inputs.whole_number(n, "a count", least=0) for n in (exact, partial)))
         if sum(score) > board.pegs:
             raise InputError(f"{score} is more matches than the {board.pegs} pegs")
         return Row(board.code(guess), score)

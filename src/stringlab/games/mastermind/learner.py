@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..._errors import InputError
-from ..._source import decode_leniently
+from ..._support.errors import InputError
+from ..._support.source import decode_leniently
 from ...grading.analysis.attempts import find_attempt
 from ...grading.grader import program_of
-from ...grading.running.limits import Limits
-from ...grading.running.outcome import Outcome
-from ...grading.running.process import child_processes
-from ...grading.running.runner import Batch, Runner, Target
 from ...grading.submission import parse, read
 from ...hw3b import assignment
+from ...running.limits import Limits
+from ...running.outcome import Outcome
+from ...running.process import child_processes
+from ...running.runner import Batch, Runner, Target
 
 Scorer = Callable[[str, str], Outcome]
 

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._inputs import RANKS, SUITS
+from ..._support.inputs import RANKS, SUITS
 from ...solutions.poker import evalHand
 
 # An axis for each group of like cards, indexed by how many of them are free. Counts pass 10**30,

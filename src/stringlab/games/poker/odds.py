@@ -2,21 +2,21 @@
 
 from math import comb, prod
 
-from ... import _inputs
-from ..._errors import InputError
+from ..._support import inputs
+from ..._support.errors import InputError
 
-MOST_PLAYERS = len(_inputs.CARDS) // 2
+MOST_PLAYERS = len(inputs.CARDS) // 2
 
 
 def win_chance(hand: str, players: int) -> float:
     """The chance, from 0 to 1, of beating random hands from the rest of the deck."""
-    hand = _inputs.cards(hand, "hand", exactly=2)
-    rivals = _inputs.whole_number(players, "players", least=1) - 1
+    hand = inputs.cards(hand, "hand", exactly=2)
+    rivals = inputs.whole_number(players, "players", least=1) - 1
     if rivals >= MOST_PLAYERS:
         raise InputError(f"players must be at most {MOST_PLAYERS}: the deck has no more cards")
     from .counting import weaker_deals  # NumPy is slow to load, and a deal has no need of it.
 
-    rest = [card for card in _inputs.CARDS if card not in hand]
+    rest = [card for card in inputs.CARDS if card not in hand]
     all_deals = comb(len(rest), 2 * rivals) * prod(range(1, 2 * rivals, 2))
     # The best hand's count may come out a rounding error above the whole.
     return min(weaker_deals(hand, rest)[rivals] / all_deals, 1.0)

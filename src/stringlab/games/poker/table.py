@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ... import _inputs
+from ..._support import inputs
 from ...solutions.poker import countCards, evalHand, getHand
 
 
@@ -18,12 +18,12 @@ class Seat:
 
 
 def shuffled_deck(seed: int | None = None) -> str:
-    return "-".join(random.Random(seed).sample(_inputs.CARDS, len(_inputs.CARDS)))
+    return "-".join(random.Random(seed).sample(inputs.CARDS, len(inputs.CARDS)))
 
 
 def ranked_hands(deck: str, players: int) -> list[Seat]:
     """Every player's hand, best first; none if there are not enough cards."""
-    deck, players = _inputs.cards(deck, "deck"), _inputs.whole_number(players, "players", least=1)
+    deck, players = inputs.cards(deck, "deck"), inputs.whole_number(players, "players", least=1)
     if countCards(deck) < 2 * players:
         return []
     hands = (getHand(deck, player, players) for player in range(players))

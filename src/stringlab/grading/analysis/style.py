@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from ..._text import listed
+from ..._support.text import join_words
 from ...assignment import Assignment, StyleGuide
 from ...assignment.rules import STYLE_POINTS
 from ..report import Finding
@@ -98,7 +98,7 @@ def _header(outline: Outline, assignment: Assignment) -> Iterator[Finding]:
         any(value for _, value in labels) if labels else re.search(_WORD, re.sub(title, "", top))
     )
     if assignment.header and not is_signed:
-        yield Finding(1, "missing-name", f"Put your {listed([*assignment.header])} at the top.")
+        yield Finding(1, "missing-name", f"Put your {join_words([*assignment.header])} at the top.")
 
 
 def _whole_file(

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ..._text import listed
+from ..._support.text import join_words
 from ..report import Finding
 from .outline import Function, Outline, Part, is_main_guard, is_string
 
@@ -38,7 +38,7 @@ def where_to_move(part: Part, outline: Outline) -> str:
         return "Set this value in one function, and pass it to the others as a parameter."
     if len(users) == 1:
         return f"Move this to the start of {users[0]}, which uses it."
-    named = listed(users) if len(users) <= _MOST_USERS_NAMED else "the functions that use it"
+    named = join_words(users) if len(users) <= _MOST_USERS_NAMED else "the functions that use it"
     return f"Move this to the start of each of {named}."
 
 

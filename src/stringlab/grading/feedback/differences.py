@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..._plain import shown
+from ..._support.plain import shown
 from ...assignment.comparing import any_order, same
-from ..running.outcome import Kind, Mishap
+from ...running.outcome import CallError, Kind
 from ..trials import Trial
 from .errors import kind_of
 
@@ -34,7 +34,7 @@ _PATTERNS: list[tuple[Callable[[Any, Any], object], str]] = [
 def observation(trial: Trial, failures: Sequence[Trial]) -> str:
     """Empty if there is nothing to point out. `failures` are all of the function's."""
     got, expected = trial.outcome, trial.expected
-    if isinstance(got, Mishap):
+    if isinstance(got, CallError):
         if got.kind is Kind.TOO_LONG:
             return "This answer is far too long."
         if got.name == type(expected).__name__:

@@ -5,8 +5,8 @@ import builtins
 import re
 import sys
 
+from ...running.outcome import CallError
 from ..analysis.outline import Outline
-from ..running.outcome import Mishap
 
 _KINDS = {"str": "a string", "int": "a whole number", "float": "a float", "NoneType": "None"}
 # The error's name, a pattern for its message, and the words; {0} is a group, and {a0} its type.
@@ -68,7 +68,7 @@ _CAUSES = [
 _OTHER_LANGUAGES = {"true": "True", "false": "False", "none": "None", "null": "None"}
 
 
-def error_hint(mishap: Mishap, outline: Outline) -> str:
+def error_hint(mishap: CallError, outline: Outline) -> str:
     """Empty for an error that is not known here."""
     if mishap.name == "TypeError" and mishap.line is None:
         return "The function must take the arguments that the statement gives it."

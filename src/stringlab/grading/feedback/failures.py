@@ -1,12 +1,12 @@
 """A counterexample as the Failure that a learner reads."""
 
-from ..._plain import shown
+from ..._support.plain import shown
 from ...assignment import Problem
+from ...running.outcome import CallError, Kind
 from ..analysis.outline import Outline
 from ..correctness import Verdict
 from ..imports import as_python_would_say
 from ..report import Failure
-from ..running.outcome import Kind, Mishap
 
 _LONGEST_ANSWER_SHOWN = 2000
 
@@ -23,7 +23,7 @@ def describe_failure(
 
     args, expected, outcome, _ = example.trial
     got = got_type = error = line = None
-    if not isinstance(outcome, Mishap):
+    if not isinstance(outcome, CallError):
         got = outcome if type(outcome) is str else shown(outcome, _LONGEST_ANSWER_SHOWN)
         got_type = type(outcome).__name__
     elif outcome.is_answer:

@@ -2,12 +2,12 @@
 
 import ast
 
-from ..._text import listed
+from ..._support.text import join_words
+from ...running.outcome import CallError
 from ..analysis.outline import Outline
-from ..running.outcome import Mishap
 
 
-def loop_of(mishap: Mishap, outline: Outline) -> int | None:
+def loop_of(mishap: CallError, outline: Outline) -> int | None:
     """The line that the meter blames or, when the clock stopped the call, the likeliest loop."""
     if mishap.line:
         return mishap.line
@@ -20,7 +20,7 @@ def loop_of(mishap: Mishap, outline: Outline) -> int | None:
     return mishap.stack[0] if mishap.stack else None
 
 
-def hang_hint(mishap: Mishap, outline: Outline) -> str:
+def hang_hint(mishap: CallError, outline: Outline) -> str:
     loop = next((loop for loop in _whiles(outline) if loop.lineno == mishap.line), None)
     if loop is None:
         return "It was still at work there, and does far too much on this input, or never ends."
@@ -38,7 +38,7 @@ def hang_hint(mishap: Mishap, outline: Outline) -> str:
     if changing or not same:
         return "On this input, the loop goes on and on, and its condition is still true."
     names = [name for name in same if name in assigned] or list(same)
-    stays = listed([f"{name} stays {same[name]}" for name in names])
+    stays = join_words([f"{name} stays {same[name]}" for name in names])
     return f"On this input, {stays} round after round, so the loop's condition stays true."
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from ...assignment import Problem
 from ...assignment.cases import call_on_copy, holds
 from ...assignment.comparing import same
+from ...running.outcome import CallError, Kind
 from ..analysis.outline import Outline
 from ..correctness import Counterexample
-from ..running.outcome import Kind, Mishap
 from ..trials import Trial
 from .differences import FEWEST_FOR_A_PATTERN, observation
 from .errors import error_hint
@@ -49,7 +49,7 @@ def hint_for(
     for mistaken, text in problem.mistakes:
         if all(_agrees(mistaken, trial, problem) for trial in (*failures, *trials)):
             return Hint(text, mistake=text)
-    is_error = isinstance(outcome, Mishap) and not outcome.is_answer
+    is_error = isinstance(outcome, CallError) and not outcome.is_answer
     seen = error_hint(outcome, outline) if is_error else observation(shown, failures)
     trait = _common_trait(problem, failures, trials)
     return Hint(
@@ -61,7 +61,7 @@ def _agrees(mistaken: Callable[..., object], trial: Trial, problem: Problem) -> 
     try:
         answer = call_on_copy(mistaken, trial.args)
     except Exception:
-        return isinstance(trial.outcome, Mishap) and trial.outcome.kind is Kind.ERROR
+        return isinstance(trial.outcome, CallError) and trial.outcome.kind is Kind.ERROR
     return same(trial.outcome, answer, problem.tolerance)
 
 

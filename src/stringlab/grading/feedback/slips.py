@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..._plain import leaves, shown
+from ..._support.plain import leaves, shown
 from ...assignment.problem import PLACEHOLDER
+from ...running.outcome import CallError
 from ..analysis.attempts import is_placeholder_return
 from ..analysis.outline import Function, Outline, Part
 from ..correctness import Counterexample
 from ..events import Event, Happening
-from ..running.outcome import Mishap
 
 
 class Hint(NamedTuple):
@@ -46,7 +46,7 @@ def _leftover_placeholder(example: Counterexample, outline: Outline) -> Iterator
 def _missing_results(function: str, example: Counterexample, outline: Outline) -> Iterator[Hint]:
     """A function that ended without a value where one was wanted, innermost first."""
     outcome = example.trial.outcome
-    seen = outcome.text if isinstance(outcome, Mishap) else shown(outcome)
+    seen = outcome.text if isinstance(outcome, CallError) else shown(outcome)
     shows = "None" in seen and "None" not in shown(example.trial.expected)
     running: dict[int, Event] = {}
     for event in example.events:
@@ -92,7 +92,7 @@ def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
 
 
 def _missing_f_prefix(example: Counterexample, outline: Outline) -> Iterator[Hint]:
-    if isinstance(example.trial.outcome, Mishap):
+    if isinstance(example.trial.outcome, CallError):
         return
     answer = " ".join(leaf for leaf in leaves(example.trial.outcome) if type(leaf) is str)
     given = shown((example.trial.args, example.trial.expected))

@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 
-from ..._text import shortened
+from ..._support.text import shortened
 from ..report import SYNTAX_ERROR, Finding
 
 _SPACES_ONLY = "Indent every line with spaces only, four for each level."

@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import chain, cycle, repeat
 from sys import _getframe
 
-from ...._plain import length, shown
+from ..._support.plain import length, shown
 from .protocol import FILENAME
 
 TYPE_CHECKING = False

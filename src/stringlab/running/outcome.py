@@ -1,11 +1,11 @@
-"""What came of one call: its answer, as plain data, or a Mishap."""
+"""What came of one call: its answer, as plain data, or a CallError."""
 
 import json
 import re
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
-from ..._plain import untagged
+from .._support.plain import untagged
 from .inside import protocol
 
 
@@ -22,7 +22,7 @@ class Kind(Enum):
     """The time for the whole file ran out."""
 
 
-class Mishap(NamedTuple):
+class CallError(NamedTuple):
     kind: Kind
     name: str = ""
     """The type of the value or of the exception."""
@@ -70,7 +70,7 @@ class Reply(NamedTuple):
 class LostError(Exception):
     """What ran the learner's code has ended, during the statement or call of this index."""
 
-    def __init__(self, index: int, mishap: Mishap) -> None:
+    def __init__(self, index: int, mishap: CallError) -> None:
         self.index, self.mishap = index, mishap
 
 
@@ -89,4 +89,4 @@ def _untagged(tagged: dict[str, Any]) -> Any:
     kind, name, text, line, stack, unchanged = tagged["mishap"]
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)  # Addresses differ from run to run.
     pairs = tuple((str(variable), str(value)) for variable, value in unchanged)
-    return Mishap(Kind(kind), str(name), text, line and int(line), tuple(map(int, stack)), pairs)
+    return CallError(Kind(kind), str(name), text, line and int(line), tuple(map(int, stack)), pairs)

@@ -5,7 +5,7 @@ import io
 import re
 import tokenize
 
-from ._errors import InputError
+from .errors import InputError
 
 UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 

@@ -6,6 +6,6 @@ from pathlib import Path
 if __name__ == "__main__":
     bundle = Path(__file__).resolve().parent
     sys.path.insert(0, str(bundle))
-    from stringlab.classroom import autograder
+    from stringlab.bundles import autograder
 
     sys.exit(autograder.main(bundle, sys.argv[1]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sys import settrace
 
-from ...._plain import shown
+from ..._support.plain import shown
 from .meter import OutOfSteps
 from .protocol import ENTER, FILENAME, LEAVE, LINE, RAISE
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import IO
 
-from ._errors import InputError
+from .errors import InputError
 
 
 def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
@@ -41,7 +41,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def package_sources(leave_out: tuple[str, ...]) -> dict[str, bytes]:
     """This package's Python files by their paths, but for the named subpackages."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     folders = (path for path in package.iterdir() if path.name not in (*leave_out, "web"))
     paths = [*package.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))]
     paths += [] if "web" in leave_out else package.glob("web/*.py")  # Not its npm packages.

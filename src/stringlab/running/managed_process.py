@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 
-class Tethered:
+class ManagedProcess:
     """A process with pipes for input and output. Closing it ends all that it has started too."""
 
     def __init__(self, command: list[str], memory_bytes: int = 0, **options: Any) -> None:

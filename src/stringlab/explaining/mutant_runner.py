@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from .._errors import InputError
+from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.problem import Args
 from ..grading.analysis.outline import Outline
@@ -20,7 +20,7 @@ _FEWEST_STEPS, _STEPS_MARGIN = 200_000, 10
 _BATCH = 400
 
 
-class Bench:
+class MutantRunner:
     """One function of a submission, on a runner that nothing else is using."""
 
     def __init__(self, assignment: Assignment, submission: Submission, examiner: Examiner) -> None:

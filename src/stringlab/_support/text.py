@@ -17,7 +17,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
 
 
-def listed(words: list[str], last: str = "and") -> str:
+def join_words(words: list[str], last: str = "and") -> str:
     """'a', 'a and b' or 'a, b and c'."""
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 

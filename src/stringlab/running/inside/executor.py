@@ -7,7 +7,7 @@ from itertools import compress
 from marshal import loads
 from sys import modules, setrecursionlimit, settrace
 
-from ...._plain import NotPlainError, TooLargeError, quoted, shown, to_json
+from ..._support.plain import NotPlainError, TooLargeError, quoted, shown, to_json
 from .meter import CHUNK, Meter
 from .pace import Pace
 from .protocol import (
@@ -44,7 +44,7 @@ _MOST_COSTLY_MISHAPS = 50
 _NOTICEABLE_STEPS = 2 * CHUNK
 
 
-class Learner:
+class Executor:
     def __init__(self, progress: Any, recursion_limit: int = 5000) -> None:
         """`progress[0]` is kept at the index of the running statement or call."""
         self.meter = Meter()

@@ -1,4 +1,4 @@
-"""The program of a child process: a Learner behind pipes, with a clock as the last resort.
+"""The program of a child process: a Executor behind pipes, with a clock as the last resort.
 
 Standard error is a small file. Its first bytes hold the index of the running step, and a child
 that the clock stops writes its stack after them, so both outlive a sudden death.
@@ -13,7 +13,7 @@ import sys
 from _thread import allocate_lock, get_native_id, stack_size, start_new_thread
 from time import process_time, sleep
 
-from .learner import Learner
+from .executor import Executor
 
 # All that is needed of `os`, which is slow to import, is built in.
 if sys.platform == "win32":
@@ -41,7 +41,7 @@ class Child:
         self._replies, self._last_words = os.dup(1), os.dup(2)
         self._progress = memoryview(mmap.mmap(self._last_words, 8)).cast("q")
         lseek(self._last_words, 8, 0)  # On Windows, mmap has gone back to the start.
-        self._learner = Learner(self._progress)
+        self._learner = Executor(self._progress)
         self._writing = allocate_lock()
         self._served = 0
         self._is_busy = False

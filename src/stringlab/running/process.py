@@ -19,10 +19,10 @@ from .confinement import PYTHON, SCRATCH, Confinement, bubblewrap_command, requi
 from .inside import MODULES
 from .inside.protocol import FILENAME
 from .limits import Limits
-from .outcome import Kind, LostError, Mishap, Reply, read_reply
-from .runner import StartBack
+from .managed_process import ManagedProcess
+from .outcome import CallError, Kind, LostError, Reply, read_reply
+from .runner import StartBackend
 from .scratch import scratch_folder, sweep
-from .tether import Tethered
 
 # Each module gets builtins of its own, which a learner's code cannot rebind.
 # The collector waits longer than usual, since one request unpacks thousands of tuples.
@@ -48,7 +48,7 @@ _FROZEN = 0.5
 """In a call's seconds: how much CPU time one call into C may take."""
 
 
-def child_processes(confine: bool = False) -> StartBack:
+def child_processes(confine: bool = False) -> StartBackend:
     """How to start a child, for a command that runs one file. It also sweeps up after kills."""
     if confine:
         require_bubblewrap()
@@ -136,7 +136,7 @@ class ChildProcess:
         stack = re.findall(rf'File "{re.escape(FILENAME)}", line (\d{{1,9}})', words)
         if "most recent call first" in words:  # Only the child's own clock writes its stack.
             kind = Kind.STUCK
-        return LostError(index, Mishap(kind, stack=tuple(map(int, stack))))
+        return LostError(index, CallError(kind, stack=tuple(map(int, stack))))
 
     def _read_last_words(self) -> tuple[int, str]:
         self._last_words.seek(0)
@@ -159,7 +159,7 @@ class ChildProcess:
 
 @cache
 def _child_code() -> Any:
-    package = Path(__file__).parents[2]
+    package = Path(__file__).parents[1]
     paths = {name: f"{package.joinpath(*name.split('.'))}.py" for name in MODULES}
     return [(f"_grader.{n}", SourceFileLoader(n, path).get_code(n)) for n, path in paths.items()]
 
@@ -171,7 +171,9 @@ def _settings(limits: Limits) -> Any:
     return seconds_per_step, _FROZEN * limits.call_seconds, resources | {"RLIMIT_CORE": 0}, strings
 
 
-def _start(scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits) -> Tethered:
+def _start(
+    scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits
+) -> ManagedProcess:
     # -S: nothing installed is visible, so the verdict is the same on every machine.
     command, home, user = [PYTHON, "-S", "-B", "-c", _BOOTSTRAP], str(scratch), confinement.user
     if confinement.bubblewrap:
@@ -182,7 +184,7 @@ def _start(scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: L
     environment = {name: os.environ[name] for name in needed if name in os.environ}
     environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), home)
     environment |= {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:replace", "PYTHONUTF8": "1"}
-    return Tethered(
+    return ManagedProcess(
         command,
         limits.memory_bytes,
         stderr=stderr,

@@ -16,10 +16,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ..grading.running.inside import MODULES
-from ..grading.running.inside.protocol import FILENAME
-from ..grading.running.limits import Limits
-from ..grading.running.outcome import Kind, LostError, Mishap, Reply, read_reply
+from ..running.inside import MODULES
+from ..running.inside.protocol import FILENAME
+from ..running.limits import Limits
+from ..running.outcome import CallError, Kind, LostError, Reply, read_reply
 
 Beat = Callable[[int, int, bool], object]
 """Tells the page the running request and call, and whether each call is being told."""
@@ -29,9 +29,9 @@ _CHECKPOINTS_PER_BEAT = 256
 _SLOWDOWN = 3
 """How much longer than a child process a call may take by the clock."""
 _MISHAPS = {
-    "silence": Mishap(Kind.STUCK),
-    "crash": Mishap(Kind.DIED),
-    "memory": Mishap(Kind.ERROR, "MemoryError"),
+    "silence": CallError(Kind.STUCK),
+    "crash": CallError(Kind.DIED),
+    "memory": CallError(Kind.ERROR, "MemoryError"),
 }
 _UNSET = object()
 _HIDDEN = "stringlab", "js", "pyodide", "pyodide_js"
@@ -44,7 +44,7 @@ class Loss(NamedTuple):
 
 
 class Worker:
-    """The one Learner of this interpreter, and the job that it is doing."""
+    """The one Executor of this interpreter, and the job that it is doing."""
 
     def __init__(self, beat: Beat) -> None:
         self._beat = beat
@@ -56,10 +56,10 @@ class Worker:
         self._checkpoint = self.learner.meter._checkpoint
         self.learner.meter._checkpoint = self._timed_checkpoint
 
-    def begin(self, losses: Mapping[int, Loss]) -> Callable[[Limits], "WorkerBack"]:
+    def begin(self, losses: Mapping[int, Loss]) -> Callable[[Limits], "WorkerBackend"]:
         """Start a job, and give the means of starting its backs."""
         self._losses, self._request = losses, 0
-        return lambda limits: WorkerBack(self, limits)
+        return lambda limits: WorkerBackend(self, limits)
 
     def serve(self, request: bytes, limits: Limits) -> str:
         self._request += 1
@@ -70,7 +70,7 @@ class Worker:
         return reply
 
     def __setitem__(self, _: int, call: int) -> None:
-        """The Learner notes here which call it is about to make."""
+        """The Executor notes here which call it is about to make."""
         self._call = call
         if call <= _ALWAYS_TOLD or not call % _CALLS_PER_BEAT or self._request in self._losses:
             self._tell()
@@ -91,7 +91,7 @@ class Worker:
         return self._checkpoint(nothing)
 
 
-class WorkerBack:
+class WorkerBackend:
     """What the learner's code rebinds in a module is in force only while that code runs."""
 
     def __init__(self, worker: Worker, limits: Limits) -> None:
@@ -108,7 +108,7 @@ class WorkerBack:
             line = self._worker.serve(request, self._limits)
         if reply := read_reply(line):
             return reply
-        raise LostError(0, Mishap(Kind.DIED))
+        raise LostError(0, CallError(Kind.DIED))
 
     def close(self) -> None:
         self._theirs.clear()
@@ -148,4 +148,4 @@ def _private_learner() -> Any:
         exec(spec.loader.get_code(spec.name), vars(module))  # type: ignore[union-attr]
         if "_sleep" in vars(module):
             vars(module)["_sleep"] = lambda seconds: None  # It is paid for in steps all the same.
-    return module.Learner
+    return module.Executor

@@ -4,6 +4,6 @@ Start-up is much of a check's time, so these modules import little but what is b
 They bind what they use at import, since the learner's code may later rebind it.
 """
 
-_OWN = "protocol", "meter", "pace", "surroundings", "tracer", "learner", "child"
-MODULES = "_plain", *(f"grading.running.inside.{name}" for name in _OWN)
+_OWN = "protocol", "meter", "pace", "surroundings", "tracer", "executor", "child"
+MODULES = "_support.plain", *(f"running.inside.{name}" for name in _OWN)
 """In the order in which they are loaded. The last is only for a child process."""

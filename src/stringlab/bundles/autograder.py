@@ -10,21 +10,21 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from .._errors import InputError, own_fault
-from .._files import write_whole
-from .._text import printable, reason
+from .._support.errors import InputError, own_fault
+from .._support.files import write_whole
+from .._support.text import printable, reason
 from ..assignment import Assignment
 from ..assignment.loading import Source
+from ..classroom.choosing import Chooser
+from ..classroom.pile import open_pile
 from ..grading import Report
 from ..grading.grader import grade
-from ..grading.running.confinement import Confinement
-from ..grading.running.limits import Limits
-from ..grading.running.process import ChildProcess
 from ..reports.autolab import autolab_output
 from ..reports.gradescope import gradescope_results
 from ..reports.wording import NotGraded
-from .choosing import Chooser
-from .pile import open_pile
+from ..running.confinement import Confinement
+from ..running.limits import Limits
+from ..running.process import ChildProcess
 
 SETTINGS, SETTINGS_VERSION = "settings.json", 1
 # A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.

@@ -29,7 +29,7 @@ def bubblewrap_command(scratch: Path, hidden: tuple[Path, ...] = ()) -> list[str
     for path in sorted(libraries):
         command += ["--ro-bind-try", path, path]
     places = {Path(library): Path(library).resolve() for library in libraries}
-    for folder in (Path(__file__).parents[2], *hidden):
+    for folder in (Path(__file__).parents[1], *hidden):
         for view in _views_of(folder.resolve(), places):
             command += ["--tmpfs", view, "--remount-ro", view]
     # Some builds of Python find their libraries from where this link points.

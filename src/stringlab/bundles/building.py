@@ -10,13 +10,13 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from .._errors import InputError
-from .._files import package_sources
+from .._support.errors import InputError
+from .._support.files import package_sources
 from ..assignment.loading import Source
-from ..grading.running.confinement import PYTHON
+from ..running.confinement import PYTHON
 from .autograder import SETTINGS, SETTINGS_VERSION
 
-_OWN_FILES = Path(__file__).with_name("bundle_files")
+_OWN_FILES = Path(__file__).with_name("files")
 
 
 def autolab_bundle(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:

@@ -7,20 +7,20 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
-from ..._plain import copied
-from ...assignment.cases import work_size
-from ...assignment.problem import Args
-from ..submission import Statement
+from .._support.plain import copied
+from ..assignment.cases import work_size
+from ..assignment.problem import Args
+from ..grading.submission import Statement
 from .inside.protocol import CALL, COVER, LOAD, SCREEN, TRACE
 from .limits import Limits
-from .outcome import Kind, LostError, Mishap, Reply
+from .outcome import CallError, Kind, LostError, Reply
 
 _MOST_FATAL_STATEMENTS = 3
 _LEAST_ROOM = 2000
 
 
-class Back(Protocol):
-    """Somewhere that a `Learner` runs: a child process, or a browser's worker."""
+class Backend(Protocol):
+    """Somewhere that a `Executor` runs: a child process, or a browser's worker."""
 
     def keep_source(self, text: str) -> None:
         """Put the file where its own code can open it."""
@@ -31,7 +31,7 @@ class Back(Protocol):
     def close(self) -> None: ...
 
 
-StartBack = Callable[[Limits], Back]
+StartBackend = Callable[[Limits], Backend]
 
 
 class Program(NamedTuple):
@@ -70,12 +70,12 @@ class Batch(NamedTuple):
 class Runner:
     """Calls the functions of one program at a time. Use it in a `with`."""
 
-    def __init__(self, start_back: StartBack, limits: Limits) -> None:
+    def __init__(self, start_back: StartBackend, limits: Limits) -> None:
         self.limits = limits
-        self.top_level_mishaps: dict[Statement, Mishap] = {}
+        self.top_level_mishaps: dict[Statement, CallError] = {}
         self._start_back = start_back
         self._deadline = time.monotonic() + limits.file_seconds
-        self._back: Back | None = start_back(limits)
+        self._back: Backend | None = start_back(limits)
         self.program = Program("", [])
         self._functions: set[str] | None = None
         """None until the program's top level has run."""
@@ -118,10 +118,10 @@ class Runner:
             # The results before the loss went with it, and are worked out again.
             before = sizes[: min(loss.index, len(sizes) - 1)]
             if not before or loss.mishap.kind is Kind.LATE:
-                return Reply([Mishap(Kind.SKIPPED)] * len(before) + [loss.mishap])
+                return Reply([CallError(Kind.SKIPPED)] * len(before) + [loss.mishap])
             outcomes = self.call(target, batch._replace(sizes=before), steps).outcomes
             return Reply(outcomes + [loss.mishap] * (len(outcomes) == len(before)))
-        return reply._replace(outcomes=reply.outcomes[: len(sizes)] or [Mishap(Kind.DIED)])
+        return reply._replace(outcomes=reply.outcomes[: len(sizes)] or [CallError(Kind.DIED)])
 
     def trace(self, target: Target, args: Args, most_events: int, steps: int = 0) -> Reply:
         """One call on a fresh top level, with the first events of its trace as details."""
@@ -163,7 +163,7 @@ class Runner:
             reply = self._ask(*request)
         except LostError as loss:
             return Reply([loss.mishap], details=[])
-        return reply if reply.outcomes else Reply([Mishap(Kind.DIED)], details=[])
+        return reply if reply.outcomes else Reply([CallError(Kind.DIED)], details=[])
 
     def _load(self) -> None:
         """Run the top level. If a statement is fatal, drop it, and leave the file unloaded."""
@@ -178,14 +178,14 @@ class Runner:
                 self._drop_statement(min(loss.index, len(statements) - 1), loss.mishap)
             return
         for index, outcome in enumerate(reply.outcomes[: len(statements)]):
-            if isinstance(outcome, Mishap):
+            if isinstance(outcome, CallError):
                 if outcome.is_fatal:
                     self._drop_statement(index, outcome)
                     return
                 self.top_level_mishaps[statements[index]] = outcome
         self._functions = set(map(str, reply.details if type(reply.details) is list else ()))
 
-    def _drop_statement(self, index: int, mishap: Mishap) -> None:
+    def _drop_statement(self, index: int, mishap: CallError) -> None:
         statements = list(self.program.statements)
         self.top_level_mishaps[statements.pop(index)] = mishap
         if sum(m.is_fatal for m in self.top_level_mishaps.values()) >= _MOST_FATAL_STATEMENTS:
@@ -194,7 +194,7 @@ class Runner:
 
     def _ask(self, *request: object) -> Reply:
         if self._is_late():
-            raise LostError(0, Mishap(Kind.LATE))
+            raise LostError(0, CallError(Kind.LATE))
         self._has_been_called = request[0] != LOAD
         if self._back is None:
             self._back = self._start_back(self.limits)
@@ -204,7 +204,9 @@ class Runner:
         except LostError:
             self._stop()
             raise
-        if any(type(last) is Mishap and last.name == "MemoryError" for last in reply.outcomes[-1:]):
+        if any(
+            type(last) is CallError and last.name == "MemoryError" for last in reply.outcomes[-1:]
+        ):
             self._stop()  # What filled the memory may still hold it.
         return reply
 

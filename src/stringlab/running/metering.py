@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from types import CodeType
 
-from ..analysis.outline import Part, is_string
+from ..grading.analysis.outline import Part, is_string
 from .inside.protocol import COMPRESS, FILENAME, FUEL, NEXT
 
 # Annotations stay unevaluated, as a `from __future__` line above this one may have asked.

@@ -4,7 +4,7 @@ import re
 import string
 import sys
 
-from ._errors import InputError
+from .errors import InputError
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..._locks import take_lock
+from .._support.locks import take_lock
 
 _PREFIX, _LOCK = "stringlab-", ".lock"
 _UNCLAIMED_SECONDS = 60

@@ -1,0 +1,1 @@
+"""Autograders for Autolab and Gradescope: building them, and what runs inside them."""
