@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
+from .._support.encoding import guess_text
 from .._support.errors import InputError
 from .._support.plain import NotPlainError, copied, to_json, untagged
-from .._support.source import UTF16_BOMS
 from .assignment import Assignment, with_cases
 from .cases import Cases, call_on_copy, case_key, holds
 from .comparing import any_order, same
@@ -38,10 +38,7 @@ def pack(assignment: Assignment) -> bytes:
 
 
 def unpack(data: bytes, name: str) -> Assignment:
-    try:
-        content = json.loads(data.decode("utf-16" if data.startswith(UTF16_BOMS) else "utf-8-sig"))
-    except (ValueError, RecursionError):
-        content = None
+    content = _read_json(data)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         if FORMAT.encode() in data[:100]:
             raise InputError(f"{name} is a damaged pack, or only part of one: fetch it again")
@@ -53,6 +50,19 @@ def unpack(data: bytes, name: str) -> Assignment:
         return _unpacked_assignment(content)
     except _SIGNS_OF_DAMAGE as error:
         raise InputError(f"{name} is a damaged pack ({error!s:.100}): fetch it again") from None
+
+
+def _read_json(data: bytes) -> Any:
+    """Return what the JSON holds, or None if it is not JSON."""
+    # A pack is ASCII, though a shell or an editor may have saved it again as Unicode.
+    # Any other byte is damage, and reading on could change an answer.
+    guess = guess_text(data)
+    if not (guess.is_exact and guess.encoding.startswith("utf")):
+        return None
+    try:
+        return json.loads(guess.text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _fields_of(settings: Any) -> dict[str, Any]:
