@@ -10,6 +10,9 @@ from tests.helpers import COMMAND
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# The tests start the command hundreds of times. Without bytecode, each start compiles all of it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 # Under nohup or `&` these are ignored, which the commands that the tests stop would inherit.
 for name in {"SIGINT", "SIGHUP"} & set(dir(signal)):
     if signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:

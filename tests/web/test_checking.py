@@ -80,7 +80,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
         page.keyboard.press("Enter")
     assert page.inner_text(".lit-step").strip() == "for i in range(1, len(target)):"
     assert page.locator(".chip").all_inner_texts()[2:] == ["count = 0", "i = 1"]
-    page.click("text=‹ Backend")
+    page.click("text=‹ Back")
     assert "i = 1" not in page.inner_text(".state")
     page.press(".stepper input", "End")
     assert "exact is 0" in page.inner_text(".state")
