@@ -125,8 +125,8 @@ def test_gradescope_shows_full_marks_without_a_failed_test(run, tmp_path, job):
 def test_a_fault_of_ours_gives_gradescope_no_score(run, tmp_path, job):
     run("bundle", "gradescope", "--out", ".")
     with zipfile.ZipFile(tmp_path / "autograder.zip", "a") as archive, pytest.warns(UserWarning):
-        name = "stringlab/grading/analysis/style.py"
-        archive.writestr(name, archive.read(name) + b"\ndef _header(*args): int('x')\n")
+        name = "stringlab/grading/analysis/style/whole_file.py"
+        archive.writestr(name, archive.read(name) + b"\ndef _header_text(*args): int('x')\n")
     with pytest.raises(subprocess.CalledProcessError):
         run_gradescope(tmp_path, job, {"hw3b.py": SOLVED})
     assert not (job / "results/results.json").exists()

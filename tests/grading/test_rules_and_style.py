@@ -3,9 +3,10 @@ import textwrap
 
 import pytest
 
+from stringlab.assignment.rules import STYLE_POINTS
 from stringlab.grading.analysis.outline import Outline
 from stringlab.grading.analysis.rules import broken_rules
-from stringlab.grading.analysis.style import estimated_deduction, style_findings
+from stringlab.grading.analysis.style import STYLE_CHECKS, estimated_deduction, style_findings
 from stringlab.hw3b import assignment as hw3b
 from tests.helpers import decoder_after, graded
 from tests.solutions.test_course_rules import BANNED
@@ -207,3 +208,7 @@ def test_name_at_the_top(header, is_signed):
 def test_the_estimate_counts_each_rule_once_and_stops_at_10():
     for source, estimate in (TIDY + in_function("n += 3\nn += 4"), 2), (in_function("n += 3"), 10):
         assert estimated_deduction(analysed(style_findings, source), hw3b.rules.style) == estimate
+
+
+def test_every_style_rule_has_both_a_check_and_points():
+    assert STYLE_CHECKS.keys() == STYLE_POINTS.keys()

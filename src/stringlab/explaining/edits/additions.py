@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Iterator
 
-from ...grading.analysis.outline import JUMPS
+from ...grading.analysis.nodes import Jump
 from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Edit, Site
 
 _EMPTY_VALUES = "0", "''", "[]", "()", "None", "False", "True", "-1", "1"
@@ -98,7 +98,7 @@ def _loop_lines(site: Site) -> Iterator[_Addition]:
 def _branch_lines(node: ast.If, loop: ast.stmt, site: Site) -> Iterator[_Addition]:
     resets = [site.spans.of(start) for start in _starts(site)]
     for branch in filter(None, (node.body, node.orelse)):
-        if not isinstance(branch[-1], JUMPS | ast.If):
+        if not isinstance(branch[-1], Jump | ast.If):
             for line in "break", "continue", *resets:
                 yield branch[-1], False, line, RARE
     if not node.orelse:

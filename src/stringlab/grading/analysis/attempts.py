@@ -1,4 +1,4 @@
-"""Which function of a file answers which problem."""
+"""Which function of a file answers which problem, and why one may have been overlooked."""
 
 import ast
 import re
@@ -7,56 +7,68 @@ from collections.abc import Collection, Iterator
 
 from ...assignment import Assignment, Problem
 from ...assignment.problem import PLACEHOLDER
-from .outline import Function, Outline, Part, is_string, is_test_name
+from .nodes import Function, is_string, is_test_name
+from .outline import Outline, Part
 
-_SHORTEST_WORD = 5
+_LEAST_LIKENESS = 0.82
+"""How alike two names must be, from 0 to 1, for one to be a misspelling of the other."""
+_SHORTEST_WORD = 6
+"""A shorter ending may be shared by two names by chance."""
 
 
 def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -> str | None:
-    """The name to call, or None if the function is missing or an untouched placeholder."""
+    """Return the name of the function that answers a problem, or None if it is not attempted.
+
+    `defined` holds the names that exist once the file has run. A placeholder is no attempt.
+    """
     for name in problem.names:
         definition = outline.definition(name)
-        if definition and is_placeholder(definition):
-            continue
-        if definition or (name in defined and not _came_by_chance(name, outline)):
+        if definition:
+            if not is_placeholder(definition):
+                return name
+        elif name in defined and not _came_with_star_import(name, outline):
             return name
     return None
 
 
-def _came_by_chance(name: str, outline: Outline) -> bool:
-    """`from math import *` is no attempt at hypot."""
-    modules = (module for part in outline.star_imports for module in part.imports)
-    return not outline.definers(name) and not sys.stdlib_module_names.isdisjoint(modules)
+def _came_with_star_import(name: str, outline: Outline) -> bool:
+    """Return whether a name is the standard library's: `from math import *` attempts no hypot."""
+    if outline.definers(name):
+        return False
+    return any(part.imports & sys.stdlib_module_names for part in outline.star_imports)
 
 
 def is_placeholder(function: Function) -> bool:
-    match [node for node in function.body if not is_string(node)]:
+    """Return whether a function has only a stand-in for a body, such as `pass`."""
+    statements = [node for node in function.body if not is_string(node)]
+    match statements:
         case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
             return True
         case [ast.Return(None)]:
             return True
         case [ast.Return(ast.Constant(value))]:
             return value in (PLACEHOLDER, None)
-        case [
-            ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError")))
-        ]:
-            return True
+        case [ast.Raise(ast.Name(error) | ast.Call(ast.Name(error)))]:
+            return error == "NotImplementedError"
     return False
 
 
 def is_placeholder_return(node: ast.AST) -> bool:
-    value = node.value if isinstance(node, ast.Return) else None
-    return isinstance(value, ast.Constant) and value.value == PLACEHOLDER
+    """Return whether a node is the return statement that the starter file's functions hold."""
+    if not isinstance(node, ast.Return):
+        return False
+    return isinstance(node.value, ast.Constant) and node.value.value == PLACEHOLDER
 
 
 def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
-    """A note for each function in use that has more than one def."""
-    lines: dict[str, list[int]] = {}
+    """Yield a note for each function in use that has more than one def."""
+    lines_by_name: dict[str, list[int]] = {}
     for part in outline.parts:
-        lines.setdefault(part.name, []).append(part.node.lineno)
+        lines_by_name.setdefault(part.name, []).append(part.node.lineno)
     for part in outline.parts:
-        if part in reached and part.name and len(lines[part.name]) > 1:
-            earlier, last = lines[part.name][-2:]
+        lines = lines_by_name[part.name]
+        if part in reached and part.name and len(lines) > 1:
+            earlier, last = lines[-2:]
             yield (
                 f"{part.name} is defined on line {earlier} and again on line {last}. Only the one "
                 f"on line {last} runs. Delete the one that you do not want."
@@ -64,67 +76,97 @@ def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
 
 
 def overlooked_work(problem: Problem, assignment: Assignment, outline: Outline) -> list[str]:
-    """Why work that a learner has done on a problem counts as not attempted, if there is any."""
+    """Return a note on why a learner's work on a problem counts as no attempt, if there is any.
+
+    The function may be indented, replaced further down, or misspelt.
+    """
     for part in outline.parts:
         for function in part.all(ast.FunctionDef):
             if function.name == problem.name and not is_placeholder(function):
                 where = f"The {problem.name} on line {function.lineno}"
                 if function is not part.node:
                     return [f"{where} is indented, so it cannot be called. Move it to the margin."]
-                return [f"{where} {_replacement(part, outline)}"]
-    if name := _near_miss(problem, assignment, outline):
-        return [
-            f"Your file defines {name}: did you mean {problem.name}? Rename it to have it graded."
-        ]
+                return [f"{where} {_how_it_is_replaced(problem.name, outline)}"]
+    name = _misspelt_name(problem, assignment, outline)
+    if name:
+        advice = "Rename it to have it graded."
+        return [f"Your file defines {name}: did you mean {problem.name}? {advice}"]
     return []
 
 
-def _replacement(lost: Part, outline: Outline) -> str:
-    last = outline.definers(lost.name)[-1]
+def _how_it_is_replaced(name: str, outline: Outline) -> str:
+    """Return the end of a sentence that says which later line takes a function's name."""
+    last = outline.definers(name)[-1]
     line = last.node.lineno
-    if last.name == lost.name:
+    if last.name == name:
         return (
             f"is replaced by the one on line {line}, which is only a placeholder "
             f"and is the one that runs. Delete the def on line {line}."
         )
-    names = (node for node in last.all(ast.Name) if not isinstance(node.ctx, ast.Load))
-    line = min((node.lineno for node in names if node.id == lost.name), default=line)
+    assigning_lines = []
+    for node in last.all(ast.Name):
+        if node.id == name and not isinstance(node.ctx, ast.Load):
+            assigning_lines.append(node.lineno)
+    line = min(assigning_lines, default=line)
     return (
         f"cannot be called, as line {line} uses its name for something else. "
         "Use another name on that line."
     )
 
 
-def _near_miss(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:
-    """A function whose name looks like a misspelling of the problem's, and that nothing uses."""
-    taken = {name for other in assignment.problems for name in other.names}
-    for other in assignment.problems:
-        taken.update(re.findall(r"def (\w+)", other.starter), (h.name for h in other.helpers))
-    digit = problem.name[-1] if problem.name[-1].isdigit() else ""
-    candidates = {
-        _folded(part.name): part
-        for part in outline.parts
-        if isinstance(part.node, Function) and part.name.endswith(digit)
-        if part.name not in taken and not is_test_name(part.name) and not is_placeholder(part.node)
-    }
+def _misspelt_name(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:
+    """Find a function whose name is nearly the problem's, and that nothing uses."""
+    given_names = _given_function_names(assignment)
+    candidates = _own_functions(problem, outline, given_names)
     if not candidates:
         return None
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # Few files get this far, and it is slow to import.
 
-    # A name that ends as another function's does, such as encode for decode, is no misspelling.
-    rivals = [_folded(name) for name in taken - set(problem.names)]
-    for name in map(_folded, problem.names):
-        for close in get_close_matches(name, candidates, cutoff=0.82):
-            is_helper = candidates[close] in outline.reached_from(taken)
-            if not is_helper and not _has_a_rivals_word(close, name, rivals):
+    other_names = [_normalized(name) for name in given_names - set(problem.names)]
+    for name in map(_normalized, problem.names):
+        for close in get_close_matches(name, candidates, cutoff=_LEAST_LIKENESS):
+            is_helper = candidates[close] in outline.reached_from(given_names)
+            if not is_helper and not _ends_like_another(close, name, other_names):
                 return candidates[close].name
     return None
 
 
-def _has_a_rivals_word(candidate: str, name: str, rivals: list[str]) -> bool:
-    endings = (candidate[start:] for start in range(len(candidate) - _SHORTEST_WORD))
-    return any(not name.endswith(e) and any(r.endswith(e) for r in rivals) for e in endings)
+def _given_function_names(assignment: Assignment) -> set[str]:
+    """Return the name of every function that the assignment asks for or supplies."""
+    names: set[str] = set()
+    for problem in assignment.problems:
+        names.update(problem.names)
+        names.update(re.findall(r"def (\w+)", problem.starter))
+        names.update(helper.name for helper in problem.helpers)
+    return names
 
 
-def _folded(name: str) -> str:
+def _own_functions(problem: Problem, outline: Outline, given_names: set[str]) -> dict[str, Part]:
+    """Return the functions that the learner named and may mean for a problem, by normal name."""
+    # solve2 is another problem than solve1, however alike the names are.
+    final_digit = problem.name[-1] if problem.name[-1].isdigit() else ""
+    functions = {}
+    for part in outline.parts:
+        if not isinstance(part.node, Function) or is_placeholder(part.node):
+            continue
+        is_own = part.name not in given_names and not is_test_name(part.name)
+        if is_own and part.name.endswith(final_digit):
+            functions[_normalized(part.name)] = part
+    return functions
+
+
+def _ends_like_another(candidate: str, name: str, other_names: list[str]) -> bool:
+    """Return whether a candidate ends in a word of another function's name, and not of this one.
+
+    A name that ends in encode is no misspelling of one that ends in decode.
+    """
+    for length in range(_SHORTEST_WORD, len(candidate) + 1):
+        ending = candidate[-length:]
+        if not name.endswith(ending) and any(other.endswith(ending) for other in other_names):
+            return True
+    return False
+
+
+def _normalized(name: str) -> str:
+    """Return a name in a form that is the same for camelCase and snake_case."""
     return name.lower().replace("_", "")

@@ -1,70 +1,114 @@
-"""The course's rules, and whose points a broken one costs."""
+"""Check a file against the course's rules, and work out whose points a broken one costs.
 
-from collections.abc import Iterator, Mapping
+There are two sorts of rule, each switched on by a field of `Rules` (assignment/rules.py):
+
+- One that is only reported, like long lines, is a function that yields `Finding`s. It is called
+  in `_reported_only`.
+- One that costs points, like lists, also says in which statement each finding is. It is called in
+  `_costly`, and its name is in `COSTLY_RULES`.
+"""
+
+import ast
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...assignment import Rules
 from ..report import Finding
-from .lists import lists
-from .outline import Outline, Part, is_main_guard, is_test_name
-from .recursion import recursion
-from .tokens import banned_tokens
-from .top_level import top_level_code
+from .lists import find_lists
+from .nodes import is_main_guard, is_test_name
+from .outline import Outline, Part, Reach
+from .recursion import find_recursion
+from .tokens import find_banned_tokens
+from .top_level import find_top_level_code
 
-_STARTER_USES = "and assert for if not raise + float get join print repr".split()
+_ALLOWED_IN_TESTS = "and assert for if not raise + float get join print repr".split()
+"""What the starter file's own tests use. A course can ban these only in the answers."""
 
 
-def broken_rules(outline: Outline, reach: Mapping[str, set[Part]], rules: Rules) -> list[Finding]:
-    """`reach` gives, for each attempted problem, the statements that its function depends on."""
-    findings = set()
+class _Violation(NamedTuple):
+    """A broken rule that can cost points."""
+
+    finding: Finding
+    part: Part
+    can_run: bool
+
+
+def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
+    """Return a finding for each place where a file breaks a rule, in the order of the lines.
+
+    `reach` gives, for each attempted problem, the statements that its function depends on.
+    A finding costs points of just those problems that depend on its statement.
+    """
     reach = {problem: _with_star_import(parts, outline) for problem, parts in reach.items()}
-    for part, finding, can_run in _costly(outline, reach, rules):
-        is_charged = can_run and rules.cost_of(finding.rule)
-        costs = tuple(problem for problem in reach if is_charged and part in reach[problem])
-        findings.add(replace(finding, costs=costs))
-    if rules.longest_line:
-        findings.update(_long_lines(outline, rules.longest_line))
-    if not rules.allow_top_level_code:
-        findings.update(top_level_code(outline))
+    findings = set(_reported_only(outline, rules))
+    for finding, part, can_run in _costly(outline, reach, rules):
+        if can_run and rules.cost_of(finding.rule) > 0:
+            problems = tuple(problem for problem, parts in reach.items() if part in parts)
+            finding = replace(finding, costs=problems)
+        findings.add(finding)
     return sorted(findings)
 
 
-def _with_star_import(parts: set[Part], outline: Outline) -> set[Part]:
-    """Among several, there is no telling which one a name comes from."""
-    is_used = len(outline.star_imports) == 1 and any(map(outline.reads_unknown_name, parts))
-    return parts.union(outline.star_imports) if is_used else parts
+def _reported_only(outline: Outline, rules: Rules) -> Iterator[Finding]:
+    """Yield the findings of the rules that never cost points."""
+    if rules.longest_line:
+        yield from _find_long_lines(outline, rules.longest_line)
+    if not rules.allow_top_level_code:
+        yield from find_top_level_code(outline)
 
 
-def _costly(
-    outline: Outline, reach: Mapping[str, set[Part]], rules: Rules
-) -> Iterator[tuple[Part, Finding, bool]]:
-    """Each finding that can cost points, with its statement and whether it can ever run."""
+def _costly(outline: Outline, reach: Reach, rules: Rules) -> Iterator[_Violation]:
+    """Yield the violations of the rules that can cost points."""
     if not rules.allow_recursion:
-        yield from ((part, finding, True) for part, finding in recursion(outline))
-    tests, bans = _test_code(outline).difference(*reach.values()), rules.bans
-    # The starter's own tests use keywords and signs, which a course bans only in the answers.
-    in_tests = {token: advice for token, advice in bans.items() if token not in _STARTER_USES}
+        for part, finding in find_recursion(outline):
+            yield _Violation(finding, part, can_run=True)
+
+    # What a graded function uses is no test code, whatever its name.
+    test_parts = _test_code(outline).difference(*reach.values())
+    bans = rules.bans
+    test_bans = {token: advice for token, advice in bans.items() if token not in _ALLOWED_IN_TESTS}
     for part in outline.parts:
-        found = list(banned_tokens(part, outline, in_tests if part in tests else bans))
-        if not rules.allow_lists and part not in tests:
-            found += lists(part, outline)
-        yield from ((part, finding, node not in part.dead) for node, finding in found)
+        is_test = part in test_parts
+        found: list[tuple[ast.AST, Finding]] = []
+        found += find_banned_tokens(part, outline, test_bans if is_test else bans)
+        if not rules.allow_lists and not is_test:
+            found += find_lists(part, outline)
+        for node, finding in found:
+            yield _Violation(finding, part, can_run=node not in part.dead)
+
+
+def _with_star_import(parts: set[Part], outline: Outline) -> set[Part]:
+    """Return these statements, with the file's `import *` if they use a name from it."""
+    if len(outline.star_imports) != 1:
+        return parts  # Among several, there is no telling which one a name comes from.
+    if any(outline.reads_unknown_name(part) for part in parts):
+        return parts.union(outline.star_imports)
+    return parts
 
 
 def _test_code(outline: Outline) -> set[Part]:
-    """Test functions, main, and the helpers that serve only them."""
-    names = [part.name for part in outline.parts if part.name == "main" or is_test_name(part.name)]
+    """Return the test functions, main, its guard, and the helpers that serve only them."""
+    tests = {part.name for part in outline.parts if part.name == "main" or is_test_name(part.name)}
     # A function with a test of its own is another problem of the week, and not a test's helper.
-    tested = {name.lower().replace("_", "").removeprefix("test") for name in names}
-    others = [p.name for p in outline.parts if p.name.lower() in tested and p.name not in names]
-    helpers = outline.reached_from(names) - outline.reached_from(others)
-    return helpers | {p for p in outline.parts if p.name in names or is_main_guard(p.node)}
+    subjects = {name.lower().replace("_", "").removeprefix("test") for name in tests}
+    tested = {part.name for part in outline.parts if part.name.lower() in subjects} - tests
+
+    test_code = outline.reached_from(tests) - outline.reached_from(tested)
+    for part in outline.parts:
+        if part.name in tests or is_main_guard(part.node):
+            test_code.add(part)
+    return test_code
 
 
-def _long_lines(outline: Outline, longest: int) -> Iterator[Finding]:
+def _find_long_lines(outline: Outline, longest: int) -> Iterator[Finding]:
     for number, line in enumerate(outline.lines, start=1):
-        if len(line) > longest:
+        if len(line) <= longest:
+            continue
+        code = line.partition("#")[0]
+        may_be_in_string = "'" in code or '"' in code
+        if len(code) < longest and not may_be_in_string:
+            advice = "Spread the comment over lines of its own, each with a #."
+        else:
             advice = "Put parentheses round a long expression, and split it inside them."
-            if "#" in line[:longest] and not {"'", '"'} & set(line.partition("#")[0]):
-                advice = "Spread the comment over lines of its own, each with a #."
-            yield Finding(number, "long-line", f"This line is over {longest} characters. {advice}")
+        yield Finding(number, "long-line", f"This line is over {longest} characters. {advice}")

@@ -1,13 +1,18 @@
-"""Banned tokens. They are found in the syntax tree, which sees into f-strings on every Python."""
+"""The rule against banned names, keywords and signs.
+
+They are found in the syntax tree, which unlike the tokenizer sees into f-strings on every Python.
+"""
 
 import ast
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from ..report import Finding
+from .nodes import last_line
 from .outline import Outline, Part
 
-_SYNTAX: dict[str, tuple[type[Any], ...]] = {
+_NODES_BY_TOKEN: dict[str, tuple[type[Any], ...]] = {
     "assert": (ast.Assert,),
     "break": (ast.Break,),
     "class": (ast.ClassDef,),
@@ -21,54 +26,99 @@ _SYNTAX: dict[str, tuple[type[Any], ...]] = {
     "nonlocal": (ast.Nonlocal,),
     "pass": (ast.Pass,),
     "raise": (ast.Raise,),
-    "try": (ast.Try, getattr(ast, "TryStar", ast.Try)),
+    "try": (ast.Try, getattr(ast, "TryStar", ast.Try)),  # Python 3.10 has no except*.
     "while": (ast.While,),
     "with": (ast.With,),
     "yield": (ast.Yield, ast.YieldFrom),
     ":=": (ast.NamedExpr,),
     "{ }": (ast.Dict, ast.DictComp, ast.Set, ast.SetComp, ast.MatchMapping),
 }
-_OPERATORS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
-    **{ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|"},
-    **{ast.BitXor: "^", ast.Invert: "~", ast.And: "and", ast.Or: "or", ast.Not: "not"},
-    **{ast.In: "in", ast.NotIn: "in", ast.Is: "is", ast.IsNot: "is"},
+_TOKEN_BY_OPERATOR: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.Invert: "~",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Not: "not",
+    ast.In: "in",
+    ast.NotIn: "in",
+    ast.Is: "is",
+    ast.IsNot: "is",
 }
 
 
-def banned_tokens(
+def find_banned_tokens(
     part: Part, outline: Outline, bans: Mapping[str, str]
 ) -> Iterator[tuple[ast.AST, Finding]]:
-    for node, token in _words(part) if bans else ():
-        if token in bans:
-            is_own = not isinstance(node, ast.Attribute) and _is_own_name(token, part, outline)
-            advice = "Give your own variable or function another name." if is_own else bans[token]
-            line = (node.end_lineno or 0) if isinstance(node, ast.Attribute) else node.lineno
-            message = f"'{token}' is not allowed. {advice}".strip()
-            yield node, Finding(line, "banned-token", message)
+    """Yield each node of a statement that uses a banned token, with its finding.
+
+    `bans` maps each banned token to advice on what to write instead.
+    """
+    if not bans:
+        return
+    for node, token in chain(_keywords_and_signs(part), _names(part)):
+        if token not in bans:
+            continue
+        line = node.lineno
+        advice = bans[token]
+        if isinstance(node, ast.Attribute):
+            line = last_line(node)  # In `(...).sort`, the name is at the end.
+        elif _is_own_name(token, part, outline):
+            advice = "Give your own variable or function another name."
+        message = f"'{token}' is not allowed. {advice}".strip()
+        yield node, Finding(line, "banned-token", message)
 
 
 def _is_own_name(name: str, part: Part, outline: Outline) -> bool:
-    binders = [p for p in (part, *outline.definers(name)) if any(name in s.binds for s in p.scopes)]
-    aliases = (alias.asname or alias.name for p in binders for alias in p.all(ast.alias))
-    return bool(binders) and name not in aliases
+    """Return whether the learner defines a name, other than by importing it."""
+    is_defined = False
+    for definer in part, *outline.definers(name):
+        if any(name in scope.binds for scope in definer.scopes):
+            imported = [alias.asname or alias.name for alias in definer.all(ast.alias)]
+            if name in imported:
+                return False
+            is_defined = True
+    return is_defined
 
 
-def _words(part: Part) -> Iterator[tuple[Any, str]]:
-    for token, kinds in _SYNTAX.items():
-        yield from ((node, token) for node in part.all(*kinds))
+def _keywords_and_signs(part: Part) -> Iterator[tuple[Any, str]]:
+    """Yield each keyword and sign of a statement that can be banned, after its node."""
+    node: Any
+    for token, kinds in _NODES_BY_TOKEN.items():
+        for node in part.all(*kinds):
+            yield node, token
     for node in part.all(ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.AugAssign):
-        yield node, _OPERATORS.get(type(node.op), "")  # type: ignore[attr-defined]
-    for comparison in part.all(ast.Compare):
-        yield from ((comparison, _OPERATORS.get(type(op), "")) for op in comparison.ops)
-    yield from ((node, node.id) for node in part.all(ast.Name))
-    yield from ((node, node.attr) for node in part.all(ast.Attribute))
-    yield from ((node, node.arg) for node in part.all(ast.arg))
-    yield from ((node, node.arg or "") for node in part.all(ast.keyword))
-    yield from ((node, node.name) for node in part.all(ast.FunctionDef))
-    yield from ((node, node.name) for node in part.all(ast.AsyncFunctionDef))
-    yield from ((node, node.name or "") for node in part.all(ast.MatchAs))
-    for alias in part.all(ast.alias):
-        yield from ((alias, word) for word in [*alias.name.split("."), alias.asname or ""])
-    for source in part.all(ast.ImportFrom):
-        yield from ((source, word) for word in (source.module or "").split("."))
+        yield node, _TOKEN_BY_OPERATOR.get(type(node.op), "")
+    for node in part.all(ast.Compare):
+        for operator in node.ops:
+            yield node, _TOKEN_BY_OPERATOR.get(type(operator), "")
+
+
+def _names(part: Part) -> Iterator[tuple[Any, str]]:
+    """Yield each name that is written in a statement, after its node."""
+    node: Any
+    for node in part.all(ast.Name):
+        yield node, node.id
+    for node in part.all(ast.Attribute):
+        yield node, node.attr
+    for node in part.all(ast.arg, ast.keyword):
+        yield node, node.arg or ""
+    for node in part.all(ast.FunctionDef, ast.AsyncFunctionDef, ast.MatchAs):
+        yield node, node.name or ""
+    for node in part.all(ast.alias):
+        for name in node.name.split("."):
+            yield node, name
+        yield node, node.asname or ""
+    for node in part.all(ast.ImportFrom):
+        for name in (node.module or "").split("."):
+            yield node, name

@@ -8,7 +8,8 @@ from ..._support.text import shortened
 from ..report import SYNTAX_ERROR, Finding
 
 _SPACES_ONLY = "Indent every line with spaces only, four for each level."
-# A pattern for Python's message, and the words.
+_MISPLACED_ELSE = "An else or elif must line up with its if, with only indented lines between them."
+# Each row is a pattern for Python's message, and the cause to give. The first match wins.
 _BY_MESSAGE = [
     ("inconsistent use of tabs", f"Tabs and spaces are mixed. {_SPACES_ONLY}"),
     ("expected an indented block", "The line with the colon above needs an indented line under "
@@ -28,64 +29,93 @@ _BY_MESSAGE = [
     ("leading zeros", "A whole number cannot start with 0."),
     ("invalid decimal literal", "A name cannot start with a digit, and a product needs its *."),
 ]  # fmt: skip
-# A pattern for the line's code, and the words.
+# The same with patterns for the line's code, for when Python's message says too little.
 _BY_CODE = [
     (r"^\s*>>>", "The >>> is Python's prompt, and not part of the code."),
     (r"^\s*else\s+if\b", "Python writes `else if` as elif."),
     (r"^\s*else\s+[^:\s]", "else takes no condition; use elif for one."),
-    (r"^\s*(else|elif)\b.*:", "An else or elif must line up with its if, with only indented lines "
-        "between them."),
+    (r"^\s*(else|elif)\b.*:", _MISPLACED_ELSE),
     (r"&&|\|\||!(?!=)", "Python writes `and`, `or` and `not` as words."),
     (r"\w(\+\+|--)\s*$", "Python has no ++ or --; write += 1 or -= 1."),
     (r"=<|=>", "Python writes these as <= and >=."),
 ]  # fmt: skip
-_STRINGS = r"""'[^']*'|"[^"]*"|#.*"""
+_VAGUE_MESSAGES = "invalid syntax", "expected ':'", "'elif'"
+_STRING_OR_COMMENT = r"""'[^']*'|"[^"]*"|#.*"""
+_F_STRING_THAT_REUSES_ITS_QUOTE = r"""(?x)
+    \b[fF](['"])    # The opening quote,
+    (?:(?!\1).)*\{  # then a brace,
+    (?:(?!\1)[^}])*\1  # the same quote before the brace is closed,
+    .*\}.*\1        # and the closing brace and quote.
+"""
+_LONGEST_SEARCHED = 500
+"""That pattern would take too long on a huge line."""
+_LONGEST_QUOTE = 200
+_LONGEST_DOCUMENT_QUOTE = 70
 
 
 def syntax_finding(error: SyntaxError, text: str) -> Finding:
+    """Return a finding that gives Python's message for a syntax error, and its likely cause."""
     lines = text.split("\n")
-    line = min(max(error.lineno or 1, 1), len(lines))
-    cause = _cause(error, lines, line) or "Look at this line and the one before it."
+    line = min(max(error.lineno or 1, 1), len(lines))  # Python may name no line, or one too many.
+    cause = _likely_cause(error, lines, line) or "Look at this line and the one before it."
     said = error.msg.partition(". Maybe you meant")[0]  # It offers :=, which is never the answer.
     message = f"{type(error).__name__}: {said.rstrip('.?')}. {cause}"
-    return Finding(line, SYNTAX_ERROR, message, code=shortened(lines[line - 1].strip(), 200))
+    code = shortened(lines[line - 1].strip(), _LONGEST_QUOTE)
+    return Finding(line, SYNTAX_ERROR, message, code=code)
 
 
 def unreadable_format(text: str) -> Finding | None:
-    """A finding if this is another program's document, which may happen to parse as Python."""
+    """Return a finding if a text is a notebook or rich text, even one that parses as Python."""
     if re.match(r'\s*\{\s*"', text) and '"cells"' in text and '"nbformat"' in text:
         cause = "This is a Jupyter notebook, not a Python file. Export it as a .py script."
     elif text.startswith("{\\rtf"):
         cause = "This is rich text, not a Python file. Save it as plain text."
     else:
         return None
-    return Finding(1, SYNTAX_ERROR, cause, code=shortened(text.strip().partition("\n")[0], 70))
+    first_line = text.strip().partition("\n")[0]
+    return Finding(1, SYNTAX_ERROR, cause, code=shortened(first_line, _LONGEST_DOCUMENT_QUOTE))
 
 
-def _cause(error: SyntaxError, lines: list[str], line: int) -> str | None:
+def _likely_cause(error: SyntaxError, lines: list[str], line: int) -> str | None:
+    """Return the most specific cause that fits an error, or None if none does."""
     code = lines[line - 1]
-    if found := re.search(r"invalid (?:non-printable )?character.*U\+([0-9A-F]+)", error.msg):
-        return _strange_character(chr(int(found[1], 16)))
-    if isinstance(error, IndentationError) and (mix := _mixed_indentation(lines, line)):
-        return mix
+    character = re.search(r"invalid (?:non-printable )?character.*U\+([0-9A-F]+)", error.msg)
+    if character:
+        return _strange_character(chr(int(character[1], 16)))
+    if isinstance(error, IndentationError):
+        # Tabs and spaces look alike, so they come before what Python says of the indentation.
+        cause = _mixed_indentation(lines, line)
+        if cause:
+            return cause
     if sys.version_info < (3, 12) and _needs_newer_f_strings(error.msg, code):
         return (
             "Before Python 3.12, the {...} of an f-string cannot hold a backslash or the quote "
             "that encloses the string. Use the other kind of quote, or a variable."
         )
-    bare = re.sub(_STRINGS, "''", code)
-    by_code = (words for pattern, words in _BY_CODE if re.search(pattern, bare))
-    by_message = (words for pattern, words in _BY_MESSAGE if re.search(pattern, error.msg))
-    if error.msg.startswith(("invalid syntax", "expected ':'", "'elif'")):
-        is_else = (
-            error.msg == "invalid syntax" and error.offset != len(code) - len(code.lstrip()) + 1
-        )
-        if (words := next(by_code, None)) and not (is_else and words.startswith("An else")):
-            return words
-    return next(by_message, None)
+    return _cause_in_code(error, code) or _first_match(_BY_MESSAGE, error.msg)
+
+
+def _cause_in_code(error: SyntaxError, code: str) -> str | None:
+    """Return a cause that the line itself shows, if Python's message is a vague one."""
+    if not error.msg.startswith(_VAGUE_MESSAGES):
+        return None
+    cause = _first_match(_BY_CODE, re.sub(_STRING_OR_COMMENT, "''", code))
+    if cause == _MISPLACED_ELSE and error.msg == "invalid syntax":
+        first_column = len(code) - len(code.lstrip()) + 1
+        if error.offset != first_column:
+            return None  # Python accepted the keyword, so the fault is later in the line.
+    return cause
+
+
+def _first_match(causes: list[tuple[str, str]], text: str) -> str | None:
+    for pattern, cause in causes:
+        if re.search(pattern, text):
+            return cause
+    return None
 
 
 def _strange_character(character: str) -> str:
+    """Return advice on a character that Python does not accept outside a string."""
     name = unicodedata.name(character, "control character").lower()
     if "quotation" in name:
         return "These are curly quotes, as word processors make them. Type straight ones: ' or \"."
@@ -97,20 +127,27 @@ def _strange_character(character: str) -> str:
 
 
 def _mixed_indentation(lines: list[str], line: int) -> str | None:
-    """Tabs and spaces look alike, so they come before what Python says of the indentation."""
-    indents: dict[str, int] = {}
+    """Return advice if both tabs and spaces indent the lines from the last def to this one."""
+    tab_line = None
+    spaces_line = None
     for number in range(line, 0, -1):
         code = lines[number - 1]
-        if code.strip() and code[0] not in " \t#":
+        if code.strip() and not code.startswith((" ", "\t", "#")):
             break
-        if code.strip() and not code.lstrip().startswith("#"):
-            indents.setdefault("a tab" if re.match(" *\t", code) else "spaces", number)
-    if len(indents) < 2:
+        if not code.strip() or code.lstrip().startswith("#"):
+            continue
+        if code.lstrip(" ").startswith("\t"):
+            tab_line = tab_line or number
+        else:
+            spaces_line = spaces_line or number
+    if not tab_line or not spaces_line:
         return None
-    tab, spaces = indents["a tab"], indents["spaces"]
-    return f"Line {tab} is indented with a tab, and line {spaces} with spaces. {_SPACES_ONLY}"
+    mix = f"Line {tab_line} is indented with a tab, and line {spaces_line} with spaces."
+    return f"{mix} {_SPACES_ONLY}"
 
 
 def _needs_newer_f_strings(message: str, code: str) -> bool:
-    reuses_quote = re.search(r"""\b[fF](['"])(?:(?!\1).)*\{(?:(?!\1)[^}])*\1.*\}.*\1""", code[:500])
-    return "cannot include a backslash" in message or bool(reuses_quote)
+    """Return whether a line has an f-string that only Python 3.12 and later can read."""
+    if "cannot include a backslash" in message:
+        return True
+    return re.search(_F_STRING_THAT_REUSES_ITS_QUOTE, code[:_LONGEST_SEARCHED]) is not None
