@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -17,10 +17,14 @@ from .validation import AssignmentError, checked_tuple, first_repeat, require, r
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment:
-    """As in `Assignment(title="Homework 4", file="hw4.py", problems=[...])`."""
+    """A set of problems that a learner answers in one file.
+
+    For example, `Assignment(title="Homework 4", file="hw4.py", problems=[...])`.
+    """
 
     title: str
     file: str
+    """The name of the learner's file."""
     problems: Sequence[Problem]
     _: KW_ONLY
     introduction: str = ""
@@ -31,6 +35,7 @@ class Assignment:
     course_modules: Sequence[str] = ()
     """Modules that learners may import but that grading does without; * is a wildcard."""
     seed: int = 0
+    """The seed of the Random that each function of cases is given."""
     starter: str = ""
     """The whole starter file, in place of the one that is made from the problems."""
 
@@ -38,21 +43,29 @@ class Assignment:
         require_types(self, str, "title", "file", "introduction", "starter")
         require_types(self, Rules, "rules")
         require_types(self, int, "seed")
-        is_line = self.title.strip() and printable(self.title) == self.title
-        require(is_line, "title must be one line of text")
+        is_one_line = printable(self.title) == self.title
+        require(self.title.strip() and is_one_line, "title must be one line of text")
         require(
             re.fullmatch(r"\w[\w .-]{0,99}\.py", self.file),
             f"file must be a plain name that ends in .py, such as 'hw4.py', not {self.file!r:.40}",
         )
+        # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             problems=checked_tuple(self.problems, Problem, "problems"),
             introduction=inspect.cleandoc(self.introduction),
             header=checked_tuple(self.header, str, "header"),
             course_modules=checked_tuple(self.course_modules, str, "course_modules"),
         )
+        self._check_problems()
+
+    def _check_problems(self) -> None:
         require(self.problems, "an assignment needs at least one problem")
-        repeat = first_repeat(name for problem in self._with_helpers() for name in problem.names)
+        names: list[str] = []
+        for problem in self._problems_and_helpers():
+            names += problem.names
+        repeat = first_repeat(names)
         require(repeat is None, f"two problems have the name {repeat}")
+        # `choices` is keyed by both labels and names, so they must not clash.
         for problem in self.problems:
             is_name = any(problem.one_of == other.name for other in self.problems)
             require(not is_name, f"one_of takes a shared label, not the name {problem.one_of}")
@@ -61,7 +74,7 @@ class Assignment:
             require(is_alike, f"the problems of one_of={label!r} must be all bonus, or none")
 
     def __getitem__(self, name: str) -> Problem:
-        """The problem of this name."""
+        """Return the problem that has this name or alias."""
         for problem in self.problems:
             if name in problem.names:
                 return problem
@@ -69,32 +82,42 @@ class Assignment:
         raise AssignmentError(f"{self.title} has no problem {name!r}; it has {names}")
 
     def replace(self, **changes: Any) -> "Assignment":
-        """A copy with these changes, as in `hw3b.replace(file="lab5.py")`."""
+        """Return a copy with these changes, as in `hw3b.replace(file="lab5.py")`."""
         return dataclasses.replace(self, **changes)
 
     @property
     def choices(self) -> dict[str, list[Problem]]:
-        """The problems that count once, by their `one_of`; any other stands alone, by its name."""
+        """The problems in sets of which only the best counts, keyed by their `one_of` label.
+
+        A problem without a label is a set of its own, keyed by its name.
+        """
         choices: dict[str, list[Problem]] = {}
         for problem in self.problems:
             choices.setdefault(problem.one_of or problem.name, []).append(problem)
         return choices
 
     def most_points(self, *, bonus: bool) -> float:
-        """The most that the bonus problems, or the others, can earn."""
-        alike = (choice for choice in self.choices.values() if choice[0].bonus == bonus)
-        return round(sum(max(problem.points for problem in choice) for choice in alike), 6)
+        """Return the most that the bonus problems, or else the other problems, can earn."""
+        best_points = []
+        for choice in self.choices.values():
+            if choice[0].bonus == bonus:
+                best_points.append(max(problem.points for problem in choice))
+        return round(sum(best_points), 6)  # So that 0.1 + 0.2 is 0.3.
 
     @cached_property
     def cases(self) -> dict[str, Cases]:
-        """The cases and answers of each problem and helper, made when first needed."""
-        return {problem.name: make_cases(problem, self.seed) for problem in self._with_helpers()}
+        """The cases and answers of each problem and helper by its name, made when first needed."""
+        return {
+            problem.name: make_cases(problem, self.seed) for problem in self._problems_and_helpers()
+        }
 
-    def _with_helpers(self) -> Iterable[Problem]:
-        return (each for problem in self.problems for each in (problem, *problem.helpers))
+    def _problems_and_helpers(self) -> Iterator[Problem]:
+        for problem in self.problems:
+            yield problem
+            yield from problem.helpers
 
 
 def with_cases(assignment: Assignment, cases: dict[str, Cases]) -> Assignment:
-    """Spare an assignment the making of cases that were made elsewhere."""
-    vars(assignment)["cases"] = cases
+    """Give an assignment cases that are already made, so that it does not make them again."""
+    vars(assignment)["cases"] = cases  # This is where cached_property looks first.
     return assignment

@@ -1,4 +1,4 @@
-"""Whether an answer is right."""
+"""Decide whether an answer is right."""
 
 import inspect
 import math
@@ -11,53 +11,68 @@ from .problem import Args, Problem
 
 Comparison = Callable[[Any, Any, Args], bool]
 """Takes the answer, the expected answer and the arguments."""
-_EXACT = {str, int, bool, type(None)}
+_Match = Callable[[Any, Any], bool]
+_EXACT_TYPES = {str, int, bool, type(None)}
+_NUMBER_TYPES = {int, float}
 _RELATIVE_TOLERANCE = 1e-9
-_NUMBERS = {int, float}
 
 
 def same(got: Any, expected: Any, tolerance: float = 0, floats_for_ints: bool = False) -> bool:
-    """Equal in value and in type, at every depth; but 2 will do for 2.0."""
+    """Return whether two plain values are equal in value and in type, at every depth.
+
+    Floats may differ by `tolerance`. 2 will do for 2.0, but 2.0 will do for 2 only with
+    `floats_for_ints`.
+    """
     kind = type(expected)
-    if kind is type(got) and kind in _EXACT:
+    if kind is type(got) and kind in _EXACT_TYPES:
         return bool(got == expected)
-    if {kind, type(got)} <= _NUMBERS and float in (kind, type(got)):
-        return (kind is float or floats_for_ints) and _is_close(got, expected, tolerance)
+    if kind in _NUMBER_TYPES and type(got) in _NUMBER_TYPES:  # At least one is a float.
+        if kind is int and not floats_for_ints:
+            return False
+        return _is_close(got, expected, tolerance)
     if type(got) is not kind:
         return False
 
-    def alike(one: Any, other: Any) -> bool:
-        return same(one, other, tolerance, floats_for_ints)
+    def matches(got_item: Any, expected_item: Any) -> bool:
+        return same(got_item, expected_item, tolerance, floats_for_ints)
 
     if kind in (list, tuple):
-        return len(got) == len(expected) and all(map(alike, got, expected))
+        return len(got) == len(expected) and all(map(matches, got, expected))
+    # Dicts and sets are paired off, because == would take True for 1 and allow no tolerance.
     if kind is dict:
-        return _pair_off(list(got.items()), list(expected.items()), alike)
-    return _pair_off(list(got), list(expected), alike)
+        return _can_pair_off(list(got.items()), list(expected.items()), matches)
+    return _can_pair_off(list(got), list(expected), matches)
 
 
 def any_order(got: Any, expected: Any) -> bool:
-    """For `compare=`: a list or a tuple of the right items, in any order."""
+    """Accept a list or a tuple of the right items in any order. Use it as `compare=any_order`."""
     return _same_in_any_order(got, expected, same)
 
 
 def comparison(problem: Problem, cases: Cases) -> Comparison:
-    def alike(got: Any, expected: Any, args: Args = ()) -> bool:
+    """Return the function that says whether an answer to this problem is right."""
+
+    def matches(got: Any, expected: Any, args: Args = ()) -> bool:
         # A model that gives floats may give a bare 0 for an edge, and then 0.0 is as good.
         return same(got, expected, problem.tolerance, floats_for_ints=cases.has_floats)
 
-    if problem.compare is any_order:
-        return lambda got, expected, args: _same_in_any_order(got, expected, alike)
-    return _own_comparison(problem.compare) if problem.compare else alike
+    if problem.compare is any_order:  # Called as it is, it would not know the tolerance.
+        return lambda got, expected, args: _same_in_any_order(got, expected, matches)
+    if problem.compare:
+        return _authors_comparison(problem.compare)
+    return matches
 
 
-def _own_comparison(compare: Callable[..., object]) -> Comparison:
+def _authors_comparison(compare: Callable[..., object]) -> Comparison:
+    """Wrap an author's `compare=`, which takes (got, expected) or (got, expected, args)."""
     parameters = inspect.signature(compare).parameters.values()
-    takes_args = sum(p.default is p.empty for p in parameters) == 3
+    required = [parameter for parameter in parameters if parameter.default is parameter.empty]
+    takes_args = len(required) == 3
 
     def is_right(got: Any, expected: Any, args: Args) -> bool:
+        values = (got, expected, args) if takes_args else (got, expected)
         try:
-            return bool(compare(*copied((got, expected, args) if takes_args else (got, expected))))
+            return bool(compare(*copied(values)))  # It may change what it is given.
         except Exception:
             return False  # It takes the model's answers, so this one has the wrong shape.
 
@@ -65,32 +80,37 @@ def _own_comparison(compare: Callable[..., object]) -> Comparison:
 
 
 def _is_close(got: float, expected: float, tolerance: float) -> bool:
-    if got == expected or (got != got and expected != expected):
+    are_both_nan = got != got and expected != expected
+    if got == expected or are_both_nan:
         return True
     try:
         return math.isclose(got, expected, rel_tol=_RELATIVE_TOLERANCE, abs_tol=tolerance)
-    except OverflowError:
+    except OverflowError:  # An int too large to be a float.
         return False
 
 
-def _same_in_any_order(got: Any, expected: Any, alike: Callable[[Any, Any], bool]) -> bool:
+def _same_in_any_order(got: Any, expected: Any, matches: _Match) -> bool:
     if type(expected) in (list, tuple) and type(got) is type(expected):
-        return _pair_off(list(got), list(expected), alike)
-    return alike(got, expected)
+        return _can_pair_off(list(got), list(expected), matches)
+    return matches(got, expected)
 
 
-def _pair_off(got: list[Any], expected: list[Any], alike: Callable[[Any, Any], bool]) -> bool:
+def _can_pair_off(got: list[Any], expected: list[Any], matches: _Match) -> bool:
+    """Return whether each expected item has a match of its own, with none left over."""
     if len(got) != len(expected):
         return False
-    # Put in one order first, nearly every item meets its partner at the first try.
-    unpaired = sorted(got, key=_rough_order)
-    for item in sorted(expected, key=_rough_order):
-        partner = next((i for i, other in enumerate(unpaired) if alike(other, item)), None)
-        if partner is None:
+    # With both sorted first, nearly every item meets its partner at the first try.
+    unpaired = sorted(got, key=_sort_key)
+    for item in sorted(expected, key=_sort_key):
+        for index, candidate in enumerate(unpaired):
+            if matches(candidate, item):
+                del unpaired[index]
+                break
+        else:
             return False
-        del unpaired[partner]
     return True
 
 
-def _rough_order(item: Any) -> list[tuple[bool, Any]]:
-    return [(type(leaf) is str, leaf if type(leaf) is str else leaf or 0) for leaf in leaves(item)]
+def _sort_key(item: Any) -> list[tuple[bool, Any]]:
+    """Return a key that can sort any plain values: numbers before strings, and None as 0."""
+    return [(type(leaf) is str, 0 if leaf is None else leaf) for leaf in leaves(item)]

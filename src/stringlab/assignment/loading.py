@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from types import ModuleType, TracebackType
+from types import ModuleType
 from typing import NamedTuple
 
 from .._support.errors import InputError
@@ -22,6 +22,7 @@ from .validation import AssignmentError
 SIZE_LIMIT = 100_000_000
 PACK_SUFFIX = ".pack"
 MAKING_SECONDS = 60.0
+"""How long an author's file may take to run and to make its cases."""
 _MODULE = "stringlab_assignment"
 
 
@@ -31,35 +32,45 @@ class Source(NamedTuple):
     name: str
     data: bytes
     seed: int | None = None
+    """A seed to use in place of the assignment's own."""
 
     @property
     def is_pack(self) -> bool:
-        """Only a .py file is ever run, so a pack that holds code is just a damaged pack."""
+        """Whether this is a pack, which is anything but a .py file.
+
+        Only a .py file is ever run, so a pack that holds code is just a damaged pack.
+        """
         return not self.name.lower().endswith(".py")
 
     def load(self, cases: dict[str, Cases] | None = None) -> Assignment:
-        """The assignment with its cases made, unless they are given. Raises InputError."""
+        """Return the assignment with its cases, which are made now unless they are given.
+
+        Raises InputError if it cannot be used.
+        """
         if self.is_pack:
-            from .packs import unpack
+            from .packs import unpack  # Only here, to keep start-up short.
 
             if self.seed is not None:
                 raise InputError(
                     f"a pack's cases are fixed: another seed needs {self.name}'s source"
                 )
             return unpack(self.data, self.name)
-        with _mistakes_located(self.name):
+        with _running_authors_code(self.name):
             assignment = self._run()
             if self.seed is not None:
                 assignment = assignment.replace(seed=self.seed)
             if cases:
                 return with_cases(assignment, cases)
-            _check_comparisons(assignment)
+            _make_and_check_cases(assignment)
         return assignment
 
     def _run(self) -> Assignment:
+        """Run the author's file, and return the `assignment` that it sets."""
         text, _ = decode_leniently(self.data, self.name)
+        # The solved file and `assignment test` read the models' code from here.
         linecache.cache[self.name] = len(text), None, text.splitlines(keepends=True), self.name
-        module = sys.modules[_MODULE] = ModuleType(_MODULE)
+        module = ModuleType(_MODULE)
+        sys.modules[_MODULE] = module  # An author's dataclasses look for their module here.
         # An author's prints must not end up in a report that a program reads.
         own_builtins = vars(builtins) | {"print": partial(print, file=sys.stderr)}
         vars(module).update(__file__=self.name, __builtins__=own_builtins)
@@ -71,16 +82,20 @@ class Source(NamedTuple):
 
 
 def read_source(path: Path, seed: int | None = None) -> Source:
+    """Read an assignment's .py file or its pack, without running it."""
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the assignment's .py file, or its pack")
     return Source(str(path), read_file(path, SIZE_LIMIT), seed)
 
 
-def _check_comparisons(assignment: Assignment) -> None:
+def _make_and_check_cases(assignment: Assignment) -> None:
+    """Make every case, and require that each `compare=` accepts the model's own answers."""
     for problem in assignment.problems:
-        cases = assignment.cases[problem.name]
+        cases = assignment.cases[problem.name]  # Asking for them makes them.
+        if not problem.compare:
+            continue
         is_right = comparison(problem, cases)
-        if problem.compare and not all(map(is_right, cases.answers, cases.answers, cases.calls)):
+        if not all(map(is_right, cases.answers, cases.answers, cases.calls)):
             raise AssignmentError(
                 f"compare= refuses one of {problem.name}'s own answers, or fails on it. "
                 "It takes (got, expected) or (got, expected, args), and returns True or False",
@@ -89,54 +104,67 @@ def _check_comparisons(assignment: Assignment) -> None:
 
 
 @contextmanager
-def _mistakes_located(file: str) -> Iterator[None]:
-    """Turn whatever goes wrong in an author's code into one message with its line."""
+def _running_authors_code(file: str) -> Iterator[None]:
+    """Limit the time of an author's code, and turn any error in it into a message with its line."""
     timer = threading.Timer(MAKING_SECONDS, _interrupt, [threading.get_ident()])
     if sys.platform != "emscripten":  # It has no threads, and is given no author's code.
         timer.start()
     try:
         yield
     except (Exception, SystemExit, _TooSlow) as error:
-        line = _line_of(error, file)
+        line = _line_at_fault(error, file)
         if line is None and not isinstance(error, InputError | _TooSlow):
             raise  # None of the author's code was running, so the fault is ours.
-        raise AssignmentError(
-            f"{file}{f', line {line}' if line else ''}: {_cause(error)}"
-        ) from None
+        location = f"{file}, line {line}" if line else file
+        raise AssignmentError(f"{location}: {_describe_cause(error)}") from None
     finally:
         timer.cancel()
 
 
 class _TooSlow(BaseException):
-    pass
+    """Stops an author's code. It is no Exception, so their `except Exception` lets it by."""
 
 
 def _interrupt(thread: int) -> None:
+    """Raise _TooSlow in another thread. Unlike SIGALRM, this works on Windows too."""
     import ctypes
 
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_TooSlow))
 
 
-def _line_of(error: BaseException, file: str) -> int | None:
+def _line_at_fault(error: BaseException, file: str) -> int | None:
+    """Return the line of the author's file that an error is about, if there is one."""
     if isinstance(error, SyntaxError) and error.filename == file:
         return error.lineno or 1
-    for each in error.__cause__, error:
-        line, entry = None, each and each.__traceback__
-        while isinstance(entry, TracebackType):
-            line = entry.tb_lineno if entry.tb_frame.f_code.co_filename == file else line
-            entry = entry.tb_next
-        if line:
+    # Where we wrapped the author's error in ours, theirs has the more exact line.
+    line = _innermost_line(error.__cause__, file) or _innermost_line(error, file)
+    if line:
+        return line
+    if isinstance(error, AssignmentError) and error.location:
+        error_file, line = error.location
+        if error_file == file:
             return line
-    place = getattr(error, "place", None)
-    return place[1] if place and place[0] == file else None
+    return None
 
 
-def _cause(error: BaseException) -> str:
+def _innermost_line(error: BaseException | None, file: str) -> int | None:
+    """Return the last line of `file` in an error's traceback."""
+    line = None
+    entry = error.__traceback__ if error else None
+    while entry:
+        if entry.tb_frame.f_code.co_filename == file:
+            line = entry.tb_lineno
+        entry = entry.tb_next
+    return line
+
+
+def _describe_cause(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, _TooSlow):
         return f"still running after {MAKING_SECONDS:g} seconds: is this an endless loop?"
-    cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+    message = error.msg if isinstance(error, SyntaxError) else error
+    cause = f"{type(error).__name__}: {message}"
     if isinstance(error, ModuleNotFoundError):
         return f"{cause}. An assignment is one file, so files beside it cannot be imported"
-    return cause.replace(".__init__()", "()")
+    return cause.replace(".__init__()", "()")  # The author wrote Problem(), not Problem.__init__().

@@ -1,8 +1,11 @@
-"""A pack: an assignment as JSON, with tables of answers in the place of its functions."""
+"""Write and read packs. A pack is an assignment as JSON, with tables in place of its functions.
+
+Users keep packs, so every field is spelt out here: renaming an attribute must not change the
+format. A value that JSON lacks is tagged, as in {"tuple": [1]}; see `_support/plain.py`.
+"""
 
 import json
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._support.encoding import guess_text
@@ -16,30 +19,35 @@ from .rules import Rules, StyleGuide
 from .starter import starter
 from .validation import AssignmentError
 
-FORMAT, VERSION = "stringlab pack", 1
-_ASSIGNMENT_FIELDS = "title", "file", "introduction", "header", "course_modules"
-_PROBLEM_FIELDS = "name", "points", "statement", "aliases", "bonus", "one_of", "tolerance"
+FORMAT = "stringlab pack"
+VERSION = 1
 _RAISES = {"raises": True}
+"""Stands for the answer of a Mistake's function on a case where it raises an exception."""
 _SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError
 
 
 def pack(assignment: Assignment) -> bytes:
-    rules = _fields_of(assignment.rules)
-    rules["style"] = assignment.rules.style and _fields_of(assignment.rules.style)
+    """Return the bytes of an assignment's pack, which holds none of its code."""
     content = {
         "format": FORMAT,
         "version": VERSION,
-        **{name: getattr(assignment, name) for name in _ASSIGNMENT_FIELDS},
+        "title": assignment.title,
+        "file": assignment.file,
+        "introduction": assignment.introduction,
+        "header": assignment.header,
+        "course_modules": assignment.course_modules,
         "starter": starter(assignment),
-        "rules": rules,
-        "problems": [_packed(problem, assignment) for problem in assignment.problems],
+        "rules": _pack_rules(assignment.rules),
+        "problems": [_pack_problem(problem, assignment) for problem in assignment.problems],
     }
     return json.dumps(content, separators=(",", ":")).encode() + b"\n"
 
 
 def unpack(data: bytes, name: str) -> Assignment:
+    """Return the assignment that a pack holds, or raise an InputError that names the file."""
     content = _read_json(data)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
+        # The format's name comes first in a pack, so a download that was cut short still has it.
         if FORMAT.encode() in data[:100]:
             raise InputError(f"{name} is a damaged pack, or only part of one: fetch it again")
         raise InputError(f"{name} is not a pack, and an assignment's own file must end in .py")
@@ -47,9 +55,90 @@ def unpack(data: bytes, name: str) -> Assignment:
         found = f"version {content.get('version')!r:.20}"
         raise InputError(f"{name} is a pack of {found}, not {VERSION}: update stringlab to open it")
     try:
-        return _unpacked_assignment(content)
+        return _unpack_assignment(content)
     except _SIGNS_OF_DAMAGE as error:
         raise InputError(f"{name} is a damaged pack ({error!s:.100}): fetch it again") from None
+
+
+def _pack_rules(rules: Rules) -> dict[str, Any]:
+    style = None
+    if rules.style:
+        style = {
+            "names": rules.style.names,
+            "longest_function": rules.style.longest_function,
+            "most": rules.style.most,
+            "skip": rules.style.skip,
+        }
+    return {
+        "allow_lists": rules.allow_lists,
+        "allow_recursion": rules.allow_recursion,
+        "banned": rules.banned,
+        "cost": rules.cost,
+        "allow_top_level_code": rules.allow_top_level_code,
+        "longest_line": rules.longest_line,
+        "style": style,
+    }
+
+
+def _pack_problem(problem: Problem, assignment: Assignment) -> dict[str, Any]:
+    """Return a problem as JSON data. Examples, groups and mistakes hold indexes into "calls"."""
+    if problem.compare not in (None, any_order):
+        raise AssignmentError(
+            f"{problem.name} has its own compare=, which is code, and a pack holds none. "
+            "Use compare=any_order or tolerance=, or leave that problem out of the pack"
+        )
+    cases = assignment.cases[problem.name]
+    return {
+        "name": problem.name,
+        "points": problem.points,
+        "statement": problem.statement,
+        "aliases": problem.aliases,
+        "bonus": problem.bonus,
+        "one_of": problem.one_of,
+        "tolerance": problem.tolerance,
+        "signature": problem.signature,
+        "any_order": problem.compare is any_order,
+        "calls": [_tag(list(args)) for args in cases.calls],
+        "answers": _tag(cases.answers),
+        "examples": cases.examples,
+        "groups": [
+            [group.name, group.points, indexes]
+            for group, indexes in zip(problem.groups, cases.groups, strict=True)
+        ],
+        "mistakes": [
+            [mistake.hint, _wrong_answers(mistake, cases)] for mistake in problem.mistakes
+        ],
+        "traits": [[trait.words, _trait_bits(trait, cases)] for trait in problem.traits],
+        "helpers": [_pack_problem(helper, assignment) for helper in problem.helpers],
+    }
+
+
+def _wrong_answers(mistake: Mistake, cases: Cases) -> list[list[Any]]:
+    """Return [index, answer] for each case where a mistake's answer is not the model's."""
+    wrong_answers = []
+    for index, (args, expected) in enumerate(zip(cases.calls, cases.answers, strict=True)):
+        try:
+            answer = copied(call_on_copy(mistake.function, args))
+            if not same(answer, expected):
+                wrong_answers.append([index, _tag(answer)])
+        except Exception:
+            wrong_answers.append([index, _RAISES])
+    return wrong_answers
+
+
+def _trait_bits(trait: Trait, cases: Cases) -> str:
+    """Return one digit for each case: 1 if the trait holds for it, and 0 if not."""
+    return "".join("1" if holds(trait.test, args) else "0" for args in cases.calls)
+
+
+def _tag(value: object) -> Any:
+    """Turn plain data into JSON data, in which tuples, sets and dicts are tagged."""
+    return json.loads(to_json(value))
+
+
+def _untag(value: Any) -> Any:
+    """Undo `_tag`."""
+    return json.loads(json.dumps(value), object_hook=untagged)
 
 
 def _read_json(data: bytes) -> Any:
@@ -65,102 +154,101 @@ def _read_json(data: bytes) -> Any:
         return None
 
 
-def _fields_of(settings: Any) -> dict[str, Any]:
-    return {field.name: getattr(settings, field.name) for field in fields(settings)}
-
-
-def _packed(problem: Problem, assignment: Assignment) -> dict[str, Any]:
-    if problem.compare not in (None, any_order):
-        raise AssignmentError(
-            f"{problem.name} has its own compare=, which is code, and a pack holds none. "
-            "Use compare=any_order or tolerance=, or leave that problem out of the pack"
-        )
-    cases = assignment.cases[problem.name]
-    return {
-        **{name: getattr(problem, name) for name in _PROBLEM_FIELDS},
-        "signature": problem.signature,
-        "any_order": problem.compare is any_order,
-        "calls": [_tagged(list(args)) for args in cases.calls],
-        "answers": _tagged(cases.answers),
-        "examples": cases.examples,
-        "groups": [
-            [group.name, group.points, places]
-            for group, places in zip(problem.groups, cases.groups, strict=True)
-        ],
-        "mistakes": [[hint, _departures(function, cases)] for function, hint in problem.mistakes],
-        "traits": [
-            [words, "".join("1" if holds(test, args) else "0" for args in cases.calls)]
-            for test, words in problem.traits
-        ],
-        "helpers": [_packed(helper, assignment) for helper in problem.helpers],
-    }
-
-
-def _tagged(value: object) -> Any:
-    return json.loads(to_json(value))
-
-
-def _departures(mistaken: Callable[..., object], cases: Cases) -> list[list[Any]]:
-    """Where a mistake's answers differ from the model's."""
-    departures = []
-    for place, (args, expected) in enumerate(zip(cases.calls, cases.answers, strict=True)):
-        try:
-            if not same(answer := copied(call_on_copy(mistaken, args)), expected):
-                departures.append([place, _tagged(answer)])
-        except Exception:
-            departures.append([place, _RAISES])
-    return departures
-
-
-def _unpacked_assignment(content: dict[str, Any]) -> Assignment:
-    style = content["rules"]["style"]
+def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
     assignment = Assignment(
-        **{name: content[name] for name in (*_ASSIGNMENT_FIELDS, "starter")},
-        rules=Rules(**content["rules"] | {"style": style and StyleGuide(**style)}),
-        problems=list(map(_unpacked, content["problems"])),
+        title=packed["title"],
+        file=packed["file"],
+        introduction=packed["introduction"],
+        header=packed["header"],
+        course_modules=packed["course_modules"],
+        starter=packed["starter"],
+        rules=_unpack_rules(packed["rules"]),
+        problems=[_unpack_problem(problem) for problem in packed["problems"]],
     )
     return with_cases(assignment, assignment.cases)  # Made now, so that damage shows now.
 
 
-def _unpacked(packed: dict[str, Any]) -> Problem:
-    calls = [tuple(args) for args in _untagged(packed["calls"])]
-    answers = _untagged(packed["answers"])
-    places = {case_key(args): place for place, args in enumerate(calls)}
-    if not len(places) == len(answers) == len(calls):
+def _unpack_rules(packed: dict[str, Any]) -> Rules:
+    style = None
+    if packed["style"] is not None:
+        style = StyleGuide(
+            names=packed["style"]["names"],
+            longest_function=packed["style"]["longest_function"],
+            most=packed["style"]["most"],
+            skip=packed["style"]["skip"],
+        )
+    return Rules(
+        allow_lists=packed["allow_lists"],
+        allow_recursion=packed["allow_recursion"],
+        banned=packed["banned"],
+        cost=packed["cost"],
+        allow_top_level_code=packed["allow_top_level_code"],
+        longest_line=packed["longest_line"],
+        style=style,
+    )
+
+
+def _unpack_problem(packed: dict[str, Any]) -> Problem:
+    """Return a Problem whose model, mistakes and traits look their answers up in tables."""
+    calls = [tuple(args) for args in _untag(packed["calls"])]
+    answers = _untag(packed["answers"])
+    index_of_case = {case_key(args): index for index, args in enumerate(calls)}
+    if not len(index_of_case) == len(answers) == len(calls):
         raise ValueError("its cases and answers do not pair up")
 
-    def table(values: Any) -> Callable[..., Any]:
-        def look_up(*args: Any) -> Any:
-            value = values[places[case_key(args)]]
-            if value is _RAISES:
-                raise NotPlainError
-            return value
-
-        return look_up
-
-    def mistaken_answers(departures: list[list[Any]]) -> list[Any]:
-        wrong = {i: _RAISES if a == _RAISES else _untagged(a) for i, a in departures}
-        return [wrong.get(place, answer) for place, answer in enumerate(answers)]
+    groups = []
+    for name, points, indexes in packed["groups"]:
+        groups.append(Group(name, points, [calls[index] for index in indexes]))
+    mistakes = []
+    for hint, wrong_answers in packed["mistakes"]:
+        mistaken_answers = _with_wrong_answers(answers, wrong_answers)
+        mistakes.append(Mistake(_table_function(mistaken_answers, index_of_case), hint))
+    traits = []
+    for words, bits in packed["traits"]:
+        truths = [bit == "1" for bit in bits]
+        traits.append(Trait(_table_function(truths, index_of_case), words))
 
     problem = Problem(
-        table(answers),
-        **{name: packed[name] for name in _PROBLEM_FIELDS},
+        _table_function(answers, index_of_case),
+        name=packed["name"],
+        points=packed["points"],
+        statement=packed["statement"],
+        aliases=packed["aliases"],
+        bonus=packed["bonus"],
+        one_of=packed["one_of"],
+        tolerance=packed["tolerance"],
         compare=any_order if packed["any_order"] else None,
         cases=calls,
-        size=table(range(len(calls))),
-        examples=[calls[place] for place in packed["examples"]],
-        groups=[Group(name, n, [calls[i] for i in among]) for name, n, among in packed["groups"]],
-        mistakes=[Mistake(table(mistaken_answers(d)), hint) for hint, d in packed["mistakes"]],
-        traits=[
-            Trait(table([bit == "1" for bit in bits]), words) for words, bits in packed["traits"]
-        ],
-        helpers=list(map(_unpacked, packed["helpers"])),
+        # With its index as its size, each case stays where the author's `size` put it.
+        size=_table_function(range(len(calls)), index_of_case),
+        examples=[calls[index] for index in packed["examples"]],
+        groups=groups,
+        mistakes=mistakes,
+        traits=traits,
+        helpers=[_unpack_problem(helper) for helper in packed["helpers"]],
     )
-    signature = vars(problem)["signature"] = packed["signature"]
+    signature = packed["signature"]
     if not (signature.startswith(f"{problem.name}(") and signature.isprintable()):
         raise ValueError(f"{signature!r:.40} is not the signature of {problem.name}")
+    vars(problem)["signature"] = signature  # Otherwise it would be the table function's (*args).
     return problem
 
 
-def _untagged(value: Any) -> Any:
-    return json.loads(json.dumps(value), object_hook=untagged)
+def _with_wrong_answers(answers: list[Any], wrong_answers: list[list[Any]]) -> list[Any]:
+    """Return a mistake's answer to every case, given those that are not the model's."""
+    wrong_at = {}
+    for index, answer in wrong_answers:
+        wrong_at[index] = _RAISES if answer == _RAISES else _untag(answer)
+    return [wrong_at.get(index, answer) for index, answer in enumerate(answers)]
+
+
+def _table_function(values: Sequence[Any], index_of_case: dict[bytes, int]) -> Callable[..., Any]:
+    """Return a function that takes a case's arguments and gives that case's item of `values`."""
+
+    def look_up(*args: Any) -> Any:
+        value = values[index_of_case[case_key(args)]]
+        if value is _RAISES:
+            raise NotPlainError  # A pack does not say which exception it was.
+        return value
+
+    return look_up

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from .validation import (
-    callers_place,
+    callers_location,
     checked_tuple,
     first_repeat,
     is_amount,
@@ -20,13 +20,15 @@ from .validation import (
 )
 
 Args: TypeAlias = tuple[Any, ...]
+"""The arguments of one call."""
 CaseSource: TypeAlias = Callable[[Random], Iterable[Args]] | Iterable[Args]
+"""Cases, or a function that takes a seeded Random and gives them."""
 PLACEHOLDER = 42
 """What a function returns in the starter file."""
 
 
 class Mistake(NamedTuple):
-    """A wrong answer. Its hint is for a function that gives the same answers on every case."""
+    """A known wrong solution, with a hint for a learner who gives its answers on every case."""
 
     function: Callable[..., object]
     hint: str
@@ -45,7 +47,7 @@ class Group(NamedTuple):
     name: str
     points: float
     cases: CaseSource | None = None
-    """None for the problem's examples."""
+    """The group's cases. None stands for the problem's examples."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,19 +67,23 @@ class Problem:
     cases: CaseSource = ()
     """Argument tuples, or a function that takes a seeded Random and gives them."""
     name: str = ""
+    """The function's name, if it is not the model's."""
     statement: str = ""
+    """Markdown, in place of the model's docstring."""
     aliases: Sequence[str] = ()
+    """Other names that a learner may give the function."""
     bonus: bool = False
     one_of: str = ""
     """Of the problems that share this label, only the best counts."""
     groups: Sequence[Group] = ()
     tolerance: float = 1e-6
+    """How far a float may be from the expected one."""
     compare: Callable[..., object] | None = None
     """Takes (got, expected) or (got, expected, args), and says whether the answer is right."""
     valid: Callable[..., object] | None = None
     """Whether the statement allows an input. With it, a failing input is shrunk."""
     smaller: Callable[..., Iterable[Args]] | None = None
-    """Allowed inputs that are a step simpler than this one, boldest first."""
+    """Allowed inputs that are a step simpler than this one, the biggest steps first."""
     size: Callable[..., Any] | None = None
     """A key that puts the inputs that are easiest to read first."""
     mistakes: Sequence[Mistake] = ()
@@ -94,7 +100,7 @@ class Problem:
         require_types(self, bool, "bonus")
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
-            place=callers_place(),
+            location=callers_location(),
             name=self.name or self.model.__name__,
             statement=inspect.cleandoc(self.statement or self.model.__doc__ or ""),
             examples=checked_tuple(self.examples, object, "examples"),
@@ -119,21 +125,35 @@ class Problem:
             value = getattr(self, field)
             require(value is None or callable(value), f"{field} must be a function")
         for function, words in *self.mistakes, *self.traits:
-            is_in_order = callable(function) and isinstance(words, str)
-            require(is_in_order, "a Mistake or a Trait takes a function first, and then its words")
+            is_well_formed = callable(function) and isinstance(words, str)
+            require(
+                is_well_formed, "a Mistake or a Trait takes a function first, and then its words"
+            )
             require_writable(words, "a Mistake or a Trait")
         for example in self.examples:
             require(type(example) is tuple, not_a_case(example))
         require(self.examples or self.cases or self.groups, f"{self.name} needs examples or cases")
-        shared = sum(group.points for group in self.groups)
+        self._check_groups()
+
+    def _check_groups(self) -> None:
+        worth = sum(group.points for group in self.groups)
         require(
-            round(shared, 6) <= self.points,
-            f"the groups of {self.name} are worth {shared:g}, more than its {self.points:g} points",
+            round(worth, 6) <= self.points,
+            f"the groups of {self.name} are worth {worth:g}, more than its {self.points:g} points",
         )
         repeat = first_repeat(group.name for group in self.groups)
         require(repeat is None, f"{self.name} has two groups named {repeat!r}")
-        if not all(group.cases or self.examples for group in self.groups):
-            require(False, f"a Group without cases stands for the examples; {self.name} has none")
+        for group in self.groups:
+            require(
+                group.cases or self.examples,
+                f"a Group without cases stands for the examples; {self.name} has none",
+            )
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """The file and line where the author wrote this problem; the same as `location`."""
+        location: tuple[str, int] = vars(self)["location"]
+        return location
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -142,27 +162,33 @@ class Problem:
 
     @cached_property
     def signature(self) -> str:
-        """As in 'playPoker(deck, players)'."""
-        signature = inspect.signature(self.model)
-        bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
-        return self.name + str(inspect.Signature(bare))
+        """The name and parameters, without annotations, as in 'playPoker(deck, players)'."""
+        parameters = inspect.signature(self.model).parameters.values()
+        unannotated = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+        return self.name + str(inspect.Signature(unannotated))
 
     def replace(self, **changes: Any) -> "Problem":
-        """A copy with these changes, as in `problem.replace(points=20)`."""
+        """Return a copy with these changes, as in `problem.replace(points=20)`."""
         return dataclasses.replace(self, **changes)
 
 
 def not_a_case(value: object) -> str:
+    """Return the message for a value that was given as a case but is not a tuple."""
     shown = f"{value!r:.60}"
     return f"a case is a tuple of arguments, and {shown} is not: for one argument, write ({shown},)"
 
 
 def _repeatable(cases: CaseSource) -> CaseSource:
-    return cases if callable(cases) else checked_tuple(cases, object, "cases")  # type: ignore[arg-type]
+    """Return the cases in a form that can be read twice, as a generator object cannot."""
+    if callable(cases):
+        return cases
+    return checked_tuple(cases, object, "cases")  # type: ignore[arg-type]
 
 
 def _checked_group(group: Group) -> Group:
-    is_in_order = isinstance(group.name, str) and is_amount(group.points)
-    require(is_in_order, "a Group takes a name, and then its points")
+    is_well_formed = isinstance(group.name, str) and is_amount(group.points)
+    require(is_well_formed, "a Group takes a name, and then its points")
     require_writable(group.name, "a Group's name")
-    return group if group.cases is None else group._replace(cases=_repeatable(group.cases))
+    if group.cases is None:
+        return group
+    return group._replace(cases=_repeatable(group.cases))

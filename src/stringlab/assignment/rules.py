@@ -9,17 +9,28 @@ from typing import Any, Literal
 from .validation import checked_tuple, is_amount, require, require_types, require_writable
 
 COSTLY_RULES = "list", "recursion", "banned-token"
+"""The rules that take points from a problem that breaks them."""
 BANNABLE_KEYWORDS = (
     "and assert break class continue del for global if import in is lambda nonlocal not or pass "
     "raise try while with yield"
 ).split()
 BANNABLE_SIGNS = [*"+ - * / // % ** << >> & | ^ ~ :=".split(), "{ }"]
 STYLE_POINTS = {
-    **dict.fromkeys(["no-comments", "no-tests", "no-helpers"], 5),
-    **dict.fromkeys(["missing-name", "naming", "long-function", "numbered-variables"], 2),
-    **dict.fromkeys(["magic-number", "global-variable", "duplicate-code", "dead-code"], 2),
-    **dict.fromkeys(["missing-elif", "whitespace"], 2),
+    "no-comments": 5,
+    "no-tests": 5,
+    "no-helpers": 5,
+    "missing-name": 2,
+    "naming": 2,
+    "long-function": 2,
+    "numbered-variables": 2,
+    "magic-number": 2,
+    "global-variable": 2,
+    "duplicate-code": 2,
+    "dead-code": 2,
+    "missing-elif": 2,
+    "whitespace": 2,
 }
+"""Every style rule, with what breaking it costs. `statement.py` has the words for each."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -27,7 +38,9 @@ class StyleGuide:
     """How style is estimated. The estimate stands beside the score, and is not subtracted."""
 
     names: Literal["snake_case", "camelCase"] | None = None
+    """How names must be written. None allows either way."""
     longest_function: int = 20
+    """The most lines that a function may have."""
     most: int = 10
     """The largest deduction."""
     skip: Collection[str] = ()
@@ -44,7 +57,10 @@ class StyleGuide:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Rules:
-    """As in `Rules(allow_recursion=False, banned=["sorted", "while"], cost=0.5)`."""
+    """What a learner may not use, and what using it costs.
+
+    For example, `Rules(allow_recursion=False, banned=["sorted", "while"], cost=0.5)`.
+    """
 
     allow_lists: bool = True
     allow_recursion: bool = True
@@ -62,6 +78,7 @@ class Rules:
         require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
         advice = self.banned if isinstance(self.banned, Mapping) else {}
         tokens = checked_tuple(self.banned, str, "banned")
+        # It is frozen, so the tidied form, always a dict, goes straight into its own dict.
         vars(self).update(banned={token: _sentence(advice.get(token, "")) for token in tokens})
         for token in tokens:
             is_word = token.isidentifier() and not keyword.iskeyword(token)
@@ -70,8 +87,13 @@ class Rules:
                 f"{token!r} cannot be banned: give a bare name, such as 'sort', or one of "
                 + " ".join(BANNABLE_KEYWORDS + BANNABLE_SIGNS),
             )
-        for rule in self.cost if isinstance(self.cost, Mapping) else ():
-            require(rule in COSTLY_RULES, f"cost is for {', '.join(COSTLY_RULES)}, not {rule!r}")
+        self._check_cost()
+
+    def _check_cost(self) -> None:
+        if isinstance(self.cost, Mapping):
+            known = ", ".join(COSTLY_RULES)
+            for rule in self.cost:
+                require(rule in COSTLY_RULES, f"cost is for {known}, not {rule!r}")
         for share in map(self.cost_of, COSTLY_RULES):
             require(
                 is_amount(share) and share <= 1,
@@ -80,19 +102,22 @@ class Rules:
 
     @property
     def bans(self) -> dict[str, str]:
-        """Each banned token with its advice. A ban on lists takes in the name `list`."""
+        """Each banned token with its advice. Where lists are not allowed, `list` is among them."""
         implied = {} if self.allow_lists else {"list": "Keep the values in a string or variables."}
         return implied | dict(self.banned)  # type: ignore[arg-type]
 
     def cost_of(self, rule: str) -> float:
-        return self.cost.get(rule, 1) if isinstance(self.cost, Mapping) else self.cost
+        """Return the share of a problem's points, from 0 to 1, that breaking this rule takes."""
+        if isinstance(self.cost, Mapping):
+            return self.cost.get(rule, 1)
+        return self.cost
 
     def replace(self, **changes: Any) -> "Rules":
-        """A copy with these changes, as in `rules.replace(allow_lists=True)`."""
+        """Return a copy with these changes, as in `rules.replace(allow_lists=True)`."""
         return dataclasses.replace(self, **changes)
 
     def allowing(self, *tokens: str) -> "Rules":
-        """A copy in which these tokens are no longer banned."""
+        """Return a copy in which these tokens are no longer banned."""
         _require_words(tokens)
         for token in tokens:
             require(token != "list" or token in self.banned, "to allow list, set allow_lists=True")
@@ -101,16 +126,21 @@ class Rules:
         return self.replace(banned={token: self.bans[token] for token in kept})
 
     def banning(self, *tokens: str) -> "Rules":
-        """A copy in which these tokens are banned too."""
+        """Return a copy in which these tokens are banned too."""
         _require_words(tokens)
-        return self.replace(banned={t: self.bans.get(t, "") for t in [*self.banned, *tokens]})
+        banned = {token: self.bans.get(token, "") for token in [*self.banned, *tokens]}
+        return self.replace(banned=banned)
 
 
 def _require_words(tokens: tuple[object, ...]) -> None:
-    require(all(isinstance(t, str) for t in tokens), "give the tokens one by one, as in ('a', 'b')")
+    for token in tokens:
+        require(isinstance(token, str), "give the tokens one by one, as in ('a', 'b')")
 
 
 def _sentence(advice: object) -> str:
+    """Return the advice with a full stop at its end, if it needs one."""
     text = str(advice).strip()
     require_writable(text, "banned")
-    return text + "." if text[-1:].isalnum() or text.endswith(")") else text
+    if text[-1:].isalnum() or text.endswith(")"):
+        return text + "."
+    return text

@@ -1,4 +1,4 @@
-"""Inputs that are a step simpler than a given one, and that the statement allows."""
+"""Find inputs that are a step simpler than a given one, and that the statement allows."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,14 +10,20 @@ from .cases import call_on_copy
 from .problem import Args, Problem
 
 _MOST_CANDIDATES = 5000
+_LARGEST_FLOAT = 1e300
+"""Below this, a float is neither inf nor nan, so it can be rounded."""
 
 
 def simpler_inputs(problem: Problem, args: Args) -> Iterator[Args]:
-    """None at all, unless the author has said which inputs are allowed."""
+    """Yield the allowed inputs that are a step simpler than `args`, the biggest steps first.
+
+    There are none unless the author has said which are allowed, with `smaller` or `valid`.
+    """
+    candidates: Iterator[Args]
     if problem.smaller:
         candidates = map(copied, call_on_copy(problem.smaller, args))
     elif problem.valid:
-        candidates = _simpler_args(args)  # type: ignore[assignment]
+        candidates = _simpler_args(args)
     else:
         return
     for candidate in islice(candidates, _MOST_CANDIDATES):
@@ -27,7 +33,7 @@ def simpler_inputs(problem: Problem, args: Args) -> Iterator[Args]:
 
 
 def cuts(length: int) -> Iterator[tuple[int, int]]:
-    """The start and end of each stretch to try deleting: halves, then quarters, down to one."""
+    """Yield the start and end of each stretch to try deleting: halves, quarters, down to one."""
     width = max(length // 2, 1)
     while width:
         for start in range(0, length, width):
@@ -36,52 +42,86 @@ def cuts(length: int) -> Iterator[tuple[int, int]]:
 
 
 def _simpler_args(args: Args) -> Iterator[Args]:
-    yield from _with_one_simpler(args)
-    # Arguments that must stay of one length, and values that must stay equal, change together.
-    lengths = [len(arg) if type(arg) in (str, list) else None for arg in args]
-    for size in dict.fromkeys(size for size in lengths if size and lengths.count(size) > 1):
-        for start, end in cuts(size):
-            pairs = zip(args, lengths, strict=True)
-            yield tuple(arg[:start] + arg[end:] if n == size else arg for arg, n in pairs)
+    yield from _with_one_item_simpler(args)
+    yield from _with_equal_lengths_cut(args)
+    yield from _with_equal_ints_simpler(args)
+
+
+def _with_one_item_simpler(items: Any) -> Iterator[Any]:
+    for index, item in enumerate(items):
+        for simpler in _simpler(item):
+            yield type(items)([*items[:index], simpler, *items[index + 1 :]])
+
+
+def _with_equal_lengths_cut(args: Args) -> Iterator[Args]:
+    """Cut the same stretch from arguments of one length, which may have to stay of one length."""
+    lengths = [len(arg) if type(arg) in (str, list) else 0 for arg in args]
+    for length in dict.fromkeys(lengths):
+        if length == 0 or lengths.count(length) == 1:
+            continue
+        for start, end in cuts(length):
+            shorter = list(args)
+            for index, arg in enumerate(args):
+                if lengths[index] == length:
+                    shorter[index] = arg[:start] + arg[end:]
+            yield tuple(shorter)
+
+
+def _with_equal_ints_simpler(args: Args) -> Iterator[Args]:
+    """Change every copy of a repeated int at once, as the copies may have to stay equal."""
     numbers = [leaf for leaf in leaves(args) if type(leaf) is int]
-    for number in sorted({number for number in numbers if numbers.count(number) > 1}):
-        yield from (_substituted(args, number, simpler) for simpler in _simpler(number))
+    repeated = {number for number in numbers if numbers.count(number) > 1}
+    for number in sorted(repeated):
+        for simpler in _simpler_ints(number):
+            yield _with_int_replaced(args, number, simpler)
+
+
+def _with_int_replaced(value: Any, old: int, new: int) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(_with_int_replaced(item, old, new) for item in value)
+    if type(value) is int and value == old:
+        return new
+    return value
 
 
 def _simpler(value: Any) -> Iterator[Any]:
-    """Always of the same type. A tuple is a record, so it keeps its length."""
+    """Yield values of the same type that are a step simpler."""
     kind = type(value)
     if kind is int:
-        sign = -1 if value < 0 else 1
-        nearer = [
-            0,
-            1,
-            abs(value),
-            sign * (abs(value) // 10),
-            sign * (abs(value) // 2),
-            value - sign,
-        ]
-        yield from (n for n in dict.fromkeys(nearer) if (abs(n), n < 0) < (abs(value), value < 0))
-    elif kind is float and abs(value) < 1e300:
-        rounder = dict.fromkeys([0.0, 1.0, float(int(value)), round(value, 1), abs(value)])
-        yield from (n for n in rounder if (len(repr(n)), abs(n)) < (len(repr(value)), abs(value)))
-    elif kind in (str, list):
-        yield from (value[:start] + value[end:] for start, end in cuts(len(value)))
-    if kind in (list, tuple):
-        yield from _with_one_simpler(value)
+        yield from _simpler_ints(value)
+    elif kind is float and abs(value) < _LARGEST_FLOAT:
+        yield from _simpler_floats(value)
+    elif kind is str:
+        yield from _shorter(value)
+    elif kind is list:
+        yield from _shorter(value)
+        yield from _with_one_item_simpler(value)
+    elif kind is tuple:  # A tuple is a record, so it keeps its length.
+        yield from _with_one_item_simpler(value)
     elif kind is set:
         yield from map(set, _simpler(sorted(value, key=repr)))
     elif kind is dict:
         yield from map(dict, _simpler(list(value.items())))
 
 
-def _with_one_simpler(items: Any) -> Iterator[Any]:
-    for index, item in enumerate(items):
-        for simpler in _simpler(item):
-            yield type(items)([*items[:index], simpler, *items[index + 1 :]])
+def _shorter(items: Any) -> Iterator[Any]:
+    for start, end in cuts(len(items)):
+        yield items[:start] + items[end:]
 
 
-def _substituted(value: Any, old: int, new: int) -> Any:
-    if type(value) in (list, tuple):
-        return type(value)(_substituted(item, old, new) for item in value)
-    return new if type(value) is int and value == old else value
+def _simpler_ints(value: int) -> Iterator[int]:
+    """Yield ints that are nearer to 0, or as near but no longer negative."""
+    sign = -1 if value < 0 else 1
+    size = abs(value)
+    candidates = [0, 1, size, sign * (size // 10), sign * (size // 2), value - sign]
+    for candidate in dict.fromkeys(candidates):
+        if (abs(candidate), candidate < 0) < (size, value < 0):
+            yield candidate
+
+
+def _simpler_floats(value: float) -> Iterator[float]:
+    """Yield floats that are shorter to write, or as short and nearer to 0."""
+    candidates = [0.0, 1.0, float(int(value)), round(value, 1), abs(value)]
+    for candidate in dict.fromkeys(candidates):
+        if (len(repr(candidate)), abs(candidate)) < (len(repr(value)), abs(value)):
+            yield candidate

@@ -1,10 +1,9 @@
-"""An assignment as Markdown: the author's words, with its points, examples and rules."""
+"""Write an assignment as Markdown: the author's words, with its points, examples and rules."""
 
 import textwrap
 from collections.abc import Iterator
 
 from .._support.plain import shown, shown_call
-from .._support.text import counted
 from .assignment import Assignment
 from .comparing import any_order
 from .problem import Problem
@@ -15,19 +14,20 @@ _NO_COST = " The grader reports this, but takes no points."
 
 
 def statement(assignment: Assignment) -> str:
-    problems = (problem_statement(problem, assignment) for problem in assignment.problems)
-    return _joined([overview(assignment), *problems])
+    """Return the whole statement: the overview, and then each problem."""
+    problems = [problem_statement(problem, assignment) for problem in assignment.problems]
+    return _join_blocks([overview(assignment), *problems])
 
 
 def overview(assignment: Assignment) -> str:
-    """All that holds for every problem."""
-    return _joined(
+    """Return the part of the statement that holds for every problem: points, rules and style."""
+    return _join_blocks(
         [
             f"# {assignment.title}",
             assignment.introduction,
             _fill(f"Write your functions in `{assignment.file}`. Each returns its answer."),
             "## Points",
-            _bullets([_worth(choice) for choice in assignment.choices.values()]),
+            _bullets([_describe_choice(choice) for choice in assignment.choices.values()]),
             _fill(
                 f"{total(assignment)} A problem earns its full points only if it passes every case."
             ),
@@ -37,31 +37,44 @@ def overview(assignment: Assignment) -> str:
 
 
 def problem_statement(problem: Problem, assignment: Assignment) -> str:
+    """Return one problem's section: its heading, the author's words and the examples."""
     cases = assignment.cases[problem.name]
-    examples = [
-        f">>> {shown_call(problem.name, cases.calls[place])}\n{shown(cases.answers[place])}"
-        for place in cases.examples
+    worth = _points(problem.points)
+    if problem.bonus:
+        worth += ", bonus"
+    blocks = [
+        f"## `{problem.signature}` ({worth})",
+        problem.statement,
+        _fill(" ".join(_how_it_is_marked(problem, cases.has_floats))),
     ]
-    worth = _points(problem.points) + (", bonus" if problem.bonus else "")
-    return _joined(
-        [
-            f"## `{problem.signature}` ({worth})",
-            problem.statement,
-            _fill(" ".join(_how_it_is_marked(problem, cases.has_floats))),
-            "Examples:\n\n```python\n" + "\n".join(examples) + "\n```" if examples else "",
-        ]
-    )
+    if cases.examples:
+        lines = ["```python"]
+        for index in cases.examples:
+            lines.append(f">>> {shown_call(problem.name, cases.calls[index])}")
+            lines.append(shown(cases.answers[index]))
+        lines.append("```")
+        blocks += ["Examples:", "\n".join(lines)]
+    return _join_blocks(blocks)
 
 
 def rules_statement(assignment: Assignment) -> str:
+    """Return the sections on rules and style, or "" if the assignment has neither."""
+    blocks = []
     rules = list(_rules(assignment.rules))
-    style = assignment.rules.style
-    return _joined(
-        [
-            "## Rules\n\n" + _bullets(rules) if rules else "",
-            "## Style\n\n" + _style(style, assignment) if style else "",
-        ]
-    )
+    if rules:
+        blocks += ["## Rules", _bullets(rules)]
+    if assignment.rules.style:
+        blocks += ["## Style", _style(assignment.rules.style, assignment)]
+    return _join_blocks(blocks)
+
+
+def total(assignment: Assignment) -> str:
+    """Return the sentence that gives full marks, and the bonus if there is one."""
+    most = assignment.most_points(bonus=False)
+    bonus = assignment.most_points(bonus=True)
+    if bonus:
+        return f"Full marks are {most:g}, and the bonus adds up to {bonus:g}."
+    return f"Full marks are {most:g}."
 
 
 def _how_it_is_marked(problem: Problem, has_floats: bool) -> Iterator[str]:
@@ -70,22 +83,22 @@ def _how_it_is_marked(problem: Problem, has_floats: bool) -> Iterator[str]:
     elif has_floats and problem.tolerance and not problem.compare:
         yield f"A float may be off by {problem.tolerance:g}."
     if problem.groups:
-        shares = (f"{group.name}, {_points(group.points)}" for group in problem.groups)
-        yield f"Partial credit for passing all of a group of cases: {'; '.join(shares)}."
+        shares = "; ".join(f"{group.name}, {_points(group.points)}" for group in problem.groups)
+        yield f"Partial credit for passing all of a group of cases: {shares}."
 
 
-def _worth(choice: list[Problem]) -> str:
-    listed = " or ".join(f"`{problem.name}`: {_points(problem.points)}" for problem in choice)
-    once = ". Do one of these; only the best counts" if len(choice) > 1 else ""
-    return f"{'Bonus ' if choice[0].bonus else ''}{listed}{once}."
-
-
-def total(assignment: Assignment) -> str:
-    most, bonus = assignment.most_points(bonus=False), assignment.most_points(bonus=True)
-    return f"Full marks are {most:g}" + (f", and the bonus adds up to {bonus:g}." if bonus else ".")
+def _describe_choice(choice: list[Problem]) -> str:
+    """Say what a problem is worth, or each of several of which only the best counts."""
+    text = " or ".join(f"`{problem.name}`: {_points(problem.points)}" for problem in choice) + "."
+    if choice[0].bonus:
+        text = f"Bonus {text}"
+    if len(choice) > 1:
+        text += " Do one of these; only the best counts."
+    return text
 
 
 def _rules(rules: Rules) -> Iterator[str]:
+    """Yield a paragraph for each rule that is in force."""
     if not rules.allow_lists:
         yield (
             "No lists: no `[...]`, and the result of `split()` or `splitlines()` may be looped "
@@ -97,10 +110,10 @@ def _rules(rules: Rules) -> Iterator[str]:
         yield words + _cost(rules, "recursion")
     if rules.bans:
         tokens = ", ".join(f"`{token}`" for token in sorted(rules.bans))
+        exception = " f-strings are fine." if "{ }" in rules.bans else ""
         yield (
             "These are banned outside strings and comments, even as names of your own or after "
-            f"a dot: {tokens}.{' f-strings are fine.' * ('{ }' in rules.bans)}"
-            + _cost(rules, "banned-token")
+            f"a dot: {tokens}.{exception}{_cost(rules, 'banned-token')}"
         )
     if rules.longest_line:
         yield f"A line has at most {rules.longest_line} characters.{_NO_COST}"
@@ -112,14 +125,18 @@ def _rules(rules: Rules) -> Iterator[str]:
 
 
 def _cost(rules: Rules, rule: str) -> str:
+    """Return the sentence, after a space, on what breaking a rule costs; "" if it is free."""
     share = rules.cost_of(rule)
+    if not share:
+        return ""
     amount = "all" if share == 1 else f"{100 * share:g}% of"
-    return f" A problem that breaks this loses {amount} its points." if share else ""
+    return f" A problem that breaks this loses {amount} its points."
 
 
 def _style(guide: StyleGuide, assignment: Assignment) -> str:
-    asks = {
-        "missing-name": assignment.header and f"your {', '.join(assignment.header)} at the top",
+    """Return the paragraph on what the style estimate looks for."""
+    what_rules_ask = {
+        "missing-name": f"your {', '.join(assignment.header)} at the top",
         "no-comments": "comments",
         "no-tests": "test functions",
         "no-helpers": "helper functions",
@@ -133,7 +150,10 @@ def _style(guide: StyleGuide, assignment: Assignment) -> str:
         "missing-elif": "`elif` where it belongs",
         "whitespace": "spaces, not tabs",
     }
-    wanted = "; ".join(str(asks[r]) for r in STYLE_POINTS if r not in guide.skip and asks[r])
+    skipped = set(guide.skip)
+    if not assignment.header:
+        skipped.add("missing-name")
+    wanted = "; ".join(what_rules_ask[rule] for rule in STYLE_POINTS if rule not in skipped)
     estimate = "The grader only estimates this, and does not subtract it."
     return _fill(
         f"Poor style may cost up to {guide.most} points. {estimate} It looks for: {wanted}."
@@ -141,13 +161,14 @@ def _style(guide: StyleGuide, assignment: Assignment) -> str:
 
 
 def _points(points: float) -> str:
-    return counted(1, "point") if points == 1 else f"{points:g} points"
+    return "1 point" if points == 1 else f"{points:g} points"
 
 
-def _fill(text: str, first: str = "") -> str:
-    indent = " " * len(first)
+def _fill(text: str, prefix: str = "") -> str:
+    """Wrap a paragraph. Lines after the first are indented to clear its prefix."""
+    indent = " " * len(prefix)
     return textwrap.fill(
-        text, _WIDTH, initial_indent=first, subsequent_indent=indent, break_on_hyphens=False
+        text, _WIDTH, initial_indent=prefix, subsequent_indent=indent, break_on_hyphens=False
     )
 
 
@@ -155,5 +176,6 @@ def _bullets(items: list[str]) -> str:
     return "\n".join(_fill(item, "- ") for item in items)
 
 
-def _joined(blocks: list[str]) -> str:
-    return "\n\n".join(filter(None, blocks))
+def _join_blocks(blocks: list[str]) -> str:
+    """Join Markdown blocks with blank lines, leaving out those that are empty."""
+    return "\n\n".join(block for block in blocks if block)
