@@ -1,95 +1,130 @@
 """Edits that move a statement, or change its indentation."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from .edit import COMMON, RARE, USUAL, Edit, Site
+from ...grading.analysis.nodes import last_line
+from .edit import COMMON, RARE, USUAL, Edit
+from .site import Site
 
-_COMPOUND = ast.If | ast.For | ast.While
+_Compound = ast.If | ast.For | ast.While
+_LONGEST_TAIL = 3
+"""The most statements that leave the end of a block together."""
+_FURTHEST_UP = 3
+"""The most statements that one is moved above, within its block."""
 
 
-def moves(site: Site) -> Iterator[Edit]:
+class _Move(NamedTuple):
+    """Statements to put above or below another, at its indentation."""
+
+    statements: list[ast.stmt]
+    side: Literal["above", "below"]
+    anchor: ast.stmt
+    rarity: int
+
+
+def move_edits(site: Site) -> Iterator[Edit]:
+    """Yield the edits that move statements, or swap two branches of an if."""
     for node in site.statements:
-        if site.indent(node) is not None and not _is_elif(node, site):
-            for moved, anchor, is_before, rarity in _destinations(node, site):
-                yield from _move(moved, anchor, is_before, rarity, site)
+        if site.indent(node) is not None and not site.is_elif(node):
+            moves = [*_moves_out(node, site), *_moves_along(node, site), *_moves_in(node, site)]
+            for move in moves:
+                edit = _edit_for(move, site)
+                if edit:
+                    yield edit
         if isinstance(node, ast.If):
-            yield from _branches_swapped(node, site)
+            yield from _branch_swaps(node, site)
 
 
-def _destinations(
-    node: ast.stmt, site: Site
-) -> Iterator[tuple[list[ast.stmt], ast.stmt, bool, int]]:
-    """What moves, the statement beside which it lands, whether before it, and the rarity."""
+def _moves_out(node: ast.stmt, site: Site) -> Iterator[_Move]:
+    """Yield the moves of a statement out of each if and loop that holds it."""
+    block = site.block_of(node)
+    tail = block[block.index(node) :]
+    for outer in site.part.ancestors(node):
+        if not isinstance(outer, _Compound) or site.is_elif(outer):
+            continue
+        # The last statement of a block is the likeliest to be indented too far.
+        yield _Move([node], "below", outer, COMMON if node is block[-1] else USUAL)
+        if node is not block[0] and 1 < len(tail) <= _LONGEST_TAIL:
+            yield _Move(tail, "below", outer, USUAL)
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.If):
+            yield _Move([node], "above", outer, USUAL)
+
+
+def _moves_along(node: ast.stmt, site: Site) -> Iterator[_Move]:
+    """Yield the moves of a statement a little way up its own block, or to the block's end."""
     block = site.block_of(node)
     index = block.index(node)
-    is_tail = index > 0 and len(block) - index <= 3
-    for outer in site.part.ancestors(node):
-        if isinstance(outer, _COMPOUND) and not _is_elif(outer, site):
-            yield [node], outer, False, COMMON if node is block[-1] else USUAL
-            if is_tail and node is not block[-1]:
-                yield block[index:], outer, False, USUAL
-            if isinstance(node, ast.Assign | ast.AugAssign | ast.If):
-                yield [node], outer, True, USUAL
-    for other in block[max(index - 3, 0) : index]:
-        yield [node], other, True, USUAL if other is block[index - 1] else RARE
-    if index + 2 < len(block):
-        yield [node], block[-1], False, RARE
-    # Into the block above, or to the start of a loop below.
+    for earlier in block[max(index - _FURTHEST_UP, 0) : index]:
+        is_neighbour = earlier is block[index - 1]
+        yield _Move([node], "above", earlier, USUAL if is_neighbour else RARE)
+    if index + 2 < len(block):  # One step down is the same as the next statement's step up.
+        yield _Move([node], "below", block[-1], RARE)
+
+
+def _moves_in(node: ast.stmt, site: Site) -> Iterator[_Move]:
+    """Yield the moves of a statement into the block above it, or to the start of a loop below."""
+    block = site.block_of(node)
+    index = block.index(node)
     above = block[index - 1] if index else None
-    while isinstance(above, _COMPOUND):
+    while isinstance(above, _Compound):  # Each round goes one level deeper.
         if above.orelse:
-            yield [node], above.body[-1], False, USUAL
-        above = (above.orelse or above.body)[-1]
-        if not _is_elif(above, site):
-            yield [node], above, False, COMMON
-    for below in block[index + 1 :] if isinstance(node, ast.Assign) else ():
-        if isinstance(below, ast.For | ast.While):
-            yield [node], below.body[0], True, USUAL
+            yield _Move([node], "below", above.body[-1], USUAL)
+        last_branch = above.orelse or above.body
+        above = last_branch[-1]
+        if not site.is_elif(above):
+            yield _Move([node], "below", above, COMMON)
+    if isinstance(node, ast.Assign):
+        for later in block[index + 1 :]:
+            if isinstance(later, ast.For | ast.While):
+                yield _Move([node], "above", later.body[0], USUAL)
 
 
-def _is_elif(node: ast.AST, site: Site) -> bool:
-    return isinstance(node, ast.If) and site.spans.text.startswith("elif", site.spans.start(node))
+def _edit_for(move: _Move, site: Site) -> Edit | None:
+    """Return the edit that makes a move, or None if a statement in it shares its line."""
+    head = move.statements[0]
+    old_indent = site.indent(head)
+    new_indent = site.indent(move.anchor)
+    if old_indent is None or new_indent is None:
+        return None
+    lines = site.spans.lines
+    first, last = head.lineno, last_line(move.statements[-1])
+    moved = []
+    for line in lines[first - 1 : last]:
+        moved.append(new_indent + line.removeprefix(old_indent) if line.strip() else line)
 
-
-def _move(
-    moved: Sequence[ast.stmt], anchor: ast.stmt, is_before: bool, rarity: int, site: Site
-) -> Iterator[Edit]:
-    old, new = site.indent(moved[0]), site.indent(anchor)
-    if old is None or new is None:
-        return
-    lines, first, last = site.spans.lines, moved[0].lineno, moved[-1].end_lineno or 0
-    taken = [
-        new + line.removeprefix(old) if line.strip() else line for line in lines[first - 1 : last]
-    ]
-    left_behind: list[str] = []
-    if len(moved) == len(block := site.block_of(moved[0])):
-        is_else = block is getattr(site.parent(moved[0]), "orelse", None)
-        if is_else and lines[first - 2].partition("#")[0].strip() == "else:":
+    left_behind = []
+    block = site.block_of(head)
+    if len(move.statements) == len(block):
+        is_else = block is getattr(site.parent(head), "orelse", None)
+        code_above = lines[first - 2].partition("#")[0].strip()
+        if is_else and code_above == "else:":
             first -= 1  # An else with nothing left in it goes too.
         else:
-            left_behind = [old + "pass"]
-    after = anchor.lineno - 1 if is_before else anchor.end_lineno or 0
-    if after < first:
-        top, bottom = after + 1, last
-        text = [*taken, *lines[after : first - 1], *left_behind]
+            left_behind.append(old_indent + "pass")
+
+    # One edit rewrites every line from the old position to the new one.
+    lands_after = move.anchor.lineno - 1 if move.side == "above" else last_line(move.anchor)
+    if lands_after < first:
+        top, bottom = lands_after + 1, last
+        new_lines = moved + lines[lands_after : first - 1] + left_behind
     else:
-        top, bottom = first, max(after, last)
-        text = [*left_behind, *lines[last:after], *taken]
-    end = site.spans.line_start(bottom) + len(lines[bottom - 1])
-    yield Edit(
-        site.spans.line_start(top), end, "\n".join(text), moved[0].lineno, rarity, manner="move"
-    )
+        top, bottom = first, max(lands_after, last)
+        new_lines = left_behind + lines[last:lands_after] + moved
+    start, end = site.spans.line_start(top), site.spans.line_end(bottom)
+    return Edit(start, end, "\n".join(new_lines), head.lineno, move.rarity, manner="move")
 
 
-def _branches_swapped(node: ast.If, site: Site) -> Iterator[Edit]:
-    """A test that comes too early takes the inputs of a later one."""
-    spans, later = site.spans, node
-    while len(later.orelse) == 1 and isinstance(later.orelse[0], ast.If):
+def _branch_swaps(node: ast.If, site: Site) -> Iterator[Edit]:
+    """Yield the swap of a branch with each elif after it, as its test may take their inputs."""
+    spans = site.spans
+    text = spans.text
+    start, end = spans.start(node.test), spans.end(node.body[-1])
+    later = node
+    while later.orelse and isinstance(later.orelse[0], ast.If) and site.is_elif(later.orelse[0]):
         later = later.orelse[0]
-        if not _is_elif(later, site):
-            return
-        (a, b), (c, d) = ((spans.start(n.test), spans.end(n.body[-1])) for n in (node, later))
-        if spans.text[a - 1] == spans.text[c - 1]:  # Both tests have parentheses, or neither.
-            text = spans.text[c:d] + spans.text[b:c] + spans.text[a:b]
-            yield Edit(a, d, text, node.lineno, USUAL, manner="move")
+        later_start, later_end = spans.start(later.test), spans.end(later.body[-1])
+        if text[start - 1] == text[later_start - 1]:  # Both tests have parentheses, or neither.
+            swapped = text[later_start:later_end] + text[end:later_start] + text[start:end]
+            yield Edit(start, later_end, swapped, node.lineno, USUAL, manner="move")

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import product
 
 from .edit import (
     COMMON,
@@ -10,14 +9,15 @@ from .edit import (
     RARE,
     USUAL,
     Change,
-    Site,
-    changed,
-    expression,
+    copy_with,
+    from_template,
     is_literal,
+    parse_expression,
 )
+from .site import Site
 
-# Each operator's nearest neighbours, then those further off.
-OPERATORS: dict[type, tuple[list[type], list[type]]] = {
+# For each operator, those that it is often confused with, and then those that it seldom is.
+_OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Eq: ([ast.NotEq, ast.GtE, ast.LtE], [ast.Gt, ast.Lt, ast.In]),
     ast.NotEq: ([ast.Eq, ast.Gt, ast.Lt], [ast.NotIn, ast.GtE, ast.LtE]),
     ast.Lt: ([ast.LtE, ast.Gt, ast.NotEq], [ast.GtE, ast.Eq]),
@@ -39,119 +39,142 @@ OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.And: ([ast.Or], []),
     ast.Or: ([ast.And], []),
 }
+# Tests that keep the index i within the sequence s, put in front of the condition e.
+_EMPTINESS_GUARDS = ["len({s}) == 0 or {e}", "len({s}) > 0 and {e}"]
+_INDEX_GUARDS = [
+    "{i} < len({s}) and {e}",
+    "{i} >= len({s}) or {e}",
+    "{i} >= 0 and {e}",
+    "{i} < 0 or {e}",
+]
 
 
 def operator_changes(node: ast.expr, site: Site) -> Iterator[Change]:
-    if isinstance(node, ast.Compare):
-        for i, op in enumerate(node.ops):
-            for other, rarity, is_mutation in other_operators(op):
-                yield Change(
-                    changed(node, ops=[*node.ops[:i], other, *node.ops[i + 1 :]]),
-                    rarity,
-                    is_mutation,
-                )
-        if isinstance(node.ops[0], ast.In | ast.NotIn) and len(node.ops) == 1:
-            yield Change(changed(node, left=node.comparators[0], comparators=[node.left]), RARE)
-        match node:
-            case ast.Compare(comparators=[ast.Constant(int(bound))]):
-                for op, step in product([ast.Eq(), ast.NotEq(), ast.Lt(), ast.Gt()], [1, -1]):
-                    moved = [expression(repr(bound + step))]
-                    yield Change(changed(node, ops=[op], comparators=moved), RARE)
-    if isinstance(node, ast.BinOp | ast.BoolOp):
-        for other, rarity, is_mutation in other_operators(node.op):
-            yield Change(changed(node, op=other), rarity, is_mutation)
-    if isinstance(node, ast.BoolOp):
-        yield from _boolean_changes(node)
-    elif isinstance(node, ast.BinOp):
-        yield from _arithmetic_changes(node)
-    elif isinstance(node, ast.UnaryOp):
-        yield Change(node.operand, USUAL, True)
-        if isinstance(node.op, ast.Not):
-            yield Change(expression("{e} is None", e=node.operand), USUAL)
-    elif isinstance(node, ast.NamedExpr):
-        yield Change(ast.Compare(node.target, [ast.Eq()], [node.value]), USUAL)
-    elif isinstance(node, ast.IfExp):
-        yield from (Change(branch, USUAL, True) for branch in (node.body, node.orelse))
-        yield Change(changed(node, body=node.orelse, orelse=node.body), USUAL)
-    elif isinstance(node, ast.Tuple | ast.List) and isinstance(node.ctx, ast.Load):
-        if len(node.elts) == 2:
-            yield Change(changed(node, elts=node.elts[::-1]), USUAL)
-        if len(node.elts) == 1:
-            yield Change(node.elts[0], RARE)
-        other_kind = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
-        yield Change(other_kind(node.elts, ast.Load()), USUAL)
+    """Yield what may replace an expression that has an operator, or a tuple or a list."""
+    match node:
+        case ast.Compare():
+            yield from _comparison_changes(node)
+        case ast.BoolOp():
+            yield from _operator_swaps(node)
+            yield from _boolean_changes(node)
+        case ast.BinOp():
+            yield from _operator_swaps(node)
+            yield from _arithmetic_changes(node)
+        case ast.UnaryOp(operator, operand):
+            yield Change(operand, USUAL, is_mutation=True)
+            if isinstance(operator, ast.Not):
+                yield Change(from_template("{e} is None", e=operand), USUAL)
+        case ast.NamedExpr(target, value):
+            yield Change(ast.Compare(target, [ast.Eq()], [value]), USUAL)
+        case ast.IfExp(_, if_true, if_false):
+            yield Change(if_true, USUAL, is_mutation=True)
+            yield Change(if_false, USUAL, is_mutation=True)
+            yield Change(copy_with(node, body=if_false, orelse=if_true), USUAL)
+        case ast.Tuple(items, ast.Load()) | ast.List(items, ast.Load()):
+            if len(items) == 2:
+                yield Change(copy_with(node, elts=items[::-1]), USUAL)
+            if len(items) == 1:
+                yield Change(items[0], RARE)
+            other_kind = ast.List if isinstance(node, ast.Tuple) else ast.Tuple
+            yield Change(other_kind(items, ast.Load()), USUAL)
 
 
-def other_operators(op: ast.AST) -> Iterator[tuple[ast.AST, int, bool]]:
-    """Each with its rarity, and whether it is a slip."""
-    near, far = OPERATORS.get(type(op), ([], []))
-    yield from ((other(), COMMON, True) for other in near)
-    yield from ((other(), USUAL, False) for other in far)
+def other_operators(operator: ast.AST) -> Iterator[tuple[ast.AST, int, bool]]:
+    """Yield each operator that may replace one, with its rarity and whether it is a mutation."""
+    often, seldom = _OPERATORS.get(type(operator), ([], []))
+    for other in often:
+        yield other(), COMMON, True
+    for other in seldom:
+        yield other(), USUAL, False
+
+
+def _operator_swaps(node: ast.BinOp | ast.BoolOp) -> Iterator[Change]:
+    for other, rarity, is_mutation in other_operators(node.op):
+        yield Change(copy_with(node, op=other), rarity, is_mutation)
+
+
+def _comparison_changes(node: ast.Compare) -> Iterator[Change]:
+    """Yield a comparison with another operator, with its sides swapped, or with its bound moved."""
+    for index, operator in enumerate(node.ops):
+        for other, rarity, is_mutation in other_operators(operator):
+            operators = [*node.ops[:index], other, *node.ops[index + 1 :]]
+            yield Change(copy_with(node, ops=operators), rarity, is_mutation)
+    match node:
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
+            yield Change(copy_with(node, left=right, comparators=[left]), RARE)
+    match node:
+        case ast.Compare(comparators=[ast.Constant(int(bound))]):
+            for operator in ast.Eq(), ast.NotEq(), ast.Lt(), ast.Gt():
+                for moved in bound + 1, bound - 1:
+                    new_bound = parse_expression(repr(moved))
+                    yield Change(copy_with(node, ops=[operator], comparators=[new_bound]), RARE)
 
 
 def _boolean_changes(node: ast.BoolOp) -> Iterator[Change]:
-    values = node.values
-    for i in range(len(values)):
-        rest = values[:i] + values[i + 1 :]
-        yield Change(rest[0] if len(rest) == 1 else changed(node, values=rest), USUAL, True)
-    yield Change(changed(node, values=values[::-1]), USUAL)
-    # x == 1 or 2, and x or y == 1
-    for comparison in (v for v in (values[0], values[-1]) if isinstance(v, ast.Compare)):
-        spelt_out = [
-            value
-            if isinstance(value, ast.Compare)
-            else changed(comparison, comparators=[value])
-            if comparison is values[0]
-            else changed(comparison, left=value)
-            for value in values
-        ]
-        yield Change(changed(node, values=spelt_out), COMMON)
-    for i, inner in enumerate(values if len(values) == 2 else ()):
-        if isinstance(inner, ast.BoolOp) and len(inner.values) == 2:  # a or b and c
-            near, far = inner.values if i else inner.values[::-1]
-            yield Change(
-                changed(inner, values=[changed(node, values=[values[1 - i], near]), far]), USUAL
-            )
+    """Yield an `and` or an `or` with its operands dropped, reversed, completed or regrouped."""
+    operands = node.values
+    for dropped in operands:
+        rest = [operand for operand in operands if operand is not dropped]
+        shorter = rest[0] if len(rest) == 1 else copy_with(node, values=rest)
+        yield Change(shorter, USUAL, is_mutation=True)
+    yield Change(copy_with(node, values=operands[::-1]), USUAL)
+    for operand in operands[0], operands[-1]:
+        if isinstance(operand, ast.Compare):
+            yield Change(_with_comparison_repeated(node, operand), COMMON)
+    if len(operands) == 2:  # Both `a or (b and c)` and `(c and b) or a` become `(a or b) and c`.
+        for inner, lone in operands, operands[::-1]:
+            if isinstance(inner, ast.BoolOp) and len(inner.values) == 2:
+                near, far = inner.values if lone is operands[0] else inner.values[::-1]
+                regrouped = copy_with(node, values=[lone, near])
+                yield Change(copy_with(inner, values=[regrouped, far]), USUAL)
+
+
+def _with_comparison_repeated(node: ast.BoolOp, comparison: ast.Compare) -> ast.BoolOp:
+    """Turn `x == 1 or 2` into `x == 1 or x == 2`, and `x or y == 1` into `x == 1 or y == 1`."""
+    operands: list[ast.expr] = []
+    for operand in node.values:
+        if isinstance(operand, ast.Compare):
+            operands.append(operand)
+        elif comparison is node.values[0]:
+            operands.append(copy_with(comparison, comparators=[operand]))
+        else:
+            operands.append(copy_with(comparison, left=operand))
+    return ast.BoolOp(node.op, operands)
 
 
 def _arithmetic_changes(node: ast.BinOp) -> Iterator[Change]:
+    """Yield a sum, a product or the like with its operands dropped, swapped or regrouped."""
     left, right = node.left, node.right
-    yield Change(left, COMMON if is_literal(right) else USUAL, True)
-    yield Change(right, USUAL, True)
-    yield Change(changed(node, left=right, right=left), USUAL)
-    if isinstance(right, ast.BinOp):  # Parentheses are missing, or in the wrong place.
-        yield Change(changed(right, left=changed(node, right=right.left)), USUAL)
-    if isinstance(left, ast.BinOp):
-        yield Change(changed(left, right=changed(node, left=left.right)), USUAL)
+    yield Change(left, COMMON if is_literal(right) else USUAL, is_mutation=True)
+    yield Change(right, USUAL, is_mutation=True)
+    yield Change(copy_with(node, left=right, right=left), USUAL)
+    if isinstance(right, ast.BinOp):  # a + b * c becomes (a + b) * c.
+        yield Change(copy_with(right, left=copy_with(node, right=right.left)), USUAL)
+    if isinstance(left, ast.BinOp):  # a * b + c becomes a * (b + c).
+        yield Change(copy_with(left, right=copy_with(node, left=left.right)), USUAL)
 
 
 def condition_changes(node: ast.expr, site: Site) -> Iterator[Change]:
+    """Yield what may replace the whole test of an if or a while."""
     parent = site.parent(node)
     if node is not getattr(parent, "test", None) or isinstance(parent, ast.Assert):
         return
     yield Change(ast.UnaryOp(ast.Not(), node), USUAL)
     if isinstance(parent, ast.If):
-        yield from (Change(ast.Constant(value), FAR_FETCHED, True) for value in (True, False))
-    # A test that should have come first, to keep an index within its sequence.
-    for item in (each for each in ast.walk(node) if isinstance(each, ast.Subscript)):
-        if isinstance(item.slice, ast.Slice):
-            continue
-        holes = {"e": node, "s": item.value, "i": item.slice}
-        guards = "len({s}) == 0 or {e}", "len({s}) > 0 and {e}"
-        if not is_literal(item.slice):
-            guards = (
-                "{i} < len({s}) and {e}",
-                "{i} >= len({s}) or {e}",
-                "{i} >= 0 and {e}",
-                "{i} < 0 or {e}",
-            )  # type: ignore[assignment]
-        yield from (Change(expression(guard, **holes), USUAL) for guard in guards)
-    yield from (
-        Change(expression(f"{name} is None or {{e}}", e=node), RARE) for name in _nones(site)
-    )
+        for constant in True, False:
+            yield Change(ast.Constant(constant), FAR_FETCHED, is_mutation=True)
+    for item in ast.walk(node):
+        if isinstance(item, ast.Subscript) and not isinstance(item.slice, ast.Slice):
+            guards = _EMPTINESS_GUARDS if is_literal(item.slice) else _INDEX_GUARDS
+            for guard in guards:
+                yield Change(from_template(guard, e=node, s=item.value, i=item.slice), USUAL)
+    for variable in _variables_set_to_none(site):
+        yield Change(from_template("{v} is None or {e}", v=variable, e=node), RARE)
 
 
-def _nones(site: Site) -> Iterator[str]:
+def _variables_set_to_none(site: Site) -> Iterator[ast.Name]:
     for node in site.part.all(ast.Assign):
         if isinstance(node.value, ast.Constant) and node.value.value is None:
-            yield from (target.id for target in node.targets if isinstance(target, ast.Name))
+            for target in node.targets:
+                if isinstance(target, ast.Name):
+                    yield target

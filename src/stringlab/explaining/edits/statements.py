@@ -1,112 +1,146 @@
-"""Edits that turn one statement into another."""
+"""Edits that turn one statement into another, or delete it."""
 
 import ast
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from .edit import COMMON, RARE, USUAL, Edit, Site, changed
+from ...grading.analysis.nodes import last_line, names_in
+from .edit import COMMON, RARE, USUAL, Edit, copy_with
 from .operators import other_operators
+from .site import Site
 
-_JUMPS = "break", "continue", "pass"
+_LOOP_JUMPS = "break", "continue"
+
+
+class _Rewrite(NamedTuple):
+    """Code that may replace a statement."""
+
+    code: str
+    rarity: int
+    is_mutation: bool = False
 
 
 def statement_edits(site: Site) -> Iterator[Edit]:
+    """Yield the edits that rewrite or delete a statement, or merge two."""
     for node in site.statements:
-        for text, rarity, is_mutation in _rewritings(node, site):
-            yield site.rewrite(node, text, rarity, is_mutation)
+        for code, rarity, is_mutation in _rewrites(node, site):
+            yield site.replace_code(node, code, rarity, is_mutation)
         if isinstance(node, ast.If):
-            yield from _keywords(node, site)
-        is_simple = not hasattr(node, "body")
-        if is_simple or isinstance(node, ast.If):
-            yield from _deletion(
-                node, site, is_mutation=is_simple and not isinstance(node, ast.Return)
-            )
+            yield from _keyword_swaps(node, site)
+            if not site.is_elif(node):
+                yield _deletion(node, site, is_mutation=False)
+        elif not hasattr(node, "body"):
+            yield _deletion(node, site, is_mutation=not isinstance(node, ast.Return))
     for block in site.part.blocks:
         for first, second in pairwise(block):
-            yield from _at_once(first, second, site)
+            yield from _merged_assignments(first, second, site)
 
 
-def _rewritings(node: ast.stmt, site: Site) -> Iterator[tuple[str, int, bool]]:
-    code = site.spans.of
+def _rewrites(node: ast.stmt, site: Site) -> Iterator[_Rewrite]:
+    """Yield what may replace a simple statement."""
     match node:
-        case ast.Expr(ast.Call(ast.Name("print"), [value])):
-            yield f"return {code(value)}", COMMON, False
-        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
-            yield f"{code(left)} = {code(right)}", COMMON, False
         case ast.Expr(value):
-            yield f"return {code(value)}", COMMON, False
-            for name in dict.fromkeys(n.id for n in ast.walk(value) if isinstance(n, ast.Name)):
-                if name in site.variables:  # Its result is thrown away.
-                    yield f"{name} = {code(value)}", COMMON, False
-            yield from _list_changes(value, site)
+            yield from _expression_rewrites(value, site)
         case ast.Assign([target], value):
-            if isinstance(value, ast.UnaryOp) and code(value)[0] in "+-":  # x =+ 1
-                yield f"{code(target)} {code(value)[0]}= {code(value.operand)}", COMMON, False
-            yield f"{code(target)} += {code(value)}", USUAL, False
-            if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
-                yield code(value), COMMON, False
-            yield f"{code(target)}.append({code(value)})", RARE, False
-            yield f"return {code(value)}", RARE, False
-            if isinstance(target, ast.Name) and site.loops_around(node):
-                for pick in "max", "min":
-                    yield f"{target.id} = {pick}({target.id}, {code(value)})", RARE, False
-        case ast.AugAssign(target, op, value):
-            for other, rarity, is_mutation in other_operators(op):
-                yield ast.unparse(changed(node, op=other)), rarity, is_mutation
-            yield f"{code(target)} = {code(value)}", USUAL, True
-            yield f"{code(target)} = {ast.unparse(ast.BinOp(value, op, target))}", USUAL, False
-            if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
-                found = f"{code(target.value)}.get({code(target.slice)}, 0)"
-                yield f"{code(target)} = {found} + {code(value)}", RARE, False
+            yield from _assignment_rewrites(target, value, site)
+        case ast.AugAssign():
+            yield from _update_rewrites(node, site)
         case ast.Break() | ast.Continue() | ast.Pass():
-            yield from ((jump, USUAL, not isinstance(node, ast.Pass)) for jump in _JUMPS[:2])
-            yield from ((f"return {name}", RARE, False) for name in site.variables)
+            for jump in _LOOP_JUMPS:
+                yield _Rewrite(jump, USUAL, is_mutation=not isinstance(node, ast.Pass))
+            for name in site.variables:
+                yield _Rewrite(f"return {name}", RARE)
         case ast.Return(value):
-            yield from ((jump, RARE, False) for jump in _JUMPS[:2] if site.loops_around(node))
-            for name in site.variables if value is None or isinstance(value, ast.Call) else ():
-                yield f"return {name}", USUAL if value is None else RARE, False
+            if site.loops_around(node):
+                for jump in _LOOP_JUMPS:
+                    yield _Rewrite(jump, RARE)
+            if value is None or isinstance(value, ast.Call):  # A call may give None as well.
+                for name in site.variables:
+                    yield _Rewrite(f"return {name}", USUAL if value is None else RARE)
 
 
-def _list_changes(call: ast.expr, site: Site) -> Iterator[tuple[str, int, bool]]:
-    match call:
+def _expression_rewrites(value: ast.expr, site: Site) -> Iterator[_Rewrite]:
+    """Yield what may replace an expression whose result is thrown away."""
+    code = site.spans.of
+    match value:
+        case ast.Call(ast.Name("print"), [printed]):
+            yield _Rewrite(f"return {code(printed)}", COMMON)
+        case ast.Compare(left, [ast.Eq()], [right]):
+            yield _Rewrite(f"{code(left)} = {code(right)}", COMMON)
+        case _:
+            yield _Rewrite(f"return {code(value)}", COMMON)
+            for name in names_in(value):
+                if name.id in site.variables:
+                    yield _Rewrite(f"{name.id} = {code(value)}", COMMON)
+    match value:
         case ast.Call(ast.Attribute(receiver, "append"), [item]):
-            values, added = site.spans.of(receiver), site.spans.of(item)
-            yield f"{values}.insert(0, {added})", RARE, False
-            yield f"{values} += ({added},)", RARE, False
-            yield f"{values} += {added}", RARE, False
+            yield _Rewrite(f"{code(receiver)}.insert(0, {code(item)})", RARE)
+            yield _Rewrite(f"{code(receiver)} += ({code(item)},)", RARE)
+            yield _Rewrite(f"{code(receiver)} += {code(item)}", RARE)
 
 
-def _keywords(node: ast.If, site: Site) -> Iterator[Edit]:
+def _assignment_rewrites(target: ast.expr, value: ast.expr, site: Site) -> Iterator[_Rewrite]:
+    """Yield what may replace `target = value`."""
+    left, right = site.spans.of(target), site.spans.of(value)
+    if isinstance(value, ast.UnaryOp) and right[0] in "+-":  # x =+ 1 becomes x += 1.
+        yield _Rewrite(f"{left} {right[0]}= {site.spans.of(value.operand)}", COMMON)
+    yield _Rewrite(f"{left} += {right}", USUAL)
+    if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
+        yield _Rewrite(right, COMMON)  # x = x.sort() stores None.
+    yield _Rewrite(f"{left}.append({right})", RARE)
+    yield _Rewrite(f"return {right}", RARE)
+    if isinstance(target, ast.Name) and site.loops_around(target):
+        for extreme in "max", "min":
+            yield _Rewrite(f"{target.id} = {extreme}({target.id}, {right})", RARE)
+
+
+def _update_rewrites(node: ast.AugAssign, site: Site) -> Iterator[_Rewrite]:
+    """Yield what may replace `target += value` and the like."""
+    code = site.spans.of
+    target, value = node.target, node.value
+    for other, rarity, is_mutation in other_operators(node.op):
+        yield _Rewrite(ast.unparse(copy_with(node, op=other)), rarity, is_mutation)
+    yield _Rewrite(f"{code(target)} = {code(value)}", USUAL, is_mutation=True)
+    other_way_round = ast.unparse(ast.BinOp(value, node.op, target))
+    yield _Rewrite(f"{code(target)} = {other_way_round}", USUAL)
+    if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
+        so_far = f"{code(target.value)}.get({code(target.slice)}, 0)"  # The key may be new.
+        yield _Rewrite(f"{code(target)} = {so_far} + {code(value)}", RARE)
+
+
+def _keyword_swaps(node: ast.If, site: Site) -> Iterator[Edit]:
+    """Yield the edits that turn an elif into an if, or an if into an elif or a while."""
     start = site.spans.start(node)
-    if site.spans.text.startswith("elif", start):
+    if site.is_elif(node):
         yield Edit(start, start + len("elif"), "if", node.lineno, COMMON)
         return
     block = site.block_of(node)
-    if block[0] is not node and isinstance(block[block.index(node) - 1], ast.If):
+    index = block.index(node)
+    if index > 0 and isinstance(block[index - 1], ast.If):
         yield Edit(start, start + len("if"), "elif", node.lineno, COMMON)
     if not node.orelse:
         yield Edit(start, start + len("if"), "while", node.lineno, USUAL)
 
 
-def _deletion(node: ast.stmt, site: Site, is_mutation: bool) -> Iterator[Edit]:
-    block, spans = site.block_of(node), site.spans
-    if spans.text.startswith("elif", spans.start(node)):
-        return
-    shares_line = any(other.lineno == node.end_lineno for other in block if other is not node)
-    if len(block) == 1 or shares_line or site.indent(node) is None:
-        yield site.rewrite(node, "pass", USUAL, is_mutation)
-    else:
-        start, end = spans.line_start(node.lineno), spans.line_start((node.end_lineno or 0) + 1)
-        yield Edit(start, end, "", node.lineno, USUAL, is_mutation)
+def _deletion(node: ast.stmt, site: Site, is_mutation: bool) -> Edit:
+    """Return the edit that deletes a statement's lines, or leaves `pass` if they cannot go."""
+    block = site.block_of(node)
+    is_followed = any(other.lineno == node.end_lineno for other in block if other is not node)
+    shares_a_line = is_followed or site.indent(node) is None
+    if len(block) == 1 or shares_a_line:
+        return site.replace_code(node, "pass", USUAL, is_mutation)
+    start = site.spans.line_start(node.lineno)
+    end = site.spans.line_start(last_line(node) + 1)
+    return Edit(start, end, "", node.lineno, USUAL, is_mutation)
 
 
-def _at_once(first: ast.stmt, second: ast.stmt, site: Site) -> Iterator[Edit]:
-    """Two assignments of which the first spoils the second, as in a swap."""
+def _merged_assignments(first: ast.stmt, second: ast.stmt, site: Site) -> Iterator[Edit]:
+    """Yield `a, b = x, y` for two assignments of which the first spoils the second's value."""
+    code = site.spans.of
     match first, second:
-        case ast.Assign([one], this), ast.Assign([other], that):
-            code = site.spans.of
-            if ast.unparse(one) in ast.unparse(that):
-                text = f"{code(one)}, {code(other)} = {code(this)}, {code(that)}"
-                yield Edit(
-                    site.spans.start(first), site.spans.end(second), text, first.lineno, USUAL
-                )
+        case ast.Assign([target], value), ast.Assign([next_target], next_value):
+            if ast.unparse(target) in ast.unparse(next_value):
+                text = f"{code(target)}, {code(next_target)} = {code(value)}, {code(next_value)}"
+                start, end = site.spans.start(first), site.spans.end(second)
+                yield Edit(start, end, text, first.lineno, USUAL)
