@@ -62,6 +62,11 @@ def test_the_homework_uses_only_the_public_interface():
     )
 
 
+def test_the_homework_uses_no_private_helper():
+    used = {package for path, package in own_imports() if layer_of(path) == "hw3b"}
+    assert used == {"assignment", "solutions", "hw3b"}
+
+
 @pytest.mark.parametrize("layer", ["grading", "explaining", "reports", "classroom"])
 def test_the_engine_holds_no_name_of_the_homework(layer):
     names = "|".join([*(problem.name for problem in hw3b.problems), "Homework 3", "cs112"])

@@ -1,8 +1,10 @@
 """CMU 15-112's Homework 3b, written as any instructor's assignment is.
 
-from stringlab.hw3b import assignment as hw3b
+To make a variant of it:
 
-assignment = hw3b.replace(file="lab5.py", problems=[hw3b["playPoker"].replace(points=20)])
+    from stringlab.hw3b import assignment as hw3b
+
+    assignment = hw3b.replace(file="lab5.py", problems=[hw3b["playPoker"].replace(points=20)])
 """
 
 from ..assignment import Assignment

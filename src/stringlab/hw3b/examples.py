@@ -6,6 +6,8 @@ from .listings import LISTING_1, LISTING_2, LISTING_3
 
 
 class Example(NamedTuple):
+    """The arguments of a call, and the answer that the handout gives for it."""
+
     args: tuple[Any, ...]
     expected: str
 
@@ -47,9 +49,11 @@ EXAMPLES = {
     # Only the first line of each listing: the rest is the puzzle.
     "funDecode1": (Example((LISTING_1.partition("\n")[0],), "def bonusEncode1(msg):"),),
     "funDecode2": (Example((LISTING_2.partition("\n")[0],), "def bonusEncode2(msg):"),),
+    # Cipher 3 has a number for each of the line's 22 characters.
     "funDecode3": (Example((",".join(LISTING_3.split(",")[:22]),), "def bonusEncode3(msg):"),),
 }
 
 
 def example_inputs(function: str) -> list[tuple[Any, ...]]:
+    """Return the arguments of each of the handout's examples for a function."""
     return [example.args for example in EXAMPLES[function]]

@@ -2,6 +2,7 @@
 
 from ..assignment import Rules, StyleGuide
 
+# Each key is one or more banned tokens, with spaces between them.
 _ADVICE = {
     "class": "Use plain functions.",
     "del": "Build a new string without that part.",
@@ -21,11 +22,22 @@ _ADVICE = {
     "callable classmethod delattr dir getattr hasattr hash help id issubclass object property "
     "setattr staticmethod super": "Do without it.",
 }
+
+
+def _advice_by_token() -> dict[str, str]:
+    advice_by_token = {}
+    for tokens, advice in _ADVICE.items():
+        for token in tokens.split():
+            advice_by_token[token] = advice
+    # This token has a space of its own, so it cannot be in the table.
+    advice_by_token["{ }"] = "Sets and dictionaries come later: keep the values in a string."
+    return advice_by_token
+
+
 RULES = Rules(
     allow_lists=False,
     allow_recursion=False,
-    banned={token: advice for tokens, advice in _ADVICE.items() for token in tokens.split()}
-    | {"{ }": "Sets and dictionaries come later: keep the values in a string."},
+    banned=_advice_by_token(),
     allow_top_level_code=False,
     longest_line=80,
     style=StyleGuide(names="camelCase"),
