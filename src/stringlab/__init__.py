@@ -37,13 +37,13 @@ def mastermindScore(target: str, guess: str) -> str:
 
 def playPoker(deck: str, players: int) -> str:
     """Deal and name the winner: ('QD-QC', 1) gives 'Player 1 wins with a pair to QD'."""
-    return _poker.playPoker(
-        _inputs.cards(deck, "deck"), _inputs.whole_number(players, "players", least=1)
-    )
+    deck = _inputs.cards(deck, "deck")
+    players = _inputs.whole_number(players, "players", least=1)
+    return _poker.playPoker(deck, players)
 
 
 def getHand(deck: str, player: int, players: int) -> str:
-    """The hand of a player, counted from 0: ('AS-2H-3C-4D', 0, 2) gives 'AS-3C'."""
+    """Return the hand of a player, counted from 0: ('AS-2H-3C-4D', 0, 2) gives 'AS-3C'."""
     deck = _inputs.cards(deck, "deck")
     player = _inputs.whole_number(player, "player", least=0)
     players = _inputs.whole_number(players, "players", least=1)
@@ -60,20 +60,19 @@ def getHand(deck: str, player: int, players: int) -> str:
 
 
 def getRankAndSuitIndexes(card: str) -> tuple[int, int]:
-    """A card's places in 'A23456789TJQK' and 'CDHS': 'AD' gives (0, 1)."""
+    """Return a card's indexes in 'A23456789TJQK' and 'CDHS': 'AD' gives (0, 1)."""
     return _poker.getRankAndSuitIndexes(_inputs.cards(card, "card", exactly=1))
 
 
 def evalHand(hand: str) -> tuple[int, str]:
-    """A hand's score and description: '2D-7D' gives (425, 'a flush to 7D')."""
+    """Return a hand's score and description: '2D-7D' gives (425, 'a flush to 7D')."""
     return _poker.evalHand(_inputs.cards(hand, "hand", exactly=2))
 
 
 def topLevelFunctionNames(code: str) -> str:
-    """The names of the top-level functions in Python code, once each, joined by dots."""
-    return _function_names.topLevelFunctionNames(
-        _inputs.text(code, "code").removeprefix(_inputs.BOM)
-    )
+    """Return the names of the top-level functions in Python code, once each, joined by dots."""
+    code = _inputs.text(code, "code").removeprefix(_inputs.BOM)
+    return _function_names.topLevelFunctionNames(code)
 
 
 def bonusEncode1(msg: str) -> str:
@@ -92,15 +91,15 @@ def bonusEncode3(msg: str) -> str:
 
 
 def funDecode1(msg: str) -> str:
-    """Undo bonusEncode1."""
+    """Undo bonusEncode1: move each of a-z one letter back."""
     return _ciphers.funDecode1(_inputs.text(msg, "msg"))
 
 
 def funDecode2(msg: str) -> str:
-    """Undo bonusEncode2."""
+    """Undo bonusEncode2: move the letter or digit at index i on by i places."""
     return _ciphers.funDecode2(_inputs.text(msg, "msg"))
 
 
 def funDecode3(msg: str) -> str:
-    """Undo bonusEncode3."""
+    """Undo bonusEncode3: turn each running total into a character."""
     return _ciphers.funDecode3(_inputs.cipher3_text(msg))

@@ -1,4 +1,4 @@
-"""Whose fault it is. Anything but an InputError or an OSError is stringlab's own."""
+"""Tell bad input from a bug: any error but an InputError or an OSError is stringlab's fault."""
 
 
 class InputError(ValueError):
@@ -6,13 +6,13 @@ class InputError(ValueError):
 
 
 def own_fault(error: BaseException) -> str:
-    """A phrase for an error that no input should have been able to cause."""
-    place, entry = "", error.__traceback__
+    """Describe an error that no input should cause, with the last line of ours that it passed."""
+    location = ""
+    entry = error.__traceback__
     while entry:
         file = entry.tb_frame.f_code.co_filename.replace("\\", "/")
         if "stringlab/" in file:
-            place = f", in {file.rpartition('stringlab/')[2]} line {entry.tb_lineno}"
+            location = f", in {file.rpartition('stringlab/')[2]} line {entry.tb_lineno}"
         entry = entry.tb_next
-    return (
-        f"a fault in stringlab itself, not in your files ({type(error).__name__}: {error}{place})"
-    )
+    details = f"{type(error).__name__}: {error}{location}"
+    return f"a fault in stringlab itself, not in your files ({details})"

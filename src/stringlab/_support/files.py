@@ -8,6 +8,7 @@ from .errors import InputError
 
 
 def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
+    """Read a whole stream, or raise InputError if it has more than `limit` bytes."""
     data = stream.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
@@ -15,6 +16,7 @@ def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
 
 
 def read_file(path: Path, limit: int) -> bytes:
+    """Read a whole file, or raise InputError if it has more than `limit` bytes."""
     if path.is_dir():  # Windows would say only that permission is denied.
         raise InputError(f"{path} is a folder, not a file")
     with path.open("rb") as file:
@@ -22,6 +24,7 @@ def read_file(path: Path, limit: int) -> bytes:
 
 
 def make_folder(folder: Path) -> None:
+    """Make a folder and those above it, unless they exist."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
@@ -34,24 +37,31 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.write_bytes(data)
         draft.replace(path)
     except OSError as error:
+        # The user has never heard of the draft, so the error names their own file.
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
 
 
 def package_sources(leave_out: tuple[str, ...]) -> dict[str, bytes]:
-    """This package's Python files by their paths, but for the named subpackages."""
+    """Return stringlab's own Python files by their paths, without the named subpackages."""
     package = Path(__file__).parents[1]
-    folders = (path for path in package.iterdir() if path.name not in (*leave_out, "web"))
-    paths = [*package.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))]
-    paths += [] if "web" in leave_out else package.glob("web/*.py")  # Not its npm packages.
+    paths = list(package.glob("*.py"))
+    for folder in package.iterdir():
+        if folder.name in leave_out:
+            continue
+        # The folders inside web/ may hold npm packages, with Python files that are not ours.
+        paths += folder.glob("*.py") if folder.name == "web" else folder.rglob("*.py")
     return {
         path.relative_to(package.parent).as_posix(): path.read_bytes() for path in sorted(paths)
     }
 
 
 def cache_folder() -> Path | None:
-    """The user's own, which may not exist or be writable. None if they have no home."""
+    """Return stringlab's folder in the user's cache, or None if they have no home folder.
+
+    It may not exist, or not be writable.
+    """
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
     folder = Path(os.path.expanduser(cache), "stringlab")  # noqa: PTH111
     return folder if folder.is_absolute() else None

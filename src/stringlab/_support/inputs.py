@@ -9,7 +9,7 @@ from .errors import InputError
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
-"""From lowest to highest."""
+"""Every card, from lowest to highest."""
 BOM = "\ufeff"
 
 # Unicode's dash punctuation, with the minus sign and the soft hyphen.
@@ -21,24 +21,31 @@ _DASHES = (
 _CARD_SPELLING = str.maketrans(
     string.ascii_lowercase + "♣♧♦♢♥♡♠♤", string.ascii_uppercase + "CCDDHHSS", "\ufe0e\ufe0f"
 )
+_LONGEST_QUOTE = 30
+# int() strips every kind of space but \x1c to \x1f, and refuses very many digits.
+_CIPHER_3_NUMBER = r"[^\S\x1c-\x1f]*[-+]?[0-9]{1,100}[^\S\x1c-\x1f]*"
 
 
 def quoted(value: object) -> str:
-    """Show a culprit in a message: escaped, and short enough for one line."""
-    if isinstance(value, str) and len(value) > 30:
-        return repr(value[:30]) + "..."
-    if isinstance(value, int) and abs(value) >= 10**30:  # Python refuses to print the longest.
-        return f"a {'negative ' * (value < 0)}number of over 30 digits"
+    """Return a value as an error message shows it: escaped, and short enough for one line."""
+    if isinstance(value, str) and len(value) > _LONGEST_QUOTE:
+        return repr(value[:_LONGEST_QUOTE]) + "..."
+    # Python refuses to print the longest ints at all.
+    if isinstance(value, int) and abs(value) >= 10**_LONGEST_QUOTE:
+        kind = "negative number" if value < 0 else "number"
+        return f"a {kind} of over {_LONGEST_QUOTE} digits"
     return repr(value)
 
 
 def text(value: object, name: str) -> str:
+    """Return the value if it is a str, or raise a TypeError that calls it `name`."""
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
     return value
 
 
 def whole_number(value: object, name: str, least: int) -> int:
+    """Return the value as an int of at least `least`. NumPy's ints will do, and a bool will not."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an int, not {type(value).__name__}")
     number: int = value.__index__()
@@ -48,7 +55,7 @@ def whole_number(value: object, name: str, least: int) -> int:
 
 
 def code(value: object, name: str) -> str:
-    """A Mastermind code in lowercase."""
+    """Return a Mastermind code in lowercase, after checking that it is letters and digits."""
     typed = text(value, name).strip()
     if culprit := re.search("[^A-Za-z0-9]", typed):
         raise InputError(
@@ -59,7 +66,9 @@ def code(value: object, name: str) -> str:
 
 
 def code_pair(target: object, guess: object) -> tuple[str, str]:
-    target, guess = code(target, "target"), code(guess, "guess")
+    """Return a Mastermind target and guess, after checking that they are of one length."""
+    target = code(target, "target")
+    guess = code(guess, "guess")
     if len(target) != len(guess):
         raise InputError(
             f"the codes differ in length: target {quoted(target)} has length {len(target)} "
@@ -69,7 +78,7 @@ def code_pair(target: object, guess: object) -> tuple[str, str]:
 
 
 def cards(value: object, name: str, exactly: int | None = None) -> str:
-    """Distinct cards in the handout's form, such as '2S-AD-TC'."""
+    """Return typed cards in the handout's form, such as '2S-AD-TC'. No card may repeat."""
     positions: dict[str, int] = {}
     words = re.finditer(f"[^\\s,{BOM}{_DASHES}]+", text(value, name))
     for position, word in enumerate(words, start=1):
@@ -92,12 +101,13 @@ def cards(value: object, name: str, exactly: int | None = None) -> str:
 
 
 def cipher3_text(value: object) -> str:
-    """Numbers between commas, whose every running total is a code point."""
+    """Return cipher 3 text, after checking that each running total is a code point."""
     typed = text(value, "msg").removeprefix(BOM).strip()
     if not typed:
         return ""
     total = 0
-    is_number = re.compile(r"[^\S\x1c-\x1f]*[-+]?[0-9]{1,100}[^\S\x1c-\x1f]*").fullmatch
+    is_number = re.compile(_CIPHER_3_NUMBER).fullmatch
+    # Unlike split(), this does not hold every field of a long text at once.
     for position, field in enumerate(re.finditer("([^,]*),", typed + ","), start=1):
         if not is_number(field[1]):
             raise InputError(

@@ -13,27 +13,35 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """'1 case' or '2,000 cases'."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
+    """Return a count with its noun, as in '1 case' or '2,000 cases'."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {plural or noun + 's'}"
 
 
 def join_words(words: list[str], last: str = "and") -> str:
-    """'a', 'a and b' or 'a, b and c'."""
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    """Join words as a sentence does: 'a', 'a and b' or 'a, b and c'."""
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def shortened(text: str, limit: int) -> str:
+    """Return the text, cut to `limit` characters that end with '...' if it is longer."""
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
 def shared_start(one: str, other: str) -> int:
-    """How many characters are the same before the first difference."""
-    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
+    """Count the characters that two strings share before their first difference."""
+    shorter_length = min(len(one), len(other))
+    for index in range(shorter_length):
+        if one[index] != other[index]:
+            return index
+    return shorter_length
 
 
 def reason(error: BaseException) -> str:
-    """An error as a phrase, without Python's '[Errno 2]'."""
+    """Return an error's message as a phrase, without Python's '[Errno 2]'."""
     if isinstance(error, OSError) and error.strerror:
         path = error.filename2 or error.filename
         return f"{path}: {error.strerror}" if path else error.strerror

@@ -1,4 +1,4 @@
-"""The solved file: each model answer with what it uses, cut from the files that hold them."""
+"""Write the solved file: each model answer with what it uses, cut from the file that holds it."""
 
 import ast
 import inspect
@@ -14,6 +14,7 @@ from ..explaining.spans import Spans
 from ..grading.analysis.outline import Function, Outline, Part
 
 _MOST_TEST_LINES = 19
+"""With its `def`, a test function then keeps within the usual style limit of 20 lines."""
 
 
 class Home(NamedTuple):
@@ -22,9 +23,11 @@ class Home(NamedTuple):
     file: str
     outline: Outline
     function: str
+    """The model's own name, which may not be the problem's."""
 
 
 def home_of(problem: Problem) -> Home:
+    """Find the file that holds a problem's model, which must be a def at its top level."""
     model = inspect.unwrap(problem.model)
     file = model.__code__.co_filename
     text = "".join(linecache.getlines(file, model.__globals__))
@@ -37,7 +40,10 @@ def home_of(problem: Problem) -> Home:
 
 
 def reached_text(home: Home) -> str:
-    """The model's file with all that it does not use left blank, so lines keep their numbers."""
+    """Return the model's file with all that the model does not use left blank.
+
+    The lines keep their numbers.
+    """
     bare = _without_annotations(home.outline)
     lines = [""] * len(bare.lines)
     for part in bare.reached_from([home.function]):
@@ -46,37 +52,66 @@ def reached_text(home: Home) -> str:
 
 
 def solved(assignment: Assignment) -> str:
-    homes: dict[str, Home] = {}
-    wanted: dict[str, set[str]] = {}
-    renamings = []
+    """Return the text of a file that answers every problem, with tests of the examples."""
+    outlines: dict[str, Outline] = {}
+    wanted_names: dict[str, set[str]] = {}
+    wrappers = []
     for problem in assignment.problems:
-        home = homes.setdefault((own := home_of(problem)).file, own)
-        wanted.setdefault(home.file, set()).update(
-            [own.function, *re.findall(r"def (\w+)", problem.starter)]
-        )
-        if own.function != problem.name:
-            renamings.append(f"def {problem.name}(*args):\n    return {own.function}(*args)")
-    imports, parts = set(), []
-    for file, (_, outline, _) in homes.items():
-        bare = _without_annotations(outline)
-        kept = sorted(bare.reached_from(wanted[file]), key=lambda part: part.node.lineno)
-        imports |= {ast.unparse(part.node) for part in kept if _is_import(part)}
-        title = ast.get_docstring(ast.Module([part.node for part in outline.parts], []))
-        parts += [banner(title)] if title and not outline.definers("assignment") else []
-        parts += [_text_of(part, bare) for part in kept if not _is_import(part)]
-    plain_first = sorted(imports, key=lambda line: (line.startswith("from"), line))
-    top = "\n\n".join(filter(None, [header(assignment), "\n".join(plain_first)]))
-    tests = dict(test for problem in assignment.problems for test in _tests(problem, assignment))
-    return with_tests([top, *parts, *renamings], tests, "", "All tests passed.")
+        home = home_of(problem)
+        outlines.setdefault(home.file, home.outline)
+        # What the starter hands to a learner belongs here too, even if the model does not use it.
+        starter_functions = re.findall(r"def (\w+)", problem.starter)
+        wanted_names.setdefault(home.file, set()).update([home.function, *starter_functions])
+        if home.function != problem.name:
+            wrappers.append(f"def {problem.name}(*args):\n    return {home.function}(*args)")
+
+    imports: set[str] = set()
+    blocks: list[str] = []
+    for file, outline in outlines.items():
+        file_imports, file_blocks = _cut_out(outline, wanted_names[file])
+        imports |= file_imports
+        blocks += file_blocks
+
+    tests: dict[str, str] = {}
+    for problem in assignment.problems:
+        tests.update(_tests(problem, assignment))
+    top = _top_of_file(assignment, imports)
+    return with_tests([top, *blocks, *wrappers], tests, "", "All tests passed.")
+
+
+def _cut_out(outline: Outline, names: set[str]) -> tuple[set[str], list[str]]:
+    """Return the import lines, and the other blocks of code, that these names need from a file."""
+    imports = set()
+    blocks = []
+    title = ast.get_docstring(ast.Module([part.node for part in outline.parts], []))
+    # The docstring of an assignment's own file is about the assignment, not about the answers.
+    if title and not outline.definers("assignment"):
+        blocks.append(banner(title))
+    bare = _without_annotations(outline)
+    for part in sorted(bare.reached_from(names), key=lambda part: part.node.lineno):
+        if isinstance(part.node, ast.Import | ast.ImportFrom):
+            imports.add(ast.unparse(part.node))
+        else:
+            blocks.append(_text_of(part, bare))
+    return imports, blocks
+
+
+def _top_of_file(assignment: Assignment, imports: set[str]) -> str:
+    """Return the header and then the imports, with those that start with `from` last."""
+    if not imports:
+        return header(assignment)
+    lines = sorted(imports, key=lambda line: (line.startswith("from"), line))
+    return header(assignment) + "\n\n" + "\n".join(lines)
 
 
 def _tests(problem: Problem, assignment: Assignment) -> Iterator[tuple[str, str]]:
-    """Each by its name. Many examples are spread over several, to keep each short."""
+    """Yield the name and code of a problem's test functions. Many examples take several."""
     cases = assignment.cases[problem.name]
     bodies: list[list[str]] = []
-    for place in cases.examples:
-        call = f"{problem.name}({', '.join(map(literal, cases.calls[place]))})"
-        expected = literal(cases.answers[place])
+    for index in cases.examples:
+        args = ", ".join(literal(arg) for arg in cases.calls[index])
+        call = f"{problem.name}({args})"
+        expected = literal(cases.answers[index])
         lines = wrapped("    assert(", f"{call} == {expected}", ")", tail=expected)
         if not bodies or len(bodies[-1]) + len(lines) > _MOST_TEST_LINES:
             bodies.append([])
@@ -86,24 +121,22 @@ def _tests(problem: Problem, assignment: Assignment) -> Iterator[tuple[str, str]
         yield name, "\n".join([f"def {name}():", *body])
 
 
-def _is_import(part: Part) -> bool:
-    return isinstance(part.node, ast.Import | ast.ImportFrom)
-
-
 def _text_of(part: Part, outline: Outline) -> str:
     return "\n".join(outline.lines[part.first_line - 1 : part.node.end_lineno])
 
 
 def _without_annotations(outline: Outline) -> Outline:
-    """They are beyond a beginner, and may name what the rules ban."""
+    """Remove type annotations, which are beyond a beginner and may name what the rules ban."""
     spans = Spans("\n".join(outline.lines))
     text = spans.text
+    # The last goes first, so that the offsets of the others stay right.
     for start, end in sorted(_annotations(outline, spans), reverse=True):
         text = text[:start] + text[end:]
     return Outline(text, ast.parse(text))
 
 
 def _annotations(outline: Outline, spans: Spans) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each annotation in the text, with its colon or arrow."""
     for part in outline.parts:
         for argument in part.all(ast.arg):
             if argument.annotation:
@@ -112,6 +145,8 @@ def _annotations(outline: Outline, spans: Spans) -> Iterator[tuple[int, int]]:
             if assignment.value:
                 yield spans.end(assignment.target), spans.end(assignment.annotation)
         for scope in part.scopes[1:]:
-            if isinstance(scope.node, Function) and (returns := scope.node.returns):
-                arrow = spans.text.rindex("->", 0, spans.start(returns))
-                yield len(spans.text[:arrow].rstrip()), spans.text.index(":", spans.end(returns))
+            if isinstance(scope.node, Function) and scope.node.returns:
+                arrow = spans.text.rindex("->", 0, spans.start(scope.node.returns))
+                end_of_parameters = len(spans.text[:arrow].rstrip())
+                colon = spans.text.index(":", spans.end(scope.node.returns))
+                yield end_of_parameters, colon

@@ -71,4 +71,5 @@ assignment = hw3b.replace(
 
 
 def template(base: str | None) -> str:
+    """Return the text of a new assignment file: a variant if `base` is "hw3b", else a fresh one."""
     return _VARIANT if base else _FRESH

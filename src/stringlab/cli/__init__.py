@@ -28,7 +28,11 @@ _COMMANDS = (
     "encode",
     "decode",
 )
-_BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_BAD_INPUT = 2
+# A shell reports a process that a signal ended as 128 plus the signal's number.
+_SIGNALLED = 128
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 @click.group(
@@ -52,16 +56,29 @@ def stringlab() -> None:
 
 
 def main() -> None:
+    """Run the command that sys.argv names, and exit with its status."""
+    _prepare_streams()
+    _exit_cleanly_on_signals()
+    sys.exit(_run(sys.argv[1:]))
+
+
+def _prepare_streams() -> None:
+    """See that each standard stream exists, and that no character can make printing fail."""
     for name in "stdin", "stdout", "stderr":
         if getattr(sys, name) is None:  # The caller closed it.
             setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
-        if hasattr(stream := getattr(sys, name), "reconfigure"):
+        stream = getattr(sys, name)
+        if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    # Being told to stop cleans up as Ctrl-C does.
+
+
+def _exit_cleanly_on_signals() -> None:
+    """Make a request to stop clean up as Ctrl-C does."""
     for name in "SIGTERM", "SIGHUP", "SIGBREAK":
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
-    sys.exit(_run(sys.argv[1:]))
+        number = getattr(signal, name, None)  # No system has all three.
+        # One that is ignored, as under nohup, stays ignored.
+        if number is not None and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, frame: sys.exit(_SIGNALLED + received))
 
 
 def _run(args: list[str]) -> int:

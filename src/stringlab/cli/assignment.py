@@ -11,7 +11,7 @@ from .._support.files import make_folder, write_whole
 from .._support.text import counted, printable
 from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
-from ..assignment.packs import pack as packed
+from ..assignment.packs import pack as pack_assignment
 from ..authoring.fitness import Fitness, faults_of, fitness_of
 from ..authoring.templates import template
 from ..reports.text import wrap
@@ -57,7 +57,7 @@ def new(folder: Path, base: str | None) -> None:
 @click.argument("file", type=UserPath())
 @seed_option
 def test(file: Path, seed: int | None) -> None:
-    """Say whether an assignment is fit to set, and which slips its cases would miss.
+    """Say whether an assignment is fit to set, and which mistakes its cases would miss.
 
     Exits with 0 if it is fit, 1 if it is not, and 2 if it cannot be loaded.
 
@@ -68,7 +68,7 @@ def test(file: Path, seed: int | None) -> None:
     source = _authors_source(file, seed)
     with progress_bar("Trying small edits") as progress:
         fitness = fitness_of(source, child_processes(), progress)
-    show(_described(fitness))
+    show(_describe_fitness(fitness))
     if fitness.faults:
         raise click.exceptions.Exit(1)
 
@@ -87,7 +87,8 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     if out.suffix.lower() == ".py" or out.is_dir():
         raise InputError(f"--out must name the pack's own file, such as {file.stem}{PACK_SUFFIX}")
     source = _authors_source(file, seed)
-    data = packed(loaded := source.load())
+    loaded = source.load()
+    data = pack_assignment(loaded)
     warn_if_unfit(source, loaded)
     make_folder(out.parent)
     write_whole(out, data)
@@ -95,26 +96,32 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
 
 
 def warn_if_unfit(source: Source, loaded: Assignment) -> None:
-    """A warning and no more, as a model may rightly use what a learner cannot."""
+    """Print a warning if `assignment test` would call the assignment unfit.
+
+    It is no error, as a model may rightly use what a learner cannot.
+    """
     with suppress(AssignmentError):  # Models that cannot be cut from their file cannot be tried.
-        if faults := faults_of(source, loaded, child_processes())[0]:
+        faults = faults_of(source, loaded, child_processes())[0]
+        if faults:
             complain(f"warning: 'stringlab assignment test' finds it not fit to set. {faults[0]}")
 
 
 def _authors_source(file: Path, seed: int | None) -> Source:
-    source = read_source(file / _FILE if (file / _FILE).is_file() else file, seed)
+    """Read an assignment's .py file, given it or its folder. A pack is refused."""
+    path = file / _FILE if (file / _FILE).is_file() else file
+    source = read_source(path, seed)
     if source.is_pack:
         raise InputError(f"{file} is not a .py file: this needs the assignment's source")
     return source
 
 
-def _described(fitness: Fitness) -> str:
+def _describe_fitness(fitness: Fitness) -> str:
     lines = [paint(printable(fitness.title), "title")]
     for name, problem in fitness.problems.items():
-        caught = (
-            f"{problem.edits - len(problem.uncaught):,} of {counted(problem.edits, 'small edit')}"
-        )
-        lines.append(f"\n{name}: {counted(problem.cases, 'case')} catch {caught}.")
+        cases = counted(problem.cases, "case")
+        edits = counted(problem.edits, "small edit")
+        caught = problem.edits - len(problem.uncaught)
+        lines.append(f"\n{name}: {cases} catch {caught:,} of {edits}.")
         lines += [printable(f"  {edit}") for edit in problem.uncaught]
     if any(problem.uncaught for problem in fitness.problems.values()):
         advice = (
@@ -125,8 +132,9 @@ def _described(fitness: Fitness) -> str:
         ("Worth a look", "warning", fitness.warnings),
         ("Not fit to set", "bad", fitness.faults),
     ):
-        lines += ["\n" + paint(f"{title}:", tone)] if items else []
-        lines += [wrap(printable(item), "  - ") for item in items]
+        if items:
+            lines.append("\n" + paint(f"{title}:", tone))
+            lines += [wrap(printable(item), "  - ") for item in items]
     if not fitness.faults:
         verdict = "Fit to set: the models pass every case, repeat their answers and keep the rules."
         lines.append("\n" + paint(verdict, "good"))

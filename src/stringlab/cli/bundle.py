@@ -48,8 +48,8 @@ def autolab(
       stringlab bundle autolab --out autolab --name "standard=Main problem"
     """
     source = source_of(assignment_file, seed)
-    choices = _loaded(source, assignment_file).choices
-    names = _names(choices, renamings)
+    choices = _load_and_warn(source, assignment_file).choices
+    names = _autolab_names(choices, renamings)
     _write(out, autolab_bundle(source, names))
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
     width = max(map(len, names.values()))
@@ -71,21 +71,24 @@ def gradescope(out: Path, assignment_file: Path | None, seed: int | None) -> Non
       stringlab bundle gradescope --out gradescope
     """
     source = source_of(assignment_file, seed)
-    assignment = _loaded(source, assignment_file)
+    assignment = _load_and_warn(source, assignment_file)
     _write(out, gradescope_bundle(source))
-    most, bonus = assignment.most_points(bonus=False), assignment.most_points(bonus=True)
+    most = assignment.most_points(bonus=False)
+    bonus = assignment.most_points(bonus=True)
     above = f"; the bonus takes scores up to {most + bonus:g}" if bonus else ""
     click.echo(f"\nUpload it to a programming assignment worth {most:g} points{above}.")
 
 
-def _loaded(source: Source, file: Path | None) -> Assignment:
+def _load_and_warn(source: Source, file: Path | None) -> Assignment:
+    """Load the assignment, with a warning if it is an instructor's own file and is unfit."""
     assignment = source.load()
     if file and not source.is_pack:
         warn_if_unfit(source, assignment)
     return assignment
 
 
-def _names(keys: Iterable[str], renamings: tuple[str, ...]) -> dict[str, str]:
+def _autolab_names(keys: Iterable[str], renamings: tuple[str, ...]) -> dict[str, str]:
+    """Return each problem's name in Autolab: its key, unless a --name gives another."""
     names = {key: key for key in keys}
     for renaming in renamings:
         key, _, name = map(str.strip, renaming.partition("="))

@@ -13,6 +13,7 @@ from .terminal import input_name, read_input
 
 
 def cipher_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the TEXT argument, --cipher and --file to a command."""
     command = click.option("--file", metavar="FILE", help="Read the text from this file.")(command)
     command = click.option(
         "--cipher", type=click.Choice(["1", "2", "3"]), required=True, help="Which cipher."
@@ -21,13 +22,16 @@ def cipher_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_text(text: str | None, file: str | None, limit: int) -> str:
+    """Return the UTF-8 text of TEXT, else of --file, else of standard input."""
     if text is not None and file is not None:
         raise click.UsageError("give TEXT or --file, not both")
     if text is not None:
-        name, data = "TEXT", os.fsencode(text)
+        name = "TEXT"
+        data = os.fsencode(text)
     else:
         file = "-" if file is None else file
-        name, data = input_name(file), read_input(file, limit)
+        name = input_name(file)
+        data = read_input(file, limit)
     if data.startswith(UTF16_BOMS):
         raise InputError(f"{name} is UTF-16: save it as UTF-8")
     try:
@@ -51,4 +55,5 @@ def write_text(text: str) -> None:
             "a surrogate, which UTF-8 cannot hold"
         ) from error
     while data:  # An unbuffered stream may take only a part.
-        data = data[sys.stdout.buffer.write(data) :]
+        written = sys.stdout.buffer.write(data)
+        data = data[written:]

@@ -22,12 +22,13 @@ def functions(files: tuple[str, ...]) -> None:
       stringlab functions hw3b.py
       echo "def f(): pass" | stringlab functions -
     """
-    failed, paths = False, with_wildcards(files)
+    paths = with_wildcards(files)
+    failed = False
     for file in paths:
         try:
             names = topLevelFunctionNames(_read_code(file))
         except (InputError, OSError) as error:
-            complain(reason(error))
+            complain(reason(error))  # One bad file does not stop the others.
             failed = True
         else:
             click.echo(printable(f"{file}: {names}" if len(paths) > 1 else names))

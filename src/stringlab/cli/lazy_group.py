@@ -1,4 +1,4 @@
-"""Start-up is most of a command's time, so a command's module loads only when it is called."""
+"""Load a command's module only when it is called, since start-up is most of a command's time."""
 
 from importlib import import_module
 from typing import Any
@@ -7,17 +7,21 @@ import click
 
 
 class LazyGroup(click.Group):
-    """Each command is the function of its name in the module of its name."""
+    """A group whose command NAME is the function NAME in the module `package`.NAME."""
 
     def __init__(self, package: str, names: tuple[str, ...], **options: Any) -> None:
         super().__init__(**options)
-        self._package, self._names = package, names
+        self._package = package
+        self._names = names
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the commands' names, in the order that --help shows them."""
         return list(self._names)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import a command and return it, or return None for an unknown name."""
         if cmd_name not in self._names:
             return None
-        command: click.Command = getattr(import_module(f".{cmd_name}", self._package), cmd_name)
+        module = import_module(f".{cmd_name}", self._package)
+        command: click.Command = getattr(module, cmd_name)
         return command

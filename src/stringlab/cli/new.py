@@ -41,7 +41,8 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
         folder = start_folder(assignment)
         if (folder / "assignment.py").exists() and not solved:
             raise InputError(f"{folder} holds an assignment with its answers: name another folder")
-    path, words = folder / assignment.file, folder / statement_file(assignment)
+    path = folder / assignment.file
+    statement_path = folder / statement_file(assignment)
     if assignment_file and path.exists() and path.samefile(assignment_file):
         raise InputError(f"{path} is the assignment itself: choose another folder")
     if os.path.lexists(path) and not force:
@@ -52,9 +53,10 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
     make_folder(folder)
     if source.is_pack:  # So that later commands find it without being told.
         write_whole(path.with_suffix(PACK_SUFFIX), source.data)
-    if force or not os.path.lexists(words):
-        write_whole(words, (statement(assignment) + "\n").encode())
+    if force or not os.path.lexists(statement_path):
+        write_whole(statement_path, (statement(assignment) + "\n").encode())
     write_whole(path, code.encode())
     click.echo(printable(str(path)))
+    # Standard output holds only the path, so that a script can use it.
     if sys.stderr.isatty():
-        click.echo(printable(f"The problems and rules are in {words}."), err=True)
+        click.echo(printable(f"The problems and rules are in {statement_path}."), err=True)

@@ -10,12 +10,16 @@ import click
 
 
 class UserPath(click.Path):
-    """Windows' shells leave `~` to the program, as any shell does in `--out=~/results`."""
+    """A path with `~` expanded, and on Windows its wildcards too.
+
+    Windows' shells leave both to the program, as any shell does the `~` of `--out=~/results`.
+    """
 
     def __init__(self) -> None:
         super().__init__(path_type=Path, readable=False)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Expand what was typed, and refuse a wildcard that matches several names."""
         path, *others = with_wildcards((os.fspath(value),))
         if others:
             self.fail(f"{value} matches {len(others) + 1} names, and only one is taken", param, ctx)
@@ -23,15 +27,18 @@ class UserPath(click.Path):
 
 
 def with_home(path: str) -> str:
+    """Expand a leading `~`, unless a file really has that name."""
     return path if os.path.lexists(path) else os.path.expanduser(path)  # noqa: PTH111
 
 
 def with_wildcards(patterns: tuple[str, ...]) -> list[str]:
-    """Windows' shells leave these to the program too."""
+    """Expand `~` in each path, and on Windows also * and ?, as a Unix shell would have."""
     paths = []
     for pattern in map(with_home, patterns):
-        is_pattern = sys.platform == "win32" and not os.path.lexists(pattern)
-        matches = glob.glob(pattern.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        matches: list[str] = []
+        if sys.platform == "win32" and not os.path.lexists(pattern):
+            # On Windows a bracket is an ordinary character, so it is escaped.
+            matches = glob.glob(pattern.replace("[", "[[]"))  # noqa: PTH207
         paths += sorted(matches) or [pattern]
     return paths
 

@@ -42,10 +42,13 @@ def deal(cards: tuple[str, ...], players: int, seed: int | None, shows_hands: bo
         raise click.UsageError("--seed is for a shuffled deck: give it or DECK, not both")
     deck = " ".join(cards) if cards else shuffled_deck(seed)
     verdict = playPoker(deck, players)
-    ranked = ranked_hands(deck, players) if shows_hands else []
-    for place, seat in enumerate(ranked, start=1):
-        line = f"{place:>2}. Player {seat.player:<3} {seat.hand}  {seat.description}"
-        show(paint(line, "good") if place == 1 else line)
+    if not shows_hands:
+        click.echo(verdict)
+        return
+    ranked = ranked_hands(deck, players)
+    for rank, seat in enumerate(ranked, start=1):
+        line = f"{rank:>2}. Player {seat.player:<3} {seat.hand}  {seat.description}"
+        show(paint(line, "good") if rank == 1 else line)
     click.echo(f"\n{verdict}\n{why_it_wins(ranked)}" if ranked else verdict)
 
 
@@ -54,7 +57,7 @@ def deal(cards: tuple[str, ...], players: int, seed: int | None, shows_hands: bo
 @_players_option
 @format_option
 def odds(cards: tuple[str, ...], players: int, as_data: bool) -> None:
-    """The exact chance that HAND beats everyone else's random hand.
+    """Give the exact chance that HAND beats everyone else's random hand.
 
     \b
     Example:
@@ -66,4 +69,5 @@ def odds(cards: tuple[str, ...], players: int, as_data: bool) -> None:
         click.echo(json.dumps({"hand": hand, "players": players, "win": chance, "exact": True}))
         return
     rivals = counted(players - 1, "random hand")
-    click.echo(f"{hand}, {evalHand(hand)[1]}, wins {100 * chance:.4g}% of deals against {rivals}.")
+    _, description = evalHand(hand)
+    click.echo(f"{hand}, {description}, wins {100 * chance:.4g}% of deals against {rivals}.")

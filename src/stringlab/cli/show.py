@@ -22,9 +22,9 @@ def show(problem: str | None, assignment_file: Path | None) -> None:
       stringlab show playPoker
     """
     assignment = learners_assignment(None, assignment_file).load()
-    text = statement(assignment)
     if problem:
-        text = (
-            f"{problem_statement(assignment[problem], assignment)}\n\n{rules_statement(assignment)}"
-        )
+        text = problem_statement(assignment[problem], assignment)
+        text += "\n\n" + rules_statement(assignment)
+    else:
+        text = statement(assignment)
     click.echo(printable(text.rstrip(), keep="\n\t"))

@@ -10,7 +10,7 @@ from .._support.errors import InputError
 from .._support.text import printable, reason
 from ..assignment.loading import Source
 from ..web.server import SiteServer
-from ..web.site import INDEX, require_room_for_site, site_files, write_site
+from ..web.site import INDEX, refuse_other_site, site_files, write_site
 from ..web.toolchain import built_parts
 from .finding import source_of
 from .options import UserPath, assignment_option
@@ -38,14 +38,19 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
     """
     assignment = source_of(assignment_file).load()
     if out:
-        require_room_for_site(out)
+        refuse_other_site(out)  # Before the build, which takes a while.
     parts = built_parts(lambda step: click.echo(step, err=True))
     files = site_files(parts, assignment, built_in=None if assignment_file else _HOMEWORK_3B)
     if out:
         write_site(out, files)
         click.echo(printable(str(out / INDEX)))
         click.echo("Copy the whole folder to any static host.", err=True)
-        return
+    else:
+        _serve(files, port, assignment.title)
+
+
+def _serve(files: dict[str, bytes], port: int, title: str) -> None:
+    """Open the site in a browser, and serve it until Ctrl-C."""
     try:
         server = SiteServer(files, port)
     except OSError as error:
@@ -54,7 +59,7 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
             "already, use that. Or give another --port; a browser keeps work apart by port"
         ) from None
     with server:
-        click.echo(printable(f"{assignment.title} is at {server.address}  Ctrl-C stops."))
+        click.echo(printable(f"{title} is at {server.address}  Ctrl-C stops."))
         # Some browsers keep whoever opens them waiting.
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.serve_forever()

@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 from .site import INDEX
 
 LOOPBACK = "127.0.0.1"
-# Windows takes these from its registry, where they are often wrong.
-_TYPES = {
+_KEEP_FOR_A_YEAR = "max-age=31536000"
+# The mimetypes module would take these from Windows' registry, where they are often wrong.
+_CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",
     "txt": "text/plain; charset=utf-8",
     "css": "text/css",
@@ -20,6 +21,8 @@ _TYPES = {
 
 
 class SiteServer(ThreadingHTTPServer):
+    """An HTTP server on the loopback address for a site's files, which are given by path."""
+
     allow_reuse_address = sys.platform != "win32"  # There, it would share a port that is in use.
 
     def __init__(self, files: dict[str, bytes], port: int) -> None:
@@ -28,27 +31,32 @@ class SiteServer(ThreadingHTTPServer):
 
     @property
     def address(self) -> str:
+        """The URL to open in a browser."""
         return f"http://{LOOPBACK}:{self.server_port}/"
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A browser that drops a download is no news."""
+        """Print nothing: a browser that drops a download is no news."""
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: SiteServer
 
     def do_GET(self) -> None:
+        """Send the file that the URL names, or a 404."""
         name = urlsplit(self.path).path.lstrip("/") or INDEX
-        if (data := self.server.files.get(name)) is None:
+        data = self.server.files.get(name)
+        if data is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return
         self.send_response(HTTPStatus.OK)
-        kind = _TYPES.get(name.rpartition(".")[2], "application/octet-stream")
-        self.send_header("Content-Type", kind)
+        extension = name.rpartition(".")[2]
+        content_type = _CONTENT_TYPES.get(extension, "application/octet-stream")
+        self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(data)))
-        self.send_header("Cache-Control", "max-age=31536000" if "/" in name else "no-cache")
+        # A folder is named for its contents, so a file inside one never changes.
+        self.send_header("Cache-Control", _KEEP_FOR_A_YEAR if "/" in name else "no-cache")
         self.end_headers()
         self.wfile.write(data)
 
     def log_message(self, format: str, *args: object) -> None:
-        pass
+        """Keep requests out of the terminal."""

@@ -19,67 +19,92 @@ from ..assignment.starter import starter
 from ..assignment.statement import overview, problem_statement
 from .toolchain import PAGE, digest
 
-INDEX, SERVICE_WORKER = "index.html", "service-worker.js"
+INDEX = "index.html"
+SERVICE_WORKER = "service-worker.js"
 _MARK = '<meta name="generator" content="stringlab web 1">'
+"""Near the top of an index, it shows that the site is ours to replace."""
 _OWN_FOLDER = re.compile(r"(page|python|homework)-[0-9a-f]{12}")
+_ANSWERS = "stringlab/hw3b/", "stringlab/solutions/"
+"""The packages that hold Homework 3b's model answers."""
 
 
 def site_files(parts: Path, assignment: Assignment, built_in: Source | None) -> dict[str, bytes]:
-    """Each file by its path. Only a `built_in` assignment goes in as code; any other, as its pack.
+    """Return every file of an assignment's site by its path, with the index last.
 
-    Folders are named for their contents, so that a browser never mixes two versions of a site.
+    `parts` is the folder from `built_parts`. Only a `built_in` assignment goes in as code; any
+    other goes in as its pack.
     """
-    folders = {name: _files_in(parts / name) for name in ("page", "python")}
-    folders["homework"] = {"grader.zip": _grader(parts, assignment, built_in)}
-    names = {name: f"{name}-{digest(files.values())}" for name, files in folders.items()}
-    files = {f"{names[key]}/{name}": data for key in folders for name, data in folders[key].items()}
+    folders = {
+        "page": _files_in(parts / "page"),
+        "python": _files_in(parts / "python"),
+        "homework": {"grader.zip": _grader_zip(parts, assignment, built_in)},
+    }
+    files = {}
+    folder_names = {}
+    for role, contents in folders.items():
+        # It is named for its contents, so that a browser never mixes two versions of a site.
+        folder_names[role] = f"{role}-{digest(contents.values())}"
+        for name, data in contents.items():
+            files[f"{folder_names[role]}/{name}"] = data
     files["licences.txt"] = (parts / "licences.txt").read_bytes()
-    index = _index(assignment, names)
-    kept = {"files": sorted(files), "version": digest([index, *map(str.encode, files)])}
-    script = f"const SITE = {json.dumps(kept)};\n".encode() + (parts / SERVICE_WORKER).read_bytes()
-    return files | {SERVICE_WORKER: script, INDEX: index}
+    index = _index(assignment, folder_names)
+    files[SERVICE_WORKER] = _service_worker(parts, list(files), index)
+    files[INDEX] = index
+    return files
 
 
-def require_room_for_site(folder: Path) -> None:
+def refuse_other_site(folder: Path) -> None:
+    """Raise InputError if the folder holds an index.html that stringlab did not write."""
     index = folder / INDEX
     if index.exists() and _MARK.encode() not in index.read_bytes()[:1000]:
         raise InputError(f"{index} is not from 'stringlab web': choose another --out")
 
 
 def write_site(folder: Path, files: dict[str, bytes]) -> None:
-    """The index goes in last, so that until then an earlier site is still whole."""
+    """Write a site into a folder, in place of any earlier version of it."""
     make_folder(folder)
+    # The index comes last in `files`, so until then an earlier site is still whole.
     for name, data in files.items():
         make_folder((folder / name).parent)
         write_whole(folder / name, data)
+    # Remove the folders of earlier versions, and nothing that the user put there.
     current = {name.partition("/")[0] for name in files}
     for path in folder.iterdir():
         if _OWN_FOLDER.fullmatch(path.name) and path.name not in current:
             shutil.rmtree(path, ignore_errors=True)
 
 
+def _service_worker(parts: Path, paths: list[str], index: bytes) -> bytes:
+    """Return the script that keeps the site for offline use, with the list of files to keep."""
+    version = digest([index, *(path.encode() for path in paths)])
+    site = json.dumps({"files": sorted(paths), "version": version})
+    return f"const SITE = {site};\n".encode() + (parts / SERVICE_WORKER).read_bytes()
+
+
 def _files_in(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
 
 
-def _grader(parts: Path, assignment: Assignment, built_in: Source | None) -> bytes:
+def _grader_zip(parts: Path, assignment: Assignment, built_in: Source | None) -> bytes:
+    """Return the zip that the browser's Python unpacks: the compiled grader and the assignment."""
     compiled = parts / "compiled"
     paths = sorted(compiled.rglob("*.pyc"))
     files = {path.relative_to(compiled).as_posix(): path.read_bytes() for path in paths}
     if built_in:
         files |= {"assignment.py": built_in.data, "cases": dump_cases(assignment.cases)}
     else:
-        answers = "stringlab/hw3b/", "stringlab/solutions/"
-        files = {name: data for name, data in files.items() if not name.startswith(answers)}
+        files = {name: data for name, data in files.items() if not name.startswith(_ANSWERS)}
         files["assignment.pack"] = pack(assignment)
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as zipped:
         for name, data in files.items():
+            # A bare ZipInfo has a fixed date, so the same files always give the same bytes.
             zipped.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return archive.getvalue()
 
 
 def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
+    """Return index.html, with the assignment's texts filled into its {{blanks}}."""
     problems = [
         {
             "name": problem.name,
@@ -91,8 +116,10 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
         }
         for problem in assignment.problems
     ]
-    data = {"title": assignment.title, "file": assignment.file, "folders": folders}
-    site = data | {
+    site = {
+        "title": assignment.title,
+        "file": assignment.file,
+        "folders": folders,
         "starter": starter(assignment),
         "overview": overview(assignment),
         "problems": problems,
@@ -102,6 +129,7 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
         "title": html.escape(assignment.title),
         "file": html.escape(assignment.file),
         "page": folders["page"],
+        # With < escaped, no statement can close the <script> that holds it.
         "site": json.dumps(site).replace("<", "\\u003c"),
     }
     template = (PAGE / INDEX).read_text("utf-8")
@@ -109,5 +137,6 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
 
 
 def _first_example(name: str, assignment: Assignment) -> tuple[object, ...]:
+    """Return the arguments of a problem's first example or, without any, its smallest case."""
     cases = assignment.cases[name]
     return cases.calls[cases.examples[0] if cases.examples else 0]

@@ -22,32 +22,45 @@ _NOT_IN_THE_BROWSER = "cli", "games", "classroom", "bundles", "authoring"
 
 
 def built_parts(say: Callable[[str], object]) -> Path:
-    """The folder that holds them. `say` is told of each step that takes time."""
+    """Return the folder of the built page and grader, building them if they are not in the cache.
+
+    `say` is told of each step that takes time.
+    """
     page = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in _page_files()}
     python = package_sources(leave_out=_NOT_IN_THE_BROWSER)
-    home = _writable_home()
-    parts = home / f"parts-{digest([*page.values(), *python.values()])}"
+    cache = _writable_cache()
+    parts = cache / f"parts-{digest([*page.values(), *python.values()])}"
     if parts.is_dir():
         return parts
-    node, npm = _tools()
-    packages = home / f"packages-{digest([page['package-lock.json']])}"
+
+    node, npm = _find_node_and_npm()
+    packages = cache / f"packages-{digest([page['package-lock.json']])}"
     if not packages.is_dir():
         say("Fetching Pyodide and CodeMirror from npm, this once...")
-        with tempfile.TemporaryDirectory(dir=home, ignore_cleanup_errors=True) as draft:
-            _write(Path(draft, "new"), {n: page[n] for n in ("package.json", "package-lock.json")})
-            _run([npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit"], Path(draft, "new"))
-            _settle(Path(draft, "new"), packages)
+        _fetch_packages(npm, page, packages)
     say("Building the page...")
     # Node looks for packages in the folders above a script.
-    with tempfile.TemporaryDirectory(dir=packages, ignore_cleanup_errors=True) as draft:
-        _write(Path(draft), page | {f"python/{name}": data for name, data in python.items()})
-        _run([node, "build/build.mjs"], Path(draft))
-        _settle(Path(draft, "parts"), parts)
+    with tempfile.TemporaryDirectory(dir=packages, ignore_cleanup_errors=True) as scratch:
+        draft = Path(scratch)
+        _write(draft, page)
+        _write(draft / "python", python)
+        _run([node, "build/build.mjs"], draft)
+        _move_into_cache(draft / "parts", parts)
     return parts
 
 
 def digest(contents: Iterable[bytes]) -> str:
+    """Return a short hash of these contents, for use in a folder's name."""
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:12]
+
+
+def _fetch_packages(npm: str, page: dict[str, bytes], packages: Path) -> None:
+    """Install the page's npm packages into the folder `packages`."""
+    with tempfile.TemporaryDirectory(dir=packages.parent, ignore_cleanup_errors=True) as scratch:
+        draft = Path(scratch, "new")
+        _write(draft, {name: page[name] for name in ("package.json", "package-lock.json")})
+        _run([npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit"], draft)
+        _move_into_cache(draft, packages)
 
 
 def _page_files() -> list[Path]:
@@ -55,23 +68,30 @@ def _page_files() -> list[Path]:
     return sorted(path for pattern in patterns for path in PAGE.glob(pattern) if path.is_file())
 
 
-def _writable_home() -> Path:
-    with suppress(OSError):
-        if cache := cache_folder():
-            (home := cache / "web").mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=home).close()
-            return home
-    home = Path(tempfile.mkdtemp(prefix="stringlab-web-"))
-    atexit.register(shutil.rmtree, home, ignore_errors=True)
-    return home
+def _writable_cache() -> Path:
+    """Return a folder in the user's cache or, if none can be written, one that lasts this run."""
+    user_cache = cache_folder()
+    if user_cache:
+        folder = user_cache / "web"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    folder = Path(tempfile.mkdtemp(prefix="stringlab-web-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
-def _tools() -> tuple[str, str]:
-    node, npm = shutil.which("node"), shutil.which("npm")
-    if not (node and npm):
-        raise OSError(_NEEDS_NODE.format(f"{'npm' if node else 'node'} was not found"))
+def _find_node_and_npm() -> tuple[str, str]:
+    node = shutil.which("node")
+    if not node:
+        raise OSError(_NEEDS_NODE.format("node was not found"))
+    npm = shutil.which("npm")
+    if not npm:
+        raise OSError(_NEEDS_NODE.format("npm was not found"))
     version = subprocess.run([node, "--version"], capture_output=True, text=True).stdout.strip()
-    if not (major := re.match(r"v(\d+)", version)) or int(major[1]) < _OLDEST_NODE:
+    major = re.match(r"v(\d+)", version)
+    if not major or int(major[1]) < _OLDEST_NODE:
         raise OSError(_NEEDS_NODE.format(f"this is {version or 'one that does not run'}"))
     return node, npm
 
@@ -83,16 +103,19 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _run(command: list[str], folder: Path) -> None:
+    """Run a build tool, and raise OSError with its error lines if it fails."""
     done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
-        cause = " ".join(line.strip() for line in lines if re.search("(?i)error", line))[:400]
+        error_lines = [line.strip() for line in lines if "error" in line.lower()]
+        cause = " ".join(error_lines)[:400]
         raise OSError(f"{Path(command[0]).stem} failed, so the site was not built: {cause}")
 
 
-def _settle(draft: Path, place: Path) -> None:
+def _move_into_cache(draft: Path, path: Path) -> None:
+    """Rename a finished folder, so that the cache never holds half of one."""
     try:
-        draft.rename(place)
+        draft.rename(path)
     except OSError:
-        if not place.is_dir():  # Otherwise another run has just made the same.
+        if not path.is_dir():  # Otherwise another run has just made the same.
             raise

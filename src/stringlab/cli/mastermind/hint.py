@@ -29,14 +29,17 @@ def hint(rows: tuple[str, ...], pegs: int, colors: int, strategy: str, as_data: 
     """
     board = mastermind.Board(pegs, colors)
     # A space after the comma or round the = makes the shell split a row.
-    words = re.sub(r" ?([=,]) ?", r"\1", " ".join(" ".join(rows).split())).split()
-    history = [_parse(number, word) for number, word in enumerate(words, start=1)]
+    typed = " ".join(" ".join(rows).split())
+    words = re.sub(r" ?([=,]) ?", r"\1", typed).split()
+    history = [_parse_row(number, word) for number, word in enumerate(words, start=1)]
     with progress_bar("Thinking") as progress:
         result = mastermind.hint(history, board, strategy, progress=progress)
     click.echo(json.dumps(asdict(result)) if as_data else describe_hint(result))
 
 
-def _parse(number: int, word: str) -> tuple[str, int, int]:
-    if not (match := re.fullmatch(r"([^=]*)=([0-9]{1,9}),([0-9]{1,9})", word)):
+def _parse_row(number: int, word: str) -> tuple[str, int, int]:
+    """Turn 'aabb=1,0' into the guess and its exact and partial matches."""
+    match = re.fullmatch(r"([^=]*)=([0-9]{1,9}),([0-9]{1,9})", word)
+    if not match:
         raise InputError(f"row {number}: {quoted(word)} is not GUESS=EXACT,PARTIAL, as in aabb=1,0")
     return match[1], int(match[2]), int(match[3])

@@ -20,6 +20,8 @@ from .shared import board_options, describe_hint
 
 # From the 256-colour palette; all are light enough for a black letter.
 _PEG_COLORS = [203, 77, 75, 227, 207, 51, 215, 255, 141, 151, 218, 178, 246]
+_BLACK = 16
+_MOST_WIDE_PEGS = 12
 _HINT_WORDS = ("?", "hint")
 _GIVE_UP_WORDS = ("!", "give up", "giveup", "quit", "q", "exit")
 
@@ -62,6 +64,7 @@ def _introduce(board: Board) -> None:
 
 
 def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
+    """Play until the code is found or the player gives up. Return how each guess was scored."""
     outcomes: list[Outcome] = []
     while not game.is_won:
         typed = _ask(f"Guess {len(game.guesses) + 1}: ")
@@ -83,6 +86,7 @@ def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
 
 
 def _ask(prompt: str) -> str:
+    """Read one line. The end of the input counts as giving up."""
     click.echo()
     with suppress(ImportError):
         if sys.stdin.isatty():
@@ -91,28 +95,32 @@ def _ask(prompt: str) -> str:
         typed = input(prompt)
     except EOFError:
         typed = None
+    # No Enter was echoed to end the prompt's line.
     if typed is None or not sys.stdin.isatty():
         click.echo()
     return _GIVE_UP_WORDS[0] if typed is None else typed.strip()
 
 
 def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) -> None:
+    """Print every guess so far with its score, and mark the scores that are wrong."""
     for turn, (guess, outcome) in enumerate(zip(guesses, outcomes, strict=True), start=1):
-        row, right = f"{turn:>3}  {_pegs(guess)}  ", mastermindScore(secret, guess)
+        row = f"{turn:>3}  {_pegs(guess)}  "
+        right = mastermindScore(secret, guess)
         if outcome == right:
             show(row + right)
         else:
-            show(row + paint(printable(shortened(_said(outcome), 80)), "bad"))
+            show(row + paint(printable(shortened(_describe_outcome(outcome), 80)), "bad"))
             show(f"     Your function is wrong here: it should be\n     {right!r}.")
 
 
-def _said(outcome: Outcome) -> str:
+def _describe_outcome(outcome: Outcome) -> str:
     if not isinstance(outcome, CallError):
         return shown(outcome)
     return outcome.text if outcome.is_answer else f"(no score: {outcome.describe()})"
 
 
 def _conclude(game: Game) -> None:
+    """Say how the game ended, and show how the codebreaker would have played it."""
     if game.is_won:
         show(paint(f"\nYou found it in {counted(len(game.guesses), 'guess', 'guesses')}.", "good"))
     else:
@@ -124,8 +132,11 @@ def _conclude(game: Game) -> None:
 
 
 def _pegs(code: str) -> str:
-    colors = (_PEG_COLORS[(ord(letter) - ord("a")) % len(_PEG_COLORS)] for letter in code)
+    """Return a code with each letter on its own colour."""
     # Wide pegs look better in colour, and plain letters without it.
-    width = 3 if is_colorful() and len(code) <= 12 else 1
-    pegs = zip(code, colors, strict=True)
-    return "".join(click.style(letter.center(width), fg=16, bg=color) for letter, color in pegs)
+    width = 3 if is_colorful() and len(code) <= _MOST_WIDE_PEGS else 1
+    pegs = []
+    for letter in code:
+        color = _PEG_COLORS[(ord(letter) - ord("a")) % len(_PEG_COLORS)]
+        pegs.append(click.style(letter.center(width), fg=_BLACK, bg=color))
+    return "".join(pegs)

@@ -16,6 +16,7 @@ strategy_option = click.option(
 
 
 def board_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --pegs and --colors to a command."""
     for name, default, meaning in [
         ("--colors", CLASSIC.colors, "How many letters, from a on."),
         ("--pegs", CLASSIC.pegs, "The length of a code."),
@@ -25,6 +26,7 @@ def board_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def describe_hint(hint: Hint) -> str:
+    """Return a hint as text: the next guess, and how many codes remain."""
     lines = [
         f"Next guess: {hint.guess}",
         f"{counted(hint.remaining, 'code remains', 'codes remain')}.",

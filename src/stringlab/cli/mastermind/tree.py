@@ -1,6 +1,7 @@
 """`stringlab mastermind tree`."""
 
 import json
+import math
 
 import click
 
@@ -37,5 +38,6 @@ def tree(strategy: str, pegs: int, colors: int, as_data: bool) -> None:
     click.echo(f"Total: {total} guesses for {counted(board.size, 'secret')}")
     click.echo(f"Average: {total / board.size:.3f}\nWorst game: {max(lengths)}\n\nGuesses  Secrets")
     for length, games in lengths.items():
-        bar = "#" * -(-_LONGEST_BAR * games // max(lengths.values()))
+        # Rounded up, so that even one game shows.
+        bar = "#" * math.ceil(_LONGEST_BAR * games / max(lengths.values()))
         click.echo(f"{length:>7}  {games:>7}  {bar}")
