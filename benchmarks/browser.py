@@ -14,16 +14,20 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 class Host(ThreadingHTTPServer):
-    """It sends no special headers. A path with `missing` in it is not found."""
+    """A plain file server, which like a static host sends no special headers.
+
+    Set `missing` to have every path that holds that text answered with 404.
+    """
 
     missing = "nothing"
 
     @property
     def address(self) -> str:
+        """The URL of the server's root, without a final slash."""
         return f"http://127.0.0.1:{self.server_port}"
 
     def handle_error(self, request: object, client_address: object) -> None:
-        """A page that closes drops its downloads."""
+        """Ignore a dropped connection, as a page that closes drops its downloads."""
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -36,11 +40,12 @@ class _Handler(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def log_message(self, format: str, *args: object) -> None:
-        pass
+        """Log nothing."""
 
 
 @contextmanager
 def static_host(folder: Path) -> Iterator[Host]:
+    """Serve a folder on a free local port, for the length of a with block."""
     with Host(("127.0.0.1", 0), partial(_Handler, directory=str(folder))) as host:
         threading.Thread(target=host.serve_forever, daemon=True).start()
         try:
@@ -51,6 +56,7 @@ def static_host(folder: Path) -> Iterator[Host]:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
+    """Start a headless Chromium, for the length of a with block."""
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_QUIET)
 
@@ -60,10 +66,11 @@ def open_code(page: Page, source: str) -> None:
     page.set_input_files(
         "#file", {"name": "mine.py", "mimeType": "text/plain", "buffer": source.encode()}
     )
+    # The page empties the input once it has read the file.
     page.wait_for_function("() => !document.getElementById('file').value")
 
 
 def until_idle(page: Page) -> str:
-    """Wait for the running job, and give what the page then announces."""
+    """Wait for the running job to end, and return what the page then announces."""
     page.wait_for_selector("#results[aria-busy=false]", timeout=180_000)
     return page.inner_text("#status")

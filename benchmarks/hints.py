@@ -3,55 +3,58 @@
 import random
 import sys
 from collections.abc import Iterator
-from itertools import count, islice
 
 from stringlab.games.mastermind import Board
 from stringlab.games.mastermind.position import Position
 
 from .measure import STRINGLAB, Scorecard, command, peak_megabytes, side_by_side
 
-BEAM, GUESSES_TRIED, ROWS = 12, 25, 7
+BEAM_WIDTH = 12
+GUESSES_TRIED = 25
+MOST_ROWS = 7
+BITS_PER_WORD = 64
 
 
 def work(position: Position) -> int:
-    """The words of bits that a hint goes through."""
-    return int(position.distinct_guesses().shape[1]) * (position.remaining // 64 + 1)
+    """Return how many words of bits a hint goes through in a position."""
+    return int(position.distinct_guesses().shape[1]) * (position.remaining // BITS_PER_WORD + 1)
 
 
 def costliest_games(board: Board) -> Iterator[list[str]]:
-    """For each number of rows, the game with the most work that a seeded beam search finds."""
+    """Yield, for each number of rows, the game with the most work that a beam search finds."""
     rng = random.Random(112)
     beam: list[tuple[list[str], Position]] = [([], Position.opening(board))]
-    for _ in range(ROWS + 1):
-        yield beam[0][0]
-        guesses = ("".join(rng.choices(board.letters, k=board.pegs)) for _ in count())
-        games = [
-            ([*rows, f"{guess}={score}"], rest)
-            for rows, position in beam
-            for guess in islice(guesses, GUESSES_TRIED)
-            for score, rest in position.parts(guess)
-        ]
-        beam = sorted(games, key=lambda game: -work(game[1]))[:BEAM]
+    for _ in range(MOST_ROWS + 1):
+        costliest_rows = beam[0][0]
+        yield costliest_rows
+        games = []
+        for rows, position in beam:
+            for _ in range(GUESSES_TRIED):
+                guess = "".join(rng.choices(board.letters, k=board.pegs))
+                for score, rest in position.parts(guess):
+                    games.append(([*rows, f"{guess}={score}"], rest))
+        games.sort(key=lambda game: work(game[1]), reverse=True)
+        beam = games[:BEAM_WIDTH]
+
+
+def measure_board(board: Board, card: Scorecard) -> None:
+    """Record the time of a board's slowest hint, and the most memory that a hint takes."""
+    import_numpy = command([sys.executable, "-c", "import numpy"])
+    hint = [*STRINGLAB, "mastermind", "hint", f"--pegs={board.pegs}", f"--colors={board.colors}"]
+    ratios = {}
+    megabytes = []
+    for rows in costliest_games(board):
+        ours, theirs = side_by_side(command(hint + rows), import_numpy, rounds=5)
+        ratios[" ".join(rows)] = ours / theirs
+        megabytes.append(peak_megabytes(hint + rows))
+    slowest = max(ratios, key=lambda game: ratios[game])
+    print(f"  slowest on {board}: hint {slowest}")
+    card.at_most(f"{board}: slowest hint / import numpy", ratios[slowest], 10)
+    card.at_most(f"{board}: most memory, MB", max(megabytes), 500)
 
 
 if __name__ == "__main__":
-    card = Scorecard()
-    numpy = command([sys.executable, "-c", "import numpy"])
-    for board in Board(4, 6), Board(5, 8), Board(4, 26):
-        hint = [
-            *STRINGLAB,
-            "mastermind",
-            "hint",
-            f"--pegs={board.pegs}",
-            f"--colors={board.colors}",
-        ]
-        ratios, megabytes = {}, []
-        for rows in costliest_games(board):
-            ours, theirs = side_by_side(command(hint + rows), numpy, rounds=5)
-            ratios[" ".join(rows)] = ours / theirs
-            megabytes.append(peak_megabytes(hint + rows))
-        slowest = max(ratios, key=ratios.__getitem__)
-        print(f"  slowest on {board}: hint {slowest}")
-        card.at_most(f"{board}: slowest hint / import numpy", ratios[slowest], 10)
-        card.at_most(f"{board}: most memory, MB", max(megabytes), 500)
-    card.finish()
+    scorecard = Scorecard()
+    for size in Board(4, 6), Board(5, 8), Board(4, 26):
+        measure_board(size, scorecard)
+    scorecard.finish()

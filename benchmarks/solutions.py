@@ -19,11 +19,13 @@ DECK = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]
 
 
 def names_in(tree: ast.Module) -> str:
+    """Return topLevelFunctionNames's answer, worked out from a syntax tree."""
     kinds = (ast.FunctionDef, ast.AsyncFunctionDef)
     return ".".join(dict.fromkeys(node.name for node in tree.body if isinstance(node, kinds)))
 
 
 def against_ast(card: Scorecard) -> None:
+    """Compare topLevelFunctionNames's answers and speed with ast's, on the standard library."""
     files = disagreements = 0
     ours = theirs = 0.0
     warnings.simplefilter("ignore")
@@ -44,31 +46,35 @@ def against_ast(card: Scorecard) -> None:
     card.at_least("topLevelFunctionNames: speed / ast.parse", theirs / ours, 15)
 
 
-def loop1(msg: str, direction: int) -> str:
+def cipher1_by_loop(msg: str, direction: int) -> str:
+    """Encode (1) or decode (-1) cipher 1 as a learner would, a character at a time."""
     result = ""
     for c in msg:
         if "a" <= c <= "z":
-            c = chr(97 + (ord(c) - 97 + direction) % 26)
+            c = chr(ord("a") + (ord(c) - ord("a") + direction) % 26)
         result += c
     return result
 
 
-def loop2(msg: str, direction: int) -> str:
-    wheel, result = string.ascii_letters + string.digits, ""
+def cipher2_by_loop(msg: str, direction: int) -> str:
+    """Encode (-1) or decode (1) cipher 2 as a learner would, a character at a time."""
+    wheel = string.ascii_letters + string.digits
+    result = ""
     for i, c in enumerate(msg):
         if c in wheel:
-            c = wheel[(wheel.find(c) + direction * i) % 62]
+            c = wheel[(wheel.find(c) + direction * i) % len(wheel)]
         result += c
     return result
 
 
 def against_loops(card: Scorecard) -> None:
+    """Compare the speed of ciphers 1 and 2 with that of the plain loops."""
     msg = PROSE * 20_000
     for ours, loop in [
-        (stringlab.bonusEncode1, partial(loop1, direction=1)),
-        (stringlab.funDecode1, partial(loop1, direction=-1)),
-        (stringlab.bonusEncode2, partial(loop2, direction=-1)),
-        (stringlab.funDecode2, partial(loop2, direction=1)),
+        (stringlab.bonusEncode1, partial(cipher1_by_loop, direction=1)),
+        (stringlab.funDecode1, partial(cipher1_by_loop, direction=-1)),
+        (stringlab.bonusEncode2, partial(cipher2_by_loop, direction=-1)),
+        (stringlab.funDecode2, partial(cipher2_by_loop, direction=1)),
     ]:
         assert ours(msg) == loop(msg)
         fast, slow = side_by_side(partial(ours, msg), partial(loop, msg), rounds=7)
@@ -76,12 +82,13 @@ def against_loops(card: Scorecard) -> None:
 
 
 def workloads(size: int) -> dict[str, Callable[[], object]]:
-    """A call of each function on an input of about `size` units."""
+    """Return a call of each function on an input of about `size` units, by name."""
     msg = PROSE * size
     names = stringlab.topLevelFunctionNames
     alphabet = string.ascii_lowercase
     calls: dict[str, Callable[[], object]] = {
         "mastermindScore": partial(stringlab.mastermindScore, alphabet * size, "ab" * 13 * size),
+        # A deck has only 52 cards, so the two sizes become 5 and 50 of them.
         "playPoker": partial(stringlab.playPoker, "-".join(DECK[: size // 400]), size // 800),
         "names, all distinct": partial(names, "".join(f"def f{i}(): 0\n" for i in range(size))),
         "names, one long line": partial(names, "f'{x}def', " * size + "\ndef f(): 0"),
@@ -95,6 +102,7 @@ def workloads(size: int) -> dict[str, Callable[[], object]]:
 
 
 def peak_bytes(work: Callable[[], object]) -> int:
+    """Return the most memory that Python allocates at once during a call."""
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
@@ -103,6 +111,7 @@ def peak_bytes(work: Callable[[], object]) -> int:
 
 
 def growth(card: Scorecard) -> None:
+    """Record how each function's time and memory grow when its input grows tenfold."""
     small, large = workloads(2_000), workloads(20_000)
     for name in small:
         short, long = side_by_side(small[name], large[name], rounds=7)

@@ -34,8 +34,8 @@ TIME_CHECK = """() => new Promise((done) => {
 })"""
 
 
-def booted(browser: Browser, address: str, script: str = "") -> tuple[Page, float]:
-    """A first visit, and the seconds until Python is ready."""
+def first_visit(browser: Browser, address: str, script: str = "") -> tuple[Page, float]:
+    """Open a page with nothing cached, and return it with the seconds until Python is ready."""
     page = browser.new_page(service_workers="block")
     page.add_init_script(script)
     page.goto(address)
@@ -43,14 +43,21 @@ def booted(browser: Browser, address: str, script: str = "") -> tuple[Page, floa
 
 
 def check_ratio(page: Page, file: Path, rounds: int) -> float:
+    """Return the median time of a file's check on the page, over its time on the command line."""
     open_code(page, file.read_text("utf-8"))
     command = partial(subprocess.run, [*STRINGLAB, "check", file], capture_output=True)
-    return float(median(page.evaluate(TIME_CHECK) / 1000 / seconds(command) for _ in range(rounds)))
+    ratios = []
+    for _ in range(rounds):
+        page_seconds = page.evaluate(TIME_CHECK) / 1000
+        ratios.append(page_seconds / seconds(command))
+    return float(median(ratios))
 
 
 def write_bare_site(folder: Path) -> None:
-    packages = max(built_parts(print).parent.glob("packages-*"), key=lambda p: p.stat().st_mtime)
-    shutil.copytree(packages / "node_modules/pyodide", folder)
+    """Write a page that only starts Pyodide, to compare ours with."""
+    installs = built_parts(print).parent.glob("packages-*")
+    newest = max(installs, key=lambda path: path.stat().st_mtime)
+    shutil.copytree(newest / "node_modules/pyodide", folder)
     (folder / "worker.js").write_text(BARE_WORKER)
     (folder / "index.html").write_text(BARE_PAGE)
 
@@ -63,20 +70,23 @@ if __name__ == "__main__":
         write_bare_site(root / "bare")
         files = (path for path in (root / "site").rglob("*") if path.is_file())
         size = sum(len(gzip.compress(path.read_bytes())) for path in files)
-        boots, typables = [], []
+        boot_ratios = []
+        typing_ratios = []
         with static_host(root) as host, chromium() as browser:
             for _ in range(5):
-                bare, bare_ready = booted(browser, f"{host.address}/bare/")
+                bare, bare_ready = first_visit(browser, f"{host.address}/bare/")
                 bare.close()
-                page, ready = booted(browser, f"{host.address}/site/", WATCH_BOOT)
-                boots.append(ready / bare_ready)
-                typables.append(page.evaluate("window.typable") / 1000 / ready)
+                page, ready = first_visit(browser, f"{host.address}/site/", WATCH_BOOT)
+                boot_ratios.append(ready / bare_ready)
+                typing_ratios.append(page.evaluate("window.typable") / 1000 / ready)
                 page.close()
-            page = booted(browser, f"{host.address}/site/", WATCH_BOOT)[0]
+            page = first_visit(browser, f"{host.address}/site/", WATCH_BOOT)[0]
             checks = [check_ratio(page, file, rounds=5) for file in CORRECT_SAMPLES]
             endless = check_ratio(page, ENDLESS, rounds=3)
-    card.at_most("time until one can type / until Python is ready", median(typables), 0.5)
-    card.at_most("time until the first check can run / a bare Pyodide boot", median(boots), 1.5)
+    card.at_most("time until one can type / until Python is ready", median(typing_ratios), 0.5)
+    card.at_most(
+        "time until the first check can run / a bare Pyodide boot", median(boot_ratios), 1.5
+    )
     card.at_most("a check of the median correct sample / the command line's", median(checks), 2)
     card.at_most("an endless loop / the command line's", endless, 2)
     card.at_most("the whole site under gzip, in MB", size / 1e6, 8)

@@ -14,6 +14,8 @@ MOST_CODES = 500_000
 
 
 class Score(NamedTuple):
+    """The numbers of exact and of partial matches. As text it is 'exact,partial'."""
+
     exact: int
     partial: int
 
@@ -22,12 +24,15 @@ class Score(NamedTuple):
 
 
 def score_of(secret: str, guess: str) -> Score:
+    """Return the score of a guess against a secret."""
     exact = countExactMatches(secret, guess)
     return Score(exact, countSharedLetters(secret, guess) - exact)
 
 
 @dataclass(frozen=True)
 class Board:
+    """The size of a game: how many pegs a code has, and how many colours a peg can have."""
+
     pegs: int = 4
     colors: int = 6
 
@@ -43,16 +48,18 @@ class Board:
 
     @property
     def size(self) -> int:
+        """How many different codes there are."""
         return int(self.colors**self.pegs)
 
     @property
     def letters(self) -> str:
+        """The letters that stand for the colours."""
         return ascii_lowercase[: self.colors]
 
     def code(self, typed: str) -> str:
-        """A code of this board, typed in any case and with any spaces."""
+        """Return a typed code in lower case and without spaces. A typo raises ValueError."""
         code = "".join(inputs.text(typed, "guess").split()).lower()
-        if len(code) != self.pegs or code.strip(self.letters):
+        if len(code) != self.pegs or not set(code) <= set(self.letters):
             wanted = f"{counted(self.pegs, 'letter')} from a to {self.letters[-1]}"
             raise InputError(f"{inputs.quoted(typed)} is not a code: a code is {wanted}")
         return code

@@ -10,6 +10,8 @@ _STRATEGY = "knuth"
 
 
 class Game:
+    """A game in which the player guesses a random code. The same seed gives the same code."""
+
     def __init__(self, board: Board = CLASSIC, seed: int | None = None) -> None:
         self.board = board
         self.secret = "".join(random.Random(seed).choices(board.letters, k=board.pegs))
@@ -18,10 +20,14 @@ class Game:
 
     @property
     def is_won(self) -> bool:
+        """Whether the secret has been guessed."""
         return self.secret in self.guesses
 
     def guess(self, typed: str) -> tuple[int, int]:
-        """The exact and partial matches. A typo raises ValueError, and costs no turn."""
+        """Play a guess, and return its numbers of exact and partial matches.
+
+        A typo raises ValueError, and costs no turn.
+        """
         guess = self.board.code(typed)
         score = score_of(self.secret, guess)
         self.guesses.append(guess)
@@ -29,11 +35,13 @@ class Game:
         return score.exact, score.partial
 
     def hint(self, *, progress: Progress | None = None) -> Hint:
+        """Return the guess that Knuth's strategy would play next."""
         return hint_at(self._position, _STRATEGY, progress)
 
     def codebreaker_guesses(self, *, progress: Progress | None = None) -> list[str]:
-        """How Knuth's strategy finds this secret from the start."""
-        position, guesses = Position.opening(self.board), list[str]()
+        """Return the guesses with which Knuth's strategy finds this secret from the start."""
+        position = Position.opening(self.board)
+        guesses: list[str] = []
         while self.secret not in guesses:
             guess, _ = position.best_guesses(_STRATEGY, progress)
             guesses.append(guess)

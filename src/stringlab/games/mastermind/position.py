@@ -11,37 +11,47 @@ from .arrays import Codes, Sizes, all_codes, from_text, pack, part_sizes, scores
 from .board import Board, Score
 
 Progress = Callable[[int, int], None]
-"""Told how much of a long piece of work is done, and how much there is."""
+"""A function that is told how much of a long piece of work is done, and how much there is."""
 
 # A guess splits the possible codes into parts, one for each score. Lower is better.
 BADNESS: dict[str, Callable[[Sizes], NDArray[np.integer]]] = {
     "knuth": lambda sizes: sizes.max(axis=0),
     "most-parts": lambda sizes: (sizes == 0).sum(axis=0),
 }
+_MOST_FOR_A_PERFECT_GUESS = 20
+"""Among more codes, one that tells all the others apart is too unlikely to look for first."""
 
 
 class Position(NamedTuple):
+    """The state of a game as the codebreaker sees it."""
+
     board: Board
     possible: Codes
+    """The codes that fit every score so far."""
     guessed: frozenset[int] = frozenset()
     """The colours that have been played."""
 
     @classmethod
     def opening(cls, board: Board) -> "Position":
+        """Return the position before the first guess."""
         return cls(board, all_codes(board))
 
     @property
     def remaining(self) -> int:
+        """How many codes are still possible."""
         return int(self.possible.shape[1])
 
     def after(self, guess: str, score: Score) -> "Position":
-        return self._keeping(guess, scores(guess, self.possible) == pack(score, self.board.pegs))
+        """Return the position after a guess has got this score."""
+        fits = scores(guess, self.possible) == pack(score, self.board.pegs)
+        return self._keeping(guess, fits)
 
     def parts(self, guess: str) -> Iterator[tuple[Score, "Position"]]:
-        """Where each score but the winning one leads."""
+        """Yield each score that a guess can get, but the win, with the position after it."""
         packed = scores(guess, self.possible)
         for value in sorted(set(packed.tolist())):
-            if (score := unpack(value, self.board.pegs)).exact < self.board.pegs:
+            score = unpack(value, self.board.pegs)
+            if score.exact < self.board.pegs:
                 yield score, self._keeping(guess, packed == value)
 
     def _keeping(self, guess: str, kept: NDArray[np.bool_]) -> "Position":
@@ -49,13 +59,17 @@ class Position(NamedTuple):
         return Position(self.board, self.possible.compress(kept, axis=1), guessed)
 
     def distinct_guesses(self) -> Codes:
-        """All guesses, in order, less those that only rename colours which act alike."""
+        """Return all guesses in order, less those that only rename colours which act alike."""
         alive = set(np.flatnonzero(np.bincount(self.possible.ravel())).tolist())
         ruled_out = sorted(set(range(self.board.colors)) - alive)
+        # Colours that are in no possible code all act alike, so one stands for them all.
         known = sorted([*(alive & self.guessed), *ruled_out[:1]])
-        return _guesses(self.board.pegs, tuple(known), tuple(sorted(alive - self.guessed)))
+        # So do colours that have not been played, but a guess may need several of those.
+        fresh = sorted(alive - self.guessed)
+        return _guesses(self.board.pegs, tuple(known), tuple(fresh))
 
     def are_possible(self, guesses: Codes) -> NDArray[np.bool_]:
+        """Return, for each guess, whether it could be the code."""
         shape = (self.board.colors,) * self.board.pegs
         is_possible = np.zeros(shape, bool)
         is_possible[tuple(self.possible)] = True
@@ -63,32 +77,36 @@ class Position(NamedTuple):
         return found
 
     def sizes(self, guesses: Codes) -> Iterator[Sizes]:
+        """Yield how many possible codes give each score, for one batch of guesses at a time."""
         return part_sizes(guesses, self.possible, self.board.colors)
 
     def best_guesses(self, strategy: str, progress: Progress | None = None) -> tuple[str, str]:
-        """The best guess, and the best that could be the code.
+        """Return a strategy's best guess, and its best among those that could be the code.
 
         Ties go to a code that is still possible, and then to the lowest.
         """
-        if sure := self._perfect_guess():
-            return sure, sure
-        guesses, runs, done = self.distinct_guesses(), [], 0
+        perfect = self._perfect_guess()
+        if perfect:
+            return perfect, perfect
+        guesses = self.distinct_guesses()
+        batches = []
+        done = 0
         for sizes in self.sizes(guesses):
-            runs.append(BADNESS[strategy](sizes))
+            batches.append(BADNESS[strategy](sizes))
             done += sizes.shape[1]
             if progress:
                 progress(done, guesses.shape[1])
-        badness = np.concatenate(runs)
+        badness = np.concatenate(batches)
         possible = np.flatnonzero(self.are_possible(guesses))
         best_possible = possible[badness[possible].argmin()]
         best = badness.argmin() if badness.min() < badness[best_possible] else best_possible
         return to_text(guesses[:, best]), to_text(guesses[:, best_possible])
 
     def _perfect_guess(self) -> str | None:
-        """The lowest possible code that tells all the others apart: nothing can beat it."""
+        """Find the lowest possible code that tells all the others apart. Nothing can beat it."""
         if self.remaining <= 2:
             return to_text(self.possible[:, 0])
-        if self.remaining <= 20:
+        if self.remaining <= _MOST_FOR_A_PERFECT_GUESS:
             worst = next(self.sizes(self.possible)).max(axis=0)
             if worst.min() == 1:
                 return to_text(self.possible[:, worst.argmin()])
@@ -97,12 +115,16 @@ class Position(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _guesses(pegs: int, known: tuple[int, ...], fresh: tuple[int, ...]) -> Codes:
-    """The codes of these colours in which the fresh ones first appear in order."""
+    """Return the codes of these colours in which the fresh ones first appear in order."""
     palette = np.array(sorted(known + fresh), np.uint8)
-    fresh_needed = np.array([fresh.index(c) + 1 if c in fresh else 0 for c in palette.tolist()])
-    codes, fresh_used = np.zeros((0, 1), np.uint8), np.zeros(1, np.intp)
+    # For each colour of the palette: 0 if it is known, 1 if it is the first fresh one, and so on.
+    fresh_rank = np.zeros(len(palette), np.intp)
+    fresh_rank[np.isin(palette, fresh)] = range(1, len(fresh) + 1)
+    codes = np.zeros((0, 1), np.uint8)  # One code, with no pegs yet.
+    fresh_used = np.zeros(1, np.intp)
     for _ in range(pegs):
-        prefix, color = np.nonzero(fresh_needed <= fresh_used[:, None] + 1)
+        # A code may go on with a known colour, a fresh one that it has, or the next fresh one.
+        prefix, color = np.nonzero(fresh_rank <= fresh_used[:, None] + 1)
         codes = np.vstack([codes[:, prefix], palette[color]])
-        fresh_used = np.maximum(fresh_used[prefix], fresh_needed[color])
+        fresh_used = np.maximum(fresh_used[prefix], fresh_rank[color])
     return codes

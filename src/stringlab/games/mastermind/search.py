@@ -9,6 +9,7 @@ Lai's minimum without proving that it is one.
 import json
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,58 +18,81 @@ from .board import CLASSIC, Board
 from .position import Position
 from .trees import Tree
 
-_WIDTH = 20
+_GUESSES_TRIED = 20
+"""How many of the most promising guesses are tried in each position."""
+
+
+class _Solution(NamedTuple):
+    tree: Tree
+    total: int
+    """The guesses that the tree takes, summed over all the codes that are possible."""
 
 
 class Search:
+    """A search for the strategy that takes the fewest guesses over all the codes of a board."""
+
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._solved: dict[bytes, tuple[int, Tree]] = {}
+        self._solved: dict[bytes, _Solution] = {}
+        # The next two tables are indexed by the number of possible codes.
         sizes = np.arange(board.size + 1)
-        # One code can be found with the first guess, and one for each other score with the second.
-        branches = (board.pegs + 1) * (board.pegs + 2) // 2 - 2
-        self._least = np.maximum.reduce([sizes, 2 * sizes - 1, 3 * sizes - 2 - branches])
-        # A rough fit to solved parts, used only to put the guesses in order.
-        self._likely = np.maximum(self._least, sizes * (1.1 + 0.46 * np.log(np.maximum(sizes, 1))))
+        # At best, the first guess finds one code, the second finds one for each score but the
+        # win, and the third finds all the rest. That gives a floor under the total.
+        other_scores = (board.pegs + 1) * (board.pegs + 2) // 2 - 2
+        self._floor = np.maximum.reduce([sizes, 2 * sizes - 1, 3 * sizes - 2 - other_scores])
+        # A rough fit to solved positions, used only to put the guesses in order.
+        fitted = sizes * (1.1 + 0.46 * np.log(np.maximum(sizes, 1)))
+        self._estimate = np.maximum(self._floor, fitted)
 
     def best_tree(self) -> Tree:
-        return self._solve(Position.opening(self._board))[1]
+        """Run the search, and return the best tree that it finds."""
+        return self._solve(Position.opening(self._board)).tree
 
-    def _solve(self, position: Position) -> tuple[int, Tree]:
-        """The fewest guesses found, in all, for these codes, and the tree that takes them."""
+    def _solve(self, position: Position) -> _Solution:
+        """Return the best solution that can be found for a position."""
         key = position.possible.tobytes()
         if key not in self._solved:
             to_beat = math.inf
-            for guess, least in self._promising(position):
-                if least < to_beat and (result := self._try(position, guess, least, to_beat)):
-                    self._solved[key], to_beat = result, result[0]
+            for guess, floor in self._promising_guesses(position):
+                if floor >= to_beat:
+                    continue
+                solution = self._try_guess(position, guess, floor, to_beat)
+                if solution:
+                    self._solved[key] = solution
+                    to_beat = solution.total
         return self._solved[key]
 
-    def _promising(self, position: Position) -> Iterator[tuple[str, int]]:
-        """Guesses, the likeliest first, each with a floor under its total."""
+    def _promising_guesses(self, position: Position) -> Iterator[tuple[str, int]]:
+        """Yield the guesses to try, the most promising first, each with a floor under its total."""
         guesses = position.possible if position.remaining <= 2 else position.distinct_guesses()
         sizes = np.hstack(list(position.sizes(guesses)))[:-1]  # Without the winning score.
-        floors = position.remaining + self._least[sizes].sum(axis=0)
+        floors = position.remaining + self._floor[sizes].sum(axis=0)
+        estimates = self._estimate[sizes].sum(axis=0)
         # Guesses with the same part sizes are mostly mirror images, so one stands for them all.
         shapes: set[bytes] = set()
-        for index in self._likely[sizes].sum(axis=0).argsort(kind="stable"):
-            if len(shapes) == _WIDTH or sizes[:, index].max() == position.remaining:
+        for index in estimates.argsort(kind="stable"):
+            tells_nothing = sizes[:, index].max() == position.remaining
+            if len(shapes) == _GUESSES_TRIED or tells_nothing:
                 return
-            if (shape := sizes[:, index].tobytes()) not in shapes:
+            shape = sizes[:, index].tobytes()
+            if shape not in shapes:
                 shapes.add(shape)
                 yield to_text(guesses[:, index]), int(floors[index])
 
-    def _try(
-        self, position: Position, guess: str, total: int, to_beat: float
-    ) -> tuple[int, Tree] | None:
-        """Replace each part's floor by its real total, for as long as the guess can still win."""
+    def _try_guess(
+        self, position: Position, guess: str, floor: int, to_beat: float
+    ) -> _Solution | None:
+        """Return the solution that starts with a guess, or None if it cannot beat a total."""
         tree: Tree = {"guess": guess, "next": {}}
+        total = floor
         for score, rest in position.parts(guess):
-            cost, tree["next"][str(score)] = self._solve(rest)
-            total += cost - int(self._least[rest.remaining])
+            solution = self._solve(rest)
+            tree["next"][str(score)] = solution.tree
+            # This part's real total takes the place of its floor.
+            total += solution.total - int(self._floor[rest.remaining])
             if total >= to_beat:
                 return None
-        return total, tree
+        return _Solution(tree, total)
 
 
 if __name__ == "__main__":

@@ -15,12 +15,15 @@ MOST_TREE_CODES = 50_000
 
 
 class Tree(TypedDict):
+    """A guess, and how to go on after each score that it can get."""
+
     guess: str
     next: dict[str, "Tree"]
     """Keyed by 'exact,partial', with the winning score left out."""
 
 
 def check_strategy(strategy: str, board: Board) -> None:
+    """Raise ValueError unless a strategy exists, and can play on this board."""
     if strategy not in STRATEGIES:
         raise InputError(f"unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}")
     if strategy == OPTIMAL and board != CLASSIC:
@@ -30,7 +33,7 @@ def check_strategy(strategy: str, board: Board) -> None:
 def decision_tree(
     strategy: str = "knuth", board: Board = CLASSIC, *, progress: Progress | None = None
 ) -> Tree:
-    """How 'knuth', 'most-parts' or 'optimal' plays against every secret."""
+    """Return how the strategy 'knuth', 'most-parts' or 'optimal' plays against every secret."""
     check_strategy(strategy, board)
     if strategy == OPTIMAL:
         tree: Tree = json.loads(resources.files(__package__).joinpath("optimal.json").read_bytes())
@@ -43,22 +46,26 @@ def decision_tree(
     def grow(position: Position) -> Tree:
         nonlocal solved
         guess, best_possible = position.best_guesses(strategy)
-        solved += guess == best_possible
+        if guess == best_possible:  # Then the guess is a possible code, and that game ends here.
+            solved += 1
         if progress:
             progress(solved, board.size)
-        return {"guess": guess, "next": {str(s): grow(rest) for s, rest in position.parts(guess)}}
+        branches = {str(score): grow(rest) for score, rest in position.parts(guess)}
+        return {"guess": guess, "next": branches}
 
     return grow(Position.opening(board))
 
 
 def game_lengths(tree: Tree) -> dict[int, int]:
-    """How many secrets take each number of guesses."""
+    """Return how many secrets a tree finds in each number of guesses."""
     lengths: Counter[int] = Counter()
-    pending: list[tuple[Tree, tuple[tuple[str, str], ...]]] = [(tree, ())]
+    # Each node comes with the guesses and scores that lead to it.
+    pending: list[tuple[Tree, list[tuple[str, str]]]] = [(tree, [])]
     while pending:
         node, path = pending.pop()
         # A node ends a game if its guess fits every score on the way there.
         if all(str(score_of(node["guess"], guess)) == score for guess, score in path):
             lengths[len(path) + 1] += 1
-        pending += ((child, (*path, (node["guess"], s))) for s, child in node["next"].items())
+        for score, child in node["next"].items():
+            pending.append((child, [*path, (node["guess"], score)]))
     return dict(sorted(lengths.items()))
