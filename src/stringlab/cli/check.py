@@ -11,6 +11,9 @@ import click
 from .. import grading
 from .._support.errors import InputError
 from .._support.text import reason
+from ..assignment import Assignment
+from ..reports.json_report import as_json
+from ..reports.text import as_text
 from .finding import DEFAULT_FILE, learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show
@@ -52,13 +55,9 @@ def check(
     def checked() -> tuple[grading.Report, str]:
         report = grading.check(path, confine=confine, assignment=assignment)
         if as_data:
-            from ..reports.json_report import as_json
-
             return report, as_json(report, indent=None if watch else 2)
-        from ..reports.text import as_text
-
         brief_style = report.has_failure and not shows_style
-        return report, as_text(report, paint, brief_style, _next_step(report, assignment is None))
+        return report, as_text(report, paint, brief_style, _next_step(report, assignment))
 
     if watch:
         _watch(path, lambda: checked()[1], is_screen=sys.stdout.isatty() and not as_data)
@@ -68,18 +67,20 @@ def check(
         raise click.exceptions.Exit(1)
 
 
-def _next_step(report: grading.Report, is_default: bool) -> str:
+def _next_step(report: grading.Report, assignment: Assignment) -> str:
+    """Suggest the command that would help most now, or return ''."""
     if report.has_failure:
         return "Next: 'stringlab explain' steps through this and looks for the line at fault."
     is_begun = any(result.status != "not_attempted" for result in report.problems.values())
     if is_begun:
         return ""
-    if is_default and report.file != DEFAULT_FILE:
+    if assignment.file == DEFAULT_FILE and report.file != DEFAULT_FILE:
         return f"Next: if this file is not for {report.title}, name its homework with --assignment."
     return "Next: 'stringlab show' prints the problems."
 
 
 def _watch(file: Path, describe: Callable[[], str], is_screen: bool) -> None:
+    """Show a new report at every save, for ever."""
     for _ in _saves(file):
         try:
             text = describe()
@@ -93,13 +94,14 @@ def _watch(file: Path, describe: Callable[[], str], is_screen: bool) -> None:
 
 
 def _within_the_screen(text: str) -> str:
-    """The start of a report matters most, and must not scroll away."""
+    """Cut a report to the terminal's height, as its start matters most and must not scroll away."""
     columns, rows = shutil.get_terminal_size()
-    lines, room = text.split("\n"), rows - 3
+    lines = text.split("\n")
+    free_rows = rows - 3  # The rest are for the words on watching.
     heights = [max(len(click.unstyle(line)) - 1, 0) // columns + 1 for line in lines]
-    if sum(heights) <= room:
+    if sum(heights) <= free_rows:
         return text
-    while len(lines) > 1 and sum(heights[: len(lines)]) >= room:
+    while len(lines) > 1 and sum(heights[: len(lines)]) >= free_rows:
         lines.pop()
     return "\n".join([*lines, paint("... There is more: run check without --watch.", "quiet")])
 
@@ -118,6 +120,7 @@ def _saves(file: Path) -> Iterator[None]:
 
 
 def _stamp(file: Path) -> tuple[int, int, int] | None:
+    """Return what changes when a file is saved, or None while it is missing."""
     try:
         status = file.stat()
     except OSError:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from ..explaining import explanation
+from ..explaining.explanation import explain as explain_file
 from ..grading.submission import read
-from ..reports.explanation import explanation_data, explanation_text
+from ..reports.explanation import explanation_text
+from ..reports.explanation_json import explanation_data
 from ..running.process import child_processes
-from .finding import learners_work, source_of
+from .finding import learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import paint, show
 
@@ -46,11 +47,11 @@ def explain(
     if problem and call is not None:
         raise click.UsageError("give --problem or --call, not both")
     assignment, path = learners_work(file, assignment_file, seed)
-    back = child_processes(confine)
-    found = explanation.explain(
-        assignment or source_of(None).load(), path.name, read(path), back, problem, call
-    )
-    data = explanation_data(found, reveal)
-    show(json.dumps(data, indent=2) if as_data else explanation_text(found, reveal, paint))
-    if found.failure or data["error"]:
+    backend = child_processes(confine)
+    explanation = explain_file(assignment, path.name, read(path), backend, problem, call)
+    if as_data:
+        show(json.dumps(explanation_data(explanation, reveal), indent=2))
+    else:
+        show(explanation_text(explanation, reveal, paint))
+    if explanation.failure or explanation.shown_outcome.error:
         raise click.exceptions.Exit(1)

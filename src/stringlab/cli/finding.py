@@ -1,4 +1,4 @@
-"""Which assignment a command is about, and which file is the learner's."""
+"""Find which assignment a command is about, and which file is the learner's."""
 
 from pathlib import Path
 
@@ -7,72 +7,80 @@ from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from .terminal import complain
 
+# Homework 3b is an assignment file of one line, so that the commands treat it like any other.
 _DEFAULT = Source("Homework 3b.py", b"from stringlab._default import assignment\n")
-DEFAULT_FILE, DEFAULT_FOLDER = "hw3b.py", "week3"
+DEFAULT_FILE = "hw3b.py"
+DEFAULT_FOLDER = "week3"
 
 
 def source_of(file: Path | None, seed: int | None = None) -> Source:
-    """Homework 3b is an assignment file of one line, so all that follows treats the two alike."""
+    """Read the assignment in a file or, given none, Homework 3b."""
     return read_source(file, seed) if file else _DEFAULT._replace(seed=seed)
 
 
 def start_folder(assignment: Assignment) -> Path:
-    """Where `new` writes, unless it is told."""
+    """Return where `new` writes, unless it is told."""
     is_default = assignment.file == DEFAULT_FILE
     return Path(DEFAULT_FOLDER if is_default else assignment.file.removesuffix(".py"))
 
 
-def learners_assignment(place: Path | None, named: Path | None, seed: int | None = None) -> Source:
-    """The one named, or else the pack that `new` left beside the work. Code is never picked up."""
-    if named or not (pack := _pack_for(place)):
+def learners_assignment(work: Path | None, named: Path | None, seed: int | None = None) -> Source:
+    """Read the assignment that is `named`, or else the pack that `new` left beside the `work`.
+
+    Only a pack is ever picked up unasked, since it holds no code.
+    """
+    pack = None if named else _pack_for(work)
+    if not pack:
         return source_of(named, seed)
     complain(f"using {pack}")
     return read_source(pack, seed)
 
 
 def learners_work(
-    place: Path | None, named: Path | None, seed: int | None = None
-) -> tuple[Assignment | None, Path]:
-    """`place` is the learner's file or its folder, if they gave one. None is the default's."""
-    source = learners_assignment(place, named, seed)
-    if source == _DEFAULT and place and place.is_file():
-        return None, place
+    work: Path | None, named: Path | None, seed: int | None = None
+) -> tuple[Assignment, Path]:
+    """Return the assignment and the learner's file, given the file, its folder, or neither."""
+    source = learners_assignment(work, named, seed)
     assignment = source.load()
-    if place and not place.is_dir():
-        candidates = [place]
+    if work and not work.is_dir():
+        candidates = [work]
     else:
-        folder = place or Path()
+        folder = work or Path()
         candidates = [folder / assignment.file, folder / start_folder(assignment) / assignment.file]
-        if source.is_pack and not place:
+        if source.is_pack and not work:
             candidates.append(Path(source.name).with_name(assignment.file))
     existing = [path for path in candidates if path.exists()]
-    file = next((path for path in existing if not (named and path.samefile(named))), None)
-    if file:
-        return assignment, file
+    for path in existing:
+        if not (named and path.samefile(named)):
+            return assignment, path
     if existing:
         raise InputError(f"{existing[0]} is the assignment itself: name the learner's file")
-    raise InputError(
-        f"{candidates[0]}: No such file. Name your file, or start one with 'stringlab new'"
-        + ("" if named or source.is_pack else "; for another homework, add --assignment")
-    )
+    advice = "Name your file, or start one with 'stringlab new'"
+    if not (named or source.is_pack):
+        advice += "; for another homework, add --assignment"
+    raise InputError(f"{candidates[0]}: No such file. {advice}")
 
 
-def _pack_for(place: Path | None) -> Path | None:
-    if place and not place.is_dir():
-        if (twin := place.with_suffix(PACK_SUFFIX)).is_file():
-            return twin
-        return None if place.name == DEFAULT_FILE else _only(_started_in(place.parent))
-    folder = place or Path()
+def _pack_for(work: Path | None) -> Path | None:
+    """Find the pack that belongs with a file or a folder. Homework 3b has none."""
+    if work and not work.is_dir():
+        own_pack = work.with_suffix(PACK_SUFFIX)
+        if own_pack.is_file():
+            return own_pack
+        return None if work.name == DEFAULT_FILE else _only(_started_packs(work.parent))
+    folder = work or Path()
     for each in folder, folder / DEFAULT_FOLDER:
         if (each / DEFAULT_FILE).is_file():
             return _pack_for(each / DEFAULT_FILE)
-        if packs := _started_in(each):
+        if packs := _started_packs(each):
             return _only(packs)
     # `new` puts hw4.py and hw4.pack into hw4/.
-    return _only([p for p in folder.glob(f"*/*{PACK_SUFFIX}") if p.stem == p.parent.name])
+    below = folder.glob(f"*/*{PACK_SUFFIX}")
+    return _only([pack for pack in below if pack.stem == pack.parent.name])
 
 
-def _started_in(folder: Path) -> list[Path]:
+def _started_packs(folder: Path) -> list[Path]:
+    """List the packs that have a learner's file beside them."""
     return [pack for pack in folder.glob(f"*{PACK_SUFFIX}") if pack.with_suffix(".py").is_file()]
 
 

@@ -1,1 +1,1 @@
-"""A failing call: its trace, and the lines at fault. Uses only the standard library."""
+"""Explain a failing case: its trace, and the lines at fault. Uses only the standard library."""

@@ -2,210 +2,180 @@
 
 import ast
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Any
 
+from .._support.case import Case
 from .._support.errors import InputError
-from .._support.plain import LONGEST_DECIMAL_BITS, NotPlainError, copied
-from .._support.text import shortened
+from .._support.plain import LONGEST_DECIMAL_BITS
 from ..assignment import Assignment, Problem
-from ..assignment.cases import call_on_copy, case_key
-from ..assignment.problem import Args
-from ..grading import Failure, ProblemResult, Report
-from ..grading.correctness import STEPS_OF_A_HANG, Counterexample, Verdict
-from ..grading.events import Happening, read_events
-from ..grading.feedback.failures import describe_failure
-from ..grading.grader import Grading
-from ..grading.submission import Submission, syntax_tree
-from ..grading.trials import Examiner, Run
+from ..grading import Failure, Report
+from ..grading.analysis.outline import Outline
+from ..grading.examiner import CaseResult, Examiner, Run
+from ..grading.feedback.failures import ShownOutcome, describe_failure, shown_outcome
+from ..grading.grader import grade_submission, load_attempts, program_of
+from ..grading.smallest import STEPS_OF_A_HANG, smallest_failure
+from ..grading.submission import Submission, Unreadable, parse_submission
+from ..running.backend import StartBackend
 from ..running.limits import Limits
-from ..running.outcome import CallError, Outcome, Reply
-from ..running.runner import Runner, StartBackend, Target
+from ..running.outcome import Outcome
+from ..running.runner import Runner, Target
 from .edits import edited
 from .mutant_runner import MutantRunner
+from .own_call import OwnCall, parse_call, right_answer
 from .search import Search
-from .steps import Step, steps_of
+from .steps import MOST_EVENTS, Step, steps_of
 from .suspects import Suspect, lasting_values, suspects_of
 
-_MOST_EVENTS = 6000
 _FEWEST_SEARCH_SECONDS = 1.0
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
 _SEARCH_LIMITS = Limits(call_seconds=1.0, call_steps=2_000_000, memory_bytes=2**28)
+_LONGEST_OWN_ANSWER = 25_000
 
 
 @dataclass(frozen=True)
 class Explanation:
-    report: Report
-    """Of the problem alone, if one was named."""
+    """A call with its steps and its suspect lines or, if there is no call to show, a report."""
+
+    report: Report | None = None
+    """What `check` says, when nothing fails or Python cannot read the file."""
     problem: str | None = None
     function: str | None = None
-    """None if there is no call to show."""
-    args: Args = ()
-    failure: Failure | None = None
-    """None if the call is right, or its right answer is not known."""
+    args: Case = ()
     outcome: Outcome = None
     is_right: bool = False
+    failure: Failure | None = None
+    """None if the call is right, or its right answer is not known."""
     printed: str = ""
     steps: list[Step] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     source: str = ""
+    """The file's text, unless the call is the learner's own, for which no line is looked for."""
     repaired: str | None = None
+    """The text with a change that makes every case pass."""
+
+    @property
+    def shown_outcome(self) -> ShownOutcome:
+        """What came of the call in words or, if Python cannot read the file, its error."""
+        if self.report:
+            error = self.report.syntax_error
+            return ShownOutcome(error=error.message if error else None)
+        if self.failure:
+            return ShownOutcome(self.failure.got, self.failure.got_type, self.failure.error)
+        return shown_outcome(self.outcome, limit=100_000)
 
 
 def explain(
     assignment: Assignment,
     file: str,
     data: bytes,
-    back: StartBackend,
+    backend: StartBackend,
     problem: str | None = None,
     call: str | None = None,
     limits: Limits | None = None,
     seconds: float = 7.5,
 ) -> Explanation:
-    """The first problem that fails, or the one named; or else a `call` with literal arguments.
+    """Explain the first problem that fails, or the one named, or else a `call` of one's own.
 
     The search for the line at fault ends `seconds` after the start; with 0, there is none.
     """
-    started = time.monotonic()
+    deadline = time.monotonic() + seconds if seconds else None
     named = assignment[problem] if problem else None
-    asked = parse_call(call) if call is not None else None
-    with Runner(back, limits or Limits()) as runner:
-        among = [] if asked else [named] if named else assignment.problems
-        grading = Grading(assignment, file, data, [runner], among)
-        report, submission = grading.report, grading.submission
-        if submission is None:
-            return _unreadable(report)
-        if asked:
-            return _own_call(grading, submission, *asked)
-        failed = (p for p in assignment.problems if report.problems[p.name].failure)
-        if not (chosen := next(failed, None)):
+    own_call = None if call is None else parse_call(call)
+    with Runner(backend, limits or Limits()) as runner:
+        submission = parse_submission(file, data)
+        if isinstance(submission, Unreadable):
+            error = submission.error
+            suspect = Suspect(error.line, False, error.message, error.code)
+            return Explanation(grade_submission(assignment, submission, runner), suspects=[suspect])
+        if own_call:
+            return _explain_own_call(assignment, submission, own_call, runner)
+        for attempted, function in load_attempts(assignment, submission, runner).items():
+            if named in (None, attempted):
+                examiner = Examiner(assignment, attempted, function, runner)
+                run = examiner.run_all()
+                if run.failures:
+                    break
+        else:
+            report = grade_submission(assignment, submission, runner)
             return Explanation(report, named.name if named else None)
-        result, verdict = report.problems[chosen.name], grading.verdicts[chosen.name]
-        shown = _traced_failure(grading, submission, chosen, result, verdict)
-    if not seconds:
-        return shown
-    if not verdict.counterexample or not verdict.counterexample.is_repeatable:
-        return replace(shown, suspects=lasting_values(submission.outline, result.function))
-    constants = (node for part in submission.outline.parts for node in part.all(ast.Constant))
-    if any(map(_is_too_long_to_write, constants)):
-        return shown
-    seconds = max(seconds - (time.monotonic() - started), _FEWEST_SEARCH_SECONDS)
-    deadline = time.monotonic() + seconds
-    with Runner(back, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
-        bench = MutantRunner(
-            assignment, submission, Examiner(assignment, chosen, result.function, runner)
-        )
-        return _with_suspects(shown, bench, verdict, deadline)
-
-
-def parse_call(text: str) -> tuple[str, Args]:
-    example = "a call is a function's name and literal arguments, as in f('abc', 2)"
-    try:
-        match syntax_tree(text.strip()).body:
-            case [ast.Expr(ast.Call(ast.Name(function), args, []))]:
-                return function, tuple(copied(ast.literal_eval(arg)) for arg in args)
-    except (SyntaxError, ValueError, TypeError, OverflowError, NotPlainError):
-        pass
-    except (RecursionError, MemoryError):
-        example = "it is nested too deeply"
-    raise InputError(f"cannot read {shortened(text, 60)!r}: {example}")
-
-
-def _is_too_long_to_write(node: ast.Constant) -> bool:
-    """Python reads such a number in hex but refuses to print it, so no edit could be written."""
-    return type(node.value) is int and node.value.bit_length() > LONGEST_DECIMAL_BITS
-
-
-def _unreadable(report: Report) -> Explanation:
-    error = report.syntax_error
-    assert error
-    return Explanation(report, suspects=[Suspect(error.line, False, error.message, error.code)])
+        failing = smallest_failure(examiner, run.failures[0])
+        explanation = _traced_failure(assignment, submission, examiner, failing, run)
+    if deadline is None or _holds_unprintable_number(submission.outline):
+        return explanation
+    if not failing.is_repeatable:
+        return replace(explanation, suspects=lasting_values(submission.outline, function))
+    seconds_left = max(deadline - time.monotonic(), _FEWEST_SEARCH_SECONDS)
+    with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds_left + 1)) as runner:
+        examiner = Examiner(assignment, attempted, function, runner)
+        mutants = MutantRunner(assignment, submission, examiner)
+        return _with_suspects(explanation, mutants, failing, run, seconds_left)
 
 
 def _traced_failure(
-    grading: Grading,
-    submission: Submission,
-    problem: Problem,
-    result: ProblemResult,
-    verdict: Verdict,
+    assignment: Assignment, submission: Submission, examiner: Examiner, failing: CaseResult, run: Run
 ) -> Explanation:
-    assert result.failure and verdict.counterexample
-    trial = verdict.counterexample.trial
-    target = Target(result.function, grading.assignment.cases[problem.name].longest_answer)
-    steps, _ = _trace(grading.runner, target, trial.args, submission, is_hang=trial.is_fatal)
+    problem, function, outline = examiner.problem, examiner.function, submission.outline
+    results = list(run.results.values())
+    steps = STEPS_OF_A_HANG if failing.is_fatal else 0
+    trace = examiner.runner.trace(examiner.target, failing.case, MOST_EVENTS, steps)
     return Explanation(
-        grading.report,
-        problem.name,
-        result.function,
-        trial.args,
-        result.failure,
-        trial.outcome,
-        printed=result.failure.printed,
-        steps=steps,
+        problem=problem.name,
+        function=function,
+        args=failing.case,
+        outcome=failing.outcome,
+        failure=describe_failure(assignment, problem, function, failing, results, outline),
+        printed=failing.printed,
+        steps=steps_of(trace, outline),
         source=submission.text,
     )
 
 
-def _trace(
-    runner: Runner, target: Target, args: Args, submission: Submission, is_hang: bool
-) -> tuple[list[Step], Reply]:
-    reply = runner.trace(target, args, _MOST_EVENTS, STEPS_OF_A_HANG if is_hang else 0)
-    events = read_events(reply.details)
-    is_stuck = isinstance(reply.outcomes[0], CallError) and reply.outcomes[0].is_fatal
-    while is_stuck and events and events[-1].kind is Happening.RAISE:
-        events.pop()  # That error is only our own stopping of it.
-    return steps_of(events, submission.outline, is_stuck or len(events) >= _MOST_EVENTS), reply
-
-
 def _with_suspects(
-    shown: Explanation, bench: MutantRunner, verdict: Verdict, deadline: float
+    explanation: Explanation, mutants: MutantRunner, failing: CaseResult, run: Run, seconds: float
 ) -> Explanation:
-    assert shown.failure and verdict.counterexample
-    failing = verdict.counterexample.trial
-    usual_steps = 0 if failing.is_fatal else verdict.run.steps
-    findings = Search(bench, failing, verdict.run.trials(), usual_steps, deadline).run()
-    repaired = edited(bench.text, findings.proofs[0]) if findings.proofs else None
-    return replace(shown, suspects=suspects_of(findings, shown.failure, bench), repaired=repaired)
+    assert explanation.failure
+    findings = Search(mutants, failing, run, deadline=time.monotonic() + seconds).run()
+    suspects = suspects_of(findings, explanation.failure, mutants)
+    repaired = edited(mutants.text, findings.proofs[0]) if findings.proofs else None
+    return replace(explanation, suspects=suspects, repaired=repaired)
 
 
-def _own_call(grading: Grading, submission: Submission, function: str, args: Args) -> Explanation:
-    assignment, runner = grading.assignment, grading.runner
-    if function not in runner.functions():
-        raise InputError(f"{grading.report.file} has no function named {function}")
-    problem = next((p for p in assignment.problems if function in p.names), None)
-    steps, reply = _trace(runner, Target(function, 25_000), args, submission, is_hang=False)
-    outcome = reply.outcomes[0]
-    name = problem.name if problem else None
-    shown = Explanation(
-        grading.report, name, function, args, outcome=outcome, printed=reply.printed, steps=steps
+def _holds_unprintable_number(outline: Outline) -> bool:
+    """Find a number that Python reads in hex but refuses to print, so no edit could be written."""
+    constants = (node.value for part in outline.parts for node in part.all(ast.Constant))
+    return any(type(each) is int and each.bit_length() > LONGEST_DECIMAL_BITS for each in constants)
+
+
+def _explain_own_call(
+    assignment: Assignment, submission: Submission, call: OwnCall, runner: Runner
+) -> Explanation:
+    runner.use(program_of(submission, assignment))
+    if call.function not in runner.functions():
+        raise InputError(f"{submission.file} has no function named {call.function}")
+    trace = runner.trace(Target(call.function, _LONGEST_OWN_ANSWER), call.case, MOST_EVENTS)
+    problem = _problem_answered_by(call.function, assignment)
+    explanation = Explanation(
+        problem=problem.name if problem else None,
+        function=call.function,
+        args=call.case,
+        outcome=trace.outcome,
+        printed=trace.printed,
+        steps=steps_of(trace, submission.outline),
     )
-    if not (problem and (answers := [*islice(_right_answer(assignment, problem, args), 1)])):
-        return shown
-    examiner = Examiner(assignment, problem, function, runner)
-    if not (trial := examiner.trial(args, answers[0], outcome)).failed:
-        return replace(shown, is_right=True)
-    example = Counterexample(trial, reply.printed, tuple(read_events(reply.details)))
-    verdict = Verdict(Run(examiner.cases, {}, {}), {}, example)
-    # One call cannot show that a known mistake is the one that was made.
-    failure = describe_failure(
-        problem.replace(mistakes=()), function, verdict, submission.outline, {}
-    )
-    return replace(shown, failure=failure)
+    if not problem:
+        return explanation
+    try:
+        expected = right_answer(assignment, problem, call.case)
+    except LookupError:
+        return explanation
+    examiner = Examiner(assignment, problem, call.function, runner)
+    result = examiner.judge(call.case, expected, trace.outcome)
+    if not result.failed:
+        return replace(explanation, is_right=True)
+    result = result._replace(printed=trace.printed, events=trace.events)
+    failure = describe_failure(assignment, problem, call.function, result, [], submission.outline)
+    return replace(explanation, failure=failure)
 
 
-def _right_answer(assignment: Assignment, problem: Problem, args: Args) -> Iterator[Any]:
-    """Only for an input that the statement is known to allow: elsewhere the model may be wrong."""
-    cases, key = assignment.cases[problem.name], case_key(args)
-    yield from (
-        answer
-        for call, answer in zip(cases.calls, cases.answers, strict=True)
-        if call == args and case_key(call) == key
-    )
-    with suppress(Exception):
-        # `valid` was written for inputs like the cases, and may let others through.
-        is_like = any([*map(type, call)] == [*map(type, args)] for call in cases.calls)
-        if is_like and problem.valid and call_on_copy(problem.valid, args):
-            yield copied(call_on_copy(problem.model, args))
+def _problem_answered_by(function: str, assignment: Assignment) -> Problem | None:
+    return next((problem for problem in assignment.problems if function in problem.names), None)

@@ -1,101 +1,126 @@
-"""Where edits are tried: many at a time on a few cases, and one at a time on them all."""
+"""Try edits to a program: many at a time on a few cases, or one at a time on them all."""
 
 from collections import Counter
 from collections.abc import Sequence
+from types import CodeType
+from typing import TypeAlias
 
 from .._support.errors import InputError
 from ..assignment import Assignment
-from ..assignment.problem import Args
 from ..grading.analysis.outline import Outline
 from ..grading.analysis.rules import broken_rules
+from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.grader import program_of
 from ..grading.submission import Submission, parse
-from ..grading.trials import Examiner, Run, Trial
+from ..running.compiling import compile_code
 from .edits import Edit, edited
 from .spans import Spans
 
-Variant = tuple[Edit, ...]
-_FEWEST_LINES, _MOST_LINES, _LINES_MARGIN = 800, 100_000, 4
-_FEWEST_STEPS, _STEPS_MARGIN = 200_000, 10
+Mutant: TypeAlias = tuple[Edit, ...]
+"""A program, given as the edits that make it from the original."""
+
+# A mutant may do a few times the work of the original, and always a little.
+_FEWEST_LINES = 800
+_MOST_LINES = 100_000
+_LINES_MARGIN = 4
+_FEWEST_STEPS = 200_000
+_STEPS_MARGIN = 10
 _BATCH = 400
 
 
 class MutantRunner:
-    """One function of a submission, on a runner that nothing else is using."""
+    """Runs mutants of one function of a submission, on a runner that nothing else is using."""
 
     def __init__(self, assignment: Assignment, submission: Submission, examiner: Examiner) -> None:
-        self.examiner, self.text = examiner, submission.text
+        self.examiner = examiner
+        self.text = submission.text
         self.outline = submission.outline
-        self.parts = self.outline.reached_from([examiner.target.name])
+        self.parts = self.outline.reached_from([examiner.function])
+        """The top-level statements that the function depends on."""
         self._assignment = assignment
         self._program = program_of(submission, assignment)
+        self._most_lines = _FEWEST_LINES
         spans = Spans(self.text)
         self._extents = [
             (spans.line_start(part.first_line), spans.line_start((part.node.end_lineno or 0) + 1))
             for part in self.outline.parts
             if part in self.parts
         ]
-        self._most_lines = _FEWEST_LINES
         examiner.runner.use(self._program)
 
-    def allow_for(self, cases: Sequence[tuple[Args, object]]) -> None:
-        """Let a variant run a few times as many lines as the program itself needs on these."""
-        runner, target = self.examiner.runner, self.examiner.target
-        lines = runner.screen(target, [[]], [args for args, _ in cases], _MOST_LINES).details
-        self._most_lines = max(self._most_lines, _LINES_MARGIN * lines)
+    def allow_for(self, sample: Sequence[CaseResult]) -> None:
+        """Let a mutant run a few times as many lines as the original needs on these cases."""
+        cases = [result.case for result in sample]
+        original: list[CodeType] = []
+        reply = self.examiner.runner.run_mutants(self.examiner.target, [original], cases, _MOST_LINES)
+        self._most_lines = max(self._most_lines, _LINES_MARGIN * reply.most_lines)
 
-    def screen(
-        self, variants: Sequence[Variant], cases: Sequence[tuple[Args, object]]
-    ) -> list[list[Trial]]:
-        """Each variant's trials, which end early at a hang, and are none if it does not compile."""
-        examiner, calls = self.examiner, [args for args, _ in cases]
-        trials = []
-        for start in range(0, len(variants), _BATCH):
-            sources = list(map(self._sources, variants[start : start + _BATCH]))
-            for outcomes in examiner.runner.screen(
-                examiner.target, sources, calls, self._most_lines
-            ).outcomes:
-                trials.append(
-                    [examiner.trial(*case, o) for case, o in zip(cases, outcomes, strict=False)]
-                )
-        return trials
+    def run_sample(
+        self, mutants: Sequence[Mutant], sample: Sequence[CaseResult]
+    ) -> list[list[CaseResult]]:
+        """Run each mutant on the cases of a sample.
 
-    def parsed(self, variant: Variant) -> Submission | None:
+        A mutant's results end early at a hang, and are empty if it does not compile.
+        """
+        results = []
+        for start in range(0, len(mutants), _BATCH):
+            results += self._run_batch(mutants[start : start + _BATCH], sample)
+        return results
+
+    def parsed(self, mutant: Mutant) -> Submission | None:
+        """Return a mutant as a whole file, or None if Python cannot read it."""
         try:
-            return parse(edited(self.text, variant), "edited")
+            return parse(edited(self.text, mutant), "edited")
         except (SyntaxError, InputError):
             return None
 
     def run_all(self, submission: Submission, usual_steps: int) -> Run:
-        """An edited file's trials on every case, where a call may take a few times the usual."""
+        """Run an edited file on every case. A call may take a few times the `usual_steps`."""
         runner = self.examiner.runner
         steps = min(max(_FEWEST_STEPS, _STEPS_MARGIN * usual_steps), runner.limits.call_steps)
         runner.use(program_of(submission, self._assignment))
         try:
-            return self.examiner.run_cases(steps=steps, skips=False)
+            return self.examiner.run_all(steps, may_skip=False)
         finally:
             runner.use(self._program)
 
     def breaks_a_new_rule(self, submission: Submission) -> bool:
-        return bool(self._broken(submission.outline) - self._broken(self.outline))
+        """Tell whether an edited file breaks a rule that the original keeps."""
+        return bool(self._broken_rules(submission.outline) - self._broken_rules(self.outline))
 
-    def _broken(self, outline: Outline) -> Counter[str]:
-        name = self.examiner.target.name
-        findings = broken_rules(
-            outline, {name: outline.reached_from([name])}, self._assignment.rules
+    def _run_batch(
+        self, mutants: Sequence[Mutant], sample: Sequence[CaseResult]
+    ) -> list[list[CaseResult]]:
+        examiner = self.examiner
+        compiled = {}
+        for index, mutant in enumerate(mutants):
+            try:
+                compiled[index] = [compile_code(text) for text in self._changed_statements(mutant)]
+            except (SyntaxError, ValueError, RecursionError, MemoryError):
+                continue
+        cases = [result.case for result in sample]
+        reply = examiner.runner.run_mutants(
+            examiner.target, list(compiled.values()), cases, self._most_lines
         )
-        return Counter(finding.rule + finding.message for finding in findings)
+        results: list[list[CaseResult]] = [[] for _ in mutants]
+        for index, outcomes in zip(compiled, reply.outcomes, strict=True):
+            for original, outcome in zip(sample, outcomes, strict=False):
+                results[index].append(examiner.judge(original.case, original.expected, outcome))
+        return results
 
-    def _sources(self, variant: Variant) -> list[str]:
-        """The text of each top-level statement that a variant changes."""
-        return [
-            edited(self.text[start:end], inside, offset=start)
-            for start, end in self._extents
-            if (
-                inside := [
-                    edit
-                    for edit in variant
-                    if start <= edit.start <= end - (self.text[end - 1] == "\n")
-                ]
-            )
-        ]
+    def _changed_statements(self, mutant: Mutant) -> list[str]:
+        """Return the new text of each top-level statement that a mutant changes."""
+        texts = []
+        for start, end in self._extents:
+            # An edit just past a final newline belongs to the next statement.
+            last = end - 1 if self.text[end - 1] == "\n" else end
+            inside = [edit for edit in mutant if start <= edit.start <= last]
+            if inside:
+                texts.append(edited(self.text[start:end], inside, offset=start))
+        return texts
+
+    def _broken_rules(self, outline: Outline) -> Counter[str]:
+        function = self.examiner.function
+        reach = {function: outline.reached_from([function])}
+        findings = broken_rules(outline, reach, self._assignment.rules)
+        return Counter(finding.rule + finding.message for finding in findings)

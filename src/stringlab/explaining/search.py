@@ -1,254 +1,201 @@
-"""Look for edits, and pairs of them, that make every case pass."""
+"""Look for an edit, or a pair of them, that makes every case pass. Such a mutant is a proof.
+
+Each mutant is first tried on a few failing cases, the probes. One that mends a probe is tried on a
+sample of failing and passing cases. One that passes the whole sample is run on every case.
+"""
 
 import time
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from .._support.plain import leaves
-from ..grading.trials import Trial
+from ..grading.examiner import CaseResult, Run
 from ..running.outcome import CallError
 from .edits import Edit, edits_of
-from .mutant_runner import MutantRunner, Variant
+from .edits.edit import COMMON
+from .mutant_runner import Mutant, MutantRunner
+from .sampling import rewordings, varied_sample
+from .pairing import at_most_two_a_line, compatible_pairs, twin_edits
 
 MOST_PROVEN_LINES = 3
-_PROBES, _FAILING_SAMPLE, _PASSING_SAMPLE = 4, 14, 14
-_MOST_SINGLES, _MOST_PAIRS, _MOST_FIRST_EDITS = 5000, 4000, 10
+_PROBES = 4
+_SAMPLE = 14
+_MOST_SINGLES = 5000
+_MOST_PAIRS = 4000
+_MOST_HELPFUL_EDITS = 25
+_MOST_FIRST_EDITS = 10
+_MOST_UNBLOCKING_EDITS = 3
 _MOST_FULL_RUNS = 14
 _ROUND = 400
+"""How many mutants are tried between looks at the clock."""
 
 
 class Attempt(NamedTuple):
-    """How a variant did on the sample."""
+    """How a mutant did on the sample."""
 
-    variant: Variant
+    mutant: Mutant
     mended: int
     """How many of the failing cases it passes."""
     broken: int
     """How many of the passing cases it fails."""
-    still_failing: list[Trial]
 
 
 class Findings(NamedTuple):
-    proofs: list[Variant]
+    """What a search found."""
+
+    proofs: list[Mutant]
     attempts: list[Attempt]
     """The single edits that mend at least one case."""
-    failing: list[Trial]
-    passing: list[Trial]
+    failing: list[CaseResult]
+    passing: list[CaseResult]
     """The sample that they were tried on."""
 
 
 class Search:
-    """Its effort is counted in variants, so it is the same on every run, within a time limit."""
+    """One search. Its effort is counted in mutants, so within its time it is always the same."""
 
     def __init__(
-        self,
-        bench: MutantRunner,
-        shown: Trial,
-        trials: Sequence[Trial],
-        usual_steps: int,
-        deadline: float,
+        self, mutants: MutantRunner, shown: CaseResult, run: Run, deadline: float
     ) -> None:
-        self._bench, self._usual_steps = bench, usual_steps
-        self._failing = _varied([shown, *(t for t in trials if t.failed)], _FAILING_SAMPLE)
-        self._passing = _varied([t for t in trials if not t.failed], _PASSING_SAMPLE)
-        self._refuters: list[Trial] = []
-        """Cases outside the sample on which a promising variant has failed."""
-        self._proofs: list[Variant] = []
-        self._full_runs = 0
+        """`shown` is the failing case that the learner sees, and `run` is of every case."""
+        self._mutants = mutants
         self._deadline = deadline
+        # The steps of a run that ended in a hang say nothing of what a right answer needs.
+        self._usual_steps = 0 if shown.is_fatal else run.steps
+        passing = [result for result in run.results.values() if not result.failed]
+        self._failing = varied_sample([shown, *run.failures], _SAMPLE)
+        self._passing = varied_sample(passing, _SAMPLE)
+        self._refuters: list[CaseResult] = []
+        """Cases outside the sample on which a promising mutant has failed."""
+        self._proofs: list[Mutant] = []
+        self._full_runs = 0
 
     def run(self) -> Findings:
-        bench = self._bench
-        bench.allow_for(_cases(self._passing))
-        bench.allow_for(_cases([trial for trial in self._failing if not trial.is_fatal]))
-        edits = edits_of(bench.outline, bench.parts, _rewordings(self._failing))[:_MOST_SINGLES]
+        """Try single edits and, if none is a proof, pairs."""
+        mutants = self._mutants
+        mutants.allow_for(self._passing)
+        mutants.allow_for([result for result in self._failing if not result.is_fatal])
+        edits = edits_of(mutants.outline, mutants.parts, rewordings(self._failing))[:_MOST_SINGLES]
         attempts, unblocking = self._try([(edit,) for edit in edits], self._failing[:_PROBES])
         if not self._proofs:
             self._try_pairs(edits, attempts, unblocking)
         return Findings(self._proofs, attempts, self._failing, self._passing)
 
     def _try(
-        self, variants: list[Variant], probes: list[Trial]
-    ) -> tuple[list[Attempt], list[Variant]]:
-        """Those that mend a probe, and those that turn a probe's error into another outcome."""
+        self, mutants: list[Mutant], probes: list[CaseResult]
+    ) -> tuple[list[Attempt], list[Mutant]]:
+        """Try mutants, keeping any proofs.
+
+        Returns those that mend a probe, and those that only get the first probe past its error.
+        """
         attempts: list[Attempt] = []
-        unblocking: list[Variant] = []
-        for start in range(0, len(variants), _ROUND):
-            if time.monotonic() > self._deadline or self._has_enough(variants[start]):
+        unblocking: list[Mutant] = []
+        for start in range(0, len(mutants), _ROUND):
+            if self._is_out_of_time() or self._has_enough(mutants[start]):
                 break
-            batch, promising = variants[start : start + _ROUND], []
-            for variant, trials in zip(
-                batch, self._bench.screen(batch, _cases(probes)), strict=True
-            ):
-                if any(not trial.failed for trial in trials):
-                    promising.append(variant)
-                elif trials and _gets_further(probes[0], trials[0], variant):
-                    unblocking.append(variant)
-            attempts += (new := self._on_the_sample(promising))
-            self._prove(
-                [
-                    a.variant
-                    for a in new
-                    if not a.still_failing and not a.broken and a.mended == len(self._failing)
-                ]
-            )
+            batch = mutants[start : start + _ROUND]
+            promising = []
+            for mutant, results in zip(batch, self._mutants.run_sample(batch, probes), strict=True):
+                if _count_passes(results):
+                    promising.append(mutant)
+                elif results and _gets_further(probes[0], results[0], mutant):
+                    unblocking.append(mutant)
+            tried = self._try_on_sample(promising)
+            attempts += tried
+            self._prove([each.mutant for each in tried if self._passes_sample(each)])
         return attempts, unblocking
 
-    def _has_enough(self, following: Variant) -> bool:
-        """After a proof, only edits that are about as likely are still worth trying."""
+    def _is_out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def _has_enough(self, following: Mutant) -> bool:
+        """Tell whether to stop: after a proof, only edits about as likely are worth trying."""
         return bool(self._proofs) and _rarity(following) > _rarity(self._proofs[0]) + 1
 
-    def _on_the_sample(self, variants: list[Variant]) -> list[Attempt]:
-        count = len(self._failing)
-        on_failing = self._bench.screen(variants, _cases(self._failing))
-        on_passing = self._bench.screen(variants, _cases(self._passing))
-        return [
-            Attempt(
-                variant,
-                mended=sum(not trial.failed for trial in bad[:count]),
-                broken=len(self._passing) - sum(not trial.failed for trial in good),
-                still_failing=[trial for trial in bad if trial.failed],
-            )
-            for variant, bad, good in zip(variants, on_failing, on_passing, strict=True)
-        ]
+    def _try_on_sample(self, mutants: list[Mutant]) -> list[Attempt]:
+        on_failing = self._mutants.run_sample(mutants, self._failing)
+        on_passing = self._mutants.run_sample(mutants, self._passing)
+        attempts = []
+        for mutant, failing, passing in zip(mutants, on_failing, on_passing, strict=True):
+            broken = len(self._passing) - _count_passes(passing)
+            attempts.append(Attempt(mutant, _count_passes(failing), broken))
+        return attempts
 
-    def _prove(self, variants: list[Variant]) -> None:
-        bench = self._bench
-        for variant in sorted(variants, key=_rarity):
+    def _passes_sample(self, attempt: Attempt) -> bool:
+        return attempt.mended == len(self._failing) and not attempt.broken
+
+    def _prove(self, mutants: list[Mutant]) -> None:
+        """Run mutants on every case, likeliest first, if they would point to a new line."""
+        for mutant in sorted(mutants, key=_rarity):
             proven = {edit.line for proof in self._proofs for edit in proof}
-            lines = {edit.line for edit in variant}
+            lines = {edit.line for edit in mutant}
             if lines <= proven or len(lines | proven) > MOST_PROVEN_LINES:
                 continue
-            if self._full_runs >= _MOST_FULL_RUNS or time.monotonic() > self._deadline:
+            if self._full_runs >= _MOST_FULL_RUNS or self._is_out_of_time():
                 return
-            [trials] = bench.screen([variant], _cases(self._refuters))
-            if any(trial.failed and not trial.is_fatal for trial in trials):
-                continue
-            if not (submission := bench.parsed(variant)) or bench.breaks_a_new_rule(submission):
-                continue
-            self._full_runs += 1
-            run = bench.run_all(submission, self._usual_steps)
-            if run.first_failure:
-                self._refuters.append(run.first_failure)
-            elif run.is_whole:
-                self._proofs.append(variant)
+            if self._is_proof(mutant):
+                self._proofs.append(mutant)
+
+    def _is_proof(self, mutant: Mutant) -> bool:
+        # What refuted one mutant often refutes the next, at far less cost than a full run.
+        [results] = self._mutants.run_sample([mutant], self._refuters)
+        if any(result.failed and not result.is_fatal for result in results):
+            return False
+        submission = self._mutants.parsed(mutant)
+        if not submission or self._mutants.breaks_a_new_rule(submission):
+            return False
+        self._full_runs += 1
+        run = self._mutants.run_all(submission, self._usual_steps)
+        if failures := run.failures:
+            self._refuters.append(failures[0])
+            return False
+        return len(run.results) == len(self._mutants.examiner.cases.calls)
 
     def _try_pairs(
-        self, edits: list[Edit], attempts: list[Attempt], unblocking: list[Variant]
+        self, edits: list[Edit], attempts: list[Attempt], unblocking: list[Mutant]
     ) -> None:
-        best = sorted(attempts, key=lambda a: (2 * a.broken - a.mended, _rarity(a.variant)))
-        helpful = [attempt.variant[0] for attempt in best[:25]]
-        self._try(
-            [*_twins(edits, self._bench.text), *_pairs(combinations(helpful, 2))],
-            self._failing[:_PROBES],
-        )
-        # Then each promising edit with every other, on a case that the first leaves failing.
-        firsts = _spread([v[0] for v in unblocking], 3) + _spread(
-            [a.variant[0] for a in best], _MOST_FIRST_EDITS
-        )
-        firsts.sort(key=lambda edit: not (edit in helpful[:2] or edit.rarity == 1))
-        left = _MOST_PAIRS
+        """Try the pairs that are likeliest in themselves, then each promising edit with all."""
+        attempts = sorted(attempts, key=lambda a: (2 * a.broken - a.mended, _rarity(a.mutant)))
+        helpful = [attempt.mutant[0] for attempt in attempts]
+        twins = islice(twin_edits(edits, self._mutants.text), _ROUND)
+        both_helpful = compatible_pairs(combinations(helpful[:_MOST_HELPFUL_EDITS], 2))
+        self._try([*twins, *both_helpful], self._failing[:_PROBES])
+
+        firsts = at_most_two_a_line([edit for [edit] in unblocking])[:_MOST_UNBLOCKING_EDITS]
+        firsts += at_most_two_a_line(helpful)[:_MOST_FIRST_EDITS]
+        firsts.sort(key=lambda edit: not (edit in helpful[:2] or edit.rarity == COMMON))
+        pairs_left = _MOST_PAIRS
         for first in firsts:
-            if self._proofs or left <= 0:
+            if self._proofs or pairs_left <= 0:
                 return
+            # The second edit has to mend a case that the first leaves failing.
             known = self._failing + self._passing + self._refuters
-            [trials] = self._bench.screen([(first,)], _cases(known))
-            probes = [trial for trial in trials if trial.failed][:1]
-            variants = list(
-                islice(_pairs((first, edit) for edit in edits), min(left, _MOST_PAIRS // 4))
-            )
-            left -= len(variants)
-            self._try(variants if probes else [], probes)
+            [results] = self._mutants.run_sample([(first,)], known)
+            probes = [result for result in results if result.failed][:1]
+            with_first = compatible_pairs((first, second) for second in edits)
+            pairs = list(islice(with_first, min(pairs_left, _MOST_PAIRS // 4)))
+            pairs_left -= len(pairs)
+            if probes:
+                self._try(pairs, probes)
 
 
-def _cases(trials: Sequence[Trial]) -> list[tuple[tuple[object, ...], object]]:
-    return [(trial.args, trial.expected) for trial in trials]
+def _count_passes(results: Sequence[CaseResult]) -> int:
+    return sum(not result.failed for result in results)
 
 
-def _rarity(variant: Variant) -> int:
-    return sum(edit.rarity for edit in variant)
+def _rarity(mutant: Mutant) -> int:
+    return sum(edit.rarity for edit in mutant)
 
 
-def _varied(trials: list[Trial], count: int) -> list[Trial]:
-    """Small ones of each kind of outcome first, then a spread that leans to the small."""
-    kinds: dict[object, int] = {}
-    for index, trial in enumerate(trials[:2000]):
-        outcome = trial.outcome
-        kind = (outcome.name, outcome.line) if isinstance(outcome, CallError) else type(outcome)
-        kinds.setdefault((kind, bool(trial.expected)), index)
-    shares = (0.3, 0.05, 0.6, *((step / count) ** 2 * 0.8 for step in range(count)))
-    places = [
-        *list(kinds.values())[:3],
-        *(int(share * len(trials)) for share in shares),
-        *range(count),
-    ]
-    return [trials[place] for place in dict.fromkeys(places) if place < len(trials)][:count]
-
-
-def _gets_further(before: Trial, after: Trial, variant: Variant) -> bool:
-    """Whether a call that had no answer now has one, or meets another error."""
+def _gets_further(before: CaseResult, after: CaseResult, mutant: Mutant) -> bool:
+    """Tell whether a call that had no fit answer now has one, or meets another error."""
     old, new = before.outcome, after.outcome
+    has_right_type = type(new) is type(before.expected)
     if old is None:
-        return type(new) is type(before.expected)
+        return has_right_type
     if not isinstance(old, CallError):
-        return type(old) is not type(new) is type(before.expected)
+        return has_right_type and type(old) is not type(new)
     if not isinstance(new, CallError):
         return new is not None
-    is_at_error = variant[0].line == old.line and variant[0].rarity == 1
+    is_at_error = mutant[0].line == old.line and mutant[0].rarity == COMMON
     return is_at_error and not new.is_fatal and (new.name, new.text) != (old.name, old.text)
-
-
-def _spread(edits: list[Edit], count: int) -> list[Edit]:
-    """The first few, but at most two on a line."""
-    lines: list[int] = []
-    kept = []
-    for edit in edits:
-        if lines.count(edit.line) < 2:
-            lines.append(edit.line)
-            kept.append(edit)
-    return kept[:count]
-
-
-def _pairs(candidates: Iterator[tuple[Edit, Edit]]) -> Iterator[Variant]:
-    return (pair for pair in candidates if not pair[0].overlaps(pair[1]))
-
-
-def _twins(edits: list[Edit], text: str) -> Iterator[Variant]:
-    """One mistake made twice, or two things that changed places."""
-    alike: dict[frozenset[object], list[Edit]] = {}
-    for edit in edits:
-        old = text[edit.start : edit.end]
-        if old and edit.text and (edit.rarity == 1 or old in ("True", "False") or edit.is_mutation):
-            matcher = SequenceMatcher(None, old, edit.text, autojunk=False)
-            changes = [
-                (old[a:b], edit.text[c:d])
-                for tag, a, b, c, d in matcher.get_opcodes()
-                if tag != "equal"
-            ]
-            alike.setdefault(frozenset(map(frozenset, changes)), []).append(edit)
-    pairs = (pair for group in alike.values() if len(group) <= 5 for pair in combinations(group, 2))
-    return islice(_pairs(pairs), _ROUND)
-
-
-def _rewordings(failing: list[Trial]) -> Iterator[tuple[str, str]]:
-    """Small differences between wrong texts and the right ones, each with a little context."""
-    seen = set()
-    for trial in failing[:6]:
-        if isinstance(trial.outcome, CallError):
-            continue
-        for got, right in zip(leaves(trial.outcome), leaves(trial.expected), strict=False):
-            if type(got) is type(right) is str and len(got) + len(right) < 300:
-                matcher = SequenceMatcher(None, got, right, autojunk=False)
-                for tag, a, b, c, d in matcher.get_opcodes() if matcher.ratio() > 0.6 else ():
-                    for before, after in (2, 0), (0, 2), (1, 0), (0, 1):
-                        lead, tail = got[max(a - before, 0) : a], got[b : b + after]
-                        old = lead + got[a:b] + tail
-                        if (
-                            tag != "equal"
-                            and old
-                            and (pair := (old, lead + right[c:d] + tail)) not in seen
-                        ):
-                            seen.add(pair)
-                            yield pair

@@ -1,14 +1,16 @@
 """Grade one file: `check("hw3b.py")` returns a Report. Uses only the standard library."""
 
 import os
-from contextlib import ExitStack
 from pathlib import Path
 
 from ..assignment import Assignment
+from ..assignment.loading import read_source
+from ..running.process import child_processes
+from .grader import grade
 from .report import Failure, Finding, ProblemResult, Report
+from .submission import read
 
 __all__ = ["Failure", "Finding", "ProblemResult", "Report", "check"]
-_MOST_LANES = 2
 
 
 def check(
@@ -23,32 +25,11 @@ def check(
     one is graded. `path` defaults to the assignment's own file name.
     Raises OSError or ValueError if it cannot be graded: missing, too large or too deeply nested.
     """
-    from ..running.limits import Limits
-    from ..running.process import child_processes, core_count
-    from ..running.runner import Runner
-    from .submission import read
-
-    if path is None:
-        assignment = _loaded(assignment)
-        path = assignment.file
-    file = Path(path)
-    data, back = read(file), child_processes(confine)
-    lanes = max(min(core_count(), _MOST_LANES, data.count(b"def ")), 1)
-    with ExitStack() as stack:
-        runners = [stack.enter_context(Runner(back, Limits())) for _ in range(lanes)]
-        # Python takes about as long to start in them as the rest of the grader takes to load.
-        from .grader import Grading
-
-        return Grading(_loaded(assignment), file.name, data, runners).report
-
-
-def _loaded(assignment: Assignment | str | os.PathLike[str] | None) -> Assignment:
-    if isinstance(assignment, Assignment):
-        return assignment
     if assignment is None:
-        from .. import _default
+        from .. import _default  # Not above, since importing it loads the cases.
 
-        return _default.assignment
-    from ..assignment.loading import read_source
-
-    return read_source(Path(assignment)).load()
+        assignment = _default.assignment
+    elif not isinstance(assignment, Assignment):
+        assignment = read_source(Path(assignment)).load()
+    file = Path(assignment.file if path is None else path)
+    return grade(assignment, file.name, read(file), child_processes(confine))

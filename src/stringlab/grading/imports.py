@@ -1,8 +1,9 @@
-"""Which of a file's imports get a stand-in, and what to say about those that cannot work."""
+"""Decide which of a file's imports get a stand-in, and what to say of those that cannot work."""
 
 import ast
 import sys
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from ..assignment import Assignment
@@ -12,20 +13,26 @@ from .analysis.outline import Outline, Part
 _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *graphics*".split()
 
 
-def stood_in(outline: Outline, assignment: Assignment) -> list[str]:
-    """The course's own modules, and those that would open a window."""
-    patterns = [*_WINDOWED, *assignment.course_modules]
-    modules = {module for part in outline.parts for module in part.imports}
-    return sorted(m for m in modules if any(fnmatchcase(m.lower(), p.lower()) for p in patterns))
+def stand_in_modules(outline: Outline, assignment: Assignment) -> list[str]:
+    """List the file's imports that are the course's own modules, or would open a window."""
+    patterns = [pattern.lower() for pattern in (*_WINDOWED, *assignment.course_modules)]
+    imported = {module for part in outline.parts for module in part.imports}
+    return [
+        module
+        for module in sorted(imported)
+        if any(fnmatchcase(module.lower(), pattern) for pattern in patterns)
+    ]
 
 
 def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
-    """Each with the line of its first import. A `try` that expects the loss is left alone."""
-    present = {*sys.stdlib_module_names, *stood_in(outline, assignment), "stringlab", ""}
+    """Find the imported modules that grading does not have, each with its first line."""
+    # The empty name is that of a relative import.
+    present = {*sys.stdlib_module_names, *stand_in_modules(outline, assignment), "stringlab", ""}
     missing: dict[str, int] = {}
     for part in outline.parts:
         for node, module in part.import_statements():
-            if module not in present and not any(type(a) is ast.Try for a in part.ancestors(node)):
+            expects_to_fail = any(type(outer) is ast.Try for outer in part.ancestors(node))
+            if module not in present and not expects_to_fail:
                 missing.setdefault(module, node.lineno)
     return missing
 
@@ -33,32 +40,44 @@ def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
 def import_notes(
     outline: Outline, assignment: Assignment, failing: Iterable[Part]
 ) -> Iterator[str]:
-    """`failing` is the code of the functions that fail."""
+    """Note each missing module, and each stand-in that is used by the `failing` code."""
     for module, line in missing_modules(outline, assignment).items():
-        from difflib import get_close_matches
-
-        public = sorted(name for name in sys.stdlib_module_names if not name.startswith("_"))
-        close = get_close_matches(module.lower(), public, n=1, cutoff=0.8)
-        advice = (
-            f"Did you mean {close[0]}? As it is, Python itself would stop at that line."
-            if close
-            else "Only the standard library is available when grading, and no file beside yours."
-        )
-        yield f"Line {line}: there is no module named {module}. {advice}"
+        yield f"Line {line}: there is no module named {module}. {_advice_on_missing(module)}"
     used = {module for part in failing for module in part.imports}
-    for module in filter(used.__contains__, stood_in(outline, assignment)):
-        yield f"Your functions use the module {module}, which does nothing when grading."
+    for module in stand_in_modules(outline, assignment):
+        if module in used:
+            yield f"Your functions use the module {module}, which does nothing when grading."
 
 
-def as_python_would_say(mishap: CallError, outline: Outline, missing: dict[str, int]) -> CallError:
-    """Python would have stopped at a failed import. We went on, so its names are undefined."""
-    if mishap.name == "NameError" and mishap.text.count("'") >= 2:
-        for part in outline.definers(name := mishap.text.split("'")[1]):
-            for node, module in part.import_statements():
-                is_plain = isinstance(node, ast.Import)
-                bound = {(a.asname or a.name).partition(".")[0]: a.name for a in node.names}
-                is_its_own = not is_plain or bound.get(name, "").partition(".")[0] == module
-                if module in missing and is_its_own:
-                    text = f"No module named {module!r}"
-                    return mishap._replace(name="ModuleNotFoundError", text=text)
-    return mishap
+def _advice_on_missing(module: str) -> str:
+    public = sorted(name for name in sys.stdlib_module_names if not name.startswith("_"))
+    if close := get_close_matches(module.lower(), public, n=1, cutoff=0.8):
+        return f"Did you mean {close[0]}? As it is, Python itself would stop at that line."
+    return "Only the standard library is available when grading, and no file beside yours."
+
+
+def as_python_would_say(error: CallError, outline: Outline, assignment: Assignment) -> CallError:
+    """Turn a NameError that comes from a failed import into that import's own error.
+
+    Python would have stopped at the import. We went on, so its names are undefined.
+    """
+    if error.name != "NameError" or error.text.count("'") < 2:
+        return error
+    name = error.text.split("'")[1]
+    missing = missing_modules(outline, assignment)
+    for part in outline.definers(name):
+        for node, module in part.import_statements():
+            if module in missing and _binds(node, name, module):
+                return error._replace(name="ModuleNotFoundError", text=f"No module named {module!r}")
+    return error
+
+
+def _binds(node: ast.Import | ast.ImportFrom, name: str, module: str) -> bool:
+    """Tell whether a name comes from this module, as `import a, b` names several."""
+    if isinstance(node, ast.ImportFrom):
+        return True
+    for alias in node.names:
+        package = alias.name.partition(".")[0]
+        if package == module and (alias.asname or package) == name:
+            return True
+    return False

@@ -15,7 +15,7 @@ class Failure:
     args: tuple[Any, ...]
     expected: Any
     hint: str
-    """Empty if nothing can be said for certain."""
+    """What is likely wrong, or '' if nothing can be said for certain."""
     got: str | None = None
     """The answer if it was a str, its repr if it was not, and None if there was none."""
     got_type: str | None = None
@@ -34,17 +34,17 @@ class ProblemResult:
     """How one problem went."""
 
     status: Status
-    """About correctness alone; `points` also reflects the rules."""
+    """Whether the answers are right. Only `points` also reflects the rules."""
     function: str
     """The name under which the file defines it."""
     points: float = 0.0
     cases: int = 0
-    """How many were run."""
+    """How many cases were run."""
     failure: Failure | None = None
     passed: int = 0
     """How many of them it got right."""
     not_run: int = 0
-    """How many more it has: after a hang, or spared a slow function."""
+    """How many cases were not run, because of a hang or because the function is slow."""
     max_points: float = 0.0
     bonus: bool = False
     one_of: str = ""
@@ -53,7 +53,7 @@ class ProblemResult:
 
     @property
     def is_forfeit(self) -> bool:
-        """Right, but short of its points because it breaks a rule."""
+        """Whether it is right, but short of its points because it breaks a rule."""
         return self.status == "passed" and self.points < self.max_points
 
 
@@ -92,7 +92,10 @@ class Report:
 
     @property
     def choices(self) -> dict[str, dict[str, ProblemResult]]:
-        """The problems that count once, by their `one_of`; any other stands alone, by its name."""
+        """The problems in sets, of each of which only the best counts.
+
+        A set's key is its problems' `one_of`, or the name of a problem that stands alone.
+        """
         choices: dict[str, dict[str, ProblemResult]] = {}
         for name, result in self.problems.items():
             choices.setdefault(result.one_of or name, {})[name] = result
@@ -100,24 +103,27 @@ class Report:
 
     @property
     def score(self) -> float:
-        """With the bonus."""
+        """The points earned, bonus included."""
         return round(self._earned(bonus=False) + self.bonus, 6)
 
     @property
     def bonus(self) -> float:
+        """The points earned by bonus problems."""
         return self._earned(bonus=True)
 
     @property
     def syntax_error(self) -> Finding | None:
+        """Why Python cannot read the file, if it cannot."""
         return next((finding for finding in self.rules if finding.rule == SYNTAX_ERROR), None)
 
     @property
     def has_failure(self) -> bool:
+        """Whether any attempted problem fails."""
         return any(result.status == "failed" for result in self.problems.values())
 
     @property
     def ok(self) -> bool:
-        """All that is required is passed, nothing attempted fails and no rule is broken."""
+        """Whether all that is required passes, nothing attempted fails and no rule is broken."""
         is_done = all(
             any(result.bonus or result.status == "passed" for result in choice.values())
             for choice in self.choices.values()
@@ -125,6 +131,9 @@ class Report:
         return is_done and not self.has_failure and not self.rules
 
     def _earned(self, bonus: bool) -> float:
-        choices = (choice.values() for choice in self.choices.values())
-        best = (max(r.points if r.bonus == bonus else 0.0 for r in choice) for choice in choices)
-        return round(sum(best), 6)
+        """Add up the bonus problems, or the others."""
+        earned = 0.0
+        for choice in self.choices.values():
+            points = [result.points for result in choice.values() if result.bonus == bonus]
+            earned += max(points, default=0.0)
+        return round(earned, 6)

@@ -3,16 +3,17 @@
 import ast
 import sys
 import warnings
-from collections.abc import Iterator
 from pathlib import Path
-from types import CodeType
 from typing import NamedTuple
 
 from .._support.errors import InputError
 from .._support.files import read_file
-from ..running.inside.protocol import FILENAME
-from ..running.metering import compile_metered, compile_statement
-from .analysis.outline import Outline, Part
+from .._support.source import decode_leniently
+from ..running.compiling import Statement, compile_statements
+from ..running.protocol import FILENAME
+from .analysis.outline import Outline
+from .feedback.syntax import syntax_finding, unreadable_format
+from .report import Finding
 
 SIZE_LIMIT = 500_000
 _MOST_STATEMENTS = 2000
@@ -21,49 +22,74 @@ _MOST_FUNCTIONS = 3000
 _NESTING_ERRORS = ("too many nested", "too many levels", "too many statically", "too complex")
 
 
-class Statement(NamedTuple):
-    """One top-level statement. They run one at a time, so that a bad one loses only itself."""
-
-    node: ast.stmt
-    code: CodeType
-
-
 class Submission(NamedTuple):
+    """A learner's file that Python can read."""
+
+    file: str
     text: str
     outline: Outline
     statements: list[Statement]
+    notes: tuple[str, ...] = ()
+    """What had to be forgiven to read it."""
+
+
+class Unreadable(NamedTuple):
+    """A learner's file that Python cannot read."""
+
+    file: str
+    text: str
+    error: Finding
+    notes: tuple[str, ...] = ()
 
 
 def read(path: Path) -> bytes:
+    """Read a learner's file, within the limit on its size."""
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the homework file inside it")
     return read_file(path, SIZE_LIMIT)
 
 
-def parse(text: str, name: str) -> Submission:
-    """Raises SyntaxError for the learner to mend, or InputError for a file beyond grading."""
+def parse_submission(file: str, data: bytes) -> Submission | Unreadable:
+    """Decode and parse a learner's file. Raises InputError for one that is beyond grading."""
+    text, refusal = decode_leniently(data, file)
+    notes: tuple[str, ...] = ()
+    if refusal:
+        notes = (f"Graded anyway, but Python itself would refuse this file: {refusal}.",)
+    if error := unreadable_format(text):
+        return Unreadable(file, text, error, notes)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = syntax_tree(text)
-            _within(len(tree.body), _MOST_STATEMENTS, "top-level statements", name)
-            outline = Outline(text, tree)
-            _within(
-                sum(len(p.scopes) - 1 for p in outline.parts), _MOST_FUNCTIONS, "functions", name
-            )
-            return Submission(text, outline, [s for p in outline.parts for s in _statements(p)])
-    except (RecursionError, MemoryError, SyntaxError) as error:
-        if isinstance(error, SyntaxError) and not any(s in error.msg for s in _NESTING_ERRORS):
-            raise
-        raise InputError(f"{name} is nested too deeply for Python to read") from error
+        return parse(text, file)._replace(notes=notes)
+    except SyntaxError as syntax_error:
+        return Unreadable(file, text, syntax_finding(syntax_error, text), notes)
+
+
+def parse(text: str, file: str) -> Submission:
+    """Parse and compile a file's text.
+
+    Raises SyntaxError for the learner to mend, or InputError for a file that is beyond grading.
+    """
+    too_deep = f"{file} is nested too deeply for Python to read"
+    try:
+        tree = syntax_tree(text)
+        _require_at_most(len(tree.body), _MOST_STATEMENTS, "top-level statements", file)
+        outline = Outline(text, tree)
+        function_count = sum(len(part.scopes) - 1 for part in outline.parts)
+        _require_at_most(function_count, _MOST_FUNCTIONS, "functions", file)
+        return Submission(file, text, outline, compile_statements(tree))
+    except (RecursionError, MemoryError) as error:
+        raise InputError(too_deep) from error
+    except SyntaxError as error:
+        if any(words in error.msg for words in _NESTING_ERRORS):
+            raise InputError(too_deep) from error
+        raise
     except ValueError as error:
-        if "integer string conversion" not in str(error):
-            raise
-        raise InputError(f"{name} has a number that is too long for Python to read") from error
+        if "integer string conversion" in str(error):
+            raise InputError(f"{file} has a number that is too long for Python to read") from error
+        raise
 
 
 def syntax_tree(text: str) -> ast.Module:
-    """Like ast.parse, but silent, and no text crashes it."""
+    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if sys.version_info < (3, 11):
@@ -74,20 +100,6 @@ def syntax_tree(text: str) -> ast.Module:
         return ast.parse(text, FILENAME)
 
 
-def _within(count: int, limit: int, what: str, name: str) -> None:
+def _require_at_most(count: int, limit: int, what: str, file: str) -> None:
     if count > limit:
-        raise InputError(f"{name} has more than the limit of {limit:,} {what}")
-
-
-def _statements(part: Part) -> Iterator[Statement]:
-    if isinstance(part.node, ast.Import):
-        # One missing module must not take the others of its line with it.
-        for alias in part.node.names:
-            node = ast.copy_location(ast.Import([alias]), part.node)
-            yield Statement(node, compile_statement(node))
-    else:
-        try:
-            yield Statement(part.node, compile_metered(part))
-        except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
-            message = f"a docstring holds {error.object[error.start]!r}, half of a character"
-            raise SyntaxError(message, (FILENAME, part.node.lineno, 1, "")) from error
+        raise InputError(f"{file} has more than the limit of {limit:,} {what}")

@@ -1,39 +1,100 @@
-"""A Report as JSON. These fields are a promise to programs: add to them, never change them."""
+"""Write a Report as JSON.
+
+These fields are a promise to programs: add to them, never change them. Each is spelt out, so that
+renaming an attribute in the code cannot change it.
+"""
 
 import json
 import math
-from dataclasses import asdict
 from typing import Any
 
-from .._support.plain import shown, to_json
-from ..grading import Report
-from . import wording
+from .._support.plain import LONGEST_DECIMAL_BITS, shown, shown_call
+from ..grading import Failure, Finding, ProblemResult, Report
 
 
 def as_json(report: Report, indent: int | None = 2) -> str:
+    """Write a report as JSON text."""
     return json.dumps(as_data(report), indent=indent)
 
 
 def as_data(report: Report) -> dict[str, Any]:
-    data = {"score": report.score, **asdict(report), "bonus": report.bonus}
-    for result, problem in zip(report.problems.values(), data["problems"].values(), strict=True):
-        if failure := result.failure:
-            problem["failure"] |= {
-                "args": nearest_json(failure.args),
-                "expected": nearest_json(failure.expected),
-                "call": wording.call(result),
-                "expected_repr": wording.expected(failure),
-            }
-    return data
+    """Return a report as the dicts and lists of its JSON."""
+    return {
+        "score": report.score,
+        "file": report.file,
+        "problems": {name: _problem(result) for name, result in report.problems.items()},
+        "rules": [_finding(finding) for finding in report.rules],
+        "style": [_finding(finding) for finding in report.style],
+        "style_deduction": report.style_deduction,
+        "notes": list(report.notes),
+        "title": report.title,
+        "max_score": report.max_score,
+        "max_bonus": report.max_bonus,
+        "python": report.python,
+        "bonus": report.bonus,
+    }
+
+
+def _problem(result: ProblemResult) -> dict[str, Any]:
+    return {
+        "status": result.status,
+        "function": result.function,
+        "points": result.points,
+        "cases": result.cases,
+        "failure": _failure(result.function, result.failure) if result.failure else None,
+        "passed": result.passed,
+        "not_run": result.not_run,
+        "max_points": result.max_points,
+        "bonus": result.bonus,
+        "one_of": result.one_of,
+        "groups": dict(result.groups),
+    }
+
+
+def _failure(function: str, failure: Failure) -> dict[str, Any]:
+    return {
+        "args": nearest_json(failure.args),
+        "expected": nearest_json(failure.expected),
+        "hint": failure.hint,
+        "got": failure.got,
+        "got_type": failure.got_type,
+        "error": failure.error,
+        "line": failure.line,
+        "code": failure.code,
+        "printed": failure.printed,
+        "mistake": failure.mistake,
+        "call": shown_call(function, failure.args),
+        "expected_repr": shown(failure.expected),
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "line": finding.line,
+        "rule": finding.rule,
+        "message": finding.message,
+        "costs": list(finding.costs),
+        "points": finding.points,
+        "code": finding.code,
+    }
 
 
 def nearest_json(value: Any) -> Any:
-    """Tuples and sets become arrays; a key or a number that JSON cannot hold becomes its repr."""
+    """Turn plain data into the nearest thing that JSON has.
+
+    Tuples and sets become arrays. A key or a number that JSON cannot hold becomes its repr.
+    """
     if type(value) is dict:
-        return {k if type(k) is str else shown(k): nearest_json(v) for k, v in value.items()}
-    if type(value) in (list, tuple, set):
-        return list(map(nearest_json, sorted(value, key=shown) if type(value) is set else value))
-    is_beyond_json = (type(value) is float and not math.isfinite(value)) or (
-        type(value) is int and to_json(value).startswith("{")
-    )
-    return shown(value) if is_beyond_json else value
+        return {
+            key if type(key) is str else shown(key): nearest_json(item)
+            for key, item in value.items()
+        }
+    if type(value) is set:
+        value = sorted(value, key=shown)
+    if type(value) in (list, tuple):
+        return [nearest_json(item) for item in value]
+    if type(value) is float and not math.isfinite(value):
+        return shown(value)
+    if type(value) is int and value.bit_length() > LONGEST_DECIMAL_BITS:
+        return shown(value)
+    return value

@@ -1,4 +1,4 @@
-"""A Report as text of 80 columns. The caller supplies any colour."""
+"""Write a Report as text of 80 columns. The caller supplies any colour."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
@@ -6,32 +6,126 @@ from collections.abc import Callable, Iterable, Iterator
 from .._support.text import counted, printable
 from ..grading import Finding, ProblemResult, Report
 from . import wording
+from .failure_view import FailureRow, FailureView, view_of_result
 
 Paint = Callable[[str, str], str]
 """Takes a text and its tone: 'title', 'good', 'bad', 'warning' or 'quiet'."""
 WIDTH = 80
 _LABEL_WIDTH = 14
+_POINTER = "^ differs here"
 
 
 def unpainted(text: str, tone: str) -> str:
+    """Leave a text without colour, whatever its tone."""
     return text
 
 
 def as_text(
     report: Report, paint: Paint = unpainted, brief_style: bool = False, next_step: str = ""
 ) -> str:
-    """`brief_style` leaves style to one line. `next_step` is advice to follow the failures."""
+    """Write a whole report.
+
+    `brief_style` leaves style to one line. `next_step` is advice to follow the failures.
+    """
     sections = [[paint(f"{printable(report.file)}: {wording.score(report)}", "title")]]
     if error := report.syntax_error:
         sections.append([paint(wording.cannot_read(report), "bad"), *finding_lines([error])])
     else:
         sections.append(list(_table(report, paint)))
-        sections += [failure_lines(r, paint) for r in report.problems.values() if r.failure]
-        sections.append([next_step] if next_step else [])
+        for result in report.problems.values():
+            if view := view_of_result(result):
+                sections.append(failure_lines(view, paint))
+        if next_step:
+            sections.append([next_step])
         sections.append(_section("Rules", finding_lines(report.rules), paint))
-    sections.append(_section("Notes", [wrap(printable(n), "  - ") for n in report.notes], paint))
+    sections.append(_section("Notes", note_lines(report.notes), paint))
     sections.append(_style(report, paint, brief_style))
+    return joined_sections(sections)
+
+
+def joined_sections(sections: Iterable[list[str]]) -> str:
+    """Join lists of lines with blank lines between them, leaving out the empty ones."""
     return "\n\n".join("\n".join(section) for section in sections if section)
+
+
+def result_lines(result: ProblemResult) -> list[str]:
+    """Write how one problem went: its failure, or else its verdict."""
+    view = view_of_result(result)
+    return failure_lines(view) if view else [wording.verdict(result)]
+
+
+def failure_lines(view: FailureView, paint: Paint = unpainted, title: str = "") -> list[str]:
+    """Write a failure under a title, with a label before each of its rows."""
+    title = title or f"The smallest input found that breaks {view.function}:"
+    lines = [paint(title, "title"), f"  {view.call}"]
+    for row in view.rows:
+        lines += _row_lines(row, paint)
+    return lines
+
+
+def finding_lines(findings: Iterable[Finding]) -> list[str]:
+    """Write findings as a list, each with its line of code if it has one."""
+    lines = []
+    for remark in wording.remarks(findings):
+        lines.append(wrap(remark.sentence, "  - "))
+        if remark.finding.code:
+            lines.append("      " + printable(remark.finding.code))
+    return lines
+
+
+def note_lines(notes: Iterable[str]) -> list[str]:
+    """Write notes as a list."""
+    return [wrap(printable(note), "  - ") for note in notes]
+
+
+def wrap(text: str, label: str) -> str:
+    """Wrap a text to the width, with a label before its first line and the rest lined up."""
+    indent = " " * len(label)
+    return textwrap.fill(
+        text, WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def _row_lines(row: FailureRow, paint: Paint) -> list[str]:
+    label = _label(row.label)
+    if row.kind == "error":
+        return [paint(wrap(row.text, label), "bad")]
+    if row.kind in ("hint", "groups"):
+        return [wrap(row.text, label)]
+    # Values and code are never wrapped, so that they can be pasted.
+    if row.kind == "expected":
+        return [label + paint(row.text, "good")]
+    if row.kind == "got":
+        return [label + paint(row.text, "bad"), *_pointer_lines(row)]
+    first, *others = row.text.split("\n")
+    return [label + first, *(_label("") + line for line in others)]
+
+
+def _pointer_lines(row: FailureRow) -> list[str]:
+    column = row.differs_at
+    if column is None:
+        return []
+    if _LABEL_WIDTH + column + len(_POINTER) < WIDTH:
+        return [_label("") + " " * column + _POINTER]
+    # The terminal wraps so long a line, and a pointer would be under the wrong character.
+    return [_label("") + f"differs from character {column} on: {row.text[column : column + 20]}"]
+
+
+def _table(report: Report, paint: Paint) -> Iterator[str]:
+    name_width = max(map(len, report.problems))
+    most_width = len("1.5 bonus") if report.max_bonus else len("100")
+    for name, result in report.problems.items():
+        most = f"{result.max_points:g} bonus" if result.bonus else f"{result.max_points:g}"
+        verdict = paint(wording.verdict(result), _tone(result))
+        yield f"  {name:<{name_width}} {result.points:>4g} / {most:<{most_width}}  {verdict}"
+    for sentence in wording.how_points_add_up(report):
+        yield paint(wrap(sentence, "  "), "quiet")
+
+
+def _tone(result: ProblemResult) -> str:
+    if result.is_forfeit:
+        return "warning"
+    return {"passed": "good", "failed": "bad", "not_attempted": "quiet"}[result.status]
 
 
 def _style(report: Report, paint: Paint, is_brief: bool) -> list[str]:
@@ -41,64 +135,9 @@ def _style(report: Report, paint: Paint, is_brief: bool) -> list[str]:
     return _section(wording.style_title(report), finding_lines(report.style), paint)
 
 
-def _table(report: Report, paint: Paint) -> Iterator[str]:
-    width = max(map(len, report.problems))
-    for name, result in report.problems.items():
-        tone = {"failed": "bad", "not_attempted": "quiet"}.get(result.status, "good")
-        if result.is_forfeit:
-            tone = "warning"
-        most = f"{result.max_points:g}{' bonus' * result.bonus}"
-        room = 9 if report.max_bonus else 3
-        yield f"  {name:<{width}} {result.points:>4g} / {most:<{room}}  " + paint(
-            wording.verdict(result), tone
-        )
-    yield from (paint(wrap(words, "  "), "quiet") for words in wording.how_points_add_up(report))
-
-
-def failure_lines(result: ProblemResult, paint: Paint = unpainted, title: str = "") -> list[str]:
-    failure = result.failure
-    assert failure
-    label, outcome = wording.outcome(failure)
-    # The call and the answers are never wrapped, so that they can be pasted.
-    lines = [
-        paint(title or f"The smallest input found that breaks {result.function}:", "title"),
-        f"  {wording.call(result)}",
-        _label("expected") + paint(wording.expected(failure), "good"),
-        _label(label) + paint(outcome, "bad")
-        if label == "got"
-        else paint(wrap(outcome, _label(label)), "bad"),
-    ]
-    if (column := wording.first_difference(failure)) is not None:
-        fits = _LABEL_WIDTH + column < WIDTH - len("^ differs here")
-        near = f"differs from character {column} on: {outcome[column : column + 20]}"
-        lines.append(_label("") + (" " * column + "^ differs here" if fits else near))
-    if failure.line and failure.code:
-        lines.append(_label(f"line {failure.line}") + printable(failure.code))
-    for index, printed in enumerate(wording.printed_lines(failure.printed)):
-        lines.append(_label("" if index else "printed") + printed)
-    for name, words in ("hint", failure.hint), ("groups", wording.groups(result)):
-        lines += [wrap(printable(words), _label(name))] if words else []
-    return lines
-
-
-def finding_lines(findings: Iterable[Finding]) -> list[str]:
-    lines = []
-    for remark in wording.remarks(findings):
-        lines.append(wrap(remark.sentence, "  - "))
-        lines += ["      " + printable(remark.finding.code)] if remark.finding.code else []
-    return lines
-
-
 def _label(label: str) -> str:
     return f"    {label} ".ljust(_LABEL_WIDTH)
 
 
 def _section(title: str, lines: list[str], paint: Paint) -> list[str]:
     return [paint(title, "title"), *lines] if lines else []
-
-
-def wrap(text: str, label: str) -> str:
-    indent = " " * len(label)
-    return textwrap.fill(
-        text, WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
-    )

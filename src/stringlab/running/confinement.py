@@ -9,57 +9,59 @@ from typing import NamedTuple
 # Outside any virtual environment, so that the child sees none of its packages.
 PYTHON = str(Path(getattr(sys, "_base_executable", sys.executable)).resolve())
 SCRATCH = "/scratch"
+"""Where the scratch folder is, as seen from inside bubblewrap."""
 
 
 class Confinement(NamedTuple):
+    """What a child process is kept from. By default, nothing."""
+
     bubblewrap: bool = False
     hidden: tuple[Path, ...] = ()
     """Folders that bubblewrap hides even if they lie among Python's libraries."""
     user: int | None = None
+    """The id of another user to run as."""
 
 
 def bubblewrap_command(scratch: Path, hidden: tuple[Path, ...] = ()) -> list[str]:
-    """The words to put before a command, so that it sees only Python and its scratch folder."""
-    libraries = {"/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", PYTHON}
-    standard_library = Path(subprocess.__file__).parent  # sysconfig is slow to ask.
-    libraries |= {f"{sys.base_prefix}/lib", str(standard_library)}
-    libraries.add(str(Path(PYTHON).parents[1] / "lib"))
+    """Return what to put before a command, so that it sees only Python and its scratch folder."""
+    libraries = _python_and_its_libraries()
     command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
     command += ["--cap-drop", "ALL"]
-    for path in sorted(libraries):
+    for path in libraries:
         command += ["--ro-bind-try", path, path]
-    places = {Path(library): Path(library).resolve() for library in libraries}
-    for folder in (Path(__file__).parents[1], *hidden):
-        for view in _views_of(folder.resolve(), places):
-            command += ["--tmpfs", view, "--remount-ro", view]
+    this_package = Path(__file__).parents[1]
+    for folder in this_package, *hidden:
+        for path in _paths_among_libraries(folder.resolve(), libraries):
+            command += ["--tmpfs", path, "--remount-ro", path]
     # Some builds of Python find their libraries from where this link points.
     command += ["--dir", "/proc/self", "--symlink", PYTHON, "/proc/self/exe"]
     command += ["--dev", "/dev", "--remount-ro", "/dev", "--bind", str(scratch), SCRATCH]
     return [*command, "--chdir", SCRATCH, "--remount-ro", "/", "--"]
 
 
-def _views_of(folder: Path, places: dict[Path, Path]) -> list[str]:
-    """Each path at which a folder would show: /lib and /usr/lib are often the same place."""
-    return sorted(
-        {
-            str(library / folder.relative_to(place))
-            for library, place in places.items()
-            if folder != place and folder.is_relative_to(place) and folder.is_dir()
-        }
-    )
+def _python_and_its_libraries() -> list[str]:
+    system = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache"]
+    standard_library = str(Path(subprocess.__file__).parent)
+    beside_python = [f"{sys.base_prefix}/lib", str(Path(PYTHON).parents[1] / "lib")]
+    return sorted({*system, PYTHON, standard_library, *beside_python})
+
+
+def _paths_among_libraries(folder: Path, libraries: list[str]) -> list[str]:
+    """Find each path at which a folder would show. /lib and /usr/lib are often the same place."""
+    paths = set()
+    for library in map(Path, libraries):
+        real = library.resolve()
+        if folder != real and folder.is_relative_to(real) and folder.is_dir():
+            paths.add(str(library / folder.relative_to(real)))
+    return sorted(paths)
 
 
 def why_no_bubblewrap() -> str | None:
-    """None if bubblewrap can run Python on this machine."""
+    """Say why bubblewrap cannot run Python on this machine, or return None if it can."""
     if not shutil.which("bwrap"):
         return "bubblewrap is " + ("not installed" if sys.platform == "linux" else "only for Linux")
-    command = [
-        *bubblewrap_command(Path(__file__).parent),
-        PYTHON,
-        "-SB",
-        "-Ic",
-        "import json, mmap",
-    ]
+    python = [PYTHON, "-S", "-B", "-I", "-c", "import json, mmap"]
+    command = bubblewrap_command(Path(__file__).parent) + python
     try:
         trial = subprocess.run(command, capture_output=True, text=True, timeout=30)
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -73,5 +75,6 @@ def why_no_bubblewrap() -> str | None:
 
 
 def require_bubblewrap() -> None:
+    """Raise OSError, with the cause, unless bubblewrap works."""
     if why_not := why_no_bubblewrap():
         raise OSError(f"cannot confine the code, so it was not run: {why_not}")

@@ -12,7 +12,7 @@ class ManagedProcess:
     """A process with pipes for input and output. Closing it ends all that it has started too."""
 
     def __init__(self, command: list[str], memory_bytes: int = 0, **options: Any) -> None:
-        """`memory_bytes` is for Windows; elsewhere a process limits itself."""
+        """Start the command, with Popen's options. Only Windows uses `memory_bytes`."""
         self._cleanup = ExitStack()
         options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         if sys.platform == "win32":
@@ -22,6 +22,7 @@ class ManagedProcess:
             self.process = subprocess.Popen(command, creationflags=flags, **options)
             self._cleanup.enter_context(job_for(self.process.pid, memory_bytes))
             return
+        # Nothing is ever written to this pipe. Our end closes when we end, however we end.
         theirs, ours = os.pipe()
         self._cleanup.callback(os.close, ours)
         try:
@@ -36,6 +37,7 @@ class ManagedProcess:
             os.close(theirs)
 
     def close(self) -> None:
+        """Kill the process and its group, and wait until it has gone."""
         if hasattr(os, "killpg") and self.process.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.process.pid, signal.SIGKILL)
@@ -45,7 +47,7 @@ class ManagedProcess:
 
 
 def _kill_when_closed(pipe: int, group: int) -> None:
-    """Linux can signal a group when a pipe's other end closes. Elsewhere the child must notice."""
+    """Have Linux kill a group when a pipe's other end closes. Elsewhere the child must notice."""
     with suppress(ImportError, AttributeError, OSError):
         import fcntl
 

@@ -1,58 +1,21 @@
-"""What came of one call: its answer, as plain data, or a CallError."""
+"""What can come of running a case. The learner's process loads this module too."""
 
-import json
-import re
-from enum import Enum
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from .._support.plain import untagged
-from .inside import protocol
+ErrorKind: TypeAlias = Literal[
+    "not_plain",  # It returned something that is not plain data.
+    "too_long",  # It returned something far longer than any right answer.
+    "exception",
+    "stuck",  # It ran out of steps, or the clock stopped it.
+    "died",  # The process that ran it ended.
+    "late",  # The time for the whole file ran out.
+]
 
-
-class Kind(Enum):
-    ODD_VALUE = protocol.ODD_VALUE
-    """An answer that is not plain data."""
-    TOO_LONG = protocol.TOO_LONG
-    ERROR = protocol.ERROR
-    STUCK = protocol.STUCK
-    SKIPPED = protocol.SKIPPED
-    """The call was not made, because the function is slow."""
-    DIED = "died"
-    LATE = "late"
-    """The time for the whole file ran out."""
-
-
-class CallError(NamedTuple):
-    kind: Kind
-    name: str = ""
-    """The type of the value or of the exception."""
-    text: str = ""
-    line: int | None = None
-    stack: tuple[int, ...] = ()
-    """The lines that were running, innermost first."""
-    unchanged: tuple[tuple[str, str], ...] = ()
-    """For a loop that is stuck, the variables that were the same in every round."""
-
-    @property
-    def is_fatal(self) -> bool:
-        """Whether it is too costly to provoke again."""
-        return self.kind in (Kind.STUCK, Kind.DIED, Kind.LATE) or self.name == "MemoryError"
-
-    @property
-    def is_answer(self) -> bool:
-        return self.kind in (Kind.ODD_VALUE, Kind.TOO_LONG)
-
-    def describe(self) -> str:
-        words = _PLAIN_WORDS.get(self.kind) or _PLAIN_WORDS.get(self.name)
-        return words or f"{self.name}: {self.text}".removesuffix(": ")
-
-
-Outcome: TypeAlias = Any
-
-_PLAIN_WORDS: dict[Kind | str, str] = {
-    Kind.STUCK: "it did not finish within the time limit",
-    Kind.LATE: "the time for the whole file ran out",
-    Kind.DIED: "it ended the whole Python process",
+# By kind, or by the name of the exception.
+_PLAIN_WORDS = {
+    "stuck": "it did not finish within the time limit",
+    "late": "the time for the whole file ran out",
+    "died": "it ended the whole Python process",
     "AskedForInput": "it called input()",
     "Breakpoint": "it called breakpoint()",
     "SystemExit": "it called exit()",
@@ -60,33 +23,65 @@ _PLAIN_WORDS: dict[Kind | str, str] = {
 }
 
 
-class Reply(NamedTuple):
-    outcomes: list[Outcome]
-    steps: int = 0
-    printed: str = ""
-    details: Any = None
+class CallError(NamedTuple):
+    """Why a call, or a top-level statement, gave no answer that can be compared."""
+
+    kind: ErrorKind
+    name: str = ""
+    """The type of the exception, or of the value that was returned."""
+    text: str = ""
+    """The exception's message, or the start of the value."""
+    line: int | None = None
+    stack: tuple[int, ...] = ()
+    """The learner's lines that were running, innermost first."""
+    unchanged: tuple[tuple[str, str], ...] = ()
+    """For a loop that is stuck, the names and values that were the same in every round."""
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether it is too costly to provoke again."""
+        return self.kind in ("stuck", "died", "late") or self.name == "MemoryError"
+
+    @property
+    def has_returned(self) -> bool:
+        """Whether the call did return, but with a value that cannot be compared."""
+        return self.kind in ("not_plain", "too_long")
+
+    def describe(self) -> str:
+        """Say what went wrong, as Python would or in plainer words."""
+        if self.kind in _PLAIN_WORDS:
+            return _PLAIN_WORDS[self.kind]
+        return _PLAIN_WORDS.get(self.name) or f"{self.name}: {self.text}".removesuffix(": ")
 
 
-class LostError(Exception):
-    """What ran the learner's code has ended, during the statement or call of this index."""
-
-    def __init__(self, index: int, mishap: CallError) -> None:
-        self.index, self.mishap = index, mishap
+Outcome: TypeAlias = Any
+"""What came of one case: its answer as plain data, or a CallError."""
 
 
-def read_reply(line: bytes | str) -> Reply | None:
-    """None if the learner's code has garbled it."""
-    try:
-        outcomes, steps, printed, details = json.loads(line, object_hook=_untagged)
-        return Reply(list(outcomes), int(steps), str(printed), details)
-    except (ValueError, TypeError, OverflowError, RecursionError):
-        return None
+def is_fatal(outcome: Outcome) -> bool:
+    """Tell whether an outcome is an error that is too costly to provoke again."""
+    return isinstance(outcome, CallError) and outcome.is_fatal
 
 
-def _untagged(tagged: dict[str, Any]) -> Any:
-    if "mishap" not in tagged:
-        return untagged(tagged)
-    kind, name, text, line, stack, unchanged = tagged["mishap"]
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)  # Addresses differ from run to run.
-    pairs = tuple((str(variable), str(value)) for variable, value in unchanged)
-    return CallError(Kind(kind), str(name), text, line and int(line), tuple(map(int, stack)), pairs)
+EventKind: TypeAlias = Literal["call", "line", "return", "raise"]
+
+
+class Event(NamedTuple):
+    """One thing that happened during a traced call."""
+
+    kind: EventKind
+    depth: int
+    """How many of the learner's functions were waiting for this one."""
+    line: int
+    function: str
+    values: dict[str, str]
+    """A call's arguments, or the variables that a line changed, as they are shown."""
+    result: str | None
+    """For a return, its value as it is shown."""
+    prints: list[str]
+    """What a line printed, in pieces: it may print before and after a helper runs."""
+
+    @property
+    def printed(self) -> str:
+        """All that the line printed."""
+        return "".join(self.prints)

@@ -1,231 +1,250 @@
-"""A learner's file, loaded into something that runs it, and loaded again whenever that is lost."""
+"""Load a learner's file into a backend and run cases on it, starting over whenever it is lost."""
 
 import ast
-import marshal
-import math
 import time
-from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Collection, Iterable, Sequence
+from types import CodeType
+from typing import NamedTuple
 
-from .._support.plain import copied
-from ..assignment.cases import work_size
-from ..assignment.problem import Args
-from ..grading.submission import Statement
-from .inside.protocol import CALL, COVER, LOAD, SCREEN, TRACE
+from .._support.case import Case
+from .backend import Backend, BackendLostError, StartBackend
+from .compiling import Statement
 from .limits import Limits
-from .outcome import CallError, Kind, LostError, Reply
+from .outcome import CallError, Outcome, is_fatal
+from .protocol import (
+    CoverageReply,
+    CoverageRequest,
+    LoadReply,
+    LoadRequest,
+    MutantsReply,
+    MutantsRequest,
+    Request,
+    RunReply,
+    RunRequest,
+    TraceReply,
+    TraceRequest,
+)
+from .replies import AnyReply
 
 _MOST_FATAL_STATEMENTS = 3
-_LEAST_ROOM = 2000
-
-
-class Backend(Protocol):
-    """Somewhere that a `Executor` runs: a child process, or a browser's worker."""
-
-    def keep_source(self, text: str) -> None:
-        """Put the file where its own code can open it."""
-
-    def ask(self, request: bytes, is_late: Callable[[], bool]) -> Reply:
-        """Raises LostError, after which this back is closed and not used again."""
-
-    def close(self) -> None: ...
-
-
-StartBackend = Callable[[Limits], Backend]
 
 
 class Program(NamedTuple):
+    """A learner's file, ready to run."""
+
     text: str
     statements: Sequence[Statement]
-    stood_in: Sequence[str] = ()
-    """The modules to replace with stand-ins."""
+    stand_ins: Sequence[str] = ()
+    """The modules to replace with ones that do nothing."""
     graded_names: Sequence[str] = ()
 
 
 class Target(NamedTuple):
-    """A function to call."""
+    """A function to run cases on."""
 
-    name: str
-    longest_answer: int = 0
-    """Of those expected. An answer that is far longer is not sent back whole."""
+    function: str
+    longest_expected: int = 0
+    """How many characters the longest right answer has, as JSON."""
 
     @property
-    def room(self) -> int:
-        return _LEAST_ROOM + 4 * self.longest_answer
+    def longest_answer(self) -> int:
+        """How long an answer may be before it is plainly wrong, and not sent back whole."""
+        return 2000 + 4 * self.longest_expected
 
 
-class Batch(NamedTuple):
-    """Calls to make, as many as there are sizes."""
+class Outcomes(NamedTuple):
+    """What came of running some cases."""
 
-    packed_calls: bytes
-    sizes: list[int]
-    needed: Collection[int] = (0,)
-    """A slow function has calls skipped, but not those of these indexes."""
-
-    @staticmethod
-    def of(calls: list[Args], needed: Collection[int] = (0,)) -> "Batch":
-        return Batch(_packed(calls), list(map(work_size, calls)), needed)
+    by_index: dict[int, Outcome]
+    """It lacks those that were skipped, and those after a fatal error."""
+    steps: int = 0
 
 
 class Runner:
-    """Calls the functions of one program at a time. Use it in a `with`."""
+    """Runs cases on the functions of one program at a time. Use it in a `with`."""
 
-    def __init__(self, start_back: StartBackend, limits: Limits) -> None:
+    def __init__(self, start_backend: StartBackend, limits: Limits) -> None:
         self.limits = limits
-        self.top_level_mishaps: dict[Statement, CallError] = {}
-        self._start_back = start_back
-        self._deadline = time.monotonic() + limits.file_seconds
-        self._back: Backend | None = start_back(limits)
         self.program = Program("", [])
+        self.top_level_errors: dict[Statement, CallError] = {}
+        self._deadline = time.monotonic() + limits.file_seconds
+        self._start_backend = start_backend
+        self._backend: Backend | None = start_backend(limits)
         self._functions: set[str] | None = None
-        """None until the program's top level has run."""
-        self._has_been_called = False
+        """None while the program's top level has yet to be run."""
+        self._is_fresh = True
+        """Whether nothing has been called since the top level ran."""
 
     def __enter__(self) -> "Runner":
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stop()
+        self._close_backend()
 
     def use(self, program: Program) -> None:
-        if self._back and program.text != self.program.text:
-            self._back.keep_source(program.text)
-        self.program, self._functions, self.top_level_mishaps = program, None, {}
-
-    def give_up(self) -> None:
-        """Make all further work end at once, also in another thread."""
-        self._deadline = -math.inf
+        """Make this the program that later cases run on. Its top level runs when it is needed."""
+        if self._backend and program.text != self.program.text:
+            self._backend.keep_source(program.text)
+        self.program = program
+        self.top_level_errors = {}
+        self._functions = None
 
     def functions(self) -> set[str]:
-        """The names of all that can be called once the top level has run."""
+        """Return the names of all that can be called, running the top level if need be."""
         while self._functions is None:
-            self._load()
+            self._run_top_level()
         return self._functions
 
-    def forget(self) -> None:
-        """Run the top level again before the next call, so that no earlier call leaves a trace."""
-        if self._has_been_called:
+    def reset(self) -> None:
+        """Have the top level run again before the next case, so that no call leaves a trace."""
+        if not self._is_fresh:
             self._functions = None
 
-    def call(self, target: Target, batch: Batch, steps: int = 0) -> Reply:
-        """The outcomes of the first calls, at least one. It stops at a fatal mishap."""
-        self.functions()
-        calls, sizes, needed = batch
-        limits = steps or self.limits.call_steps, self.limits.problem_steps, target.room
-        try:
-            reply = self._ask(CALL, target.name, calls, sizes, set(needed), *limits)
-        except LostError as loss:
-            # The results before the loss went with it, and are worked out again.
-            before = sizes[: min(loss.index, len(sizes) - 1)]
-            if not before or loss.mishap.kind is Kind.LATE:
-                return Reply([CallError(Kind.SKIPPED)] * len(before) + [loss.mishap])
-            outcomes = self.call(target, batch._replace(sizes=before), steps).outcomes
-            return Reply(outcomes + [loss.mishap] * (len(outcomes) == len(before)))
-        return reply._replace(outcomes=reply.outcomes[: len(sizes)] or [CallError(Kind.DIED)])
+    def run(
+        self, target: Target, cases: Sequence[Case], required: Collection[int] = (0,), steps: int = 0
+    ) -> Outcomes:
+        """Run cases in order, up to a fatal error. At least one gets an outcome.
 
-    def trace(self, target: Target, args: Args, most_events: int, steps: int = 0) -> Reply:
-        """One call on a fresh top level, with the first events of its trace as details."""
-        self.forget()
-        steps = steps or self.limits.call_steps
-        return self._ask_once(TRACE, target.name, args, steps, target.room, most_events)
-
-    def cover(self, target: Target, calls: Sequence[Args], steps: int) -> Reply:
-        """These calls, with the set of lines that each ran as details."""
-        return self._ask_once(COVER, target.name, _packed(calls), steps, target.room)
-
-    def screen(
-        self, target: Target, variants: Sequence[list[str]], calls: Sequence[Args], most_lines: int
-    ) -> Reply:
-        """Try many variants of the program cheaply. Each is the source of statements to redefine.
-
-        Each outcome is a variant's list of outcomes, which may be cut short or empty.
+        A slow function has cases skipped, but not those whose indexes are `required`. `steps`
+        replaces the usual limit for a call.
         """
         self.functions()
-        request = target.name, list(variants), _packed(calls), most_lines, target.room
-        try:
-            reply = self._ask(SCREEN, *request)
-        except LostError as loss:
-            index = min(loss.index, len(variants) - 1)
-            if loss.mishap.kind is Kind.LATE:
-                return Reply([[] for _ in variants], details=0)
-            spared = [*variants[:index], *variants[index + 1 :]]
-            outcomes = self.screen(target, spared, calls, most_lines).outcomes if spared else []
-            return Reply([*outcomes[:index], [], *outcomes[index:]], details=0)
-        lists = [outcomes if type(outcomes) is list else [] for outcomes in reply.outcomes]
-        lists += [[]] * (len(variants) - len(lists))
-        return Reply(
-            lists[: len(variants)], details=reply.details if type(reply.details) is int else 0
+        request = RunRequest(
+            target.function,
+            target.longest_answer,
+            list(cases),
+            set(required),
+            steps or self.limits.call_steps,
+            self.limits.problem_steps,
         )
+        try:
+            reply = self._ask(request, RunReply)
+        except BackendLostError as loss:
+            lost_at = min(loss.index, len(cases) - 1)
+            if lost_at == 0 or loss.cause.kind == "late":
+                return Outcomes({lost_at: loss.cause})
+            # The outcomes before the loss went with the backend, so they are worked out again.
+            before = self.run(target, cases[:lost_at], required, steps).by_index
+            if any(map(is_fatal, before.values())):
+                return Outcomes(before)
+            return Outcomes(before | {lost_at: loss.cause})
+        self._free_memory_after(reply.outcomes[-1:])
+        skipped = set(reply.skipped)
+        indexes = (index for index in range(len(cases)) if index not in skipped)
+        by_index = dict(zip(indexes, reply.outcomes, strict=False))
+        return Outcomes(by_index or {0: CallError("died")}, reply.steps)
 
-    def _ask_once(self, *request: object) -> Reply:
+    def trace(self, target: Target, case: Case, most_events: int, steps: int = 0) -> TraceReply:
+        """Run one case on a fresh top level, and record its first events."""
+        self.reset()
+        self.functions()
+        steps = steps or self.limits.call_steps
+        request = TraceRequest(target.function, target.longest_answer, case, steps, most_events)
+        try:
+            reply = self._ask(request, TraceReply)
+        except BackendLostError as loss:
+            return TraceReply(loss.cause, events=[], printed="")
+        self._free_memory_after([reply.outcome])
+        return reply
+
+    def lines_run(self, target: Target, cases: Sequence[Case], steps: int) -> list[set[int]]:
+        """Return the lines that each case runs, or nothing if the backend is lost."""
         self.functions()
         try:
-            reply = self._ask(*request)
-        except LostError as loss:
-            return Reply([loss.mishap], details=[])
-        return reply if reply.outcomes else Reply([CallError(Kind.DIED)], details=[])
+            reply = self._ask(CoverageRequest(target.function, list(cases), steps), CoverageReply)
+        except BackendLostError:
+            return []
+        return [set(lines) for lines in reply.lines]
 
-    def _load(self) -> None:
-        """Run the top level. If a statement is fatal, drop it, and leave the file unloaded."""
-        _, statements, stood_in, graded_names = self.program
-        codes = [statement.code for statement in statements]
+    def run_mutants(
+        self, target: Target, mutants: list[list[CodeType]], cases: Sequence[Case], most_lines: int
+    ) -> MutantsReply:
+        """Run a few cases on each of many mutants. One that ends the backend gets no outcomes."""
+        self.functions()
+        request = MutantsRequest(
+            target.function, target.longest_answer, mutants, list(cases), most_lines
+        )
         try:
-            reply = self._ask(LOAD, codes, self.limits.call_steps, [*stood_in], [*graded_names])
-        except LostError as loss:
-            if loss.mishap.kind is Kind.LATE or not statements:
+            reply = self._ask(request, MutantsReply)
+        except BackendLostError as loss:
+            if loss.cause.kind == "late" or len(mutants) <= 1:
+                return MutantsReply([[] for _ in mutants], most_lines=0)
+            culprit = min(loss.index, len(mutants) - 1)
+            others = mutants[:culprit] + mutants[culprit + 1 :]
+            outcomes = self.run_mutants(target, others, cases, most_lines).outcomes
+            outcomes.insert(culprit, [])
+            return MutantsReply(outcomes, most_lines=0)
+        if len(reply.outcomes) != len(mutants):  # The learner's code has meddled with the reply.
+            return MutantsReply([[] for _ in mutants], most_lines=0)
+        return reply
+
+    def _run_top_level(self) -> None:
+        """Try to run the top level. A fatal statement is dropped, and another try is needed."""
+        program = self.program
+        request = LoadRequest(
+            [statement.code for statement in program.statements],
+            self.limits.call_steps,
+            list(program.stand_ins),
+            list(program.graded_names),
+        )
+        try:
+            reply = self._ask(request, LoadReply)
+        except BackendLostError as loss:
+            if loss.cause.kind == "late" or not program.statements:
                 self._functions = set()
             else:
-                self._drop_statement(min(loss.index, len(statements) - 1), loss.mishap)
+                self._drop_statement(min(loss.index, len(program.statements) - 1), loss.cause)
             return
-        for index, outcome in enumerate(reply.outcomes[: len(statements)]):
-            if isinstance(outcome, CallError):
-                if outcome.is_fatal:
-                    self._drop_statement(index, outcome)
-                    return
-                self.top_level_mishaps[statements[index]] = outcome
-        self._functions = set(map(str, reply.details if type(reply.details) is list else ()))
+        self._free_memory_after(reply.errors[-1:])
+        for index, error in enumerate(reply.errors[: len(program.statements)]):
+            if error and error.is_fatal:
+                self._drop_statement(index, error)
+                return
+            if error:
+                self.top_level_errors[program.statements[index]] = error
+        self._functions = set(reply.functions)
 
-    def _drop_statement(self, index: int, mishap: CallError) -> None:
+    def _drop_statement(self, index: int, error: CallError) -> None:
         statements = list(self.program.statements)
-        self.top_level_mishaps[statements.pop(index)] = mishap
-        if sum(m.is_fatal for m in self.top_level_mishaps.values()) >= _MOST_FATAL_STATEMENTS:
+        self.top_level_errors[statements.pop(index)] = error
+        fatal_count = sum(each.is_fatal for each in self.top_level_errors.values())
+        if fatal_count >= _MOST_FATAL_STATEMENTS:
+            # Each costs seconds, so from here on only what cannot hang is kept.
             statements[index:] = filter(_only_defines, statements[index:])
         self.program = self.program._replace(statements=statements)
 
-    def _ask(self, *request: object) -> Reply:
+    def _ask(self, request: Request, reply_type: type[AnyReply]) -> AnyReply:
         if self._is_late():
-            raise LostError(0, CallError(Kind.LATE))
-        self._has_been_called = request[0] != LOAD
-        if self._back is None:
-            self._back = self._start_back(self.limits)
-            self._back.keep_source(self.program.text)
+            raise BackendLostError(0, CallError("late"))
+        self._is_fresh = isinstance(request, LoadRequest)
+        if self._backend is None:
+            self._backend = self._start_backend(self.limits)
+            self._backend.keep_source(self.program.text)
         try:
-            reply = self._back.ask(marshal.dumps(request), self._is_late)  # type: ignore[arg-type]
-        except LostError:
-            self._stop()
+            return self._backend.ask(request, reply_type, self._is_late)
+        except BackendLostError:
+            self._close_backend()
             raise
-        if any(
-            type(last) is CallError and last.name == "MemoryError" for last in reply.outcomes[-1:]
-        ):
-            self._stop()  # What filled the memory may still hold it.
-        return reply
+
+    def _free_memory_after(self, outcomes: Iterable[Outcome]) -> None:
+        """Start over after a MemoryError, since what filled the memory may still hold it."""
+        for outcome in outcomes:
+            if isinstance(outcome, CallError) and outcome.name == "MemoryError":
+                self._close_backend()
 
     def _is_late(self) -> bool:
         return time.monotonic() > self._deadline
 
-    def _stop(self) -> None:
-        if self._back:
-            self._back.close()
-        self._back = self._functions = None
-
-
-def _packed(calls: Sequence[Args]) -> bytes:
-    """Copied first: marshal would keep a list that two calls share as one, for either to change."""
-    return marshal.dumps(copied(list(calls)))
+    def _close_backend(self) -> None:
+        if self._backend:
+            self._backend.close()
+        self._backend = None
+        self._functions = None
 
 
 def _only_defines(statement: Statement) -> bool:
+    """Tell whether a statement is an import, a def, or an assignment that calls nothing."""
     node = statement.node
     if isinstance(node, ast.Assign):
-        return not any(isinstance(part, ast.Call) for part in ast.walk(node))
+        return not any(isinstance(inner, ast.Call) for inner in ast.walk(node))
     return isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef)

@@ -11,13 +11,15 @@ from pathlib import Path
 
 from .._support.locks import take_lock
 
-_PREFIX, _LOCK = "stringlab-", ".lock"
-_UNCLAIMED_SECONDS = 60
+_PREFIX = "stringlab-"
+_LOCK = ".lock"
+_LOCKING_SECONDS = 60
 _REMOVAL_TRIES = 20
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
+    """Make a private temporary folder, and remove it afterwards with all that it holds."""
     descriptor, name = tempfile.mkstemp(_LOCK, _PREFIX)
     folder = Path(name.removesuffix(_LOCK))
     try:
@@ -41,8 +43,8 @@ def sweep() -> None:
             status = lock.lstat()
             is_ours = not hasattr(os, "geteuid") or status.st_uid == os.geteuid()
             # Its owner makes the folder only once it holds the lock.
-            is_claimed = folder.exists() or time.time() - status.st_mtime > _UNCLAIMED_SECONDS
-            if is_ours and is_claimed and stat.S_ISREG(status.st_mode):
+            was_locked = folder.exists() or time.time() - status.st_mtime > _LOCKING_SECONDS
+            if is_ours and was_locked and stat.S_ISREG(status.st_mode):
                 with lock.open("rb+") as file:
                     is_abandoned = take_lock(file)
                 if is_abandoned:

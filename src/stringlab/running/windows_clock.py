@@ -13,7 +13,7 @@ _kernel.OpenThread.restype = c_void_p
 
 
 def cpu_seconds(thread_id: int) -> float:
-    """0 if the thread has gone."""
+    """Return the CPU time that a thread has used, or 0 if it has gone."""
     thread = c_void_p(_kernel.OpenThread(_QUERY_INFORMATION, False, thread_id))
     started, ended, system, user = (c_uint64() for _ in range(4))
     _kernel.GetThreadTimes(thread, *map(byref, (started, ended, system, user)))

@@ -14,6 +14,8 @@ _SET_QUOTA_AND_TERMINATE = 0x101
 
 
 class _Limits(ctypes.Structure):
+    """Windows' JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
+
     _fields_ = [
         ("time_limits", c_int64 * 2),
         ("flags", c_uint32),
@@ -29,6 +31,7 @@ class _Limits(ctypes.Structure):
 
 @contextmanager
 def job_for(pid: int, memory_bytes: int) -> Iterator[None]:
+    """Put a process into a job that ends with the `with` block. 0 bytes means no limit."""
     kernel = ctypes.WinDLL("kernel32")
     kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = c_void_p
     job = c_void_p(kernel.CreateJobObjectW(None, None))

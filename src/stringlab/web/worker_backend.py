@@ -1,4 +1,4 @@
-"""A browser's worker as the back of a Runner.
+"""The backend that is a browser's worker.
 
 It has no processes or threads, so the learner's code runs in this interpreter, under the meter.
 What the meter cannot stop, the page stops by ending the worker. It then runs the job again in a new
@@ -8,144 +8,169 @@ one, and says which call was lost.
 import builtins
 import re
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from time import monotonic
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..running.inside import MODULES
-from ..running.inside.protocol import FILENAME
+from ..running.backend import BackendLostError, StartBackend
+from ..running.inside import EXECUTOR_MODULES, PRIVATE_PACKAGE
+from ..running.inside.executor import Executor, Hooks
 from ..running.limits import Limits
-from ..running.outcome import CallError, Kind, LostError, Reply, read_reply
+from ..running.outcome import CallError
+from ..running.protocol import FILENAME, Request, encode_request
+from ..running.replies import AnyReply, read_reply
 
-Beat = Callable[[int, int, bool], object]
-"""Tells the page the running request and call, and whether each call is being told."""
-_ALWAYS_TOLD = 16
-_CALLS_PER_BEAT = 128
-_CHECKPOINTS_PER_BEAT = 256
+Heartbeat = Callable[[int, int, bool], object]
+"""Tells the page the running request and call, and whether it is being told of every call."""
+# A message to the page is slow beside a call, so after the first few only some are sent.
+_CALLS_ALWAYS_TOLD = 16
+_CALLS_PER_HEARTBEAT = 128
+_CHUNKS_PER_HEARTBEAT = 256
 _SLOWDOWN = 3
-"""How much longer than a child process a call may take by the clock."""
-_MISHAPS = {
-    "silence": CallError(Kind.STUCK),
-    "crash": CallError(Kind.DIED),
-    "memory": CallError(Kind.ERROR, "MemoryError"),
+"""How much longer than in a child process a call may take by the clock."""
+_ERRORS_BY_CAUSE = {
+    "silence": CallError("stuck"),
+    "crash": CallError("died"),
+    "memory": CallError("exception", "MemoryError"),
 }
+_HIDDEN_MODULES = "stringlab", "js", "pyodide", "pyodide_js"
 _UNSET = object()
-_HIDDEN = "stringlab", "js", "pyodide", "pyodide_js"
 
 
 class Loss(NamedTuple):
+    """How an earlier worker was lost, during one request of this same job."""
+
     call: int | None
-    """None if it is not known yet: then every call of that request is told."""
+    """None if it is not known yet: then the page is told of every call of that request."""
     cause: str
 
 
 class Worker:
     """The one Executor of this interpreter, and the job that it is doing."""
 
-    def __init__(self, beat: Beat) -> None:
-        self._beat = beat
+    def __init__(self, heartbeat: Heartbeat) -> None:
+        self._heartbeat = heartbeat
         self._losses: Mapping[int, Loss] = {}
-        self._request = self._call = self._checkpoints = 0
-        self._timed: tuple[int, int, float] = -1, -1, 0.0
+        self._request = 0
+        self._call = 0
+        self._chunks = 0
+        self._call_began: float | None = None
         self._seconds_per_step = 0.0
-        self.learner = _private_learner()(self)
-        self._checkpoint = self.learner.meter._checkpoint
-        self.learner.meter._checkpoint = self._timed_checkpoint
+        # A sleep is paid for in steps, so there is no need to wait as well.
+        hooks = Hooks(self._note_progress, lambda seconds: None, self._is_overdue)
+        self._executor = _private_executor_class()(hooks)
 
-    def begin(self, losses: Mapping[int, Loss]) -> Callable[[Limits], "WorkerBackend"]:
-        """Start a job, and give the means of starting its backs."""
-        self._losses, self._request = losses, 0
+    def begin(self, losses: Mapping[int, Loss]) -> StartBackend:
+        """Start a job, given its losses by request. Returns the way to start its backends."""
+        self._losses = losses
+        self._request = 0
         return lambda limits: WorkerBackend(self, limits)
 
     def serve(self, request: bytes, limits: Limits) -> str:
+        """Carry out a request, unless it is known to end the worker."""
         self._request += 1
-        self._seconds_per_step = _SLOWDOWN * limits.call_seconds / limits.call_steps
-        if (loss := self._losses.get(self._request)) and loss.call is not None:
-            raise LostError(loss.call, _MISHAPS[loss.cause])
-        reply: str = self.learner.serve(request)
-        return reply
+        self._seconds_per_step = _SLOWDOWN * limits.seconds_per_step
+        loss = self._losses.get(self._request)
+        if loss and loss.call is not None:
+            raise BackendLostError(loss.call, _ERRORS_BY_CAUSE[loss.cause])
+        return self._executor.serve(request)
 
-    def __setitem__(self, _: int, call: int) -> None:
-        """The Executor notes here which call it is about to make."""
+    def _note_progress(self, call: int) -> None:
         self._call = call
-        if call <= _ALWAYS_TOLD or not call % _CALLS_PER_BEAT or self._request in self._losses:
-            self._tell()
+        self._call_began = None
+        is_due = call <= _CALLS_ALWAYS_TOLD or call % _CALLS_PER_HEARTBEAT == 0
+        if is_due or self._request in self._losses:
+            self._tell_page()
 
-    def _tell(self) -> None:
-        is_told = self._call < _ALWAYS_TOLD or self._request in self._losses
-        self._beat(self._request, self._call, is_told)
+    def _is_overdue(self) -> bool:
+        """Show the page that a long call is alive, and stop it if its steps are very slow."""
+        self._chunks += 1
+        if self._chunks % _CHUNKS_PER_HEARTBEAT:
+            return False
+        self._tell_page()
+        if self._call_began is None:
+            self._call_began = monotonic()
+        allowed_seconds = max(self._executor.meter.allowance * self._seconds_per_step, 1)
+        return monotonic() - self._call_began > allowed_seconds
 
-    def _timed_checkpoint(self, nothing: None) -> Any:
-        self._checkpoints += 1
-        if not self._checkpoints % _CHECKPOINTS_PER_BEAT:
-            self._tell()
-            meter, now = self.learner.meter, _clock()
-            if self._timed[:2] != (self._request, self._call):
-                self._timed = self._request, self._call, now
-            if now - self._timed[2] > max(meter.allowance * self._seconds_per_step, 1):
-                meter.stop_at = 0
-        return self._checkpoint(nothing)
+    def _tell_page(self) -> None:
+        is_every_call_told = self._call < _CALLS_ALWAYS_TOLD or self._request in self._losses
+        self._heartbeat(self._request, self._call, is_every_call_told)
 
 
 class WorkerBackend:
-    """What the learner's code rebinds in a module is in force only while that code runs."""
+    """A Backend in this interpreter. What the learner rebinds holds only while their code runs."""
 
     def __init__(self, worker: Worker, limits: Limits) -> None:
-        self._worker, self._limits = worker, limits
-        self._watched = {"builtins", "sys", "time"}
-        self._theirs: dict[str, dict[str, object]] = {}
+        self._worker = worker
+        self._limits = limits
+        self._watched_modules = {"builtins", "sys", "time"}
+        self._rebound: dict[str, dict[str, object]] = {}
+        """What the learner's code has set in each module."""
 
     def keep_source(self, text: str) -> None:
+        """Put the learner's file where its own code can open it."""
         Path(FILENAME).write_text(text, "utf-8", "replace")
-        self._watched |= set(re.findall(r"\w+", text)) & sys.stdlib_module_names
+        self._watched_modules |= set(re.findall(r"\w+", text)) & sys.stdlib_module_names
 
-    def ask(self, request: bytes, is_late: Callable[[], bool]) -> Reply:
+    def ask(
+        self, request: Request, reply_type: type[AnyReply], is_late: Callable[[], bool]
+    ) -> AnyReply:
+        """Carry out a request here and now. Raises BackendLostError if it ended a worker before."""
+        data = encode_request(request)
         with self._learners_modules():
-            line = self._worker.serve(request, self._limits)
-        if reply := read_reply(line):
-            return reply
-        raise LostError(0, CallError(Kind.DIED))
+            line = self._worker.serve(data, self._limits)
+        reply = read_reply(line, reply_type)
+        if reply is None:
+            raise BackendLostError(0, CallError("died"))
+        return reply
 
     def close(self) -> None:
-        self._theirs.clear()
+        """Forget what the learner's code has rebound."""
+        self._rebound.clear()
 
     @contextmanager
     def _learners_modules(self) -> Iterator[None]:
-        spaces = {name: vars(sys.modules[name]) for name in self._watched & sys.modules.keys()}
-        ours = [(name, space, space.copy()) for name, space in spaces.items()]
-        modules, depth = sys.modules, sys.getrecursionlimit()
-        hidden = {name: modules.get(name) for name in _HIDDEN}
-        modules.update(dict.fromkeys(_HIDDEN))  # type: ignore[arg-type]
-        for name, space in spaces.items():
-            space.update(self._theirs.get(name, {}))
+        """Put the modules into the state that the learner's code left, and then back into ours."""
+        modules = sys.modules
+        recursion_limit = sys.getrecursionlimit()
+        hidden = {name: modules.get(name) for name in _HIDDEN_MODULES}
+        namespaces = {name: vars(modules[name]) for name in self._watched_modules & modules.keys()}
+        ours = {name: namespace.copy() for name, namespace in namespaces.items()}
+        # Importing a module whose entry is None fails.
+        modules.update(dict.fromkeys(_HIDDEN_MODULES))  # type: ignore[arg-type]
+        for name, namespace in namespaces.items():
+            namespace.update(self._rebound.get(name, {}))
         try:
             yield
         finally:
             # No builtin can be trusted until this loop is through.
-            for name, space, was in ours:
-                self._theirs[name] = {k: v for k, v in space.items() if was.get(k, _UNSET) is not v}
-                space.update(was)
-                for added in space.keys() - was.keys():
-                    del space[added]
+            for name, namespace in namespaces.items():
+                original = ours[name]
+                self._rebound[name] = {
+                    key: value
+                    for key, value in namespace.items()
+                    if original.get(key, _UNSET) is not value
+                }
+                namespace.update(original)
+                for added in namespace.keys() - original.keys():
+                    del namespace[added]
             modules.update(hidden)  # type: ignore[arg-type]
-            sys.setrecursionlimit(depth)
+            sys.setrecursionlimit(recursion_limit)
 
 
-_clock = time.monotonic
-
-
-def _private_learner() -> Any:
-    """The class, from copies of its modules with builtins of their own, as a child has them."""
-    for name in MODULES[:-1]:
+def _private_executor_class() -> type[Executor]:
+    """Load copies of the Executor's modules with builtins of their own, as a child process does."""
+    for name in EXECUTOR_MODULES:
         spec = find_spec(f"stringlab.{name}")
-        module = sys.modules[f"_grader.{name}"] = ModuleType(f"_grader.{name}")
+        module = ModuleType(f"{PRIVATE_PACKAGE}.{name}")
         package = module.__name__.rpartition(".")[0]
         vars(module).update(__package__=package, __builtins__=dict(vars(builtins)))
+        sys.modules[module.__name__] = module
         exec(spec.loader.get_code(spec.name), vars(module))  # type: ignore[union-attr]
-        if "_sleep" in vars(module):
-            vars(module)["_sleep"] = lambda seconds: None  # It is paid for in steps all the same.
-    return module.Executor
+    executor_class: type[Executor] = module.Executor
+    return executor_class

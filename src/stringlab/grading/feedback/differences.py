@@ -1,4 +1,4 @@
-"""What can be seen by laying a wrong answer beside the right one."""
+"""Say what can be seen by laying a wrong answer beside the right one."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -6,105 +6,113 @@ from typing import Any
 
 from ..._support.plain import shown
 from ...assignment.comparing import any_order, same
-from ...running.outcome import CallError, Kind
-from ..trials import Trial
-from .errors import kind_of
+from ...running.outcome import CallError
+from ..examiner import CaseResult
+from .errors import type_in_words
 
 _SEQUENCES = list, tuple
 FEWEST_FOR_A_PATTERN = 4
-_PATTERNS: list[tuple[Callable[[Any, Any], object], str]] = [
-    (lambda got, right: got[::-1] == right, "Every wrong answer is the right one backwards."),
-    (
-        lambda got, right: type(got) in _SEQUENCES and any_order(got, right),
-        "Every wrong answer has the right items, in another order.",
+# What may hold between every wrong answer and its right one, in words and as a test.
+_PATTERNS: dict[str, Callable[[Any, Any], object]] = {
+    "is the right one backwards": lambda got, right: got[::-1] == right,
+    "has the right items, in another order": (
+        lambda got, right: type(got) in _SEQUENCES and any_order(got, right)
     ),
-    (lambda got, right: type(got) is int and got == right + 1, "Every wrong answer is 1 too high."),
-    (lambda got, right: type(got) is int and got == right - 1, "Every wrong answer is 1 too low."),
-    (
-        lambda got, right: got == right[:-1],
-        "Every wrong answer lacks only the last of the right one.",
-    ),
-    (
-        lambda got, right: got == right[1:],
-        "Every wrong answer lacks only the first of the right one.",
-    ),
-]
+    "is 1 too high": lambda got, right: type(got) is int and got == right + 1,
+    "is 1 too low": lambda got, right: type(got) is int and got == right - 1,
+    "lacks only the last of the right one": lambda got, right: got == right[:-1],
+    "lacks only the first of the right one": lambda got, right: got == right[1:],
+}
 
 
-def observation(trial: Trial, failures: Sequence[Trial]) -> str:
-    """Empty if there is nothing to point out. `failures` are all of the function's."""
-    got, expected = trial.outcome, trial.expected
+def observation(failing: CaseResult, failures: Sequence[CaseResult]) -> str:
+    """Point out how an answer is wrong, or return ''. `failures` are all of the function's."""
+    got, expected = failing.outcome, failing.expected
     if isinstance(got, CallError):
-        if got.kind is Kind.TOO_LONG:
-            return "This answer is far too long."
-        if got.name == type(expected).__name__:
-            return f"This answer holds something that does not belong in the {got.name}."
-        return f"The answer must be a plain {type(expected).__name__}, not {kind_of(got.name)}."
+        return _unusable_answer(got, expected)
     if got is None:
         return "None comes from a bare return, from no return, or from a method such as sort()."
-    if mismatch := _only_type(got, expected):
+    if mismatch := _only_type_differs(got, expected):
         return f"Only the type differs: {mismatch}."
     if type(got) is not type(expected) and {type(got), type(expected)} != {int, float}:
-        return f"The answer should be {_kind(expected)}, and this is {_kind(got)}."
+        return f"The answer should be {_type_of(expected)}, and this is {_type_of(got)}."
     if type(got) is str and (words := _between_strings(got, expected)):
         return words
-    for pattern, words in _PATTERNS if len(failures) >= FEWEST_FOR_A_PATTERN else ():
-        if all(_fits(pattern, failure) for failure in failures):
-            return words
+    if len(failures) >= FEWEST_FOR_A_PATTERN:
+        for words, pattern in _PATTERNS.items():
+            if all(_fits(pattern, failure) for failure in failures):
+                return f"Every wrong answer {words}."
     return ""
 
 
-def _fits(pattern: Callable[[Any, Any], object], trial: Trial) -> bool:
+def _unusable_answer(error: CallError, expected: object) -> str:
+    wanted = type(expected).__name__
+    if error.kind == "too_long":
+        return "This answer is far too long."
+    if error.name == wanted:
+        return f"This answer holds something that does not belong in the {wanted}."
+    return f"The answer must be a plain {wanted}, not {type_in_words(error.name)}."
+
+
+def _fits(pattern: Callable[[Any, Any], object], failure: CaseResult) -> bool:
+    if type(failure.outcome) is not type(failure.expected):
+        return False
     try:
-        return type(trial.outcome) is type(trial.expected) and bool(
-            pattern(trial.outcome, trial.expected)
-        )
-    except (TypeError, KeyError):
+        return bool(pattern(failure.outcome, failure.expected))
+    except (TypeError, KeyError):  # The pattern is for values of another type.
         return False
 
 
-def _kind(value: object) -> str:
-    return {bool: "True or False", int: "an int"}.get(type(value)) or kind_of(type(value).__name__)
+def _type_of(value: object) -> str:
+    if type(value) is bool:
+        return "True or False"
+    return "an int" if type(value) is int else type_in_words(type(value).__name__)
 
 
-def _only_type(got: Any, expected: Any) -> str | None:
-    """Words for the first type that differs, if the values are otherwise the same."""
-    kinds = type(got), type(expected)
-    if kinds[0] in _SEQUENCES and kinds[1] in _SEQUENCES and len(got) == len(expected):
-        inner = [_only_type(g, e) for g, e in zip(got, expected, strict=True) if not same(g, e)]
+def _only_type_differs(got: Any, expected: Any) -> str | None:
+    """Describe the first type that differs, if the values are otherwise the same."""
+    is_same_type = type(got) is type(expected)
+    if type(got) in _SEQUENCES and type(expected) in _SEQUENCES and len(got) == len(expected):
+        pairs = zip(got, expected, strict=True)
+        inner = [_only_type_differs(one, right) for one, right in pairs if not same(one, right)]
         if not all(inner):
             return None
-        if kinds[0] is kinds[1]:
+        if is_same_type:
             return inner[0] if inner else None
-    elif kinds == (dict, dict) and got.keys() == expected.keys():
-        return _only_type([got[key] for key in expected], list(expected.values()))
-    elif kinds[0] is kinds[1] or not _is_same_value(got, expected):
+    elif is_same_type and type(got) is dict and got.keys() == expected.keys():
+        return _only_type_differs([got[key] for key in expected], list(expected.values()))
+    elif is_same_type or not _is_same_value(got, expected):
         return None
-    return f"{shown(got, 30)} is {_a(got)}, where {_a(expected)} is expected"
+    return f"{shown(got, 30)} is {_a_type(got)}, where {_a_type(expected)} is expected"
 
 
 def _is_same_value(got: Any, expected: Any) -> bool:
+    """Compare two values of different types, taking 3, 3.0 and '3' for the same."""
     if {type(got), type(expected)} in ({set, list}, {set, tuple}):
         return any_order(list(got), list(expected))
     return bool(got == expected or got == shown(expected) or shown(got) == expected)
 
 
-def _a(value: object) -> str:
-    return f"{'an' if type(value) is int else 'a'} {type(value).__name__}"
+def _a_type(value: object) -> str:
+    return "an int" if type(value) is int else f"a {type(value).__name__}"
 
 
 def _between_strings(got: str, expected: str) -> str:
+    """Point out a difference between two strings that is hard to see."""
     if "".join(got.split()) == "".join(expected.split()) and got.isascii():
         return "This answer differs only in its spaces or newlines."
     if got.lower() == expected.lower() and len(expected) > 5:
         return "This answer differs only in its capitals."
-    pairs = [(g, e) for g, e in zip(got, expected, strict=False) if g != e]
-    if len(got) == len(expected) > 3 * len(pairs) and not pairs[0][0].isascii():
-        return (
-            f"Your answer has {_named(pairs[0][0])} where {_named(pairs[0][1])} belongs. Retype it."
-        )
-    if (bare := "".join(filter(str.isascii, got))) == expected != got:
-        return f"Your answer has an extra {_named(next(c for c in got if c not in bare))}."
+    if got == expected:  # The author's own compare= has refused it.
+        return ""
+    differing = [(one, right) for one, right in zip(got, expected, strict=False) if one != right]
+    if len(got) == len(expected) and len(got) > 3 * len(differing):
+        typed, right = differing[0]
+        if not typed.isascii():
+            return f"Your answer has {_named(typed)} where {_named(right)} belongs. Retype it."
+    if "".join(filter(str.isascii, got)) == expected:
+        extra = next(character for character in got if not character.isascii())
+        return f"Your answer has an extra {_named(extra)}."
     return ""
 
 

@@ -1,15 +1,17 @@
-"""The errors that beginners meet most, in plain words."""
+"""Explain the errors that beginners meet most, in plain words."""
 
 import ast
 import builtins
 import re
 import sys
+from difflib import get_close_matches
 
 from ...running.outcome import CallError
-from ..analysis.outline import Outline
+from ..analysis.outline import Outline, Part
 
-_KINDS = {"str": "a string", "int": "a whole number", "float": "a float", "NoneType": "None"}
-# The error's name, a pattern for its message, and the words; {0} is a group, and {a0} its type.
+_TYPES = {"str": "a string", "int": "a whole number", "float": "a float", "NoneType": "None"}
+# The error's name, a pattern for its message, and the words. In the words, {0} is the pattern's
+# first group. If that is a type's name, {a0} is the type in words, and {A0} the same with a capital.
 _CAUSES = [
     ("AskedForInput", "", "Nobody is there to type. Work only from the function's parameters."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
@@ -68,70 +70,97 @@ _CAUSES = [
 _OTHER_LANGUAGES = {"true": "True", "false": "False", "none": "None", "null": "None"}
 
 
-def error_hint(mishap: CallError, outline: Outline) -> str:
-    """Empty for an error that is not known here."""
-    if mishap.name == "TypeError" and mishap.line is None:
+def error_hint(error: CallError, outline: Outline) -> str:
+    """Say what an exception means, or return '' for one that is not known here."""
+    if error.name == "TypeError" and error.line is None:  # None of the learner's lines ran.
         return "The function must take the arguments that the statement gives it."
-    if mishap.name == "NameError" and (found := re.search(r"'(\w+)'", mishap.text)):
-        return _undefined(found[1], mishap.line or 0, outline)
-    if "is not callable" in mishap.text and (hidden := _hidden_function(mishap.line or 0, outline)):
+    line = error.line or 0
+    if error.name == "NameError" and (quoted := re.search(r"'(\w+)'", error.text)):
+        name = quoted[1]
+        return f"Nothing is named {name} at this point. {_why_unknown(name, line, outline)}".strip()
+    if "is not callable" in error.text and (hidden := _hidden_function(line, outline)):
         return f"Your variable {hidden} hides the function of that name. Rename the variable."
     for name, pattern, words in _CAUSES:
-        if name == mishap.name and (found := re.search(pattern, mishap.text)):
-            kinds = {f"a{i}": kind_of(group or "") for i, group in enumerate(found.groups())}
-            capitals = {key.upper(): kind[:1].upper() + kind[1:] for key, kind in kinds.items()}
-            return words.format(*found.groups(), **kinds, **capitals)
+        if name == error.name and (found := re.search(pattern, error.text)):
+            return _filled_in(words, found.groups())
     return ""
 
 
-def kind_of(type_name: str) -> str:
-    """A type as a beginner would say it."""
+def type_in_words(type_name: str) -> str:
+    """Name a type as a beginner would, such as 'a whole number' for int."""
     if "function" in type_name or "method" in type_name:
         return "a function that is not called"
-    return _KINDS.get(type_name) or f"{'an' if type_name[:1] in 'aeiou' else 'a'} {type_name}"
+    article = "an" if type_name[:1] in "aeiou" else "a"
+    return _TYPES.get(type_name) or f"{article} {type_name}"
+
+
+def _filled_in(words: str, groups: tuple[str | None, ...]) -> str:
+    types = {}
+    for number, group in enumerate(groups):
+        in_words = type_in_words(group or "")
+        types[f"a{number}"] = in_words
+        types[f"A{number}"] = in_words[:1].upper() + in_words[1:]
+    return words.format(*groups, **types)
 
 
 def _hidden_function(line: int, outline: Outline) -> str | None:
-    if not (part := outline.part_at(line)):
+    """Find a function that this line calls, and whose name is also a variable's."""
+    part = outline.part_at(line)
+    if not part:
         return None
-    variables = {name for scope in part.scopes[1:] for name, f in scope.binds.items() if not f}
-    called = (getattr(call.func, "id", "") for call in part.all(ast.Call) if call.lineno == line)
-    hidden = (n for n in called if hasattr(builtins, n) or outline.definition(n))
-    return next(filter(variables.__contains__, hidden), None)
+    variables = set()
+    for scope in part.scopes[1:]:
+        variables |= {name for name, function in scope.binds.items() if not function}
+    for call in part.all(ast.Call):
+        if call.lineno == line and isinstance(call.func, ast.Name):
+            name = call.func.id
+            if name in variables and (hasattr(builtins, name) or outline.definition(name)):
+                return name
+    return None
 
 
-def _undefined(name: str, line: int, outline: Outline) -> str:
-    from difflib import get_close_matches
-
-    unknown = f"Nothing is named {name} at this point."
+def _why_unknown(name: str, line: int, outline: Outline) -> str:
+    """Suggest why a name that a line uses is not defined, or return ''."""
     if name in _OTHER_LANGUAGES:
-        return f"{unknown} Python writes {_OTHER_LANGUAGES[name]}."
+        return f"Python writes {_OTHER_LANGUAGES[name]}."
     here = outline.part_at(line)
-    if (
-        here
-        and name in sys.stdlib_module_names
-        and _is_used_as_module(name, here.all(ast.Attribute))
-    ):
-        return f"{unknown} To use that module, put `import {name}` at the top of the file."
+    if here and _is_used_as_module(name, here):
+        return f"To use that module, put `import {name}` at the top of the file."
     for part in outline.parts:
-        if part is not here and part.name and any(name in s.binds for s in part.scopes[1:]):
-            return f"{unknown} The {name} in {part.name} exists only inside that function."
-    visible = {bound for scope in (here.scopes if here else ()) for bound in scope.binds}
-    visible |= {part.name for part in outline.parts} | set(dir(builtins))
-    close = get_close_matches(name, sorted(visible - {name}), n=1, cutoff=0.8)
-    names = here.all(ast.Name) if here and close else []
-    uses = [node for node in names if node.id == close[0]]
+        is_local_there = any(name in scope.binds for scope in part.scopes[1:])
+        if part is not here and part.name and is_local_there:
+            return f"The {name} in {part.name} exists only inside that function."
+    return _misspelling(name, here, outline)
+
+
+def _misspelling(name: str, here: Part | None, outline: Outline) -> str:
+    visible = {part.name for part in outline.parts} | set(dir(builtins))
+    if here:
+        visible |= {bound for scope in here.scopes for bound in scope.binds}
+    matches = get_close_matches(name, sorted(visible - {name}), n=1, cutoff=0.8)
+    if not matches:
+        return ""
+    [close] = matches
+    uses = [node for node in here.all(ast.Name) if node.id == close] if here else []
+    # Then the misspelling may just as well be in the line that sets it.
     if uses and all(isinstance(node.ctx, ast.Store) for node in uses):
         first = min(node.lineno for node in uses)
-        return f"{unknown} Line {first} sets {close[0]}, which nothing reads: one is misspelt."
-    return f"{unknown} Did you mean {close[0]}?" if close else unknown
+        return f"Line {first} sets {close}, which nothing reads: one is misspelt."
+    return f"Did you mean {close}?"
 
 
-def _is_used_as_module(name: str, attributes: list[ast.Attribute]) -> bool:
+def _is_used_as_module(name: str, part: Part) -> bool:
+    """Tell a missing import from a missing variable that is named `string` or `code`."""
+    if name not in sys.stdlib_module_names:
+        return False
+    attributes = [
+        node.attr
+        for node in part.all(ast.Attribute)
+        if isinstance(node.value, ast.Name) and node.value.id == name
+    ]
     module = sys.modules.get(name)
-    used = [a.attr for a in attributes if isinstance(a.value, ast.Name) and a.value.id == name]
-    # A missing variable named `string` or `code` is no missing import.
-    return bool(used) and not any(
-        hasattr("", each) or hasattr([], each) or (module and not hasattr(module, each))
-        for each in used
-    )
+    for attribute in attributes:
+        is_method = hasattr("", attribute) or hasattr([], attribute)
+        if is_method or (module and not hasattr(module, attribute)):
+            return False
+    return bool(attributes)

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable, Sequence
 
+from ..._support.case import observe
 from ...assignment import Problem
-from ...assignment.cases import call_on_copy, holds
+from ...assignment.cases import holds
 from ...assignment.comparing import same
-from ...running.outcome import CallError, Kind
+from ...running.outcome import CallError
 from ..analysis.outline import Outline
-from ..correctness import Counterexample
-from ..trials import Trial
+from ..examiner import CaseResult
+from .code_hints import Hint, hint_from_code
 from .differences import FEWEST_FOR_A_PATTERN, observation
 from .errors import error_hint
 from .hangs import hang_hint
-from .slips import Hint, slips
 
 REMEMBERS = (
     "Alone, this call gives the right answer; it went wrong after other calls. "
     "The answer must depend on the arguments only, not on earlier calls or on chance."
 )
 _ENDINGS = {
-    Kind.DIED: "Hand the answer back with return, and never end the program from a function.",
-    Kind.LATE: "The code in this file is so slow that this function could not be tested in full.",
+    "died": "Hand the answer back with return, and never end the program from a function.",
+    "late": "The code in this file is so slow that this function could not be tested in full.",
 }
 _PASSES_TO_SAMPLE = 300
 _MOST_COMMON_TRAIT = 0.6
@@ -30,53 +30,70 @@ _MOST_COMMON_TRAIT = 0.6
 def hint_for(
     problem: Problem,
     function: str,
-    example: Counterexample,
-    trials: Sequence[Trial],
+    failing: CaseResult,
+    results: Sequence[CaseResult],
     outline: Outline,
 ) -> Hint:
-    """A hint for the failure that is shown, given all the function's trials."""
-    shown, outcome = example.trial, example.trial.outcome
-    if not example.is_repeatable:
+    """Choose a hint for the failing case, the surest kind first. Its text may be empty."""
+    outcome = failing.outcome
+    if not failing.is_repeatable:
         return Hint(REMEMBERS, mistake=REMEMBERS)
-    if shown.is_fatal:
-        if outcome.kind is Kind.STUCK:
-            return Hint(hang_hint(outcome, outline), mistake="It never finishes.")
-        text = _ENDINGS.get(outcome.kind) or error_hint(outcome, outline)
+    if failing.is_fatal:
+        return _fatal_hint(outcome, outline)
+    if hint := hint_from_code(function, failing, outline):
+        return hint
+    if text := _known_mistake(problem, failing, results):
         return Hint(text, mistake=text)
-    if slip := next(slips(function, example, outline), None):
-        return slip
-    failures = [shown, *(trial for trial in trials if trial.failed)]
+    failures = [failing, *(result for result in results if result.failed)]
+    trait = _common_trait(problem, failures, results)
+    if isinstance(outcome, CallError) and not outcome.has_returned:
+        text = f"{error_hint(outcome, outline)} {trait}".strip()
+        return Hint(text, mistake=f"{outcome.name}. {trait}".strip())
+    return Hint(f"{observation(failing, failures)} {trait}".strip())
+
+
+def _fatal_hint(error: CallError, outline: Outline) -> Hint:
+    if error.kind == "stuck":
+        return Hint(hang_hint(error, outline), mistake="It never finishes.")
+    text = _ENDINGS.get(error.kind) or error_hint(error, outline)
+    return Hint(text, mistake=text)
+
+
+def _known_mistake(problem: Problem, failing: CaseResult, results: Sequence[CaseResult]) -> str:
+    """Return the hint of the author's Mistake that gives the same answers as the function."""
+    if not results:  # One call alone cannot show which mistake was made.
+        return ""
+    # The failures come first, since they rule most mistakes out at once.
+    evidence = [failing, *sorted(results, key=lambda result: not result.failed)]
     for mistaken, text in problem.mistakes:
-        if all(_agrees(mistaken, trial, problem) for trial in (*failures, *trials)):
-            return Hint(text, mistake=text)
-    is_error = isinstance(outcome, CallError) and not outcome.is_answer
-    seen = error_hint(outcome, outline) if is_error else observation(shown, failures)
-    trait = _common_trait(problem, failures, trials)
-    return Hint(
-        f"{seen} {trait}".strip(), mistake=f"{outcome.name}. {trait}".strip() if is_error else ""
-    )
+        if all(_agrees(mistaken, result, problem) for result in evidence):
+            return text
+    return ""
 
 
-def _agrees(mistaken: Callable[..., object], trial: Trial, problem: Problem) -> bool:
+def _agrees(mistaken: Callable[..., object], result: CaseResult, problem: Problem) -> bool:
     try:
-        answer = call_on_copy(mistaken, trial.args)
+        answer = observe(mistaken, result.case)
     except Exception:
-        return isinstance(trial.outcome, CallError) and trial.outcome.kind is Kind.ERROR
-    return same(trial.outcome, answer, problem.tolerance)
+        return isinstance(result.outcome, CallError) and result.outcome.kind == "exception"
+    return same(result.outcome, answer, problem.tolerance)
 
 
-def _common_trait(problem: Problem, failures: Sequence[Trial], trials: Sequence[Trial]) -> str:
-    """The trait that all the failing inputs have, and the fewest of the passing ones."""
-    passes = [trial for trial in trials if not trial.failed]
+def _common_trait(
+    problem: Problem, failures: Sequence[CaseResult], results: Sequence[CaseResult]
+) -> str:
+    """Name the trait that all the failing inputs have, and the fewest of the passing ones."""
+    passes = [result for result in results if not result.failed]
     sample = passes[:: len(passes) // _PASSES_TO_SAMPLE + 1]
-    shares = {
-        words: sum(holds(test, trial.args) for trial in sample) / len(sample)
-        for test, words in problem.traits
-        if sample and all(holds(test, trial.args) for trial in failures)
-    }
-    words = min(shares, key=shares.__getitem__, default=None)
+    share_of_passes = {}
+    for test, words in problem.traits:
+        if sample and all(holds(test, failure.case) for failure in failures):
+            share_of_passes[words] = sum(holds(test, each.case) for each in sample) / len(sample)
+    if not share_of_passes:
+        return ""
+    words, share = min(share_of_passes.items(), key=lambda item: item[1])
     # A few failures share a trait by chance, unless no pass has it.
-    is_pattern = len(trials) - len(passes) >= FEWEST_FOR_A_PATTERN
-    if words and (shares[words] < _MOST_COMMON_TRAIT if is_pattern else not shares[words]):
+    has_many_failures = len(results) - len(passes) >= FEWEST_FOR_A_PATTERN
+    if share == 0 or (has_many_failures and share < _MOST_COMMON_TRAIT):
         return f"In every failing case, {words}."
     return ""

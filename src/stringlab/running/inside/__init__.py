@@ -1,9 +1,22 @@
-"""The code that runs beside a learner's. It is given inputs, and never an expected answer.
+"""The code that runs beside a learner's. It is given cases, and never their answers.
 
-Start-up is much of a check's time, so these modules import little but what is built into Python.
-They bind what they use at import, since the learner's code may later rebind it.
+These modules import the functions that they use by name, since the learner's code may later rebind
+a module's attributes. Every file that is graded waits for them to load, so they import little.
 """
 
-_OWN = "protocol", "meter", "pace", "surroundings", "tracer", "executor", "child"
-MODULES = "_support.plain", *(f"running.inside.{name}" for name in _OWN)
-"""In the order in which they are loaded. The last is only for a child process."""
+PRIVATE_PACKAGE = "_grader"
+"""A backend loads its own copies of the modules below, under this name."""
+EXECUTOR_MODULES = (
+    "_support.plain",
+    "_support.case",
+    "running.outcome",
+    "running.protocol",
+    "running.inside.meter",
+    "running.inside.pace",
+    "running.inside.stand_ins",
+    "running.inside.surroundings",
+    "running.inside.tracer",
+    "running.inside.executor",
+)
+"""The Executor's module, after all that it needs, in the order in which they are loaded."""
+CHILD_MODULE = "running.inside.child"

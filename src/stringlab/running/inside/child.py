@@ -1,98 +1,114 @@
-"""The program of a child process: a Executor behind pipes, with a clock as the last resort.
+"""The program of a child process: an Executor behind pipes, with a clock as the last resort.
 
-Standard error is a small file. Its first bytes hold the index of the running step, and a child
-that the clock stops writes its stack after them, so both outlive a sudden death.
+Standard error is a small file that outlives a sudden death. Its first bytes always hold the index
+of what is running. A child that the clock stops writes its stack after them.
 """
 
-from __future__ import annotations
-
-import _signal  # type: ignore[import-not-found]
 import faulthandler
 import mmap
+import os
+import signal
 import sys
 from _thread import allocate_lock, get_native_id, stack_size, start_new_thread
+from contextlib import suppress
+from os import _exit, lseek, write
 from time import process_time, sleep
+from typing import NoReturn
 
-from .executor import Executor
+from ..protocol import PROGRESS_BYTES, ReadyReply, encode_reply
+from .executor import Executor, Hooks
 
-# All that is needed of `os`, which is slow to import, is built in.
-if sys.platform == "win32":
-    import nt as os
-else:
-    import posix as os
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
-
-BEAT_SECONDS = 0.1
+_TICK_SECONDS = 0.1
 _IDLE_SHARE = 0.02
 """A call that uses less of the CPU than this is waiting for something, not being kept waiting."""
 _WINDOWS_STACK_BYTES = 64 * 2**20
-_NOWHERE = "nul" if sys.platform == "win32" else "/dev/null"
-_exit, lseek, write = os._exit, os.lseek, os.write
-_set_timer = getattr(_signal, "setitimer", None)
+_set_timer = getattr(signal, "setitimer", None)
 
 
 class Child:
+    """Serves requests in one thread, while another watches the clock."""
+
     def __init__(self, seconds_per_step: float, frozen_seconds: float) -> None:
-        self._seconds_per_step, self._frozen_seconds = seconds_per_step, frozen_seconds
-        self._requests = open(os.dup(0), "rb")  # noqa: PTH123, SIM115
-        self._replies, self._last_words = os.dup(1), os.dup(2)
-        self._progress = memoryview(mmap.mmap(self._last_words, 8)).cast("q")
-        lseek(self._last_words, 8, 0)  # On Windows, mmap has gone back to the start.
-        self._learner = Executor(self._progress)
-        self._writing = allocate_lock()
-        self._served = 0
-        self._is_busy = False
+        self._seconds_per_step = seconds_per_step
+        self._frozen_seconds = frozen_seconds
+        # We keep copies of the standard streams, and the learner's code gets ones that go nowhere.
+        self._requests = os.fdopen(os.dup(0), "rb")
+        self._replies = os.dup(1)
+        self._stderr = os.dup(2)
         for descriptor in range(3):
-            os.dup2(os.open(_NOWHERE, os.O_RDWR), descriptor)
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+        self._progress = memoryview(mmap.mmap(self._stderr, PROGRESS_BYTES)).cast("q")
+        lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)  # On Windows, mmap goes back to the start.
+        self._executor = Executor(Hooks(self._note_progress, self._sleep))
+        self._writing = allocate_lock()
+        self._request_count = 0
+        self._is_busy = False
+        self._is_asleep = False
 
     def serve(self) -> NoReturn:
-        self._send(f'[[],0,"",{get_native_id()}]')
+        """Answer requests, each of which comes after its length, until there are no more."""
+        self._send(encode_reply(ReadyReply(get_native_id())))
         while size := int.from_bytes(self._requests.read(4), "big"):
             request = self._requests.read(size)
-            self._served, self._is_busy = self._served + 1, True
-            reply = self._learner.serve(request)
+            self._request_count += 1
+            self._is_busy = True
+            reply = self._executor.serve(request)
             self._is_busy = False
             self._send(reply)
         _die()
 
-    def watch(self) -> NoReturn:
-        """Stop a step that takes far longer than its count of steps can explain."""
-        watched, cpu_at_start, waited = None, 0.0, 0.0
+    def watch_clock(self) -> NoReturn:
+        """End the process if a call takes far longer than its count of steps can explain."""
+        watched_call = None
+        cpu_at_start = waited = 0.0
         while True:
-            sleep(BEAT_SECONDS)
+            sleep(_TICK_SECONDS)
             self._wind_timer()
-            step = self._served, self._progress[0]
-            if step != watched or not self._is_busy:
-                watched, cpu_at_start, waited = step, process_time(), 0.0
-            waited += 0 if self._learner.surroundings.is_asleep else BEAT_SECONDS
+            call = (self._request_count, self._progress[0])
+            if call != watched_call or not self._is_busy:
+                watched_call = call
+                cpu_at_start = process_time()
+                waited = 0.0
+            if not self._is_asleep:  # A sleep is paid for in steps.
+                waited += _TICK_SECONDS
             cpu = process_time() - cpu_at_start
-            allowed = max(self._learner.meter.allowance * self._seconds_per_step, 2 * BEAT_SECONDS)
-            if cpu > allowed or (waited > allowed and cpu < _IDLE_SHARE * waited):
-                faulthandler.dump_traceback(self._last_words)
+            allowed_steps = self._executor.meter.allowance
+            allowed = max(allowed_steps * self._seconds_per_step, 2 * _TICK_SECONDS)
+            is_blocked = waited > allowed and cpu < _IDLE_SHARE * waited
+            if cpu > allowed or is_blocked:
+                faulthandler.dump_traceback(self._stderr)
                 _die()
             if self._is_busy:
                 self._send("")  # A sign of life.
 
     def start_timer(self) -> None:
-        """Before any call, which might not let the watching thread run even once."""
+        """Start the timer before any call, which might not let the watching thread run at all."""
         if _set_timer:
-            faulthandler.register(_signal.SIGPROF, self._last_words, chain=True)
+            faulthandler.register(signal.SIGPROF, self._stderr, chain=True)
         self._wind_timer()
 
     def _wind_timer(self) -> None:
-        """A long call into C never lets the watching thread run, so the system must notice it."""
+        """Put off the system's own alarm, which goes off if a call into C freezes all threads."""
         if _set_timer:
-            _set_timer(_signal.ITIMER_PROF, self._frozen_seconds)
+            _set_timer(signal.ITIMER_PROF, self._frozen_seconds)
             return
         # Windows has no timer of CPU time. The parent stops such a call, and finds its stack here.
-        faulthandler.dump_traceback_later(self._frozen_seconds / 2, file=self._last_words)
-        if stale := lseek(self._last_words, 0, 1) - 8:  # That call did return.
-            lseek(self._last_words, 8, 0)
-            write(self._last_words, b" " * stale)
-            lseek(self._last_words, 8, 0)
+        faulthandler.dump_traceback_later(self._frozen_seconds / 2, file=self._stderr)
+        stale_bytes = lseek(self._stderr, 0, os.SEEK_CUR) - PROGRESS_BYTES
+        if stale_bytes:  # The stack of a call that did return after all.
+            lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)
+            write(self._stderr, b" " * stale_bytes)
+            lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)
+
+    def _note_progress(self, index: int) -> None:
+        self._progress[0] = index
+
+    def _sleep(self, seconds: float) -> None:
+        self._is_asleep = True
+        try:
+            sleep(seconds)
+        finally:
+            self._is_asleep = False
 
     def _send(self, line: str) -> None:
         data = line.encode() + b"\n"
@@ -100,60 +116,37 @@ class Child:
             try:
                 while data:
                     data = data[write(self._replies, data) :]
-            except OSError:
+            except OSError:  # The parent has gone.
                 _die()
 
 
 def _die() -> NoReturn:
-    """Take along whatever the learner's code started."""
+    """End this process at once, and with it whatever the learner's code started."""
     if hasattr(os, "killpg") and os.getpgrp() == os.getpid():
-        os.killpg(0, 9)
+        os.killpg(0, signal.SIGKILL)
     _exit(1)
 
 
-def _set_limits(limits: dict[str, int]) -> None:
+def _limit_resources(resources: dict[str, int]) -> None:
     try:
         import resource
-    except ImportError:
+    except ImportError:  # On Windows the parent sets the limit on memory.
         return
-    for name, value in limits.items():
-        try:  # noqa: SIM105
+    for name, value in resources.items():
+        with suppress(ValueError, OSError):  # macOS refuses a limit on memory.
             resource.setrlimit(getattr(resource, name), (value, value))
-        except (ValueError, OSError):
-            pass
 
 
-def _put_off_string(constants: dict[str, str]) -> None:
-    """Most files import `string`, for its constants. Before 3.14 that is as slow as Python's boot.
-
-    So it starts with those alone, and the rest is loaded when it is first asked for.
-    """
-
-    def from_the_rest(name: str) -> object:
-        if name == "__path__":  # Every `from string import` asks for this.
-            raise AttributeError(name)
-        if sys.modules.get("string") is early:
-            del sys.modules["string"]
-        return getattr(__import__("string"), name)
-
-    early = sys.modules["string"] = type(sys)("string")
-    vars(early).update(constants, __getattr__=from_the_rest)
-    vars(early)["__dir__"] = lambda: list(from_the_rest("__dict__"))  # type: ignore[call-overload]
-
-
-def main(
-    seconds_per_step: float, frozen_seconds: float, limits: dict[str, int], strings: dict[str, str]
-) -> None:
-    if sys.version_info < (3, 14):
-        _put_off_string(strings)
+def main(seconds_per_step: float, frozen_seconds: float, resources: dict[str, int]) -> None:
+    """Run the child until its parent has no more requests."""
     child = Child(seconds_per_step, frozen_seconds)
     child.start_timer()
-    in_thread, here = child.watch, child.serve
+    in_new_thread, in_main_thread = child.watch_clock, child.serve
     if sys.platform == "win32":
         # The main thread's stack is too small there for deep recursion.
         stack_size(_WINDOWS_STACK_BYTES)
-        in_thread, here = here, in_thread
-    start_new_thread(in_thread, ())
+        in_new_thread, in_main_thread = child.serve, child.watch_clock
+    start_new_thread(in_new_thread, ())
     stack_size(0)  # Each later stack would count against the memory limit.
-    _set_limits(limits)
-    here()
+    _limit_resources(resources)
+    in_main_thread()

@@ -1,247 +1,260 @@
-"""Load a learner's file and call its functions. This knows nothing of processes or pipes."""
-
-from __future__ import annotations
+"""Carry out a Runner's requests on a learner's code. This knows nothing of processes or pipes."""
 
 import builtins
+from collections.abc import Callable, Iterable
 from itertools import compress
-from marshal import loads
 from sys import modules, setrecursionlimit, settrace
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
 
-from ..._support.plain import NotPlainError, TooLargeError, quoted, shown, to_json
-from .meter import CHUNK, Meter
-from .pace import Pace
-from .protocol import (
-    CALL,
+from ..._support.case import Case, observe
+from ..._support.plain import NotPlainError, TooLargeError, shown, to_json
+from ..outcome import CallError, Outcome, is_fatal
+from ..protocol import (
     COMPRESS,
-    COVER,
-    ERROR,
     FILENAME,
-    FUEL,
-    LOAD,
     MODULE,
     NEXT,
-    ODD_VALUE,
-    SCREEN,
-    SKIPPED,
-    STUCK,
-    TOO_LONG,
-    TRACE,
+    STEPS_LEFT,
+    CoverageReply,
+    CoverageRequest,
+    EncodedAnswer,
+    LoadReply,
+    LoadRequest,
+    MutantsReply,
+    MutantsRequest,
+    Reply,
+    Request,
+    RunReply,
+    RunRequest,
+    TraceReply,
+    TraceRequest,
+    decode_request,
+    encode_reply,
 )
+from .meter import CHUNK, Meter
+from .pace import Pace
 from .surroundings import KEPT_PRINT_BYTES, Surroundings
-from .tracer import LineCounter, Tracer, line_collector
+from .tracer import LineLimiter, TraceFunction, Tracer, line_collector
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import CodeType
-    from typing import Any
-
-    Args = tuple[Any, ...]
-    Reply = tuple[list[str], str, object]
-    """Each result as JSON, what was printed, and details."""
-
-_MOST_COSTLY_MISHAPS = 50
+# A recursive answer may break the rules, but can still be right on the longest input.
+_RECURSION_LIMIT = 5000
+_ERROR_BUDGET = 50
+"""How many costly errors, such as a RecursionError, a run of cases bears before it stops."""
 _NOTICEABLE_STEPS = 2 * CHUNK
+_LONGEST_TEXT = 300
+_LONGEST_STRING_START = 2000
+_MOST_STACK_LINES = 20
+
+
+class Hooks(NamedTuple):
+    """What an Executor needs from its backend."""
+
+    on_progress: Callable[[int], None]
+    """Told the index of each statement, case or mutant before it runs, in case it never ends."""
+    sleep: Callable[[float], None]
+    is_overdue: Callable[[], bool] = lambda: False
+    """Asked every few hundred steps whether to stop the running call."""
 
 
 class Executor:
-    def __init__(self, progress: Any, recursion_limit: int = 5000) -> None:
-        """`progress[0]` is kept at the index of the running statement or call."""
-        self.meter = Meter()
-        self.surroundings = Surroundings(self.meter)
-        self._progress, self._recursion_limit = progress, recursion_limit
+    """Holds one learner's loaded file, and runs cases on it."""
+
+    def __init__(self, hooks: Hooks) -> None:
+        self.meter = Meter(hooks.is_overdue)
+        self._surroundings = Surroundings(self.meter, hooks.sleep)
+        self._on_progress = hooks.on_progress
         self._namespace: dict[str, Any] = {}
-        self._stamina = 0
-        """How many more costly mishaps the running request can bear."""
-        self._handlers: dict[int, Callable[..., Reply]] = {
-            LOAD: self._load,
-            CALL: self._call,
-            TRACE: self._trace,
-            COVER: self._cover,
-            SCREEN: self._screen,
-        }
 
     def serve(self, request: bytes) -> str:
-        kind, *arguments = loads(request)
-        self._progress[0], self._stamina, before = 0, _MOST_COSTLY_MISHAPS, self.meter.spent
-        self.surroundings.printed()
-        results, printed, details = self._handlers[kind](*arguments)
-        steps, printed = self.meter.spent - before, printed[:KEPT_PRINT_BYTES]
-        return f"[[{','.join(results)}],{steps},{quoted(printed)},{to_json(details)}]"
+        """Carry out an encoded request, and return the encoded reply."""
+        self._on_progress(0)
+        self._surroundings.take_printed()  # What earlier requests printed is of no use now.
+        return encode_reply(self._reply_to(decode_request(request)))
 
-    def _load(
-        self, statements: list[CodeType], steps: int, stood_in: list[str], graded_names: list[str]
-    ) -> Reply:
-        """Run the top level, up to a statement that does not finish. Details: the functions."""
-        self.surroundings.reset(stood_in, graded_names)
-        # A recursive answer may break the rules, but can still be right on the longest input.
-        setrecursionlimit(self._recursion_limit)
-        module = modules[MODULE] = type(builtins)(MODULE)
-        namespace = self._namespace = vars(module)
-        namespace |= {"__file__": FILENAME, "__builtins__": builtins}
-        namespace |= {FUEL: self.meter.new_fuel(), NEXT: next, COMPRESS: compress}
-        results = []
-        for index, statement in enumerate(statements):
-            self._progress[0] = index
-            result = self._attempt(exec, (statement, namespace), steps, room=10)
-            is_ours = self.surroundings.has_unknown_names and f'[{ERROR},"NameError"' in result
-            results.append("null" if is_ours else result)
-            if self._stamina <= 0:
+    def _reply_to(self, request: Request) -> Reply:
+        match request:
+            case LoadRequest():
+                return self._load(request)
+            case RunRequest():
+                return self._run(request)
+            case TraceRequest():
+                return self._trace(request)
+            case CoverageRequest():
+                return self._cover(request)
+            case MutantsRequest():
+                return self._run_mutants(request)
+
+    def _load(self, request: LoadRequest) -> LoadReply:
+        self._surroundings.reset(request.stand_ins, request.graded_names)
+        setrecursionlimit(_RECURSION_LIMIT)
+        module = modules[MODULE] = ModuleType(MODULE)
+        self._namespace = vars(module)
+        self._namespace |= {"__file__": FILENAME, "__builtins__": builtins}
+        self._namespace |= {STEPS_LEFT: self.meter.steps_left(), NEXT: next, COMPRESS: compress}
+        errors = []
+        for index, statement in enumerate(request.statements):
+            self._on_progress(index)
+            error = self._execute(statement, request.steps)
+            # A name that a stand-in's `import *` would have defined is no fault of the learner's.
+            if error and error.name == "NameError" and self._surroundings.has_unknown_names:
+                error = None
+            errors.append(error)
+            if is_fatal(error):
                 break
-            self._stamina = _MOST_COSTLY_MISHAPS
-        return (
-            results,
-            "",
-            [n for n, value in namespace.items() if callable(value) and type(n) is str],
-        )
+        functions = [name for name, value in self._namespace.items() if callable(value)]
+        return LoadReply(errors, [name for name in functions if type(name) is str])
 
-    def _call(
-        self,
-        name: str,
-        packed_calls: bytes,
-        sizes: list[int],
-        needed: set[int],
-        steps: int,
-        budget: int,
-        room: int,
-    ) -> Reply:
-        """Make the calls in order, but for those that a slow function is spared."""
-        function, meter, progress = self._namespace.get(name), self.meter, self._progress
-        pace, is_slow, start = Pace(sizes, steps, budget), False, meter.spent
-        results = []
-        for index, args in enumerate(loads(packed_calls)[: len(sizes)]):
-            progress[0] = index
+    def _run(self, request: RunRequest) -> RunReply:
+        function = self._namespace.get(request.function)
+        pace = Pace(request.call_steps, request.problem_steps)
+        outcomes, skipped = [], []
+        error_budget = _ERROR_BUDGET
+        meter = self.meter
+        start = meter.spent
+        for index, case in enumerate(request.cases):
+            self._on_progress(index)
             before = meter.spent
-            allowance = pace.allowance(index, before - start, index in needed) if is_slow else steps
-            if not allowance:
-                results.append(_mishap(SKIPPED))
+            steps = pace.allowance(index, case, before - start, index in request.required)
+            if not steps:
+                skipped.append(index)
                 continue
-            results.append(self._attempt(function, args, allowance, room))
+            outcome = self._run_case(function, case, steps, request.longest_answer)
+            outcomes.append(outcome)
             if meter.spent - before >= _NOTICEABLE_STEPS:
-                is_slow = True
-                pace.record(index, meter.spent - before)
-            if self._stamina <= 0:
+                pace.record(case, meter.spent - before)
+            if type(outcome) is CallError:
+                error_budget -= _is_costly(outcome)
+                if outcome.is_fatal or not error_budget:
+                    break
+        return RunReply(outcomes, skipped, meter.spent - start)
+
+    def _trace(self, request: TraceRequest) -> TraceReply:
+        tracer = Tracer(self._surroundings.take_printed, request.most_events)
+        function = _traced(self._namespace.get(request.function), tracer.on_call)
+        outcome = self._run_case(function, request.case, request.steps, request.longest_answer)
+        printed = tracer.printed + self._surroundings.take_printed()
+        return TraceReply(outcome, tracer.events, printed[:KEPT_PRINT_BYTES])
+
+    def _cover(self, request: CoverageRequest) -> CoverageReply:
+        lines_of_cases = []
+        for index, case in enumerate(request.cases):
+            self._on_progress(index)
+            lines: set[int] = set()
+            function = _traced(self._namespace.get(request.function), line_collector(lines))
+            self._run_case(function, case, request.steps, longest_answer=0)
+            lines_of_cases.append(sorted(lines))
+        return CoverageReply(lines_of_cases)
+
+    def _run_mutants(self, request: MutantsRequest) -> MutantsReply:
+        original = dict(self._namespace)
+        outcomes_of_mutants = []
+        most_lines = 0
+        for index, statements in enumerate(request.mutants):
+            self._on_progress(index)
+            outcomes, lines = self._run_mutant(statements, request)
+            outcomes_of_mutants.append(outcomes)
+            most_lines = max(most_lines, lines)
+            self._namespace.update(original)
+            for added in self._namespace.keys() - original.keys():
+                del self._namespace[added]
+        return MutantsReply(outcomes_of_mutants, most_lines)
+
+    def _run_mutant(
+        self, statements: list[CodeType], request: MutantsRequest
+    ) -> tuple[list[Outcome], int]:
+        """Return one mutant's outcomes, and the most lines that a finished case ran."""
+        # The line limiter should stop a mutant before the meter does.
+        steps = request.most_lines + CHUNK
+        for statement in statements:
+            if self._execute(statement, steps, LineLimiter(request.most_lines).on_event):
+                return [], 0
+        outcomes = []
+        most_lines = 0
+        for case in request.cases:
+            limiter = LineLimiter(request.most_lines)
+            function = _traced(self._namespace.get(request.function), limiter.on_event)
+            outcome = self._run_case(function, case, steps, request.longest_answer)
+            outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)
+            if is_fatal(outcomes[-1]):
                 break
-        return results, "", None
+            most_lines = max(most_lines, limiter.lines)
+        return outcomes, most_lines
 
-    def _trace(self, name: str, args: Args, steps: int, room: int, most_events: int) -> Reply:
-        """Make one call. Details: its first events."""
-        tracer = Tracer(self.surroundings.printed, most_events)
-        result = self._attempt(self._traced(name, tracer.enter), args, steps, room)
-        return [result], tracer.all_printed + self.surroundings.printed(), tracer.events
+    def _execute(
+        self, statement: CodeType, steps: int, trace: TraceFunction | None = None
+    ) -> CallError | None:
+        """Run a top-level statement, and return its error if it has one."""
 
-    def _cover(self, name: str, packed_calls: bytes, steps: int, room: int) -> Reply:
-        """Make all the calls. Details: the lines that each ran."""
-        calls = loads(packed_calls)
-        results, lines = [], [set[int]() for _ in calls]
-        for index, args in enumerate(calls):
-            self._progress[0] = index
-            function = self._traced(name, line_collector(lines[index]))
-            results.append(self._attempt(function, args, steps, room))
-        return results, "", lines
+        def execute() -> None:
+            exec(statement, self._namespace)
 
-    def _screen(
-        self, name: str, variants: list[list[str]], packed_calls: bytes, most_lines: int, room: int
-    ) -> Reply:
-        """Make the calls on each variant, which is the source of some statements to run again.
+        function = _traced(execute, trace) if trace else execute
+        outcome = self._run_case(function, (), steps, longest_answer=len("null"))
+        return outcome if type(outcome) is CallError else None
 
-        Each result is a list of outcomes, cut short at one that is stuck. Details: the most lines
-        that a finished call ran.
-        """
-        namespace, original = self._namespace, dict(self._namespace)
-        results, longest = [], 0
-        for index, sources in enumerate(variants):
-            self._progress[0], outcomes, self._stamina = index, [], _MOST_COSTLY_MISHAPS
-            if self._attempt(self._redefine, (sources, most_lines), most_lines, 10) == "null":
-                for args in loads(packed_calls):
-                    counter = LineCounter(most_lines)
-                    function = self._traced(name, counter.count)
-                    result = self._attempt(function, args, most_lines + CHUNK, room)
-                    outcomes.append(_mishap(STUCK) if counter.is_over else result)
-                    if counter.is_over or self._stamina <= 0:
-                        break
-                    longest = max(longest, counter.lines)
-            results.append(f"[{','.join(outcomes)}]")
-            namespace.update(original)
-            for added in namespace.keys() - original.keys():
-                del namespace[added]
-        return results, "", longest
-
-    def _redefine(self, sources: list[str], most_lines: int) -> None:
-        codes = [compile(source, FILENAME, "exec", dont_inherit=True) for source in sources]
-        settrace(LineCounter(most_lines).count)
+    def _run_case(self, function: Any, case: Case, steps: int, longest_answer: int) -> Outcome:
+        """Observe one case within its steps. Whatever the learner's code does, this returns."""
+        self.meter.start_call(steps)
         try:
-            for code in codes:
-                exec(code, self._namespace)
+            outcome = _outcome_of_answer(observe(function, case), longest_answer)
+        except BaseException as error:
+            outcome = _outcome_of_exception(error)
+        # Even a call that caught our exception, and then returned, did not finish in time.
+        if overrun := self.meter.overrun:
+            line, unchanged = overrun.blamed_loop()
+            return CallError("stuck", line=line, stack=_brief(overrun.stack), unchanged=unchanged)
+        return outcome
+
+
+def _traced(function: Any, trace: TraceFunction) -> Callable[..., object]:
+    """Wrap a function so that it runs under a trace function."""
+
+    def traced(*args: object) -> object:
+        settrace(trace)
+        try:
+            return function(*args)
         finally:
             settrace(None)
 
-    def _traced(self, name: str, trace_function: Any) -> Callable[..., object]:
-        function: Any = self._namespace.get(name)
-
-        def traced(*args: object) -> object:
-            settrace(trace_function)
-            try:
-                return function(*args)
-            finally:
-                settrace(None)
-
-        return traced
-
-    def _attempt(self, function: Any, args: Args, steps: int, room: int) -> str:
-        """One call's result, as JSON."""
-        meter = self.meter
-        meter.allowance, meter.stop_at = steps, meter.spent + steps
-        try:
-            answer = function(*args)
-            if type(answer) is str and len(answer) <= room and not meter.overrun:
-                return quoted(answer)
-            result = self._describe_answer(answer, room)
-        except BaseException as error:
-            result = self._describe_error(error)
-        if overrun := meter.overrun:
-            meter.overrun, self._stamina = None, 0
-            loop, unchanged = overrun.culprit()
-            return _mishap(STUCK, line=loop, stack=overrun.stack, unchanged=unchanged)
-        return result
-
-    def _describe_answer(self, answer: object, room: int) -> str:
-        try:
-            return to_json(answer, room)
-        except (TooLargeError, RecursionError):
-            self._stamina -= 1
-            text = answer[:2000] if type(answer) is str else shown(answer, 300)
-            return _mishap(TOO_LONG, type(answer).__name__, text)
-        except NotPlainError:
-            name = type(answer).__name__
-            is_imitation = name == "str" and type(answer) is not str
-            return _mishap(ODD_VALUE, "imitation str" if is_imitation else name, shown(answer, 300))
-
-    def _describe_error(self, error: BaseException) -> str:
-        if isinstance(error, MemoryError):
-            self._stamina = 0
-        self._stamina -= isinstance(error, RecursionError)
-        stack, entry = [], error.__traceback__
-        while entry:
-            if entry.tb_frame.f_code.co_filename == FILENAME:
-                stack.append(entry.tb_lineno or 0)
-            entry = entry.tb_next
-        try:
-            message = str(error)[:300]
-        except BaseException:
-            message = ""
-        line = stack[-1] if stack else None
-        return _mishap(ERROR, type(error).__name__, message, line, stack[::-1])
+    return traced
 
 
-def _mishap(
-    kind: int,
-    name: str = "",
-    text: str = "",
-    line: int | None = None,
-    stack: list[int] | None = None,
-    unchanged: list[list[str]] | None = None,
-) -> str:
-    """`stack` has the innermost line first."""
-    fields = [kind, name, text, line, list(dict.fromkeys(stack or ()))[:20], unchanged or []]
-    return f'{{"mishap":{to_json(fields)}}}'
+def _outcome_of_answer(answer: object, longest: int) -> Outcome:
+    if type(answer) is str:
+        if len(answer) <= longest:
+            return answer
+        return CallError("too_long", "str", answer[:_LONGEST_STRING_START])
+    type_name = type(answer).__name__
+    try:
+        return EncodedAnswer(to_json(answer, longest))
+    except (TooLargeError, RecursionError):
+        return CallError("too_long", type_name, shown(answer, _LONGEST_TEXT))
+    except NotPlainError:
+        # A report would show a class that is named str as a string.
+        name = "imitation str" if type_name == "str" else type_name
+        return CallError("not_plain", name, shown(answer, _LONGEST_TEXT))
+
+
+def _outcome_of_exception(error: BaseException) -> CallError:
+    stack = []
+    entry = error.__traceback__
+    while entry:
+        if entry.tb_frame.f_code.co_filename == FILENAME:
+            stack.append(entry.tb_lineno or 0)
+        entry = entry.tb_next
+    try:
+        message = str(error)[:_LONGEST_TEXT]
+    except BaseException:  # The learner's own __str__ has failed.
+        message = ""
+    line = stack[-1] if stack else None
+    return CallError("exception", type(error).__name__, message, line, _brief(reversed(stack)))
+
+
+def _brief(stack: Iterable[int]) -> tuple[int, ...]:
+    """Keep the first few distinct lines of a stack, which recursion can make very long."""
+    return tuple(dict.fromkeys(stack))[:_MOST_STACK_LINES]
+
+
+def _is_costly(error: CallError) -> bool:
+    return error.kind == "too_long" or error.name == "RecursionError"

@@ -1,18 +1,16 @@
-"""Record a call line by line."""
+"""Trace functions for `sys.settrace`: to record a call, to limit it, and to see what it runs."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from sys import settrace
+from types import FrameType
+from typing import Any, TypeAlias
 
 from ..._support.plain import shown
+from ..outcome import Event, EventKind
+from ..protocol import FILENAME
 from .meter import OutOfSteps
-from .protocol import ENTER, FILENAME, LEAVE, LINE, RAISE
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import FrameType
-    from typing import Any
+TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
 
 _LONGEST_VALUE = 600
 _LINES_BETWEEN_LOOKS = 16
@@ -20,85 +18,106 @@ _RUNAWAY_SIZE = 30_000
 
 
 class Tracer:
-    """Each event is [kind, depth, line, function, [[name, value], ...], printed]."""
+    """Records a call line by line, up to a number of events."""
 
-    def __init__(self, printed: Callable[[], str], most_events: int) -> None:
-        self.events: list[list[Any]] = []
-        self.all_printed = ""
-        self._printed, self._most_events = printed, most_events
-        self._frames: list[_Running] = []
+    def __init__(self, take_printed: Callable[[], str], most_events: int) -> None:
+        self.events: list[Event] = []
+        self.printed = ""
+        self._take_printed = take_printed
+        self._most_events = most_events
+        self._calls: list[_RunningCall] = []
 
-    def enter(self, frame: FrameType, event: str, arg: object) -> Any:
+    def on_call(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
+        """Begin to follow a function, if it is the learner's. This is the one for settrace."""
         code = frame.f_code
         # A comprehension or a lambda is a part of its line, as it is to the reader.
         if code.co_filename != FILENAME or code.co_name.startswith("<"):
             return None
         self._collect_prints()
-        self._frames.append(running := _Running(frame))
-        self._add(ENTER, code.co_firstlineno, running.changes())
-        return self._step
+        call = _RunningCall(frame)
+        self._calls.append(call)
+        self._add("call", code.co_firstlineno, call.changed_variables())
+        return self._on_event
 
-    def _step(self, frame: FrameType, event: str, arg: Any) -> Any:
-        running = self._frames[-1]
+    def _on_event(self, frame: FrameType, event: str, arg: Any) -> TraceFunction:
+        call = self._calls[-1]
         if event == "exception":
-            running.is_raising = arg[0] is not StopIteration
-            return self._step
-        if running.line:
-            running.line[4] += running.changes()
+            call.is_raising = arg[0] is not StopIteration
+            return self._on_event
+        # Python reports a line before it runs, so its effects are known only at the next event.
+        if call.line_event:
+            call.line_event.values.update(call.changed_variables())
         self._collect_prints()
         if event == "line":
-            running.line, running.is_raising = self._add(LINE, frame.f_lineno, []), False
+            call.line_event = self._add("line", frame.f_lineno, {})
+            call.is_raising = False
+            return self._on_event
+        line = call.line_event.line if call.line_event else frame.f_lineno
+        if call.is_raising:
+            self._add("raise", line, {})
         else:
-            line = running.line[2] if running.line else frame.f_lineno
-            result = [] if running.is_raising else [["", shown(arg, _LONGEST_VALUE)]]
-            self._add(RAISE if running.is_raising else LEAVE, line, result)
-            self._frames.pop()
-        return self._step
+            self._add("return", line, {}, shown(arg, _LONGEST_VALUE))
+        self._calls.pop()
+        return self._on_event
 
     def _collect_prints(self) -> None:
-        if (text := self._printed()) and self._frames and (line := self._frames[-1].line):
-            line[5] += text
-        self.all_printed += text
+        text = self._take_printed()
+        self.printed += text
+        if text and self._calls and self._calls[-1].line_event:
+            self._calls[-1].line_event.prints.append(text)
 
-    def _add(self, kind: int, line: int, values: list[list[str]]) -> list[Any]:
-        event = [kind, len(self._frames) - 1, line, self._frames[-1].name, values, ""]
+    def _add(
+        self, kind: EventKind, line: int, values: dict[str, str], result: str | None = None
+    ) -> Event:
+        depth = len(self._calls) - 1
+        event = Event(kind, depth, line, self._calls[-1].function, values, result, prints=[])
         self.events.append(event)
         if len(self.events) >= self._most_events:
             settrace(None)
         return event
 
 
-class _Running:
+class _RunningCall:
     """One call that has not returned yet."""
 
     def __init__(self, frame: FrameType) -> None:
-        self._frame, self.name = frame, frame.f_code.co_name
-        self._values: dict[str, str] = {}
-        self.line: list[Any] | None = None
+        self.function = frame.f_code.co_name
+        self.line_event: Event | None = None
+        """Of the line that is running."""
         self.is_raising = False
+        self._frame = frame
+        self._values: dict[str, str] = {}
 
-    def changes(self) -> list[list[str]]:
-        before, variables = self._values, self._frame.f_locals.items()
+    def changed_variables(self) -> dict[str, str]:
+        """Return the variables that look different from when this was last called."""
+        before = self._values
+        variables = self._frame.f_locals.items()
         self._values = {name: shown(value, _LONGEST_VALUE) for name, value in variables}
-        return [[name, value] for name, value in self._values.items() if before.get(name) != value]
+        return {name: value for name, value in self._values.items() if before.get(name) != value}
 
 
-class LineCounter:
-    """Stops code that has no meter compiled in: after so many lines, or if a value runs away."""
+class LineLimiter:
+    """Stops a mutant after a number of lines, or as soon as one of its values runs away.
+
+    The step meter is too coarse for this: a string that doubles fills the memory within a chunk.
+    """
 
     def __init__(self, most_lines: int) -> None:
-        self.lines, self.is_over, self._most_lines = 0, False, most_lines
+        self.lines = 0
+        self.has_stopped = False
+        self._most_lines = most_lines
 
-    def count(self, frame: FrameType, event: str, arg: object) -> Any:
+    def on_event(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
+        """Count a line of the learner's. This is the one for settrace."""
         if event == "call" and frame.f_code.co_filename != FILENAME:
             return None
         self.lines += 1
         if self.lines % _LINES_BETWEEN_LOOKS == 0:
-            sizes = map(_size, frame.f_locals.values())
-            if self.lines > self._most_lines or max(sizes, default=0) > _RUNAWAY_SIZE:
-                self.is_over = True
+            largest = max(map(_size, frame.f_locals.values()), default=0)
+            if self.lines > self._most_lines or largest > _RUNAWAY_SIZE:
+                self.has_stopped = True
                 raise OutOfSteps
-        return self.count
+        return self.on_event
 
 
 def _size(value: Any) -> int:
@@ -107,10 +126,10 @@ def _size(value: Any) -> int:
     return len(value) if type(value) in (str, list, tuple) else 0
 
 
-def line_collector(lines: set[int]) -> Any:
-    """A trace function that adds each of the learner's lines to a set as it runs."""
+def line_collector(lines: set[int]) -> TraceFunction:
+    """Return a trace function that adds each of the learner's lines to a set as it runs."""
 
-    def collect(frame: FrameType, event: str, arg: object) -> Any:
+    def collect(frame: FrameType, event: str, arg: object) -> TraceFunction | None:
         if frame.f_code.co_filename != FILENAME:
             return None
         if event == "line":

@@ -9,8 +9,7 @@ from pathlib import Path
 
 BUILD = Path("/build")
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
-LOADED_LATER = ["stringlab.assignment.packs", "stringlab.grading.feedback.hints", "stringlab.hw3b"]
-LOADED_LATER += ["difflib", "string", "decimal"]
+LOADED_LATER = ["stringlab.assignment.packs", "stringlab.hw3b", "string", "decimal"]
 
 
 def bytecode(source: bytes, name: str) -> bytes:

@@ -3,7 +3,7 @@ import { button, element, facts, present } from "./dom";
 import type { Editor } from "./editor";
 import type { Jobs } from "./jobs";
 import { stepper } from "./stepper";
-import type { Explained, Failure } from "./types";
+import type { Explained, Failure, FailureRow } from "./types";
 
 /** What a result was worked out from. Its lines mean nothing once the code has changed. */
 export class Checkpoint {
@@ -33,31 +33,45 @@ export class Checkpoint {
   }
 }
 
+export function rowOf(failure: Failure | null, kind: FailureRow["kind"]): FailureRow | undefined {
+  return failure?.rows.find((row) => row.kind === kind);
+}
+
 export function failureFacts(failure: Failure, at: Checkpoint): HTMLElement {
-  const { outcome, differsAt, line, code } = failure;
-  const letters = [...outcome];
-  const got =
-    differsAt === null
-      ? [outcome]
-      : [
-          letters.slice(0, differsAt).join(""),
-          element("mark", "", letters[differsAt] ?? " "),
-          letters.slice(differsAt + 1).join(""),
-        ];
-  // A line that only the hint is about would give the hint away.
-  const where = failure.label === "error" && line !== null;
+  // The hint waits until it is asked for, and a line that only the hint is about would give it away.
+  const hidden = rowOf(failure, "error") ? ["hint"] : ["hint", "code"];
+  const shown = failure.rows.filter(({ kind }) => !hidden.includes(kind));
   return facts([
     ["call", element("code", "", failure.call)],
-    ["expected", element("code", "passed", failure.expected)],
-    [failure.label, element("code", "failed", ...got)],
-    ["where", where && element("span", "", at.lineLink(line), " ", element("code", "", code))],
-    ["printed", failure.printed && element("pre", "", failure.printed)],
-    ["groups", failure.groups],
+    ...shown.map((row): [string, HTMLElement] => [
+      row.line === null ? row.label : "where",
+      rowContent(row, at),
+    ]),
   ]);
+}
+
+function rowContent(row: FailureRow, at: Checkpoint): HTMLElement {
+  if (row.line !== null)
+    return element("span", "", at.lineLink(row.line), " ", element("code", "", row.text));
+  if (row.kind === "expected") return element("code", "passed", row.text);
+  if (row.kind === "got" || row.kind === "error") return element("code", "failed", ...marked(row));
+  return element(row.kind === "printed" ? "pre" : "span", "", row.text);
+}
+
+/** A row's text, with the first character that differs marked. */
+function marked({ text, differsAt }: FailureRow): (string | HTMLElement)[] {
+  if (differsAt === null) return [text];
+  const letters = [...text]; // Python counts code points, and a JavaScript index does not.
+  return [
+    letters.slice(0, differsAt).join(""),
+    element("mark", "", letters[differsAt] ?? " "),
+    letters.slice(differsAt + 1).join(""),
+  ];
 }
 
 export function failureCard(problem: string, failure: Failure, at: Checkpoint): HTMLElement {
   const { source, jobs } = at;
+  const hint = rowOf(failure, "hint")?.text;
   const opened = element("div", "opened");
   const open = (part: HTMLElement) => {
     opened.append(part);
@@ -76,7 +90,7 @@ export function failureCard(problem: string, failure: Failure, at: Checkpoint): 
     help.onclick = action;
   };
   const showHint = () => {
-    open(element("p", "help", element("b", "", "Hint. "), failure.hint));
+    open(element("p", "help", element("b", "", "Hint. "), hint));
     offer("Show me where", showWhere);
   };
   const showWhere = async () => {
@@ -95,7 +109,7 @@ export function failureCard(problem: string, failure: Failure, at: Checkpoint): 
     });
   };
   const help = element("button");
-  if (failure.hint) offer("Give me a hint", showHint);
+  if (hint) offer("Give me a hint", showHint);
   else offer("Show me where", showWhere);
 
   return element(

@@ -1,7 +1,7 @@
 /** The result of a check, or of a call of the learner's own. */
 import { byId, element, facts, fill } from "./dom";
 import type { Mark } from "./editor";
-import { type Checkpoint, failureCard, failureFacts } from "./failure";
+import { type Checkpoint, failureCard, failureFacts, rowOf } from "./failure";
 import type { Checked, Explained, Remark } from "./types";
 
 const STALE = "You have changed your code since this result.";
@@ -92,11 +92,11 @@ function remarks(all: Remark[], at: Checkpoint): HTMLElement {
 function marks(checked: Checked, isFailing: boolean): Mark[] {
   const of = (all: Remark[], severity: Mark["severity"]) =>
     all.flatMap(({ lines, words }) => lines.map((line) => ({ line, severity, message: words })));
-  const errors = checked.problems.flatMap(({ failure }): Mark[] =>
-    failure?.label === "error" && failure.line && !checked.unreadable
-      ? [{ line: failure.line, severity: "error", message: failure.outcome }]
-      : [],
-  );
+  const errors = checked.problems.flatMap(({ failure }): Mark[] => {
+    const message = rowOf(failure, "error")?.text;
+    const line = rowOf(failure, "code")?.line;
+    return message && line && !checked.unreadable ? [{ line, severity: "error", message }] : [];
+  });
   return [
     ...errors,
     ...of(checked.rules, checked.unreadable ? "error" : "warning"),

@@ -16,17 +16,18 @@ export interface Site {
   }[];
 }
 
+/** One labelled fact about a failure, as reports/failure_view.py lays it out. */
+export interface FailureRow {
+  kind: "expected" | "got" | "error" | "code" | "printed" | "hint" | "groups";
+  label: string;
+  text: string;
+  differsAt: number | null;
+  line: number | null;
+}
+
 export interface Failure {
   call: string;
-  expected: string;
-  label: "got" | "error";
-  outcome: string;
-  differsAt: number | null;
-  printed: string;
-  groups: string;
-  hint: string;
-  line: number | null;
-  code: string | null;
+  rows: FailureRow[];
 }
 
 export interface ProblemResult {

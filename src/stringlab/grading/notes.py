@@ -1,0 +1,60 @@
+"""The notes of a report: things that a learner should know, and that cost no points."""
+
+from collections.abc import Iterator
+
+from .._support.plain import shown, shown_call
+from .._support.text import shortened
+from ..assignment import Assignment, Problem
+from ..running.runner import Runner
+from .analysis.attempts import find_attempt, overlooked_work, replaced_definitions
+from .analysis.outline import Outline, Part
+from .imports import import_notes
+from .problems import grade_problem
+from .report import Failure, ProblemResult
+
+
+def notes_on_file(
+    assignment: Assignment,
+    outline: Outline,
+    reach: dict[str, set[Part]],
+    results: dict[str, ProblemResult],
+) -> Iterator[str]:
+    """Note imports that cannot work, and functions that are defined twice.
+
+    `reach` has, for each attempted problem, the statements that its function depends on.
+    """
+    used: set[Part] = set()
+    failing: set[Part] = set()
+    for problem, parts in reach.items():
+        used |= parts
+        if results[problem].failure:
+            failing |= parts
+    yield from import_notes(outline, assignment, failing)
+    yield from replaced_definitions(outline, used)
+
+
+def notes_on_problem(
+    assignment: Assignment, problem: Problem, result: ProblemResult, outline: Outline, runner: Runner
+) -> Iterator[str]:
+    """Note what is unusual in how a problem was graded. This may try its suggested helpers."""
+    if result.function != problem.name:
+        yield f"{result.function} is another name for {problem.name}, and was graded as that."
+    if result.status == "passed" and result.not_run:
+        yield f"{result.function} is slow, so it was tested on only a part of its cases."
+    if result.status == "not_attempted":
+        yield from overlooked_work(problem, assignment, outline)
+        for helper in problem.helpers:
+            if function := find_attempt(helper, outline, ()):
+                failure = grade_problem(assignment, helper, function, outline, runner).failure
+                yield _helper_note(function, failure)
+
+
+def _helper_note(function: str, failure: Failure | None) -> str:
+    if not failure:
+        return f"{function} does what the statement suggests. It earns no points by itself."
+    got = repr(failure.got) if failure.got_type == "str" else failure.got
+    return (
+        f"{function} earns no points, and may work your own way. But as the statement "
+        f"suggests it, {shown_call(function, failure.args)} gives "
+        f"{shown(failure.expected)}; yours: {shortened(failure.error or got or '', 120)}."
+    )

@@ -1,0 +1,94 @@
+"""Lay a failure out as rows. The terminal, the class's pages and the browser all loop over these."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from .._support.plain import shown, shown_call
+from .._support.text import printable, shared_start, shortened
+from ..grading import Failure, ProblemResult
+
+_MOST_PRINTED_LINES = 6
+_LONGEST_LINE = 200
+_SHORTEST_MARKED_ANSWER = 12
+
+
+class FailureRow(NamedTuple):
+    """One labelled fact about a failure. Its text is safe to print."""
+
+    kind: Literal["expected", "got", "error", "code", "printed", "hint", "groups"]
+    """A renderer styles a row by this, and needs to know nothing else about cases."""
+    label: str
+    text: str
+    differs_at: int | None = None
+    """For what was got, the first character that is not as expected, if that is hard to see."""
+    line: int | None = None
+    """For code, its line in the learner's file."""
+
+
+class FailureView(NamedTuple):
+    """A failure as people see it."""
+
+    function: str
+    call: str
+    """The failing case, ready to paste."""
+    rows: list[FailureRow]
+
+
+def view_of_result(result: ProblemResult) -> FailureView | None:
+    """Lay out a problem's failure, if it has one, with how its groups of cases went."""
+    if not result.failure:
+        return None
+    groups = result.groups if result.cases else {}  # After a syntax error, none was tried.
+    return view_of_failure(result.function, result.failure, groups)
+
+
+def view_of_failure(
+    function: str, failure: Failure, groups: Mapping[str, bool] | None = None
+) -> FailureView:
+    """Lay out a failure: what was expected and got, then where, what it printed, and the hint."""
+    rows = list(_answer_rows(failure))
+    if failure.line and failure.code:
+        label = f"line {failure.line}"
+        rows.append(FailureRow("code", label, printable(failure.code), line=failure.line))
+    if failure.printed:
+        rows.append(FailureRow("printed", "printed", "\n".join(printed_lines(failure.printed))))
+    if failure.hint:
+        rows.append(FailureRow("hint", "hint", printable(failure.hint)))
+    if groups:
+        outcomes = [f"{name} {'passed' if ok else 'failed'}" for name, ok in groups.items()]
+        rows.append(FailureRow("groups", "groups", printable("; ".join(outcomes))))
+    return FailureView(function, shown_call(function, failure.args), rows)
+
+
+def printed_lines(printed: str) -> list[str]:
+    """Return the first few lines that a call printed, each cut short and safe to print."""
+    lines = printed.splitlines()
+    kept = [
+        shortened(printable(line.expandtabs()), _LONGEST_LINE)
+        for line in lines[:_MOST_PRINTED_LINES]
+    ]
+    if len(lines) > _MOST_PRINTED_LINES:
+        kept.append("...")
+    return kept
+
+
+def _answer_rows(failure: Failure) -> Iterator[FailureRow]:
+    """Set what was got against what was expected. Each thing that is compared adds such a pair."""
+    expected = shown(failure.expected)
+    yield FailureRow("expected", "expected", expected)
+    if failure.error is not None:
+        yield FailureRow("error", "error", printable(failure.error))
+        return
+    got = shortened(failure.got or "", max(_LONGEST_LINE, len(expected) + 20))
+    got = repr(got) if failure.got_type == "str" else printable(got)
+    yield FailureRow("got", "got", got, _first_difference(got, expected))
+
+
+def _first_difference(got: str, expected: str) -> int | None:
+    """Find where two texts part, if they are long and look alike."""
+    if got == expected or len(expected) < _SHORTEST_MARKED_ANSWER:
+        return None
+    same_at_start = shared_start(got, expected)
+    same_at_end = shared_start(got[same_at_start:][::-1], expected[same_at_start:][::-1])
+    differing = max(len(got), len(expected)) - same_at_start - same_at_end
+    return same_at_start if differing <= len(expected) // 4 else None

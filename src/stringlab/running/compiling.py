@@ -1,0 +1,111 @@
+"""Compile a learner's code, with the step meter built into its loops and functions."""
+
+import __future__
+
+import ast
+import warnings
+from collections.abc import Iterator
+from types import CodeType
+from typing import NamedTuple
+
+from .protocol import COMPRESS, FILENAME, NEXT, STEPS_LEFT
+
+# Annotations stay unevaluated, as a `from __future__` line elsewhere in the file may have asked.
+_FLAGS = __future__.annotations.compiler_flag
+
+
+class Statement(NamedTuple):
+    """One top-level statement. They run one at a time, so that a bad one loses only itself."""
+
+    node: ast.stmt
+    code: CodeType
+
+
+def compile_code(source: str | ast.Module) -> CodeType:
+    """Compile a piece of a learner's file. All that the Executor runs is compiled here."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They would land in the middle of our own output.
+        code: CodeType = compile(source, FILENAME, "exec", _FLAGS, dont_inherit=True, optimize=0)
+    return code
+
+
+def compile_statements(tree: ast.Module) -> list[Statement]:
+    """Compile each top-level statement of a file, so that running it counts steps."""
+    statements = []
+    for node in _top_level_nodes(tree):
+        try:
+            statements.append(Statement(node, _compile_with_meter(node)))
+        except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
+            message = f"a docstring holds {error.object[error.start]!r}, half of a character"
+            raise SyntaxError(message, (FILENAME, node.lineno, 1, "")) from error
+    return statements
+
+
+def _top_level_nodes(tree: ast.Module) -> Iterator[ast.stmt]:
+    for node in tree.body:
+        if isinstance(node, ast.Import):
+            # One missing module must not take the others of its line with it.
+            for alias in node.names:
+                yield ast.copy_location(ast.Import([alias]), node)
+        else:
+            yield node
+
+
+class _Change(NamedTuple):
+    """A field of a syntax node, and what it must be while the node is compiled."""
+
+    node: ast.AST
+    field: str
+    value: object
+
+
+def _compile_with_meter(statement: ast.stmt) -> CodeType:
+    # The analysis reads this same tree. Changing it and changing it back is quicker than a copy.
+    changes = list(_meter_changes(statement))
+    originals = [_Change(node, field, getattr(node, field)) for node, field, _ in changes]
+    try:
+        for node, field, value in changes:
+            setattr(node, field, value)
+        return compile_code(ast.Module([statement], []))
+    finally:
+        for node, field, value in originals:
+            setattr(node, field, value)
+
+
+def _meter_changes(statement: ast.stmt) -> Iterator[_Change]:
+    """Make each round of a loop, and each call of a function, take one item of the steps left.
+
+    `for x in items` becomes `for x in compress(items, steps_left)`, `while test` becomes
+    `while next(steps_left) and test`, and a function starts with `next(steps_left)`.
+    """
+    for node in ast.walk(statement):
+        if type(node) is ast.For:
+            yield _Change(node, "iter", _meter_call(COMPRESS, node, node.iter))
+        elif type(node) is ast.comprehension and not node.is_async:
+            yield _Change(node, "iter", _meter_call(COMPRESS, node.iter, node.iter))
+        elif type(node) is ast.While:
+            test = ast.BoolOp(ast.And(), [_meter_call(NEXT, node), node.test], **_start_of(node))
+            yield _Change(node, "test", test)
+        elif type(node) is ast.FunctionDef:
+            yield _Change(node, "body", _body_with_step(node))
+
+
+def _body_with_step(function: ast.FunctionDef) -> list[ast.stmt]:
+    # A docstring must stay first.
+    start = 0 if ast.get_docstring(function, clean=False) is None else 1
+    # The step borrows the line of the statement after it, so a trace shows no extra line.
+    neighbour = function.body[min(start, len(function.body) - 1)]
+    step = ast.Expr(_meter_call(NEXT, neighbour), **_start_of(neighbour))
+    return [*function.body[:start], step, *function.body[start:]]
+
+
+def _meter_call(name: str, at: ast.stmt | ast.expr, *arguments: ast.expr) -> ast.Call:
+    position = _start_of(at)
+    function = ast.Name(name, ast.Load(), **position)
+    steps_left = ast.Name(STEPS_LEFT, ast.Load(), **position)
+    return ast.Call(function, [*arguments, steps_left], [], **position)
+
+
+def _start_of(node: ast.stmt | ast.expr) -> dict[str, int]:
+    line, column = node.lineno, node.col_offset
+    return {"lineno": line, "end_lineno": line, "col_offset": column, "end_col_offset": column}

@@ -1,0 +1,93 @@
+"""Start the Python process in which a learner's code runs."""
+
+import marshal
+import os
+from functools import cache
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import CodeType
+from typing import IO
+
+from .confinement import PYTHON, SCRATCH, Confinement, bubblewrap_command
+from .inside import CHILD_MODULE, EXECUTOR_MODULES, PRIVATE_PACKAGE
+from .limits import Limits
+from .managed_process import ManagedProcess
+
+# The child must not be able to import this package, which holds answers. So it is sent the few
+# modules that it needs. Each gets builtins of its own, which a learner's code cannot rebind.
+_BOOTSTRAP = """\
+import marshal, sys
+sys.path[:] = filter(None, sys.path)
+read = sys.stdin.buffer.read
+modules, settings = marshal.loads(read(int.from_bytes(read(4), 'big')))
+for name, code in modules:
+    module = sys.modules[name] = type(sys)(name)
+    module.__package__ = name.rpartition('.')[0]
+    module.__builtins__ = dict(vars(__builtins__))
+    exec(code, vars(module))
+module.main(**settings)
+"""
+_LARGEST_WRITTEN_FILE = 16 * 2**20
+_INHERITED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+
+
+def start_child(
+    scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits
+) -> ManagedProcess:
+    """Start Python in a scratch folder. It then waits for `first_message`."""
+    # -S: nothing installed is visible, so the verdict is the same on every machine.
+    command = [PYTHON, "-S", "-B", "-c", _BOOTSTRAP]
+    home = str(scratch)
+    if confinement.bubblewrap:
+        command = bubblewrap_command(scratch, confinement.hidden) + command
+        home = SCRATCH
+    user = confinement.user
+    if user is not None:
+        os.chown(scratch, user, user)
+    return ManagedProcess(
+        command,
+        limits.memory_bytes,
+        stderr=stderr,
+        cwd=scratch,
+        env=_environment(home),
+        user=user,
+        group=user,
+        extra_groups=None if user is None else [],
+    )
+
+
+def first_message(limits: Limits) -> bytes:
+    """Return what the bootstrap reads: the child's modules, and the arguments of its `main`."""
+    settings = {
+        "seconds_per_step": limits.seconds_per_step,
+        "frozen_seconds": limits.frozen_seconds,
+        "resources": {
+            "RLIMIT_AS": limits.memory_bytes,
+            "RLIMIT_FSIZE": _LARGEST_WRITTEN_FILE,
+            "RLIMIT_CORE": 0,
+        },
+    }
+    return marshal.dumps((_child_modules(), settings))
+
+
+@cache
+def _child_modules() -> list[tuple[str, CodeType | None]]:
+    package = Path(__file__).parents[1]
+    modules = []
+    for name in *EXECUTOR_MODULES, CHILD_MODULE:
+        path = package.joinpath(*name.split(".")).with_suffix(".py")
+        code = SourceFileLoader(name, str(path)).get_code(name)
+        modules.append((f"{PRIVATE_PACKAGE}.{name}", code))
+    return modules
+
+
+def _environment(home: str) -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
+    return inherited | {
+        "HOME": home,
+        "TMPDIR": home,
+        "TEMP": home,
+        "PYTHONHASHSEED": "0",  # So that a set of strings has the same order on every run.
+        "PYTHONIOENCODING": "utf-8:replace",
+        "PYTHONUTF8": "1",
+    }

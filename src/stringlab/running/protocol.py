@@ -1,0 +1,165 @@
+"""The messages between a Runner and an Executor. The learner's process loads this module too.
+
+Each request has its own kind of reply. A request is marshalled, as it holds compiled code. A reply
+comes from beside the learner's code, so it is JSON, which replies.py can read without trusting it.
+"""
+
+from marshal import dumps, loads
+from types import CodeType
+from typing import NamedTuple, TypeAlias
+
+from .._support.case import Case
+from .._support.plain import to_json
+from .outcome import CallError, Event, Outcome
+
+# What the learner's file is called where it runs.
+MODULE = "homework"
+FILENAME = "homework.py"
+# The globals through which compiled code counts its steps. No source can spell these names, so
+# they never clash with a learner's.
+STEPS_LEFT = "<steps left>"
+NEXT = "<next>"
+COMPRESS = "<compress>"
+PROGRESS_BYTES = 8
+"""A child keeps the index of what it is running in this many bytes, at the start of its stderr."""
+
+
+class ReadyReply(NamedTuple):
+    """A child process's first message, which answers no request."""
+
+    thread: int
+    """The system's id for the thread that runs the learner's code."""
+
+
+class LoadRequest(NamedTuple):
+    """Run a file's top level afresh, up to a statement that does not finish."""
+
+    statements: list[CodeType]
+    steps: int
+    """For each statement."""
+    stand_ins: list[str]
+    """The modules to replace with ones that do nothing."""
+    graded_names: list[str]
+
+
+class LoadReply(NamedTuple):
+    """How a top level went."""
+
+    errors: list[CallError | None]
+    """For each statement that was run."""
+    functions: list[str]
+    """The names of all that can now be called."""
+
+
+class RunRequest(NamedTuple):
+    """Run cases in order, up to a fatal error. A slow function is spared some of them."""
+
+    function: str
+    longest_answer: int
+    cases: list[Case]
+    required: set[int]
+    """The indexes of the cases that are never skipped."""
+    call_steps: int
+    problem_steps: int
+
+
+class RunReply(NamedTuple):
+    """How a run of cases went."""
+
+    outcomes: list[Outcome]
+    """Of the cases that were run, in order."""
+    skipped: list[int]
+    steps: int
+
+
+class TraceRequest(NamedTuple):
+    """Run one case, and record it line by line."""
+
+    function: str
+    longest_answer: int
+    case: Case
+    steps: int
+    most_events: int
+
+
+class TraceReply(NamedTuple):
+    """A case's outcome, with the first things that it did and printed."""
+
+    outcome: Outcome
+    events: list[Event]
+    printed: str
+
+
+class CoverageRequest(NamedTuple):
+    """Find which lines each of these cases runs."""
+
+    function: str
+    cases: list[Case]
+    steps: int
+
+
+class CoverageReply(NamedTuple):
+    """The lines that each case ran."""
+
+    lines: list[list[int]]
+
+
+class MutantsRequest(NamedTuple):
+    """Run a few cases on each of many mutants, which are small variations on the loaded file."""
+
+    function: str
+    longest_answer: int
+    mutants: list[list[CodeType]]
+    """For each, the top-level statements to run over the loaded ones."""
+    cases: list[Case]
+    most_lines: int
+    """How many lines one case may run."""
+
+
+class MutantsReply(NamedTuple):
+    """How each mutant did."""
+
+    outcomes: list[list[Outcome]]
+    """A mutant's list ends early at a fatal error, and is empty if its statements fail."""
+    most_lines: int
+    """The most that any finished case ran."""
+
+
+Request: TypeAlias = LoadRequest | RunRequest | TraceRequest | CoverageRequest | MutantsRequest
+Reply: TypeAlias = ReadyReply | LoadReply | RunReply | TraceReply | CoverageReply | MutantsReply
+
+_REQUEST_TYPES = (LoadRequest, RunRequest, TraceRequest, CoverageRequest, MutantsRequest)
+REPLY_PARTS = (
+    *(ReadyReply, LoadReply, RunReply, TraceReply, CoverageReply, MutantsReply),
+    *(CallError, Event),
+)
+"""The named tuples that a reply is made of. Each travels as {"its name": [its fields]}."""
+
+
+def encode_request(request: Request) -> bytes:
+    """Turn a request into the bytes that `decode_request` reads."""
+    return dumps((_REQUEST_TYPES.index(type(request)), tuple(request)))
+
+
+def decode_request(data: bytes) -> Request:
+    """Read the bytes that `encode_request` wrote."""
+    type_index, fields = loads(data)
+    request: Request = _REQUEST_TYPES[type_index](*fields)
+    return request
+
+
+class EncodedAnswer(str):
+    """An answer that was turned into JSON at once, before the learner's code could change it."""
+
+
+def encode_reply(part: object) -> str:
+    """Turn a reply, or any part of one, into one line of JSON."""
+    if type(part) is str:
+        return to_json(part)
+    if type(part) is EncodedAnswer:
+        return part
+    if type(part) is list:
+        return f"[{','.join(map(encode_reply, part))}]"
+    if isinstance(part, REPLY_PARTS):
+        return f'{{"{type(part).__name__}":{encode_reply(list(part))}}}'
+    return to_json(part)

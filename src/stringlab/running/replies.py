@@ -1,0 +1,64 @@
+"""Read a reply without trusting it: the learner's code could have written it."""
+
+import json
+import re
+import types
+import typing
+from functools import cache
+from typing import Any, TypeVar
+
+from .._support.plain import untagged
+from .outcome import CallError
+from .protocol import REPLY_PARTS, Reply
+
+AnyReply = TypeVar("AnyReply", bound=Reply)
+
+_PARTS_BY_NAME = {part.__name__: part for part in REPLY_PARTS}
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+def read_reply(line: bytes | str, reply_type: type[AnyReply]) -> AnyReply | None:
+    """Return the reply on a line of JSON, or None if it is not a sound reply of this type."""
+    try:
+        reply = json.loads(line, object_hook=_read_tagged)
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        return None
+    return reply if isinstance(reply, reply_type) else None
+
+
+def _read_tagged(tagged: dict[str, Any]) -> Any:
+    """Turn a JSON object into the named tuple, or the plain value, that its one key names."""
+    [(tag, fields)] = tagged.items()
+    if tag not in _PARTS_BY_NAME:
+        return untagged(tagged)
+    part = _PARTS_BY_NAME[tag](*fields)
+    if not all(map(_has_type, part, _field_types(tag))):
+        raise ValueError(f"a field of {tag} has the wrong type")
+    if isinstance(part, CallError):
+        # Addresses differ from run to run, and a report must not.
+        return part._replace(text=_ADDRESS.sub("", part.text))
+    return part
+
+
+@cache
+def _field_types(tag: str) -> list[Any]:
+    return list(typing.get_type_hints(_PARTS_BY_NAME[tag]).values())
+
+
+def _has_type(value: Any, annotation: Any) -> bool:
+    """Check a value against one of the annotations that the replies use."""
+    origin = typing.get_origin(annotation)
+    if origin is None:
+        return annotation is Any or type(value) is annotation
+    inner = typing.get_args(annotation)
+    if origin is typing.Literal:
+        return value in inner
+    if origin in (typing.Union, types.UnionType):
+        return any(_has_type(value, choice) for choice in inner)
+    if type(value) is not origin:
+        return False
+    if origin is dict:
+        return all(_has_type(k, inner[0]) and _has_type(v, inner[1]) for k, v in value.items())
+    if origin is tuple and inner[-1] is not Ellipsis:
+        return len(value) == len(inner) and all(map(_has_type, value, inner))
+    return inner[0] is Any or all(_has_type(item, inner[0]) for item in value)
