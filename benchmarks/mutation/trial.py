@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stringlab._default import assignment
-from stringlab.authoring.fitness import describe_edit
+from stringlab.authoring.mutation import describe_edit
 from stringlab.authoring.solved import Home, reached_text
 from stringlab.explaining.edits import edited, mutations_of
 from stringlab.grading.analysis.outline import Outline
+from stringlab.grading.examiner import Examiner
 from stringlab.grading.grader import program_of
 from stringlab.grading.submission import parse
-from stringlab.grading.trials import Examiner
 from stringlab.running.limits import Limits
 from stringlab.running.process import child_processes
 from stringlab.running.runner import Runner
@@ -23,6 +23,8 @@ QUICK = Limits(call_steps=1_000_000, problem_steps=10**9, call_seconds=1)
 
 
 class Fate(NamedTuple):
+    """Whether the grader caught a mutant."""
+
     caught: bool
     missed_on: object = None
     """An input on which a mutant that was not caught is wrong."""
@@ -32,19 +34,20 @@ def mutants(source: str, function: str) -> Iterator[tuple[str, str]]:
     """Each mutant of a function and its helpers, in a file of nothing else, with its edit."""
     text = reached_text(Home("", Outline(source, ast.parse(source)), function))
     outline = Outline(text, ast.parse(text))
-    for slip in mutations_of(outline, outline.parts):
+    for edit in mutations_of(outline, outline.parts):
         try:
-            compile(mutant := edited(text, [slip]), "mutant", "exec")
+            compile(mutant := edited(text, [edit]), "mutant", "exec")
         except SyntaxError:
             continue
-        yield mutant, f"line {slip.line}: {describe_edit(slip, text)}"
+        yield mutant, f"line {edit.line}: {describe_edit(edit, text)}"
 
 
 def fate_of(source: str, function: str, fuzz_share: float = 1.0) -> Fate:
+    """Grade a mutant and, if it passes, try it on a share of the fuzzer's inputs."""
     with Runner(child_processes(), QUICK) as runner:
         runner.use(program_of(parse(source, "mutant"), assignment))
         examiner = Examiner(assignment, assignment[function], function, runner)
-        if examiner.run_cases().failures:
+        if examiner.run_all().failures:
             return Fate(caught=True)
-        trials = examiner.run(zip(*fuzz_cases(function, fuzz_share), strict=True))
-        return Fate(False, next((trial.args for trial in trials if trial.failed), None))
+        run = examiner.run_others(zip(*fuzz_cases(function, fuzz_share), strict=True))
+        return Fate(False, next((failure.case for failure in run.failures), None))

@@ -168,8 +168,8 @@ def test_it_grades_and_limits_time_without_unix_facilities(tmp_path):
         import os, signal, sys
         sys.modules.update(resource=None, fcntl=None)
         del os.fork, os.killpg, signal.SIGALRM
-        from stringlab.running import process
-        process._BOOTSTRAP = "import sys; sys.modules['resource'] = None;" + process._BOOTSTRAP
+        from stringlab.running import launching
+        launching._BOOTSTRAP = "import sys; sys.modules['resource'] = None;" + launching._BOOTSTRAP
         from stringlab.grading import check
         print(check().score)
     """
@@ -228,7 +228,7 @@ def test_an_absurd_file_is_refused(run, tmp_path, source, cause):
         "import string, logging",
     ],
 )
-def test_all_of_the_string_module_is_there_though_it_is_loaded_late(use):
+def test_all_of_the_string_module_is_there(use):
     problem = graded(decoder_after("if msg == 'q':", "    " + use)).problems["funDecode1"]
     assert problem.failure is None
     assert problem.passed == problem.cases > 0

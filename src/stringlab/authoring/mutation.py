@@ -54,7 +54,9 @@ def try_mutations(
             if not is_caught and _passes_all(mutants, edit, models_run.steps):
                 uncaught.append(edit)
     file = "" if home.file == source.name else re.split(r"[\\/]", home.file)[-1] + ", "
-    listed = [f"{file}line {edit.line}: {describe_edit(edit, submission.text)}" for edit in uncaught]
+    listed = [
+        f"{file}line {edit.line}: {describe_edit(edit, submission.text)}" for edit in uncaught
+    ]
     return MutationResult(len(cases.calls), runnable, listed)
 
 

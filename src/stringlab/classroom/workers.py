@@ -21,11 +21,14 @@ from ..assignment import Assignment
 from ..assignment.cases import Cases
 from ..assignment.loading import Source
 from ..grading import Report
-from ..grading.grader import grading_of
+from ..grading.grader import grade_submission
+from ..grading.submission import Submission, parse_submission
 from ..reports.wording import NotGraded
 from ..running.confinement import PYTHON, Confinement
+from ..running.limits import Limits
 from ..running.managed_process import ManagedProcess
 from ..running.process import ChildProcess, core_count
+from ..running.runner import Runner
 from ..running.scratch import sweep
 from .fingerprints import Fingerprinter
 
@@ -156,7 +159,10 @@ def work() -> None:
 
 
 def _graded(job: Job, assignment: Assignment, setup: Setup) -> Graded:
-    grading = grading_of(assignment, job.file, job.data, partial(ChildProcess, setup.confinement))
-    report, submission = grading.report, grading.submission
+    with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
+        parsed = parse_submission(job.file, job.data)
+        report = grade_submission(assignment, parsed, runner)
+    if not isinstance(parsed, Submission):
+        return Graded(report, {})
     ran = {name: each.function for name, each in report.problems.items() if each.cases}
-    return Graded(report, setup.fingerprinter.of(submission.outline, ran) if submission else {})
+    return Graded(report, setup.fingerprinter.of(parsed.outline, ran))

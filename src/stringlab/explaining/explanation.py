@@ -112,7 +112,11 @@ def explain(
 
 
 def _traced_failure(
-    assignment: Assignment, submission: Submission, examiner: Examiner, failing: CaseResult, run: Run
+    assignment: Assignment,
+    submission: Submission,
+    examiner: Examiner,
+    failing: CaseResult,
+    run: Run,
 ) -> Explanation:
     problem, function, outline = examiner.problem, examiner.function, submission.outline
     results = list(run.results.values())

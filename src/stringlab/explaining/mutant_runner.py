@@ -52,7 +52,9 @@ class MutantRunner:
         """Let a mutant run a few times as many lines as the original needs on these cases."""
         cases = [result.case for result in sample]
         original: list[CodeType] = []
-        reply = self.examiner.runner.run_mutants(self.examiner.target, [original], cases, _MOST_LINES)
+        reply = self.examiner.runner.run_mutants(
+            self.examiner.target, [original], cases, _MOST_LINES
+        )
         self._most_lines = max(self._most_lines, _LINES_MARGIN * reply.most_lines)
 
     def run_sample(

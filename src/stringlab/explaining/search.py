@@ -14,8 +14,8 @@ from ..running.outcome import CallError
 from .edits import Edit, edits_of
 from .edits.edit import COMMON
 from .mutant_runner import Mutant, MutantRunner
-from .sampling import rewordings, varied_sample
 from .pairing import at_most_two_a_line, compatible_pairs, twin_edits
+from .sampling import rewordings, varied_sample
 
 MOST_PROVEN_LINES = 3
 _PROBES = 4
@@ -54,9 +54,7 @@ class Findings(NamedTuple):
 class Search:
     """One search. Its effort is counted in mutants, so within its time it is always the same."""
 
-    def __init__(
-        self, mutants: MutantRunner, shown: CaseResult, run: Run, deadline: float
-    ) -> None:
+    def __init__(self, mutants: MutantRunner, shown: CaseResult, run: Run, deadline: float) -> None:
         """`shown` is the failing case that the learner sees, and `run` is of every case."""
         self._mutants = mutants
         self._deadline = deadline

@@ -68,7 +68,9 @@ def as_python_would_say(error: CallError, outline: Outline, assignment: Assignme
     for part in outline.definers(name):
         for node, module in part.import_statements():
             if module in missing and _binds(node, name, module):
-                return error._replace(name="ModuleNotFoundError", text=f"No module named {module!r}")
+                return error._replace(
+                    name="ModuleNotFoundError", text=f"No module named {module!r}"
+                )
     return error
 
 

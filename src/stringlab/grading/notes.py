@@ -34,7 +34,11 @@ def notes_on_file(
 
 
 def notes_on_problem(
-    assignment: Assignment, problem: Problem, result: ProblemResult, outline: Outline, runner: Runner
+    assignment: Assignment,
+    problem: Problem,
+    result: ProblemResult,
+    outline: Outline,
+    runner: Runner,
 ) -> Iterator[str]:
     """Note what is unusual in how a problem was graded. This may try its suggested helpers."""
     if result.function != problem.name:

@@ -11,7 +11,11 @@ from .json_report import nearest_json
 
 def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
     """Return an explanation as the dicts and lists of its JSON, with the repair if it `reveals`."""
-    function, failure, outcome = explanation.function, explanation.failure, explanation.shown_outcome
+    function, failure, outcome = (
+        explanation.function,
+        explanation.failure,
+        explanation.shown_outcome,
+    )
     expected = right = None
     if failure:
         expected, right = failure.expected, False
@@ -51,4 +55,9 @@ def _step(step: Step) -> dict[str, Any]:
 
 
 def _suspect(suspect: Suspect) -> dict[str, Any]:
-    return {"line": suspect.line, "proven": suspect.proven, "why": suspect.why, "code": suspect.code}
+    return {
+        "line": suspect.line,
+        "proven": suspect.proven,
+        "why": suspect.why,
+        "code": suspect.code,
+    }

@@ -1,4 +1,4 @@
-"""Lay a failure out as rows. The terminal, the class's pages and the browser all loop over these."""
+"""Lay a failure out as rows. The terminal, the class's pages and the browser loop over these."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple

@@ -11,6 +11,7 @@ import jinja2
 
 from .._support.text import counted, join_words, printable
 from . import wording
+from .failure_view import view_of_result
 from .row import Row, status_of
 from .summary import Scheme, Summary
 
@@ -30,7 +31,11 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        wording=wording, counted=counted, join_words=join_words, status_of=status_of
+        wording=wording,
+        counted=counted,
+        join_words=join_words,
+        status_of=status_of,
+        view_of_result=view_of_result,
     )
     environment.filters.update(number="{:g}".format)
     return environment

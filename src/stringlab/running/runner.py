@@ -101,7 +101,11 @@ class Runner:
             self._functions = None
 
     def run(
-        self, target: Target, cases: Sequence[Case], required: Collection[int] = (0,), steps: int = 0
+        self,
+        target: Target,
+        cases: Sequence[Case],
+        required: Collection[int] = (0,),
+        steps: int = 0,
     ) -> Outcomes:
         """Run cases in order, up to a fatal error. At least one gets an outcome.
 

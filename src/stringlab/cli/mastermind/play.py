@@ -116,7 +116,7 @@ def _show_board(secret: str, guesses: list[str], outcomes: Sequence[Outcome]) ->
 def _describe_outcome(outcome: Outcome) -> str:
     if not isinstance(outcome, CallError):
         return shown(outcome)
-    return outcome.text if outcome.is_answer else f"(no score: {outcome.describe()})"
+    return outcome.text if outcome.has_returned else f"(no score: {outcome.describe()})"
 
 
 def _conclude(game: Game) -> None:

@@ -14,7 +14,7 @@ from ...hw3b import assignment
 from ...running.limits import Limits
 from ...running.outcome import Outcome
 from ...running.process import child_processes
-from ...running.runner import Batch, Runner, Target
+from ...running.runner import Runner, Target
 
 Scorer = Callable[[str, str], Outcome]
 
@@ -34,4 +34,4 @@ def learner_scorer(path: Path) -> Iterator[Scorer]:
         function = find_attempt(problem, submission.outline, runner.functions())
         if not function:
             raise InputError(f"{path} has no {problem.name} yet, or only its placeholder")
-        yield lambda *codes: runner.call(Target(function), Batch.of([codes])).outcomes[0]
+        yield lambda *codes: runner.run(Target(function), [codes]).by_index[0]

@@ -42,12 +42,10 @@ def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
         for node in part.node.body:
             if node.lineno != event.line or not is_placeholder_return(node):
                 continue
+            text = f"Delete the {placeholder} on line {node.lineno}: the lines below it never run."
             if node is part.node.body[-1]:
-                text = (
-                    f"This call gets to the {placeholder}, as no return of your own comes before it."
-                )
-            else:
-                text = f"Delete the {placeholder} on line {node.lineno}: the lines below it never run."
+                text = f"This call gets to the {placeholder}, "
+                text += "as no return of your own comes before it."
             return Hint(text, node.lineno, f"The {placeholder} is still there.")
     return None
 
@@ -79,7 +77,9 @@ def _no_result_hint(name: str, end: Event, last_line: Event | None, never_return
     text = f"{name} returned None: {why}."
     if last_line and last_line.printed:
         text += " Printing is not returning."
-    return Hint(text, end.line, "A helper returns None." if end.depth else "A function returns None.")
+    return Hint(
+        text, end.line, "A helper returns None." if end.depth else "A function returns None."
+    )
 
 
 def _returns_a_value_on(line: int, part: Part) -> bool:

@@ -11,7 +11,7 @@ from ..analysis.outline import Outline, Part
 
 _TYPES = {"str": "a string", "int": "a whole number", "float": "a float", "NoneType": "None"}
 # The error's name, a pattern for its message, and the words. In the words, {0} is the pattern's
-# first group. If that is a type's name, {a0} is the type in words, and {A0} the same with a capital.
+# first group. If that is a type's name, {a0} is the type in words, and {A0} that with a capital.
 _CAUSES = [
     ("AskedForInput", "", "Nobody is there to type. Work only from the function's parameters."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),

@@ -108,5 +108,5 @@ def _make_chance_repeatable() -> None:
     random.Random.seed = seed  # type: ignore[method-assign, assignment]
     # The module took these two for itself when it was imported.
     random.seed = seed.__get__(vars(random)["_inst"])
-    os.urandom = vars(random)["_urandom"] = source.randbytes  # type: ignore[assignment]
+    os.urandom = vars(random)["_urandom"] = source.randbytes
     random.seed(0)
