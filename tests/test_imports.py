@@ -13,7 +13,7 @@ from tests.helpers import ROOT
 PACKAGE = ROOT / "src/stringlab"
 LAYERS = """_support solutions assignment running grading explaining authoring hw3b reports
 classroom bundles games web cli"""
-ENGINE = "assignment grading explaining authoring reports classroom web".split()
+ENGINE = "assignment running grading explaining authoring reports classroom bundles web".split()
 FILES = [path for path in sorted(PACKAGE.glob("*/**/*.py")) if "node_modules" not in path.parts]
 
 
@@ -67,7 +67,7 @@ def test_the_homework_uses_no_private_helper():
     assert used == {"assignment", "solutions", "hw3b"}
 
 
-@pytest.mark.parametrize("layer", ["grading", "explaining", "reports", "classroom"])
+@pytest.mark.parametrize("layer", ["running", "grading", "explaining", "reports", "classroom"])
 def test_the_engine_holds_no_name_of_the_homework(layer):
     names = "|".join([*(problem.name for problem in hw3b.problems), "Homework 3", "cs112"])
     files = [p for p in (PACKAGE / layer).rglob("*.*") if p.suffix in (".py", ".html")]
@@ -75,6 +75,7 @@ def test_the_engine_holds_no_name_of_the_homework(layer):
 
 
 def test_what_the_bundles_and_the_page_run_needs_only_the_standard_library():
-    copied = [p for p in FILES if layer_of(p) in ("assignment", "grading", "explaining", "hw3b")]
+    layers = "_support", "assignment", "running", "grading", "explaining", "hw3b", "bundles"
+    copied = [path for path in FILES if layer_of(path) in layers]
     packages = {name.partition(".")[0] for path in copied for name in imports_of(path)}
     assert packages - sys.stdlib_module_names == {"stringlab"}
