@@ -49,5 +49,5 @@ def fate_of(source: str, function: str, fuzz_share: float = 1.0) -> Fate:
         examiner = Examiner(assignment, assignment[function], function, runner)
         if examiner.run_all().failures:
             return Fate(caught=True)
-        run = examiner.run_others(zip(*fuzz_cases(function, fuzz_share), strict=True))
-        return Fate(False, next((failure.case for failure in run.failures), None))
+        failures, _ = examiner.failures_among(zip(*fuzz_cases(function, fuzz_share), strict=True))
+        return Fate(False, next((failure.case for failure in failures), None))

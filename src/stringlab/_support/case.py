@@ -17,6 +17,11 @@ def observe(function: Callable[..., Any], case: Case) -> Any:
     """Carry out a case with a function, and return what is to be compared.
 
     The model and the learner's function both go through here, so they cannot be treated
-    differently. Each gets its own copy of the arguments, which it may change.
+    differently. The function may change the case's arguments.
     """
-    return function(*copied(case))
+    return function(*case)
+
+
+def observe_copy(function: Callable[..., Any], case: Case) -> Any:
+    """Observe a case that will be needed again, and so must stay as it is."""
+    return observe(function, copied(case))

@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from .._support.case import Case, observe
+from .._support.case import Case, observe_copy
 from .._support.plain import NotPlainError, copied, leaves, length, shown, shown_call, to_json
 from .._support.text import shortened
 from .problem import CaseSource, Problem, not_a_case
@@ -185,7 +185,7 @@ def _check_answers(problem: Problem, answers: list[Any], characters: int) -> Non
 
 def _model_answer(problem: Problem, case: Case) -> Any:
     try:
-        answer = observe(problem.model, case)
+        answer = observe_copy(problem.model, case)
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         message = f"the model fails on {_call(problem, case)} with {cause}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from .._support.case import observe
+from .._support.case import observe_copy
 from .._support.plain import leaves, shown, shown_call
 from .._support.text import counted, shortened
 from ..assignment import Assignment, Problem
@@ -75,7 +75,7 @@ def _why_unrepeatable(problem: Problem, first: Cases, second: Cases) -> str | No
     # Backwards, so that a model that remembers earlier calls shows itself.
     for index in reversed(range(len(first.calls))):
         case, answer = first.calls[index], first.answers[index]
-        for later in second.answers[index], observe(problem.model, case):
+        for later in second.answers[index], observe_copy(problem.model, case):
             if not is_right(later, answer, case):
                 call = shortened(shown_call(problem.name, case), 100)
                 return f"{call} gave {shown(answer, 60)}, and then {shown(later, 60)}."
@@ -138,6 +138,6 @@ def _warnings(problem: Problem, cases: Cases) -> Iterator[str]:
 def _passes_every_case(function: Callable[..., object], cases: Cases) -> bool:
     pairs = zip(cases.calls, cases.answers, strict=True)
     try:
-        return all(same(observe(function, case), answer) for case, answer in pairs)
+        return all(same(observe_copy(function, case), answer) for case, answer in pairs)
     except Exception:
         return False

@@ -8,7 +8,7 @@ from ..assignment import Assignment, Problem
 from ..assignment.loading import Source
 from ..explaining.edits import Edit, mutations_of
 from ..explaining.mutant_runner import MutantRunner
-from ..grading.examiner import CaseResult, Examiner, Run
+from ..grading.examiner import CaseResult, Examiner
 from ..grading.submission import parse
 from ..running.backend import StartBackend
 from ..running.limits import Limits
@@ -39,7 +39,7 @@ def try_mutations(
         examiner = Examiner(assignment, problem, home.function, runner)
         mutants = MutantRunner(assignment, submission, examiner)
         models_run = examiner.run_all()
-        sample = _sample(models_run, cases.examples, len(cases.calls))
+        sample = _sample(examiner.results_of(models_run), cases.examples)
         mutants.allow_for(sample)
         edits = mutations_of(mutants.outline, mutants.parts)
         results_of_edits = mutants.run_sample([(edit,) for edit in edits], sample)
@@ -75,11 +75,11 @@ def _on_one_line(code: str) -> str:
     return shortened(" ".join(code.split()), 60)
 
 
-def _sample(run: Run, examples: list[int], case_count: int) -> list[CaseResult]:
+def _sample(results: list[CaseResult], examples: list[int]) -> list[CaseResult]:
     """Pick the examples, and a spread of all but the largest cases, which are slow to trace."""
-    small_count = max(case_count * 3 // 4, 1)
+    small_count = max(len(results) * 3 // 4, 1)
     indexes = [*examples, *range(0, small_count, small_count // _SAMPLE + 1)]
-    return [run.results[index] for index in indexes if index in run.results]
+    return [results[index] for index in indexes if index < len(results)]
 
 
 def _passes_all(mutants: MutantRunner, edit: Edit, usual_steps: int) -> bool:

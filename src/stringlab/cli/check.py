@@ -12,8 +12,13 @@ from .. import grading
 from .._support.errors import InputError
 from .._support.text import reason
 from ..assignment import Assignment
+from ..grading.grader import grade_submission
+from ..grading.submission import parse_submission, read
 from ..reports.json_report import as_json
 from ..reports.text import as_text
+from ..running.limits import Limits
+from ..running.process import child_processes
+from ..running.runner import Runner
 from .finding import DEFAULT_FILE, learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show
@@ -50,21 +55,26 @@ def check(
       stringlab check week3/hw3b.py --watch
       stringlab check hw4.py --assignment hw4.pack --format json
     """
-    assignment, path = learners_work(file, assignment_file, seed)
-
-    def checked() -> tuple[grading.Report, str]:
-        report = grading.check(path, confine=confine, assignment=assignment)
-        if as_data:
-            return report, as_json(report, indent=None if watch else 2)
-        brief_style = report.has_failure and not shows_style
-        return report, as_text(report, paint, brief_style, _next_step(report, assignment))
-
     if watch:
-        _watch(path, lambda: checked()[1], is_screen=sys.stdout.isatty() and not as_data)
-    report, text = checked()
-    show(text)
+        assignment, path = learners_work(file, assignment_file, seed)
+
+        def check_again() -> str:
+            report = grading.check(path, confine=confine, assignment=assignment)
+            return as_json(report, None) if as_data else _text(report, assignment, shows_style)
+
+        _watch(path, check_again, is_screen=sys.stdout.isatty() and not as_data)
+    # The runner comes first, so that its Python starts up while the assignment loads.
+    with Runner(child_processes(confine), Limits()) as runner:
+        assignment, path = learners_work(file, assignment_file, seed)
+        report = grade_submission(assignment, parse_submission(path.name, read(path)), runner)
+    show(as_json(report) if as_data else _text(report, assignment, shows_style))
     if not report.ok:
         raise click.exceptions.Exit(1)
+
+
+def _text(report: grading.Report, assignment: Assignment, shows_style: bool) -> str:
+    brief_style = report.has_failure and not shows_style
+    return as_text(report, paint, brief_style, _next_step(report, assignment))
 
 
 def _next_step(report: grading.Report, assignment: Assignment) -> str:

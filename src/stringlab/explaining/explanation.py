@@ -93,12 +93,12 @@ def explain(
             if named in (None, attempted):
                 examiner = Examiner(assignment, attempted, function, runner)
                 run = examiner.run_all()
-                if run.failures:
+                if first := run.first_failure:
                     break
         else:
             report = grade_submission(assignment, submission, runner)
             return Explanation(report, named.name if named else None)
-        failing = smallest_failure(examiner, run.failures[0])
+        failing = smallest_failure(examiner, first)
         explanation = _traced_failure(assignment, submission, examiner, failing, run)
     if deadline is None or _holds_unprintable_number(submission.outline):
         return explanation
@@ -119,7 +119,7 @@ def _traced_failure(
     run: Run,
 ) -> Explanation:
     problem, function, outline = examiner.problem, examiner.function, submission.outline
-    results = list(run.results.values())
+    results = examiner.results_of(run)
     steps = STEPS_OF_A_HANG if failing.is_fatal else 0
     trace = examiner.runner.trace(examiner.target, failing.case, MOST_EVENTS, steps)
     return Explanation(

@@ -3,7 +3,7 @@
 import ast
 from typing import Any, NamedTuple
 
-from .._support.case import Case, observe
+from .._support.case import Case, observe_copy
 from .._support.errors import InputError
 from .._support.plain import NotPlainError, copied
 from .._support.text import shortened
@@ -48,7 +48,7 @@ def right_answer(assignment: Assignment, problem: Problem, case: Case) -> Any:
     is_like_the_cases = any(list(map(type, known)) == types for known in cases.calls)
     try:
         if is_like_the_cases and problem.valid and call_on_copy(problem.valid, case):
-            return copied(observe(problem.model, case))
+            return copied(observe_copy(problem.model, case))
     except Exception as error:
         raise LookupError from error
     raise LookupError

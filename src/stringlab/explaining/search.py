@@ -60,8 +60,8 @@ class Search:
         self._deadline = deadline
         # The steps of a run that ended in a hang say nothing of what a right answer needs.
         self._usual_steps = 0 if shown.is_fatal else run.steps
-        passing = [result for result in run.results.values() if not result.failed]
-        self._failing = varied_sample([shown, *run.failures], _SAMPLE)
+        passing = [result for result in mutants.examiner.results_of(run) if not result.failed]
+        self._failing = varied_sample([shown, *run.failures.values()], _SAMPLE)
         self._passing = varied_sample(passing, _SAMPLE)
         self._refuters: list[CaseResult] = []
         """Cases outside the sample on which a promising mutant has failed."""
@@ -144,10 +144,10 @@ class Search:
             return False
         self._full_runs += 1
         run = self._mutants.run_all(submission, self._usual_steps)
-        if failures := run.failures:
-            self._refuters.append(failures[0])
+        if run.first_failure:
+            self._refuters.append(run.first_failure)
             return False
-        return len(run.results) == len(self._mutants.examiner.cases.calls)
+        return len(run.outcomes) == len(self._mutants.examiner.cases.calls)
 
     def _try_pairs(
         self, edits: list[Edit], attempts: list[Attempt], unblocking: list[Mutant]

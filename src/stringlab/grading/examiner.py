@@ -30,16 +30,16 @@ class CaseResult(NamedTuple):
 
 
 class Run(NamedTuple):
-    """The results of running several cases, by the index of each case."""
+    """How a function did on some of its problem's cases, by the index of each case."""
 
-    results: dict[int, CaseResult]
+    outcomes: dict[int, Outcome]
+    failures: dict[int, CaseResult]
     steps: int
 
     @property
-    def failures(self) -> list[CaseResult]:
-        """The cases that failed, smallest first."""
-        failing = [index for index, result in self.results.items() if result.failed]
-        return [self.results[index] for index in sorted(failing)]
+    def first_failure(self) -> CaseResult | None:
+        """The smallest case that failed."""
+        return self.failures[min(self.failures)] if self.failures else None
 
 
 class Examiner:
@@ -73,12 +73,23 @@ class Examiner:
         """Run some of the problem's cases on a fresh top level, as `run_all` does."""
         return self._run(indexes, set(self.cases.examples), steps=0)
 
-    def run_others(self, cases_and_answers: Iterable[tuple[Case, Any]]) -> Run:
-        """Run cases that need not be among the problem's own."""
-        pairs = list(cases_and_answers)
+    def failures_among(self, others: Iterable[tuple[Case, Any]]) -> tuple[list[CaseResult], int]:
+        """Run cases that need not be the problem's own, each given with its answer.
+
+        Returns those that fail, and the steps that all took.
+        """
+        pairs = list(others)
         outcomes, steps = self.runner.run(self.target, [case for case, _ in pairs])
-        results = {index: self.judge(*pairs[index], outcome) for index, outcome in outcomes.items()}
-        return Run(results, steps)
+        results = [self.judge(*pairs[index], outcome) for index, outcome in outcomes.items()]
+        return [result for result in results if result.failed], steps
+
+    def results_of(self, run: Run) -> list[CaseResult]:
+        """List the result of every case of a run. Only a failure needs this much detail."""
+        results = []
+        for index, outcome in run.outcomes.items():
+            passed = CaseResult(self.cases.calls[index], self.cases.answers[index], outcome, False)
+            results.append(run.failures.get(index, passed))
+        return results
 
     def _run(self, indexes: Sequence[int], required: set[int], steps: int) -> Run:
         self.runner.reset()
@@ -86,9 +97,13 @@ class Examiner:
         cases = [calls[index] for index in indexes]
         # The runner knows a case by its position in the list that it is given.
         positions = [0, *(position for position, index in enumerate(indexes) if index in required)]
-        outcomes, spent = self.runner.run(self.target, cases, positions, steps)
-        results = {}
-        for position, outcome in outcomes.items():
-            index = indexes[position]
-            results[index] = self.judge(calls[index], answers[index], outcome)
-        return Run(results, spent)
+        by_position, spent = self.runner.run(self.target, cases, positions, steps)
+        outcomes = {indexes[position]: outcome for position, outcome in by_position.items()}
+        failures = {}
+        for index, outcome in outcomes.items():
+            # Equal strings need no closer look, as 1 and True would.
+            if type(outcome) is not str or outcome != answers[index]:
+                result = self.judge(calls[index], answers[index], outcome)
+                if result.failed:
+                    failures[index] = result
+        return Run(outcomes, failures, spent)

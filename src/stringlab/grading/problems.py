@@ -33,12 +33,11 @@ def grade_problem(
     groups = {}
     for group, indexes in zip(problem.groups, examiner.cases.groups, strict=True):
         groups[group.name] = _passes_group(examiner, indexes, run)
-    failures = run.failures
     failure = None
     points = problem.points
-    if failures:
-        smallest = smallest_failure(examiner, failures[0])
-        results = list(run.results.values())
+    if first := run.first_failure:
+        smallest = smallest_failure(examiner, first)
+        results = examiner.results_of(run)
         failure = describe_failure(assignment, problem, function, smallest, results, outline)
         points = sum(group.points for group in problem.groups if groups[group.name])
     return replace(
@@ -46,9 +45,9 @@ def grade_problem(
         status="failed" if failure else "passed",
         function=function,
         points=float(points),
-        cases=len(run.results),
-        passed=len(run.results) - len(failures),
-        not_run=len(examiner.cases.calls) - len(run.results),
+        cases=len(run.outcomes),
+        passed=len(run.outcomes) - len(run.failures),
+        not_run=len(examiner.cases.calls) - len(run.outcomes),
         failure=failure,
         groups=groups,
     )
@@ -59,12 +58,11 @@ def _passes_group(examiner: Examiner, indexes: list[int], run: Run) -> bool:
 
     A run that stopped early, on another group's case, must not decide this group.
     """
-
-    def has_failed() -> bool:
-        return any(run.results[index].failed for index in indexes if index in run.results)
-
-    not_run = [index for index in indexes if index not in run.results]
-    has_stopped = any(isinstance(failure.outcome, CallError) for failure in run.failures)
-    if not_run and (has_stopped or not_run == indexes) and not has_failed():
-        run.results.update(examiner.run_some(not_run).results)
-    return not has_failed()
+    not_run = [index for index in indexes if index not in run.outcomes]
+    has_failed = any(index in run.failures for index in indexes)
+    has_stopped = any(isinstance(each.outcome, CallError) for each in run.failures.values())
+    if not_run and not has_failed and (has_stopped or not_run == indexes):
+        rest = examiner.run_some(not_run)
+        run.outcomes.update(rest.outcomes)
+        run.failures.update(rest.failures)
+    return not any(index in run.failures for index in indexes)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from .._support.case import Case, observe
+from .._support.case import Case, observe_copy
 from .._support.plain import copied
 from ..assignment import Problem
 from ..assignment.shrinking import simpler_inputs
@@ -46,9 +46,8 @@ def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:
         batch = list(islice(candidates, _SHRINK_BATCH))
         if not batch or steps_left < 0:
             break
-        run = examiner.run_others(batch)
-        steps_left -= run.steps
-        failures = run.failures
+        failures, steps = examiner.failures_among(batch)
+        steps_left -= steps
         if failures and not failures[0].is_fatal:
             failing = failures[0]
             candidates = _simpler_cases(examiner.problem, failing.case)
@@ -63,7 +62,7 @@ def _simpler_cases(problem: Problem, case: Case) -> Iterator[tuple[Case, Any]]:
     with suppress(Exception):
         for simpler in simpler_inputs(problem, case):
             with suppress(Exception):
-                yield simpler, copied(observe(problem.model, simpler))
+                yield simpler, copied(observe_copy(problem.model, simpler))
 
 
 def _run_alone(examiner: Examiner, failing: CaseResult) -> CaseResult:

@@ -129,6 +129,8 @@ Request: TypeAlias = LoadRequest | RunRequest | TraceRequest | CoverageRequest |
 Reply: TypeAlias = ReadyReply | LoadReply | RunReply | TraceReply | CoverageReply | MutantsReply
 
 _REQUEST_TYPES = (LoadRequest, RunRequest, TraceRequest, CoverageRequest, MutantsRequest)
+# Later versions would keep a list that two cases share as one list, for either to change.
+_MARSHAL_VERSION = 2
 REPLY_PARTS = (
     *(ReadyReply, LoadReply, RunReply, TraceReply, CoverageReply, MutantsReply),
     *(CallError, Event),
@@ -138,7 +140,7 @@ REPLY_PARTS = (
 
 def encode_request(request: Request) -> bytes:
     """Turn a request into the bytes that `decode_request` reads."""
-    return dumps((_REQUEST_TYPES.index(type(request)), tuple(request)))
+    return dumps((_REQUEST_TYPES.index(type(request)), tuple(request)), _MARSHAL_VERSION)
 
 
 def decode_request(data: bytes) -> Request:

@@ -21,6 +21,7 @@ Scorer = Callable[[str, str], Outcome]
 
 @contextmanager
 def learner_scorer(path: Path) -> Iterator[Scorer]:
+    """Load a learner's file, and give a function that scores a guess with their code."""
     problem = assignment["mastermindScore"]
     text, _ = decode_leniently(read(path), path.name)
     try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ..._support.case import observe
+from ..._support.case import observe_copy
 from ...assignment import Problem
 from ...assignment.cases import holds
 from ...assignment.comparing import same
@@ -73,7 +73,7 @@ def _known_mistake(problem: Problem, failing: CaseResult, results: Sequence[Case
 
 def _agrees(mistaken: Callable[..., object], result: CaseResult, problem: Problem) -> bool:
     try:
-        answer = observe(mistaken, result.case)
+        answer = observe_copy(mistaken, result.case)
     except Exception:
         return isinstance(result.outcome, CallError) and result.outcome.kind == "exception"
     return same(result.outcome, answer, problem.tolerance)

@@ -8,7 +8,7 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from ..._support.case import Case, observe
-from ..._support.plain import NotPlainError, TooLargeError, shown, to_json
+from ..._support.plain import NotPlainError, TooLargeError, copied, shown, to_json
 from ..outcome import CallError, Outcome, is_fatal
 from ..protocol import (
     COMPRESS,
@@ -174,7 +174,7 @@ class Executor:
         for case in request.cases:
             limiter = LineLimiter(request.most_lines)
             function = _traced(self._namespace.get(request.function), limiter.on_event)
-            outcome = self._run_case(function, case, steps, request.longest_answer)
+            outcome = self._run_case(function, copied(case), steps, request.longest_answer)
             outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)
             if is_fatal(outcomes[-1]):
                 break
