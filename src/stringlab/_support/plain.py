@@ -117,6 +117,8 @@ def untagged(tagged: dict[str, Any]) -> Any:
         [(tag, content)] = tagged.items()
         if tag == "int":
             return int(content, 16)
+        if tag == "float":  # Packs use it for NaN and the infinities, which strict JSON lacks.
+            return float(content)
         for tagged_type in tuple, set, dict:
             if tag == tagged_type.__name__:
                 return tagged_type(content)

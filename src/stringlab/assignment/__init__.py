@@ -17,7 +17,7 @@ assignment = Assignment(
 """
 
 from .assignment import Assignment
-from .comparing import any_order
+from .comparing import any_order, equal
 from .problem import Args, Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .shrinking import cuts
@@ -35,4 +35,5 @@ __all__ = [
     "Trait",
     "any_order",
     "cuts",
+    "equal",
 ]

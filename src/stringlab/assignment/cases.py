@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .._support.case import Case, observe_copy
 from .._support.plain import NotPlainError, copied, leaves, length, shown, shown_call, to_json
 from .._support.text import shortened
-from .problem import CaseSource, Problem, not_a_case
+from .problem import CaseSource, Problem, empty_group, not_a_case
 from .validation import AssignmentError
 
 MOST_CASES = 100_000
@@ -33,6 +33,8 @@ class Cases(NamedTuple):
     """In characters of JSON."""
     has_floats: bool
     """Whether any answer holds a float."""
+    required: list[int]
+    """The sorted indexes of the cases that always run, and must finish."""
 
 
 def dump_cases(cases_by_problem: dict[str, Cases]) -> bytes:
@@ -55,13 +57,17 @@ def make_cases(problem: Problem, seed: int) -> Cases:
     examples = _drawn(problem, problem.examples, seed)
     groups = []
     for group in problem.groups:
-        groups.append(examples if group.cases is None else _drawn(problem, group.cases, seed))
+        if group.cases is None:
+            groups.append(examples)
+        else:
+            groups.append(_drawn(problem, group.cases, seed, empty_group(group.name)))
     every = _drawn(problem, problem.cases, seed) | examples
     for cases in groups:
         every |= cases
-    if groups and round(sum(group.points for group in problem.groups), 6) == problem.points:
+    grouped = {key for cases in groups for key in cases}
+    required = grouped.union(examples) if problem.allow_slow else set(every)
+    if problem.groups_take_all_points:
         # No points are left for the other cases, and a wrong answer must not get full marks.
-        grouped = {key for cases in groups for key in cases}
         groups[-1] = groups[-1] | {key: every[key] for key in every if key not in grouped}
 
     size = problem.size or size_of
@@ -79,6 +85,7 @@ def make_cases(problem: Problem, seed: int) -> Cases:
         groups=[sorted(index_of[key] for key in cases) for cases in groups],
         longest_answer=max(lengths),
         has_floats=float in map(type, leaves(answers)),
+        required=sorted(index_of[key] for key in required),
     )
 
 
@@ -110,10 +117,13 @@ def holds(test: Callable[..., object], case: Case) -> bool:
         return False
 
 
-def _drawn(problem: Problem, source: CaseSource, seed: int) -> dict[bytes, Case]:
+def _drawn(
+    problem: Problem, source: CaseSource, seed: int, if_empty: str = ""
+) -> dict[bytes, Case]:
+    """Return a source's cases by their keys. `if_empty` is the error if a function gives none."""
     drawn = {case_key(case): case for case in _checked_cases(problem, source, seed)}
     if not drawn and callable(source):
-        raise AssignmentError(f"this gives no cases for {problem.name}", source)
+        raise AssignmentError(if_empty or f"this gives no cases for {problem.name}", source)
     return drawn
 
 

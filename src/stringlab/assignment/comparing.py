@@ -49,6 +49,11 @@ def any_order(got: Any, expected: Any) -> bool:
     return _same_in_any_order(got, expected, same)
 
 
+def equal(got: Any, expected: Any) -> bool:
+    """Accept whatever == does, such as 6.0 for 6 and True for 1. Use it as `compare=equal`."""
+    return bool(got == expected)
+
+
 def comparison(problem: Problem, cases: Cases) -> Comparison:
     """Return the function that says whether an answer to this problem is right."""
 
@@ -58,6 +63,9 @@ def comparison(problem: Problem, cases: Cases) -> Comparison:
 
     if problem.compare is any_order:  # Called as it is, it would not know the tolerance.
         return lambda got, expected, args: _same_in_any_order(got, expected, matches)
+    if problem.compare is equal:
+        # By == alone, no answer would do for a NaN: not even the model's.
+        return lambda got, expected, args: equal(got, expected) or _is_same_nan(got, expected)
     if problem.compare:
         return _authors_comparison(problem.compare)
     return matches
@@ -77,6 +85,12 @@ def _authors_comparison(compare: Callable[..., object]) -> Comparison:
             return False  # It takes the model's answers, so this one has the wrong shape.
 
     return is_right
+
+
+def _is_same_nan(got: Any, expected: Any) -> bool:
+    """Return whether the expected answer holds a NaN, and the other is the same as it."""
+    holds_nan = any(leaf != leaf for leaf in leaves(expected))
+    return holds_nan and same(got, expected, floats_for_ints=True)
 
 
 def _is_close(got: float, expected: float, tolerance: float) -> bool:

@@ -13,14 +13,17 @@ from .._support.errors import InputError
 from .._support.plain import NotPlainError, copied, to_json, untagged
 from .assignment import Assignment, with_cases
 from .cases import Cases, call_on_copy, case_key, holds
-from .comparing import any_order, same
+from .comparing import any_order, equal, same
 from .problem import Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .starter import starter
 from .validation import AssignmentError
 
 FORMAT = "stringlab pack"
-VERSION = 1
+VERSION = 2
+"""Version 1 has "any_order" in place of "compare", and no "allow_slow", "steps" or "required"."""
+COMPARISONS = {"same": None, "any_order": any_order, "equal": equal}
+"""Each `compare=` that a pack can hold, by its name there."""
 _RAISES = {"raises": True}
 """Stands for the answer of a Mistake's function on a case where it raises an exception."""
 _SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError
@@ -40,7 +43,7 @@ def pack(assignment: Assignment) -> bytes:
         "rules": _pack_rules(assignment.rules),
         "problems": [_pack_problem(problem, assignment) for problem in assignment.problems],
     }
-    return json.dumps(content, separators=(",", ":")).encode() + b"\n"
+    return json.dumps(content, separators=(",", ":"), allow_nan=False).encode() + b"\n"
 
 
 def unpack(data: bytes, name: str) -> Assignment:
@@ -51,10 +54,13 @@ def unpack(data: bytes, name: str) -> Assignment:
         if FORMAT.encode() in data[:100]:
             raise InputError(f"{name} is a damaged pack, or only part of one: fetch it again")
         raise InputError(f"{name} is not a pack, and an assignment's own file must end in .py")
-    if content.get("version") != VERSION:
+    if content.get("version") not in (1, VERSION):
         found = f"version {content.get('version')!r:.20}"
         raise InputError(f"{name} is a pack of {found}, not {VERSION}: update stringlab to open it")
     try:
+        if content["version"] == 1:
+            for problem in content["problems"]:
+                _upgrade_problem(problem)
         return _unpack_assignment(content)
     except _SIGNS_OF_DAMAGE as error:
         raise InputError(f"{name} is a damaged pack ({error!s:.100}): fetch it again") from None
@@ -82,10 +88,11 @@ def _pack_rules(rules: Rules) -> dict[str, Any]:
 
 def _pack_problem(problem: Problem, assignment: Assignment) -> dict[str, Any]:
     """Return a problem as JSON data. Examples, groups and mistakes hold indexes into "calls"."""
-    if problem.compare not in (None, any_order):
+    comparisons = [name for name, compare in COMPARISONS.items() if compare is problem.compare]
+    if not comparisons:
         raise AssignmentError(
             f"{problem.name} has its own compare=, which is code, and a pack holds none. "
-            "Use compare=any_order or tolerance=, or leave that problem out of the pack"
+            "Use any_order, equal or tolerance=, or leave that problem out of the pack"
         )
     cases = assignment.cases[problem.name]
     return {
@@ -97,7 +104,10 @@ def _pack_problem(problem: Problem, assignment: Assignment) -> dict[str, Any]:
         "one_of": problem.one_of,
         "tolerance": problem.tolerance,
         "signature": problem.signature,
-        "any_order": problem.compare is any_order,
+        "compare": comparisons[0],
+        "allow_slow": problem.allow_slow,
+        "steps": problem.steps,
+        "required": cases.required,
         "calls": [_tag(list(args)) for args in cases.calls],
         "answers": _tag(cases.answers),
         "examples": cases.examples,
@@ -132,8 +142,8 @@ def _trait_bits(trait: Trait, cases: Cases) -> str:
 
 
 def _tag(value: object) -> Any:
-    """Turn plain data into JSON data, in which tuples, sets and dicts are tagged."""
-    return json.loads(to_json(value))
+    """Turn plain data into JSON data, in which whatever strict JSON lacks is tagged."""
+    return json.loads(to_json(value), parse_constant=lambda word: {"float": word})
 
 
 def _untag(value: Any) -> Any:
@@ -154,6 +164,24 @@ def _read_json(data: bytes) -> Any:
         return None
 
 
+def _upgrade_problem(packed: dict[str, Any]) -> None:
+    """Turn a problem of version 1, with its helpers, into one of today's version."""
+    required = set(packed["examples"])
+    for group in packed["groups"]:
+        _, _, indexes = group
+        required.update(indexes)
+        if not indexes:  # An empty group was allowed then. Its points need every case.
+            indexes.extend(range(len(packed["calls"])))
+    packed.update(
+        compare="any_order" if packed["any_order"] else "same",
+        allow_slow=True,
+        steps=None,
+        required=sorted(required),
+    )
+    for helper in packed["helpers"]:
+        _upgrade_problem(helper)
+
+
 def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
     assignment = Assignment(
         title=packed["title"],
@@ -165,7 +193,21 @@ def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
         rules=_unpack_rules(packed["rules"]),
         problems=[_unpack_problem(problem) for problem in packed["problems"]],
     )
-    return with_cases(assignment, assignment.cases)  # Made now, so that damage shows now.
+    cases = dict(assignment.cases)  # Made now, so that damage shows now.
+    _restore_required(packed["problems"], cases)
+    return with_cases(assignment, cases)
+
+
+def _restore_required(problems: list[dict[str, Any]], cases: dict[str, Cases]) -> None:
+    """Set which cases must finish. The groups cannot tell, as other cases may have joined them."""
+    for packed in problems:
+        made = cases[packed["name"]]
+        required = {*packed["required"], *made.examples}
+        if not all(type(index) is int and 0 <= index < len(made.calls) for index in required):
+            raise ValueError("it requires a case that it does not hold")
+        if packed["allow_slow"]:
+            cases[packed["name"]] = made._replace(required=sorted(required))
+        _restore_required(packed["helpers"], cases)
 
 
 def _unpack_rules(packed: dict[str, Any]) -> Rules:
@@ -217,7 +259,9 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
         bonus=packed["bonus"],
         one_of=packed["one_of"],
         tolerance=packed["tolerance"],
-        compare=any_order if packed["any_order"] else None,
+        compare=COMPARISONS[packed["compare"]],
+        allow_slow=packed["allow_slow"],
+        steps=packed["steps"],
         cases=calls,
         # With its index as its size, each case stays where the author's `size` put it.
         size=_table_function(range(len(calls)), index_of_case),

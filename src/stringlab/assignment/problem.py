@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -25,6 +26,9 @@ CaseSource: TypeAlias = Callable[[Random], Iterable[Args]] | Iterable[Args]
 """Cases, or a function that takes a seeded Random and gives them."""
 PLACEHOLDER = 42
 """What a function returns in the starter file."""
+_POINTS_TOLERANCE = 5e-7
+"""Shares such as 100/7 do not add up exactly, so sums this close count as equal."""
+_MOST_STEPS = 10**12
 
 
 class Mistake(NamedTuple):
@@ -41,13 +45,27 @@ class Trait(NamedTuple):
     words: str
 
 
-class Group(NamedTuple):
-    """Partial credit: some of a problem's points, for passing all of these cases."""
-
+class _GroupFields(NamedTuple):
     name: str
     points: float
     cases: CaseSource | None = None
     """The group's cases. None stands for the problem's examples."""
+
+
+class Group(_GroupFields):
+    """Partial credit: some of a problem's points, for passing all of these cases."""
+
+    __slots__ = ()
+
+    def __new__(cls, name: str, points: float, cases: CaseSource | None = None) -> "Group":
+        """Check the group as it is made, so that an error has the group's own line."""
+        is_well_formed = isinstance(name, str) and is_amount(points)
+        require(is_well_formed, "a Group takes a name, and then its points")
+        require_writable(name, "a Group's name")
+        if cases is not None:
+            cases = _repeatable(cases)
+            require(cases, empty_group(name))
+        return super().__new__(cls, name, points, cases)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,6 +94,10 @@ class Problem:
     one_of: str = ""
     """Of the problems that share this label, only the best counts."""
     groups: Sequence[Group] = ()
+    allow_slow: bool = True
+    """Whether only the examples and the groups' cases must finish. If not, every case must."""
+    steps: int | None = None
+    """The most steps for a call that must finish. None stands for the usual limit."""
     tolerance: float = 1e-6
     """How far a float may be from the expected one."""
     compare: Callable[..., object] | None = None
@@ -97,7 +119,7 @@ class Problem:
         is_def = inspect.isfunction(inspect.unwrap(self.model))
         require(is_def, f"a problem's model must be a function of your own, not {self.model!r:.40}")
         require_types(self, str, "name", "statement", "one_of", "starter")
-        require_types(self, bool, "bonus")
+        require_types(self, bool, "bonus", "allow_slow")
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             location=callers_location(),
@@ -106,7 +128,7 @@ class Problem:
             examples=checked_tuple(self.examples, object, "examples"),
             cases=_repeatable(self.cases),
             aliases=checked_tuple(self.aliases, str, "aliases"),
-            groups=tuple(map(_checked_group, checked_tuple(self.groups, Group, "groups"))),
+            groups=tuple(Group(*group) for group in checked_tuple(self.groups, Group, "groups")),
             mistakes=checked_tuple(self.mistakes, Mistake, "mistakes"),
             traits=checked_tuple(self.traits, Trait, "traits"),
             helpers=checked_tuple(self.helpers, Problem, "helpers"),
@@ -121,6 +143,10 @@ class Problem:
         for field in "points", "tolerance":
             value = getattr(self, field)
             require(is_amount(value), f"{field} must be a number, 0 or more, not {value!r:.40}")
+        require(
+            self.steps is None or (type(self.steps) is int and 1 <= self.steps <= _MOST_STEPS),
+            f"steps must be an int from 1 to {_MOST_STEPS:,}, not {self.steps!r:.40}",
+        )
         for field in "compare", "valid", "smaller", "size":
             value = getattr(self, field)
             require(value is None or callable(value), f"{field} must be a function")
@@ -138,7 +164,7 @@ class Problem:
     def _check_groups(self) -> None:
         worth = sum(group.points for group in self.groups)
         require(
-            round(worth, 6) <= self.points,
+            worth <= self.points or self.groups_take_all_points,
             f"the groups of {self.name} are worth {worth:g}, more than its {self.points:g} points",
         )
         repeat = first_repeat(group.name for group in self.groups)
@@ -148,6 +174,12 @@ class Problem:
                 group.cases or self.examples,
                 f"a Group without cases stands for the examples; {self.name} has none",
             )
+
+    @property
+    def groups_take_all_points(self) -> bool:
+        """Whether there are groups, and their points add up to the problem's."""
+        worth = sum(group.points for group in self.groups)
+        return bool(self.groups) and math.isclose(worth, self.points, abs_tol=_POINTS_TOLERANCE)
 
     @property
     def place(self) -> tuple[str, int]:
@@ -178,17 +210,16 @@ def not_a_case(value: object) -> str:
     return f"a case is a tuple of arguments, and {shown} is not: for one argument, write ({shown},)"
 
 
+def empty_group(name: str) -> str:
+    """Return the message for a group whose cases came out empty."""
+    return (
+        f"the group {name!r} has no cases, so any answer would earn its points. "
+        "Give it some, or leave out its third argument to mean the examples"
+    )
+
+
 def _repeatable(cases: CaseSource) -> CaseSource:
     """Return the cases in a form that can be read twice, as a generator object cannot."""
     if callable(cases):
         return cases
     return checked_tuple(cases, object, "cases")  # type: ignore[arg-type]
-
-
-def _checked_group(group: Group) -> Group:
-    is_well_formed = isinstance(group.name, str) and is_amount(group.points)
-    require(is_well_formed, "a Group takes a name, and then its points")
-    require_writable(group.name, "a Group's name")
-    if group.cases is None:
-        return group
-    return group._replace(cases=_repeatable(group.cases))
