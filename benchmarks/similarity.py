@@ -1,4 +1,4 @@
-"""The search for alike solutions, on 500 and on 5,000 files with copies planted among them."""
+"""Time the search for alike solutions, on 500 and on 5,000 files with copies planted among them."""
 
 import ast
 import random
@@ -6,10 +6,11 @@ import re
 import time
 
 from stringlab._default import assignment as hw3b
-from stringlab.classroom.fingerprints import Fingerprinter
-from stringlab.classroom.similarity import likenesses
+from stringlab.classroom.learner import Learner
+from stringlab.classroom.row import Row
+from stringlab.classroom.similarity.fingerprints import Fingerprinter
+from stringlab.classroom.similarity.search import find_likenesses
 from stringlab.grading.analysis.outline import Outline
-from stringlab.reports.row import Learner, Row
 
 from .check import CORRECT_SAMPLES
 from .measure import Scorecard
@@ -19,8 +20,9 @@ COPIED_EVERY = 50
 
 
 def make_class(size: int) -> tuple[list[str], set[tuple[int, ...]]]:
-    """The files, and the pairs that are copies. Any other two differ in each graded function."""
-    rng, samples = random.Random(112), [path.read_text() for path in CORRECT_SAMPLES]
+    """Return the files, and the pairs that are copies. Any other two differ throughout."""
+    rng = random.Random(112)
+    samples = [path.read_text() for path in CORRECT_SAMPLES]
     heading = re.compile(rf"^def ({'|'.join(FUNCTIONS)})\(.*\):.*$", re.MULTILINE)
     files = [heading.sub(rf"\g<0>\n    step = {n}", rng.choice(samples)) for n in range(size)]
     pairs: set[tuple[int, ...]] = {(n, n + 1) for n in range(0, size, COPIED_EVERY)}
@@ -30,26 +32,32 @@ def make_class(size: int) -> tuple[list[str], set[tuple[int, ...]]]:
 
 
 def disguised(source: str) -> str:
-    """With other variables' names, no comments and another layout."""
-    nodes = list(ast.walk(tree := ast.parse(source)))
+    """Return the same code with other variables' names, no comments and another layout."""
+    tree = ast.parse(source)
+    nodes = list(ast.walk(tree))
     names = [node for node in nodes if isinstance(node, ast.Name)]
     arguments = [node for node in nodes if isinstance(node, ast.arg)]
-    own = {n.id for n in names if isinstance(n.ctx, ast.Store)} | {a.arg for a in arguments}
+    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    own |= {argument.arg for argument in arguments}
     for name in names:
-        name.id += "2" * (name.id in own)
+        if name.id in own:
+            name.id += "2"
     for argument in arguments:
         argument.arg += "2"
     return ast.unparse(tree)
 
 
 def search(files: list[str], pairs: set[tuple[int, ...]]) -> None:
+    """Search the files, and require that just the planted pairs are found."""
     fingerprinter = Fingerprinter(hw3b)
     outlines = (Outline(source, ast.parse(source)) for source in files)
     rows = [
         Row(Learner(str(n)), f"{n}.py", fingerprints=fingerprinter.of(outline, FUNCTIONS))
         for n, outline in enumerate(outlines)
     ]
-    found = {tuple(int(row.learner.name) for row in each.rows) for each in likenesses(rows, {})}
+    found = set()
+    for likeness in find_likenesses(rows, models={}):
+        found.add(tuple(int(row.learner.name) for row in likeness.rows))
     print(
         f"  {len(found & pairs)} of {len(pairs)} planted pairs found, {len(found - pairs)} others"
     )
@@ -57,15 +65,19 @@ def search(files: list[str], pairs: set[tuple[int, ...]]) -> None:
 
 
 if __name__ == "__main__":
-    card, each = Scorecard(), {}
+    card = Scorecard()
+    seconds_a_file = {}
     for size in 500, 5000:
         files, pairs = make_class(size)
         start = time.process_time()  # Unlike the clock, it leaves out other programs' turns.
         search(files, pairs)
-        each[size] = (time.process_time() - start) / size
-        print(
-            f"  {size:,} files: {each[size] * size:.1f} s of CPU, {each[size] * 1000:.1f} ms a file"
-        )
+        seconds = time.process_time() - start
+        seconds_a_file[size] = seconds / size
+        print(f"  {size:,} files: {seconds:.1f} s of CPU, {seconds / size * 1000:.1f} ms a file")
     # Comparing all pairs would make this 10.
-    card.at_most("time for one file: among 5,000 / among 500", each[5000] / each[500], 1.5)
+    card.at_most(
+        "time for one file: among 5,000 / among 500",
+        seconds_a_file[5000] / seconds_a_file[500],
+        1.5,
+    )
     card.finish()

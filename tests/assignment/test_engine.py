@@ -1,11 +1,11 @@
 from collections import Counter
 
 import pytest
+from stringlab.reports.row import Learner, Row
+from stringlab.reports.summary import Scheme, Summary
 
 from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, Trait, any_order
-from stringlab.reports.row import Learner, Row
-from stringlab.reports.summary import Scheme, Summary
 from tests.helpers import SOLVED, graded
 
 

@@ -6,16 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stringlab._support.errors import InputError
-from stringlab.classroom.handins import LAYOUTS, find_handins
-from stringlab.classroom.marks import Marks
-from stringlab.classroom.pile import Entry, Pile
+from stringlab.classroom.people.marks import Marks
+from stringlab.classroom.submissions.entry import Download, Entry
+from stringlab.classroom.submissions.finding import LAYOUTS, find_submissions
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom import test_gradebook as books
 from tests.classroom.helpers import HALF
 from tests.classroom.test_marks import ROWS
-from tests.classroom.test_platforms import METADATA, PILES
+from tests.classroom.test_platforms import DOWNLOADS, METADATA
 
-PATHS = [path for files, _ in PILES.values() for path in files]
+PATHS = [path for files, _ in DOWNLOADS.values() for path in files]
 PATHS += ["secA/one/hw3b.py", "secA/two.py", "one/hw3b (1).py", "one.zip"]
 PIECES = st.sampled_from([*'_-/.,;"\t\n\r @#%é²٣\0()[|0', "9" * 5000, "_1" * 3000, "LATE", " - "])
 ENCODINGS = st.sampled_from(["utf-8", "utf-16", "utf-16-be", "cp1252"])
@@ -44,10 +44,10 @@ def test_any_names_give_each_file_to_one_learner_or_group(paths, metadata, layou
 
     names = sorted({tuple(filter(None, path.split("/"))) for path in paths} - {()})
     with suppress(InputError):
-        found = find_handins(Pile("class", list(map(entry, names))), hw3b, layout)
-        files = [e.parts for who, e, _ in found.handins if e and who.platform != "gradescope"]
+        found = find_submissions(Download("class", list(map(entry, names))), hw3b, layout)
+        files = [e.parts for who, e, *_ in found.submissions if e and who.platform != "gradescope"]
         assert len(files) == len(set(files))
-        assert all(who.name and (file or note) for who, file, note in found.handins)
+        assert all(who.name and (file or note) for who, file, note, _ in found.submissions)
 
 
 @settings(max_examples=300)
@@ -58,7 +58,7 @@ def test_any_names_give_each_file_to_one_learner_or_group(paths, metadata, layou
 def test_any_gradebook_keeps_its_bytes_when_there_is_nothing_to_fill(text, encoding):
     data = text.encode(encoding, "replace")
     with suppress(InputError):
-        books.draw(data, [books.row("Learner One", "1001", "canvas"), books.row("one")])
+        books.fill(data, [books.row("Learner One", "1001", "canvas"), books.row("one")])
         book = books.Gradebook(books.Roster(data, "r.csv"), books.SCHEME, None)
         assert book.filled({})[0] == data or book.description.endswith("added")
 
@@ -67,5 +67,5 @@ def test_any_gradebook_keeps_its_bytes_when_there_is_nothing_to_fill(text, encod
 @given(damaged([MARKS]), ENCODINGS)
 def test_any_marks_give_grades_of_0_or_more(text, encoding):
     with suppress(InputError):
-        rows, _ = Marks(text.encode(encoding, "replace"), "m.csv", books.SCHEME).applied(ROWS)
+        rows, _ = Marks(text.encode(encoding, "replace"), "m.csv", books.SCHEME).apply(ROWS)
         assert all(0 <= row.final < 1e10 for row in rows)

@@ -5,13 +5,14 @@ import codecs
 import pytest
 
 from stringlab._support.errors import InputError
-from stringlab.classroom.drawing import Drawing
-from stringlab.classroom.gradebook import Gradebook
-from stringlab.classroom.results import Results
-from stringlab.classroom.roster import Roster
+from stringlab.classroom.learner import Learner
+from stringlab.classroom.people.gradebook import Gradebook
+from stringlab.classroom.people.roster import Roster
+from stringlab.classroom.results.model import Results
+from stringlab.classroom.results.rendering import render_results
+from stringlab.classroom.row import Carried, Row, Scores
+from stringlab.classroom.scheme import Scheme
 from stringlab.hw3b import assignment as hw3b
-from stringlab.reports.row import Carried, Learner, Row, Scores
-from stringlab.reports.summary import Scheme
 
 SCHEME = Scheme.of(hw3b)
 # In each, <1> and <2> stand for the two cells to fill.
@@ -47,12 +48,12 @@ def row(name, id_="", platform="", score=30.0, **details):
     return Row(Learner(name, id_, platform, **details), carried=Carried(scores, "", ""))
 
 
-def draw(data, rows, column=None):
+def fill(data, rows, column=None):
     book = Gradebook(
         Roster(data.encode() if isinstance(data, str) else data, "r.csv"), SCHEME, column
     )
-    drawing = Drawing(Results(SCHEME, rows), book)
-    return dict(drawing.files())["gradebook.csv"], drawing
+    summary, files = render_results(Results(SCHEME, rows), book, marks=None)
+    return dict(files)["gradebook.csv"], summary
 
 
 def filled(text, first="", second=""):
@@ -89,22 +90,22 @@ def filled(text, first="", second=""):
     ],
 )
 def test_one_column_is_filled_and_no_other_byte_changes(text, first, second, bom, encoding):
-    book, drawing = draw(
+    book, summary = fill(
         bom + filled(text).encode(encoding), [row(*first), row(*second, score=0.5)]
     )
     assert book == bom + filled(text, "30", "0.5").encode(encoding)
-    assert drawing.notices == []
+    assert summary.notices == []
 
 
 def test_canvas_columns_may_have_been_moved():
     text = "Homework 3b (77),Section,ID,Student\n30.00,,,Points Possible\n<1>,A,1001,L One\n"
-    book, drawing = draw(filled(text), [row("onel", "1001", "canvas")])
-    assert (book.decode(), len(drawing.rows)) == (filled(text, "30"), 1)
+    book, summary = fill(filled(text), [row("onel", "1001", "canvas")])
+    assert (book.decode(), len(summary.rows)) == (filled(text, "30"), 1)
 
 
 def test_a_file_from_a_german_spreadsheet_gets_decimal_commas():
     text = "Student;ID;Section;Quiz (1);Homework 3b (77)\nOne, Learner;1001;A;1,5;<1>\n"
-    book, _ = draw(filled(text), [row("onelearner", "1001", "canvas", 30.5)])
+    book, _ = fill(filled(text), [row("onelearner", "1001", "canvas", 30.5)])
     assert book.decode() == filled(text, "30,5")
 
 
@@ -119,20 +120,20 @@ def test_a_file_from_a_german_spreadsheet_gets_decimal_commas():
     ],
 )
 def test_a_plain_list_gains_a_column(text, expected):
-    assert draw(text, [row("one")])[0].decode() == expected
+    assert fill(text, [row("one")])[0].decode() == expected
 
 
 def test_the_missing_get_a_row_and_strangers_a_notice():
     rows = [row("onelearner", "1001", "canvas"), row("threelearner", "9999", "canvas")]
-    book, drawing = draw(filled(CANVAS), rows)
+    book, summary = fill(filled(CANVAS), rows)
     assert book.decode() == filled(CANVAS, "30")
-    assert {r.learner.id: (r.learner.section, r.final, r.note[:25]) for r in drawing.rows} == {
+    assert {r.learner.id: (r.learner.section, r.final, r.note[:25]) for r in summary.rows} == {
         "1001": ("A", 30, ""),
         "1002": ("B", None, "Not graded: handed in not"),
         "1003": ("B", None, "Not graded: handed in not"),
         "9999": ("", 30, "Matches nobody on the ros"),
     }
-    assert "threelearner (9999)" in drawing.notices[0]
+    assert "threelearner (9999)" in summary.notices[0]
 
 
 @pytest.mark.parametrize(
@@ -140,39 +141,39 @@ def test_the_missing_get_a_row_and_strangers_a_notice():
     [
         [row("Learner One")],
         [row("Learner One", "1001", "moodle")],
-        [row("one", place="A/one"), row("one", place="B/one")],
+        [row("one", location="A/one"), row("one", location="B/one")],
     ],
 )
 def test_where_it_is_unsure_who_someone_is_nothing_is_filled(rows):
-    book, drawing = draw(filled(CANVAS), rows)
+    book, summary = fill(filled(CANVAS), rows)
     assert book.decode() == filled(CANVAS)
-    assert "could not be matched" in drawing.notices[0]
+    assert "could not be matched" in summary.notices[0]
     assert (
         "handed in nothing"
-        not in next(r for r in drawing.rows if r.learner.id == "1001" and r.is_missing).note
+        not in next(r for r in summary.rows if r.learner.id == "1001" and r.is_missing).note
     )
 
 
 def test_a_namesake_with_another_email_is_someone_else():
     text = "name,email,Homework 3b\nLearner One,one@x.edu,\n"
-    assert draw(text, [row("Learner One", "one2@x.edu", "gradescope")])[0].decode() == text
+    assert fill(text, [row("Learner One", "one2@x.edu", "gradescope")])[0].decode() == text
 
 
 def test_a_number_that_agrees_by_chance_matches_nobody():
-    book, _ = draw(filled(BRIGHTSPACE), [row("Learner Nine", "20002", "brightspace")])
+    book, _ = fill(filled(BRIGHTSPACE), [row("Learner Nine", "20002", "brightspace")])
     assert book.decode() == filled(BRIGHTSPACE)
 
 
 def test_the_missing_join_their_sections_folder():
-    _, drawing = draw(filled(CANVAS), [row("a", "1002", "canvas", section="secB")])
-    assert [each.learner.section for each in drawing.rows] == ["A", "secB", "secB"]
+    _, summary = fill(filled(CANVAS), [row("a", "1002", "canvas", section="secB")])
+    assert [each.learner.section for each in summary.rows] == ["A", "secB", "secB"]
 
 
 def test_an_excused_learner_stays_excused_and_a_changed_grade_is_told():
     rows = [row("a", "1001", "canvas"), row("b", "1002", "canvas")]
-    book, drawing = draw(filled(CANVAS, "EX", "12"), rows)
+    book, summary = fill(filled(CANVAS, "EX", "12"), rows)
     assert book.decode() == filled(CANVAS, "EX", "30")
-    assert ["excused" in drawing.notices[0], "(1002)" in drawing.notices[1]] == [True, True]
+    assert ["excused" in summary.notices[0], "(1002)" in summary.notices[1]] == [True, True]
 
 
 @pytest.mark.parametrize("text", [MOODLE, GERMAN_MOODLE])
@@ -181,13 +182,13 @@ def test_an_excused_learner_stays_excused_and_a_changed_grade_is_told():
 )
 def test_moodle_takes_no_more_than_its_maximum(text, most, cell, words):
     text = text.replace("33.00", most)
-    book, drawing = draw(filled(text), [row("Learner One", "7001", "moodle", 33)])
-    assert (book.decode(), drawing.rows[0].final) == (filled(text, cell), 33)
-    assert words in drawing.notices[0]
+    book, summary = fill(filled(text), [row("Learner One", "7001", "moodle", 33)])
+    assert (book.decode(), summary.rows[0].final) == (filled(text, cell), 33)
+    assert words in summary.notices[0]
 
 
 def test_a_line_of_totals_is_no_learner():
-    assert len(draw(filled(MOODLE) + "\nTotal,,,0\n", [])[1].rows) == 2
+    assert len(fill(filled(MOODLE) + "\nTotal,,,0\n", [])[1].rows) == 2
 
 
 def test_names_that_differ_in_a_vowel_sign_are_two():
@@ -195,8 +196,8 @@ def test_names_that_differ_in_a_vowel_sign_are_two():
 
 
 def test_moodles_worksheet_says_who_was_late():
-    _, drawing = draw(filled(MOODLE), [row("a", "7001", "moodle"), row("b", "7002", "moodle")])
-    assert [r.learner.late for r in drawing.rows] == [False, True]
+    _, summary = fill(filled(MOODLE), [row("a", "7001", "moodle"), row("b", "7002", "moodle")])
+    assert [r.learner.late for r in summary.rows] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -206,8 +207,8 @@ def test_a_column_is_never_guessed(title, words):
     text = CANVAS.replace("Homework 3b (77)", title)
     text = text.replace("3a", "3b") if words == "several" else text
     with pytest.raises(InputError, match=f"{words}.*--column"):
-        draw(filled(text), [])
-    assert draw(filled(text), [row("a", "1001", "canvas")], title)[0].decode() == filled(text, "30")
+        fill(filled(text), [])
+    assert fill(filled(text), [row("a", "1001", "canvas")], title)[0].decode() == filled(text, "30")
 
 
 @pytest.mark.parametrize(
@@ -222,4 +223,4 @@ def test_a_column_is_never_guessed(title, words):
 )
 def test_what_cannot_be_used_is_refused(data, column, words):
     with pytest.raises(InputError, match=words):
-        draw(data, [], column)
+        fill(data, [], column)

@@ -1,7 +1,7 @@
 import pytest
 
 from stringlab._support.errors import InputError
-from stringlab.classroom.marks import Marks, blank_marks
+from stringlab.classroom.people.marks import Marks, blank_marks
 from tests.classroom.test_gradebook import SCHEME, row
 
 ROWS = [
@@ -12,7 +12,7 @@ ROWS = [
 
 
 def applied(text):
-    rows, notices = Marks(text.encode(), "marks.csv", SCHEME).applied(ROWS)
+    rows, notices = Marks(text.encode(), "marks.csv", SCHEME).apply(ROWS)
     return [each.final for each in rows], notices
 
 

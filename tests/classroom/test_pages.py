@@ -14,20 +14,20 @@ MARKUP = "<img src=x onerror=alert(1)>"
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    pile = folder / "class"
-    pile.mkdir()
+    download = folder / "class"
+    download.mkdir()
     for name in "a.py", "b.py":
-        shutil.copy(ROOT / "examples/hw3b.py", pile / name)
-    (pile / ("long" * 30 + ".py")).write_text(SOLVED)
-    (pile / "essay.pdf").write_text("")
-    (pile / f"{MARKUP} é#%.py").write_text(
+        shutil.copy(ROOT / "examples/hw3b.py", download / name)
+    (download / ("long" * 30 + ".py")).write_text(SOLVED)
+    (download / "essay.pdf").write_text("")
+    (download / f"{MARKUP} é#%.py").write_text(
         f"def funDecode1(m): return '{MARKUP}' * 9\ndef funDecode2(m): raise OSError('{MARKUP}')"
     )
-    shutil.copy(ROOT / "examples/class/uses_a_list.py", pile / "c.py")
+    shutil.copy(ROOT / "examples/class/uses_a_list.py", download / "c.py")
     (folder / "list.csv").write_text(f"name,section\na,A\nb,{MARKUP}\nc,A\nessay,A\nz,A\n")
     (folder / "marks.csv").write_text(f"learner,override,comment\nb,9,{MARKUP}\n")
     flags = ["--roster", folder / "list.csv", "--marks", folder / "marks.csv"]
-    subprocess.run([*COMMAND, "grade", pile, "--out", folder / "out", *flags], check=True)
+    subprocess.run([*COMMAND, "grade", download, "--out", folder / "out", *flags], check=True)
     return folder / "out"
 
 

@@ -3,9 +3,10 @@
 import pytest
 
 from stringlab._support.errors import InputError
-from stringlab.classroom import pile
-from stringlab.classroom.handins import find_handins
-from stringlab.classroom.pile import Pile, open_pile
+from stringlab.classroom.submissions import zips
+from stringlab.classroom.submissions.download import open_entries
+from stringlab.classroom.submissions.entry import Download
+from stringlab.classroom.submissions.finding import find_submissions
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import RIGHT, STARTER, WRONG, write_class, zipped
 
@@ -30,7 +31,7 @@ submission_4403:
     :sid:
     :email: three@example.edu
 """
-PILES = {
+DOWNLOADS = {
     "Canvas": (
         {
             "onelearner_1001_50001_hw3b.py": RIGHT,
@@ -124,27 +125,27 @@ def find(tmp_path):
             (tmp_path / name).write_bytes(zipped(files))
         else:
             write_class(tmp_path / name, files)
-        with open_pile(tmp_path / name) as entries:
-            found = find_handins(Pile(name, entries), hw3b, layout)
+        with open_entries(tmp_path / name) as entries:
+            found = find_submissions(Download(name, entries), hw3b, layout)
             texts = {
                 who.id or "/".join(filter(None, [who.section, who.name])): e and e.read().decode()
-                for who, e, _ in found.handins
+                for who, e, *_ in found.submissions
             }
-        assert len(texts) == len(found.handins)
+        assert len(texts) == len(found.submissions)
         return found, texts
 
     return find_in
 
 
 @pytest.mark.parametrize(("name", "wrapper"), [("c", ""), ("c.zip", ""), ("c.zip", "My files/x/")])
-@pytest.mark.parametrize("platform", PILES)
+@pytest.mark.parametrize("platform", DOWNLOADS)
 def test_a_download_gives_each_learner_their_last_work(find, platform, name, wrapper):
-    files, expected = PILES[platform]
+    files, expected = DOWNLOADS[platform]
     found, texts = find({wrapper + path: text for path, text in files.items()}, name=name)
-    assert (found.layout, texts) == (f"a download from {platform}", expected)
+    assert (found.description, texts) == (f"a download from {platform}", expected)
     assert found.skipped == []
-    assert all(handin.entry or handin.note for handin in found.handins)
-    assert not any(h.learner.doubt or h.learner.section for h in found.handins)
+    assert all(submission.entry or submission.note for submission in found.submissions)
+    assert not any(h.learner.doubt or h.learner.section for h in found.submissions)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +163,7 @@ def test_a_lone_learner(find, path, id_):
     assert find({path: RIGHT})[1] == {id_: RIGHT}
 
 
-def test_github_classrooms_own_folder_may_be_the_pile(find):
+def test_github_classrooms_own_folder_may_be_the_download(find):
     assert find({"a3-one/hw3b.py": RIGHT}, name="a3-submissions")[1] == {"one": RIGHT}
 
 
@@ -176,7 +177,7 @@ def test_sections_of_a_platform_and_a_file_added_by_hand(find):
         }
     )
     assert texts == {"1001": RIGHT, "1002": WRONG, "1003": RIGHT, "secA/emailed": WRONG}
-    assert [(h.learner.name, h.learner.section, h.learner.late) for h in found.handins] == [
+    assert [(h.learner.name, h.learner.section, h.learner.late) for h in found.submissions] == [
         ("emailed", "secA", False),
         ("one", "secA", False),
         ("three", "secB", False),
@@ -245,20 +246,20 @@ def test_nobody_gets_anothers_work(find, files, expected):
 def test_an_ambiguous_folder_names_the_flag_that_settles_it(find, layout, expected):
     found, texts = find({"a/hw3b.py": RIGHT, "tutor/b_hw3b.py": WRONG, "tutor/c.py": RIGHT}, layout)
     assert texts == expected
-    assert ("--layout sections" in found.handins[1].note) == (layout is None)
+    assert ("--layout sections" in found.submissions[1].note) == (layout is None)
 
 
 @pytest.mark.parametrize("layout", [None, "files"])
 def test_files_that_name_nobody_are_said_to(find, layout):
     found, texts = find({"Homework 3b/hw3b.py": RIGHT, "Homework 3b/hw3b(1).py": WRONG}, layout)
     assert texts == {"hw3b": RIGHT, "hw3b(1)": WRONG}
-    assert {"--layout files" in h.learner.doubt for h in found.handins} == {layout is None}
+    assert {"--layout files" in h.learner.doubt for h in found.submissions} == {layout is None}
 
 
 def test_gradescope_without_its_metadata_names_nobody(find):
     found, texts = find({f"assignment_7_export/submission_{n}/hw3b.py": RIGHT for n in (1, 2)})
     assert list(texts) == ["submission_1", "submission_2"]
-    assert "submission_metadata.yml" in found.handins[0].learner.doubt
+    assert "submission_metadata.yml" in found.submissions[0].learner.doubt
 
 
 @pytest.mark.parametrize("text", ["a: [", "[" * 200_000], ids=["open", "deep"])
@@ -273,9 +274,9 @@ def test_a_platform_that_is_named_must_be_there(find):
 
 
 def test_a_bad_zip_costs_only_its_own_learner(find, monkeypatch):
-    monkeypatch.setattr(pile, "UNPACKED_LIMIT", 2 * len(RIGHT) - 1)
+    monkeypatch.setattr(zips, "UNPACKED_LIMIT", 2 * len(RIGHT) - 1)
     good = zipped({"hw3b.py": RIGHT})
     found, texts = find({"a.zip": good, "b.zip": good, "c.zip": good[:-30], "d.py": WRONG})
     assert texts == {"a": RIGHT, "b": None, "c": None, "d": WRONG}
-    assert "past its limits" in found.handins[1].note
-    assert "damaged zip" in found.handins[2].note
+    assert "past their limits" in found.submissions[1].note
+    assert "damaged zip" in found.submissions[2].note

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
-from stringlab.classroom import marking
+from stringlab.classroom import batch
 from tests.classroom.helpers import HALF, RIGHT, WRONG, column, read_grades, snapshot, write_class
 from tests.classroom.test_gradebook import CANVAS, filled
 from tests.helpers import ROOT
@@ -47,7 +47,7 @@ def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
     first = snapshot(out)
     (tmp_path / "export.csv").unlink()
     with monkeypatch.context() as patch:
-        patch.delattr(marking, "grade_all")
+        patch.delattr(batch, "grade_all")
         grade()
         assert snapshot(out) == first
         marks = "id,style,override,comment\n1001,2.5,,<b>Tidy</b>\n1003,,7,\n"

@@ -13,7 +13,9 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
-from stringlab.classroom import output, swap, workers
+from stringlab.classroom import workers
+from stringlab.classroom.results import swap
+from stringlab.classroom.results.folder import ResultsFolder
 from tests.classroom.helpers import WRONG, read_grades, write_class
 from tests.classroom.test_grade import HANGS, wait_for_the_quick_one
 from tests.helpers import COMMAND, DECODER, ROOT, eventually, on_linux, processes_in
@@ -46,10 +48,10 @@ def test_a_submission_named_as_a_module_is_only_a_submission(tmp_path, way):
     names = "math re struct signal pickle json threading subprocess sitecustomize click".split()
     escape = f"open({str(tmp_path / 'escaped')!r}, 'a').write(__name__ + ' ')\n"
     marker = "if __name__ != 'homework':\n    " + escape
-    write_class(tmp_path / "pile", {f"{name}.py": marker + DECODER for name in names})
+    write_class(tmp_path / "download", {f"{name}.py": marker + DECODER for name in names})
     script = [sys.executable, "-I", "-c", "from stringlab.cli import main; main()"]
     command = [*(COMMAND if way == "module" else script), "grade", ".", "--out", "../out"]
-    subprocess.run(command, cwd=tmp_path / "pile", check=True, capture_output=True)
+    subprocess.run(command, cwd=tmp_path / "download", check=True, capture_output=True)
     assert not (tmp_path / "escaped").exists()
     assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["0.5"] * len(names)
 
@@ -79,7 +81,7 @@ def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(run, tmp_pat
         pathlib.Path.replace = move
         runpy.run_path({swap.__file__!r}, run_name='__main__')
     """)
-    program = "from stringlab.classroom import swap; swap.__file__ = 'mover.py'\n"
+    program = "from stringlab.classroom.results import swap; swap.__file__ = 'mover.py'\n"
     program += "from stringlab.cli import main; main()"
     command = [sys.executable, "-c", program, "grade", "class", "--out", "out"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == -9
@@ -87,7 +89,8 @@ def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(run, tmp_pat
     assert left.items() <= old.items() or left.items() <= new.items()
     assert Path("grades.csv") not in left or left in (old, new)
     [work] = (tmp_path / "out").glob(".draft-*")
-    output._settle(work)
+    with ResultsFolder(tmp_path / "out"):
+        pass
     assert (visible(tmp_path / "out"), work.exists()) == (new, False)
 
 
@@ -106,7 +109,7 @@ def test_a_signal_during_the_swap_leaves_the_new_run_whole(tmp_path, two_runs, s
         pathlib.Path.replace = move
         runpy.run_path({swap.__file__!r}, run_name='__main__')
     """)
-    program = "from stringlab.classroom import swap; swap.__file__ = 'mover.py'\n"
+    program = "from stringlab.classroom.results import swap; swap.__file__ = 'mover.py'\n"
     program += "from stringlab.cli import main; main()"
     command = [sys.executable, "-c", program, "grade", "class", "--out", "out"]
     assert subprocess.run(
@@ -178,7 +181,7 @@ def test_a_stray_value_error_is_not_called_bad_input(monkeypatch, capsys):
     assert "a fault in stringlab itself" in capsys.readouterr().err
 
 
-def test_an_output_folder_in_the_pile_neither_adds_nor_drops_a_learner(run, tmp_path):
+def test_an_output_folder_in_the_download_neither_adds_nor_drops_a_learner(run, tmp_path):
     write_class(tmp_path / "in", {"a.py": DECODER})
     write_class(tmp_path / "in/b", {"hw3b.py": DECODER})
     for _ in range(2):

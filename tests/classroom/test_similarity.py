@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from stringlab.classroom.fingerprints import Fingerprinter
+from stringlab.classroom.similarity.fingerprints import Fingerprinter
 from stringlab.grading.submission import parse
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, RIGHT, column, write_class

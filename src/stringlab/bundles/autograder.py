@@ -1,4 +1,4 @@
-"""What runs on a platform. It needs only the standard library.
+"""Grade one submission on Autolab or Gradescope. This needs only the standard library.
 
 A learner's own mistake always gets a result. A fault of ours or of the machine gets none, so that
 the platform shows an error, and records no 0.
@@ -15,8 +15,8 @@ from .._support.files import write_whole
 from .._support.text import printable, reason
 from ..assignment import Assignment
 from ..assignment.loading import Source
-from ..classroom.choosing import Chooser
-from ..classroom.pile import open_pile
+from ..classroom.submissions.choosing import Chooser
+from ..classroom.submissions.download import open_entries
 from ..grading import Report
 from ..grading.grader import grade
 from ..reports.autolab import autolab_output
@@ -26,31 +26,49 @@ from ..running.confinement import Confinement
 from ..running.limits import Limits
 from ..running.process import ChildProcess
 
-SETTINGS, SETTINGS_VERSION = "settings.json", 1
+SETTINGS = "settings.json"
+SETTINGS_VERSION = 1
 # A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.
-_AUTOLAB = Limits(file_seconds=165)
-_GRADESCOPE = Limits(file_seconds=570, memory_bytes=384 * 2**20)
+_AUTOLAB_LIMITS = Limits(file_seconds=165)
+_GRADESCOPE_LIMITS = Limits(file_seconds=570, memory_bytes=384 * 2**20)
 _NOBODY = 65534
+"""The id of the user `nobody`."""
+_AUTOLABS_FILES = "Makefile", "autograde.tar"
+"""What Autolab puts beside the learner's file."""
 
 
 def main(bundle: Path, platform: str) -> int:
-    """`platform` is autolab or gradescope; any other word only loads the assignment."""
+    """Grade the submission, give the platform its result, and return the exit status.
+
+    `platform` is autolab or gradescope. Any other word only loads the assignment, as a trial.
+    """
     try:
         settings = json.loads((bundle / SETTINGS).read_text())
         name = settings["assignment"]
         assignment = Source(name, (bundle / name).read_bytes(), settings["seed"]).load()
         if platform == "autolab":
-            result = _grade_folder(assignment, Path(), Confinement(), _AUTOLAB, leave_out=bundle)
-            sys.stdout.buffer.write(autolab_output(result, settings["names"]).encode())
+            _run_on_autolab(assignment, bundle, settings["names"])
         elif platform == "gradescope":
-            confinement = Confinement(user=_NOBODY if os.geteuid() == 0 else None)
-            result = _grade_folder(assignment, Path("submission"), confinement, _GRADESCOPE)
-            write_whole(Path("results/results.json"), gradescope_results(result).encode())
+            _run_on_gradescope(assignment)
     except Exception as error:
         cause = reason(error) if isinstance(error, InputError | OSError) else own_fault(error)
         print(printable(cause), file=sys.stderr)
         return 1
     return 0
+
+
+def _run_on_autolab(assignment: Assignment, bundle: Path, problem_names: dict[str, str]) -> None:
+    """Grade the file in the current folder, and print the scores."""
+    result = _grade_folder(assignment, Path(), Confinement(), _AUTOLAB_LIMITS, leave_out=bundle)
+    sys.stdout.buffer.write(autolab_output(result, problem_names).encode())
+
+
+def _run_on_gradescope(assignment: Assignment) -> None:
+    """Grade the file in submission/, and write results/results.json."""
+    # Gradescope starts us as root, and the learner's code must not run so.
+    confinement = Confinement(user=_NOBODY if os.geteuid() == 0 else None)
+    result = _grade_folder(assignment, Path("submission"), confinement, _GRADESCOPE_LIMITS)
+    write_whole(Path("results/results.json"), gradescope_results(result).encode())
 
 
 def _grade_folder(
@@ -60,15 +78,16 @@ def _grade_folder(
     limits: Limits,
     leave_out: Path | None = None,
 ) -> Report | NotGraded:
+    """Find the homework among a learner's files, and grade it."""
     try:
-        with open_pile(folder, leave_out) as entries:
-            files = [e for e in entries if e.read and e.path not in ("Makefile", "autograde.tar")]
+        with open_entries(folder, leave_out) as entries:
+            files = [entry for entry in entries if entry.read and entry.path not in _AUTOLABS_FILES]
             # The learner was asked for this name, and sees at once which file was graded.
             named = [entry for entry in files if entry.path == assignment.file]
             entry, note = Chooser(assignment).choose(named or files)
             if not (entry and entry.read):
                 return NotGraded(f"{note}. Hand in one file, named {assignment.file}")
-            back = partial(ChildProcess, confinement)
-            return grade(assignment, entry.name, entry.read(), back, limits)
+            start_backend = partial(ChildProcess, confinement)
+            return grade(assignment, entry.name, entry.read(), start_backend, limits)
     except InputError as refusal:
         return NotGraded(str(refusal))

@@ -1,4 +1,4 @@
-"""A table as a platform or a spreadsheet saved it. Filling a cell changes no other byte."""
+"""Read a table as a platform or a spreadsheet saved it. Filling a cell changes no other byte."""
 
 import codecs
 import re
@@ -15,17 +15,25 @@ SIZE_LIMIT = 20_000_000
 _MOST_CELLS = 2_000_000
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 50
+"""How many lines are looked at to find the delimiter and the header."""
 _BOMS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # .xlsx and .xls
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+_DECLARED_DELIMITER = re.compile(r'"?sep=([^\r\n"])"?[\r\n]')
+"""Excel's first line, as in sep=;"""
+_DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:0{3})?")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?0?[0-3])?")
+_AMBIGUOUS_NUMBER = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 class Line(NamedTuple):
+    """One line of a table."""
+
     number: int
     cells: list[str]
     """Without quotes, or spaces at their ends."""
@@ -33,118 +41,174 @@ class Line(NamedTuple):
     """Where each cell lies in the text."""
 
     def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+        """Return the cell in a column, or "" if the line has no such column."""
+        if column is None or column >= len(self.cells):
+            return ""
+        return self.cells[column]
 
 
 class Table:
-    """`is_header` finds the header, above which there may be a title. A bare list has none."""
+    """A table of text, with its delimiter, encoding and header worked out.
 
-    def __init__(self, data: bytes, name: str, is_header: Callable[[list[Line]], object]) -> None:
+    `is_header` is given a line and those below it. Lines above the header, such as a title, are
+    passed over. A bare list has no header.
+    """
+
+    def __init__(self, data: bytes, name: str, is_header: Callable[[list[Line]], bool]) -> None:
         self.name = name
-        self._bom, self._encoding, self._text = _decoded(data, name)
-        declared = re.match(r'"?sep=([^\r\n"])"?[\r\n]', self._text)
+        self._bom, self._encoding, self._text = _decode(data, name)
+        declared = _DECLARED_DELIMITER.match(self._text)
         self._delimiter = declared[1] if declared else max(_DELIMITERS, key=self._fit)
         lines = [line for line in self._lines(self._delimiter) if any(line.cells)]
-        lines = lines[bool(declared) :]
-        starts = range(min(len(lines), _SAMPLE_LINES))
-        top = next((n for n in starts if is_header(lines[n : n + _SAMPLE_LINES])), None)
-        self.header = None if top is None else lines[top]
-        self.body = lines if top is None else lines[top + 1 :]
-        for line in self.body if self.header else ():
-            if any(line.cells[len(self.titles) :]):
-                raise self.error(line, "it has more cells than the header: is a quote missing?")
+        if declared:
+            lines = lines[1:]
+        self.header, self.body = _split_at_header(lines, is_header)
+        if self.header:
+            for line in self.body:
+                if any(line.cells[len(self.titles) :]):
+                    raise self.error(line, "it has more cells than the header: is a quote missing?")
 
     @property
     def titles(self) -> list[str]:
+        """The cells of the header, if there is one."""
         return self.header.cells if self.header else []
 
-    def error(self, line: Line, words: str) -> InputError:
-        return InputError(f"{self.name}, line {line.number}: {words}")
+    @property
+    def lines(self) -> list[Line]:
+        """The header, if there is one, and the body."""
+        return [self.header, *self.body] if self.header else self.body
 
     @property
     def decimal_sign(self) -> str:
-        cells = (cell for line in self.body for cell in line.cells)
-        matches = filter(None, map(re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:0{3})?").fullmatch, cells))
-        signs = Counter(match[1] for match in matches)
-        return max(signs, key=signs.__getitem__, default="," if self._delimiter == ";" else ".")
+        """The point or comma that the table's numbers use."""
+        signs: Counter[str] = Counter()
+        for line in self.body:
+            for cell in line.cells:
+                if decimal := _DECIMAL.fullmatch(cell):
+                    signs[decimal[1]] += 1
+        if signs:
+            return signs.most_common(1)[0][0]
+        # Spreadsheets use semicolons where the comma is the decimal sign.
+        return "," if self._delimiter == ";" else "."
+
+    def error(self, line: Line, words: str) -> InputError:
+        """Return an error that names this file and line."""
+        return InputError(f"{self.name}, line {line.number}: {words}")
 
     def filled(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The same file, with these values in one column. They are keyed by line number."""
-        pieces, done = [], 0
-        for line in filter(None, [self.header, *self.body]):
-            if (value := values.get(line.number)) is None:
-                continue
-            start, end = line.spans[min(column, len(line.spans) - 1)]
-            is_quoted = self._text[start:end].startswith('"')
-            if is_quoted or self._delimiter in value or '"' in value:
-                value = '"' + value.replace('"', '""') + '"'
-            if column >= len(line.spans):
-                start, value = end, self._delimiter * (column - len(line.spans) + 1) + value
-            pieces += [self._text[done:start], value]
-            done = end
-        return self._bom + "".join([*pieces, self._text[done:]]).encode(self._encoding, "replace")
+        """Return the same file with new values in one column. `values` is keyed by line number."""
+        pieces = []
+        copied_to = 0
+        for line in self.lines:
+            if line.number in values:
+                start, end, text = self._replacement(line, column, values[line.number])
+                pieces += [self._text[copied_to:start], text]
+                copied_to = end
+        pieces.append(self._text[copied_to:])
+        return self._bom + "".join(pieces).encode(self._encoding, "replace")
+
+    def _replacement(self, line: Line, column: int, value: str) -> tuple[int, int, str]:
+        """Return the start and end of the text to replace, and what to write there."""
+        last_column = len(line.spans) - 1
+        start, end = line.spans[min(column, last_column)]
+        was_quoted = self._text[start:end].startswith('"')
+        if was_quoted or self._delimiter in value or '"' in value:
+            value = '"' + value.replace('"', '""') + '"'
+        if column > last_column:
+            return end, end, self._delimiter * (column - last_column) + value
+        return start, end, value
 
     def _fit(self, delimiter: str) -> tuple[int, int, bool]:
-        """The right delimiter cuts most lines into as many cells."""
-        widths: Counter[int] = Counter()
-        with suppress(InputError):
+        """Rank a delimiter. The right one cuts the most lines into the same number of cells."""
+        lines_by_width: Counter[int] = Counter()
+        with suppress(InputError):  # The wrong delimiter may make a quote seem unclosed.
             for line in islice(self._lines(delimiter), _SAMPLE_LINES):
-                widths[len(line.cells)] += len(line.cells) > 1
-        count, width = max(((n, width) for width, n in widths.items() if n), default=(0, 0))
-        return count, width, not count and delimiter == ","
+                if len(line.cells) > 1:
+                    lines_by_width[len(line.cells)] += 1
+        if not lines_by_width:
+            return 0, 0, delimiter == ","  # A table of one column gains a second after a comma.
+        count, width = max((count, width) for width, count in lines_by_width.items())
+        return count, width, False
 
     def _lines(self, delimiter: str) -> Iterator[Line]:
+        """Cut the text into lines and cells."""
         # The csv module cannot say where a cell lies, nor whether it was quoted.
         sign = re.escape(delimiter)
-        pattern = re.compile(rf'( *"([^"]*(?:""[^"]*)*)" *|[^{sign}\r\n]*)({sign}|\r\n?|\n|\Z)')
-        line, number = Line(1, [], []), 1
+        quoted_cell = r' *"([^"]*(?:""[^"]*)*)" *'
+        bare_cell = rf"[^{sign}\r\n]*"
+        pattern = re.compile(rf"({quoted_cell}|{bare_cell})({sign}|\r\n?|\n|\Z)")
+        number = 1
+        line = Line(number, [], [])
         for count, match in enumerate(pattern.finditer(self._text)):
-            raw, quoted, ending = match.groups()
+            raw, within_quotes, ending = match.groups()
             if count > _MOST_CELLS:
                 raise InputError(f"{self.name} has more than the limit of {_MOST_CELLS:,} cells")
-            if quoted is None and raw.startswith('"') and raw.count('"') % 2:
+            if within_quotes is not None:
+                cell = within_quotes.replace('""', '"')
+            elif raw.startswith('"') and raw.count('"') % 2:
                 raise self.error(line, "a quote is never closed")
-            line.cells.append(_tidy(raw if quoted is None else quoted.replace('""', '"')))
+            else:
+                cell = raw
+            line.cells.append(_tidy(cell))
             line.spans.append(match.span(1))
             number += raw.count("\n")
             if ending != delimiter:
                 yield line
-                line = Line(number := number + 1, [], [])
+                number += 1
+                line = Line(number, [], [])
 
 
-def folded_text(title: str) -> str:
-    """A title without what varies between its spellings."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", title))
-    # Only accents go: in other scripts a mark may be a vowel.
-    return "".join(c for c in bare if unicodedata.category(c)[0] in "LMN").casefold()
+def folded_text(text: str) -> str:
+    """Return a title or a name without case, accents, spaces and punctuation."""
+    # Only accents go: in other scripts a combining mark may be a vowel.
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    kept = [character for character in unaccented if unicodedata.category(character)[0] in "LMN"]
+    return "".join(kept).casefold()
 
 
 def column_of(titles: list[str], *names: str) -> int | None:
-    """The column of the first of these names that is there."""
-    keys = list(map(folded_text, titles))
-    return next((keys.index(key) for key in map(folded_text, names) if key in keys), None)
+    """Return the column of the first of these names that is among the titles, however spelt."""
+    folded_titles = [folded_text(title) for title in titles]
+    for name in map(folded_text, names):
+        if name in folded_titles:
+            return folded_titles.index(name)
+    return None
 
 
 def number_in(cell: str) -> float | None:
-    """With a decimal point or comma. 1,000 may be one or a thousand, so it is neither."""
-    text = re.sub("^[−–]", "-", unicodedata.normalize("NFKC", cell).lstrip("'")).replace(" ", "")
-    is_number = re.fullmatch(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?0?[0-3])?", text)
-    if not is_number or re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", text):
+    """Return the number in a cell, which may have a decimal point or comma, or else None."""
+    text = unicodedata.normalize("NFKC", cell).lstrip("'")
+    text = re.sub("^[−–]", "-", text).replace(" ", "")
+    # 1,000 may be one or a thousand, so it is neither.
+    if not _NUMBER.fullmatch(text) or _AMBIGUOUS_NUMBER.fullmatch(text):
         return None
     return float(text.replace(",", "."))
 
 
+def _split_at_header(
+    lines: list[Line], is_header: Callable[[list[Line]], bool]
+) -> tuple[Line | None, list[Line]]:
+    """Return the header and the lines below it, or None and all the lines."""
+    for index, line in enumerate(lines[:_SAMPLE_LINES]):
+        if is_header(lines[index : index + _SAMPLE_LINES]):
+            return line, lines[index + 1 :]
+    return None, lines
+
+
 def _tidy(cell: str) -> str:
+    """Remove what a spreadsheet may have added around a cell's text."""
     if not cell.isascii() or "\x1a" in cell:
         cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
     cell = cell.strip()
-    # This is how a spreadsheet is made to keep leading zeros.
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+    # ="007" is how a spreadsheet is made to keep leading zeros.
+    if cell.startswith('="') and cell.endswith('"'):
+        return cell[2:-1]
+    return cell
 
 
-def _decoded(data: bytes, name: str) -> tuple[bytes, str, str]:
-    """Its BOM, an encoding that gives the same bytes back, and its text."""
-    if data.startswith(_WORKBOOKS):
+def _decode(data: bytes, name: str) -> tuple[bytes, str, str]:
+    """Return the file's BOM, an encoding that gives the same bytes back, and its text."""
+    if data.startswith(_WORKBOOK_SIGNATURES):
         raise InputError(f"{name} is a workbook or a zip: save it as CSV")
     bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
     encodings = [_BOMS[bom]] if bom else ["utf-8", "cp1252", "latin-1"]

@@ -1,10 +1,10 @@
-"""Grade files on every core. Unlike a stock pool, a worker that dies costs only its own file.
+"""Grade files on every core. Unlike in a stock pool, a worker that dies costs only its own file.
 
-A worker starts isolated, with a path that leaves out the current folder and the pile, so that it
+A worker is a process that is sent a pickled Setup and then one Job after another, and answers each.
+It starts isolated, with a path that leaves out the current folder and the submissions, so that it
 can never import a submission in the place of a module.
 """
 
-import gc
 import os
 import pickle
 import sys
@@ -30,17 +30,19 @@ from ..running.managed_process import ManagedProcess
 from ..running.process import ChildProcess, core_count
 from ..running.runner import Runner
 from ..running.scratch import sweep
-from .fingerprints import Fingerprinter
+from .similarity.fingerprints import Fingerprinter
 
 _BOOTSTRAP = f"""\
-import gc, sys
-gc.set_threshold({gc.get_threshold()[0]})
+import sys
 sys.path[:] = sys.argv[1:]
-from {__name__} import work; work()"""
+from {__name__} import work
+work()"""
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
 
 
 class Setup(NamedTuple):
+    """What every worker needs before its first file."""
+
     source: Source
     cases: dict[str, Cases]
     """Made once, so that every learner meets the same."""
@@ -49,120 +51,151 @@ class Setup(NamedTuple):
 
 
 class Job(NamedTuple):
+    """One file to grade."""
+
     position: int
+    """The index of its submission."""
     file: str
     data: bytes
 
 
 class Graded(NamedTuple):
+    """The result for a file that could be graded."""
+
     report: Report
     fingerprints: dict[str, str]
 
 
-class Fault(NotGraded):
-    """Not graded, through no fault of the submission's that we can name."""
+class OwnFault(NotGraded):
+    """The result for a file on which stringlab itself failed."""
 
 
 Result: TypeAlias = Graded | NotGraded
-_Done: TypeAlias = "SimpleQueue[tuple[_Worker, Job, Result | OSError]]"
+_Reply: TypeAlias = Result | OSError
+"""An OSError is the machine's fault, such as a full disk. It stops the run: no learner pays."""
+_Finished: TypeAlias = "SimpleQueue[tuple[_Worker, Job, _Reply]]"
 
 
 def grade_all(jobs: Iterator[Job], setup: Setup) -> Generator[tuple[Job, Result], None, None]:
     """Yield each job as it ends, with its result. Only the files being graded are in memory."""
-    done: _Done = SimpleQueue()
+    finished: _Finished = SimpleQueue()
+    pickled_setup = pickle.dumps(setup)
     idle: list[_Worker] = []
-    busy, greeting = 0, pickle.dumps(setup)
-    sweep()
+    busy: set[_Worker] = set()
+    sweep()  # Remove the scratch folders of runs that were killed.
     with ExitStack() as cleanup:
-        cleanup.callback(sweep)  # What the workers leave when they are stopped.
+        cleanup.callback(sweep)  # And those that our workers leave when they are stopped.
 
-        def hand_out() -> None:
-            nonlocal busy
-            while busy < core_count() and (job := next(jobs, None)):
-                if not idle:
-                    idle.append(_Worker(greeting, setup.confinement.hidden))
-                    cleanup.callback(idle[-1].close)
-                idle.pop().begin(job, done)
-                busy += 1
+        def hand_out_jobs() -> None:
+            while len(busy) < core_count() and (job := next(jobs, None)):
+                if idle:
+                    worker = idle.pop()
+                else:
+                    worker = _Worker(pickled_setup, setup.confinement.hidden)
+                    cleanup.callback(worker.close)
+                worker.begin(job, finished)
+                busy.add(worker)
 
-        hand_out()
+        hand_out_jobs()
         while busy:
-            with suppress(Empty):
-                worker, job, result = done.get(timeout=_WAKE_SECONDS)
-                if isinstance(result, OSError):
-                    raise result
-                idle += [worker] if worker.is_alive else []
-                busy -= 1
-                hand_out()
-                yield job, result
+            try:
+                worker, job, reply = finished.get(timeout=_WAKE_SECONDS)
+            except Empty:
+                continue
+            if isinstance(reply, OSError):
+                raise reply
+            busy.remove(worker)
+            if worker.is_alive:
+                idle.append(worker)
+            hand_out_jobs()
+            yield job, reply
 
 
 class _Worker:
-    def __init__(self, greeting: bytes, hidden: tuple[Path, ...]) -> None:
-        self._child = ManagedProcess([PYTHON, "-I", "-S", "-c", _BOOTSTRAP, *_safe_path(hidden)])
-        self._unsent, self.is_alive = greeting, True
-        self._thread: threading.Thread | None = None
+    """Our end of one worker process."""
 
-    def begin(self, job: Job, done: _Done) -> None:
-        self._thread = threading.Thread(target=lambda: done.put((self, job, self._result(job))))
+    def __init__(self, pickled_setup: bytes, hidden: tuple[Path, ...]) -> None:
+        self._child = ManagedProcess([PYTHON, "-I", "-S", "-c", _BOOTSTRAP, *_safe_path(hidden)])
+        self._unsent_setup = (
+            pickled_setup  # It goes with the first job, so that nothing waits here.
+        )
+        self._thread: threading.Thread | None = None
+        self.is_alive = True
+
+    def begin(self, job: Job, finished: _Finished) -> None:
+        """Start on a job. A thread waits for the reply, and puts it on the queue."""
+        self._thread = threading.Thread(target=lambda: finished.put((self, job, self._ask(job))))
         self._thread.start()
 
     def close(self) -> None:
+        """End the process, and wait for the thread."""
         self._child.close()
         if self._thread:
             self._thread.join()
         for stream in self._child.process.stdin, self._child.process.stdout:
+            assert stream
             with suppress(OSError):
-                assert stream
                 stream.close()
 
-    def _result(self, job: Job) -> Result | OSError:
-        requests, replies = self._child.process.stdin, self._child.process.stdout
+    def _ask(self, job: Job) -> _Reply:
+        """Send a job, and wait for the reply."""
+        requests = self._child.process.stdin
+        replies = self._child.process.stdout
         assert requests and replies
         try:
-            requests.write(self._unsent + pickle.dumps(job))
+            requests.write(self._unsent_setup + pickle.dumps(job))
             requests.flush()
-            self._unsent = b""
-            result: Result | OSError = pickle.load(replies)
-        except Exception:
+            self._unsent_setup = b""
+            reply: _Reply = pickle.load(replies)
+        except Exception:  # A reply that is cut off can make pickle raise almost anything.
             self.is_alive = False
-            return Fault("the grader's own process ended while it worked on this file")
-        return result
+            return OwnFault("the grader's own process ended while it worked on this file")
+        return reply
 
 
 def _safe_path(hidden: tuple[Path, ...]) -> list[str]:
-    unsafe = {Path.cwd().resolve(), *(folder.resolve() for folder in hidden)}
-    entries = [entry for entry in sys.path if entry and Path(entry).resolve() not in unsafe]
-    return [*entries, str(Path(__file__).parents[2])]
+    """Return the module search path for a worker, without any folder of submissions."""
+    unsafe = {folder.resolve() for folder in (Path.cwd(), *hidden)}
+    safe = [entry for entry in sys.path if entry and Path(entry).resolve() not in unsafe]
+    folder_of_stringlab = Path(__file__).parents[2]
+    return [*safe, str(folder_of_stringlab)]
 
 
 def work() -> None:
-    """A worker's program."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    """Be a worker: answer the jobs on standard input until it is closed."""
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb")
     # An assignment's own code must neither read our requests nor write into our replies.
     for descriptor in 0, 1:
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     with suppress(EOFError, BrokenPipeError):
         setup = pickle.load(requests)
         assignment = setup.source.load(setup.cases)
-        while job := pickle.load(requests):
-            try:
-                result: Result | OSError = _graded(job, assignment, setup)
-            except InputError as refusal:
-                result = NotGraded(str(refusal))
-            except OSError as error:
-                result = error  # The machine's fault, such as a full disk: no learner pays for it.
-            except Exception as error:
-                result = Fault(own_fault(error))
-            pickle.dump(result, replies)
+        while True:
+            job = pickle.load(requests)
+            pickle.dump(_reply_to(job, assignment, setup), replies)
             replies.flush()
 
 
-def _graded(job: Job, assignment: Assignment, setup: Setup) -> Graded:
+def _reply_to(job: Job, assignment: Assignment, setup: Setup) -> _Reply:
+    """Grade a file, and turn any error into a reply that says whose fault it is."""
+    try:
+        return _grade_file(job, assignment, setup)
+    except InputError as refusal:
+        return NotGraded(str(refusal))
+    except OSError as error:
+        return error
+    except Exception as error:
+        return OwnFault(own_fault(error))
+
+
+def _grade_file(job: Job, assignment: Assignment, setup: Setup) -> Graded:
     with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
         parsed = parse_submission(job.file, job.data)
         report = grade_submission(assignment, parsed, runner)
     if not isinstance(parsed, Submission):
-        return Graded(report, {})
-    ran = {name: each.function for name, each in report.problems.items() if each.cases}
-    return Graded(report, setup.fingerprinter.of(parsed.outline, ran))
+        return Graded(report, fingerprints={})
+    functions_run = {
+        problem: result.function for problem, result in report.problems.items() if result.cases
+    }
+    return Graded(report, setup.fingerprinter.of(parsed.outline, functions_run))

@@ -1,0 +1,78 @@
+"""Grade a list of submissions, and turn each result into a row."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+from .._support.errors import InputError
+from .._support.source import decode_leniently
+from .._support.text import reason
+from .row import Reason, Row
+from .submissions.submission import Submission
+from .workers import Graded, Job, OwnFault, Setup, grade_all
+
+Progress = Callable[[int, int], None]
+"""Is told how many submissions are done, and how many there are."""
+
+
+class Batch:
+    """The submissions of one run, and their rows so far, which outlast an interruption."""
+
+    def __init__(self, submissions: list[Submission]) -> None:
+        self._submissions = submissions
+        self._rows: dict[int, Row] = {}
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows that are done, in the order of the submissions."""
+        return [self._rows[index] for index in sorted(self._rows)]
+
+    def grade(self, setup: Setup, progress: Progress) -> None:
+        """Give every submission its row."""
+        total = len(self._submissions)
+        progress(0, total)
+        with closing(grade_all(self._jobs(), setup)) as results:
+            for job, result in results:
+                if isinstance(result, Graded):
+                    self._record_graded(job, result)
+                elif isinstance(result, OwnFault):
+                    self._record_not_graded(job.position, result.why, Reason.OWN_FAULT)
+                else:
+                    self._record_not_graded(job.position, result.why)
+                progress(len(self._rows), total)
+        progress(total, total)
+
+    def record_interruption(self) -> None:
+        """Give everyone who is left a row that says that the run was interrupted."""
+        for index in range(len(self._submissions)):
+            if index not in self._rows:
+                self._record_not_graded(index, "the run was interrupted")
+
+    def _jobs(self) -> Iterator[Job]:
+        """Read each file when a worker is free for it. Those with none get their row at once."""
+        for index, submission in enumerate(self._submissions):
+            entry = submission.entry
+            if entry is None or entry.read is None:
+                self._record_not_graded(index, submission.note, submission.reason)
+                continue
+            try:
+                data = entry.read()
+            except (InputError, OSError) as error:
+                self._record_not_graded(index, reason(error))
+            else:
+                yield Job(index, entry.name, data)
+
+    def _record_graded(self, job: Job, graded: Graded) -> None:
+        submission = self._submissions[job.position]
+        source, _ = decode_leniently(job.data, job.file)
+        self._rows[job.position] = Row(
+            submission.learner,
+            submission.file,
+            report=graded.report,
+            remark=submission.note,
+            source=source,
+            fingerprints=graded.fingerprints,
+        )
+
+    def _record_not_graded(self, index: int, remark: str, why: Reason | None = None) -> None:
+        submission = self._submissions[index]
+        self._rows[index] = Row(submission.learner, submission.file, remark=remark, reason=why)

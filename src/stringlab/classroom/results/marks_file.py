@@ -1,0 +1,63 @@
+"""Find the marks file that goes with a results folder, and remember it from run to run."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ..._support.errors import InputError
+from ..._support.files import read_file
+from ..people.marks import Marks, blank_marks
+from ..row import Row
+from ..scheme import Scheme
+from ..table import SIZE_LIMIT
+from .file_names import MARKS, REPLACED
+
+
+def find_marks_file(folder: Path, given: Path | None, remembered: str) -> Path:
+    """Return the file given with --marks, or else the one used before, or else the folder's own."""
+    own = folder / MARKS
+    if given:
+        if given.resolve() in [(folder / name).resolve() for name in REPLACED]:
+            raise InputError(f"{given} is replaced by every run: keep the marks in {own}")
+        given.stat()  # Say so now if it is not there.
+        return own if given.resolve() == own.resolve() else given
+    if not remembered:
+        return own
+    path = own if remembered == MARKS else Path(os.path.normpath(folder.resolve() / remembered))
+    if not path.exists():
+        raise InputError(
+            f"the marks were in {path}, which is gone: put it back, or name one with --marks"
+        )
+    return path
+
+
+def path_to_remember(folder: Path, marks_file: Path, marks: Marks | None) -> str:
+    """Return the path to store for the next run, or "" if no marks would be missed."""
+    if marks_file == folder / MARKS:
+        return MARKS if marks and marks.lines else ""
+    try:
+        return Path(os.path.relpath(marks_file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # It is on another drive.
+        return str(marks_file.resolve())
+
+
+def read_marks(path: Path, scheme: Scheme) -> Marks | None:
+    """Read a marks file, or return None if it is not there."""
+    if not path.exists():
+        return None
+    return Marks(read_file(path, SIZE_LIMIT), path.name, scheme)
+
+
+def may_hold_marks(path: Path, scheme: Scheme) -> bool:
+    """Tell whether a file gives any mark, or is there and cannot be read."""
+    try:
+        marks = read_marks(path, scheme)
+    except (InputError, OSError):
+        return True
+    return bool(marks and marks.lines)
+
+
+def create_blank_marks(path: Path, rows: list[Row]) -> None:
+    """Write a marks file for the instructor to fill in, unless one is there."""
+    with suppress(OSError), path.open("xb") as file:  # Mode x can never replace a file.
+        file.write(blank_marks(rows))

@@ -1,0 +1,203 @@
+"""Write and read results.json, the stored form of a class's results.
+
+Users keep these files. So every field is spelt out here and in stored_report.py, and renaming an
+attribute changes nothing on disk. Any change to the fields needs a new VERSION, and the earlier
+ones must still be read. A folder of version 1 has no such file: see version1.py.
+"""
+
+import base64
+import io
+import json
+
+from ..._support.errors import InputError
+from ..learner import Learner
+from ..row import Carried, Reason, Row, Scores
+from ..scheme import Scheme
+from .model import Results, RosterFile
+from .stored_report import Json, dump_report, load_report
+
+FORMAT = "stringlab results"
+VERSION = 2
+_SEVERAL_LEARNERS = " may hold the work of several learners ("
+"""Version 2 has no field for a row's reason, so this one is known by its remark."""
+
+
+class NewerResultsError(InputError):
+    """The results were written by a later version of stringlab."""
+
+
+def dump(results: Results) -> bytes:
+    """Return the content of results.json."""
+    head = {
+        "format": FORMAT,  # It comes first, so that the file's first bytes show whose it is.
+        "version": VERSION,
+        "scheme": _dump_scheme(results.scheme),
+        "skipped": results.skipped,
+        "models": results.model_fingerprints,
+        "seed": results.seed,
+        "terms": results.terms,
+        "roster": _dump_roster(results.roster) if results.roster else None,
+        "marks": results.marks_path,
+        "written": results.written,
+    }
+    # The rows are added one at a time, so that a large class is in memory only once more.
+    content = io.BytesIO()
+    content.write(json.dumps(head).encode().removesuffix(b"}") + b', "rows": [')
+    for index, row in enumerate(results.rows):
+        content.write(b",\n" if index else b"\n")
+        content.write(json.dumps(_dump_row(row), separators=(",", ":")).encode())
+    content.write(b"]}\n")
+    return content.getvalue()
+
+
+def load(content: bytes, name: str) -> Results:
+    """Read the content of results.json. Raises InputError if it is damaged or too new."""
+    try:
+        data = json.loads(content)
+        if data["format"] != FORMAT:
+            raise ValueError(f"its format is not '{FORMAT}'")
+        if data["version"] <= VERSION:
+            return _load_results(data)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise InputError(f"{name} is damaged ({error!s:.100}): grade the class again") from None
+    raise NewerResultsError(f"{name} is from a newer stringlab: update this one to open it")
+
+
+def _load_results(data: Json) -> Results:
+    return Results(
+        scheme=_load_scheme(data["scheme"]),
+        rows=[_load_row(row) for row in data["rows"]],
+        skipped=data["skipped"],
+        model_fingerprints=data["models"],
+        seed=data["seed"],
+        terms=data["terms"],
+        roster=_load_roster(data["roster"]) if data["roster"] else None,
+        marks_path=data["marks"],
+        written=data["written"],
+    )
+
+
+def _dump_scheme(scheme: Scheme) -> Json:
+    return {
+        "title": scheme.title,
+        "file": scheme.file,
+        "problems": scheme.problems,
+        "max_score": scheme.max_score,
+        "max_bonus": scheme.max_bonus,
+        "max_style": scheme.max_style,
+    }
+
+
+def _load_scheme(data: Json) -> Scheme:
+    return Scheme(
+        title=data["title"],
+        file=data["file"],
+        problems=data["problems"],
+        max_score=data["max_score"],
+        max_bonus=data["max_bonus"],
+        max_style=data["max_style"],
+    )
+
+
+def _dump_roster(roster: RosterFile) -> Json:
+    return {
+        "name": roster.name,
+        "data": base64.b64encode(roster.data).decode(),
+        "column": roster.column,
+    }
+
+
+def _load_roster(data: Json) -> RosterFile:
+    return RosterFile(name=data["name"], data=base64.b64decode(data["data"]), column=data["column"])
+
+
+def _dump_row(row: Row) -> Json:
+    return {
+        "learner": _dump_learner(row.learner),
+        "file": row.file,
+        "report": dump_report(row.report) if row.report else None,
+        "remark": row.remark,
+        "source": row.source,
+        "fingerprints": row.fingerprints,
+        "carried": _dump_carried(row.carried) if row.carried else None,
+    }
+
+
+def _load_row(data: Json) -> Row:
+    is_undecided = not data["file"] and _SEVERAL_LEARNERS in data["remark"]
+    return Row(
+        learner=_load_learner(data["learner"]),
+        file=data["file"],
+        report=load_report(data["report"]) if data["report"] else None,
+        remark=data["remark"],
+        reason=Reason.SEVERAL_LEARNERS if is_undecided else None,
+        source=data["source"],
+        fingerprints=data["fingerprints"],
+        carried=_load_carried(data["carried"]) if data["carried"] else None,
+    )
+
+
+def _dump_learner(learner: Learner) -> Json:
+    return {
+        "name": learner.name,
+        "id": learner.id,
+        "platform": learner.platform,
+        "aliases": learner.aliases,
+        "section": learner.section,
+        "late": learner.late,
+        "attempt": learner.attempt,
+        "place": learner.location,
+        "return_as": learner.return_as,
+        "doubt": learner.doubt,
+    }
+
+
+def _load_learner(data: Json) -> Learner:
+    return Learner(
+        name=data["name"],
+        id=data["id"],
+        platform=data["platform"],
+        aliases=tuple(data["aliases"]),
+        section=data["section"],
+        late=data["late"],
+        attempt=tuple(data["attempt"]),
+        location=data["place"],
+        return_as=data["return_as"],
+        doubt=data["doubt"],
+    )
+
+
+def _dump_carried(carried: Carried) -> Json:
+    return {
+        "scores": _dump_scores(carried.scores) if carried.scores else None,
+        "note": carried.note,
+        "page": carried.page,
+    }
+
+
+def _load_carried(data: Json) -> Carried:
+    return Carried(
+        scores=_load_scores(data["scores"]) if data["scores"] else None,
+        note=data["note"],
+        page=data["page"],
+    )
+
+
+def _dump_scores(scores: Scores) -> Json:
+    return {
+        "total": scores.total,
+        "points": scores.points,
+        "statuses": scores.statuses,
+        "rule_findings": scores.rule_findings,
+        "style_estimate": scores.style_estimate,
+    }
+
+
+def _load_scores(data: Json) -> Scores:
+    return Scores(
+        total=data["total"],
+        points=data["points"],
+        statuses=data["statuses"],
+        rule_findings=data["rule_findings"],
+        style_estimate=data["style_estimate"],
+    )

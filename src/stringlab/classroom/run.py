@@ -1,0 +1,207 @@
+"""Grade a class, from its submissions to its results folder."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .._support.errors import InputError
+from ..assignment import Assignment
+from ..assignment.loading import Source
+from ..running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
+from .batch import Batch, Progress
+from .people.gradebook import Gradebook
+from .results.folder import ResultsFolder, holds_results
+from .results.inputs import RunInputs, Scope, read_inputs
+from .results.model import terms_of
+from .results.publishing import Published, publish, publish_aside
+from .results.update import UpdateFinder
+from .row import Reason, Row
+from .scheme import Scheme
+from .similarity.fingerprints import Fingerprinter
+from .submissions.download import lone_file, open_entries, without_file
+from .submissions.entry import Download, Entry
+from .submissions.finding import FoundSubmissions, find_submissions, require_no_homework_in
+from .submissions.zips import is_zip
+from .workers import Setup
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `stringlab grade`. A roster, a column or marks are remembered once given."""
+
+    roster: Path | None = None
+    column: str | None = None
+    marks: Path | None = None
+    update: bool = False
+    layout: str | None = None
+    confine: bool = False
+    assignment_file: Path | None = None
+    """Where the assignment was read from, since it may lie among the submissions."""
+
+
+class Listener:
+    """Hears what happens during a run, and does nothing. The command's subclass prints it."""
+
+    def unconfined(self, why: str) -> None:
+        """Hear that the learners' code will run without bubblewrap."""
+
+    def found(self, found: FoundSubmissions) -> None:
+        """Hear what is about to be graded."""
+
+    def grading(self) -> AbstractContextManager[Progress]:
+        """Return a context that lasts for the grading, and gives a function to call as it goes."""
+        return nullcontext(lambda done, total: None)
+
+    def interrupted(self, learners_done: int, folder: Path) -> None:
+        """Hear where the results so far were put, after Ctrl-C."""
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    """What a run did."""
+
+    published: Published
+    gradebook: Gradebook | None
+    new_rows: list[Row]
+    """The rows of the submissions that this run was given."""
+    is_set_aside: bool = False
+    """Whether it went to interrupted/, so that a fault of ours would replace no earlier grade."""
+
+    @property
+    def faults(self) -> list[Row]:
+        """The rows that have no score because stringlab itself failed."""
+        return [row for row in self.new_rows if row.reason is Reason.OWN_FAULT]
+
+
+def grade_class(
+    submissions: Path | None,
+    out: Path,
+    source: Source,
+    options: Options | None = None,
+    listener: Listener | None = None,
+) -> ClassResult:
+    """Grade a folder or a zip of submissions on an assignment, and write the results to `out`.
+
+    Without submissions, run nobody's code, and apply the roster and the marks to the results that
+    are there. Raises InputError for an input that cannot be used, and leaves those results alone.
+    """
+    options = options or Options()
+    listener = listener or Listener()
+    if (options.update or not submissions) and not holds_results(out):
+        raise InputError(f"{out} has no results yet: grade the class's SUBMISSIONS first")
+    assignment = source.load()
+    if not submissions:
+        with ResultsFolder(out) as folder:
+            inputs = _read_inputs(out, assignment, Scope.NOBODY, options)
+            return ClassResult(publish(folder, inputs, inputs.base), inputs.gradebook, new_rows=[])
+
+    require_no_homework_in(out, submissions, assignment)
+    with _open_submissions(submissions, out, options) as (root, entries):
+        # What can be refused is refused before the results folder is made.
+        found = None
+        if not options.update:
+            download = Download(root.resolve().name, entries)
+            found = find_submissions(download, assignment, options.layout)
+        if not entries or (found and not found.submissions):
+            raise InputError(f"{submissions} holds no submissions")
+        confinement = _choose_confinement(options, (submissions, out), listener)
+
+        with ResultsFolder(out) as folder:
+            scope = Scope.SOME if options.update else Scope.EVERYONE
+            inputs = _read_inputs(out, assignment, scope, options)
+            if found is None:  # An update needs the earlier results for its seed and its learners.
+                source, assignment = _with_earlier_seed(source, assignment, inputs.base.seed)
+                finder = UpdateFinder(assignment, options.layout, inputs.earlier_rows)
+                found = finder.find(submissions, root, entries)
+            listener.found(found)
+            setup = Setup(source, assignment.cases, confinement, Fingerprinter(assignment))
+            return _grade_and_publish(found, assignment, setup, folder, inputs, listener)
+
+
+def _read_inputs(out: Path, assignment: Assignment, scope: Scope, options: Options) -> RunInputs:
+    scheme = Scheme.of(assignment)
+    return read_inputs(
+        out, scheme, scope, roster=options.roster, column=options.column, marks=options.marks
+    )
+
+
+@contextmanager
+def _open_submissions(
+    path: Path, out: Path, options: Options
+) -> Iterator[tuple[Path, list[Entry]]]:
+    """Give the folder or zip that holds the submissions, and its entries."""
+    opened: AbstractContextManager[list[Entry]]
+    if options.update and not path.is_dir() and not is_zip(path):
+        root = path.parent
+        opened = nullcontext([lone_file(path)])
+    else:
+        root = path
+        opened = open_entries(path, leave_out=out)
+    with opened as entries:
+        if options.assignment_file:
+            entries = without_file(entries, root, options.assignment_file)
+        yield root, entries
+
+
+def _choose_confinement(
+    options: Options, hidden: tuple[Path, ...], listener: Listener
+) -> Confinement:
+    """Use bubblewrap if it works. If it does not, warn, or with --confine refuse."""
+    if options.confine:
+        require_bubblewrap()
+    elif why_not := why_no_bubblewrap():
+        listener.unconfined(why_not)
+        return Confinement(hidden=hidden)
+    return Confinement(bubblewrap=True, hidden=hidden)
+
+
+def _with_earlier_seed(
+    source: Source, assignment: Assignment, earlier_seed: int | None
+) -> tuple[Source, Assignment]:
+    """Draw the cases that the rest of the class met, unless this run has its own seed or a pack."""
+    if earlier_seed is None or source.seed is not None or source.is_pack:
+        return source, assignment
+    source = source._replace(seed=earlier_seed)
+    return source, source.load()
+
+
+def _grade_and_publish(
+    found: FoundSubmissions,
+    assignment: Assignment,
+    setup: Setup,
+    folder: ResultsFolder,
+    inputs: RunInputs,
+    listener: Listener,
+) -> ClassResult:
+    """Grade the submissions and write the results, to interrupted/ if they are not whole."""
+    # A pack has no model answers, but an update with one can use those of the earlier run.
+    models = {} if setup.source.is_pack else setup.fingerprinter.of_models(assignment)
+    if not models and inputs.scope is Scope.SOME:
+        models = inputs.base.model_fingerprints
+    results = replace(
+        inputs.base,
+        skipped=found.skipped,
+        model_fingerprints=models,
+        seed=setup.source.seed,
+        terms=terms_of(assignment),
+    )
+
+    batch = Batch(found.submissions)
+    try:
+        with listener.grading() as progress:
+            batch.grade(setup, progress)
+    except (KeyboardInterrupt, SystemExit):
+        learners_done = len(batch.rows)
+        if learners_done:
+            batch.record_interruption()
+            published = publish_aside(folder, inputs, replace(results, rows=batch.rows))
+            listener.interrupted(learners_done, published.paths[0].parent)
+        raise
+
+    results = replace(results, rows=batch.rows)
+    has_faults = any(row.reason is Reason.OWN_FAULT for row in results.rows)
+    if has_faults and inputs.has_earlier_run:
+        published = publish_aside(folder, inputs, results)
+        return ClassResult(published, inputs.gradebook, results.rows, is_set_aside=True)
+    return ClassResult(publish(folder, inputs, results), inputs.gradebook, results.rows)

@@ -1,0 +1,34 @@
+"""The part of an assignment that a class's results need."""
+
+from typing import NamedTuple
+
+from ..assignment import Assignment
+
+
+class Scheme(NamedTuple):
+    """An assignment's title, problems and points, stored so that results open without its file."""
+
+    title: str
+    file: str
+    problems: list[str]
+    max_score: float
+    max_bonus: float
+    max_style: float | None
+    """The most that style can cost, or None if the assignment has no style guide."""
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> "Scheme":
+        """Return the scheme of an assignment."""
+        style = assignment.rules.style
+        return cls(
+            title=assignment.title,
+            file=assignment.file,
+            problems=[problem.name for problem in assignment.problems],
+            max_score=assignment.most_points(bonus=False),
+            max_bonus=assignment.most_points(bonus=True),
+            max_style=style.most if style else None,
+        )
+
+    def is_same_homework(self, other: "Scheme") -> bool:
+        """Tell whether both have one title and file name, whatever their problems and points."""
+        return self.title == other.title and self.file == other.file

@@ -1,0 +1,1 @@
+"""Find solutions that differ only in names, comments and layout."""

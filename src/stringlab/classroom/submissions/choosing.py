@@ -1,0 +1,186 @@
+"""Choose which of one learner's files is the homework."""
+
+import re
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from ..._support.errors import InputError
+from ..._support.source import decode_leniently
+from ..._support.text import shortened
+from ...assignment import Assignment
+from ...assignment.loading import PACK_SUFFIX
+from ...assignment.starter import starter
+from ...grading.analysis.attempts import find_attempt
+from ...grading.submission import parse
+from .entry import Entry
+
+_SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|draft|starter|tests?)(?![a-z])")
+_WRONG_FORMAT = re.compile(
+    r"(?i)\.(docx?|gz|ipynb|jpe?g|odt|pages|pdf|png|pyc|rar|rtf|tar|zip|7z)$"
+)
+_NUMBERED_NAME = re.compile(r"([a-z]+)[ ._-]?([0-9]+)([a-z]?)")
+"""A word, a number and perhaps a letter, as in hw4a."""
+_LINE_START = rb"(?:^|[\r\n\xbf\xfe])"
+"""It includes the last byte of a BOM, since files are searched without being decoded."""
+
+
+class HomeworkName:
+    """The ways in which learners spell the name of an assignment's file, such as hw4a.py."""
+
+    def __init__(self, file: str) -> None:
+        self.stem = file.removesuffix(".py").lower()
+        self.pattern = re.escape(self.stem)
+        """A pattern for the stem with small changes: hw4a, hw_4a or hw4."""
+        self.number = self.stem
+        """What tells this homework from the others: 4a."""
+        loose = self.pattern
+        if numbered := _NUMBERED_NAME.fullmatch(self.stem):
+            word, number, letter = numbered.groups()
+            self.number = number + letter
+            self.pattern = f"{word}[ ._-]?{number}"
+            other_letters = ""
+            if letter:
+                self.pattern += f"{letter}?"
+                other_letters = "abcd".replace(letter, "")
+            if word in ("hw", "homework"):
+                word = "(hw|homework)"
+            loose = f"{word}[ ._-]?{number}(?![0-9{other_letters}])"
+        self.loose = re.compile(loose, re.IGNORECASE)
+        """Finds Homework 4 as well, but neither hw4b nor hw41."""
+
+
+class Chooser:
+    """Recognises an assignment's file, by its name and by the functions that it defines."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.homework_name = HomeworkName(assignment.file)
+        self._course_modules = [pattern.lower() for pattern in assignment.course_modules]
+        self._statement_file = f"{self.homework_name.stem}.md"  # `stringlab new` writes it.
+        names = "|".join(name for problem in assignment.problems for name in problem.names)
+        self._definition = re.compile(_LINE_START + rb"def +(?:%b)\b" % names.encode())
+        self._mention = re.compile(names.replace("_", "").encode(), re.IGNORECASE)
+        self._has_definition: dict[Entry, bool] = {}
+
+    def choose(self, files: list[Entry]) -> tuple[Entry | None, str]:
+        """Return the file to grade and a note on the choice, or None and why there is none."""
+        code_files = [entry for entry in files if self._is_code(entry)]
+        zip_errors = [entry.zip_error for entry in files if entry.zip_error]
+        if not code_files:
+            found = f"only {_paths_of(files)}" if files else "nothing"
+            reasons = [f"no Python file with the homework: found {found}", *zip_errors]
+            return None, "; ".join(reasons)
+
+        best = self._likeliest(code_files)
+        if len(best) > 1 and len({_content(entry) for entry in best}) > 1:
+            return None, f"cannot tell which file is meant: {_paths_of(best)}"
+
+        notes = [f"Not opened: {error}." for error in zip_errors]
+        rivals = [
+            entry
+            for entry in code_files
+            if entry not in best and self._defines_graded_function(entry)
+        ]
+        if rivals:
+            notes.append(f"Chosen over {_paths_of(rivals)}.")
+        return min(best, key=lambda entry: len(entry.path)), " ".join(notes)
+
+    def is_homework(self, entry: Entry) -> bool:
+        """Tell whether a file is named like the homework, or defines one of its functions."""
+        return self._is_named_as_homework(entry) or self._defines_graded_function(entry)
+
+    def is_other_work(self, entry: Entry) -> bool:
+        """Tell whether code has nothing to do with this assignment, by its name or its text."""
+        content = _content(entry).replace(b"_", b"")
+        if not content or self.is_homework(entry):
+            return False
+        return self._mention.search(content) is None
+
+    def looks_handed_in(self, entry: Entry) -> bool:
+        """Tell whether a file may be someone's work, even in a form that cannot be graded."""
+        if self._is_code(entry):
+            return True
+        handed_out = self._statement_file, self.homework_name.stem + PACK_SUFFIX
+        if entry.name.lower() in handed_out or self._is_course_module(entry.own_name):
+            return False
+        return self.is_homework(entry) or bool(_WRONG_FORMAT.search(entry.name))
+
+    def _likeliest(self, candidates: list[Entry]) -> list[Entry]:
+        """Narrow the files down by each preference in turn, the strongest first."""
+        preferences: list[Callable[[Entry], bool]] = [
+            self._defines_graded_function,
+            lambda entry: _content(entry).split() != self._starter_words,
+            self._has_work,
+            lambda entry: not _is_set_aside(entry),
+            self._is_named_as_homework,
+            lambda entry: self.homework_name.number in entry.own_name.lower(),
+        ]
+        for is_preferred in preferences:
+            if len(candidates) > 1:
+                candidates = [entry for entry in candidates if is_preferred(entry)] or candidates
+        return _last_upload(candidates)
+
+    def _is_named_as_homework(self, entry: Entry) -> bool:
+        return self.homework_name.loose.search(entry.own_name) is not None
+
+    def _defines_graded_function(self, entry: Entry) -> bool:
+        if entry not in self._has_definition:
+            content = _content(entry).replace(b"\0", b"")  # So UTF-16 reads as ASCII.
+            self._has_definition[entry] = self._definition.search(content) is not None
+        return self._has_definition[entry]
+
+    def _is_course_module(self, name: str) -> bool:
+        module = re.split(r"[. ]", name.lower())[0]
+        return any(fnmatchcase(module, pattern) for pattern in self._course_modules)
+
+    def _is_code(self, entry: Entry) -> bool:
+        """Tell whether a file is the learner's Python, perhaps under an ending such as .txt."""
+        name = entry.own_name.lower().rstrip()
+        if name.endswith(".py") and not self._is_course_module(name):
+            return True
+        if name == self._statement_file or _WRONG_FORMAT.search(name):
+            return False
+        return self._defines_graded_function(entry)
+
+    @cached_property
+    def _starter_words(self) -> list[bytes]:
+        return starter(self.assignment).encode().split()
+
+    def _has_work(self, entry: Entry) -> bool:
+        """Tell whether a file holds more than stubs."""
+        try:
+            text, _ = decode_leniently(_content(entry), entry.name)
+            outline = parse(text, entry.name).outline
+        except (SyntaxError, InputError):
+            return True  # The starter can be read, so someone has changed this.
+        return any(find_attempt(problem, outline, ()) for problem in self.assignment.problems)
+
+
+def _last_upload(entries: list[Entry]) -> list[Entry]:
+    """Keep only the latest, if all these files are uploads of one."""
+    # A platform calls a second upload of work.py work-1.py.
+    names = {re.sub(r"-[0-9]+(?=\.|$)", "", entry.own_name) for entry in entries}
+    if len(names) > 1:
+        return entries
+    last = max(entry.upload for entry in entries)
+    return [entry for entry in entries if entry.upload == last]
+
+
+def _is_set_aside(entry: Entry) -> bool:
+    """Tell whether a file, or its folder, is named as a backup or a test."""
+    # The first part of a path is the learner's own folder, whose name says nothing of the file.
+    inner_folder = entry.parts[-2] if len(entry.parts) > 2 else ""
+    return bool(_SET_ASIDE.search(entry.own_name) or _SET_ASIDE.search(inner_folder))
+
+
+def _content(entry: Entry) -> bytes:
+    """Return a file's bytes, or none if it cannot be read."""
+    try:
+        return entry.read() if entry.read else b""
+    except (InputError, OSError):
+        return b""  # The reason is given later, if this file is the one to grade.
+
+
+def _paths_of(entries: list[Entry]) -> str:
+    return shortened(", ".join(entry.path for entry in entries), 300)

@@ -1,0 +1,22 @@
+"""The learning platforms: how each names its downloads and lays out its gradebook.
+
+To add one, write a module here that sets `PLATFORM = Platform(...)`, as platform.py describes, and
+list it below. That also makes it a value of --layout. moodle.py is a short example.
+"""
+
+from . import autolab, blackboard, brightspace, canvas, github, gradescope, moodle
+
+# Where two match the same files, the first wins. So those whose names are least often met by
+# chance come first.
+PLATFORMS = {
+    platform.name: platform
+    for platform in (
+        moodle.PLATFORM,
+        brightspace.PLATFORM,
+        blackboard.PLATFORM,
+        gradescope.PLATFORM,
+        github.PLATFORM,
+        autolab.PLATFORM,
+        canvas.PLATFORM,
+    )
+}

@@ -1,0 +1,106 @@
+"""Blackboard: TITLE_USERNAME_attempt_TIME_FILE, and a receipt that ends in TIME.txt."""
+
+import re
+
+from ...._support.errors import InputError
+from ...._support.source import decode_leniently
+from ...._support.text import shared_start
+from ...learner import Learner
+from ...table import Line, column_of
+from ..entry import Download
+from ..submission import FileMatch
+from .platform import Columns, NamedEntry, Platform, named_like
+
+# The prefix is TITLE_USERNAME. Both may hold underscores, so the pattern cannot part them.
+_NAME = re.compile(
+    r"(?P<prefix>.+?_.+?)_attempt_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(?P<file>.+))"
+)
+_RECEIPT = re.compile(r"[^:\n]{1,30}: *(?P<name>.*?) *\((?P<username>[^()\n]+)\) *$", re.MULTILINE)
+"""A receipt's first line, as in "Name: Learner One (one)"."""
+# A column of grades is titled as in "HW 4 [Total Pts: 30 Score] |881".
+_GRADE_COLUMN = re.compile(r"\| *[0-9]+$|\[Total Pts")
+_POINTS = re.compile(r" *\[Total Pts: *(?:up to )?([0-9.,]*)[^\]]*\]")
+_AFTER_THE_TITLE = re.compile(r" *(\[[^\[\]]*\])? *(\| *[0-9]+)?$")
+_LONGEST_SEARCH = 400
+"""The patterns could be slow on more characters than this."""
+_UNSURE = "No receipt says where the title ends and the username begins: check the id."
+
+
+def _match_files(download: Download) -> list[FileMatch]:
+    named_entries = named_like(_NAME, download)
+    by_prefix = {}
+    for named in named_entries:
+        if not named.match["file"] and (learner := _learner_in_receipt(named)):
+            by_prefix[named.match["prefix"]] = learner
+    known_titles = {prefix[: -len(learner.id)] for prefix, learner in by_prefix.items()}
+    shared_title = _shared_title([named.match["prefix"] for named in named_entries])
+
+    matches = []
+    for named in named_entries:
+        prefix, time, file = named.match.groups()
+        learner = by_prefix.get(prefix) or _guess_learner(prefix, known_titles, shared_title)
+        attempt = tuple(int(number) for number in time.split("-"))
+        if not file:  # A receipt shows that there was an attempt, and is no part of it.
+            named = named._replace(entry=named.entry._replace(read=None))
+        matches.append(named.owned_by(learner._replace(attempt=attempt), file))
+    return matches
+
+
+def _learner_in_receipt(receipt: NamedEntry) -> Learner | None:
+    """Return the learner that a receipt names, if its file is named for them too."""
+    if not receipt.entry.read:
+        return None
+    try:
+        text, _ = decode_leniently(receipt.entry.read(), receipt.entry.name)
+    except (InputError, OSError):
+        return None
+    line = _RECEIPT.match(text[:_LONGEST_SEARCH])
+    if line and receipt.match["prefix"].lower().endswith(f"_{line['username'].lower()}"):
+        return Learner(line["name"] or line["username"], line["username"])
+    return None
+
+
+def _shared_title(prefixes: list[str]) -> str:
+    """Return the start that all the prefixes share, as far as its last underscore."""
+    if not prefixes:
+        return ""
+    first = min(prefixes)
+    shared = first[: shared_start(first, max(prefixes))]
+    if shared in prefixes:  # It holds a username too, as when there is only one learner.
+        return ""
+    return shared[: shared.rfind("_") + 1]
+
+
+def _guess_learner(prefix: str, known_titles: set[str], shared_title: str) -> Learner:
+    """Find the username in a prefix that has no receipt, from the titles in the others."""
+    fitting = [title for title in known_titles if prefix.startswith(title) and title != prefix]
+    title = max(fitting, key=len, default=shared_title)
+    username = prefix[len(title) :] if title else prefix.partition("_")[2]
+    is_sure = bool(fitting) or prefix.count("_") == 1 or title.count("_") == 1
+    return Learner(username, username, doubt="" if is_sure else _UNSURE)
+
+
+def _recognise_gradebook(lines: list[Line]) -> Columns | None:
+    titles = lines[0].cells
+    key = column_of(titles, "Username")
+    if key is None or not any(_GRADE_COLUMN.search(title) for title in titles):
+        return None
+
+    def maximum(column: int) -> str:
+        points = _POINTS.search(titles[column])
+        return points[1] if points else ""
+
+    return Columns(
+        key,
+        assignment_in=lambda title: _AFTER_THE_TITLE.sub("", title[:_LONGEST_SEARCH]),
+        maximum=maximum,
+    )
+
+
+PLATFORM = Platform(
+    name="blackboard",
+    title="Blackboard",
+    match_files=_match_files,
+    recognise_gradebook=_recognise_gradebook,
+    exports_its_ids=True,
+)
