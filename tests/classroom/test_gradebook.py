@@ -192,7 +192,7 @@ def test_a_line_of_totals_is_no_learner():
 
 
 def test_names_that_differ_in_a_vowel_sign_are_two():
-    assert draw("name,HW 3b\nराम,\n", [row("रमा")])[0].decode() == "name,HW 3b\nराम,\n"
+    assert fill("name,HW 3b\nराम,\n", [row("रमा")])[0].decode() == "name,HW 3b\nराम,\n"
 
 
 def test_moodles_worksheet_says_who_was_late():

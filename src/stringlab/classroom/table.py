@@ -1,6 +1,5 @@
 """Read a table as a platform or a spreadsheet saved it. Filling a cell changes no other byte."""
 
-import codecs
 import re
 import unicodedata
 from collections import Counter
@@ -9,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from .._support.encoding import GuessedText, guess_text
 from .._support.errors import InputError
 
 SIZE_LIMIT = 20_000_000
@@ -16,12 +16,6 @@ _MOST_CELLS = 2_000_000
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 50
 """How many lines are looked at to find the delimiter and the header."""
-_BOMS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # .xlsx and .xls
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\r\n"])"?[\r\n]')
@@ -56,7 +50,10 @@ class Table:
 
     def __init__(self, data: bytes, name: str, is_header: Callable[[list[Line]], bool]) -> None:
         self.name = name
-        self._bom, self._encoding, self._text = _decode(data, name)
+        decoded = _decode(data, name)
+        self._text = decoded.text
+        self._encoding = decoded.encoding
+        self._bom = decoded.bom
         declared = _DECLARED_DELIMITER.match(self._text)
         self._delimiter = declared[1] if declared else max(_DELIMITERS, key=self._fit)
         lines = [line for line in self._lines(self._delimiter) if any(line.cells)]
@@ -206,16 +203,11 @@ def _tidy(cell: str) -> str:
     return cell
 
 
-def _decode(data: bytes, name: str) -> tuple[bytes, str, str]:
-    """Return the file's BOM, an encoding that gives the same bytes back, and its text."""
+def _decode(data: bytes, name: str) -> GuessedText:
+    """Decode a table, unless it is no text or could not be written back byte for byte."""
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise InputError(f"{name} is a workbook or a zip: save it as CSV")
-    bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
-    encodings = [_BOMS[bom]] if bom else ["utf-8", "cp1252", "latin-1"]
-    if not bom and b"\0" in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    for encoding in encodings:
-        with suppress(UnicodeError):
-            if "\0" not in (text := data[len(bom) :].decode(encoding)):
-                return bom, encoding, text
-    raise InputError(f"{name} is not a text file: save it as CSV")
+    guess = guess_text(data)
+    if not guess.is_exact or "\0" in guess.text:
+        raise InputError(f"{name} is not a text file: save it as CSV")
+    return guess
