@@ -1,11 +1,13 @@
 from collections import Counter
 
 import pytest
-from stringlab.reports.row import Learner, Row
-from stringlab.reports.summary import Scheme, Summary
 
 from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, Trait, any_order
+from stringlab.classroom.learner import Learner
+from stringlab.classroom.results.summary import Summary
+from stringlab.classroom.row import Row
+from stringlab.classroom.scheme import Scheme
 from tests.helpers import SOLVED, graded
 
 
