@@ -1,8 +1,11 @@
 import csv
 import io
 import zipfile
+from pathlib import Path
 
+from stringlab.assignment.loading import read_source
 from stringlab.assignment.starter import starter
+from stringlab.classroom import Options, grade_class
 from stringlab.hw3b import assignment as hw3b
 from tests.helpers import DECODER, ROOT, decoder_after
 
@@ -12,6 +15,14 @@ HALF = DECODER
 """Half a point, and quick to grade."""
 WRONG = decoder_after("return ''")
 STARTER = starter(hw3b)
+SMALL = Path(__file__).with_name("small_assignment.py")
+"""Quick to load and to grade. HALF and WRONG score on it as on Homework 3b."""
+HALVES = "def halves(n):\n    return n // 2, n - n // 2\n"
+"""30 points on SMALL."""
+
+
+def grade_small(submissions, out, **options):
+    return grade_class(submissions, out, read_source(SMALL), Options(**options))
 
 
 def zipped(files):

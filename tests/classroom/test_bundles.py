@@ -7,29 +7,58 @@ import shutil
 import subprocess
 import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, needs, on_linux
+from tests.classroom.helpers import HALVES, SMALL
+from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, needs, on_linux
 
-pytestmark = on_linux
+pytestmark = [on_linux, pytest.mark.varies]
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 # Root switches to another user, who may be unable to reach the Python that runs the tests.
 BARE = {"PATH": "/usr/bin:/bin" if IS_ROOT else os.environ["PATH"]}
+AWKWARD_NAME = "Part 1:: it's $x"
+
+
+def case(name, files, score, words, bundle="small"):
+    return pytest.param(bundle, files, score, words, id=name)
+
+
 SUBMISSIONS = [
-    pytest.param({"hw3b.py": SOLVED, "json.py": "exit()"}, 33, "passed", id="solved"),
-    pytest.param({"Homework 3.py": DECODER}, 0.5, "passed", id="misnamed"),
-    pytest.param({}, 0, "no Python file", id="missing"),
-    pytest.param({"hw3b.py": "def playPoker(:"}, 0, "SyntaxError", id="unparsable"),
-    pytest.param({"hw3b.py": "#" * 600_000}, 0, "limit", id="oversized"),
-    pytest.param({"hw3b.py": SOLVED + decoder_after("while 1: pass")}, 32.5, "time", id="hanging"),
-    pytest.param(
-        {"hw3b.py": decoder_after("print(6 * 7, 'said')", "return ''")}, 0, "42 said", id="prints"
-    ),
-    pytest.param({"hw3b.py": decoder_after("first = msg[0]")}, 0, "first = msg[0]", id="error"),
-    pytest.param({"hw3b.py": decoder_after("return 'a:<b>é'")}, 0, "a:<b>é", id="markup"),
+    case("solved", {"hw3b.py": SOLVED, "json.py": "exit()"}, 33, "passed", bundle="hw3b"),
+    case("misnamed", {"Homework 3.py": DECODER}, 0.5, "passed"),
+    case("missing", {}, 0, "no Python file"),
+    case("unparsable", {"hw3b.py": "def halves(:"}, 0, "SyntaxError"),
+    case("oversized", {"hw3b.py": "#" * 600_000}, 0, "limit"),
+    case("hanging", {"hw3b.py": HALVES + decoder_after("while 1: pass")}, 30, "time"),
+    case("prints", {"hw3b.py": decoder_after("print(6 * 7, 'said')", "return ''")}, 0, "42 said"),
+    case("error", {"hw3b.py": decoder_after("first = msg[0]")}, 0, "first = msg[0]"),
+    case("markup", {"hw3b.py": decoder_after("return 'a:<b>é'")}, 0, "a:<b>é"),
 ]
+
+
+@pytest.fixture(scope="module")
+def uploads(tmp_path_factory):
+    """Give a function that returns a folder with a platform's bundle, and builds each only once.
+
+    What the command printed is in printed.txt.
+    """
+
+    @cache
+    def build(platform, bundle):
+        folder = tmp_path_factory.mktemp(platform)
+        command = [*COMMAND, "bundle", platform, "--out", folder]
+        if bundle == "small":
+            command += ["--assignment", SMALL]
+        if platform == "autolab":
+            first_problem = "halves" if bundle == "small" else "standard"
+            command += ["--name", f"{first_problem}={AWKWARD_NAME}"]
+        (folder / "printed.txt").write_bytes(subprocess.check_output(command))
+        return folder
+
+    return build
 
 
 @pytest.fixture
@@ -39,9 +68,9 @@ def job():
         yield Path(folder)
 
 
-def run_autolab(uploads, job, files, environment=BARE):
-    shutil.copy(uploads / "autograde.tar", job)
-    shutil.copy(uploads / "autograde-Makefile", job / "Makefile")
+def run_autolab(bundle, job, files, environment=BARE):
+    shutil.copy(bundle / "autograde.tar", job)
+    shutil.copy(bundle / "autograde-Makefile", job / "Makefile")
     for name, source in files.items():
         (job / name).write_text(source, "utf-8")
     job.chmod(0o777)
@@ -58,10 +87,10 @@ def run_autolab(uploads, job, files, environment=BARE):
     return output, feedback, result["scores"]
 
 
-def run_gradescope(uploads, job, files):
+def run_gradescope(bundle, job, files):
     for folder in "submission", "results":
         (job / folder).mkdir()
-    with zipfile.ZipFile(uploads / "autograder.zip") as archive:
+    with zipfile.ZipFile(bundle / "autograder.zip") as archive:
         archive.extractall(job / "source")
         mode = archive.getinfo("run_autograder").external_attr >> 16
     subprocess.run(["bash", "source/setup.sh"], cwd=job, env=BARE, check=True)
@@ -73,13 +102,14 @@ def run_gradescope(uploads, job, files):
 
 
 @needs("make")
-@pytest.mark.parametrize(("files", "score", "words"), SUBMISSIONS)
-def test_autolab(run, tmp_path, job, files, score, words):
-    printed = run("bundle", "autolab", "--out", ".", "--name", "standard=Part 1:: it's $x").stdout
-    output, feedback, scores = run_autolab(tmp_path, job, files)
+@pytest.mark.parametrize(("bundle", "files", "score", "words"), SUBMISSIONS)
+def test_autolab(uploads, job, bundle, files, score, words):
+    folder = uploads("autolab", bundle)
+    printed = (folder / "printed.txt").read_text()
+    output, feedback, scores = run_autolab(folder, job, files)
     assert sum(scores.values()) == score
     assert words in output
-    assert list(scores)[0] == "Part 1:: it's $x"
+    assert list(scores)[0] == AWKWARD_NAME
     assert all(name in printed for name in scores)
     assert feedback["_presentation"] == "semantic"
     assert all(feedback[stage] for stage in feedback["stages"])
@@ -87,13 +117,12 @@ def test_autolab(run, tmp_path, job, files, score, words):
 
 
 @needs("make")
-def test_autolab_without_python_says_why_and_gives_no_score(run, tmp_path, job):
-    run("bundle", "autolab", "--out", ".")
+def test_autolab_without_python_says_why_and_gives_no_score(uploads, job):
     (job / ".bin").mkdir()
     for program in "tar", "cat":
         (job / ".bin" / program).symlink_to(shutil.which(program))
     with pytest.raises(subprocess.CalledProcessError) as raised:
-        run_autolab(tmp_path, job, {"hw3b.py": SOLVED}, {"PATH": f"{job}/.bin"})
+        run_autolab(uploads("autolab", "small"), job, {"hw3b.py": HALVES}, {"PATH": f"{job}/.bin"})
     assert "needs Python 3.10" in raised.value.output
     assert "scores" not in raised.value.output
 
@@ -103,27 +132,25 @@ def test_a_bad_problem_name_is_refused(run, name):
     assert run("bundle", "autolab", "--out", ".", "--name", name).returncode == 2
 
 
-@pytest.mark.parametrize(("files", "score", "words"), SUBMISSIONS)
-def test_gradescope(run, tmp_path, job, files, score, words):
-    run("bundle", "gradescope", "--out", ".")
-    results = run_gradescope(tmp_path, job, files)
+@pytest.mark.parametrize(("bundle", "files", "score", "words"), SUBMISSIONS)
+def test_gradescope(uploads, job, bundle, files, score, words):
+    results = run_gradescope(uploads("gradescope", bundle), job, files)
     assert results["score"] == score
     assert words in results["output"]
     assert {part["output_format"] for part in [results, *results["tests"]]} == {"text"}
     assert all((test["status"] == "passed") == (test["score"] > 0) for test in results["tests"])
 
 
-def test_gradescope_shows_full_marks_without_a_failed_test(run, tmp_path, job):
-    run("bundle", "gradescope", "--out", ".")
+def test_gradescope_shows_full_marks_without_a_failed_test(uploads, job):
     poker = SOLVED[SOLVED.index("def playPoker") : SOLVED.index("def topLevel")]
-    results = run_gradescope(tmp_path, job, {"hw3b.py": poker})
+    results = run_gradescope(uploads("gradescope", "hw3b"), job, {"hw3b.py": poker})
     assert [(test["name"], test["status"]) for test in results["tests"]] == [
         ("playPoker", "passed")
     ]
 
 
-def test_a_fault_of_ours_gives_gradescope_no_score(run, tmp_path, job):
-    run("bundle", "gradescope", "--out", ".")
+def test_a_fault_of_ours_gives_gradescope_no_score(uploads, tmp_path, job):
+    shutil.copy(uploads("gradescope", "hw3b") / "autograder.zip", tmp_path)
     with zipfile.ZipFile(tmp_path / "autograder.zip", "a") as archive, pytest.warns(UserWarning):
         name = "stringlab/grading/analysis/style/whole_file.py"
         archive.writestr(name, archive.read(name) + b"\ndef _header_text(*args): int('x')\n")
@@ -133,11 +160,9 @@ def test_a_fault_of_ours_gives_gradescope_no_score(run, tmp_path, job):
 
 
 @needs("make")
-@pytest.mark.parametrize("kind", ["assignment.py", "pack"])
-def test_both_bundles_grade_another_assignment(run, tmp_path, job, kind):
-    assignment = ROOT / "examples/hw4/assignment.py"
-    if kind == "pack":
-        run("assignment", "pack", assignment, "--out", assignment := tmp_path / "hw4.pack")
+def test_both_bundles_grade_a_pack(run, tmp_path, job):
+    assignment = tmp_path / "hw4.pack"
+    run("assignment", "pack", ROOT / "examples/hw4/assignment.py", "--out", assignment)
     for platform in "autolab", "gradescope":
         run("bundle", platform, "--out", ".", "--assignment", assignment)
         (job / platform).mkdir()
@@ -148,7 +173,7 @@ def test_both_bundles_grade_another_assignment(run, tmp_path, job, kind):
 
 
 def test_an_assignment_that_a_platform_could_not_load_is_not_bundled(run, tmp_path):
-    source = (ROOT / "examples/hw4/assignment.py").read_text() + "import click\n"
+    source = SMALL.read_text() + "import click\n"
     (tmp_path / "mine.py").write_text(source)
     result = run("bundle", "gradescope", "--out", "out", "--assignment", "mine.py")
     assert (result.returncode, (tmp_path / "out").exists()) == (2, False)
@@ -156,12 +181,11 @@ def test_an_assignment_that_a_platform_could_not_load_is_not_bundled(run, tmp_pa
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="Gradescope starts the grader as root")
-def test_gradescope_keeps_learners_from_the_grader_and_the_results(run, tmp_path, job):
-    run("bundle", "gradescope", "--out", ".")
+def test_gradescope_keeps_learners_from_the_grader_and_the_results(uploads, job):
     probe = f"""import os
 def funDecode1(msg):
     return str((os.getuid(), os.access('{job}/source/run.py', os.R_OK),
                 os.access('{job}/results', os.W_OK), os.access('.', os.W_OK)))
 """
-    results = run_gradescope(tmp_path, job, {"hw3b.py": probe})
+    results = run_gradescope(uploads("gradescope", "small"), job, {"hw3b.py": probe})
     assert "(65534, False, False, True)" in results["output"]

@@ -12,12 +12,11 @@ import pytest
 from stringlab import cli
 from stringlab.grading import check
 from stringlab.running.process import core_count
-from tests.classroom.helpers import read_grades, snapshot, write_class
+from tests.classroom.helpers import SMALL, grade_small, read_grades, snapshot, write_class
 from tests.helpers import (
     COMMAND,
     DECODER,
     ROOT,
-    SOLVED,
     decoder_after,
     eventually,
     on_linux,
@@ -34,6 +33,7 @@ def wait_for_the_quick_one(scratch):
     eventually(lambda: begun.update(scratch.glob("*/began")) or len(begun) >= core_count())
 
 
+@pytest.mark.varies
 def test_each_row_has_the_verdict_of_check(run, tmp_path):
     assert run("grade", ROOT / "examples/class", "--out", "out").returncode == 0
     grades = read_grades(tmp_path / "out")
@@ -47,13 +47,13 @@ def test_each_row_has_the_verdict_of_check(run, tmp_path):
         assert (tmp_path / f"out/feedback/{learner}.html").is_file()
 
 
-def test_a_hostile_zip_stays_text_and_inside_the_folder(run, tmp_path):
+def test_a_hostile_zip_stays_text_and_inside_the_folder(tmp_path):
     with zipfile.ZipFile(tmp_path / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name in "=1+1.py", "../../escape.py", "José.py", "@x\x1b[2J.py":
             archive.writestr(name, DECODER)
         archive.writestr("huge.py", "#" * 2_000_000)
         archive.writestr("broken.py", "def playPoker(:")
-    result = run("grade", "class.zip", "--out", "a/out")
+    grade_small(tmp_path / "class.zip", tmp_path / "a/out")
     grades = read_grades(tmp_path / "a/out")
     assert set(grades) == {"'=1+1", "escape", "José", "'@x\\x1b[2J", "huge", "broken"}
     assert (grades["José"]["score"], grades["huge"]["score"]) == ("0.5", "")
@@ -61,39 +61,39 @@ def test_a_hostile_zip_stays_text_and_inside_the_folder(run, tmp_path):
     assert "Syntax error on line 1" in grades["broken"]["note"]
     assert (tmp_path / "a/out/grades.csv").read_bytes().startswith(b"\xef\xbb\xbflearner,")
     outside = [path for path in snapshot(tmp_path) if tmp_path / "a/out" not in path.parents]
-    assert (outside, result.returncode) == ([tmp_path / "class.zip"], 0)
+    assert outside == [tmp_path / "class.zip"]
 
 
 @on_linux
-def test_a_link_is_not_followed(run, tmp_path):
+def test_a_link_is_not_followed(grade, tmp_path):
     write_class(tmp_path / "class", {"a.py": DECODER})
     (tmp_path / "class/b.py").symlink_to("a.py")
-    run("grade", "class", "--out", "out")
+    grade("class")
     assert "link" in read_grades(tmp_path / "out")["b"]["note"]
 
 
-def test_a_second_run_replaces_only_our_own_files(run, tmp_path):
+def test_a_second_run_replaces_only_our_own_files(grade, tmp_path):
     write_class(tmp_path / "class", {"a.py": DECODER, "b.py": DECODER})
-    run("grade", "class", "--out", "class/out")
+    grade("class", out="class/out")
     (tmp_path / "class/out/feedback/mine.html").write_text("mine")
     (tmp_path / "class/b.py").unlink()
-    run("grade", "class", "--out", "class/out")
+    grade("class", out="class/out")
     assert list(read_grades(tmp_path / "class/out")) == ["a"]
     assert {p.name for p in (tmp_path / "class/out/feedback").iterdir()} == {"a.html", "mine.html"}
     (tmp_path / "grades.csv").write_text("the real gradebook")
-    assert run("grade", "class", "--out", ".").returncode == 2
+    grade("class", out=".", status=2)
     assert (tmp_path / "grades.csv").read_text() == "the real gradebook"
 
 
 @on_linux
-def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(run, tmp_path):
+def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(grade, tmp_path):
     write_class(tmp_path / "class", {"a.py": DECODER})
-    run("grade", "class", "--out", "out")
+    grade("class")
     before, scratch = snapshot(tmp_path / "out"), tmp_path / "scratch"
     scratch.mkdir()
     write_class(tmp_path / "class", {f"z{n}.py": HANGS for n in range(os.cpu_count() * 3)})
     with subprocess.Popen(
-        [*COMMAND, "grade", "class", "--out", "out"],
+        [*COMMAND, "grade", "class", "--out", "out", "--assignment", SMALL],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
@@ -113,9 +113,9 @@ def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(run, tmp_path):
 
 
 @pytest.mark.parametrize("fails_on", ["b.html", "grades.csv", "index.html", "results.json"])
-def test_a_full_disk_keeps_earlier_results(run, tmp_path, monkeypatch, capsys, fails_on):
+def test_a_full_disk_keeps_earlier_results(grade, tmp_path, monkeypatch, fails_on):
     write_class(tmp_path / "class", {"a.py": DECODER, "b.py": DECODER})
-    run("grade", "class", "--out", "out")
+    grade("class")
     before, write_bytes = snapshot(tmp_path / "out"), Path.write_bytes
     write_class(tmp_path / "class", {"a.py": ""})
 
@@ -125,9 +125,7 @@ def test_a_full_disk_keeps_earlier_results(run, tmp_path, monkeypatch, capsys, f
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(Path, "write_bytes", write_half)
-    monkeypatch.setattr(cli, "_drop_unwritten_output", lambda: None)
-    assert cli._run(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 2
-    assert "No space left" in capsys.readouterr().err
+    assert "No space left" in grade("class", status=2)
     assert snapshot(tmp_path / "out") == before
 
 
@@ -140,7 +138,8 @@ def test_without_bubblewrap_it_warns_or_refuses_and_a_dead_worker_costs_one_row(
         refusal = run(*args, "--confine", env=nothing_installed)
         assert (refusal.returncode, (tmp_path / "out").exists()) == (2, False)
         assert "bubblewrap is not installed" in refusal.stderr
-    assert "unconfined" in run("grade", "class", "--out", "out", env=nothing_installed).stderr
+    warned = run("grade", "class", "--out", "out", "--assignment", SMALL, env=nothing_installed)
+    assert "unconfined" in warned.stderr
     assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["", "0.5", "0.5"]
 
 
@@ -177,15 +176,16 @@ def test_confined_code_reaches_only_its_scratch_folder(run, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         paths = {name: str(tmp_path / path) for name, path in paths.items()}
         probe = PROBE.format(port=listener.getsockname()[1], grader=cli.__file__, **paths)
-        write_class(tmp_path / "class", {"probe.py": probe, "other.py": SOLVED})
+        write_class(tmp_path / "class", {"probe.py": probe, "other.py": DECODER})
 
         def reached(*flags):
-            report = run("check", "class/probe.py", "--format", "json", *flags, env=home).stdout
+            flags += ("--format", "json", "--assignment", SMALL)
+            report = run("check", "class/probe.py", *flags, env=home).stdout
             return json.loads(report)["problems"]["funDecode1"]["failure"]["error"]
 
         assert reached("--confine") == "ValueError: scratch"
-        run("grade", "class", "--out", "out", env=home)
+        run("grade", "class", "--out", "out", "--assignment", SMALL, env=home)
         grades = read_grades(tmp_path / "out")
         assert grades["probe"]["note"] == "funDecode1: ValueError: scratch."
-        assert (grades["other"]["score"], (tmp_path / "written").exists()) == ("33", False)
+        assert (grades["other"]["score"], (tmp_path / "written").exists()) == ("0.5", False)
         assert reached() == "ValueError: scratch network other home write grader more"

@@ -137,6 +137,7 @@ def find(tmp_path):
     return find_in
 
 
+@pytest.mark.varies
 @pytest.mark.parametrize(("name", "wrapper"), [("c", ""), ("c.zip", ""), ("c.zip", "My files/x/")])
 @pytest.mark.parametrize("platform", DOWNLOADS)
 def test_a_download_gives_each_learner_their_last_work(find, platform, name, wrapper):
@@ -273,6 +274,7 @@ def test_a_platform_that_is_named_must_be_there(find):
         find({"one.py": RIGHT}, "moodle")
 
 
+@pytest.mark.varies
 def test_a_bad_zip_costs_only_its_own_learner(find, monkeypatch):
     monkeypatch.setattr(zips, "UNPACKED_LIMIT", 2 * len(RIGHT) - 1)
     good = zipped({"hw3b.py": RIGHT})

@@ -1,7 +1,6 @@
 """From the download to the gradebook, and all that happens to a results folder after that."""
 
 import json
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -9,38 +8,24 @@ import pytest
 
 from stringlab import cli
 from stringlab.classroom import batch
-from tests.classroom.helpers import HALF, RIGHT, WRONG, column, read_grades, snapshot, write_class
+from tests.classroom.helpers import (
+    HALF,
+    HALVES,
+    SMALL,
+    WRONG,
+    column,
+    read_grades,
+    snapshot,
+    write_class,
+)
 from tests.classroom.test_gradebook import CANVAS, filled
-from tests.helpers import ROOT
 
-VERSION_1 = Path(__file__).with_name("results_v1")
-"""Written by commit 12c9f59."""
 ONE, TWO = "onelearner_1001_50001_hw3b.py", "2_learner_LATE_1002_50002_hw3b.py"
 
 
-@pytest.fixture
-def grade(tmp_path, monkeypatch, capsys):
-    """Gives all that the command printed."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "_drop_unwritten_output", lambda: None)
-
-    def run_grade(*args, status=0):
-        actual = cli._run(["grade", *map(str, args), "--out", "out"])
-        printed = "".join(capsys.readouterr())
-        assert actual == status, printed
-        return printed
-
-    return run_grade
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
 def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
-    write_class(tmp_path, {f"c/{ONE}": RIGHT, f"c/{TWO}": WRONG, "export.csv": filled(CANVAS)})
-    assert "Canvas" in grade("c", "--roster", "export.csv")
+    write_class(tmp_path, {f"c/{ONE}": HALVES, f"c/{TWO}": WRONG, "export.csv": filled(CANVAS)})
+    assert "Canvas" in grade("c", "--roster", "export.csv", "--column", "Homework 3b")
     assert list(read_grades(out, "id")["1002"])[-6:] == "note id section late page final".split()
     assert column(out, "late", "id") == {"1001": "", "1002": "yes", "1003": ""}
     assert "funDecode1 fails" in column(out, "note", "id")["1002"]
@@ -126,8 +111,8 @@ def test_an_update_keeps_the_rest_and_someones_edits(grade, out, tmp_path, name)
     ],
 )
 def test_an_update_replaces_the_right_row_or_none(grade, out, tmp_path, given, file, scores):
-    places = "secA/one", "secB/one", "secB/two"
-    write_class(tmp_path / "c", {f"{place}/hw3b.py": WRONG for place in places})
+    folders = "secA/one", "secB/one", "secB/two"
+    write_class(tmp_path / "c", {f"{folder}/hw3b.py": WRONG for folder in folders})
     grade("c")
     write_class(tmp_path, {file: HALF})
     printed = grade(given, "--update", status=0 if scores else 2)
@@ -160,31 +145,44 @@ def test_a_marks_file_elsewhere_is_remembered_and_missed(grade, out, tmp_path):
 
 
 def test_another_assignment_opens_without_its_file_and_is_not_mixed(grade, out, tmp_path):
-    hw4 = ROOT / "examples/hw4"
-    grade(hw4 / "class", "--assignment", hw4 / "assignment.py", "--seed", "5")
+    write_class(tmp_path, {"c/a.py": HALVES, "c/b.py": WRONG})
+    grade("c", "--seed", "5")
     before = snapshot(out)
-    grade()
-    grade(hw4 / "class/slips.py", "--update", "--assignment", hw4 / "assignment.py")
+    grade(assignment=None)
+    grade("c/b.py", "--update")
     assert snapshot(out) == before
-    write_class(tmp_path, {"c/right.py": HALF})
-    assert "give the same --assignment" in grade("c", "--update", status=2)
-    assert "or choose another --out" in grade("c", status=2)
+    assert "give the same --assignment" in grade("c", "--update", assignment=None, status=2)
+    assert "or choose another --out" in grade("c", assignment=None, status=2)
     assert snapshot(out) == before
 
 
 def test_a_run_that_forgot_its_assignment_can_be_made_again_unless_it_has_marks(grade, out):
-    hw4 = ROOT / "examples/hw4"
-    again = hw4 / "class", "--assignment", hw4 / "assignment.py"
-    assert "add --assignment" in grade(hw4 / "class")
-    (out / "marks.csv").write_text("learner,override\nright,1")
-    assert "has marks for" in grade(*again, status=2)
+    write_class(Path("c"), {"a.py": HALVES})
+    assert "add --assignment" in grade("c", assignment=None)
+    (out / "marks.csv").write_text("learner,override\na,1")
+    assert "has marks for" in grade("c", status=2)
     (out / "marks.csv").unlink()
-    grade(*again)
-    assert float(column(out, "score")["right"]) > 0
+    grade("c")
+    assert column(out, "score") == {"a": "30"}
+
+
+def test_an_update_from_an_undecided_folder_is_not_the_whole_folders(grade, out, tmp_path):
+    write_class(tmp_path / "c", {"a/hw3b.py": HALF, "tutor/b.py": HALF, "tutor/d.py": WRONG})
+    assert "tutor: tutor may hold the work of several learners" in grade("c")
+    grade("c/tutor/b.py", "--update")
+    assert column(out, "score") == {"a": "0.5", "b": "0.5", "tutor": ""}
+
+
+def test_a_file_named_like_a_flag_does_not_make_its_folder_undecided(grade, out, tmp_path):
+    write_class(tmp_path / "c", {"a/hw3b.py": WRONG, "b/--layout.pdf": ""})
+    assert "--layout" not in grade("c")
+    write_class(tmp_path / "c", {"b/strings.py": HALF})
+    grade("c/b/strings.py", "--update")
+    assert column(out, "score") == {"a": "0", "b": "0.5"}
 
 
 def test_a_regrade_that_a_later_run_undoes_is_kept(grade, out, tmp_path):
-    write_class(tmp_path, {"c/a.py": WRONG, "c/b.py": WRONG, "again/a.py": RIGHT})
+    write_class(tmp_path, {"c/a.py": WRONG, "c/b.py": WRONG, "again/a.py": HALVES})
     grade("c")
     assert "earlier-1" not in grade("again", "--update")
     regraded = column(out, "score")
@@ -203,16 +201,14 @@ def test_a_regrade_that_a_later_run_undoes_is_kept(grade, out, tmp_path):
     ],
 )
 def test_an_update_on_other_terms_says_so(grade, tmp_path, first, second, differs):
-    hw4 = ROOT / "examples/hw4"
-    text = (hw4 / "assignment.py").read_text()
-    stricter = "from stringlab.assignment import Rules\n"
-    stricter += "assignment = assignment.replace(rules=Rules(banned=['lambda']))"
-    write_class(tmp_path, {"a.py": text, "stricter.py": text + stricter})
+    text = SMALL.read_text().replace("[(3,), (4,), (7,)]", "lambda rng: [(rng.randrange(999),)]")
+    stricter = text.replace('["sorted"]', '["sorted", "lambda"]')
+    write_class(tmp_path, {"a.py": text, "stricter.py": stricter, "c/b.py": HALF, "c/d.py": HALF})
     assert cli._run(["assignment", "pack", "a.py", "--out", "a.pack"]) == 0
-    update = hw4 / "class/slips.py", "--update", "--assignment"
-    grade(hw4 / "class", "--assignment", *first)
-    assert ("met other cases" in grade(*update, *second)) == differs
-    assert "met other cases" not in grade(*update, first[0])
+    grade("c", *first[1:], assignment=first[0])
+    printed = grade("c/b.py", "--update", *second[1:], assignment=second[0])
+    assert ("met other cases" in printed) == differs
+    assert "met other cases" not in grade("c/b.py", "--update", assignment=first[0])
 
 
 def test_results_that_cannot_be_read_are_never_lost(grade, out, tmp_path):
@@ -226,25 +222,3 @@ def test_results_that_cannot_be_read_are_never_lost(grade, out, tmp_path):
     assert "is damaged" in grade(status=2)
     grade("c")
     assert (out / "earlier-1/results.json").read_text() == stored[:300]
-
-
-def test_a_folder_of_version_1_opens_whole(grade, out, tmp_path):
-    shutil.copytree(VERSION_1, out)
-    before = read_grades(VERSION_1)
-    grade()
-    for name, row in read_grades(out).items():
-        assert row.items() >= before.pop(name).items()
-    assert not before
-    pages = {path.name: path.read_text("utf-8") for path in (VERSION_1 / "feedback").iterdir()}
-    assert {path.name: path.read_text("utf-8") for path in (out / "feedback").iterdir()} == pages
-    assert (out / "earlier-1/index.html").read_bytes() == (VERSION_1 / "index.html").read_bytes()
-    assert "list.csv" in (out / "index.html").read_text("utf-8")
-
-    write_class(tmp_path, {"x_1002_50009_hw3b.py": HALF, "export.csv": filled(CANVAS)})
-    (out / "marks.csv").write_text("id,style\n1001,4")
-    grade("x_1002_50009_hw3b.py", "--update", "--roster", "export.csv")
-    assert column(out, "final", "id") == {"1001": "26.5", "1002": "0.5", "1003": "0", "": ""}
-    assert (out / "gradebook.csv").read_bytes().count(b",26.5,") == 1
-    page = (out / column(out, "page", "id")["1001"]).read_text("utf-8")
-    assert "Final grade: 26.5" in page
-    assert page.endswith(pages["onelearner_1001_50001.html"].partition("</h1>")[2])

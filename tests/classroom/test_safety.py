@@ -16,10 +16,17 @@ from stringlab import cli
 from stringlab.classroom import workers
 from stringlab.classroom.results import swap
 from stringlab.classroom.results.folder import ResultsFolder
-from tests.classroom.helpers import WRONG, read_grades, write_class
+from tests.classroom.helpers import SMALL, WRONG, grade_small, read_grades, write_class
 from tests.classroom.test_grade import HANGS, wait_for_the_quick_one
 from tests.helpers import COMMAND, DECODER, ROOT, eventually, on_linux, processes_in
 
+GRADE = ["grade", "class", "--out", "out", "--assignment", SMALL]
+WITH_OWN_MOVER = """
+from stringlab.classroom.results import swap
+swap.__file__ = 'mover.py'
+from stringlab.cli import main
+main()
+"""
 MOVES = 12
 """Six names move out, one of them for good, and six in, one of them the earlier results."""
 
@@ -31,18 +38,27 @@ def visible(folder):
     }
 
 
+@pytest.fixture(scope="module")
+def graded_twice(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("two_runs")
+    write_class(folder / "class", {"a.py": WRONG})
+    write_class(folder / "before", {"a.py": DECODER, "b_1001_50001_hw3b.py": DECODER})
+    (folder / "list.csv").write_text("a\nc\n")
+    grade_small(folder / "before", folder / "out", roster=folder / "list.csv")
+    shutil.copytree(folder / "out", folder / "wanted")
+    grade_small(folder / "class", folder / "wanted")
+    return folder
+
+
 @pytest.fixture
-def two_runs(run, tmp_path):
-    """The folder `out` holds the old run, and `class` gives the new one."""
-    write_class(tmp_path / "class", {"a.py": WRONG, "c.py": DECODER})
-    write_class(tmp_path / "before", {"a.py": DECODER, "b_1001_50001_hw3b.py": DECODER})
-    (tmp_path / "list.csv").write_text("a\nc\n")
-    run("grade", "before", "--out", "out", "--roster", "list.csv")
-    shutil.copytree(tmp_path / "out", tmp_path / "wanted")
-    run("grade", "class", "--out", "wanted")
-    return visible(tmp_path / "out"), visible(tmp_path / "wanted")
+def two_runs(graded_twice, tmp_path):
+    """Give the files of the old run, which is in `out`, and of the new one that `class` gives."""
+    for name in "class", "out":
+        shutil.copytree(graded_twice / name, tmp_path / name)
+    return visible(graded_twice / "out"), visible(graded_twice / "wanted")
 
 
+@pytest.mark.varies
 @pytest.mark.parametrize("way", ["module", "script"])
 def test_a_submission_named_as_a_module_is_only_a_submission(tmp_path, way):
     names = "math re struct signal pickle json threading subprocess sitecustomize click".split()
@@ -51,11 +67,13 @@ def test_a_submission_named_as_a_module_is_only_a_submission(tmp_path, way):
     write_class(tmp_path / "download", {f"{name}.py": marker + DECODER for name in names})
     script = [sys.executable, "-I", "-c", "from stringlab.cli import main; main()"]
     command = [*(COMMAND if way == "module" else script), "grade", ".", "--out", "../out"]
+    command += ["--assignment", SMALL]
     subprocess.run(command, cwd=tmp_path / "download", check=True, capture_output=True)
     assert not (tmp_path / "escaped").exists()
     assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["0.5"] * len(names)
 
 
+@pytest.mark.varies
 def test_a_program_whose_argument_is_stringlab_keeps_its_path(tmp_path):
     (tmp_path / "tool").mkdir()
     (tmp_path / "tool/__init__.py").write_text("import stringlab")
@@ -66,7 +84,7 @@ def test_a_program_whose_argument_is_stringlab_keeps_its_path(tmp_path):
 
 @on_linux
 @pytest.mark.parametrize("step", range(MOVES + 1))
-def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(run, tmp_path, two_runs, step):
+def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(tmp_path, two_runs, step):
     old, new = two_runs
     # Both the command and the process that moves the files die, as in a power cut.
     (tmp_path / "mover.py").write_text(f"""if True:
@@ -81,9 +99,7 @@ def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(run, tmp_pat
         pathlib.Path.replace = move
         runpy.run_path({swap.__file__!r}, run_name='__main__')
     """)
-    program = "from stringlab.classroom.results import swap; swap.__file__ = 'mover.py'\n"
-    program += "from stringlab.cli import main; main()"
-    command = [sys.executable, "-c", program, "grade", "class", "--out", "out"]
+    command = [sys.executable, "-c", WITH_OWN_MOVER, *GRADE]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == -9
     left = visible(tmp_path / "out")
     assert left.items() <= old.items() or left.items() <= new.items()
@@ -109,9 +125,7 @@ def test_a_signal_during_the_swap_leaves_the_new_run_whole(tmp_path, two_runs, s
         pathlib.Path.replace = move
         runpy.run_path({swap.__file__!r}, run_name='__main__')
     """)
-    program = "from stringlab.classroom.results import swap; swap.__file__ = 'mover.py'\n"
-    program += "from stringlab.cli import main; main()"
-    command = [sys.executable, "-c", program, "grade", "class", "--out", "out"]
+    command = [sys.executable, "-c", WITH_OWN_MOVER, *GRADE]
     assert subprocess.run(
         command, cwd=tmp_path, capture_output=True, start_new_session=True
     ).returncode
@@ -120,7 +134,7 @@ def test_a_signal_during_the_swap_leaves_the_new_run_whole(tmp_path, two_runs, s
 
 
 @pytest.mark.parametrize("step", range(MOVES))
-def test_a_name_that_cannot_move_keeps_both_runs(tmp_path, two_runs, monkeypatch, capsys, step):
+def test_a_name_that_cannot_move_keeps_both_runs(grade, tmp_path, two_runs, monkeypatch, step):
     replace, moves = Path.replace, []
 
     def move(self, target):
@@ -132,9 +146,7 @@ def test_a_name_that_cannot_move_keeps_both_runs(tmp_path, two_runs, monkeypatch
 
     monkeypatch.setattr(Path, "replace", move)
     monkeypatch.setattr(swap, "__file__", os.devnull)
-    monkeypatch.setattr(cli, "_drop_unwritten_output", lambda: None)
-    assert cli._run(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 2
-    assert "open in another program" in capsys.readouterr().err
+    assert "open in another program" in grade("class", status=2)
     old, new = two_runs
     own = (path for path in new if path.parts[0] not in ("earlier-1", "marks.csv"))
     assert visible(tmp_path / "out") == old | {"interrupted" / path: new[path] for path in own}
@@ -146,30 +158,29 @@ def test_a_second_run_is_refused_and_a_stopped_one_leaves_nothing(run, tmp_path,
     in_c = HANGS.replace("while True: pass", "sum(range(10**13))")
     write_class(tmp_path / "class", {"a.py": DECODER, **{f"z{n}.py": in_c for n in range(40)}})
     (scratch := tmp_path / "scratch").mkdir()
-    command = [*COMMAND, "grade", "class", "--out", "out"]
+    command = [*COMMAND, *GRADE]
     environment = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen(
         command, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL
     ) as first:
         wait_for_the_quick_one(scratch)
-        second = run("grade", "class", "--out", "out")
+        second = run(*GRADE)
         assert (second.returncode, "another run" in second.stderr) == (2, True)
         eventually(lambda: list(scratch.glob("*/began")))
         first.send_signal(getattr(signal, stop))
     eventually(lambda: not processes_in(tmp_path))
     if stop == "SIGKILL":
         write_class(tmp_path / "next", {"a.py": DECODER})
-        run("grade", "next", "--out", "out", env={"TMPDIR": str(scratch)})
+        run("grade", "next", "--out", "out", "--assignment", SMALL, env={"TMPDIR": str(scratch)})
     else:
         assert read_grades(tmp_path / "out/interrupted")["a"]["score"] == "0.5"
     assert list(scratch.iterdir()) + list(tmp_path.glob("out/.draft-*")) == []
 
 
-def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(tmp_path, two_runs, monkeypatch, capsys):
+def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(grade, tmp_path, two_runs, monkeypatch):
     bug = "from stringlab.grading import grader; grader.style_findings = lambda *a: int('x'); "
     monkeypatch.setattr(workers, "_BOOTSTRAP", workers._BOOTSTRAP.replace("from ", bug + "from "))
-    assert cli._run(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 70
-    assert "a fault in stringlab itself" in capsys.readouterr().err
+    assert "a fault in stringlab itself" in grade("class", status=70)
     assert visible(tmp_path / "out").items() >= two_runs[0].items()
     assert {row["score"] for row in read_grades(tmp_path / "out/interrupted").values()} == {""}
     assert not (tmp_path / "out/interrupted/gradebook.csv").exists()
@@ -181,18 +192,18 @@ def test_a_stray_value_error_is_not_called_bad_input(monkeypatch, capsys):
     assert "a fault in stringlab itself" in capsys.readouterr().err
 
 
-def test_an_output_folder_in_the_download_neither_adds_nor_drops_a_learner(run, tmp_path):
+def test_an_output_folder_in_the_download_neither_adds_nor_drops_a_learner(grade, tmp_path):
     write_class(tmp_path / "in", {"a.py": DECODER})
     write_class(tmp_path / "in/b", {"hw3b.py": DECODER})
     for _ in range(2):
-        run("grade", "in", "--out", "in/x/y")
+        grade("in", out="in/x/y")
         assert list(read_grades(tmp_path / "in/x/y")) == ["a", "b"]
-    refusal = run("grade", "in", "--out", "in/b")
-    assert (refusal.returncode, "may be a learner's" in refusal.stderr) == (2, True)
+    assert "may be a learner's" in grade("in", out="in/b", status=2)
 
 
+@pytest.mark.varies
 @pytest.mark.parametrize("has_field", [True, False])
-def test_a_zip_name_in_another_code_page(run, tmp_path, has_field):
+def test_a_zip_name_in_another_code_page(grade, tmp_path, has_field):
     stored = "søren.py".encode("cp850")
     member = zipfile.ZipInfo("sXren.py")
     if has_field:
@@ -201,6 +212,6 @@ def test_a_zip_name_in_another_code_page(run, tmp_path, has_field):
     with zipfile.ZipFile(path := tmp_path / "class.zip", "w") as archive:
         archive.writestr(member, DECODER)
     path.write_bytes(path.read_bytes().replace(b"sXren.py", stored))
-    run("grade", "class.zip", "--out", "out")
+    grade("class.zip")
     [(learner, row)] = read_grades(tmp_path / "out").items()
     assert (learner == "søren", "check this name" in row["note"]) == (has_field, not has_field)

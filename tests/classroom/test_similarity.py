@@ -35,6 +35,7 @@ def disguised(source):
     return ast.unparse(tree)
 
 
+@pytest.mark.varies
 @pytest.mark.parametrize("source", [SOLVED, *SAMPLES], ids=range(len(SAMPLES) + 1))
 def test_a_disguise_changes_nothing(source):
     assert "playPoker" in fingerprints(source)
@@ -56,10 +57,10 @@ def test_short_code_and_the_starters_count_for_nothing():
     assert fingerprints(HALF) == fingerprints(RIGHT, hw3b.replace(starter=RIGHT)) == {}
 
 
-def test_only_the_instructor_is_told_and_no_score_changes(run, tmp_path):
+def test_only_the_instructor_is_told_and_no_score_changes(grade, tmp_path):
     files = {"a.py": RIGHT, "b.py": disguised(RIGHT), "c.py": SOLVED, "d.py": HALF, "e.py": HALF}
     write_class(tmp_path / "class", files)
-    run("grade", "class", "--out", "out")
+    grade("class", assignment=None)
     index = (tmp_path / "out/index.html").read_text("utf-8")
     items = re.findall("<li>(.*)</li>", index.partition('id="alike"')[2].partition("</ul>")[0])
     flagged = {tuple(re.findall(r">(\w)</a>", item)): "model answer" in item for item in items}
@@ -69,9 +70,9 @@ def test_only_the_instructor_is_told_and_no_score_changes(run, tmp_path):
         assert not re.search("alike|model answer", (tmp_path / "out" / name).read_text("utf-8"))
 
 
-def test_a_group_is_not_like_itself(run, tmp_path):
+def test_a_group_is_not_like_itself(grade, tmp_path):
     metadata = METADATA.partition("submission_4402")[0]
     files = {"submission_4401/hw3b.py": RIGHT, "submission_metadata.yml": metadata}
     write_class(tmp_path / "class", files)
-    assert "alike" not in run("grade", "class", "--out", "out").stdout
+    assert "alike" not in grade("class", assignment=None)
     assert column(tmp_path / "out", "score") == {"Learner One": "30", "Learner Two": "30"}

@@ -80,6 +80,7 @@ def test_a_section_is_not_given_one_of_its_learners_scores(found_in):
     assert "several learners (c, d)" in section.note
 
 
+@pytest.mark.varies
 def test_a_tar_is_not_taken_for_a_zip_inside_it(tmp_path):
     with zipfile.ZipFile(tmp_path / "c.zip", "w") as archive:
         archive.writestr("hw3b.py", "")

@@ -1,0 +1,88 @@
+"""Results folders that released versions wrote still open whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from stringlab._support.errors import InputError
+from stringlab.classroom.results import store
+from stringlab.classroom.row import Reason
+from tests.classroom.helpers import HALF, column, read_grades, write_class
+from tests.classroom.test_gradebook import CANVAS, filled
+
+VERSION_1 = Path(__file__).with_name("results_v1")
+"""Written by commit 12c9f59."""
+VERSION_2 = Path(__file__).with_name("results_v2")
+"""Written by commit 067da50, on small_assignment.py, with a Canvas gradebook and some marks."""
+STORED = (VERSION_2 / "results.json").read_bytes()
+
+
+def test_every_field_of_version_2_is_read_and_written_again():
+    results = store.load(STORED, "results.json")
+    assert store.dump(results) == STORED
+    one, three, tutor, two = results.rows
+    assert (one.learner.id, one.learner.location) == ("1001", "onelearner_1001_50001_hw3b.py")
+    assert (two.learner.late, [finding.line for finding in two.report.rules]) == (True, [6])
+    halves = two.report.problems["halves"]
+    assert (halves.failure.args, halves.failure.expected) == ((3,), (1, 2))
+    assert halves.groups["even"]
+    assert three.report.syntax_error
+    assert [row.reason for row in results.rows] == [None, None, Reason.SEVERAL_LEARNERS, None]
+
+
+@pytest.mark.parametrize("field", json.loads(STORED))
+def test_results_that_lack_a_field_are_damaged(field):
+    data = json.loads(STORED)
+    del data[field]
+    with pytest.raises(InputError, match=f"results.json is damaged .'{field}'"):
+        store.load(json.dumps(data).encode(), "results.json")
+
+
+def test_a_folder_of_version_2_opens_whole(grade, out):
+    shutil.copytree(VERSION_2, out)
+    assert "Applied marks for 2 learners" in grade(assignment=None)
+    for name in "grades.csv", "gradebook.csv", "marks.csv":
+        assert (out / name).read_bytes() == (VERSION_2 / name).read_bytes()
+    assert column(out, "final", "id") == {"1001": "28", "1002": "10", "1003": "7", "": ""}
+    pages = {
+        id_: (out / page).read_text("utf-8") for id_, page in column(out, "page", "id").items()
+    }
+    assert "Final grade: 28" in pages["1001"] and "Too many steps." in pages["1001"]
+    assert "halves(3)" in pages["1002"] and "return (n // 2, n // 2)" in pages["1002"]
+    assert "notes.txt" in (out / "index.html").read_text("utf-8")
+    assert not list(out.glob("earlier-*"))
+
+
+@pytest.mark.varies
+def test_an_update_of_version_2_has_the_same_terms_and_fingerprints(grade, out, tmp_path):
+    shutil.copytree(VERSION_2, out)
+    copy = store.load(STORED, "results.json").rows[0].source.replace("small", "low")
+    write_class(tmp_path, {"twolearner_1002_50009_hw3b.py": copy})
+    printed = grade("twolearner_1002_50009_hw3b.py", "--update")
+    assert "met other cases" not in printed
+    assert "much alike" in printed
+    assert column(out, "final", "id") == {"1001": "28", "1002": "30", "1003": "7", "": ""}
+
+
+def test_a_folder_of_version_1_opens_whole(grade, out, tmp_path):
+    shutil.copytree(VERSION_1, out)
+    before = read_grades(VERSION_1)
+    grade(assignment=None)
+    for name, row in read_grades(out).items():
+        assert row.items() >= before.pop(name).items()
+    assert not before
+    pages = {path.name: path.read_text("utf-8") for path in (VERSION_1 / "feedback").iterdir()}
+    assert {path.name: path.read_text("utf-8") for path in (out / "feedback").iterdir()} == pages
+    assert (out / "earlier-1/index.html").read_bytes() == (VERSION_1 / "index.html").read_bytes()
+    assert "list.csv" in (out / "index.html").read_text("utf-8")
+
+    write_class(tmp_path, {"x_1002_50009_hw3b.py": HALF, "export.csv": filled(CANVAS)})
+    (out / "marks.csv").write_text("id,style\n1001,4")
+    grade("x_1002_50009_hw3b.py", "--update", "--roster", "export.csv", assignment=None)
+    assert column(out, "final", "id") == {"1001": "26.5", "1002": "0.5", "1003": "0", "": ""}
+    assert (out / "gradebook.csv").read_bytes().count(b",26.5,") == 1
+    page = (out / column(out, "page", "id")["1001"]).read_text("utf-8")
+    assert "Final grade: 26.5" in page
+    assert page.endswith(pages["onelearner_1001_50001.html"].partition("</h1>")[2])
