@@ -11,11 +11,21 @@ from tests.web.conftest import check
 pytestmark = in_a_browser
 SAMPLES = ROOT / "tests/samples"
 MARKUP = "<img src=x onerror=alert(1)>"
-KEEP_ANSWERS = """window.Worker = class extends Worker {
-  constructor(...args) {
-    super(...args);
-    this.addEventListener('message', ({data}) => { if (data.answer) window.answer = data.answer; });
-  }
+VERDICTS = "builtins_print help_call misspelt_import random_unseeded flaky_verdict".split()
+FILES = [
+    *sorted(SAMPLES.glob("correct/*.py")),
+    *sorted(SAMPLES.glob("feedback/*.*")),
+    *sorted(ROOT.glob("examples/class/*.*")),
+    *(SAMPLES / f"verdicts/{name}.py" for name in VERDICTS),
+]
+# Only the violations are sent back: the list of all that passed takes seconds to make and copy.
+FIND_VIOLATIONS = "axe.run({resultTypes: ['violations']}).then((found) => found.violations)"
+UNTIL_STILL = """async () => {
+  let stillFrames = 0;
+  const observer = new MutationObserver(() => { stillFrames = 0; });
+  observer.observe(document.body, {subtree: true, childList: true, characterData: true});
+  while (stillFrames++ < 5) await new Promise(requestAnimationFrame);
+  observer.disconnect();
 }"""
 
 
@@ -36,19 +46,13 @@ def verdicts(report):
     )
 
 
-def test_the_page_gives_the_command_lines_verdicts(context, visit):
-    context.add_init_script(KEEP_ANSWERS)
-    page = visit()
-    named = "builtins_print help_call misspelt_import random_unseeded flaky_verdict".split()
-    files = [
-        *SAMPLES.glob("correct/*.py"),
-        *SAMPLES.glob("feedback/*"),
-        *ROOT.glob("examples/class/*"),
-    ]
-    for file in files + [SAMPLES / f"verdicts/{name}.py" for name in named]:
-        check(page, file.read_text("utf-8"))
-        expected = json.loads(as_json(check_file(file)))
-        assert verdicts(page.evaluate("answer.report")) == verdicts(expected), file.name
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_the_page_gives_the_command_lines_verdicts(page, file):
+    page.evaluate("window.answer = null")
+    status = check(page, file.read_text("utf-8"))
+    assert page.evaluate("answer !== null"), status
+    expected = json.loads(as_json(check_file(file)))
+    assert verdicts(page.evaluate("answer.report")) == verdicts(expected)
 
 
 def test_another_assignment_is_checked_from_its_pack(visit):
@@ -100,8 +104,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
         ("return msg[len(msg)] + msg.nothing()", "may be right as they are."),
     ],
 )
-def test_where_no_line_is_proven_the_page_says_only_what_is_so(visit, body, ending):
-    page = visit()
+def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, ending):
     check(page, f"def funDecode1(msg):\n    {body}\n")
     if page.get_by_role("button", name="Give me a hint").count():
         page.click("text=Give me a hint")
@@ -110,8 +113,7 @@ def test_where_no_line_is_proven_the_page_says_only_what_is_so(visit, body, endi
     assert page.inner_text("div.help p").endswith(ending)
 
 
-def test_findings_and_errors_are_marked_on_their_lines(visit):
-    page = visit()
+def test_findings_and_errors_are_marked_on_their_lines(page):
     check(page, decoder_after("id = 1", "msg[0]"))
     assert page.inner_text(".cm-line:has(.cm-lintRange-warning)").strip() == "id = 1"
     assert page.inner_text(".cm-line:has(.cm-lintRange-error)").strip() == "msg[0]"
@@ -119,8 +121,7 @@ def test_findings_and_errors_are_marked_on_their_lines(visit):
     assert page.inner_text(".cm-line:has(.cm-lintRange-error)") == "def f(:"
 
 
-def test_a_call_of_ones_own_and_text_that_stays_text(visit):
-    page = visit()
+def test_a_call_of_ones_own_and_text_that_stays_text(page):
     open_code(
         page,
         f"def funDecode1(msg):\n    print('{MARKUP}')\n    return msg + '{MARKUP}'\n"
@@ -141,34 +142,42 @@ def test_a_call_of_ones_own_and_text_that_stays_text(visit):
     assert page.locator("img[onerror]").count() == 0
 
 
-def test_each_accident_costs_one_problem_and_the_next_check_runs(visit):
-    page = visit()
-    for accident, words in [
-        ("while True: pass", "time limit"),
-        ("while True: print('again')", "time limit"),
-        ("funDecode1(msg)", "RecursionError"),
-        ("while True: msg += msg", "MemoryError"),
-        ("input()", "input()"),
-        ("import time; time.sleep(1000)", "time limit"),
-        ("sum(range(10**13))", "time limit"),
-        ("import os; os._exit(0)", "ended the whole"),
-        ("import stringlab; return stringlab.funDecode1(msg)", "ImportError"),
-    ]:
-        source = SOLVED + decoder_after("if msg == 'q':", "    " + accident)
-        assert check(page, source) == "30 / 30 + 2.5 bonus. funDecode1 fails.", accident
-        assert "funDecode1('q')" in page.inner_text(".failure")
-        assert words in page.inner_text(".failure")
-    assert check(page, "import json\njson.dumps = json.loads = None\n" + SOLVED).startswith(
-        "30 / 30 + 3"
-    )
+@pytest.mark.parametrize(
+    ("accident", "msg", "words"),
+    [
+        ("while True: pass", "q", "time limit"),
+        ("while True: print('again')", "q", "time limit"),
+        ("funDecode1(msg)", "q", "RecursionError"),
+        ("input()", "q", "input()"),
+        ("import time; time.sleep(1000)", "q", "time limit"),
+        ("import stringlab; return stringlab.funDecode1(msg)", "q", "ImportError"),
+        # These end the worker. The page knows at once which of the first few calls did that, as
+        # with "b". It finds a later call, as with "z", by having it end a second worker.
+        ("while True: msg += msg", "b", "MemoryError"),
+        ("sum(range(10**13))", "b", "time limit"),
+        ("import os; os._exit(0)", "z", "ended the whole"),
+    ],
+)
+def test_an_accident_costs_one_problem_and_the_next_check_runs(page, accident, msg, words):
+    source = SOLVED + decoder_after(f"if msg == {msg!r}:", "    " + accident)
+    assert check(page, source) == "30 / 30 + 2.5 bonus. funDecode1 fails."
+    assert f"funDecode1({msg!r})" in page.inner_text(".failure")
+    assert words in page.inner_text(".failure")
+    assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
+
+
+def test_what_a_file_rebinds_harms_neither_its_check_nor_the_next(page):
+    meddling = "import json\njson.dumps = json.loads = None\n"
+    assert check(page, meddling + SOLVED).startswith("30 / 30 + 3")
     assert check(page, SOLVED) == "30 / 30 + 3 bonus. Full marks."
 
 
 @pytest.mark.parametrize("when", ["loading", "running"])
-def test_stop_works_and_the_page_never_freezes(visit, when):
-    page = visit()
+def test_stop_works_and_the_page_never_freezes(page, visit, when):
     if when == "running":
-        check(page)
+        check(page, DECODER)
+    else:
+        page = visit()
     open_code(page, decoder_after("sum(range(10**13))"))
     page.click("#check")
     page.wait_for_timeout(500 if when == "running" else 0)
@@ -179,18 +188,19 @@ def test_stop_works_and_the_page_never_freezes(visit, when):
     assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (1280, "dark"), (360, "light")])
-def test_every_state_is_accessible_and_fits(visit, axe, width, scheme):
+def test_every_state_is_accessible_and_fits(visit, axe):
     page = visit()
-    page.set_viewport_size({"width": width, "height": 720})
-    page.emulate_media(color_scheme=scheme)
     page.evaluate(axe)
 
     def audit():
-        page.wait_for_timeout(300)  # axe cannot bear the editor redrawing as it looks.
-        violations = page.evaluate("axe.run()")["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        # The narrow screen comes last, so that the buttons are then pressed on it.
+        for width, scheme in (1280, "light"), (1280, "dark"), (360, "light"):
+            page.set_viewport_size({"width": width, "height": 720})
+            page.emulate_media(color_scheme=scheme)
+            page.evaluate(UNTIL_STILL)  # axe cannot bear the editor redrawing as it looks.
+            violations = page.evaluate(FIND_VIOLATIONS)
+            assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (width, scheme)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
 
     for entry in page.locator("#problems button").all():
         entry.click()

@@ -18,6 +18,12 @@ from tests.web.conftest import build, check, code_of
 
 pytestmark = in_a_browser
 KEY = "stringlab:hw3b.py:Homework 3b"
+# As the released page writes it. Learners have records like this one, so it must never change.
+RECORD_OF_VERSION_1 = r"""{"version":1,
+"text":"# Søren’s\ndef playPoker(deck, players):\n\treturn 1\n",
+"at":1790000000000,"place":"/some%20course/hw3b/","earlier":[
+{"text":"# second\n","at":1789000000000,"why":"Before starting over"},
+{"text":"# first\n","at":1788000000000,"why":"From another tab"}]}"""
 
 
 def type_in(page, text):
@@ -38,6 +44,7 @@ def test_one_can_read_and_type_before_python_arrives(context, visit):
         route.abort()
 
 
+@pytest.mark.usefixtures("without_python")
 def test_work_survives_a_reload_and_a_crash_and_is_kept_apart(context, visit):
     page = visit()
     type_in(page, "# one ")
@@ -49,6 +56,20 @@ def test_work_survives_a_reload_and_a_crash_and_is_kept_apart(context, visit):
     assert code_of(visit("hw4")).startswith("# hw4.py")
 
 
+@pytest.mark.usefixtures("without_python")
+@pytest.mark.parametrize("key", [KEY, "stringlab:hw3b.py:An earlier title"])
+def test_a_record_of_version_1_opens_whole(visit, key):
+    page = visit()
+    page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, RECORD_OF_VERSION_1])
+    page.reload()
+    assert code_of(page) == "# Søren’s\ndef playPoker(deck, players):\n\treturn 1\n"
+    for why, text in ("Before starting over", "# second\n"), ("From another tab", "# first\n"):
+        page.click("#earlier")
+        page.locator("#versions li", has_text=why).get_by_text("Restore").click()
+        assert code_of(page) == text
+
+
+@pytest.mark.usefixtures("without_python")
 def test_two_tabs_share_the_work_and_overwrite_nothing(visit):
     first, second = visit(), visit()
     type_in(first, "# first ")
@@ -65,6 +86,7 @@ def test_two_tabs_share_the_work_and_overwrite_nothing(visit):
     assert code_of(second) == "# unheard"
 
 
+@pytest.mark.usefixtures("without_python")
 def test_starting_over_can_be_undone_even_after_a_reload(visit):
     page = visit()
     open_code(page, DECODER)
@@ -80,6 +102,7 @@ def test_starting_over_can_be_undone_even_after_a_reload(visit):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.usefixtures("without_python")
 def test_a_file_opens_however_it_was_saved(visit, encoding):
     page = visit()
     data = "# It’s mine\r\nx = 1\r\n".encode(encoding)
@@ -97,6 +120,7 @@ def test_a_file_opens_however_it_was_saved(visit, encoding):
     ],
     ids=["off", "full"],
 )
+@pytest.mark.usefixtures("without_python")
 def test_storage_that_does_not_work_is_said_so(context, visit, script):
     context.add_init_script(script)
     page = visit()
@@ -108,6 +132,7 @@ def test_storage_that_does_not_work_is_said_so(context, visit, script):
     assert code_of(page).startswith("# mine ")
 
 
+@pytest.mark.parametrize("context", ["allow"], indirect=True)
 def test_it_asks_nothing_elsewhere_works_offline_and_takes_an_update(
     context, host, sites, visit, tmp_path
 ):
@@ -117,7 +142,7 @@ def test_it_asks_nothing_elsewhere_works_offline_and_takes_an_update(
     shutil.copytree(sites / "hw4", sites / "changing")
     page = visit("changing")
     type_in(page, "# mine ")
-    expect(page.locator("#offline")).to_contain_text("works offline", timeout=90_000)
+    expect(page.locator("#offline")).to_contain_text("works offline")
     host.missing = "/"
     context.set_offline(True)
     page.reload()
@@ -136,14 +161,18 @@ def test_it_asks_nothing_elsewhere_works_offline_and_takes_an_update(
     ] == []
 
 
-@pytest.mark.parametrize("file", ["worker.js", "asm.wasm", "python_stdlib.zip", "grader.zip"])
-def test_a_failed_download_gets_a_plain_message_and_another_try(host, visit, file):
-    host.missing = file
+def test_each_failed_download_gets_a_plain_message_and_another_try(context, host, visit):
+    # Any route turns off the browser's cache, which would hide that a file has gone missing.
+    context.route("**/no such file", lambda route: route.abort())
+    host.missing = "worker.js"
     page = visit()
-    expect(page.locator("#notices")).to_contain_text("Python could not be loaded", timeout=90_000)
-    host.missing = "nothing"
-    page.click("text=Try again")
+    for missing_next in "asm.wasm", "python_stdlib.zip", "grader.zip", "nothing":
+        expect(page.locator("#status")).to_have_text("Python is not loaded")
+        assert "Python could not be loaded" in page.inner_text("#notices")
+        host.missing = missing_next
+        page.click("text=Try again")
     assert check(page, DECODER).startswith("0 / 30 + 0.5")
+    assert "Python could not be loaded" not in page.inner_text("#notices")
 
 
 def test_a_browser_that_cannot_run_it_is_told(host, context, visit):
