@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.varies
 PAGES = "\n".join(path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
 
 

@@ -6,6 +6,8 @@ import pytest
 
 import stringlab as lab
 
+pytestmark = pytest.mark.varies
+
 
 @pytest.mark.parametrize(
     "deck",

@@ -13,7 +13,7 @@ import pytest
 from stringlab.assignment import AssignmentError, loading
 from stringlab.assignment.loading import Source
 from stringlab.grading import check
-from tests.helpers import ROOT
+from tests.helpers import COMMAND, ROOT
 
 HW4 = ROOT / "examples/hw4/assignment.py"
 SAMPLES = ROOT / "examples/hw4/class"
@@ -30,10 +30,18 @@ assignment = Assignment('Small', 'small.py', [problem])
 """
 
 
+@pytest.fixture(scope="module")
+def packed_once(tmp_path_factory):
+    path = tmp_path_factory.mktemp("packed") / "hw4.pack"
+    command = [*COMMAND, "assignment", "pack", HW4, "--out", path]
+    assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+    return path
+
+
 @pytest.fixture
-def pack(run, tmp_path):
-    assert run("assignment", "pack", HW4, "--out", "hw4.pack").stderr == ""
-    return tmp_path / "hw4.pack"
+def pack(packed_once, tmp_path):
+    """The test's own copy of Homework 4's pack."""
+    return shutil.copyfile(packed_once, tmp_path / "hw4.pack")
 
 
 @pytest.mark.parametrize("sample", SCORES)
@@ -51,6 +59,7 @@ def test_the_source_and_its_pack_give_one_verdict(pack, sample):
         )
 
 
+@pytest.mark.varies
 def test_the_report_in_text_and_json(run):
     args = ["check", SAMPLES / "slips.py", "--assignment", HW4]
     text = run(*args).stdout
@@ -62,6 +71,7 @@ def test_the_report_in_text_and_json(run):
     assert "20 / 20 + 2 bonus" in run("check", SAMPLES / "right.py", "--assignment", HW4).stdout
 
 
+@pytest.mark.varies
 def test_a_class_is_graded_and_an_assignment_in_the_pile_is_not_picked_up(run, tmp_path, pack):
     shutil.copytree(SAMPLES, tmp_path / "class")
     shutil.copy(HW4, tmp_path / "class")
@@ -89,6 +99,7 @@ def test_a_learner_who_started_from_a_pack_needs_no_flag(run, tmp_path, pack):
     )
 
 
+@pytest.mark.varies
 def test_the_solved_file_of_any_assignment(run, tmp_path):
     run("new", "--solved", "--assignment", HW4)
     assert check(tmp_path / "hw4/hw4.py", assignment=HW4).score == 22
@@ -103,6 +114,7 @@ def test_a_pack_holds_no_code_and_runs_none(run, tmp_path, pack):
     assert "update stringlab" in run("show", "--assignment", pack).stderr
 
 
+@pytest.mark.varies
 def test_a_pack_of_version_1_still_opens():
     assert check(SAMPLES / "slips.py", assignment=ROOT / "tests/data/hw4-version-1.pack").score == 2
 
@@ -155,6 +167,7 @@ def test_another_seed_defeats_a_lookup_table(run, tmp_path):
         ("from stringlab", "import beside\nfrom stringlab", 1, "one file"),
     ],
 )
+@pytest.mark.varies
 def test_a_mistake_in_the_file_gets_one_message_with_its_line(old, new, line, words):
     with pytest.raises(AssignmentError) as raised:
         Source("a.py", SMALL.replace(old, new).encode()).load()
@@ -162,6 +175,7 @@ def test_a_mistake_in_the_file_gets_one_message_with_its_line(old, new, line, wo
     assert words in str(raised.value)
 
 
+@pytest.mark.varies
 def test_a_model_that_hangs_is_named(monkeypatch):
     monkeypatch.setattr(loading, "MAKING_SECONDS", 0.5)
     with pytest.raises(AssignmentError, match="line 4: still running"):
@@ -184,6 +198,7 @@ def test_a_new_assignment_is_fit_to_set(run, flags):
         ("[problem]", "[problem], rules=Rules(banned=['*'])", 1, "breaks a rule on line 4"),
     ],
 )
+@pytest.mark.varies
 def test_what_assignment_test_finds(run, tmp_path, old, new, status, words):
     (tmp_path / "a.py").write_text(SMALL.replace(old, new))
     result = run("assignment", "test", "a.py")

@@ -10,6 +10,8 @@ from stringlab.classroom.row import Row
 from stringlab.classroom.scheme import Scheme
 from tests.helpers import SOLVED, graded
 
+pytestmark = pytest.mark.varies
+
 
 def alone(model, rules=None, **options):
     problem = Problem(model, 10, name="f", **{"cases": [(0,)]} | options)

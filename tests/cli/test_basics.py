@@ -20,6 +20,7 @@ from tests.helpers import COMMAND
         ("--version", f"stringlab {stringlab.__version__}\n"),
     ],
 )
+@pytest.mark.varies
 def test_output_is_just_the_answer(run, args, answer):
     result = run(*args.split())
     assert (result.returncode, result.stdout, result.stderr) == (0, answer, "")
@@ -48,6 +49,7 @@ def test_bad_input_is_one_line_and_status_2(run, args, culprit):
     assert culprit in line
 
 
+@pytest.mark.varies
 def test_every_help_page_has_examples(run):
     def check(*command):
         page = run(*command, "--help").stdout
@@ -66,6 +68,7 @@ def test_input_past_the_limit_is_refused(run):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
 @pytest.mark.parametrize("accident", ["closed pipe", "Ctrl-C"])
+@pytest.mark.varies
 def test_stops_quietly(tmp_path, accident):
     (tmp_path / "big").write_text("a" * 3_000_000)
     args = [*COMMAND, "encode", "--cipher", "1", "--file", tmp_path / "big"]
@@ -81,6 +84,7 @@ def test_stops_quietly(tmp_path, accident):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a POSIX shell")
 @pytest.mark.parametrize("closing", ["<&-", ">&-"])
+@pytest.mark.varies
 def test_a_closed_standard_stream_is_no_crash(closing):
     args = ["sh", "-c", f'"$@" {closing}', "sh", *COMMAND, "mastermind", "play"]
     result = subprocess.run(args, stdin=subprocess.DEVNULL, capture_output=True)

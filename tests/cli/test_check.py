@@ -39,6 +39,7 @@ def test_exit_status(run, tmp_path, source, status):
     assert run("check").returncode == status
 
 
+@pytest.mark.varies
 def test_json_fields(run):
     report = json.loads(run("check", ROOT / "examples/hw3b.py", "--format", "json").stdout)
     assert list(report["problems"]) == list(EXAMPLES)
@@ -57,6 +58,7 @@ def test_json_fields(run):
     )
 
 
+@pytest.mark.varies
 def test_a_syntax_error_gets_a_report_with_its_line(run, tmp_path):
     (tmp_path / "hw3b.py").write_text(DECODER + "return 1\n")
     assert "Line 4: SyntaxError" in run("check").stdout
@@ -84,6 +86,7 @@ def test_colour_is_for_terminals_that_want_it():
     assert b"\x1b" not in on_a_terminal(args, NO_COLOR="1")
 
 
+@pytest.mark.varies
 def test_watch_checks_again_at_a_save(tmp_path):
     (tmp_path / "hw3b.py").write_text("")
     args = [*COMMAND, "check", "--watch", "--format", "json"]

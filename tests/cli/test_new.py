@@ -15,6 +15,7 @@ def run_bare(path):
     return subprocess.run([sys.executable, "-I", "-S", path], capture_output=True, text=True)
 
 
+@pytest.mark.varies
 def test_solved_file_passes_its_tests_with_nothing_installed(run, tmp_path):
     run("new", "--solved")
     path = tmp_path / "week3/hw3b.py"
@@ -36,6 +37,7 @@ def test_solved_file_is_plain(run, tmp_path):
 
 
 @pytest.mark.parametrize("left_out", ["kept", "deleted"])
+@pytest.mark.varies
 def test_starter_says_in_words_which_example_fails(run, tmp_path, left_out):
     run("new", "a/b")
     path = tmp_path / "a/b/hw3b.py"

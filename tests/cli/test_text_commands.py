@@ -35,6 +35,7 @@ def test_text_that_is_not_utf8_is_refused(run, data, cause):
         "#!python\r# coding: cp1252\rdef é():0".encode("cp1252"),
     ],
 )
+@pytest.mark.varies
 def test_source_is_decoded_as_python_decodes_it(run, data):
     assert run("functions", "-", stdin=data).stdout.decode().strip() == "é"
 
@@ -49,6 +50,7 @@ def test_source_is_decoded_as_python_decodes_it(run, data):
         ("def f():0".encode("utf-16"), "UTF-16"),
     ],
 )
+@pytest.mark.varies
 def test_one_bad_file_does_not_stop_the_rest(run, tmp_path, data, cause):
     (tmp_path / "bad.py").write_bytes(data)
     (tmp_path / "good.py").write_text("def f():0\ndef g():0")

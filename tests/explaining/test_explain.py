@@ -1,4 +1,5 @@
 import json
+import re
 import textwrap
 
 import pytest
@@ -8,7 +9,7 @@ from stringlab.assignment import Assignment, Problem, Rules
 from stringlab.explaining.explanation import explain
 from stringlab.reports.explanation import explanation_text
 from stringlab.running.process import child_processes
-from tests.helpers import DECODER, QUICK, ROOT, SOLVED, decoder_after, graded, with_bubblewrap
+from tests.helpers import DECODER, QUICK, ROOT, SOLVED, graded, with_bubblewrap
 
 FEEDBACK = ROOT / "tests/samples/feedback"
 
@@ -36,27 +37,46 @@ def explained(source, assignment=hw3b, **options):
     )
 
 
+def lines_named(explanation):
+    """Return each suspect's line in order, with whether it is proven."""
+    return [(suspect.line, suspect.proven) for suspect in explanation.suspects]
+
+
+def proven_lines(text):
+    """Return the numbers of the lines that the command's output gives as proven."""
+    found = re.findall(r"Line (\d+):.*\n +A change on this line is enough", text)
+    return [int(number) for number in found]
+
+
+def function(body):
+    """Return the source of f(v), from its lines joined by bars."""
+    return "def f(v):\n" + "".join(f"    {line}\n" for line in body.split("|"))
+
+
+@pytest.mark.varies
 @pytest.mark.parametrize(
-    ("assignment", "body", "lines"),
+    ("assignment", "body", "lines", "change"),
     [
-        (TOTAL, "t = 0|for i in range(1, len(v)):|    t += v[i]|return t", [3]),
-        (TOTAL, "t = 0|for x in v:|    t =+ x|return t", [4]),
-        (TOTAL, "t = 0|for x in v:|    t += x|    return t", [5]),
-        (TOTAL, "t = 0|for x in v:|    t += x|print(t)", [5]),
-        (TOTAL, "t = i = 0|while i < len(v):|    t += v[i]|return t", [4]),
-        (TOTAL, "t = 1|for x in v:|    t -= x|return t", [2, 4]),
-        (TOTAL, "return int(math.fsum(v))", [2]),
-        (LARGEST, "best = v[0]|for x in v:|    best = max(best, x)|return best", [2]),
-        (DISTINCT, "r = []|for x in v:|    if x not in r:|        r = r.append(x)|return r", [5]),
-        (DISTINCT, "r = []|for x in v:|    if x not in r:|        r += x|return r", [5]),
-        (DESCENDING, "return v.sort(reverse=True)", [2]),
-        (DESCENDING, "é = 'é'; v.sort()|return v", [2]),
+        (TOTAL, "t = 0|for i in range(1, len(v)):|    t += v[i]|return t", [3], "range(0, len(v))"),
+        (TOTAL, "t = 0|for x in v:|    t =+ x|return t", [4], "t += x"),
+        (TOTAL, "t = 0|for x in v:|    t += x|    return t", [5], "\n    return t"),
+        (TOTAL, "t = 0|for x in v:|    t += x|print(t)", [5], "return t"),
+        (TOTAL, "t = i = 0|while i < len(v):|    t += v[i]|return t", [4], "i += 1"),
+        (TOTAL, "t = 1|for x in v:|    t -= x|return t", [2, 4], "t = 0"),
+        (TOTAL, "return int(math.fsum(v))", [2], "import math"),
+        (LARGEST, "best = v[0]|for x in v:|    best = max(best, x)|return best", [2], "if not v:"),
+        (DISTINCT, "r = []|for x in v:|    if x not in r:|        r = r.append(x)|return r", [5],
+         "  r.append(x)"),
+        (DISTINCT, "r = []|for x in v:|    if x not in r:|        r += x|return r", [5],
+         "r += [x]"),
+        (DESCENDING, "return v.sort(reverse=True)", [2], "return sorted(v, reverse=True)"),
+        (DESCENDING, "é = 'é'; v.sort()|return v", [2, 3], "é = 'é'; v.sort(reverse=True)"),
     ],
-)
-def test_a_proven_line_and_its_repair(assignment, body, lines):
-    source = "def f(v):\n" + "".join(f"    {line}\n" for line in body.split("|"))
-    found = explained(source, assignment)
-    assert set(lines) <= {suspect.line for suspect in found.suspects if suspect.proven}
+)  # fmt: skip
+def test_a_proven_line_and_its_repair(assignment, body, lines, change):
+    found = explained(function(body), assignment)
+    assert lines_named(found) == [(line, True) for line in lines]
+    assert change in found.repaired
     assert graded(found.repaired, assignment=assignment).ok
 
 
@@ -64,11 +84,11 @@ def test_a_proven_line_and_its_repair(assignment, body, lines):
     ("name", "line"),
     [("deal_bug_gets_ranking_hint", 4), ("infinite_while", 8), ("helper_prints", 6),
      ("missing_f_prefix", 27), ("lookalike_letter", 12), ("leftover_return_42", 42),
-     ("wrong_variable_gets_deal_hint", 44)],
+     ("wrong_variable_gets_deal_hint", 44), ("debug_print_hidden", 15)],
 )  # fmt: skip
 def test_the_line_at_fault_in_the_homework(name, line):
     found = explained((FEEDBACK / f"{name}.py").read_text("utf-8"))
-    assert (found.suspects[0].line, found.suspects[0].proven) == (line, True)
+    assert lines_named(found)[0] == (line, True)
     repaired = graded(found.repaired)
     assert (repaired.score, repaired.rules) == (30, ())
 
@@ -80,22 +100,24 @@ def test_a_function_that_empties_its_argument_is_repaired():
 
 
 def test_a_repair_never_breaks_a_rule():
-    source = "def f(v):\n    return v.sort(reverse=True)\n"
+    # With no ban, the repair of this function is sorted(v, reverse=True).
     banning = DESCENDING.replace(rules=Rules(banned=["sorted"]))
-    assert "sorted" not in (explained(source, banning).repaired or "")
+    found = explained(function("return v.sort(reverse=True)"), banning)
+    assert (lines_named(found), found.repaired) == ([(2, False)], None)
 
 
 def test_an_edit_that_fails_one_rare_case_is_no_proof():
+    source = function("return int(str(sum(v))[:3]) + 1")
+    assert explained(source, TOTAL).repaired == function("return int(str(sum(v))[:3])")
     rare = TOTAL.replace(problems=[TOTAL.problems[0].replace(examples=[([1000] * 8,)])])
-    source = "def f(v):\n    return int(str(sum(v))[:3]) + 1\n"
-    assert "+ 1" not in explained(source, TOTAL).repaired
-    assert "[:3]" not in (explained(source, rare).repaired or "")
+    found = explained(source, rare)
+    assert (lines_named(found), found.repaired) == ([(2, False)], None)
 
 
 def test_without_a_proof_it_says_that_it_guesses():
     found = explained((ROOT / "examples/hw3b.py").read_text())
-    assert found.repaired is None
-    assert {(s.proven, s.why[:7]) for s in found.suspects} == {(False, "A guess")}
+    assert (lines_named(found), found.repaired) == ([(20, False), (23, False), (22, False)], None)
+    assert all(suspect.why.startswith("A guess") for suspect in found.suspects)
     first = found.suspects[0]
     assert first.code == "partial += 1"
     assert first.why.endswith("mends 12 of 14 sampled failures, but breaks 3 cases that passed.")
@@ -105,9 +127,10 @@ def test_what_lasts_between_calls_is_suspected():
     source = (
         "def f(v, r=[]):\n    r += [x for i, x in enumerate(v) if x not in v[:i]]\n    return r\n"
     )
-    assert [suspect.line for suspect in explained(source, DISTINCT).suspects] == [1]
+    assert lines_named(explained(source, DISTINCT)) == [(1, False)]
 
 
+@pytest.mark.varies
 def test_the_steps_of_a_call():
     source = """\
         def twice(n):
@@ -130,6 +153,7 @@ def test_the_steps_of_a_call():
     ]
 
 
+@pytest.mark.varies
 def test_long_loops_fold_and_keep_their_effect():
     source = "def f(n):\n    t = 0\n    for i in range(n):\n"
     source += "        for j in range(n):\n            t += 1\n    return t\n"
@@ -138,44 +162,53 @@ def test_long_loops_fold_and_keep_their_effect():
     assert {"27 more rounds"} == {step.code for step in steps if step.kind == "fold"}
 
 
+@pytest.mark.varies
 @pytest.mark.parametrize(
-    "accident",
+    ("accident", "error"),
     [
-        "while True: print('x')",
-        "input()",
-        "funDecode1(msg)",
-        "raise OSError('\\x1b[2J')",
+        ("while True: print('x')", "it did not finish within the time limit"),
+        ("input()", "it called input()"),
+        ("f(v)", "RecursionError: maximum recursion depth exceeded"),
+        ("raise OSError('\\x1b[2J')", "OSError: \x1b[2J"),
+        ("__import__('os')._exit(0)", "it ended the whole Python process"),
     ],
 )
-def test_an_accident_is_explained(accident):
-    found = explained(decoder_after(accident))
-    assert (found.failure.error is not None, len(found.steps) <= 125) == (True, True)
-    assert 2 in [suspect.line for suspect in found.suspects]
-
-
-def test_a_call_that_ends_python_is_explained_too():
-    found = explained(decoder_after("import os; os._exit(0)"), seconds=1)
-    assert found.failure.error == "it ended the whole Python process"
+def test_an_accident_is_blamed_on_its_line_and_repaired(accident, error):
+    few = TOTAL.replace(problems=[TOTAL.problems[0].replace(cases=[([],), ([4, 5],)])])
+    found = explained(function(f"{accident}|return sum(v)"), few)
+    assert found.failure.error.startswith(error)
+    assert len(found.steps) <= 125
+    assert lines_named(found)[0] == (2, True)
+    assert accident not in found.repaired.partition("\n")[2]
+    assert graded(found.repaired, assignment=few).ok
 
 
 def test_the_command(run, tmp_path):
-    source = (FEEDBACK / "debug_print_hidden.py").read_text()
-    (tmp_path / "hw3b.py").write_text(source)
-    assert "explain" in run("check").stdout
-    text = run("explain")
-    assert (text.returncode, "A change on this line is enough" in text.stdout) == (1, True)
-    assert "\n+" not in text.stdout
-    assert "\n+" in run("explain", "--reveal").stdout
-    data = json.loads(run("explain", "--format", "json").stdout)
-    assert (data["problem"], data["args"], data["got"]) == (
-        "mastermindScore",
-        ["aa", "ab"],
-        "No matches",
+    # The command's search has a deadline. This assignment is so small that a busy machine meets it.
+    (tmp_path / "small.py").write_text(
+        "from stringlab.assignment import *\n"
+        "def f(v): return str(sum(v))\n"
+        "problem = Problem(f, 1, cases=[([],), ([4],), ([4, 5],)])\n"
+        "assignment = Assignment('Small', 'a.py', [problem])\n"
     )
-    assert (data["printed"], "repaired" in data) == ("exact is 0\n", False)
-    assert data["suspects"][0].items() >= {"line": 15, "proven": True}.items()
-    repaired = json.loads(run("explain", "--format", "json", "--reveal").stdout)["repaired"]
-    assert (graded(repaired).score, (tmp_path / "hw3b.py").read_text()) == (30, source)
+    source = function("t = 0|for x in v:|    t -= x|print('t is', t)|return str(t)")
+    (tmp_path / "a.py").write_text(source)
+
+    def run_explain(*flags):
+        return run("explain", "--assignment", "small.py", *flags)
+
+    assert "explain" in run("check", "--assignment", "small.py").stdout
+    text = run_explain()
+    assert (text.returncode, proven_lines(text.stdout)) == (1, [4, 6])
+    assert "\n+" not in text.stdout
+    assert re.search(r"\n\+.* t \+= x", run_explain("--reveal").stdout)
+    data = json.loads(run_explain("--format", "json").stdout)
+    assert (data["problem"], data["args"], data["got"]) == ("f", [[4]], "-4")
+    assert (data["printed"], "repaired" in data) == ("t is -4\n", False)
+    assert [(each["line"], each["proven"]) for each in data["suspects"]] == [(4, True), (6, True)]
+    repaired = json.loads(run_explain("--format", "json", "--reveal").stdout)["repaired"]
+    assert repaired == source.replace("-=", "+=")
+    assert (tmp_path / "a.py").read_text() == source
 
 
 @pytest.mark.parametrize(
@@ -201,10 +234,11 @@ def test_choosing_what_to_explain(run, tmp_path, args, status, words):
 
 
 @with_bubblewrap
+@pytest.mark.varies
 def test_it_works_confined_and_from_a_pack(run):
     pack, sample = ROOT / "tests/data/hw4-version-1.pack", ROOT / "examples/hw4/class/slips.py"
     result = run("explain", sample, "--assignment", pack, "--problem", "running_means", "--confine")
-    assert "A change on this line is enough" in result.stdout
+    assert proven_lines(result.stdout) == [9, 12]
 
 
 def test_advice_points_to_no_steps_where_there_are_none():

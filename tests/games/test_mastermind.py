@@ -35,6 +35,7 @@ def replay(tree, secret):
 
 
 @pytest.mark.parametrize("board", [Board(1, 3), Board(2, 9), Board(4, 3), Board(7, 2)], ids=str)
+@pytest.mark.varies
 def test_array_forms_equal_the_solution(board):
     codes, array = codes_of(board), all_codes(board)
     assert [to_text(code) for code in array.T] == codes
@@ -131,6 +132,7 @@ def test_refusal_names_its_cause(run, args, words):
     assert words in result.stderr
 
 
+@pytest.mark.varies
 def test_a_game_with_a_typo_and_a_hint(run):
     secret = Game(seed=7).secret
     typed = f"xyz\n?\nA A B B\n{secret}\n"

@@ -14,7 +14,8 @@ from tests.solutions.test_games import DECK, strength
 def test_two_and_three_players_equal_brute_force(hand):
     cards = hand.split("-")
     others = list(combinations([card for card in DECK if card not in cards], 2))
-    weaker = [set(other) for other in others if strength(other) < strength(cards)]
+    ours = strength(cards)
+    weaker = [set(other) for other in others if strength(other) < ours]
     pairs = sum(first.isdisjoint(second) for first, second in combinations(weaker, 2))
     assert win_chance(hand, 2) == len(weaker) / 1225
     assert win_chance(hand, 3) == 2 * pairs / (1225 * 1128)
@@ -47,12 +48,14 @@ def test_a_full_table_agrees_with_dealing():
     assert win_chance("KS-QS", 26) == pytest.approx(1, abs=1e-13)
 
 
+@pytest.mark.varies
 def test_odds_command(run):
     result = json.loads(run("poker", "odds", "qd", "j♠", "--players", 3, "--format", "json").stdout)
     assert (result["win"], result["exact"]) == (win_chance("QD-JS", 3), True)
     assert "at most 26" in run("poker", "odds", "QD-JS", "--players", 27).stderr
 
 
+@pytest.mark.varies
 def test_a_seeded_deal_repeats_and_shows_every_hand(run):
     verdict = playPoker(shuffled_deck(7), 5)
     assert sorted(shuffled_deck(7).split("-")) == sorted(DECK)

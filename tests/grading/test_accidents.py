@@ -10,7 +10,6 @@ from stringlab.running.limits import Limits
 from tests.helpers import (
     COMMAND,
     DECODER,
-    QUICK,
     SOLVED,
     decoder_after,
     eventually,
@@ -19,6 +18,7 @@ from tests.helpers import (
     processes_in,
 )
 
+pytestmark = pytest.mark.varies
 LOOP = "while True: pass"
 
 
@@ -51,7 +51,7 @@ LOOP = "while True: pass"
 )
 def test_an_accident_in_one_function_fails_only_that_problem(accident, error):
     # Filling the memory takes a moment, and must not be taken for a loop.
-    allowed = Limits() if "Memory" in error else QUICK
+    allowed = Limits() if "Memory" in error else Limits(call_steps=200_000, call_seconds=1)
     report = graded(SOLVED, decoder_after("if msg == 'q':", "    " + accident), limits=allowed)
     assert report.problems["funDecode1"].passed == report.problems["funDecode1"].cases - 1
     failure = report.problems["funDecode1"].failure

@@ -53,6 +53,7 @@ def is_in_domain(name, args):
     return re.fullmatch("[ -~\n]*", message) and encode(message) == args[0]
 
 
+@pytest.mark.varies
 def test_solved_file_scores_33_with_only_the_name_reminder():
     report = graded(solved(hw3b), limits=Limits())
     assert (report.score, report.ok, report.rules, report.notes) == (33, True, (), ())
@@ -60,6 +61,7 @@ def test_solved_file_scores_33_with_only_the_name_reminder():
     assert sum(result.cases for result in report.problems.values()) >= 10_000
 
 
+@pytest.mark.varies
 def test_starter_is_not_attempted_and_breaks_no_rule():
     report = graded(starter(hw3b))
     assert {result.status for result in report.problems.values()} == {"not_attempted"}
@@ -67,6 +69,7 @@ def test_starter_is_not_attempted_and_breaks_no_rule():
 
 
 @pytest.mark.parametrize("path", CORRECT, ids=lambda path: path.stem)
+@pytest.mark.varies
 def test_correct_sample_passes(path):
     report = check(path)
     assert (report.score, report.rules) == (33, ())
@@ -114,6 +117,7 @@ def test_the_cases_hold_every_hand_and_a_win_for_each_last_seat():
     assert last_wins == set(range(1, 27))
 
 
+@pytest.mark.varies
 def test_expected_function_names_agree_with_ast():
     cases = hw3b.cases["topLevelFunctionNames"]
     assert cases.answers == [names_by_ast(code) for (code,) in cases.calls]
@@ -185,6 +189,7 @@ def test_a_failure_found_on_a_long_input_is_shrunk():
     assert sorted(text) == ["%", *"b" * 70]
 
 
+@pytest.mark.varies
 def test_an_exception_comes_with_its_line():
     failure = graded(decoder_after("first = msg[0]")).problems["funDecode1"].failure
     assert (failure.args, failure.line, failure.got) == (("",), 2, None)
@@ -201,6 +206,7 @@ def test_the_learners_encoder_is_never_trusted():
     assert report.problems["funDecode1"].status == "failed"
 
 
+@pytest.mark.varies
 def test_the_same_file_gets_the_same_report():
     source = """
         import random
@@ -210,6 +216,7 @@ def test_the_same_file_gets_the_same_report():
     assert graded(source) == graded(source)
 
 
+@pytest.mark.varies
 def test_a_slow_function_passes_on_a_sample():
     source = "import time\n" + decoder_after("time.sleep(0.01)")
     report = graded(source, limits=Limits(problem_steps=300_000))
@@ -224,6 +231,7 @@ def test_a_slow_function_still_meets_long_inputs():
 
 
 @pytest.mark.parametrize("body", ["return 42", "pass", "...", "'''Later.'''\n    return 42"])
+@pytest.mark.varies
 def test_placeholder_is_not_attempted(body):
     report = graded(f"def playPoker(deck, players):\n    {body}\n")
     assert report.problems["playPoker"].status == "not_attempted"

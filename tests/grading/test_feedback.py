@@ -10,6 +10,7 @@ import pytest
 from stringlab.reports.text import as_text
 from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, graded, on_linux
 
+pytestmark = pytest.mark.varies
 SAMPLES = ROOT / "tests/samples/feedback"
 
 

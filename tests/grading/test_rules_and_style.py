@@ -11,6 +11,7 @@ from stringlab.hw3b import assignment as hw3b
 from tests.helpers import decoder_after, graded
 from tests.solutions.test_course_rules import BANNED
 
+pytestmark = pytest.mark.varies
 TIDY = "# Name: sample\ndef testIt(): pass\n"
 
 

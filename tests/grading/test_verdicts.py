@@ -5,12 +5,13 @@ import sys
 import pytest
 
 from stringlab.assignment import Assignment, Problem
-from stringlab.grading import check
 from stringlab.reports.text import as_text
 from stringlab.running.limits import Limits
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 
+pytestmark = pytest.mark.varies
 SAMPLES = ROOT / "tests/samples/verdicts"
+HUNDREDTH = Limits(call_steps=200_000, problem_steps=600_000)
 
 
 def sample(name):
@@ -26,17 +27,21 @@ def with_first(function, *lines):
 
 @pytest.mark.parametrize("name", ["slow_then_loop", "flaky_verdict"])
 def test_a_slow_call_excuses_no_hang(name):
-    failure = check(SAMPLES / f"{name}.py").problems["mastermindScore"].failure
+    # The samples' slow calls are sized for the usual limits. Both are cut to a hundredth here.
+    source = sample(name).replace("000000): pass", "0000): pass")
+    failure = graded(source, limits=HUNDREDTH).problems["mastermindScore"].failure
     assert (len(failure.args[0]), failure.code) == (21, "while len(target) > 20: pass")
 
 
 @pytest.mark.parametrize("burst", [1, 16, 102, 160])
 def test_a_slow_call_at_any_size_excuses_no_hang(burst):
     lines = (
-        f"for _ in range(1_400_000 * (len(target) == {burst} and guess[0] != 'c')): pass",
+        f"for _ in range(140_000 * (len(target) == {burst} and guess[0] != 'c')): pass",
         "while len(target) > 200: pass",
     )
-    assert graded(with_first("mastermindScore", *lines)).problems["mastermindScore"].failure.line
+    limits = Limits(call_steps=200_000, problem_steps=6_000_000)
+    report = graded(with_first("mastermindScore", *lines), limits=limits)
+    assert report.problems["mastermindScore"].failure.code == lines[1]
 
 
 @pytest.mark.parametrize(

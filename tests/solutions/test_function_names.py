@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from stringlab import topLevelFunctionNames
 
+pytestmark = pytest.mark.varies
 CASES = json.loads((Path(__file__).parents[1] / "data/function_names.json").read_text())
 QUOTES = ["'", '"', "'''", '"""']
 TEXT = [*QUOTES, "#", "\\", "\\\\", "\\\n", "\n", "\ndef s():0\n", "a", ":", "{{", "}}", "(", "]"]
