@@ -9,11 +9,13 @@ from ...assignment import Assignment, Problem
 from ...assignment.problem import PLACEHOLDER
 from .nodes import Function, is_string, is_test_name
 from .outline import Outline, Part
+from .star_imports import supplied_names, suppliers
 
 _LEAST_LIKENESS = 0.82
 """How alike two names must be, from 0 to 1, for one to be a misspelling of the other."""
 _SHORTEST_WORD = 6
 """A shorter ending may be shared by two names by chance."""
+_HELPER_WORDS = {"help", "helper", "aux", "inner", "impl", "step", "loop", "rec", "util"}
 
 
 def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -> str | None:
@@ -61,7 +63,7 @@ def is_placeholder_return(node: ast.AST) -> bool:
 
 
 def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
-    """Yield a note for each function in use that has more than one def."""
+    """Yield a note for each function in use that a later def or a star import replaces."""
     lines_by_name: dict[str, list[int]] = {}
     for part in outline.parts:
         lines_by_name.setdefault(part.name, []).append(part.node.lineno)
@@ -72,6 +74,18 @@ def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
             yield (
                 f"{part.name} is defined on line {earlier} and again on line {last}. Only the one "
                 f"on line {last} runs. Delete the one that you do not want."
+            )
+        if part in reached and part.name:
+            yield from _replaced_by_star_import(part, outline)
+
+
+def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[str]:
+    for _, star_import in suppliers(part.name, outline):
+        if part.name in (supplied_names(star_import) or ()):
+            module = star_import.module
+            yield (
+                f"`from {module} import *` on line {star_import.lineno} replaces your {part.name} "
+                f"on line {part.node.lineno} with that of {module}. Move the import to the top."
             )
 
 
@@ -88,6 +102,7 @@ def overlooked_work(problem: Problem, assignment: Assignment, outline: Outline) 
                     return [f"{where} is indented, so it cannot be called. Move it to the margin."]
                 return [f"{where} {_how_it_is_replaced(problem.name, outline)}"]
     name = _misspelt_name(problem, assignment, outline)
+    name = name or _lengthened_name(problem, assignment, outline)
     if name:
         advice = "Rename it to have it graded."
         return [f"Your file defines {name}: did you mean {problem.name}? {advice}"]
@@ -129,6 +144,47 @@ def _misspelt_name(problem: Problem, assignment: Assignment, outline: Outline) -
             if not is_helper and not _ends_like_another(close, name, other_names):
                 return candidates[close].name
     return None
+
+
+def _lengthened_name(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:
+    """Find a function that has the problem's name with a word added, like is_tidy_string."""
+    if any(outline.definers(name) for name in problem.names):
+        return None  # The learner knows the right name, so a longer one is a helper's.
+    given_names = _given_function_names(assignment)
+    wanted = _words(problem.name)
+    argument_count = len(assignment.cases[problem.name].calls[0])
+    for part in _own_functions(problem, outline, given_names).values():
+        words = _words(part.name)
+        if wanted not in (words[:-1], words[1:]) or _HELPER_WORDS & (set(words) - set(wanted)):
+            continue
+        is_another_problem = any(_words(name) == words for name in given_names)
+        if is_another_problem or _has_other_purpose(part, outline):
+            continue
+        if isinstance(part.node, Function) and _accepts(part.node, argument_count):
+            return part.name
+    return None
+
+
+def _has_other_purpose(function: Part, outline: Outline) -> bool:
+    """Return whether a function is a helper, or has a test of its own as another problem would."""
+    for user in outline.users_of(function):
+        if not is_test_name(user) and user != "main":
+            return True
+        if _normalized(user) == "test" + _normalized(function.name):
+            return True
+    return False
+
+
+def _accepts(function: Function, argument_count: int) -> bool:
+    parameters = function.args
+    most = len(parameters.posonlyargs) + len(parameters.args)
+    least = most - len(parameters.defaults)
+    return least <= argument_count and (argument_count <= most or parameters.vararg is not None)
+
+
+def _words(name: str) -> list[str]:
+    """Split a name in camelCase or snake_case into its words, in lower case."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower().replace("_", " ").split()
 
 
 def _given_function_names(assignment: Assignment) -> set[str]:

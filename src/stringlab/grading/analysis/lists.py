@@ -4,13 +4,15 @@ import ast
 from collections.abc import Iterator
 
 from ..report import Finding
+from .aliases import Aliases
 from .outline import Outline, Part
+from .star_imports import suppliers
 
 _RETURN_LISTS = {"split", "rsplit", "splitlines", "findall", "readlines"}
 _STARRED = "A starred name gets a list. Use slices of the string."
 
 
-def find_lists(part: Part, outline: Outline) -> Iterator[tuple[ast.AST, Finding]]:
+def find_lists(part: Part, outline: Outline, aliases: Aliases) -> Iterator[tuple[ast.AST, Finding]]:
     """Yield each node of a statement that makes a forbidden list, with its finding."""
     for literal in part.all(ast.List):
         # `[a, b] = pair` makes no list.
@@ -25,7 +27,7 @@ def find_lists(part: Part, outline: Outline) -> Iterator[tuple[ast.AST, Finding]
         if pattern.name:
             yield _finding(pattern, _STARRED)
     for call in part.all(ast.Call):
-        method = _list_maker(call, outline)
+        method = _list_maker(call, part, outline, aliases)
         if not method:
             continue
         use = _forbidden_use(call, part, outline)
@@ -46,19 +48,20 @@ def _is_in_annotation(node: ast.AST, part: Part) -> bool:
     return False
 
 
-def _list_maker(call: ast.Call, outline: Outline) -> str | None:
-    """Return the name of what is called, if it is known to return a list."""
+def _list_maker(call: ast.Call, part: Part, outline: Outline, aliases: Aliases) -> str | None:
+    """Return the true name of what is called, if it is known to return a list."""
+    called = aliases.meaning(call.func)
     match call.func:
-        case ast.Attribute(ast.Attribute(attr="path")):
-            return None  # os.path.split gives a tuple.
-        case ast.Attribute(attr=name) if name in _RETURN_LISTS:
-            return name
-        case ast.Name(name) if name in _RETURN_LISTS:
-            # It counts after `from re import split`, but not if it is the learner's own function.
-            definers = outline.definers(name)
-            if definers and isinstance(definers[-1].node, ast.ImportFrom):
-                return name
-    return None
+        case ast.Name(name) if name in _RETURN_LISTS and name in part.global_names_read():
+            for _, star_import in suppliers(name, outline):
+                if star_import.module == "re":
+                    return name
+    if not isinstance(called, str):
+        return None  # It is not known, or it is the learner's own function.
+    owner, _, name = called.rpartition(".")
+    if owner in ("posixpath", "ntpath") or owner.endswith(".path"):
+        return None  # os.path.split gives a tuple.
+    return name if name in _RETURN_LISTS else None
 
 
 def _forbidden_use(node: ast.AST, part: Part, outline: Outline) -> str | None:

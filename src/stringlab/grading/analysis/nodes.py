@@ -27,6 +27,19 @@ def assigned_names(node: ast.AST) -> list[str]:
     return [name.id for name in names_in(node) if isinstance(name.ctx, ast.Store)]
 
 
+def called_name(call: ast.Call) -> str:
+    """Return the last name of what is called, as f in `f()` and `a.f()`, or "" if it has none."""
+    match call.func:
+        case ast.Name(name) | ast.Attribute(attr=name):
+            return name
+    return ""
+
+
+def bound_name(alias: ast.alias) -> str:
+    """Return the name that an import defines. `import os.path` defines os."""
+    return (alias.asname or alias.name).partition(".")[0]
+
+
 def is_main_guard(node: ast.stmt) -> bool:
     """Return whether a statement is `if __name__ == "__main__":`, either way round."""
     match node:

@@ -98,10 +98,6 @@ class Outline:
         """Return whether the file's top level, or Python itself, defines a name."""
         return name in self._parts_by_name or hasattr(builtins, name)
 
-    def reads_unknown_name(self, part: Part) -> bool:
-        """Return whether a statement reads a name that neither the file nor Python defines."""
-        return not all(self.knows(name) for name in part.global_names_read())
-
     def _used_by(self, part: Part) -> set[Part]:
         """Return the statements that define the top-level names which one statement reads."""
         used: set[Part] = set()

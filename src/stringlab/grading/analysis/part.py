@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from .nodes import Function
@@ -97,6 +97,11 @@ class Part:
             if is_change and isinstance(access.value, ast.Name):
                 names.add(access.value.id)
         return names
+
+    @cached_property
+    def assigned_attributes(self) -> set[str]:
+        """Each a that the statement sets by `x.a = y`."""
+        return {node.attr for node in self.all(ast.Attribute) if isinstance(node.ctx, ast.Store)}
 
     def changes_in_place(self, other: "Part") -> bool:
         """Return whether the statement changes a list or the like that another one has set."""

@@ -1,10 +1,10 @@
 """The rule against functions that call themselves, directly or by way of others."""
 
 import ast
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 
 from ..report import Finding
+from .aliases import Aliases
 from .nodes import Function
 from .outline import Outline, Part
 from .scopes import Scope
@@ -13,65 +13,88 @@ _CallGraph = dict[Scope, list[tuple[Scope, int]]]
 """For each function, the functions that it uses, with the line of each use."""
 
 
-def find_recursion(outline: Outline) -> Iterator[tuple[Part, Finding]]:
+def find_recursion(outline: Outline, aliases: Aliases) -> Iterator[tuple[Part, Finding]]:
     """Yield a finding for each call that can lead back to its caller, with its statement."""
     calls: _CallGraph = {}
     part_of: dict[Scope, Part] = {}
-    find_top_level = cache(partial(_top_level_function, outline))
+    names: dict[Scope, str] = {}
     for part in outline.parts:
         for scope in part.scopes:
-            caller = _enclosing_function(scope)
-            if caller:
-                part_of[caller] = part
-                calls.setdefault(caller, []).extend(_functions_used(scope, part, find_top_level))
+            if scope.outer and isinstance(scope.node, Function | ast.Lambda):
+                calls[scope] = []
+                part_of[scope] = part
+                names[scope] = _name(scope, part)
+            caller = _enclosing_function(scope, names)
+            if not caller:
+                continue
+            uses = list(_functions_used(scope, part, aliases))
+            calls[caller] += uses
+            if scope in calls and scope is not caller:
+                calls[scope] += uses  # It may get a name after all, as in `f = cache(lambda: f())`.
 
     leaders = _cycle_leaders(calls)
     for caller, uses in calls.items():
         for callee, line in uses:
             if leaders[callee] is leaders[caller]:
-                route = "itself" if callee is caller else f"{_name(callee)}, which leads back to it"
-                message = f"{_name(caller)} calls {route}. Use a loop instead of recursion."
+                route = "itself"
+                if callee is not caller:
+                    route = f"{names[callee] or 'a lambda'}, which leads back to it"
+                subject = names[caller] or "This lambda"
+                message = f"{subject} calls {route}. Use a loop instead of recursion."
                 yield part_of[caller], Finding(line, "recursion", message)
 
 
-def _name(function: Scope) -> str:
-    return getattr(function.node, "name", "")
+def _name(function: Scope, part: Part) -> str:
+    """Return the name of a def, or the variable that a lambda is assigned to, or else ""."""
+    if isinstance(function.node, Function):
+        return function.node.name
+    match part.parents[function.node]:
+        case ast.Assign([ast.Name(name), *_]) | ast.AnnAssign(ast.Name(name)):
+            return name
+    return ""
 
 
-def _enclosing_function(scope: Scope) -> Scope | None:
-    """Return the innermost def that a scope is or lies in, or None if there is none."""
+def _enclosing_function(scope: Scope, names: dict[Scope, str]) -> Scope | None:
+    """Return the function whose calls those of a scope count as, or None at the top level.
+
+    A lambda with no name, such as a sort's key, counts as part of the function that holds it.
+    """
+    outermost_lambda = None
     while scope.outer:
-        if isinstance(scope.node, Function):
+        if names.get(scope):
             return scope
+        if isinstance(scope.node, ast.Lambda):
+            outermost_lambda = scope
         scope = scope.outer
-    return None
+    return outermost_lambda
 
 
-def _functions_used(
-    scope: Scope, part: Part, find_top_level: Callable[[str], Scope | None]
-) -> Iterator[tuple[Scope, int]]:
-    """Yield each function that a scope calls or passes on, with the line."""
+def _functions_used(scope: Scope, part: Part, aliases: Aliases) -> Iterator[tuple[Scope, int]]:
+    """Yield each function or method that a scope calls or passes on, with the line."""
     for read in scope.reads:
-        if isinstance(part.parents[read], ast.Attribute):
-            continue  # f.__name__ is no call.
-        owner = scope.owner_of(read.id)
-        callee = owner.binds[read.id] if owner else find_top_level(read.id)
-        if callee and isinstance(callee.node, Function):
-            yield callee, read.lineno
+        for node in _expressions_starting_with(read, part):
+            parent = part.parents[node]
+            if isinstance(parent, ast.Attribute) and parent.attr != "__call__":
+                continue  # f.__name__ is no call.
+            callee = aliases.meaning(node)
+            is_called = isinstance(parent, ast.Call) and parent.func is node
+            if is_called and isinstance(callee, Scope) and isinstance(callee.node, ast.ClassDef):
+                callee = aliases.member(callee, "__init__")
+            if isinstance(callee, Scope) and isinstance(callee.node, Function | ast.Lambda):
+                yield callee, read.lineno
 
 
-def _top_level_function(outline: Outline, name: str) -> Scope | None:
-    """Return the function that a name means, seen through aliases such as `again = solve`."""
-    definers = outline.definers(name)
-    while definers:
-        last = definers[-1]
-        match last.node:
-            case ast.Assign(value=ast.Name(original)):
-                name = original
-                definers = outline.definers(name, before=last)
-            case _:
-                return last.top.binds.get(name)
-    return None
+def _expressions_starting_with(read: ast.Name, part: Part) -> Iterator[ast.AST]:
+    """Yield a name and the chain that grows from it: `a`, `a.b`, `a.b()`, `a.b().c` and so on."""
+    node: ast.AST = read
+    yield node
+    for parent in part.ancestors(read):
+        is_attribute = isinstance(parent, ast.Attribute) and isinstance(parent.ctx, ast.Load)
+        is_call = isinstance(parent, ast.Call) and parent.func is node
+        if not is_attribute and not is_call:
+            return
+        node = parent
+        yield node
 
 
 def _cycle_leaders(calls: _CallGraph) -> dict[Scope, Scope]:

@@ -15,10 +15,12 @@ from typing import NamedTuple
 
 from ...assignment import Rules
 from ..report import Finding
+from .aliases import Aliases
 from .lists import find_lists
-from .nodes import is_main_guard, is_test_name
+from .nodes import bound_name, is_main_guard, is_test_name
 from .outline import Outline, Part, Reach
 from .recursion import find_recursion
+from .star_imports import suppliers
 from .tokens import find_banned_tokens
 from .top_level import find_top_level_code
 
@@ -31,7 +33,35 @@ class _Violation(NamedTuple):
 
     finding: Finding
     part: Part
-    can_run: bool
+    node: ast.AST
+
+
+class _Dependencies:
+    """All that one problem's function depends on, with the star imports that serve it."""
+
+    def __init__(self, problem: str, parts: set[Part], outline: Outline) -> None:
+        self.parts = set(parts)
+        self._names = {problem}
+        self._star_imports: set[ast.AST] = set()
+        for part in parts:
+            self._names |= part.global_names_read()
+        if outline.star_imports:
+            for name in self._names:
+                for part, star_import in suppliers(name, outline):
+                    self.parts.add(part)
+                    self._star_imports.add(star_import)
+
+    def include(self, violation: _Violation) -> bool:
+        """Return whether the code that breaks a rule can run, and serves this problem."""
+        _, part, node = violation
+        if part not in self.parts or node in part.dead:
+            return False
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            return node in self._star_imports
+        if isinstance(node, ast.alias) and part.parents[node] is part.node:
+            # Of `import a, b`, only the one that is used counts.
+            return len(part.top.binds) == 1 or bound_name(node) in self._names
+        return True
 
 
 def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
@@ -40,11 +70,13 @@ def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
     `reach` gives, for each attempted problem, the statements that its function depends on.
     A finding costs points of just those problems that depend on its statement.
     """
-    reach = {problem: _with_star_import(parts, outline) for problem, parts in reach.items()}
+    needs = {problem: _Dependencies(problem, parts, outline) for problem, parts in reach.items()}
+    reach = {problem: needs[problem].parts for problem in needs}
     findings = set(_reported_only(outline, rules))
-    for finding, part, can_run in _costly(outline, reach, rules):
-        if can_run and rules.cost_of(finding.rule) > 0:
-            problems = tuple(problem for problem, parts in reach.items() if part in parts)
+    for violation in _costly(outline, reach, rules):
+        finding = violation.finding
+        if rules.cost_of(finding.rule) > 0:
+            problems = tuple(problem for problem in needs if needs[problem].include(violation))
             finding = replace(finding, costs=problems)
         findings.add(finding)
     return sorted(findings)
@@ -60,9 +92,10 @@ def _reported_only(outline: Outline, rules: Rules) -> Iterator[Finding]:
 
 def _costly(outline: Outline, reach: Reach, rules: Rules) -> Iterator[_Violation]:
     """Yield the violations of the rules that can cost points."""
+    aliases = Aliases(outline)
     if not rules.allow_recursion:
-        for part, finding in find_recursion(outline):
-            yield _Violation(finding, part, can_run=True)
+        for part, finding in find_recursion(outline, aliases):
+            yield _Violation(finding, part, part.node)
 
     # What a graded function uses is no test code, whatever its name.
     test_parts = _test_code(outline).difference(*reach.values())
@@ -73,18 +106,9 @@ def _costly(outline: Outline, reach: Reach, rules: Rules) -> Iterator[_Violation
         found: list[tuple[ast.AST, Finding]] = []
         found += find_banned_tokens(part, outline, test_bans if is_test else bans)
         if not rules.allow_lists and not is_test:
-            found += find_lists(part, outline)
+            found += find_lists(part, outline, aliases)
         for node, finding in found:
-            yield _Violation(finding, part, can_run=node not in part.dead)
-
-
-def _with_star_import(parts: set[Part], outline: Outline) -> set[Part]:
-    """Return these statements, with the file's `import *` if they use a name from it."""
-    if len(outline.star_imports) != 1:
-        return parts  # Among several, there is no telling which one a name comes from.
-    if any(outline.reads_unknown_name(part) for part in parts):
-        return parts.union(outline.star_imports)
-    return parts
+            yield _Violation(finding, part, node)
 
 
 def _test_code(outline: Outline) -> set[Part]:

@@ -3,7 +3,7 @@
 import ast
 from typing import get_args
 
-from .nodes import Function
+from .nodes import Function, bound_name
 
 _Definition = Function | ast.ClassDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -23,6 +23,8 @@ class Scope:
         """The scope that holds this one, or None at the top level."""
         self.binds: dict[str, Scope | None] = {}
         """The names defined here. That of a def or a class maps to its scope, others to None."""
+        self.binders: dict[str, list[ast.AST]] = {}
+        """For each name in `binds`, the nodes that give it a value, in no particular order."""
         self.shared: set[str] = set()
         """The names that are declared global or nonlocal here."""
         self.reads: list[ast.Name] = []
@@ -37,14 +39,13 @@ class Scope:
             if isinstance(node.ctx, ast.Load):
                 self.reads.append(node)
             else:
-                self.binds.setdefault(node.id, None)
+                self._bind(node.id, node, self.binds.get(node.id))
         elif isinstance(node, ast.arg):
-            self.binds[node.arg] = None
+            self._bind(node.arg, node, None)
         elif isinstance(node, _Definition):
-            self.binds[node.name] = inner
+            self._bind(node.name, node, inner)
         elif isinstance(node, ast.alias):
-            imported = node.asname or node.name
-            self.binds[imported.partition(".")[0]] = None  # `import os.path` defines os.
+            self._bind(bound_name(node), node, None)
         elif isinstance(node, _Declaration):
             self.shared.update(node.names)
 
@@ -58,3 +59,7 @@ class Scope:
                 return scope
             scope = scope.outer
         return None
+
+    def _bind(self, name: str, node: ast.AST, opened: "Scope | None") -> None:
+        self.binds[name] = opened
+        self.binders.setdefault(name, []).append(node)

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from ..report import Finding
-from .nodes import last_line
+from .nodes import called_name, last_line
 from .outline import Outline, Part
 
 _NODES_BY_TOKEN: dict[str, tuple[type[Any], ...]] = {
@@ -122,3 +122,16 @@ def _names(part: Part) -> Iterator[tuple[Any, str]]:
     for node in part.all(ast.ImportFrom):
         for name in (node.module or "").split("."):
             yield node, name
+    for node in part.all(ast.Call):
+        for name in _name_in_quotes(node).split("."):
+            yield node, name
+
+
+def _name_in_quotes(call: ast.Call) -> str:
+    """Return the name that a call such as `getattr(x, "sort")` looks up, or else ""."""
+    match called_name(call), call.args:
+        case "getattr", [_, ast.Constant(str(name)), *_]:
+            return name
+        case "__import__" | "import_module", [ast.Constant(str(name)), *_]:
+            return name
+    return ""

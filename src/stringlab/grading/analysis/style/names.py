@@ -13,6 +13,7 @@ _ADDED_BY_SITE = {"copyright", "credits", "exit", "help", "license", "quit"}
 _BUILTINS = {name for name in dir(builtins) if name.islower()} - _ADDED_BY_SITE
 _COORDINATES = "x", "y"
 _PLAIN_NUMBERS = {0, 1, 2, 10}
+_SQUARE_ROOT = 0.5
 _TOO_LONG_TO_QUOTE = 10**30
 
 
@@ -55,11 +56,28 @@ def magic_number(code: GradedCode) -> Remarks:
                 continue  # True and False go too, as they equal 1 and 0.
             if _is_being_named(node, function) or node in function.dead:
                 continue
-            if is_placeholder_return(function.parents[node]):
+            if is_placeholder_return(function.parents[node]) or _is_square_root(node, function):
                 continue
             number = ast.unparse(node) if value < _TOO_LONG_TO_QUOTE else "This"
             advice = "Name it inside each function that uses it, not at the top level."
             yield node.lineno, f"{number} is a magic number. {advice}"
+
+
+def _is_square_root(number: ast.Constant, function: Part) -> bool:
+    """Return whether a number is the exponent of `n ** 0.5`, however that is written."""
+    if number.value != _SQUARE_ROOT:
+        return False
+    exponent: ast.AST = number
+    if isinstance(function.parents[number], ast.UnaryOp):
+        exponent = function.parents[number]
+    match function.parents[exponent]:
+        case (
+            ast.BinOp(_, ast.Pow(), power)
+            | ast.AugAssign(_, ast.Pow(), power)
+            | ast.Call(ast.Name("pow") | ast.Attribute(attr="pow"), [_, power])
+        ):
+            return power is exponent
+    return False
 
 
 def _is_being_named(number: ast.Constant, function: Part) -> bool:
