@@ -7,6 +7,7 @@ from stringlab.classroom.submissions import zips
 from stringlab.classroom.submissions.download import open_entries
 from stringlab.classroom.submissions.entry import Download
 from stringlab.classroom.submissions.finding import find_submissions
+from stringlab.classroom.submissions.platforms import moodle
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import RIGHT, STARTER, WRONG, write_class, zipped
 
@@ -282,3 +283,29 @@ def test_a_bad_zip_costs_only_its_own_learner(find, monkeypatch):
     assert texts == {"a": RIGHT, "b": None, "c": None, "d": WRONG}
     assert "past their limits" in found.submissions[1].note
     assert "damaged zip" in found.submissions[2].note
+
+
+@pytest.mark.parametrize(
+    "teams",
+    [
+        {"Group A": "Group A_7001", "Gruppe 2": "Gruppe 2_7002", "Owls": "Owls_7003"},
+        {"Owls": "Owls_7001", "Default group": "Default group"},
+    ],
+)
+def test_a_moodle_team_is_no_participant(find, teams):
+    files = {f"{prefix}_assignsubmission_file/hw3b.py": RIGHT for prefix in teams.values()}
+    files |= {f"{prefix}_assignsubmission_onlinetext/a.html": "" for prefix in teams.values()}
+    found, texts = find(files)
+    assert texts == dict.fromkeys(teams, RIGHT)
+    assert {(who.team, who.id, who.return_as) for who, *_ in found.submissions} == {
+        (team, "", f"{prefix}_assignsubmission_file/feedback.html")
+        for team, prefix in teams.items()
+    }
+
+
+def test_the_worksheet_shows_a_team_whose_name_could_be_anyones(find):
+    folders = "RD owls_7001", "Learner One_7002"
+    found, _ = find({f"{folder}_assignsubmission_file/hw3b.py": RIGHT for folder in folders})
+    keys = {moodle.team_key("R&D_owls")}
+    owners = [moodle.as_team(submission.learner, keys) for submission in found.submissions]
+    assert [(owner.team, owner.id) for owner in owners] == [("", "7002"), ("RD owls", "")]

@@ -22,6 +22,8 @@ class Learner(NamedTuple):
     """What their feedback page must be called for the platform to hand it to them."""
     doubt: str = ""
     """For the instructor: why this may not be who it seems."""
+    team: str = ""
+    """The name of a Moodle group, if this is that team and no one person. It then has no id."""
 
     @property
     def sort_key(self) -> tuple[str, ...]:

@@ -66,6 +66,8 @@ def _identity(learner: Learner) -> tuple[str, ...]:
     """Return what is the same for all of one learner's files, and differs for a namesake's."""
     if learner.id:
         return learner.platform, learner.id
+    if learner.team:
+        return learner.platform, learner.return_as  # It holds the group's name and number.
     return learner.platform, learner.name, learner.location
 
 

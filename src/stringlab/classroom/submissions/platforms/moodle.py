@@ -1,16 +1,24 @@
-"""Moodle: NAME_ID_assignsubmission_KIND, as a folder or before a file's name."""
+"""Moodle: NAME_ID_assignsubmission_KIND, as a folder or before a file's name.
+
+A team's folder has its group's name and number, and looks just like a participant's. The download
+shows teams only by the default group, which has no number, or by names such as "Group A". The
+worksheet settles it: see `as_team`.
+"""
 
 import re
+from collections.abc import Container
 
 from ...learner import Learner
 from ...table import Line, column_of
 from ..entry import Download
 from ..submission import FileMatch
-from .platform import Columns, Platform, named_like
+from .platform import Columns, NamedEntry, Platform, named_like
 
 _NAME = re.compile(
-    r"(?P<name>.*?)_(?P<id>[0-9]{1,18})_assignsubmission_[a-z0-9]+(?P<tail>_(?P<file>.*))?"
+    r"(?P<name>.*?)(?:_(?P<id>[0-9]{1,18}))?_assignsubmission_[a-z0-9]+(?P<tail>_(?P<file>.*))?"
 )
+_GROUP_TITLES = "Group Gruppe Groupe Grupo Gruppo Groep Grupa Grupp Ryhmä".split()
+_GROUP_NAME = re.compile(rf"(?i)({'|'.join(_GROUP_TITLES)}|team|[eé]quipe|equipo|pair)(?![^\W\d])")
 _IDENTIFIER = re.compile(r"[^0-9@]{3,40}?([0-9]{1,18})")
 """As in "Participant 7001", in any language."""
 _TIME_TITLE = re.compile(r"[(（]\D+[)）]$")
@@ -21,15 +29,55 @@ _GRADE_TITLES = (
 ).split()
 
 
+def team_key(group_name: str) -> str:
+    """Return what a group's name in the worksheet shares with the name of its folder."""
+    # Moodle turns underscores into spaces, and drops what a file's name cannot hold.
+    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", group_name).replace("_", " ").split())
+
+
+def as_team(learner: Learner, team_keys: Container[str]) -> Learner:
+    """Return a folder's owner as a team, if it is named for one of the worksheet's groups.
+
+    `team_keys` has the `team_key` of each cell in the column `Columns.team`. The folder's number is
+    then the group's, which may be some participant's too, so it is dropped.
+    """
+    if learner.platform == PLATFORM.name and team_key(learner.name) in team_keys:
+        return learner._replace(id="", team=learner.name)
+    return learner
+
+
 def _match_files(download: Download) -> list[FileMatch]:
+    named_entries = named_like(_NAME, download)
+    team_downloads = _team_downloads(named_entries)
     matches = []
-    for named in named_like(_NAME, download):
+    for named in named_entries:
         name, id_, tail, file = named.match.groups()
         # Some versions of Moodle end the folder's name with an underscore, and want it back so.
-        folder = f"{name}_{id_}_assignsubmission_file{'_' if tail else ''}"
-        learner = Learner(name or id_, id_, return_as=f"{folder}/feedback.html")
+        prefix = f"{name}_{id_}" if id_ else name
+        return_as = f"{prefix}_assignsubmission_file{'_' if tail else ''}/feedback.html"
+        name = name or id_ or named.match[0]
+        if named.entry.parts[: named.depth] in team_downloads:
+            learner = Learner(name, team=name, return_as=return_as)
+        else:
+            learner = Learner(name, id_, return_as=return_as)
         matches.append(named.owned_by(learner, file))
     return matches
+
+
+def _team_downloads(named_entries: list[NamedEntry]) -> set[tuple[str, ...]]:
+    """Return the folders that plainly hold teams' work. One download never mixes the two kinds."""
+    by_folder: dict[tuple[str, ...], list[re.Match[str]]] = {}
+    for named in named_entries:
+        by_folder.setdefault(named.entry.parts[: named.depth], []).append(named.match)
+
+    folders = set()
+    for folder, all_fields in by_folder.items():
+        has_default_group = any(not fields["id"] for fields in all_fields)
+        names = {fields["name"] for fields in all_fields}
+        group_names = [name for name in names if _GROUP_NAME.match(name)]
+        if has_default_group or len(group_names) > len(names) / 2:
+            folders.add(folder)
+    return folders
 
 
 def _recognise_gradebook(lines: list[Line]) -> Columns | None:
@@ -59,6 +107,7 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
         maximum=maximum,
         refuses_more=True,
         is_late=lambda line: bool(re.search(r"\blate\b", line.cell(status_column))),
+        team=column_of(titles, *_GROUP_TITLES),
     )
 
 

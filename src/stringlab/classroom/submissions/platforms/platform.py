@@ -31,6 +31,8 @@ class Columns(NamedTuple):
     refuses_more: bool = False
     """Whether the platform refuses a grade above that maximum."""
     is_late: Callable[[Line], bool] = lambda line: False
+    team: int | None = None
+    """The column of each learner's team, in the file of an assignment that teams hand in."""
 
 
 class Platform(NamedTuple):
