@@ -45,7 +45,7 @@ class Batch:
         """Give everyone who is left a row that says that the run was interrupted."""
         for index in range(len(self._submissions)):
             if index not in self._rows:
-                self._record_not_graded(index, "the run was interrupted")
+                self._record_not_graded(index, "the run was interrupted", Reason.INTERRUPTED)
 
     def _jobs(self) -> Iterator[Job]:
         """Read each file when a worker is free for it. Those with none get their row at once."""

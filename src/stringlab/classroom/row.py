@@ -1,7 +1,7 @@
 """One learner's line in the results of a class."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,39 +10,40 @@ from ..grading import ProblemResult, Report
 from ..grading.report import TOP_LEVEL_FAILURE
 from ..reports.wording import NotGraded
 from .learner import Learner
+from .mark import Mark
 
 
 class Reason(Enum):
-    """A reason for having no score that the program acts on. Other reasons are only words."""
+    """A reason for having no score that the program acts on. Other reasons are only words.
 
-    NO_SUBMISSION = auto()
+    results.json stores the values, so they must not change.
+    """
+
+    NO_SUBMISSION = "no-submission"
     """The person is on the roster, and no submission is known to be theirs."""
-    SEVERAL_LEARNERS = auto()
+    SEVERAL_LEARNERS = "several-learners"
     """The folder may hold several people's work, which only --layout can settle."""
-    OWN_FAULT = auto()
+    OWN_FAULT = "own-fault"
     """stringlab itself failed on the file."""
+    INTERRUPTED = "interrupted"
+    """The run was stopped before it came to the file."""
 
 
-class Mark(NamedTuple):
-    """What the instructor adds to one learner's automatic score."""
+class State(Enum):
+    """Where a learner stands. Each row has one state: the first of these that holds."""
 
-    style: float = 0.0
-    late_points: float = 0.0
-    late_percent: float = 0.0
-    override: float | None = None
-    comment: str = ""
-
-    def late_penalty(self, score: float) -> float:
-        """Return the points that lateness takes off this score."""
-        return round(self.late_points + score * self.late_percent / 100, 2)
-
-    def final(self, score: float | None) -> float | None:
-        """Return the final grade, or None if there is neither a score nor an override."""
-        if self.override is not None:
-            return self.override
-        if score is None:
-            return None
-        return max(0.0, round(score - self.style - self.late_penalty(score), 6))
+    TEST_STUDENT = "test student"
+    """The platform's made-up learner, who needs no grade."""
+    EXCUSED = "excused"
+    """The gradebook says so, and their cell is left alone."""
+    FINAL = "final"
+    """They have a final grade."""
+    TO_MARK = "to mark"
+    """They have a score, and a problem that a person has yet to mark."""
+    MISSING = "missing"
+    """No submission is known to be theirs."""
+    NOT_GRADED = "not graded"
+    """They handed in something that has no score."""
 
 
 class Scores(NamedTuple):
@@ -85,6 +86,25 @@ class Row:
     page: str = ""
     """The path of the feedback page within the results folder."""
     mark: Mark = Mark()
+    unmarked: tuple[str, ...] = ()
+    """The problems that a person marks, and that have no mark for this learner yet."""
+    person: int | None = None
+    """The key of its person on the class list, once the row is joined to that."""
+    is_excused: bool = False
+    is_test_student: bool = False
+
+    @property
+    def state(self) -> State:
+        """Where the learner stands."""
+        if self.is_test_student:
+            return State.TEST_STUDENT
+        if self.is_excused:
+            return State.EXCUSED
+        if self.final is not None:
+            return State.FINAL
+        if self.scores:
+            return State.TO_MARK
+        return State.MISSING if self.is_missing else State.NOT_GRADED
 
     @property
     def is_missing(self) -> bool:
@@ -107,8 +127,20 @@ class Row:
 
     @property
     def final(self) -> float | None:
-        """The grade after the instructor's marks, or None if there is none."""
-        return self.mark.final(self.scores.total if self.scores else None)
+        """The grade after the instructor's marks, or None while a score or a mark is lacking."""
+        if self.mark.override is not None:
+            return self.mark.override
+        if self.scores is None or self.unmarked:
+            return None
+        return self.mark.adjusted(self.scores.total)
+
+    @property
+    def held_back_from(self) -> float | None:
+        """The higher grade that the learner would have without their override, if there is one."""
+        if self.mark.override is None or self.scores is None:
+            return None
+        earned = self.mark.adjusted(self.scores.total)
+        return earned if earned > self.mark.override else None
 
     @property
     def note(self) -> str:

@@ -15,6 +15,13 @@ class Scheme(NamedTuple):
     max_bonus: float
     max_style: float | None
     """The most that style can cost, or None if the assignment has no style guide."""
+    hand_marked: tuple[tuple[str, float], ...] = ()
+    """The name and the most points of each problem that a person marks."""
+
+    @property
+    def full_marks(self) -> float:
+        """What a final grade is out of: `max_score`, and the problems that a person marks."""
+        return round(self.max_score + sum(points for _, points in self.hand_marked), 6)
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Scheme":

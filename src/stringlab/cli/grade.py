@@ -8,7 +8,8 @@ import click
 from .._support.text import counted, printable, shortened
 from ..classroom import ClassResult, Listener, Options, grade_class
 from ..classroom.batch import Progress
-from ..classroom.row import Mark, Reason, Row, labels
+from ..classroom.mark import Mark
+from ..classroom.row import Reason, Row, labels
 from ..classroom.submissions.finding import LAYOUTS, FoundSubmissions
 from .finding import source_of
 from .options import UserPath, assignment_option, confine_option, out_option, seed_option

@@ -44,6 +44,11 @@ class Gradebook:
         change = "added" if self._is_new_column else "filled"
         return f"{self._table.name}, with '{self.title}' {change}"
 
+    def excused_lines(self) -> set[int]:
+        """Return the numbers of the lines whose learners are excused from this assignment."""
+        body = self._table.body
+        return {line.number for line in body if folded_text(line.cell(self._column)) in _EXCUSED}
+
     def filled(self, grades: Mapping[Member, float]) -> tuple[bytes, list[str]]:
         """Return the file with these grades, and what to know before importing it."""
         columns = self.roster.columns

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from ..._support.errors import InputError
 from ..._support.text import join_words, shortened
 from ..learner import Learner
-from ..row import Mark, Row
+from ..mark import Mark
+from ..row import Row
 from ..scheme import Scheme
 from ..spreadsheet import as_csv, unescape_formula
 from ..table import Line, Table, column_of, number_in

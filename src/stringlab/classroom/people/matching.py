@@ -159,8 +159,7 @@ def _has_another_email(learner: Learner, member: Member) -> bool:
 
 def _with_roster_details(learner: Learner, member: Member) -> Learner:
     """Add what the roster knows to a learner."""
-    # A name that came with an id is a platform's, such as onelearner, and the roster's is better.
-    name = member.name if learner.id and member.name else learner.name
+    name = member.name or learner.name
     aliases = [learner.name, *learner.aliases, member.name, *member.ids]
     return learner._replace(
         name=name,

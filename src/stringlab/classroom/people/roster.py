@@ -18,6 +18,10 @@ _FIRST_NAME_TITLES = "First name", "Given name", "First"
 _LAST_NAME_TITLES = "Last name", "Surname", "Family name", "Last"
 _SECTION_TITLES = "Section", "Sections", "Section name", "Section membership", "Group"
 
+_TEAM_TITLES = "Group Gruppe Groupe Grupo Gruppo Groep Grupa Grupp Ryhmä".split()
+_TEST_STUDENT_NAMES = "Student, Test", "Test Student"
+"""What Canvas calls the learner that it makes up for its Student View."""
+
 _WHO_TITLES = [*_ID_TITLES, *_NAME_TITLES, *_FIRST_NAME_TITLES, *_LAST_NAME_TITLES]
 _FOLDED_TITLES_ABOUT_PEOPLE = {folded_text(title) for title in [*_WHO_TITLES, *_SECTION_TITLES]}
 
@@ -32,6 +36,9 @@ class Member(NamedTuple):
     other_ids: tuple[str, ...] = ()
     section: str = ""
     late: bool = False
+    team: str = ""
+    """Their group, in the worksheet of a Moodle assignment that is handed in by teams."""
+    is_test_student: bool = False
 
     @property
     def ids(self) -> list[str]:
@@ -76,6 +83,7 @@ class Roster:
         id_columns = [column_of(titles, title) for title in _ID_TITLES]
         name_columns = self._name_columns()
         section_column = column_of(titles, *_SECTION_TITLES)
+        team_column = column_of(titles, *_TEAM_TITLES) if self.platform == "moodle" else None
         members = []
         for line in self.table.body:
             id_cells = [line.cell(column) for column in id_columns]
@@ -91,7 +99,9 @@ class Roster:
                 is_late = self.columns.is_late(line)
             name = " ".join(line.cell(column) for column in name_columns if line.cell(column))
             section = line.cell(section_column)
-            members.append(Member(line.number, name, main_id, ids, section, is_late))
+            team = line.cell(team_column)
+            is_test = self.platform == "canvas" and name in _TEST_STUDENT_NAMES
+            members.append(Member(line.number, name, main_id, ids, section, is_late, team, is_test))
         return members
 
     def _name_columns(self) -> list[int]:

@@ -37,6 +37,14 @@ def render_results(results: Results, gradebook: Gradebook | None, marks: Marks |
     """Apply the roster and the marks to a whole class, and make all its files."""
     matched = match_to_roster(results.rows, gradebook.roster) if gradebook else None
     rows = matched.rows if matched else results.rows
+    if gradebook and matched:
+        excused = gradebook.excused_lines()
+        for member, index in matched.row_index.items():
+            rows[index] = replace(
+                rows[index],
+                is_excused=member.line in excused,
+                is_test_student=member.is_test_student,
+            )
     notices: list[str] = []
     if marks:
         rows, notices = marks.apply(rows)
