@@ -18,6 +18,7 @@ assignment = Assignment(
 
 from .assignment import Assignment
 from .comparing import any_order, equal
+from .hand_marked import HandMarked
 from .problem import Args, Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .shrinking import cuts
@@ -28,6 +29,7 @@ __all__ = [
     "Assignment",
     "AssignmentError",
     "Group",
+    "HandMarked",
     "Mistake",
     "Problem",
     "Rules",

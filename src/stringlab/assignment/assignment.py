@@ -3,13 +3,14 @@
 import dataclasses
 import inspect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
 from .._support.text import printable
 from .cases import Cases, make_cases
+from .hand_marked import HandMarked
 from .problem import Problem
 from .rules import Rules
 from .validation import AssignmentError, checked_tuple, first_repeat, require, require_types
@@ -26,6 +27,7 @@ class Assignment:
     file: str
     """The name of the learner's file."""
     problems: Sequence[Problem]
+    """Those that are graded by running them. A HandMarked given here moves to `hand_marked`."""
     _: KW_ONLY
     introduction: str = ""
     """Markdown, for the top of the statement."""
@@ -38,6 +40,8 @@ class Assignment:
     """The seed of the Random that each function of cases is given."""
     starter: str = ""
     """The whole starter file, in place of the one that is made from the problems."""
+    hand_marked: Sequence[HandMarked] = ()
+    """The problems that a person marks."""
 
     def __post_init__(self) -> None:
         require_types(self, str, "title", "file", "introduction", "starter")
@@ -49,6 +53,7 @@ class Assignment:
             re.fullmatch(r"\w[\w .-]{0,99}\.py", self.file),
             f"file must be a plain name that ends in .py, such as 'hw4.py', not {self.file!r:.40}",
         )
+        self._set_hand_marked_apart()
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             problems=checked_tuple(self.problems, Problem, "problems"),
@@ -58,9 +63,22 @@ class Assignment:
         )
         self._check_problems()
 
+    def _set_hand_marked_apart(self) -> None:
+        """Move each HandMarked out of `problems`, in the place of any earlier one of its name."""
+        if isinstance(self.problems, str) or not isinstance(self.problems, Iterable):
+            return  # This is refused with the rest of what `problems` may not be.
+        given: list[object] = list(self.problems)
+        moved = [item for item in given if isinstance(item, HandMarked)]
+        moved_names = {item.name for item in moved}
+        earlier = checked_tuple(self.hand_marked, HandMarked, "hand_marked")
+        vars(self).update(
+            problems=[item for item in given if not isinstance(item, HandMarked)],
+            hand_marked=(*(item for item in earlier if item.name not in moved_names), *moved),
+        )
+
     def _check_problems(self) -> None:
-        require(self.problems, "an assignment needs at least one problem")
-        names: list[str] = []
+        require(self.problems, "an assignment needs at least one problem that runs")
+        names = [problem.name for problem in self.hand_marked]
         for problem in self._problems_and_helpers():
             names += problem.names
         repeat = first_repeat(names)
@@ -78,6 +96,8 @@ class Assignment:
         for problem in self.problems:
             if name in problem.names:
                 return problem
+        if any(name == problem.name for problem in self.hand_marked):
+            raise AssignmentError(f"{name} is marked by hand, so it has no cases to run")
         names = ", ".join(problem.name for problem in self.problems)
         raise AssignmentError(f"{self.title} has no problem {name!r}; it has {names}")
 

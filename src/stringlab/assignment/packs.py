@@ -14,6 +14,7 @@ from .._support.plain import NotPlainError, copied, to_json, untagged
 from .assignment import Assignment, with_cases
 from .cases import Cases, call_on_copy, case_key, holds
 from .comparing import any_order, equal, same
+from .hand_marked import HandMarked
 from .problem import Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .starter import starter
@@ -42,6 +43,9 @@ def pack(assignment: Assignment) -> bytes:
         "starter": starter(assignment),
         "rules": _pack_rules(assignment.rules),
         "problems": [_pack_problem(problem, assignment) for problem in assignment.problems],
+        "hand_marked": [
+            [each.name, each.points, each.statement] for each in assignment.hand_marked
+        ],
     }
     return json.dumps(content, separators=(",", ":"), allow_nan=False).encode() + b"\n"
 
@@ -59,6 +63,7 @@ def unpack(data: bytes, name: str) -> Assignment:
         raise InputError(f"{name} is a pack of {found}, not {VERSION}: update stringlab to open it")
     try:
         if content["version"] == 1:
+            content["hand_marked"] = []
             for problem in content["problems"]:
                 _upgrade_problem(problem)
         return _unpack_assignment(content)
@@ -192,6 +197,7 @@ def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
         starter=packed["starter"],
         rules=_unpack_rules(packed["rules"]),
         problems=[_unpack_problem(problem) for problem in packed["problems"]],
+        hand_marked=[HandMarked(*fields) for fields in packed["hand_marked"]],
     )
     cases = dict(assignment.cases)  # Made now, so that damage shows now.
     _restore_required(packed["problems"], cases)

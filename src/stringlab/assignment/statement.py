@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .._support.plain import shown, shown_call
 from .assignment import Assignment
 from .comparing import any_order
+from .hand_marked import HandMarked
 from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
 
@@ -16,18 +17,22 @@ _NO_COST = " The grader reports this, but takes no points."
 def statement(assignment: Assignment) -> str:
     """Return the whole statement: the overview, and then each problem."""
     problems = [problem_statement(problem, assignment) for problem in assignment.problems]
+    problems += [hand_marked_statement(problem) for problem in assignment.hand_marked]
     return _join_blocks([overview(assignment), *problems])
 
 
 def overview(assignment: Assignment) -> str:
     """Return the part of the statement that holds for every problem: points, rules and style."""
+    worths = [_describe_choice(choice) for choice in assignment.choices.values()]
+    for problem in assignment.hand_marked:
+        worths.append(f"{problem.name}: {_points(problem.points)}, marked by hand.")
     return _join_blocks(
         [
             f"# {assignment.title}",
             assignment.introduction,
             _fill(f"Write your functions in `{assignment.file}`. Each returns its answer."),
             "## Points",
-            _bullets([_describe_choice(choice) for choice in assignment.choices.values()]),
+            _bullets(worths),
             _fill(
                 f"{total(assignment)} A problem earns its full points only if it passes every case."
             ),
@@ -57,6 +62,12 @@ def problem_statement(problem: Problem, assignment: Assignment) -> str:
     return _join_blocks(blocks)
 
 
+def hand_marked_statement(problem: HandMarked) -> str:
+    """Return the section of a problem that a person marks."""
+    heading = f"## {problem.name} ({_points(problem.points)}, marked by hand)"
+    return _join_blocks([heading, problem.statement])
+
+
 def rules_statement(assignment: Assignment) -> str:
     """Return the sections on rules and style, or "" if the assignment has neither."""
     blocks = []
@@ -72,9 +83,13 @@ def total(assignment: Assignment) -> str:
     """Return the sentence that gives full marks, and the bonus if there is one."""
     most = assignment.most_points(bonus=False)
     bonus = assignment.most_points(bonus=True)
+    by_hand = sum(problem.points for problem in assignment.hand_marked)
+    words = f"Full marks are {most + by_hand:g}"
+    if by_hand:
+        words += f", with {by_hand:g} of them marked by hand"
     if bonus:
-        return f"Full marks are {most:g}, and the bonus adds up to {bonus:g}."
-    return f"Full marks are {most:g}."
+        words += f", and the bonus adds up to {bonus:g}"
+    return f"{words}."
 
 
 def _how_it_is_marked(problem: Problem, has_floats: bool) -> Iterator[str]:

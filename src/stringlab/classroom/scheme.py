@@ -34,6 +34,7 @@ class Scheme(NamedTuple):
             max_score=assignment.most_points(bonus=False),
             max_bonus=assignment.most_points(bonus=True),
             max_style=style.most if style else None,
+            hand_marked=tuple((each.name, each.points) for each in assignment.hand_marked),
         )
 
     def is_same_homework(self, other: "Scheme") -> bool:

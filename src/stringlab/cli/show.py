@@ -5,7 +5,12 @@ from pathlib import Path
 import click
 
 from .._support.text import printable
-from ..assignment.statement import problem_statement, rules_statement, statement
+from ..assignment.statement import (
+    hand_marked_statement,
+    problem_statement,
+    rules_statement,
+    statement,
+)
 from .finding import learners_assignment
 from .options import assignment_option
 
@@ -22,7 +27,10 @@ def show(problem: str | None, assignment_file: Path | None) -> None:
       stringlab show playPoker
     """
     assignment = learners_assignment(None, assignment_file).load()
-    if problem:
+    by_hand = {each.name: each for each in assignment.hand_marked}
+    if problem and problem in by_hand:
+        text = hand_marked_statement(by_hand[problem])
+    elif problem:
         text = problem_statement(assignment[problem], assignment)
         text += "\n\n" + rules_statement(assignment)
     else:

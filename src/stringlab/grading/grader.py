@@ -135,4 +135,5 @@ def _report(
         max_score=float(assignment.most_points(bonus=False)),
         max_bonus=float(assignment.most_points(bonus=True)),
         python="{}.{}.{}".format(*sys.version_info),
+        hand_marked={problem.name: float(problem.points) for problem in assignment.hand_marked},
     )

@@ -89,6 +89,8 @@ class Report:
     max_bonus: float = 0.0
     python: str = ""
     """The version that graded it."""
+    hand_marked: dict[str, float] = field(default_factory=dict, hash=False)
+    """The most points of each problem that a person marks. No score or maximum here has them."""
 
     @property
     def choices(self) -> dict[str, dict[str, ProblemResult]]:

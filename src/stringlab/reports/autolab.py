@@ -38,8 +38,8 @@ def autolab_output(result: Report | NotGraded, names: Mapping[str, str]) -> str:
 def _stages(report: Report) -> dict[str, _Stage]:
     """Put the whole report into stages, as Autolab folds the text away and shows only these."""
     notes: _Stage = {}
-    if report.notes:
-        notes["Notes"] = _check(report.ok, [printable(note) for note in report.notes])
+    if sentences := [*report.notes, *wording.marked_by_hand(report)]:
+        notes["Notes"] = _check(report.ok, [printable(note) for note in sentences])
     if report.syntax_error:
         lines = [wording.cannot_read(report), *finding_lines(report.rules)]
         return {"Submission": {"Python can read it": _check(False, lines), **notes}}

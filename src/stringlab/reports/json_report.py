@@ -32,6 +32,7 @@ def as_data(report: Report) -> dict[str, Any]:
         "max_bonus": report.max_bonus,
         "python": report.python,
         "bonus": report.bonus,
+        "hand_marked": dict(report.hand_marked),
     }
 
 

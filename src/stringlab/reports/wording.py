@@ -31,10 +31,17 @@ def points(result: ProblemResult) -> str:
 
 
 def how_points_add_up(report: Report) -> Iterator[str]:
-    """Yield a sentence for each set of problems of which only one counts."""
+    """Yield a sentence for each set of problems of which only one counts, and on hand marks."""
     for choice in report.choices.values():
         if len(choice) > 1:
             yield f"Only the best of {join_words(list(choice))} counts."
+    yield from marked_by_hand(report)
+
+
+def marked_by_hand(report: Report) -> Iterator[str]:
+    """Yield a sentence for each problem that a person marks."""
+    for name, most in report.hand_marked.items():
+        yield f"{name} is marked by hand, for up to {most:g} more."
 
 
 def verdict(result: ProblemResult) -> str:

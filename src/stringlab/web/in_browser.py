@@ -68,7 +68,7 @@ def _checked(report: Report) -> dict[str, Any]:
         "rules": _remarks(report.rules),
         "style": _remarks(report.style),
         "styleTitle": wording.style_title(report),
-        "notes": report.notes,
+        "notes": [*report.notes, *wording.marked_by_hand(report)],
     }
 
 

@@ -16,7 +16,7 @@ from ..assignment.cases import dump_cases
 from ..assignment.loading import Source
 from ..assignment.packs import pack
 from ..assignment.starter import starter
-from ..assignment.statement import overview, problem_statement
+from ..assignment.statement import hand_marked_statement, overview, problem_statement
 from .toolchain import PAGE, digest
 
 INDEX = "index.html"
@@ -123,6 +123,14 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
         "starter": starter(assignment),
         "overview": overview(assignment),
         "problems": problems,
+        "handMarked": [
+            {
+                "name": problem.name,
+                "points": f"{problem.points:g}",
+                "statement": hand_marked_statement(problem),
+            }
+            for problem in assignment.hand_marked
+        ],
     }
     blanks = {
         "mark": _MARK,

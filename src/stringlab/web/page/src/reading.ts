@@ -14,9 +14,18 @@ export class Reading {
     private readonly site: Site,
     private readonly onChoice: (problem: Site["problems"][number]) => void,
   ) {
-    const labels = ["Overview and rules", ...site.problems.map((problem) => problem.name)];
+    const names = [...site.problems, ...site.handMarked].map((problem) => problem.name);
+    const labels = ["Overview and rules", ...names];
     this.entries = labels.map((_, index) => button("", () => this.choose(index)));
     fill(this.entries[0] as HTMLElement, element("span", "", labels[0]));
+    site.handMarked.forEach(({ name, points }, index) => {
+      fill(
+        this.entries[1 + site.problems.length + index] as HTMLElement,
+        element("span", "name", name, element("i", "quiet", " marked by hand")),
+        element("span", "sign"),
+        element("span", "quiet points", `${points} pts`),
+      );
+    });
     fill(byId("problems"), ...this.entries.map((entry) => element("li", "", entry)));
     this.showResults([]);
     this.choose(0);
@@ -45,8 +54,9 @@ export class Reading {
     }
     const problem = this.site.problems[chosen - 1];
     const statement = byId("statement");
+    const listed = [...this.site.problems, ...this.site.handMarked][chosen - 1];
     // The page has the title already.
-    const text = problem?.statement ?? this.site.overview.replace(/^# .*/, "## Overview");
+    const text = listed?.statement ?? this.site.overview.replace(/^# .*/, "## Overview");
     statement.innerHTML = markdown.render(text);
     for (const wide of statement.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
     for (const link of statement.querySelectorAll("a")) link.target = "_blank";

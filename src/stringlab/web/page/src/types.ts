@@ -14,6 +14,7 @@ export interface Site {
     statement: string;
     example: string;
   }[];
+  handMarked: { name: string; points: string; statement: string }[];
 }
 
 /** One labelled fact about a failure, as reports/failure_view.py lays it out. */
