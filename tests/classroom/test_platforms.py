@@ -3,7 +3,7 @@
 import pytest
 
 from stringlab._support.errors import InputError
-from stringlab.classroom.submissions import zips
+from stringlab.classroom.submissions import download, zips
 from stringlab.classroom.submissions.download import open_entries
 from stringlab.classroom.submissions.entry import Download
 from stringlab.classroom.submissions.finding import find_submissions
@@ -309,3 +309,17 @@ def test_the_worksheet_shows_a_team_whose_name_could_be_anyones(find):
     keys = {moodle.team_key("R&D_owls")}
     owners = [moodle.as_team(submission.learner, keys) for submission in found.submissions]
     assert [(owner.team, owner.id) for owner in owners] == [("", "7002"), ("RD owls", "")]
+
+
+@pytest.mark.parametrize("name", ["class", "class.zip"])
+@pytest.mark.parametrize("folder", ["venv/", ".venv/", "my env/", ""])
+def test_a_virtual_environment_counts_towards_no_limit(find, monkeypatch, name, folder):
+    for module in zips, download:
+        monkeypatch.setattr(module, "MOST_ENTRIES", 12)
+    monkeypatch.setattr(zips, "UNPACKED_LIMIT", 50_000)
+    files = {f"{folder}lib/python3/module{n}.py": WRONG + "#" * 5000 for n in range(20)}
+    files |= {f"{folder}pyvenv.cfg": "", f"{folder}bin/hw3b.py": WRONG, "hw3b.py": RIGHT}
+    class_files = {f"one/{path}": text for path, text in files.items()}
+    found, texts = find(class_files | {"two.zip": zipped(files), "lib/hw3b.py": WRONG}, name=name)
+    assert texts == {"one": RIGHT, "two": RIGHT, "lib": WRONG}
+    assert not any(submission.note for submission in found.submissions)

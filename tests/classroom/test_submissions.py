@@ -101,7 +101,12 @@ def test_nobody_is_dropped_silently(found_in):
 
 @pytest.mark.parametrize(
     ("limit", "words"),
-    [("MOST_ENTRIES", "files and folders"), ("ZIP_LIMIT", "larger"), ("UNPACKED_LIMIT", "unpacks")],
+    [
+        ("MOST_ENTRIES", "files and folders"),
+        ("MOST_LISTED", "those that are ignored"),
+        ("ZIP_LIMIT", "larger"),
+        ("UNPACKED_LIMIT", "unpacks"),
+    ],
 )
 def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, words):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
@@ -116,3 +121,11 @@ def test_page_names_are_safe_and_distinct():
     names = page_paths(["../../x", "X", "x", "José", "CON", "<>", "a" * 300])
     expected = ["x", "X-2", "x-3", "Jose", "_CON", "learner", "a" * 50]
     assert list(names) == [f"feedback/{name}.html" for name in expected]
+
+
+@pytest.mark.parametrize("ending", ["tar.gz", "TAR.BZ2", "tar.xz", "tgz", "tar", "7z", "py.gz"])
+def test_another_kind_of_archive_is_its_learners_and_says_why_it_has_no_score(found_in, ending):
+    found = found_in([f"learner_one.{ending}", "learner.two.py", "three.tar.py", "four.ipynb.pdf"])
+    by_name = {submission.learner.name: submission for submission in found.submissions}
+    assert set(by_name) == {"learner_one", "learner.two", "three.tar", "four"}
+    assert "has to be unpacked" in by_name["learner_one"].note

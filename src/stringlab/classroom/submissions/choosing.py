@@ -16,8 +16,9 @@ from ...grading.submission import parse
 from .entry import Entry
 
 _SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|draft|starter|tests?)(?![a-z])")
+_UNOPENED_ARCHIVE = re.compile(r"(?i)\.(7z|bz2|gz|rar|tar|tbz2?|tgz|txz|xz|zst)$")
 _WRONG_FORMAT = re.compile(
-    r"(?i)\.(docx?|gz|ipynb|jpe?g|odt|pages|pdf|png|pyc|rar|rtf|tar|zip|7z)$"
+    rf"{_UNOPENED_ARCHIVE.pattern}|\.(docx?|ipynb|jpe?g|odt|pages|pdf|png|pyc|rtf|zip)$"
 )
 _NUMBERED_NAME = re.compile(r"([a-z]+)[ ._-]?([0-9]+)([a-z]?)")
 """A word, a number and perhaps a letter, as in hw4a."""
@@ -70,6 +71,8 @@ class Chooser:
         if not code_files:
             found = f"only {_paths_of(files)}" if files else "nothing"
             reasons = [f"no Python file with the homework: found {found}", *zip_errors]
+            if any(_UNOPENED_ARCHIVE.search(entry.name) for entry in files):
+                reasons.append("no archive but a zip is opened, so it has to be unpacked first")
             return None, "; ".join(reasons)
 
         best = self._likeliest(code_files)

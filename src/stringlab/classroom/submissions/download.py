@@ -10,7 +10,7 @@ from pathlib import Path
 from ..._support.errors import InputError
 from ..._support.files import read_file
 from ...grading.submission import SIZE_LIMIT
-from .entry import Entry, by_path, is_clutter, normalized
+from .entry import ENVIRONMENT_SIGNS, Entry, by_path, is_clutter, is_part_of_environment, normalized
 from .zips import MOST_ENTRIES, open_zip, too_many_entries
 
 
@@ -48,6 +48,9 @@ def _walk(root: Path, leave_out: Path | None) -> Iterator[Entry]:
     """Yield all that is under a folder, except clutter."""
     for parent, folders, files in os.walk(root):
         # Changing the list in place keeps os.walk out of the others.
+        if not ENVIRONMENT_SIGNS.isdisjoint(folders + files):
+            folders[:] = [name for name in folders if not is_part_of_environment(name)]
+            files = [name for name in files if not is_part_of_environment(name)]
         folders[:] = [
             name
             for name in folders

@@ -4,7 +4,12 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "site-packages"}
+_CLUTTER = set("__macosx __pycache__ thumbs.db desktop.ini venv site-packages node_modules".split())
+ENVIRONMENT_SIGNS = frozenset({"pyvenv.cfg", "conda-meta"})
+"""A folder that holds one of these is a virtual environment, whatever it is called."""
+_ENVIRONMENT_PARTS = ENVIRONMENT_SIGNS | set(
+    "bin dlls etc include lib lib64 library scripts share".split()
+)
 
 
 class Entry(NamedTuple):
@@ -55,6 +60,11 @@ def is_clutter(name: str) -> bool:
     """Tell whether a system or a tool made this file or folder, so that it is nobody's work."""
     is_hidden = name.startswith(".") and not name.lower().endswith(".py")
     return is_hidden or name.startswith("._") or name.lower() in _CLUTTER
+
+
+def is_part_of_environment(name: str) -> bool:
+    """Tell whether a name in a virtual environment is the tool's. Homework may lie there too."""
+    return name.lower() in _ENVIRONMENT_PARTS
 
 
 def normalized(parts: Iterable[str]) -> tuple[str, ...]:

@@ -21,6 +21,8 @@ SECTION_NAME = re.compile(
     r"([ _.-]*([a-z]?[0-9]+[a-z]?|[a-z])|[ _.-].*)?"
 )
 _COPY_OR_VERSION = re.compile(r"(?i)\([0-9]+\)|(?<![a-z])(v|hw|week|homework)[ _-]?[0-9]+[a-d]?")
+_ENDINGS = re.compile(r"(?i)(\.(docx|ipynb|pdf|py|txt|zip))*(\.tar(?!\.py$))?\.\w{1,5}$")
+"""As in one.py, one.py.txt or one.tar.gz. Any other dot is part of the name."""
 _WORD_OR_ID = re.compile(r"[^\W\d_]+|[0-9]{3,}")
 _NOT_NAMES = set(
     "all answer answers assignment attempt backup bak bonus class code copy desktop documents "
@@ -249,7 +251,7 @@ class FolderMatcher:
         """Return the learner's name in an item's: 'one' for one/, one.zip or one_hw4.py."""
         if item.is_folder and not item.name.lower().endswith(".zip"):
             return item.name
-        stem = re.sub(r"(?i)(\.py)?\.\w{1,5}$", "", item.name) or item.name
+        stem = _ENDINGS.sub("", item.name) or item.name
         homework = self._chooser.homework_name.pattern
         rest = re.sub(rf"(?i)^{homework}[ _-]+|[ _-]{{1,9}}{homework}$", "", stem)
         # The rest of 'hw4 (1)' is the number of a copy.

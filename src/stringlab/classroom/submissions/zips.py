@@ -9,17 +9,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from ..._support.errors import InputError
 from ..._support.files import read_at_most
 from ..._support.text import reason
 from ...grading.submission import SIZE_LIMIT
-from .entry import Entry, by_path, is_clutter, normalized
+from .entry import ENVIRONMENT_SIGNS, Entry, by_path, is_clutter, is_part_of_environment, normalized
 
 MOST_ENTRIES = 20_000
 ZIP_LIMIT = 200_000_000
 UNPACKED_LIMIT = 500_000_000
+MOST_LISTED = 500_000
+"""What a zip's index may list, clutter included, since all of it has to be held in memory."""
 _DEEPEST_ZIP = 2
 """A learner's zip may lie in a section's."""
 
@@ -29,6 +31,15 @@ _ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
 _UNICODE_PATH_FIELD = 0x7075
 _FIELD_HEADER = struct.Struct("<HH")
+
+
+class _Member(NamedTuple):
+    """A file or folder in a zip's index."""
+
+    info: zipfile.ZipInfo
+    parts: tuple[str, ...]
+    is_folder: bool
+    is_name_guessed: bool
 
 
 def is_zip(source: Path) -> bool:
@@ -52,7 +63,8 @@ def open_zip(source: Path) -> Iterator[list[Entry]]:
     with source.open("rb") as file:
         _require_few_members(file, str(source))
     with _read_index(source, str(source)) as archive:
-        yield _entries(archive, partial(_read_member, archive))
+        members = _members_within_limits(archive, str(source))
+        yield _entries(members, partial(_read_member, archive))
 
 
 def with_zips_opened(entries: list[Entry]) -> list[Entry]:
@@ -84,9 +96,8 @@ class _InnerZips:
         if not entry.read or entry.zip_error or not entry.name.lower().endswith(".zip"):
             return [entry]
         try:
-            archive = self._archive(entry)
-            members = _entries(archive, partial(self._read, entry))
-            size = _unpacked_size(archive)
+            members = _members_within_limits(self._archive(entry), entry.name)
+            size = _unpacked_size(members)
             if len(members) > self._entries_left or size > self._bytes_left:
                 raise InputError(f"{entry.name} would take the submissions past their limits")
         except (InputError, OSError) as error:
@@ -95,7 +106,7 @@ class _InnerZips:
         self._bytes_left -= size
         contents = [
             member._replace(parts=entry.parts + member.parts, is_name_guessed=entry.is_name_guessed)
-            for member in members
+            for member in _entries(members, partial(self._read, entry))
         ]
         return [entry._replace(read=None), *contents]
 
@@ -119,38 +130,74 @@ def _require_few_members(file: IO[bytes], name: str) -> None:
     count = 0
     while chunk := file.read(2**20):
         count += chunk.count(_INDEX_SIGNATURE)
-    if count > MOST_ENTRIES:
-        raise too_many_entries(name)
+    if count > MOST_LISTED:
+        raise InputError(
+            f"{name} lists more than {MOST_LISTED:,} files and folders, with those that are "
+            "ignored: unpack it and grade the folder"
+        )
 
 
 def _read_index(source: Path | IO[bytes], name: str) -> zipfile.ZipFile:
-    """Open a zip, unless it is damaged or would unpack to too much."""
+    """Open a zip, unless it is damaged."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            archive = zipfile.ZipFile(source)
+            return zipfile.ZipFile(source)
     except (zipfile.BadZipFile, NotImplementedError, ValueError, struct.error) as error:
         raise InputError(f"{name} is a damaged zip ({error})") from error
-    if _unpacked_size(archive) > UNPACKED_LIMIT:
-        archive.close()
+
+
+def _members_within_limits(archive: zipfile.ZipFile, name: str) -> list[_Member]:
+    """List a zip without its clutter, which is never read and so counts towards no limit."""
+    members = _without_environments(_members_without_clutter(archive))
+    if len(members) > MOST_ENTRIES:
+        raise too_many_entries(name)
+    if _unpacked_size(members) > UNPACKED_LIMIT:
         raise InputError(f"{name} unpacks to more than the limit of {UNPACKED_LIMIT // 10**6} MB")
-    return archive
+    return members
 
 
-def _unpacked_size(archive: zipfile.ZipFile) -> int:
-    return sum(member.file_size for member in archive.infolist())
-
-
-def _entries(archive: zipfile.ZipFile, read: Callable[..., bytes]) -> list[Entry]:
-    """List a zip without its clutter. `read` takes a member, its name and perhaps a limit."""
-    entries = []
-    for member in archive.infolist():
-        name, is_guessed = _name_of(member)
+def _members_without_clutter(archive: zipfile.ZipFile) -> list[_Member]:
+    members = []
+    for info in archive.infolist():
+        name, is_guessed = _name_of(info)
         name = name.replace("\\", "/")
-        parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+        parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
         if parts and not any(is_clutter(part) for part in parts):
-            read_this = None if name.endswith("/") else partial(read, member, parts[-1])
-            entries.append(Entry(normalized(parts), read_this, is_guessed))
+            members.append(_Member(info, parts, name.endswith("/"), is_guessed))
+    return members
+
+
+def _without_environments(members: list[_Member]) -> list[_Member]:
+    """Leave out what a tool put in each virtual environment."""
+    environments = set()
+    for member in members:
+        for depth, part in enumerate(member.parts):
+            if part in ENVIRONMENT_SIGNS:
+                environments.add(member.parts[:depth])
+                break
+    if not environments:
+        return members
+
+    def is_in_environment(parts: tuple[str, ...]) -> bool:
+        return any(
+            is_part_of_environment(part) and parts[:depth] in environments
+            for depth, part in enumerate(parts)
+        )
+
+    return [member for member in members if not is_in_environment(member.parts)]
+
+
+def _unpacked_size(members: list[_Member]) -> int:
+    return sum(member.info.file_size for member in members)
+
+
+def _entries(members: list[_Member], read: Callable[..., bytes]) -> list[Entry]:
+    """Make an entry of each member. `read` takes its ZipInfo, its name and perhaps a limit."""
+    entries = []
+    for member in members:
+        read_this = None if member.is_folder else partial(read, member.info, member.parts[-1])
+        entries.append(Entry(normalized(member.parts), read_this, member.is_name_guessed))
     return by_path(entries)
 
 
