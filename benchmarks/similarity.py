@@ -20,14 +20,18 @@ COPIED_EVERY = 50
 
 
 def make_class(size: int) -> tuple[list[str], set[tuple[int, ...]]]:
-    """Return the files, and the pairs that are copies. Any other two differ throughout."""
+    """Return the files, and the pairs that are copies but for a statement in each solution."""
     rng = random.Random(112)
     samples = [path.read_text() for path in CORRECT_SAMPLES]
     heading = re.compile(rf"^def ({'|'.join(FUNCTIONS)})\(.*\):.*$", re.MULTILINE)
-    files = [heading.sub(rf"\g<0>\n    step = {n}", rng.choice(samples)) for n in range(size)]
+    files = []
+    for n in range(size):
+        # Two statements of its own make a solution another one, and one would not.
+        steps = rf"\g<0>\n    step = {n}\n    step += {n}"
+        files.append(heading.sub(steps, rng.choice(samples)))
     pairs: set[tuple[int, ...]] = {(n, n + 1) for n in range(0, size, COPIED_EVERY)}
     for original, copy in pairs:
-        files[copy] = disguised(files[original])
+        files[copy] = disguised(files[original].replace("step +=", "step -="))
     return files, pairs
 
 

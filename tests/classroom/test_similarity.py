@@ -3,7 +3,11 @@ import re
 
 import pytest
 
-from stringlab.classroom.similarity.fingerprints import Fingerprinter
+from stringlab.classroom.learner import Learner
+from stringlab.classroom.row import Row
+from stringlab.classroom.similarity.fingerprints import ALL_SOLUTIONS, Fingerprinter
+from stringlab.classroom.similarity.search import find_likenesses
+from stringlab.grading import ProblemResult, Report
 from stringlab.grading.submission import parse
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, RIGHT, column, write_class
@@ -43,14 +47,81 @@ def test_a_disguise_changes_nothing(source):
 
 
 def test_solutions_written_apart_are_not_alike():
-    prints = [
-        each for source in [SOLVED, RIGHT, *SAMPLES] for each in fingerprints(source).values()
-    ]
-    assert len(prints) == len(set(prints))
+    assert alike(SOLVED, RIGHT, *SAMPLES) == {}
 
 
-def test_a_changed_step_makes_another_solution():
-    assert fingerprints(RIGHT) != fingerprints(RIGHT.replace("==", "!=", 1))
+def edits_of(source, function):
+    """The source with each statement of a function changed, removed, or given a new neighbour."""
+    original = next(n for n in ast.parse(source).body if getattr(n, "name", "") == function)
+    lines = source.split("\n")
+    for node in ast.walk(original):
+        calls_helper = any(
+            isinstance(part, ast.Name) and f"def {part.id}(" in source for part in ast.walk(node)
+        )
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and not calls_helper:
+            before, after = lines[: node.lineno - 1], lines[node.end_lineno :]
+            old = lines[node.lineno - 1 : node.end_lineno]
+            new = " " * node.col_offset + "fresh = len('new') + 1"
+            for middle in [new], [new, *old], [" " * node.col_offset + "pass"]:
+                yield "\n".join(before + middle + after)
+
+
+def alike(*sources, assignment=hw3b):
+    """The groups of alike files, by their positions, each with its Likeness."""
+    fingerprinter = Fingerprinter(assignment)
+    results = {name: ProblemResult("passed", name, cases=1) for name in FUNCTIONS}
+    rows = []
+    for index, source in enumerate(sources):
+        prints = fingerprinter.of_file(source, parse(source, "").outline, Report("", results))
+        rows.append(Row(Learner(str(index)), f"{index}.py", fingerprints=prints))
+    found = find_likenesses(rows, models={})
+    return {"".join(row.learner.name for row in likeness.rows): likeness for likeness in found}
+
+
+def test_one_changed_statement_hides_no_copy():
+    edits = list(edits_of(SAMPLES[0], "mastermindScore"))
+    assert len(edits) >= 6
+    for edited in edits:
+        assert "mastermindScore" in alike(SAMPLES[0], disguised(edited))["01"].problems
+
+
+def test_one_huge_statement_is_not_the_one_that_changed():
+    tables = [f"def playPoker(d, p):\n    return {list(range(n, n + 200))}\n" for n in (0, 1)]
+    assert alike(*tables) == {}
+
+
+SHORT = "".join(
+    f"def {name}(text):\n    total = {n}\n    for letter in text:\n"
+    f"        total += ord(letter) % {n + 2} * len(text)\n    return str(total)\n"
+    for n, name in enumerate(FUNCTIONS)
+)
+
+
+def test_short_solutions_are_alike_as_a_whole():
+    assert list(fingerprints(SHORT)) == [ALL_SOLUTIONS]
+    [likeness] = alike(SHORT, RIGHT, disguised(SHORT.replace("= 0", "= 9"))).values()
+    assert (len(likeness.rows), likeness.problems, likeness.is_same_file) == (2, [], False)
+
+
+def test_identical_files_are_alike_however_short():
+    short = "def funDecode1(msg):\n    backwards = msg[::-1]\n    return backwards\n"
+    found = alike(short, short + "\n\n", disguised(short))
+    assert list(found) == ["01"] and found["01"].is_same_file
+
+
+def test_the_same_small_edit_to_the_starter_is_not_alike():
+    edited = RIGHT.replace("==", "!=", 1)
+    assert alike(edited, edited, RIGHT, RIGHT, assignment=hw3b.replace(starter=RIGHT)) == {}
+
+
+def test_released_fingerprints_are_compared_and_renewed():
+    report = Report("", {"playPoker": ProblemResult("passed", "playPoker", cases=1)})
+    models = {"playPoker": "f6b3488ad2cf13e5a8d3edb6ffcb3c8b"}
+    rows = [Row(Learner("a"), "a.py", report, source=SOLVED, fingerprints=models)]
+    assert find_likenesses(rows, models)[0].is_the_model
+    rows, models = Fingerprinter(hw3b).renewed(rows, models)
+    assert rows[0].fingerprints["playPoker"] == fingerprints(SOLVED)["playPoker"]
+    assert find_likenesses(rows, models)[0].is_the_model
 
 
 def test_short_code_and_the_starters_count_for_nothing():

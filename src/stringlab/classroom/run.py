@@ -121,8 +121,16 @@ def grade_class(
 
 def _read_inputs(out: Path, assignment: Assignment, scope: Scope, options: Options) -> RunInputs:
     scheme = Scheme.of(assignment)
+    # An update compares new files with stored ones, whose fingerprints may be of an earlier kind.
+    fingerprinter = Fingerprinter(assignment) if scope is Scope.SOME else None
     return read_inputs(
-        out, scheme, scope, roster=options.roster, column=options.column, marks=options.marks
+        out,
+        scheme,
+        scope,
+        roster=options.roster,
+        column=options.column,
+        marks=options.marks,
+        fingerprinter=fingerprinter,
     )
 
 

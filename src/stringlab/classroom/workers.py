@@ -193,9 +193,5 @@ def _grade_file(job: Job, assignment: Assignment, setup: Setup) -> Graded:
     with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
         parsed = parse_submission(job.file, job.data)
         report = grade_submission(assignment, parsed, runner)
-    if not isinstance(parsed, Submission):
-        return Graded(report, fingerprints={})
-    functions_run = {
-        problem: result.function for problem, result in report.problems.items() if result.cases
-    }
-    return Graded(report, setup.fingerprinter.of(parsed.outline, functions_run))
+    outline = parsed.outline if isinstance(parsed, Submission) else None
+    return Graded(report, setup.fingerprinter.of_file(parsed.text, outline, report))

@@ -13,6 +13,7 @@ from ..people.gradebook import Gradebook
 from ..people.marks import Marks
 from ..people.roster import Roster
 from ..scheme import Scheme
+from ..similarity.fingerprints import Fingerprinter
 from ..table import SIZE_LIMIT
 from .earlier_rows import EarlierRows
 from .folder import holds_results, stored_results
@@ -57,10 +58,14 @@ def read_inputs(
     roster: Path | None,
     column: str | None,
     marks: Path | None,
+    fingerprinter: Fingerprinter | None = None,
 ) -> RunInputs:
     """Read and check a run's inputs. An option that is None stays as it was in the earlier run."""
     has_earlier_run = holds_results(folder)
     earlier = _read_earlier_results(folder, scheme, scope) if has_earlier_run else None
+    if earlier and fingerprinter:
+        rows, models = fingerprinter.renewed(earlier.rows, earlier.model_fingerprints)
+        earlier = replace(earlier, rows=rows, model_fingerprints=models)
     base = Results(scheme)
     if earlier:
         if scope is Scope.NOBODY:

@@ -1,1 +1,1 @@
-"""Find solutions that differ only in names, comments and layout."""
+"""Find solutions that differ only in names, comments, layout and at most one statement."""

@@ -1,67 +1,77 @@
-"""Make a digest of a solution that leaves out its names, comments and layout.
+"""Make the fingerprints of a file: what is stored of it, to be compared with the rest of the class.
 
-Fingerprints are stored with the results, and an update compares new ones with them. So the same
-code must keep the same fingerprint, on every version of Python.
+A solution's fingerprint is "2", the version, and then DIGEST:SIZE for each statement that the
+starter did not give. One of version 1 is a bare digest, which can only be equal to another or not.
 """
 
 import ast
 import hashlib
-from collections.abc import Container, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
-from typing import Any, NamedTuple
+from dataclasses import replace
 
 from ..._support.errors import InputError
 from ...assignment import Assignment
 from ...assignment.starter import starter
 from ...authoring.solved import home_of
+from ...grading import Report
 from ...grading.analysis.outline import Outline
 from ...grading.submission import syntax_tree
+from ..row import Row
+from .statements import Shape, Statement, shape_of
 
-SMALLEST = 120
-"""The fewest syntax nodes that count, helpers included: about 20 lines. Less agrees by chance."""
-_Definition = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
-_Definitions = dict[str, list[_Definition]]
-_NAMING_FIELDS: dict[type, str] = {
-    ast.Name: "id",
-    ast.arg: "arg",
-    ast.FunctionDef: "name",
-    ast.ExceptHandler: "name",
-}
-_IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_comment", "kind", "arg", "names"}
-
-
-class _Shape(NamedTuple):
-    """A top-level definition without the names that its writer chose."""
-
-    text: str
-    size: int
-    """How many syntax nodes it has."""
-    uses: list[str]
-    """The top-level names that it mentions, in order. In `text` they all look the same."""
+SMALLEST = 100
+"""The fewest syntax nodes that two solutions must share: about 15 lines. Less agrees by chance."""
+FEWEST_OWN_LINES = 3
+"""Two files with fewer lines of their own may be the same by one obvious edit to the starter."""
+# Two more fingerprints are kept beside those of the problems, under names that no problem can have.
+ALL_SOLUTIONS = "*"
+WHOLE_TEXT = "="
+_VERSION = "2"
+_Definitions = dict[str, list[ast.stmt]]
 
 
 class Fingerprinter:
     """Makes the fingerprints of an assignment's solutions."""
 
     def __init__(self, assignment: Assignment) -> None:
-        given: _Definitions = {}
+        text = starter(assignment)
+        self._given_lines = set(_code_lines(text))
+        given = _Code([])
         with suppress(SyntaxError, ValueError):  # An author's own starter may have blanks to fill.
-            given = _definitions(syntax_tree(starter(assignment)).body)
-        self._starter_shapes: set[str] = set()
-        for nodes in given.values():
-            self._starter_shapes.update(_shape(node, given).text for node in nodes)
+            given = _Code(syntax_tree(text).body)
+        self._given_statements = given.statements_reached(given.definitions)
+
+    def of_file(self, text: str, outline: Outline | None, report: Report) -> dict[str, str]:
+        """Return all the fingerprints of a graded file. It has no outline if it is not Python."""
+        fingerprints = {}
+        if outline:
+            results = report.problems.items()
+            functions_run = {name: result.function for name, result in results if result.cases}
+            fingerprints = self.of(outline, functions_run)
+        own_lines = [line for line in _code_lines(text) if line not in self._given_lines]
+        if len(own_lines) >= FEWEST_OWN_LINES:
+            spaced_alike = " ".join(text.split()).encode(errors="backslashreplace")
+            fingerprints[WHOLE_TEXT] = hashlib.sha256(spaced_alike).hexdigest()[:32]
+        return fingerprints
 
     def of(self, outline: Outline, functions: Mapping[str, str]) -> dict[str, str]:
-        """Return the fingerprint of each solution in a file that is long enough, by problem.
+        """Return the fingerprint of each solution that is long enough, and of all together.
 
         `functions` gives, for each problem, the name that the file has for it.
         """
-        definitions = _definitions(part.node for part in outline.parts)
+        code = _Code(part.node for part in outline.parts)
+        starts = {problem: [function] for problem, function in functions.items()}
+        if len(functions) > 1:
+            starts[ALL_SOLUTIONS] = list(functions.values())
         fingerprints = {}
-        for problem, function in functions.items():
-            if fingerprint := self._fingerprint(function, definitions):
-                fingerprints[problem] = fingerprint
+        for key, names in starts.items():
+            own = code.statements_reached(names) - self._given_statements
+            statements = sorted(own.elements())
+            if sum(statement.size for statement in statements) >= SMALLEST:
+                words = [f"{digest:x}:{size}" for digest, size in statements]
+                fingerprints[key] = " ".join([_VERSION, *words])
         return fingerprints
 
     def of_models(self, assignment: Assignment) -> dict[str, str]:
@@ -73,24 +83,59 @@ class Fingerprinter:
                 fingerprints |= self.of(home.outline, {problem.name: home.function})
         return fingerprints
 
-    def _fingerprint(self, function: str, definitions: _Definitions) -> str:
-        """Digest a function and all that it uses, or return "" if that is too little."""
-        digest = hashlib.sha256()
-        size = 0
-        # The list grows as helpers are met, so their order in the file does not matter.
-        reached = [function]
-        for name in reached:
-            for node in definitions.get(name, ()):
-                shape = _shape(node, definitions)
-                links = []
-                for used in shape.uses:
-                    if used not in reached:
-                        reached.append(used)
-                    links.append(str(reached.index(used)))
-                digest.update(" ".join([shape.text, *links]).encode(errors="backslashreplace"))
-                if shape.text not in self._starter_shapes:  # Everyone has the starter's code.
-                    size += shape.size
-        return digest.hexdigest()[:32] if size >= SMALLEST else ""
+    def renewed(
+        self, rows: list[Row], models: Mapping[str, str]
+    ) -> tuple[list[Row], dict[str, str]]:
+        """Return stored rows and models with fingerprints that can be compared with new ones."""
+        new_rows = []
+        new_models = dict(models)
+        for row in rows:
+            # Version 1 had no fingerprint of the whole text.
+            if row.report and WHOLE_TEXT not in row.fingerprints:
+                fingerprints = self.of_file(row.source, _outline_of(row.source), row.report)
+                for problem, model in models.items():
+                    # A pack has no model answers, but a copy of one has the same fingerprint.
+                    if row.fingerprints.get(problem) == model and problem in fingerprints:
+                        new_models[problem] = fingerprints[problem]
+                row = replace(row, fingerprints=fingerprints)
+            new_rows.append(row)
+        return new_rows, new_models
+
+
+def statements_in(fingerprint: str) -> list[Statement]:
+    """Return the statements that a fingerprint lists, or none if it is a bare digest."""
+    version, *words = fingerprint.split(" ")
+    if version != _VERSION:
+        return []
+    statements = []
+    for word in words:
+        digest, _, size = word.partition(":")
+        with suppress(ValueError):  # A damaged fingerprint must not cost the class its pages.
+            statements.append(Statement(int(digest, 16), int(size)))
+    return statements
+
+
+class _Code:
+    """The top-level definitions of one file."""
+
+    def __init__(self, body: Iterable[ast.stmt]) -> None:
+        self.definitions = _definitions(body)
+        self._shapes: dict[ast.stmt, Shape] = {}
+
+    def statements_reached(self, names: Iterable[str]) -> Counter[Statement]:
+        """Return the statements of these definitions, and of all that they use."""
+        statements: Counter[Statement] = Counter()
+        counted = set()
+        pending = list(names)
+        while pending:
+            for node in self.definitions.get(pending.pop(), ()):
+                if node not in counted:
+                    counted.add(node)
+                    if node not in self._shapes:
+                        self._shapes[node] = shape_of(node, self.definitions)
+                    statements.update(self._shapes[node].statements)
+                    pending += self._shapes[node].uses
+        return statements
 
 
 def _definitions(body: Iterable[ast.stmt]) -> _Definitions:
@@ -108,66 +153,14 @@ def _definitions(body: Iterable[ast.stmt]) -> _Definitions:
     return definitions
 
 
-def _shape(root: _Definition, top_level_names: Container[str]) -> _Shape:
-    """Spell a definition out with its local names numbered and its top-level names hidden."""
-    words, is_bound_at = _words(root)
-    size = sum(word.isidentifier() for word in words) - len(is_bound_at)
-    local_names = set()
-    if isinstance(root, ast.FunctionDef | ast.ClassDef):
-        local_names = {words[index] for index, is_bound in is_bound_at.items() if is_bound}
-
-    numbers: dict[str, int] = {}
-    uses = []
-    for index in is_bound_at:
-        name = words[index]
-        if name in local_names:
-            number = numbers.setdefault(name, len(numbers))
-            words[index] = f"local {number}"
-        elif name in top_level_names:
-            uses.append(name)
-            words[index] = "top level"
-    return _Shape(" ".join(words), size, uses)
+def _code_lines(text: str) -> list[str]:
+    """Return the lines that are neither blank nor comments, without their spaces."""
+    lines = ["".join(line.split()) for line in text.split("\n")]
+    return [line for line in lines if line and not line.startswith("#")]
 
 
-def _words(root: ast.AST) -> tuple[list[str], dict[int, bool]]:
-    """Flatten a tree into words. Also return, for each name's index, whether it is bound there."""
-    words: list[str] = []
-    is_bound_at: dict[int, bool] = {}
-    pending: list[Any] = [root]
-    while pending:  # No recursion: a long elif chain is a deep tree.
-        node = pending.pop()
-        node_type: Any = type(node)
-        if node_type is list:
-            kept = [item for item in reversed(node) if not _does_nothing(item)]
-            words.append(f"[{len(kept)}")
-            pending += kept
-        elif node_type is ast.AnnAssign:
-            pending.append(ast.Assign([node.target], node.value))
-        elif isinstance(node, ast.AST):
-            words.append(node_type.__name__)
-            if node_type in _NAMING_FIELDS and (name := getattr(node, _NAMING_FIELDS[node_type])):
-                is_read = isinstance(getattr(node, "ctx", None), ast.Load)
-                is_bound_at[len(words)] = not is_read
-                words.append(name)
-            for field in _fields_that_matter(node_type):
-                value = getattr(node, field, None)
-                # Newer Pythons add fields, which are empty in code that older ones can read.
-                if value not in (None, []):
-                    pending.append(value)
-        elif node_type is int:
-            words.append(f"={node:x}")  # Python refuses to write a huge int in decimal.
-        else:
-            words.append(f"={node!r}")
-    return words, is_bound_at
-
-
-@cache
-def _fields_that_matter(node_type: Any) -> list[str]:
-    """Return the fields of a node that say what the code does, last first to suit the stack."""
-    ignored = {*_IGNORED_FIELDS, _NAMING_FIELDS.get(node_type)}
-    return [field for field in reversed(node_type._fields) if field not in ignored]
-
-
-def _does_nothing(node: Any) -> bool:
-    """Tell whether a statement is `pass` or a lone constant, such as a docstring."""
-    return type(node) is ast.Pass or (type(node) is ast.Expr and type(node.value) is ast.Constant)
+def _outline_of(text: str) -> Outline | None:
+    try:
+        return Outline(text, syntax_tree(text))
+    except (SyntaxError, ValueError, RecursionError):
+        return None
