@@ -79,7 +79,7 @@ class Assignment:
     def _check_problems(self) -> None:
         require(self.problems, "an assignment needs at least one problem that runs")
         names = [problem.name for problem in self.hand_marked]
-        for problem in self._problems_and_helpers():
+        for problem in self.problems_and_helpers():
             names += problem.names
         repeat = first_repeat(names)
         require(repeat is None, f"two problems have the name {repeat}")
@@ -128,10 +128,11 @@ class Assignment:
     def cases(self) -> dict[str, Cases]:
         """The cases and answers of each problem and helper by its name, made when first needed."""
         return {
-            problem.name: make_cases(problem, self.seed) for problem in self._problems_and_helpers()
+            problem.name: make_cases(problem, self.seed) for problem in self.problems_and_helpers()
         }
 
-    def _problems_and_helpers(self) -> Iterator[Problem]:
+    def problems_and_helpers(self) -> Iterator[Problem]:
+        """Yield each problem, and after it its helpers."""
         for problem in self.problems:
             yield problem
             yield from problem.helpers

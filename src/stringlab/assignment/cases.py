@@ -8,7 +8,16 @@ from random import Random
 from typing import Any, NamedTuple
 
 from .._support.case import Case, observe_copy
-from .._support.plain import NotPlainError, copied, leaves, length, shown, shown_call, to_json
+from .._support.plain import (
+    NotPlainError,
+    TooLargeError,
+    copied,
+    leaves,
+    length,
+    shown,
+    shown_call,
+    to_json,
+)
 from .._support.text import shortened
 from .problem import CaseSource, Problem, empty_group, not_a_case
 from .validation import AssignmentError
@@ -16,6 +25,7 @@ from .validation import AssignmentError
 MOST_CASES = 100_000
 MOST_ANSWER_CHARACTERS = 20_000_000
 _MARSHAL_SET_MARK = b"<"
+_MARSHAL_FROZENSET_MARK = b">"
 _MARSHAL_FOR_KEYS = 2  # The last version of marshal that writes equal values alike.
 _MARSHAL_FOR_STORING = 4  # The page's Python may be older than the one that built it.
 
@@ -75,9 +85,7 @@ def make_cases(problem: Problem, seed: int) -> Cases:
     index_of = {key: index for index, key in enumerate(keys)}
     calls = [every[key] for key in keys]
     _check_shrinking(problem, calls[len(calls) // 2])
-    answers = [_model_answer(problem, case) for case in calls]
-    lengths = [len(to_json(answer)) for answer in answers]
-    _check_answers(problem, answers, sum(lengths))
+    answers, lengths = _model_answers(problem, calls)
     return Cases(
         calls,
         answers,
@@ -101,7 +109,8 @@ def case_key(case: Case) -> bytes:
     """Give bytes that are equal for the same case. Unlike ==, they tell 1 from True and 1.0."""
     key = marshal.dumps(case, _MARSHAL_FOR_KEYS)
     # Python 3.10 writes equal sets in any order.
-    return to_json(case).encode() if _MARSHAL_SET_MARK in key else key
+    may_hold_set = _MARSHAL_SET_MARK in key or _MARSHAL_FROZENSET_MARK in key
+    return to_json(case).encode() if may_hold_set else key
 
 
 def call_on_copy(function: Callable[..., Any], case: Case) -> Any:
@@ -184,13 +193,30 @@ def _check_shrinking(problem: Problem, case: Case) -> None:
             raise AssignmentError(f"smaller= yields cases: {not_a_case(simpler)}", problem.smaller)
 
 
-def _check_answers(problem: Problem, answers: list[Any], characters: int) -> None:
+def _model_answers(problem: Problem, calls: list[Case]) -> tuple[list[Any], list[int]]:
+    """Return the model's answers, and their lengths as JSON. Stops as soon as they are too long."""
+    answers = []
+    lengths = []
+    characters_left = MOST_ANSWER_CHARACTERS
+    for case in calls:
+        answer = _model_answer(problem, case)
+        try:
+            characters = len(to_json(answer, characters_left))
+        except TooLargeError:
+            characters = characters_left + 1
+        characters_left -= characters
+        if characters_left < 0:
+            raise AssignmentError(
+                f"the answers of {problem.name} pass the limit of {MOST_ANSWER_CHARACTERS:,} "
+                f"characters in all, at {_call(problem, case)}: use fewer or smaller cases",
+                problem.model,
+            )
+        answers.append(answer)
+        lengths.append(characters)
     if all(answer is None for answer in answers):
         message = f"{problem.name} gives None on every case: a model must return its answer"
         raise AssignmentError(message, problem.model)
-    if characters > MOST_ANSWER_CHARACTERS:
-        limit = f"the limit of {MOST_ANSWER_CHARACTERS:,} characters"
-        raise AssignmentError(f"the answers of {problem.name} pass {limit}", problem.model)
+    return answers, lengths
 
 
 def _model_answer(problem: Problem, case: Case) -> Any:
@@ -213,7 +239,8 @@ def _plain_copy(value: object, what: str, culprit: object) -> Any:
     except RecursionError:
         found = "value that holds itself"
     plain = "None, bool, int, float, str, and lists, tuples, sets and dicts of them"
-    raise AssignmentError(f"{what} holds a {found}; use only {plain}", culprit)
+    advice = ". An array's .tolist() gives a list" if found == "ndarray" else ""
+    raise AssignmentError(f"{what} holds a {found}; use only {plain}{advice}", culprit)
 
 
 def _call(problem: Problem, case: Case) -> str:

@@ -14,6 +14,7 @@ Comparison = Callable[[Any, Any, Args], bool]
 _Match = Callable[[Any, Any], bool]
 _EXACT_TYPES = {str, int, bool, type(None)}
 _NUMBER_TYPES = {int, float}
+_SET_TYPES = {set, frozenset}
 _RELATIVE_TOLERANCE = 1e-9
 
 
@@ -21,7 +22,7 @@ def same(got: Any, expected: Any, tolerance: float = 0, floats_for_ints: bool = 
     """Return whether two plain values are equal in value and in type, at every depth.
 
     Floats may differ by `tolerance`. 2 will do for 2.0, but 2.0 will do for 2 only with
-    `floats_for_ints`.
+    `floats_for_ints`. A frozenset and a set will do for each other.
     """
     kind = type(expected)
     if kind is type(got) and kind in _EXACT_TYPES:
@@ -30,7 +31,7 @@ def same(got: Any, expected: Any, tolerance: float = 0, floats_for_ints: bool = 
         if kind is int and not floats_for_ints:
             return False
         return _is_close(got, expected, tolerance)
-    if type(got) is not kind:
+    if type(got) is not kind and {kind, type(got)} != _SET_TYPES:
         return False
 
     def matches(got_item: Any, expected_item: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 
 from .._support.plain import leaves, shown
 
@@ -17,7 +18,7 @@ _LEAST_STRING_WIDTH = 20
 
 def literal(value: object) -> str:
     """Return the Python expression for a plain value."""
-    text = shown(value)
+    text = shown(value, sys.maxsize, exact=True)
     if all(math.isfinite(leaf) for leaf in leaves(value) if type(leaf) is float):
         return text
 

@@ -6,10 +6,9 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._support.errors import InputError
 from .._support.files import read_file
@@ -56,29 +55,41 @@ class Source(NamedTuple):
                 )
             return unpack(self.data, self.name)
         with _running_authors_code(self.name):
-            assignment = self._run()
+            # Whoever made the cases has already seen what the file prints.
+            assignment = self._run(is_quiet=bool(cases))
             if self.seed is not None:
                 assignment = assignment.replace(seed=self.seed)
             if cases:
                 return with_cases(assignment, cases)
             _make_and_check_cases(assignment)
+            _check_statements(assignment)
         return assignment
 
-    def _run(self) -> Assignment:
+    def _run(self, is_quiet: bool) -> Assignment:
         """Run the author's file, and return the `assignment` that it sets."""
         text, _ = decode_leniently(self.data, self.name)
         # The solved file and `assignment test` read the models' code from here.
         linecache.cache[self.name] = len(text), None, text.splitlines(keepends=True), self.name
         module = ModuleType(_MODULE)
         sys.modules[_MODULE] = module  # An author's dataclasses look for their module here.
-        # An author's prints must not end up in a report that a program reads.
-        own_builtins = vars(builtins) | {"print": partial(print, file=sys.stderr)}
+        own_builtins = vars(builtins) | {"print": _print_nothing if is_quiet else _print_to_stderr}
         vars(module).update(__file__=self.name, __builtins__=own_builtins)
         exec(compile(text, self.name, "exec", dont_inherit=True), vars(module))
         assignment = getattr(module, "assignment", None)
         if not isinstance(assignment, Assignment):
             raise AssignmentError("it must end by setting `assignment = Assignment(...)`")
         return assignment
+
+
+def _print_to_stderr(*values: object, **options: Any) -> None:
+    """Print for an author, whose words must not end up in a report that a program reads."""
+    print(*values, **{"file": sys.stderr, **options})
+
+
+def _print_nothing(*values: object, **options: Any) -> None:
+    """Drop an author's print, unless it is to a file of their own."""
+    if options.get("file") not in (None, sys.stdout, sys.stderr):
+        print(*values, **options)
 
 
 def read_source(path: Path, seed: int | None = None) -> Source:
@@ -101,6 +112,15 @@ def _make_and_check_cases(assignment: Assignment) -> None:
                 "It takes (got, expected) or (got, expected, args), and returns True or False",
                 problem.compare,
             )
+
+
+def _check_statements(assignment: Assignment) -> None:
+    """Require that the `>>>` examples that learners will read are true."""
+    for problem in assignment.problems_and_helpers():
+        if ">>>" in problem.statement or ">>>" in (problem.model.__doc__ or ""):
+            from .doctests import check_doctests  # Only here, to keep start-up short.
+
+            check_doctests(problem, assignment.cases[problem.name])
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
+from .signatures import parameter_list
 from .validation import (
     callers_location,
     checked_tuple,
@@ -195,9 +196,7 @@ class Problem:
     @cached_property
     def signature(self) -> str:
         """The name and parameters, without annotations, as in 'playPoker(deck, players)'."""
-        parameters = inspect.signature(self.model).parameters.values()
-        unannotated = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
-        return self.name + str(inspect.Signature(unannotated))
+        return self.name + parameter_list(self.model)
 
     def replace(self, **changes: Any) -> "Problem":
         """Return a copy with these changes, as in `problem.replace(points=20)`."""

@@ -98,8 +98,8 @@ def _simpler(value: Any) -> Iterator[Any]:
         yield from _with_one_item_simpler(value)
     elif kind is tuple:  # A tuple is a record, so it keeps its length.
         yield from _with_one_item_simpler(value)
-    elif kind is set:
-        yield from map(set, _simpler(sorted(value, key=repr)))
+    elif kind in (set, frozenset):
+        yield from map(kind, _simpler(sorted(value, key=repr)))
     elif kind is dict:
         yield from map(dict, _simpler(list(value.items())))
 

@@ -2,9 +2,13 @@
 
 import textwrap
 
+from .._support.plain import leaves
 from .assignment import Assignment
+from .cases import Cases
+from .comparing import any_order, equal
 from .layout import WIDTH, literal, wrapped
 from .problem import PLACEHOLDER, Problem
+from .signatures import UNWRITABLE, defaults_of
 
 # Every name starts with test, since one of the learner's own above it would be replaced.
 _TEST_HELPERS = f"""\
@@ -26,6 +30,33 @@ def testExamples(name, *examples, exact=True):
         if got != expected:
             print(f'{{name}} may be right all the same; compare:\\n{{words}}')
     print(f'{{name}} gets through its examples.')"""
+# This keeps to what courses seldom ban: it has no recursion, and names no type outside a string.
+_TYPE_TEST = """\
+def testTypes(call, got, expected, alsoFine):
+    # Python says that 6.0 == 6 and True == 1, but the grader tells them apart.
+    pairs = [(got, expected)]
+    for one, other in pairs:
+        found, wanted = one.__class__.__name__, other.__class__.__name__
+        if wanted in ('list', 'tuple'):
+            pairs += [(one[i], other[i]) for i in range(len(other))]
+        if wanted in ('set', 'frozenset', 'dict'):
+            pairs += [(a, b) for a in one for b in other if a == b]
+        if wanted == 'dict':
+            pairs += [(one[key], other[key]) for key in other]
+        isNumber = wanted in ('bool', 'int', 'float')
+        if isNumber and found != wanted and (found, wanted) not in alsoFine:
+            raise SystemExit(f'{call} fails: it gives the {found} {one!r} '
+                             f'in place of the {wanted} {other!r}.')"""
+_TYPED_TEST_HELPERS = (
+    _TEST_HELPERS.replace("exact=True", "exact=True, alsoFine=None").replace(
+        "        if got != expected and exact:\n",
+        "        if got == expected and alsoFine:\n"
+        "            testTypes(call, got, expected, alsoFine)\n"
+        "        if got != expected and exact:\n",
+    )
+    + f"\n\n\n{_TYPE_TEST}"
+)
+"""Only for an assignment whose answers hold numbers."""
 _CLOSING = """\
 def main():
     testAll()
@@ -40,6 +71,8 @@ def starter(assignment: Assignment) -> str:
     if assignment.starter:
         return assignment.starter
     blocks = [header(assignment) + "\n\n" + _rules_comment(assignment)]
+    if imports := _imports(assignment):
+        blocks[0] += "\n\n" + imports
     last_title = ""
     for problem in assignment.problems:
         title = _section_title(problem, assignment)
@@ -50,7 +83,17 @@ def starter(assignment: Assignment) -> str:
             blocks.append(problem.starter.strip())
         blocks.append(_stub(problem))
     tests = {name_of_test(problem): _test(problem, assignment) for problem in assignment.problems}
-    return with_tests(blocks, tests, _TEST_HELPERS, "'stringlab check' tries many more cases.")
+    helpers = _TEST_HELPERS
+    if any(types_matter(each, assignment.cases[each.name]) for each in assignment.problems):
+        helpers = _TYPED_TEST_HELPERS
+    return with_tests(blocks, tests, helpers, "'stringlab check' tries many more cases.")
+
+
+def types_matter(problem: Problem, cases: Cases) -> bool:
+    """Tell whether the grader refuses some numbers that == takes, such as 6.0 for 6."""
+    if problem.compare not in (None, any_order):
+        return False
+    return any(type(leaf) in (bool, int, float) for leaf in leaves(cases.answers))
 
 
 def header(assignment: Assignment) -> str:
@@ -99,6 +142,14 @@ def _comment(text: str, indent: str = "") -> str:
     return textwrap.fill(text, WIDTH, initial_indent=prefix, subsequent_indent=prefix)
 
 
+def _imports(assignment: Assignment) -> str:
+    """Return the import lines that the defaults of the stubs need."""
+    modules: set[str] = set()
+    for problem in assignment.problems:
+        modules.update(default.module for default in defaults_of(problem.model).values())
+    return "\n".join(f"import {module}" for module in sorted(modules) if module)
+
+
 def _rules_comment(assignment: Assignment) -> str:
     rules = assignment.rules
     sentences = ["The statement has the problems and the rules in full."]
@@ -128,6 +179,9 @@ def _stub(problem: Problem) -> str:
     lines = [f"def {problem.signature}:"]
     if summary:
         lines.append(_comment(summary, indent="    "))
+    for name, default in defaults_of(problem.model).items():
+        if default == UNWRITABLE:
+            lines.append(_comment(f"Replace the ... with a default for {name}.", indent="    "))
     lines.append(f"    return {PLACEHOLDER}")
     return "\n".join(lines)
 
@@ -140,7 +194,18 @@ def _test(problem: Problem, assignment: Assignment) -> str:
         args = literal(cases.calls[index])
         expected = literal(cases.answers[index])
         lines += wrapped("        (", f"{args}, {expected}", "),", tail=expected)
-    if problem.compare or cases.has_floats:  # The starter has only ==, which would be too strict.
+    if _is_equality_too_strict(problem, cases):
         lines.append("        exact=False,")
+    if types_matter(problem, cases):
+        # Each pair is a type, and the type that it will do for.
+        also_fine = [("int", "float"), ("float", "int")] if cases.has_floats else [("int", "float")]
+        lines.append(f"        alsoFine={also_fine},")
     lines.append("    )")
     return "\n".join(lines)
+
+
+def _is_equality_too_strict(problem: Problem, cases: Cases) -> bool:
+    """Tell whether the grader takes some answers that the starter's == would refuse."""
+    if problem.compare is equal:
+        return any(leaf != leaf for leaf in leaves(cases.answers))  # Only NaN.
+    return bool(problem.compare) or cases.has_floats

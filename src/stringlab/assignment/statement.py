@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Iterator
 
-from .._support.plain import shown, shown_call
+from .._support.plain import leaves, shown, shown_call
 from .assignment import Assignment
-from .comparing import any_order
+from .cases import Cases
+from .comparing import any_order, equal
 from .hand_marked import HandMarked
 from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
@@ -50,7 +51,7 @@ def problem_statement(problem: Problem, assignment: Assignment) -> str:
     blocks = [
         f"## `{problem.signature}` ({worth})",
         problem.statement,
-        _fill(" ".join(_how_it_is_marked(problem, cases.has_floats))),
+        _fill(" ".join(_how_it_is_marked(problem, cases))),
     ]
     if cases.examples:
         lines = ["```python"]
@@ -92,14 +93,48 @@ def total(assignment: Assignment) -> str:
     return f"{words}."
 
 
-def _how_it_is_marked(problem: Problem, has_floats: bool) -> Iterator[str]:
+def _how_it_is_marked(problem: Problem, cases: Cases) -> Iterator[str]:
     if problem.compare is any_order:
         yield "The items of the answer may come in any order."
-    elif has_floats and problem.tolerance and not problem.compare:
+    elif problem.compare is equal:
+        yield "Answers are compared with `==`, so `6.0` will do for `6`."
+    elif cases.has_floats and problem.tolerance and not problem.compare:
         yield f"A float may be off by {problem.tolerance:g}."
+    if problem.compare in (None, any_order):
+        yield from _rules_on_types(cases)
     if problem.groups:
         shares = "; ".join(f"{group.name}, {_points(group.points)}" for group in problem.groups)
         yield f"Partial credit for passing all of a group of cases: {shares}."
+    yield _rule_on_speed(problem, cases)
+
+
+def _rules_on_types(cases: Cases) -> Iterator[str]:
+    """Yield a sentence for each way in which these answers are held to more than ==."""
+    values = list(leaves(cases.answers))
+    types = set(map(type, values))
+    if int in types and not cases.has_floats:
+        yield "Whole numbers must be ints: `6.0` will not do for `6`."
+    if bool in types:
+        yield "`1` and `0` will not do for `True` and `False`."
+    if any(type(value) in (int, float) and value in (0, 1) for value in values):
+        yield "`True` and `False` will not do for `1` and `0`."
+
+
+def _rule_on_speed(problem: Problem, cases: Cases) -> str:
+    limit = f"{problem.steps:,} steps a call" if problem.steps else "the grader's limit on steps"
+    if not problem.allow_slow:
+        return f"Speed counts: every case must finish within {limit}."
+    required = []
+    if cases.examples:
+        required.append("the examples")
+    if any(group.cases is not None for group in problem.groups):
+        required.append("the groups' cases")
+    if not required:
+        return "Code that is right but slow passes, with a note."
+    return (
+        f"Code that is right but slow passes, with a note, if {' and '.join(required)} "
+        f"finish within {limit}."
+    )
 
 
 def _describe_choice(choice: list[Problem]) -> str:

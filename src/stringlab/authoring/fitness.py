@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 from .._support.case import observe_copy
 from .._support.plain import leaves, shown, shown_call
-from .._support.text import counted, shortened
+from .._support.text import counted, join_words, shortened
 from ..assignment import Assignment, Problem
-from ..assignment.cases import Cases, case_key
-from ..assignment.comparing import any_order, comparison, same
+from ..assignment.cases import Cases
+from ..assignment.comparing import same
 from ..assignment.loading import Source
+from ..assignment.packs import COMPARISONS
+from ..assignment.signatures import UNWRITABLE, defaults_of
+from ..assignment.stability import why_unstable
 from ..assignment.starter import starter
 from ..assignment.statement import total
 from ..grading import Report
 from ..grading.grader import grade
+from ..grading.imports import missing_modules
 from ..running.backend import StartBackend
 from .mutation import MutationResult, try_mutations
 from .solved import home_of, solved
@@ -28,6 +32,8 @@ class Fitness(NamedTuple):
 
     title: str
     problems: dict[str, MutationResult]
+    speed: dict[str, str]
+    """For each problem, which of its cases demand speed."""
     faults: list[str]
     """Any of these makes the assignment unfit."""
     warnings: list[str]
@@ -38,7 +44,11 @@ def fitness_of(
 ) -> Fitness:
     """Test an assignment in every way. `progress` is told how many problems are done, of all."""
     assignment = source.load()
-    faults, report = faults_of(source, assignment, backend)
+    title = f"{assignment.title}. {total(assignment)}"
+    if fault := why_unstable(source, assignment):  # Then nothing else can be measured.
+        return Fitness(title, problems={}, speed={}, faults=[fault], warnings=[])
+    report = models_report(assignment, backend)
+    faults = list(model_faults(assignment, report))
     problems = {}
     for done, problem in enumerate(assignment.problems):
         progress(done, len(assignment.problems))
@@ -47,44 +57,62 @@ def fitness_of(
     warnings = []
     for finding in grade(assignment, assignment.file, starter(assignment).encode(), backend).rules:
         warnings.append(f"The starter breaks a rule on its line {finding.line}: {finding.message}")
+    speed = {}
     for problem in assignment.problems:
-        warnings += _warnings(problem, assignment.cases[problem.name])
-    return Fitness(f"{assignment.title}. {total(assignment)}", problems, faults, warnings)
+        cases = assignment.cases[problem.name]
+        speed[problem.name] = _demand_for_speed(problem, cases)
+        warnings += _warnings(problem, cases)
+        if packages := _packages_used(problem, assignment):
+            warnings.append(
+                f"The model of {problem.name} uses {join_words(packages)}, which learners' code is "
+                "graded without. So the model cannot be tried as their file is: make sure that "
+                "the standard library is enough for the problem."
+            )
+    return Fitness(title, problems, speed, faults, warnings)
 
 
-def faults_of(
-    source: Source, assignment: Assignment, backend: StartBackend
-) -> tuple[list[str], Report]:
-    """Return what makes an assignment unfit, and the report on its models as a learner's file."""
-    report = grade(assignment, assignment.file, solved(assignment).encode(), backend)
-    faults = []
-    again = source.load()
-    for problem in assignment.problems:
-        first, second = assignment.cases[problem.name], again.cases[problem.name]
-        if fault := _why_unrepeatable(problem, first, second):
-            faults.append(fault)
-    faults += _model_faults(assignment, report)
-    return faults, report
+def models_report(assignment: Assignment, backend: StartBackend) -> Report:
+    """Grade the models as a learner's file."""
+    return grade(assignment, assignment.file, solved(assignment).encode(), backend)
 
 
-def _why_unrepeatable(problem: Problem, first: Cases, second: Cases) -> str | None:
-    """Compare two makings of a problem's cases."""
-    if list(map(case_key, first.calls)) != list(map(case_key, second.calls)):
-        return f"The cases of {problem.name} differ from run to run. Draw them from rng alone."
-    is_right = comparison(problem, first)
-    # Backwards, so that a model that remembers earlier calls shows itself.
-    for index in reversed(range(len(first.calls))):
-        case, answer = first.calls[index], first.answers[index]
-        for later in second.answers[index], observe_copy(problem.model, case):
-            if not is_right(later, answer, case):
-                call = shortened(shown_call(problem.name, case), 100)
-                return f"{call} gave {shown(answer, 60)}, and then {shown(later, 60)}."
-    return None
+def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
+    """List the modules that a model uses, and that learners' code is graded without."""
+    home = home_of(problem)
+    missing = missing_modules(home.outline, assignment)
+    used: set[str] = set()
+    for part in home.outline.reached_from([home.function]):
+        used.update(part.imports)
+    return sorted(used.intersection(missing))
 
 
-def _model_faults(assignment: Assignment, report: Report) -> Iterator[str]:
-    """Read the report on the models, which had only what a learner's file has."""
+def _demand_for_speed(problem: Problem, cases: Cases) -> str:
+    """Say which cases must finish, and what becomes of code that is too slow for the rest."""
+    if not cases.required:
+        return "No case demands speed: slow code passes with a note."
+    required = set(cases.required)
+    sources = []
+    if cases.examples:
+        sources.append(counted(len(cases.examples), "example"))
+    for group, indexes in zip(problem.groups, cases.groups, strict=True):
+        if group.cases is not None:
+            sources.append(f"{len(required.intersection(indexes)):,} in the group {group.name!r}")
+    which = join_words(sources) if problem.allow_slow else "all, as allow_slow=False"
+    limit = f" within {problem.steps:,} steps" if problem.steps else ""
+    largest = shortened(shown_call(problem.name, cases.calls[cases.required[-1]]), 60)
+    words = (
+        f"{counted(len(required), 'case')} must finish{limit}: {which}. The largest is {largest}."
+    )
+    if others := len(cases.calls) - len(required):
+        words += f" Slow code passes with a note if it only fails to finish the other {others:,}."
+    return words
+
+
+def model_faults(assignment: Assignment, report: Report) -> Iterator[str]:
+    """Yield the faults in the report on the models, which had only what a learner's file has."""
     for name, result in report.problems.items():
+        if _packages_used(assignment[name], assignment):
+            continue  # Its answers are sound, though it cannot run there. It gets a warning.
         if failure := result.failure:
             call = shortened(shown_call(name, failure.args), 100)
             got = failure.error or f"gives {shortened(failure.got or '', 60)}"
@@ -128,8 +156,14 @@ def _warnings(problem: Problem, cases: Cases) -> Iterator[str]:
     sizes = [abs(leaf) for leaf in leaves(cases.answers) if type(leaf) is float and leaf]
     if sizes and median(sizes) < 100 * problem.tolerance:
         yield f"The floats of {problem.name} are so small that wrong ones pass: set tolerance=0."
-    if problem.compare not in (None, any_order):
+    if problem.compare not in COMPARISONS.values():
         yield f"{problem.name} has its own compare=, so it cannot go into a pack."
+    for name, default in defaults_of(problem.model).items():
+        if default == UNWRITABLE:
+            yield (
+                f"The default of {name} in {problem.name} needs your own code, so the starter has "
+                f"{name}=... there: say in the statement what it is."
+            )
     for mistaken, hint in problem.mistakes:
         if _passes_every_case(mistaken, cases):
             yield f"No case of {problem.name} catches the known mistake '{shortened(hint, 60)}'."

@@ -17,6 +17,17 @@ from .solved import home_of, reached_text
 
 _LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
 _SAMPLE = 24
+_LONGEST_LINE = 200
+
+
+class MissedEdit(NamedTuple):
+    """An edit that passes every case."""
+
+    location: str
+    """As in 'line 14', after the file's name if that is not the assignment's own."""
+    code: str
+    """The text of that line, before the edit."""
+    change: str
 
 
 class MutationResult(NamedTuple):
@@ -24,8 +35,7 @@ class MutationResult(NamedTuple):
 
     cases: int
     edits: int
-    uncaught: list[str]
-    """Each edit that passes every case, with its line."""
+    uncaught: list[MissedEdit]
 
 
 def try_mutations(
@@ -54,9 +64,12 @@ def try_mutations(
             if not is_caught and _passes_all(mutants, edit, models_run.steps):
                 uncaught.append(edit)
     file = "" if home.file == source.name else re.split(r"[\\/]", home.file)[-1] + ", "
-    listed = [
-        f"{file}line {edit.line}: {describe_edit(edit, submission.text)}" for edit in uncaught
-    ]
+    lines = submission.text.split("\n")
+    listed = []
+    for edit in sorted(uncaught, key=lambda edit: edit.line):
+        code = shortened(lines[edit.line - 1].strip(), _LONGEST_LINE)
+        change = describe_edit(edit, submission.text)
+        listed.append(MissedEdit(f"{file}line {edit.line}", code, change))
     return MutationResult(len(cases.calls), runnable, listed)
 
 

@@ -12,7 +12,9 @@ from .._support.text import counted, printable
 from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as pack_assignment
-from ..authoring.fitness import Fitness, faults_of, fitness_of
+from ..assignment.stability import require_stable
+from ..authoring.fitness import Fitness, fitness_of, model_faults, models_report
+from ..authoring.mutation import MutationResult
 from ..authoring.templates import template
 from ..reports.text import wrap
 from ..running.process import child_processes
@@ -89,19 +91,20 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     source = _authors_source(file, seed)
     loaded = source.load()
     data = pack_assignment(loaded)
-    warn_if_unfit(source, loaded)
+    require_stable(source, loaded)
+    warn_if_unfit(loaded)
     make_folder(out.parent)
     write_whole(out, data)
     click.echo(printable(str(out)))
 
 
-def warn_if_unfit(source: Source, loaded: Assignment) -> None:
+def warn_if_unfit(loaded: Assignment) -> None:
     """Print a warning if `assignment test` would call the assignment unfit.
 
     It is no error, as a model may rightly use what a learner cannot.
     """
     with suppress(AssignmentError):  # Models that cannot be cut from their file cannot be tried.
-        faults = faults_of(source, loaded, child_processes())[0]
+        faults = list(model_faults(loaded, models_report(loaded, child_processes())))
         if faults:
             complain(f"warning: 'stringlab assignment test' finds it not fit to set. {faults[0]}")
 
@@ -115,20 +118,33 @@ def _authors_source(file: Path, seed: int | None) -> Source:
     return source
 
 
+def _describe_edits(name: str, result: MutationResult) -> list[str]:
+    """Say how many edits the cases catch, and list the others under the text of their lines."""
+    cases = counted(result.cases, "case")
+    edits = counted(result.edits, "small edit")
+    caught = result.edits - len(result.uncaught)
+    lines = [f"\n{name}: {cases} catch {caught:,} of {edits}."]
+    last_location = ""
+    for edit in result.uncaught:
+        if edit.location != last_location:
+            lines.append(printable(f"  {edit.code}"))
+            last_location = edit.location
+        lines.append(printable(f"    {edit.location}: {edit.change}"))
+    return lines
+
+
 def _describe_fitness(fitness: Fitness) -> str:
     lines = [paint(printable(fitness.title), "title")]
     for name, problem in fitness.problems.items():
-        cases = counted(problem.cases, "case")
-        edits = counted(problem.edits, "small edit")
-        caught = problem.edits - len(problem.uncaught)
-        lines.append(f"\n{name}: {cases} catch {caught:,} of {edits}.")
-        lines += [printable(f"  {edit}") for edit in problem.uncaught]
+        lines += _describe_edits(name, problem)
     if any(problem.uncaught for problem in fitness.problems.values()):
         advice = (
             "A listed edit passes every case. If it would be a wrong answer, add a case for it."
         )
         lines.append("\n" + paint(wrap(advice, ""), "quiet"))
+    speed = [f"{name}: {words}" for name, words in fitness.speed.items()]
     for title, tone, items in (
+        ("Cases that demand speed", "title", speed),
         ("Worth a look", "warning", fitness.warnings),
         ("Not fit to set", "bad", fitness.faults),
     ):
@@ -137,5 +153,7 @@ def _describe_fitness(fitness: Fitness) -> str:
             lines += [wrap(printable(item), "  - ") for item in items]
     if not fitness.faults:
         verdict = "Fit to set: the models pass every case, repeat their answers and keep the rules."
+        if fitness.problems.keys() != fitness.speed.keys():  # A model needs a package.
+            verdict = "Fit to set, though not every model could be tried as a learner's file."
         lines.append("\n" + paint(verdict, "good"))
     return "\n".join(lines)

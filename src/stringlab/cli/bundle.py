@@ -10,6 +10,7 @@ from .._support.files import make_folder, write_whole
 from .._support.text import printable
 from ..assignment import Assignment
 from ..assignment.loading import Source
+from ..assignment.stability import require_stable
 from ..bundles.building import autolab_bundle, gradescope_bundle
 from .assignment import warn_if_unfit
 from .finding import source_of
@@ -80,10 +81,11 @@ def gradescope(out: Path, assignment_file: Path | None, seed: int | None) -> Non
 
 
 def _load_and_warn(source: Source, file: Path | None) -> Assignment:
-    """Load the assignment, with a warning if it is an instructor's own file and is unfit."""
+    """Load the assignment. An instructor's file is refused if unstable, and warned of if unfit."""
     assignment = source.load()
     if file and not source.is_pack:
-        warn_if_unfit(source, assignment)
+        require_stable(source, assignment)
+        warn_if_unfit(assignment)
     return assignment
 
 

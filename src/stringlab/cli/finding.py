@@ -5,6 +5,7 @@ from pathlib import Path
 from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
+from ..assignment.screening import load_screened
 from .terminal import complain
 
 # Homework 3b is an assignment file of one line, so that the commands treat it like any other.
@@ -16,6 +17,14 @@ DEFAULT_FOLDER = "week3"
 def source_of(file: Path | None, seed: int | None = None) -> Source:
     """Read the assignment in a file or, given none, Homework 3b."""
     return read_source(file, seed) if file else _DEFAULT._replace(seed=seed)
+
+
+def refuse_if_unstable(source: Source, assignment: Assignment) -> None:
+    """Raise InputError if an instructor's cases or answers change from run to run."""
+    if source.data != _DEFAULT.data:
+        from ..assignment.stability import require_stable  # Only here, to keep start-up short.
+
+        require_stable(source, assignment)
 
 
 def start_folder(assignment: Assignment) -> Path:
@@ -41,7 +50,7 @@ def learners_work(
 ) -> tuple[Assignment, Path]:
     """Return the assignment and the learner's file, given the file, its folder, or neither."""
     source = learners_assignment(work, named, seed)
-    assignment = source.load()
+    assignment = load_screened(source)
     if work and not work.is_dir():
         candidates = [work]
     else:

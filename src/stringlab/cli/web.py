@@ -12,7 +12,7 @@ from ..assignment.loading import Source
 from ..web.server import SiteServer
 from ..web.site import INDEX, refuse_other_site, site_files, write_site
 from ..web.toolchain import built_parts
-from .finding import source_of
+from .finding import refuse_if_unstable, source_of
 from .options import UserPath, assignment_option
 
 _HOMEWORK_3B = Source("assignment.py", b"from stringlab.hw3b import assignment\n")
@@ -36,7 +36,9 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
       stringlab web
       stringlab web --out site --assignment hw4/assignment.py
     """
-    assignment = source_of(assignment_file).load()
+    source = source_of(assignment_file)
+    assignment = source.load()
+    refuse_if_unstable(source, assignment)
     if out:
         refuse_other_site(out)  # Before the build, which takes a while.
     parts = built_parts(lambda step: click.echo(step, err=True))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..assignment import Assignment
 from ..assignment.loading import read_source
+from ..assignment.screening import load_screened
 from ..running.process import child_processes
 from .grader import grade
 from .report import Failure, Finding, ProblemResult, Report
@@ -30,6 +31,6 @@ def check(
 
         assignment = _default.assignment
     elif not isinstance(assignment, Assignment):
-        assignment = read_source(Path(assignment)).load()
+        assignment = load_screened(read_source(Path(assignment)))
     file = Path(assignment.file if path is None else path)
     return grade(assignment, file.name, read(file), child_processes(confine))

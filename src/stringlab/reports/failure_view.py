@@ -1,5 +1,6 @@
 """Lay a failure out as rows. The terminal, the class's pages and the browser loop over these."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,10 @@ from ..grading import Failure, ProblemResult
 _MOST_PRINTED_LINES = 6
 _LONGEST_LINE = 200
 _SHORTEST_MARKED_ANSWER = 12
+_LONGEST_WHOLE = 2000
+"""A call or a value that is longer than this is shortened."""
+_EXCERPT = 200
+_BEFORE_DIFFERENCE = 40
 
 
 class FailureRow(NamedTuple):
@@ -30,7 +35,7 @@ class FailureView(NamedTuple):
 
     function: str
     call: str
-    """The failing case, ready to paste."""
+    """The failing case, ready to paste unless it says that it is shortened."""
     rows: list[FailureRow]
 
 
@@ -57,7 +62,16 @@ def view_of_failure(
     if groups:
         outcomes = [f"{name} {'passed' if ok else 'failed'}" for name, ok in groups.items()]
         rows.append(FailureRow("groups", "groups", printable("; ".join(outcomes))))
-    return FailureView(function, shown_call(function, failure.args), rows)
+    return FailureView(function, brief_call(function, failure.args), rows)
+
+
+def brief_call(function: str, args: tuple[object, ...]) -> str:
+    """Show a call. If it is very long, show the start of each argument, and say so."""
+    call = shown_call(function, args)
+    if len(call) <= _LONGEST_WHOLE:
+        return call
+    starts = shortened(", ".join(shown(arg, _EXCERPT) for arg in args), _LONGEST_WHOLE)
+    return f"{function}({starts})  # shortened"
 
 
 def printed_lines(printed: str) -> list[str]:
@@ -74,14 +88,44 @@ def printed_lines(printed: str) -> list[str]:
 
 def _answer_rows(failure: Failure) -> Iterator[FailureRow]:
     """Set what was got against what was expected. Each thing that is compared adds such a pair."""
-    expected = shown(failure.expected)
-    yield FailureRow("expected", "expected", expected)
+    expected = shown(failure.expected, sys.maxsize)
     if failure.error is not None:
+        yield FailureRow("expected", "expected", _excerpt(expected, 0))
         yield FailureRow("error", "error", printable(failure.error))
         return
-    got = shortened(failure.got or "", max(_LONGEST_LINE, len(expected) + 20))
-    got = repr(got) if failure.got_type == "str" else printable(got)
-    yield FailureRow("got", "got", got, _first_difference(got, expected))
+    got = failure.got or ""
+    spell = repr if failure.got_type == "str" else printable
+    if len(expected) > _LONGEST_WHOLE:
+        yield from _long_answer_rows(spell(got), expected)
+        return
+    kept = shortened(got, max(_LONGEST_LINE, len(expected) + 20))
+    text = spell(kept) if kept == got else f"{spell(kept)}  (shortened)"
+    yield FailureRow("expected", "expected", expected)
+    yield FailureRow("got", "got", text, _first_difference(text, expected))
+
+
+def _long_answer_rows(got: str, expected: str) -> Iterator[FailureRow]:
+    """Show the stretch of a very long answer where it first goes wrong."""
+    alike = shared_start(got, expected)
+    # A Failure holds only the start of a long answer, and the difference may lie beyond that.
+    if got.endswith("...") and alike >= len(got) - len("..."):
+        note = f"shortened; the first {alike:,} characters are right"
+        yield FailureRow("expected", "expected", _excerpt(expected, 0))
+        yield FailureRow("got", "got", f"{shortened(got, _EXCERPT)}  ({note})")
+        return
+    start = alike - _BEFORE_DIFFERENCE if alike > _EXCERPT - _BEFORE_DIFFERENCE else 0
+    yield FailureRow("expected", "expected", _excerpt(expected, start))
+    yield FailureRow("got", "got", _excerpt(got, start, longest_whole=_EXCERPT))
+
+
+def _excerpt(text: str, start: int, longest_whole: int = _LONGEST_WHOLE) -> str:
+    """Return a short text whole. Of a long one, return a stretch, and say that it is shortened."""
+    if not start and len(text) <= longest_whole:
+        return text
+    stretch = shortened(text[start:], _EXCERPT)
+    if start:
+        return f"...{stretch}  (shortened; from character {start + 1:,})"
+    return f"{stretch}  (shortened)"
 
 
 def _first_difference(got: str, expected: str) -> int | None:

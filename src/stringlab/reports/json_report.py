@@ -65,7 +65,7 @@ def _failure(function: str, failure: Failure) -> dict[str, Any]:
         "printed": failure.printed,
         "mistake": failure.mistake,
         "call": shown_call(function, failure.args),
-        "expected_repr": shown(failure.expected),
+        "expected_repr": shown(failure.expected, exact=True),
     }
 
 
@@ -87,15 +87,15 @@ def nearest_json(value: Any) -> Any:
     """
     if type(value) is dict:
         return {
-            key if type(key) is str else shown(key): nearest_json(item)
+            key if type(key) is str else shown(key, exact=True): nearest_json(item)
             for key, item in value.items()
         }
-    if type(value) is set:
+    if type(value) in (set, frozenset):
         value = sorted(value, key=shown)
     if type(value) in (list, tuple):
         return [nearest_json(item) for item in value]
     if type(value) is float and not math.isfinite(value):
         return shown(value)
     if type(value) is int and value.bit_length() > LONGEST_DECIMAL_BITS:
-        return shown(value)
+        return shown(value, exact=True)
     return value
