@@ -32,6 +32,8 @@ class Source(NamedTuple):
     data: bytes
     seed: int | None = None
     """A seed to use in place of the assignment's own."""
+    is_built_in: bool = False
+    """Whether it comes with this package, whose tests hold its cases and answers steady."""
 
     @property
     def is_pack(self) -> bool:

@@ -52,7 +52,7 @@ def why_unstable(source: Source, assignment: Assignment) -> str | None:
 
     `assignment` is what `source` loaded as.
     """
-    if source.is_pack:
+    if source.is_pack or source.is_built_in:
         return None
     try:
         with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import Source
+from ..assignment.stability import require_stable
 from ..running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
 from .batch import Batch, Progress
 from .people.gradebook import Gradebook
@@ -97,6 +98,7 @@ def grade_class(
             return ClassResult(publish(folder, inputs, inputs.base), inputs.gradebook, new_rows=[])
 
     require_no_homework_in(out, submissions, assignment)
+    require_stable(source, assignment)
     with _open_submissions(submissions, out, options) as (root, entries):
         # What can be refused is refused before the results folder is made.
         found = None

@@ -9,7 +9,9 @@ from ..assignment.screening import load_screened
 from .terminal import complain
 
 # Homework 3b is an assignment file of one line, so that the commands treat it like any other.
-_DEFAULT = Source("Homework 3b.py", b"from stringlab._default import assignment\n")
+_DEFAULT = Source(
+    "Homework 3b.py", b"from stringlab._default import assignment\n", is_built_in=True
+)
 DEFAULT_FILE = "hw3b.py"
 DEFAULT_FOLDER = "week3"
 
@@ -17,14 +19,6 @@ DEFAULT_FOLDER = "week3"
 def source_of(file: Path | None, seed: int | None = None) -> Source:
     """Read the assignment in a file or, given none, Homework 3b."""
     return read_source(file, seed) if file else _DEFAULT._replace(seed=seed)
-
-
-def refuse_if_unstable(source: Source, assignment: Assignment) -> None:
-    """Raise InputError if an instructor's cases or answers change from run to run."""
-    if source.data != _DEFAULT.data:
-        from ..assignment.stability import require_stable  # Only here, to keep start-up short.
-
-        require_stable(source, assignment)
 
 
 def start_folder(assignment: Assignment) -> Path:

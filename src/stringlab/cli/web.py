@@ -9,10 +9,11 @@ import click
 from .._support.errors import InputError
 from .._support.text import printable, reason
 from ..assignment.loading import Source
+from ..assignment.stability import require_stable
 from ..web.server import SiteServer
 from ..web.site import INDEX, refuse_other_site, site_files, write_site
 from ..web.toolchain import built_parts
-from .finding import refuse_if_unstable, source_of
+from .finding import source_of
 from .options import UserPath, assignment_option
 
 _HOMEWORK_3B = Source("assignment.py", b"from stringlab.hw3b import assignment\n")
@@ -38,7 +39,7 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
     """
     source = source_of(assignment_file)
     assignment = source.load()
-    refuse_if_unstable(source, assignment)
+    require_stable(source, assignment)
     if out:
         refuse_other_site(out)  # Before the build, which takes a while.
     parts = built_parts(lambda step: click.echo(step, err=True))
