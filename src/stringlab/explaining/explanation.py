@@ -13,6 +13,7 @@ from ..grading.analysis.outline import Outline
 from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.feedback.failures import ShownOutcome, describe_failure, shown_outcome
 from ..grading.grader import grade_submission, load_attempts, program_of
+from ..grading.problems import examine, failure_of
 from ..grading.smallest import STEPS_OF_A_HANG, smallest_failure
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..running.backend import StartBackend
@@ -92,17 +93,17 @@ def explain(
         for attempted, function in load_attempts(assignment, submission, runner).items():
             if named in (None, attempted):
                 examiner = Examiner(assignment, attempted, function, runner)
-                run = examiner.run_all()
-                if first := run.first_failure:
+                run = examine(examiner, submission.outline)
+                if run.failures:
                     break
         else:
             report = grade_submission(assignment, submission, runner)
             return Explanation(report, named.name if named else None)
-        failing = smallest_failure(examiner, first)
+        failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(assignment, submission, examiner, failing, run)
     if deadline is None or _holds_unprintable_number(submission.outline):
         return explanation
-    if not failing.is_repeatable:
+    if failing.passes_alone:
         return replace(explanation, suspects=lasting_values(submission.outline, function))
     seconds_left = max(deadline - time.monotonic(), _FEWEST_SEARCH_SECONDS)
     with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds_left + 1)) as runner:
@@ -119,15 +120,14 @@ def _traced_failure(
     run: Run,
 ) -> Explanation:
     problem, function, outline = examiner.problem, examiner.function, submission.outline
-    results = examiner.results_of(run)
     steps = STEPS_OF_A_HANG if failing.is_fatal else 0
-    trace = examiner.runner.trace(examiner.target, failing.case, MOST_EVENTS, steps)
+    trace = examiner.runner.trace(examiner.target, failing.case, MOST_EVENTS, steps, failing.earlier)
     return Explanation(
         problem=problem.name,
         function=function,
         args=failing.case,
         outcome=failing.outcome,
-        failure=describe_failure(assignment, problem, function, failing, results, outline),
+        failure=failure_of(assignment, examiner, failing, run, outline),
         printed=failing.printed,
         steps=steps_of(trace, outline),
         source=submission.text,

@@ -11,8 +11,9 @@ from ..grading.analysis.outline import Outline
 from ..grading.analysis.rules import broken_rules
 from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.grader import program_of
+from ..grading.order import check_other_orders
 from ..grading.submission import Submission, parse
-from ..running.compiling import compile_code
+from ..running.compiling import compile_code, future_flags
 from .edits import Edit, edited
 from .spans import Spans
 
@@ -39,6 +40,7 @@ class MutantRunner:
         """The top-level statements that the function depends on."""
         self._assignment = assignment
         self._program = program_of(submission, assignment)
+        self._flags = future_flags(part.node for part in self.outline.parts)
         self._most_lines = _FEWEST_LINES
         spans = Spans(self.text)
         self._extents = [
@@ -82,7 +84,9 @@ class MutantRunner:
         steps = min(max(_FEWEST_STEPS, _STEPS_MARGIN * usual_steps), runner.limits.call_steps)
         runner.use(program_of(submission, self._assignment))
         try:
-            return self.examiner.run_all(steps, may_skip=False)
+            run = self.examiner.run(range(len(self.examiner.cases.calls)), steps)
+            check_other_orders(self.examiner, run, submission.outline)
+            return run
         finally:
             runner.use(self._program)
 
@@ -96,8 +100,9 @@ class MutantRunner:
         examiner = self.examiner
         compiled = {}
         for index, mutant in enumerate(mutants):
+            texts = self._changed_statements(mutant)
             try:
-                compiled[index] = [compile_code(text) for text in self._changed_statements(mutant)]
+                compiled[index] = [compile_code(text, self._flags) for text in texts]
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
         cases = [result.case for result in sample]

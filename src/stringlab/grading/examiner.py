@@ -1,5 +1,6 @@
 """Run a problem's cases on a learner's function, and compare its answers with the model's."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -20,8 +21,10 @@ class CaseResult(NamedTuple):
     printed: str = ""
     events: Sequence[Event] = ()
     """What it printed and did are known only if it was traced."""
-    is_repeatable: bool = True
-    """False if it failed among other cases, but passes when it is run alone."""
+    passes_alone: bool = False
+    """Whether it failed after other cases, but is right when it is the first to be run."""
+    earlier: tuple[Case, ...] = ()
+    """If so, the fewest cases found after which it fails."""
 
     @property
     def is_fatal(self) -> bool:
@@ -29,17 +32,50 @@ class CaseResult(NamedTuple):
         return is_fatal(self.outcome)
 
 
-class Run(NamedTuple):
+class Run:
     """How a function did on some of its problem's cases, by the index of each case."""
 
-    outcomes: dict[int, Outcome]
-    failures: dict[int, CaseResult]
-    steps: int
+    def __init__(self, steps: int) -> None:
+        self.steps = steps
+        self.outcomes: dict[int, Outcome] = {}
+        self.failures: dict[int, CaseResult] = {}
+        self.unfinished: set[int] = set()
+        """The cases that were set aside as too slow. They have no outcome."""
+        self.lead_up: list[int] = []
+        """The cases that ran from a fresh start, up to and with the first that failed."""
 
     @property
     def first_failure(self) -> CaseResult | None:
         """The smallest case that failed."""
         return self.failures[min(self.failures)] if self.failures else None
+
+    def fails_among(self, indexes: Iterable[int]) -> bool:
+        """Tell whether any of these cases has failed."""
+        return not self.failures.keys().isdisjoint(indexes)
+
+    def not_tried(self, indexes: Iterable[int]) -> list[int]:
+        """Keep those of these cases that have neither been run nor set aside."""
+        return [i for i in indexes if i not in self.outcomes and i not in self.unfinished]
+
+    def set_aside(self, index: int) -> None:
+        """Count a case that did not finish as not run, and not as failed."""
+        del self.outcomes[index], self.failures[index]
+        self.unfinished.add(index)
+        if self.lead_up[-1:] == [index]:
+            self.lead_up = []
+
+    def add(self, other: "Run") -> None:
+        """Take in a run of further cases."""
+        self.steps += other.steps
+        self.outcomes |= other.outcomes
+        self.unfinished = (self.unfinished | other.unfinished) - other.outcomes.keys()
+        self.add_failures(other)
+
+    def add_failures(self, other: "Run") -> None:
+        """Take in the failures of another run, even of cases that had passed."""
+        self.failures |= other.failures
+        self.outcomes |= {index: failure.outcome for index, failure in other.failures.items()}
+        self.lead_up = self.lead_up or other.lead_up
 
 
 class Examiner:
@@ -53,6 +89,10 @@ class Examiner:
         self.runner = runner
         self.cases = assignment.cases[problem.name]
         self.target = Target(function, self.cases.longest_answer)
+        self.required = set(self.cases.required)
+        """The cases that always run, and must finish."""
+        self.most_steps = problem.steps or runner.limits.required_steps
+        """How many steps such a case may take."""
         self._is_right = comparison(problem, self.cases)
 
     def judge(self, case: Case, expected: Any, outcome: Outcome) -> CaseResult:
@@ -60,18 +100,36 @@ class Examiner:
         failed = type(outcome) is CallError or not self._is_right(outcome, expected, case)
         return CaseResult(case, expected, outcome, failed)
 
-    def run_all(self, steps: int = 0, may_skip: bool = True) -> Run:
-        """Run the problem's cases on a fresh top level.
+    def run(
+        self,
+        indexes: Sequence[int],
+        steps: int = 0,
+        budget: float = math.inf,
+        each_fresh: bool = False,
+    ) -> Run:
+        """Run some of the problem's cases in this order, on a fresh top level.
 
-        The run can stop early at an error and, if `may_skip`, spare a slow function some cases.
-        `steps` replaces the usual limit for a call.
+        The other arguments, and the reasons for stopping early, are those of `Runner.run`.
         """
-        every = range(len(self.cases.calls))
-        return self._run(every, set(self.cases.examples if may_skip else every), steps)
-
-    def run_some(self, indexes: Sequence[int]) -> Run:
-        """Run some of the problem's cases on a fresh top level, as `run_all` does."""
-        return self._run(indexes, set(self.cases.examples), steps=0)
+        self.runner.reset()
+        calls, answers = self.cases.calls, self.cases.answers
+        cases = [calls[index] for index in indexes]
+        outcomes, spent = self.runner.run(self.target, cases, steps, budget, each_fresh)
+        run = Run(spent)
+        for position, outcome in outcomes.items():
+            index = indexes[position]
+            if index in run.failures:  # It is run twice, and once is enough to fail.
+                continue
+            run.outcomes[index] = outcome
+            # Equal strings need no closer look, as 1 and True would.
+            if type(outcome) is str and outcome == answers[index]:
+                continue
+            result = self.judge(calls[index], answers[index], outcome)
+            if result.failed:
+                run.failures[index] = result
+                if not run.lead_up:
+                    run.lead_up = [index] if each_fresh else list(indexes[: position + 1])
+        return run
 
     def failures_among(self, others: Iterable[tuple[Case, Any]]) -> tuple[list[CaseResult], int]:
         """Run cases that need not be the problem's own, each given with its answer.
@@ -86,24 +144,7 @@ class Examiner:
     def results_of(self, run: Run) -> list[CaseResult]:
         """List the result of every case of a run. Only a failure needs this much detail."""
         results = []
-        for index, outcome in run.outcomes.items():
+        for index, outcome in sorted(run.outcomes.items()):
             passed = CaseResult(self.cases.calls[index], self.cases.answers[index], outcome, False)
             results.append(run.failures.get(index, passed))
         return results
-
-    def _run(self, indexes: Sequence[int], required: set[int], steps: int) -> Run:
-        self.runner.reset()
-        calls, answers = self.cases.calls, self.cases.answers
-        cases = [calls[index] for index in indexes]
-        # The runner knows a case by its position in the list that it is given.
-        positions = [0, *(position for position, index in enumerate(indexes) if index in required)]
-        by_position, spent = self.runner.run(self.target, cases, positions, steps)
-        outcomes = {indexes[position]: outcome for position, outcome in by_position.items()}
-        failures = {}
-        for index, outcome in outcomes.items():
-            # Equal strings need no closer look, as 1 and True would.
-            if type(outcome) is not str or outcome != answers[index]:
-                result = self.judge(calls[index], answers[index], outcome)
-                if result.failed:
-                    failures[index] = result
-        return Run(outcomes, failures, spent)

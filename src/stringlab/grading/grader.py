@@ -17,7 +17,7 @@ from .notes import notes_on_file, notes_on_problem
 from .problems import grade_problem, not_attempted
 from .report import Failure, Finding, ProblemResult, Report
 from .submission import Submission, Unreadable, parse_submission
-from .top_level import with_top_level_failures
+from .top_level import top_level_notes, with_top_level_failures
 
 
 def grade(
@@ -55,7 +55,8 @@ def grade_submission(
         results[name] = _charged(name, results[name], findings, assignment.rules)
     style = style_findings(outline, reach, assignment)
 
-    notes = [*submission.notes, *notes_on_file(assignment, outline, reach, results)]
+    notes = [*submission.notes, *top_level_notes(findings)]
+    notes += notes_on_file(assignment, outline, reach, results)
     for problem in assignment.problems:
         notes += notes_on_problem(assignment, problem, results[problem.name], outline, runner)
     return _report(assignment, submission.file, results, findings, style, notes)
@@ -78,7 +79,7 @@ def program_of(submission: Submission, assignment: Assignment) -> Program:
     """Gather what a Runner needs to run a file."""
     stand_ins = stand_in_modules(submission.outline, assignment)
     graded_names = [problem.name for problem in assignment.problems]
-    return Program(submission.text, submission.statements, stand_ins, graded_names)
+    return Program(submission.text, submission.statements, submission.open_loops, stand_ins, graded_names)
 
 
 def _charged(
@@ -86,8 +87,9 @@ def _charged(
 ) -> ProblemResult:
     """Take from a problem's points the share that its costliest broken rule takes."""
     shares = [rules.cost_of(finding.rule) for finding in findings if problem in finding.costs]
-    points = result.points * (1 - max(shares, default=0))
-    return replace(result, points=round(points, 6))
+    if not shares:
+        return result
+    return replace(result, points=round(result.points * (1 - max(shares)), 6))
 
 
 def _unreadable_report(assignment: Assignment, unreadable: Unreadable) -> Report:

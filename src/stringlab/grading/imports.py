@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
+from .._support.text import join_words
 from ..assignment import Assignment
 from ..running.outcome import CallError
 from .analysis.outline import Outline, Part
@@ -40,13 +41,16 @@ def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
 def import_notes(
     outline: Outline, assignment: Assignment, failing: Iterable[Part]
 ) -> Iterator[str]:
-    """Note each missing module, and each stand-in that is used by the `failing` code."""
+    """Note each missing module, and each stand-in, which matters most to the `failing` code."""
     for module, line in missing_modules(outline, assignment).items():
         yield f"Line {line}: there is no module named {module}. {_advice_on_missing(module)}"
     used = {module for part in failing for module in part.imports}
-    for module in stand_in_modules(outline, assignment):
+    stand_ins = stand_in_modules(outline, assignment)
+    for module in stand_ins:
         if module in used:
             yield f"Your functions use the module {module}, which does nothing when grading."
+    if harmless := [module for module in stand_ins if module not in used]:
+        yield f"Graded without {join_words(harmless)}, whose import does nothing here."
 
 
 def _advice_on_missing(module: str) -> str:

@@ -44,7 +44,11 @@ def notes_on_problem(
     if result.function != problem.name:
         yield f"{result.function} is another name for {problem.name}, and was graded as that."
     if result.status == "passed" and result.not_run:
-        yield f"{result.function} is slow, so it was tested on only a part of its cases."
+        yield (
+            f"{result.function} is slow, so {result.not_run:,} of its "
+            f"{result.cases + result.not_run:,} cases were not run to the end. It passes on the "
+            "rest, which include all that must finish."
+        )
     if result.status == "not_attempted":
         yield from overlooked_work(problem, assignment, outline)
         for helper in problem.helpers:

@@ -6,9 +6,12 @@ from ..assignment import Assignment, Problem
 from ..running.outcome import CallError
 from ..running.runner import Runner
 from .analysis.outline import Outline
-from .examiner import Examiner, Run
+from .examiner import CaseResult, Examiner, Run
 from .feedback.failures import describe_failure
-from .report import ProblemResult
+from .order import check_other_orders
+from .report import Failure, ProblemResult
+from .schedule import run_problem
+from .top_level import blamed_on_set_up
 from .smallest import smallest_failure
 
 
@@ -29,17 +32,17 @@ def grade_problem(
 ) -> ProblemResult:
     """Run a problem's cases on a function of the runner's program, and describe any failure."""
     examiner = Examiner(assignment, problem, function, runner)
-    run = examiner.run_all()
+    run = examine(examiner, outline)
     groups = {}
     for group, indexes in zip(problem.groups, examiner.cases.groups, strict=True):
-        groups[group.name] = _passes_group(examiner, indexes, run)
+        has_evidence = any(index in run.outcomes for index in indexes)
+        groups[group.name] = has_evidence and not run.fails_among(indexes)
     failure = None
     points = problem.points
-    if first := run.first_failure:
-        smallest = smallest_failure(examiner, first)
-        results = examiner.results_of(run)
-        failure = describe_failure(assignment, problem, function, smallest, results, outline)
-        points = sum(group.points for group in problem.groups if groups[group.name])
+    if run.failures:
+        smallest = smallest_failure(examiner, run, outline)
+        failure = failure_of(assignment, examiner, smallest, run, outline)
+        points = round(sum(group.points for group in problem.groups if groups[group.name]), 6)
     return replace(
         not_attempted(problem),
         status="failed" if failure else "passed",
@@ -53,16 +56,19 @@ def grade_problem(
     )
 
 
-def _passes_group(examiner: Examiner, indexes: list[int], run: Run) -> bool:
-    """Tell whether a group's cases pass, first adding to the run any that it should have reached.
+def examine(examiner: Examiner, outline: Outline) -> Run:
+    """Run all that decides a problem's verdict: its cases, and then those in other orders."""
+    run = run_problem(examiner)
+    check_other_orders(examiner, run, outline)
+    return run
 
-    A run that stopped early, on another group's case, must not decide this group.
-    """
-    not_run = [index for index in indexes if index not in run.outcomes]
-    has_failed = any(index in run.failures for index in indexes)
-    has_stopped = any(isinstance(each.outcome, CallError) for each in run.failures.values())
-    if not_run and not has_failed and (has_stopped or not_run == indexes):
-        rest = examiner.run_some(not_run)
-        run.outcomes.update(rest.outcomes)
-        run.failures.update(rest.failures)
-    return not any(index in run.failures for index in indexes)
+
+def failure_of(
+    assignment: Assignment, examiner: Examiner, smallest: CaseResult, run: Run, outline: Outline
+) -> Failure:
+    """Describe the smallest failing case of a run, or the set-up that made it fail."""
+    problem, function = examiner.problem, examiner.function
+    results = examiner.results_of(run)
+    failure = describe_failure(assignment, problem, function, smallest, results, outline)
+    errors = examiner.runner.top_level_errors
+    return blamed_on_set_up(failure, function, errors, outline, assignment)

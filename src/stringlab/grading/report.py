@@ -27,6 +27,8 @@ class Failure:
     printed: str = ""
     mistake: str = ""
     """Words that are the same for all who fail in this way; empty if the way is not known."""
+    earlier_calls: tuple[tuple[Any, ...], ...] = ()
+    """The arguments of the calls after which it fails, if it is right when it is made alone."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ class ProblemResult:
     @property
     def is_forfeit(self) -> bool:
         """Whether it is right, but short of its points because it breaks a rule."""
-        return self.status == "passed" and self.points < self.max_points
+        # Stored results may hold points that were rounded.
+        return self.status == "passed" and round(self.points, 6) < round(self.max_points, 6)
 
 
 @dataclass(frozen=True, order=True)
@@ -106,12 +109,12 @@ class Report:
     @property
     def score(self) -> float:
         """The points earned, bonus included."""
-        return round(self._earned(bonus=False) + self.bonus, 6)
+        return round(self._earned(bonus=False) + self._earned(bonus=True), 6)
 
     @property
     def bonus(self) -> float:
         """The points earned by bonus problems."""
-        return self._earned(bonus=True)
+        return round(self._earned(bonus=True), 6)
 
     @property
     def syntax_error(self) -> Finding | None:
@@ -138,4 +141,4 @@ class Report:
         for choice in self.choices.values():
             points = [result.points for result in choice.values() if result.bonus == bonus]
             earned += max(points, default=0.0)
-        return round(earned, 6)
+        return earned

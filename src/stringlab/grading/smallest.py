@@ -9,7 +9,10 @@ from .._support.case import Case, observe_copy
 from .._support.plain import copied
 from ..assignment import Problem
 from ..assignment.shrinking import simpler_inputs
-from .examiner import CaseResult, Examiner
+from .analysis.outline import Outline
+from .analysis.state import may_keep_state
+from .examiner import CaseResult, Examiner, Run
+from .order import shortest_failing_run
 
 STEPS_OF_A_HANG = 600
 """Enough to show how one begins."""
@@ -18,14 +21,27 @@ _MOST_SHRINK_BATCHES = 150
 _EVENTS_FOR_A_HINT = 1000
 
 
-def smallest_failure(examiner: Examiner, first: CaseResult) -> CaseResult:
-    """Shrink a failing case as far as it goes, and return its result with a trace.
+def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResult:
+    """Find the smallest failure that a learner can reproduce from a fresh start, and trace it.
 
-    A hang or a crash is too costly to provoke many times, so it is not shrunk.
+    That is one shrunk case or, for a function that remembers, a short run of cases.
     """
-    if first.is_fatal:
-        return _with_first_prints(examiner, first)
-    return _run_alone(examiner, _shrink(examiner, first))
+    first = run.first_failure
+    assert first
+    keeps_state = may_keep_state(examiner.function, outline)
+    if first.is_fatal:  # A hang or a crash is too costly to provoke many times.
+        if not keeps_state or examiner.run([min(run.failures)]).failures:
+            return _with_first_prints(examiner, first)
+    elif again := _traced(examiner, _shrink(examiner, first)) or _traced(examiner, first):
+        return again
+    shortest = shortest_failing_run(examiner, run.lead_up) if run.lead_up else None
+    if not shortest:  # What it remembers outlasts its top level, as a file or the clock does.
+        return first._replace(passes_alone=True)
+    *earlier, last = shortest.lead_up
+    failing = shortest.failures[last]._replace(
+        passes_alone=bool(earlier), earlier=tuple(examiner.cases.calls[index] for index in earlier)
+    )
+    return _traced(examiner, failing) or failing
 
 
 def _with_first_prints(examiner: Examiner, failing: CaseResult) -> CaseResult:
@@ -65,13 +81,14 @@ def _simpler_cases(problem: Problem, case: Case) -> Iterator[tuple[Case, Any]]:
                 yield simpler, copied(observe_copy(problem.model, simpler))
 
 
-def _run_alone(examiner: Examiner, failing: CaseResult) -> CaseResult:
-    """Run a failing case again on a fresh top level, as the learner would, and trace it."""
-    trace = examiner.runner.trace(examiner.target, failing.case, _EVENTS_FOR_A_HINT)
+def _traced(examiner: Examiner, failing: CaseResult) -> CaseResult | None:
+    """Run a failing case again from a fresh start, and trace it. Returns None if it now passes."""
+    trace = examiner.runner.trace(
+        examiner.target, failing.case, _EVENTS_FOR_A_HINT, earlier=failing.earlier
+    )
     again = examiner.judge(failing.case, failing.expected, trace.outcome)
     if not again.failed:
-        return failing._replace(is_repeatable=False)
+        return None
     if again.is_fatal and again.outcome.kind != "exception":
-        # It finished the first time, when a slow function had earned more steps than a trace gets.
-        return failing
-    return again._replace(printed=trace.printed, events=trace.events)
+        return failing  # It did finish before, with more steps than a trace gets.
+    return failing._replace(outcome=trace.outcome, printed=trace.printed, events=trace.events)

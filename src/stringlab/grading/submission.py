@@ -10,7 +10,8 @@ from .._support.errors import InputError
 from .._support.files import read_file
 from .._support.source import decode_leniently
 from ..running.compiling import Statement, compile_statements
-from ..running.protocol import FILENAME
+from ..running.loops import open_loops
+from ..running.protocol import FILENAME, OpenLoop
 from .analysis.outline import Outline
 from .feedback.syntax import syntax_finding, unreadable_format
 from .report import Finding
@@ -29,6 +30,7 @@ class Submission(NamedTuple):
     text: str
     outline: Outline
     statements: list[Statement]
+    open_loops: list[OpenLoop]
     notes: tuple[str, ...] = ()
     """What had to be forgiven to read it."""
 
@@ -75,7 +77,7 @@ def parse(text: str, file: str) -> Submission:
         outline = Outline(text, tree)
         function_count = sum(len(part.scopes) - 1 for part in outline.parts)
         _require_at_most(function_count, _MOST_FUNCTIONS, "functions", file)
-        return Submission(file, text, outline, compile_statements(tree))
+        return Submission(file, text, outline, compile_statements(tree), _open_loops(outline))
     except (RecursionError, MemoryError) as error:
         raise InputError(too_deep) from error
     except SyntaxError as error:
@@ -98,6 +100,18 @@ def syntax_tree(text: str) -> ast.Module:
             # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
             symtable.symtable(text, FILENAME, "exec")
         return ast.parse(text, FILENAME)
+
+
+def _open_loops(outline: Outline) -> list[OpenLoop]:
+    whiles: list[ast.While] = []
+    fors: list[ast.For | ast.comprehension] = []
+    generators = set()
+    for part in outline.parts:
+        whiles += part.all(ast.While)
+        fors += [*part.all(ast.For), *part.all(ast.comprehension)]
+        if part.all(ast.Yield, ast.YieldFrom):
+            generators |= {function.name for function in part.all(ast.FunctionDef)}
+    return open_loops(whiles, fors, generators)
 
 
 def _require_at_most(count: int, limit: int, what: str, file: str) -> None:

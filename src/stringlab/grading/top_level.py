@@ -1,32 +1,100 @@
-"""Report the top-level statements that failed when a file was loaded."""
+"""Report the top-level statements that failed when a file was loaded.
+
+Python would stop at the first. We go on, so that a stray test or input() does not cost a learner
+every problem. But a function that needs what such a statement was to set up fails because of it.
+"""
 
 import ast
+from collections.abc import Iterator
+from dataclasses import replace
 
-from .._support.text import shortened
+from .._support.text import counted, join_words, shortened
 from ..assignment import Assignment
 from ..running.compiling import Statement
 from ..running.outcome import CallError
-from .analysis.outline import Outline
-from .imports import as_python_would_say, missing_modules
-from .report import TOP_LEVEL_FAILURE, Finding
+from .analysis.outline import Outline, Part
+from .imports import as_python_would_say, missing_modules, stand_in_modules
+from .report import TOP_LEVEL_FAILURE, Failure, Finding
+
+TopLevelErrors = dict[Statement, CallError]
+_MOST_LINES_NAMED = 5
 
 
 def with_top_level_failures(
-    findings: list[Finding],
-    errors: dict[Statement, CallError],
-    outline: Outline,
-    assignment: Assignment,
+    findings: list[Finding], errors: TopLevelErrors, outline: Outline, assignment: Assignment
 ) -> list[Finding]:
     """Add a finding for each statement that failed. It replaces a mere 'top-level-code' there."""
-    missing = missing_modules(outline, assignment)
     failures = {}
     for statement, error in errors.items():
-        is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
-        if is_import and any(f"'{module}'" in error.text for module in missing):
-            continue  # A missing module gets a note instead.
+        if _is_for_want_of_a_module(statement, error, outline, assignment):
+            continue  # The module gets a note instead.
         line = statement.node.lineno
         cause = shortened(as_python_would_say(error, outline, assignment).describe(), 120)
         message = f"This runs when the file is imported, and failed ({cause}). Fix or remove it."
         failures[line] = Finding(line, TOP_LEVEL_FAILURE, message, code=outline.quote(line))
     kept = [each for each in findings if each.rule != "top-level-code" or each.line not in failures]
     return sorted([*kept, *failures.values()])
+
+
+def top_level_notes(findings: list[Finding]) -> Iterator[str]:
+    """Say that the file was graded although Python could not have imported it."""
+    lines = [str(finding.line) for finding in findings if finding.rule == TOP_LEVEL_FAILURE]
+    if len(lines) > _MOST_LINES_NAMED:
+        lines[_MOST_LINES_NAMED:] = [counted(len(lines) - _MOST_LINES_NAMED, "other")]
+    if lines:
+        passed_over = f"line {lines[0]}" if len(lines) == 1 else f"lines {join_words(lines)}"
+        yield (
+            f"Graded anyway, by passing over {passed_over}. Python itself would not get past "
+            f"line {lines[0]} when it imports this file."
+        )
+
+
+def blamed_on_set_up(
+    failure: Failure, function: str, errors: TopLevelErrors, outline: Outline, assignment: Assignment
+) -> Failure:
+    """Point a failure at the failed top-level statement that its function needs, if there is one."""
+    needed = outline.reached_from([function])
+    names_read = {name for part in needed for name in part.global_names_read()}
+    for statement, error in errors.items():
+        if isinstance(statement.node, ast.Import | ast.ImportFrom):
+            continue  # Where its names are used, `as_python_would_say` gives its error.
+        part = next(part for part in outline.parts if part.node is statement.node)
+        if part in needed or names_read & _names_set_by(part, outline):
+            line = statement.node.lineno
+            hint = (
+                f"Line {line} runs when the file is imported, and {function} depends on it. "
+                f"It did not get through, so {function} may well be right: mend that line first."
+            )
+            return replace(
+                failure,
+                got=None,
+                got_type=None,
+                error=as_python_would_say(error, outline, assignment).describe(),
+                line=line,
+                code=outline.quote(line),
+                hint=hint,
+                mistake="Code that it depends on fails when the file is imported.",
+                earlier_calls=(),
+            )
+    return failure
+
+
+def _names_set_by(part: Part, outline: Outline) -> set[str]:
+    """Name the top-level variables that a statement changes, itself or by the functions it calls."""
+    names = part.top_level_names() | part.names_changed_in_place()
+    is_test = isinstance(part.node, ast.Assert)
+    for called in () if is_test else outline.reached_from(part.global_names_read()):
+        if called.name:
+            changed = called.top_level_names() | called.names_changed_in_place()
+            names |= changed - {called.name}
+    return names
+
+
+def _is_for_want_of_a_module(
+    statement: Statement, error: CallError, outline: Outline, assignment: Assignment
+) -> bool:
+    if isinstance(statement.node, ast.Import | ast.ImportFrom):
+        return any(f"'{module}'" in error.text for module in missing_modules(outline, assignment))
+    # A stand-in cannot know which names `from graphics import *` would have defined.
+    starred = {module for part in outline.star_imports for module in part.imports}
+    return error.name == "NameError" and bool(starred & set(stand_in_modules(outline, assignment)))

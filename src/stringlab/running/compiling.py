@@ -4,15 +4,11 @@ import __future__
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
 
 from .protocol import COMPRESS, FILENAME, NEXT, STEPS_LEFT
-
-# Annotations stay unevaluated, as a `from __future__` line elsewhere in the file may have asked.
-_FLAGS = __future__.annotations.compiler_flag
-
 
 class Statement(NamedTuple):
     """One top-level statement. They run one at a time, so that a bad one loses only itself."""
@@ -21,23 +17,36 @@ class Statement(NamedTuple):
     code: CodeType
 
 
-def compile_code(source: str | ast.Module) -> CodeType:
-    """Compile a piece of a learner's file. All that the Executor runs is compiled here."""
+def compile_code(source: str | ast.Module, flags: int) -> CodeType:
+    """Compile a piece of a learner's file, given the file's `future_flags`."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They would land in the middle of our own output.
-        code: CodeType = compile(source, FILENAME, "exec", _FLAGS, dont_inherit=True, optimize=0)
+        code: CodeType = compile(source, FILENAME, "exec", flags, dont_inherit=True, optimize=0)
     return code
+
+
+def future_flags(statements: Iterable[ast.stmt]) -> int:
+    """Return what a file's `from __future__` lines ask of the compiler."""
+    for node in statements:
+        match node:
+            # Every other feature is always on.
+            case ast.ImportFrom("__future__", names) if "annotations" in (n.name for n in names):
+                return __future__.annotations.compiler_flag
+    return 0
 
 
 def compile_statements(tree: ast.Module) -> list[Statement]:
     """Compile each top-level statement of a file, so that running it counts steps."""
+    flags = future_flags(tree.body)
     statements = []
     for node in _top_level_nodes(tree):
         try:
-            statements.append(Statement(node, _compile_with_meter(node)))
+            statements.append(Statement(node, _compile_with_meter(node, flags)))
         except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
             message = f"a docstring holds {error.object[error.start]!r}, half of a character"
             raise SyntaxError(message, (FILENAME, node.lineno, 1, "")) from error
+    # Some errors show only in the whole, such as a `from __future__` that is not at the top.
+    compile_code(tree, flags=0)
     return statements
 
 
@@ -47,8 +56,8 @@ def _top_level_nodes(tree: ast.Module) -> Iterator[ast.stmt]:
             # One missing module must not take the others of its line with it.
             for alias in node.names:
                 yield ast.copy_location(ast.Import([alias]), node)
-        else:
-            yield node
+        elif node is tree.body[0] or ast.get_docstring(ast.Module([node], []), False) is None:
+            yield node  # Compiled alone, any other string would become the file's docstring.
 
 
 class _Change(NamedTuple):
@@ -59,14 +68,14 @@ class _Change(NamedTuple):
     value: object
 
 
-def _compile_with_meter(statement: ast.stmt) -> CodeType:
+def _compile_with_meter(statement: ast.stmt, flags: int) -> CodeType:
     # The analysis reads this same tree. Changing it and changing it back is quicker than a copy.
     changes = list(_meter_changes(statement))
     originals = [_Change(node, field, getattr(node, field)) for node, field, _ in changes]
     try:
         for node, field, value in changes:
             setattr(node, field, value)
-        return compile_code(ast.Module([statement], []))
+        return compile_code(ast.Module([statement], []), flags)
     finally:
         for node, field, value in originals:
             setattr(node, field, value)

@@ -11,6 +11,12 @@ ErrorKind: TypeAlias = Literal[
     "late",  # The time for the whole file ran out.
 ]
 
+Prospect: TypeAlias = Literal[
+    "endless",  # It was seen to go round in circles, or to move away from its end.
+    "slow",  # It was seen to be on its way to an end.
+    "unknown",
+]
+
 # By kind, or by the name of the exception.
 _PLAIN_WORDS = {
     "stuck": "it did not finish within the time limit",
@@ -36,6 +42,8 @@ class CallError(NamedTuple):
     """The learner's lines that were running, innermost first."""
     unchanged: tuple[tuple[str, str], ...] = ()
     """For a loop that is stuck, the names and values that were the same in every round."""
+    prospect: Prospect = "unknown"
+    """For a call that is stuck, whether it would finish if it were left to run."""
 
     @property
     def is_fatal(self) -> bool:

@@ -15,7 +15,7 @@ from .confinement import Confinement, require_bubblewrap
 from .launching import first_message, start_child
 from .limits import Limits
 from .outcome import CallError, ErrorKind
-from .protocol import FILENAME, PROGRESS_BYTES, ReadyReply, Request, encode_request
+from .protocol import BLOCKED, FILENAME, PROGRESS_BYTES, ReadyReply, Request, encode_request
 from .replies import AnyReply, read_reply
 from .scratch import scratch_folder, sweep
 
@@ -135,7 +135,10 @@ class ChildProcess:
         if "most recent call first" in stderr:  # Only the child's own clock writes its stack.
             kind = "stuck"
         stack = re.findall(rf'File "{re.escape(FILENAME)}", line (\d{{1,9}})', stderr)
-        return BackendLostError(index, CallError(kind, stack=tuple(map(int, stack))))
+        error = CallError(kind, stack=tuple(map(int, stack)))
+        if BLOCKED in stderr:
+            error = error._replace(prospect="endless")
+        return BackendLostError(index, error)
 
     def _read_stderr(self) -> tuple[int, str]:
         """Return the index of what the child was running, and the text that it wrote last."""

@@ -6,7 +6,7 @@ comes from beside the learner's code, so it is JSON, which replies.py can read w
 
 from marshal import dumps, loads
 from types import CodeType
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from .._support.case import Case
 from .._support.plain import to_json
@@ -20,6 +20,8 @@ FILENAME = "homework.py"
 STEPS_LEFT = "<steps left>"
 NEXT = "<next>"
 COMPRESS = "<compress>"
+BLOCKED = "The call is waiting for something that does not come."
+"""What a child writes to its stderr before it ends for that reason."""
 PROGRESS_BYTES = 8
 """A child keeps the index of what it is running in this many bytes, at the start of its stderr."""
 
@@ -31,6 +33,17 @@ class ReadyReply(NamedTuple):
     """The system's id for the thread that runs the learner's code."""
 
 
+class OpenLoop(NamedTuple):
+    """A loop that might never end, as loops.py describes it."""
+
+    line: int
+    last_line: int
+    deciding: list[str] | None
+    """The names on which its end depends, or None if that cannot be told."""
+    sides: CodeType | None
+    """Works out the two sides of its test, if that is a comparison and the only way out."""
+
+
 class LoadRequest(NamedTuple):
     """Run a file's top level afresh, up to a statement that does not finish."""
 
@@ -40,6 +53,8 @@ class LoadRequest(NamedTuple):
     stand_ins: list[str]
     """The modules to replace with ones that do nothing."""
     graded_names: list[str]
+    open_loops: list[tuple[Any, ...]]
+    """The fields of each OpenLoop, as marshal takes only plain tuples."""
 
 
 class LoadReply(NamedTuple):
@@ -52,15 +67,15 @@ class LoadReply(NamedTuple):
 
 
 class RunRequest(NamedTuple):
-    """Run cases in order, up to a fatal error. A slow function is spared some of them."""
+    """Run cases in order, up to a fatal error or until the budget of steps is spent."""
 
     function: str
     longest_answer: int
     cases: list[Case]
-    required: set[int]
-    """The indexes of the cases that are never skipped."""
     call_steps: int
-    problem_steps: int
+    budget: float
+    each_fresh: bool
+    """Whether to run the top level again before each case but the first."""
 
 
 class RunReply(NamedTuple):
@@ -68,7 +83,6 @@ class RunReply(NamedTuple):
 
     outcomes: list[Outcome]
     """Of the cases that were run, in order."""
-    skipped: list[int]
     steps: int
 
 
@@ -77,6 +91,8 @@ class TraceRequest(NamedTuple):
 
     function: str
     longest_answer: int
+    earlier: list[Case]
+    """To run first, unrecorded."""
     case: Case
     steps: int
     most_events: int

@@ -1,6 +1,7 @@
 """Load a learner's file into a backend and run cases on it, starting over whenever it is lost."""
 
 import ast
+import math
 import time
 from collections.abc import Collection, Iterable, Sequence
 from types import CodeType
@@ -18,6 +19,7 @@ from .protocol import (
     LoadRequest,
     MutantsReply,
     MutantsRequest,
+    OpenLoop,
     Request,
     RunReply,
     RunRequest,
@@ -34,6 +36,7 @@ class Program(NamedTuple):
 
     text: str
     statements: Sequence[Statement]
+    open_loops: Sequence[OpenLoop] = ()
     stand_ins: Sequence[str] = ()
     """The modules to replace with ones that do nothing."""
     graded_names: Sequence[str] = ()
@@ -56,7 +59,7 @@ class Outcomes(NamedTuple):
     """What came of running some cases."""
 
     by_index: dict[int, Outcome]
-    """It lacks those that were skipped, and those after a fatal error."""
+    """It lacks the cases that the run did not get to."""
     steps: int = 0
 
 
@@ -104,46 +107,48 @@ class Runner:
         self,
         target: Target,
         cases: Sequence[Case],
-        required: Collection[int] = (0,),
         steps: int = 0,
+        budget: float = math.inf,
+        each_fresh: bool = False,
     ) -> Outcomes:
         """Run cases in order, up to a fatal error. At least one gets an outcome.
 
-        A slow function has cases skipped, but not those whose indexes are `required`. `steps`
-        replaces the usual limit for a call.
+        `steps` replaces the usual limit for a call. No further case starts once all have taken the
+        `budget` of steps. With `each_fresh`, the top level runs again between the cases.
         """
         self.functions()
+        steps = steps or self.limits.call_steps
         request = RunRequest(
-            target.function,
-            target.longest_answer,
-            list(cases),
-            set(required),
-            steps or self.limits.call_steps,
-            self.limits.problem_steps,
+            target.function, target.longest_answer, list(cases), steps, budget, each_fresh
         )
         try:
             reply = self._ask(request, RunReply)
         except BackendLostError as loss:
             lost_at = min(loss.index, len(cases) - 1)
             if lost_at == 0 or loss.cause.kind == "late":
-                return Outcomes({lost_at: loss.cause})
+                return Outcomes({lost_at: loss.cause}, steps)
             # The outcomes before the loss went with the backend, so they are worked out again.
-            before = self.run(target, cases[:lost_at], required, steps).by_index
-            if any(map(is_fatal, before.values())):
-                return Outcomes(before)
-            return Outcomes(before | {lost_at: loss.cause})
+            before = self.run(target, cases[:lost_at], steps, budget, each_fresh)
+            if any(map(is_fatal, before.by_index.values())):
+                return before
+            return Outcomes(before.by_index | {lost_at: loss.cause}, before.steps + steps)
         self._free_memory_after(reply.outcomes[-1:])
-        skipped = set(reply.skipped)
-        indexes = (index for index in range(len(cases)) if index not in skipped)
-        by_index = dict(zip(indexes, reply.outcomes, strict=False))
+        by_index = dict(enumerate(reply.outcomes[: len(cases)]))
         return Outcomes(by_index or {0: CallError("died")}, reply.steps)
 
-    def trace(self, target: Target, case: Case, most_events: int, steps: int = 0) -> TraceReply:
-        """Run one case on a fresh top level, and record its first events."""
+    def trace(
+        self,
+        target: Target,
+        case: Case,
+        most_events: int,
+        steps: int = 0,
+        earlier: Sequence[Case] = (),
+    ) -> TraceReply:
+        """Record the first events of a case, on a fresh top level and after the `earlier` cases."""
         self.reset()
         self.functions()
         steps = steps or self.limits.call_steps
-        request = TraceRequest(target.function, target.longest_answer, case, steps, most_events)
+        request = TraceRequest(target.function, target.longest_answer, list(earlier), case, steps, most_events)
         try:
             reply = self._ask(request, TraceReply)
         except BackendLostError as loss:
@@ -190,6 +195,7 @@ class Runner:
             self.limits.call_steps,
             list(program.stand_ins),
             list(program.graded_names),
+            [tuple(loop) for loop in program.open_loops],
         )
         try:
             reply = self._ask(request, LoadReply)

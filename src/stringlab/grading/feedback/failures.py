@@ -65,4 +65,5 @@ def describe_failure(
         code=outline.quote(line) if line else None,
         printed=failing.printed,
         mistake=hint.mistake,
+        earlier_calls=failing.earlier,
     )

@@ -21,6 +21,8 @@ def loop_of(error: CallError, outline: Outline) -> int | None:
 
 def hang_hint(error: CallError, outline: Outline) -> str:
     """Say why the loop on the error's line may never end."""
+    if error.prospect == "slow":
+        return "It is on its way to an answer, but does far too much work on this input."
     loop = next((loop for loop in _while_loops(outline) if loop.lineno == error.line), None)
     if loop is None:
         return "It was still at work there, and does far too much on this input, or never ends."

@@ -15,7 +15,7 @@ from .errors import error_hint
 from .hangs import hang_hint
 
 REMEMBERS = (
-    "Alone, this call gives the right answer; it went wrong after other calls. "
+    "Alone, this call gives the right answer; it goes wrong after other calls. "
     "The answer must depend on the arguments only, not on earlier calls or on chance."
 )
 _ENDINGS = {
@@ -36,7 +36,7 @@ def hint_for(
 ) -> Hint:
     """Choose a hint for the failing case, the surest kind first. Its text may be empty."""
     outcome = failing.outcome
-    if not failing.is_repeatable:
+    if failing.passes_alone:
         return Hint(REMEMBERS, mistake=REMEMBERS)
     if failing.is_fatal:
         return _fatal_hint(outcome, outline)
@@ -54,7 +54,8 @@ def hint_for(
 
 def _fatal_hint(error: CallError, outline: Outline) -> Hint:
     if error.kind == "stuck":
-        return Hint(hang_hint(error, outline), mistake="It never finishes.")
+        mistake = "It is too slow." if error.prospect == "slow" else "It never finishes."
+        return Hint(hang_hint(error, outline), mistake=mistake)
     text = _ENDINGS.get(error.kind) or error_hint(error, outline)
     return Hint(text, mistake=text)
 

@@ -15,12 +15,14 @@ from os import _exit, lseek, write
 from time import process_time, sleep
 from typing import NoReturn
 
-from ..protocol import PROGRESS_BYTES, ReadyReply, encode_reply
+from ..protocol import BLOCKED, PROGRESS_BYTES, ReadyReply, encode_reply
 from .executor import Executor, Hooks
 
 _TICK_SECONDS = 0.1
 _IDLE_SHARE = 0.02
 """A call that uses less of the CPU than this is waiting for something, not being kept waiting."""
+_GRACE = 1.25
+"""The process ends once a call has taken this many times the CPU time that it was allowed."""
 _WINDOWS_STACK_BYTES = 64 * 2**20
 _set_timer = getattr(signal, "setitimer", None)
 
@@ -39,11 +41,12 @@ class Child:
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         self._progress = memoryview(mmap.mmap(self._stderr, PROGRESS_BYTES)).cast("q")
         lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)  # On Windows, mmap goes back to the start.
-        self._executor = Executor(Hooks(self._note_progress, self._sleep))
+        self._executor = Executor(Hooks(self._note_progress, self._sleep, lambda: self._is_overdue))
         self._writing = allocate_lock()
         self._request_count = 0
         self._is_busy = False
         self._is_asleep = False
+        self._is_overdue = False
 
     def serve(self) -> NoReturn:
         """Answer requests, each of which comes after its length, until there are no more."""
@@ -58,7 +61,7 @@ class Child:
         _die()
 
     def watch_clock(self) -> NoReturn:
-        """End the process if a call takes far longer than its count of steps can explain."""
+        """Stop a call that takes far longer than its count of steps can explain."""
         watched_call = None
         cpu_at_start = waited = 0.0
         while True:
@@ -75,7 +78,11 @@ class Child:
             allowed_steps = self._executor.meter.allowance
             allowed = max(allowed_steps * self._seconds_per_step, 2 * _TICK_SECONDS)
             is_blocked = waited > allowed and cpu < _IDLE_SHARE * waited
-            if cpu > allowed or is_blocked:
+            # The meter is asked to stop the call first, as it can tell which loop is to blame.
+            self._is_overdue = cpu > allowed
+            if cpu > _GRACE * allowed or is_blocked:
+                if is_blocked:
+                    write(self._stderr, BLOCKED.encode())
                 faulthandler.dump_traceback(self._stderr)
                 _die()
             if self._is_busy:
@@ -102,6 +109,7 @@ class Child:
 
     def _note_progress(self, index: int) -> None:
         self._progress[0] = index
+        self._is_overdue = False
 
     def _sleep(self, seconds: float) -> None:
         self._is_asleep = True

@@ -3,8 +3,8 @@
 import builtins
 from collections.abc import Callable, Iterable
 from itertools import compress
-from sys import modules, setrecursionlimit, settrace
-from types import CodeType, ModuleType
+from sys import _getframe, modules, setrecursionlimit, settrace
+from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from ..._support.case import Case, observe
@@ -23,6 +23,7 @@ from ..protocol import (
     LoadRequest,
     MutantsReply,
     MutantsRequest,
+    OpenLoop,
     Reply,
     Request,
     RunReply,
@@ -33,18 +34,17 @@ from ..protocol import (
     encode_reply,
 )
 from .meter import CHUNK, Meter
-from .pace import Pace
+from .overrun import MOST_STACK_LINES
 from .surroundings import KEPT_PRINT_BYTES, Surroundings
 from .tracer import LineLimiter, TraceFunction, Tracer, line_collector
 
-# A recursive answer may break the rules, but can still be right on the longest input.
-_RECURSION_LIMIT = 5000
+_PYTHONS_RECURSION_LIMIT = 1000
+_FRAMES_ROUND_A_CALL = 4
+"""Ours, between a request and the learner's function, and the meter's on top of its deepest call."""
 _ERROR_BUDGET = 50
 """How many costly errors, such as a RecursionError, a run of cases bears before it stops."""
-_NOTICEABLE_STEPS = 2 * CHUNK
 _LONGEST_TEXT = 300
 _LONGEST_STRING_START = 2000
-_MOST_STACK_LINES = 20
 
 
 class Hooks(NamedTuple):
@@ -65,6 +65,7 @@ class Executor:
         self._surroundings = Surroundings(self.meter, hooks.sleep)
         self._on_progress = hooks.on_progress
         self._namespace: dict[str, Any] = {}
+        self._loaded = LoadRequest([], 0, [], [], [])
 
     def serve(self, request: bytes) -> str:
         """Carry out an encoded request, and return the encoded reply."""
@@ -86,52 +87,55 @@ class Executor:
                 return self._run_mutants(request)
 
     def _load(self, request: LoadRequest) -> LoadReply:
+        self._loaded = request
+        self.meter.open_loops = [OpenLoop(*fields) for fields in request.open_loops]
+        errors = self._run_top_level(self._on_progress)
+        functions = [name for name, value in self._namespace.items() if callable(value)]
+        return LoadReply(errors, [name for name in functions if type(name) is str])
+
+    def _run_top_level(self, on_progress: Callable[[int], None]) -> list[CallError | None]:
+        """Run the loaded file's statements in a new module, up to one that is fatal."""
+        request = self._loaded
         self._surroundings.reset(request.stand_ins, request.graded_names)
-        setrecursionlimit(_RECURSION_LIMIT)
+        setrecursionlimit(_PYTHONS_RECURSION_LIMIT + _depth() + _FRAMES_ROUND_A_CALL)
         module = modules[MODULE] = ModuleType(MODULE)
         self._namespace = vars(module)
         self._namespace |= {"__file__": FILENAME, "__builtins__": builtins}
         self._namespace |= {STEPS_LEFT: self.meter.steps_left(), NEXT: next, COMPRESS: compress}
         errors = []
         for index, statement in enumerate(request.statements):
-            self._on_progress(index)
-            error = self._execute(statement, request.steps)
-            # A name that a stand-in's `import *` would have defined is no fault of the learner's.
-            if error and error.name == "NameError" and self._surroundings.has_unknown_names:
-                error = None
-            errors.append(error)
-            if is_fatal(error):
+            on_progress(index)
+            errors.append(self._execute(statement, request.steps))
+            if is_fatal(errors[-1]):
                 break
-        functions = [name for name, value in self._namespace.items() if callable(value)]
-        return LoadReply(errors, [name for name in functions if type(name) is str])
+        return errors
 
     def _run(self, request: RunRequest) -> RunReply:
-        function = self._namespace.get(request.function)
-        pace = Pace(request.call_steps, request.problem_steps)
-        outcomes, skipped = [], []
+        function = self._function(request.function)
+        outcomes = []
         error_budget = _ERROR_BUDGET
-        meter = self.meter
-        start = meter.spent
+        start = self.meter.spent
         for index, case in enumerate(request.cases):
             self._on_progress(index)
-            before = meter.spent
-            steps = pace.allowance(index, case, before - start, index in request.required)
-            if not steps:
-                skipped.append(index)
-                continue
-            outcome = self._run_case(function, case, steps, request.longest_answer)
+            if index and request.each_fresh:
+                self._run_top_level(on_progress=lambda statement: None)
+                function = self._function(request.function)
+            outcome = self._run_case(function, case, request.call_steps, request.longest_answer)
             outcomes.append(outcome)
-            if meter.spent - before >= _NOTICEABLE_STEPS:
-                pace.record(case, meter.spent - before)
             if type(outcome) is CallError:
                 error_budget -= _is_costly(outcome)
                 if outcome.is_fatal or not error_budget:
                     break
-        return RunReply(outcomes, skipped, meter.spent - start)
+            if self.meter.spent - start >= request.budget:
+                break
+        return RunReply(outcomes, self.meter.spent - start)
 
     def _trace(self, request: TraceRequest) -> TraceReply:
+        for case in request.earlier:
+            self._run_case(self._function(request.function), case, request.steps, longest_answer=0)
+        self._surroundings.take_printed()
         tracer = Tracer(self._surroundings.take_printed, request.most_events)
-        function = _traced(self._namespace.get(request.function), tracer.on_call)
+        function = _traced(self._function(request.function), tracer.on_call)
         outcome = self._run_case(function, request.case, request.steps, request.longest_answer)
         printed = tracer.printed + self._surroundings.take_printed()
         return TraceReply(outcome, tracer.events, printed[:KEPT_PRINT_BYTES])
@@ -141,7 +145,7 @@ class Executor:
         for index, case in enumerate(request.cases):
             self._on_progress(index)
             lines: set[int] = set()
-            function = _traced(self._namespace.get(request.function), line_collector(lines))
+            function = _traced(self._function(request.function), line_collector(lines))
             self._run_case(function, case, request.steps, longest_answer=0)
             lines_of_cases.append(sorted(lines))
         return CoverageReply(lines_of_cases)
@@ -173,7 +177,7 @@ class Executor:
         most_lines = 0
         for case in request.cases:
             limiter = LineLimiter(request.most_lines)
-            function = _traced(self._namespace.get(request.function), limiter.on_event)
+            function = _traced(self._function(request.function), limiter.on_event)
             outcome = self._run_case(function, copied(case), steps, request.longest_answer)
             outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)
             if is_fatal(outcomes[-1]):
@@ -201,10 +205,25 @@ class Executor:
         except BaseException as error:
             outcome = _outcome_of_exception(error)
         # Even a call that caught our exception, and then returned, did not finish in time.
-        if overrun := self.meter.overrun:
-            line, unchanged = overrun.blamed_loop()
-            return CallError("stuck", line=line, stack=_brief(overrun.stack), unchanged=unchanged)
-        return outcome
+        return self.meter.overrun.as_error() if self.meter.overrun else outcome
+
+    def _function(self, name: str) -> Any:
+        """Return the learner's function or, if its def failed, one that fails as Python would."""
+
+        def undefined(*args: object) -> None:
+            raise NameError(f"name {name!r} is not defined")
+
+        return self._namespace.get(name, undefined)
+
+
+def _depth() -> int:
+    """Count the frames that are running."""
+    depth = 0
+    frame: FrameType | None = _getframe(1)
+    while frame:
+        depth += 1
+        frame = frame.f_back
+    return depth
 
 
 def _traced(function: Any, trace: TraceFunction) -> Callable[..., object]:
@@ -253,7 +272,7 @@ def _outcome_of_exception(error: BaseException) -> CallError:
 
 def _brief(stack: Iterable[int]) -> tuple[int, ...]:
     """Keep the first few distinct lines of a stack, which recursion can make very long."""
-    return tuple(dict.fromkeys(stack))[:_MOST_STACK_LINES]
+    return tuple(dict.fromkeys(stack))[:MOST_STACK_LINES]
 
 
 def _is_costly(error: CallError) -> bool:

@@ -45,8 +45,6 @@ class Surroundings:
     """Sets up builtins, output, sleep and chance for each run of a learner's top level."""
 
     def __init__(self, meter: Meter, sleep: Callable[[float], None]) -> None:
-        self.has_unknown_names = False
-        """Whether `from graphics import *` would have defined names that we cannot know."""
         self._meter = meter
         self._real_sleep = sleep
         self._stand_ins: Sequence[str] = ()
@@ -57,7 +55,6 @@ class Surroundings:
     def reset(self, stand_ins: Sequence[str], graded_names: Sequence[str]) -> None:
         """Set everything up afresh, undoing what an earlier run of the file may have changed."""
         self._stand_ins = stand_ins
-        self.has_unknown_names = False
         NoBorrowing.__all__ = graded_names
         vars(builtins).update(_REAL_BUILTINS, __import__=self._import, **STAND_IN_BUILTINS)
         sys.stdout = sys.stderr = self._output
@@ -93,7 +90,6 @@ class Surroundings:
             if package == "stringlab":
                 return NoBorrowing()
             if package in self._stand_ins:
-                self.has_unknown_names |= "*" in (fromlist or ())
                 return StandIn()
         return _REAL_BUILTINS["__import__"](name, globals, locals, fromlist, level)
 

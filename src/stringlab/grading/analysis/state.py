@@ -1,0 +1,46 @@
+"""Tell whether a function could remember anything from one call to the next."""
+
+import ast
+
+from .nodes import Function
+from .outline import Outline, Part
+
+_STATELESS_MODULES = set(
+    "__future__ bisect cmath collections copy fractions functools heapq itertools math operator re "
+    "statistics string textwrap typing unicodedata".split()
+)
+_REACHING_OUT = set("open globals vars setattr exec eval __import__ __builtins__".split())
+_UNCHANGEABLE = ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp | ast.operator | ast.unaryop | ast.Load
+
+
+def may_keep_state(function: str, outline: Outline) -> bool:
+    """Return False only if the function, and all that it uses, plainly has nowhere to keep state."""
+    parts = outline.reached_from([function])
+    if not parts or any(outline.reads_unknown_name(part) for part in parts):
+        return True  # It comes from somewhere that we cannot see, such as an `import *`.
+    functions = {part.name for part in parts if part.name}
+    return not all(_is_stateless(part, functions) for part in parts)
+
+
+def _is_stateless(part: Part, functions: set[str]) -> bool:
+    node = part.node
+    if not part.imports <= _STATELESS_MODULES:
+        return False
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return True
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        return node.value is None or _is_unchangeable(node.value)
+    if not isinstance(node, Function) or node.decorator_list or part.all(ast.Global):
+        return False
+    defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
+    if not all(map(_is_unchangeable, defaults)) or part.global_names_read() & _REACHING_OUT:
+        return False
+    for attribute in part.all(ast.Attribute):
+        is_on_function = isinstance(attribute.value, ast.Name) and attribute.value.id in functions
+        if is_on_function or isinstance(attribute.ctx, ast.Store):
+            return False
+    return True
+
+
+def _is_unchangeable(value: ast.expr) -> bool:
+    return all(isinstance(node, _UNCHANGEABLE) for node in ast.walk(value))

@@ -1,0 +1,98 @@
+"""Decide which of a problem's cases are run, and what a call that does not finish means.
+
+The rule for slow code is this. The examples and the groups' cases always run, and must finish. Any
+other case that runs out of steps is set aside, unless its loop is seen to be endless. Once a
+function has used up the problem's steps, it gets only a sample of the cases that are left.
+"""
+
+import math
+from collections.abc import Sequence
+
+from .._support.case import Case
+from .._support.plain import leaves, length
+from ..running.outcome import CallError
+from .examiner import Examiner, Run
+
+_SAMPLE_CALL_SHARE = 4
+"""A case of the sample gets this fraction of a call's steps, so that one cannot use them all."""
+
+
+def run_problem(examiner: Examiner) -> Run:
+    """Run a problem's cases, smallest first, until each group has passed or failed."""
+    every = range(len(examiner.cases.calls))
+    run = run_by_the_rule(examiner, every, budget=examiner.runner.limits.problem_steps)
+    if len(run.outcomes) < len(every):
+        _finish(examiner, run, every)
+        if run.failures:
+            # The run may have stopped on another group's case, which must not decide this group.
+            for indexes in examiner.cases.groups:
+                _finish(examiner, run, indexes)
+    return run
+
+
+def run_by_the_rule(
+    examiner: Examiner, indexes: Sequence[int], budget: float = math.inf, each_fresh: bool = False
+) -> Run:
+    """Run cases up to the first that does not finish, and apply the rule for slow code to it."""
+    first_try = min(examiner.runner.limits.call_steps, examiner.most_steps)
+    run = examiner.run(indexes, first_try, budget, each_fresh)
+    index = _unfinished(run)
+    if index is None:
+        return run
+    must_finish = index in examiner.required or _is_too_small_to_be_slow(examiner, run, index)
+    if not must_finish:
+        run.set_aside(index)
+    elif first_try < examiner.most_steps:
+        # The first try is short so that an endless loop is reported soon.
+        second_try = examiner.run([index], examiner.most_steps)
+        run.set_aside(index)
+        run.add(second_try)
+    return run
+
+
+def spread_out(indexes: Sequence[int]) -> list[int]:
+    """Reorder cases so that any first few are spread over all sizes. The largest comes first."""
+    descending = indexes[::-1]
+    # Counting with the bits reversed goes 0, 1/2, 1/4, 3/4, 1/8 of the way along.
+    positions = sorted(range(len(indexes)), key=lambda position: f"{position:020b}"[::-1])
+    return [descending[position] for position in positions]
+
+
+def _finish(examiner: Examiner, run: Run, indexes: Sequence[int]) -> None:
+    """Add to a run the required cases among these, and then a sample, until one of them fails."""
+    required = [index for index in indexes if index in examiner.required]
+    while not run.fails_among(indexes) and (waiting := run.not_tried(required)):
+        run.add(run_by_the_rule(examiner, waiting))
+    limits = examiner.runner.limits
+    steps = limits.call_steps // _SAMPLE_CALL_SHARE
+    budget = limits.problem_steps // 2
+    sample = spread_out(run.not_tried(indexes))
+    while budget > 0 and not run.fails_among(indexes) and (waiting := run.not_tried(sample)):
+        more = examiner.run(waiting, steps, budget)
+        budget -= more.steps
+        if (index := _unfinished(more)) is not None:
+            more.set_aside(index)
+        run.add(more)
+
+
+def _unfinished(run: Run) -> int | None:
+    """Find the case at which a run stopped for want of steps, unless it is seen to be endless."""
+    for index, failure in run.failures.items():
+        error = failure.outcome
+        if isinstance(error, CallError) and error.kind == "stuck" and error.prospect != "endless":
+            return index
+    return None
+
+
+def _is_too_small_to_be_slow(examiner: Examiner, run: Run, index: int) -> bool:
+    """Tell whether a loop that shows no progress is stuck on a case as small as an example."""
+    if run.failures[index].outcome.prospect == "slow":
+        return False
+    calls = examiner.cases.calls
+    examples = [calls[example] for example in examiner.cases.examples or [0]]
+    is_as_short = length(calls[index]) <= max(map(length, examples))
+    return is_as_short and _largest_number(calls[index]) <= max(map(_largest_number, examples))
+
+
+def _largest_number(case: Case) -> float:
+    return max((abs(leaf) for leaf in leaves(case) if type(leaf) in (int, float)), default=0)

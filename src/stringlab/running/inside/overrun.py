@@ -1,0 +1,171 @@
+"""Watch a call for a little past its limit, to see which loop is to blame and whether it can end."""
+
+from collections.abc import Sequence
+from types import FrameType, ModuleType
+from typing import Any
+
+from ..._support.plain import NotPlainError, copied, length, shown
+from ..outcome import CallError, Prospect
+from ..protocol import FILENAME, OpenLoop
+
+MOST_STACK_LINES = 20
+_SCALARS = {bool, int, float, str}
+_MOST_STUDIED_ROUNDS = 4096
+_LONGEST_STUDIED_VALUE = 10_000
+_STATELESS_MODULES = ("math", "string")
+
+
+class Overrun:
+    """A call that has passed its limit. The outermost loop that is still turning is to blame."""
+
+    def __init__(
+        self, frame: FrameType | None, watched_steps: int, open_loops: Sequence[OpenLoop], is_asleep: bool = False
+    ) -> None:
+        self._steps_to_watch = watched_steps
+        self._is_asleep = is_asleep
+        self._open_loops = {loop.line: loop for loop in open_loops}
+        self._stack: list[int] = []
+        """The learner's lines that were running when the limit was passed, innermost first."""
+        self._heights: dict[FrameType, int] = {}
+        # A loop is known by minus its frame's height and by its line, so the outermost sorts first.
+        self._loops: dict[tuple[int, int], _WatchedLoop] = {}
+        while frame:
+            if frame.f_code.co_filename == FILENAME:
+                self._heights[frame] = len(self._stack)
+                self._stack.append(frame.f_lineno)
+            frame = frame.f_back
+
+    def watch(self, frame: FrameType) -> bool:
+        """Note one step, and return whether to go on watching."""
+        self._steps_to_watch -= 1
+        if self._steps_to_watch < 0:
+            return False
+        if frame in self._heights:
+            key = (-self._heights[frame], frame.f_lineno)
+            if key not in self._loops:
+                self._loops[key] = _WatchedLoop(self._open_loops.get(frame.f_lineno))
+            self._loops[key].note_round(frame)
+        return True
+
+    def as_error(self) -> CallError:
+        """Sum up what was seen."""
+        stack = tuple(dict.fromkeys(self._stack))[:MOST_STACK_LINES]
+        turning = [key for key, loop in self._loops.items() if loop.rounds > 1]
+        if not turning:
+            prospect = self._prospect_from_stack("unknown" if self._is_asleep else "slow")
+            return CallError("stuck", stack=stack, prospect=prospect)
+        _, line = min(turning)
+        loop = self._loops[min(turning)]
+        unchanged = tuple((name, shown(value, 40)) for name, value in loop.unchanged.items())
+        prospect = loop.prospect() or self._prospect_from_stack("slow")
+        return CallError("stuck", line=line, stack=stack, unchanged=unchanged, prospect=prospect)
+
+    def _prospect_from_stack(self, otherwise: Prospect) -> Prospect:
+        """Look for an open loop round the running lines, whose rounds were too long to be seen."""
+        around = [
+            loop
+            for loop in self._open_loops.values()
+            if any(loop.line <= line <= loop.last_line for line in set(self._stack))
+        ]
+        if any(loop.deciding == [] for loop in around):  # `while True`, with no way out.
+            return "endless"
+        return "unknown" if around else otherwise
+
+
+class _WatchedLoop:
+    """What the rounds of one loop have shown."""
+
+    def __init__(self, open_loop: OpenLoop | None) -> None:
+        self.rounds = 0
+        self.unchanged: dict[str, object] = {}
+        """The small variables that were the same in every round."""
+        self._open_loop = open_loop
+        self._remembered: list[Any] | None = None
+        self._has_repeated = False
+        self._sides: list[Any] = []
+
+    def note_round(self, frame: FrameType) -> None:
+        """Look at the variables as a round begins."""
+        self.rounds += 1
+        variables = _small_variables(frame)
+        if self.rounds > 1:
+            before = self.unchanged.items()
+            variables = {name: value for name, value in before if variables.get(name) == value}
+        self.unchanged = variables
+        if self._open_loop and self.rounds <= _MOST_STUDIED_ROUNDS and not self._has_repeated:
+            try:
+                self._look_for_repeat(frame, self._open_loop)
+                if self._open_loop.sides:
+                    self._sides.append(eval(self._open_loop.sides, frame.f_globals, frame.f_locals))
+            except Exception:  # The loop itself is about to meet this error.
+                self._sides.clear()
+
+    def prospect(self) -> Prospect | None:
+        """Say whether an open loop can end, or return None if the loop is not open."""
+        if not self._open_loop:
+            return None
+        if self._has_repeated:
+            return "endless"
+        if len(self._sides) < 2 or not all(_is_number(n) for pair in self._sides for n in pair):
+            return "unknown"
+        gaps = [abs(left - right) for left, right in self._sides]
+        lefts, rights = zip(*self._sides, strict=True)
+        has_fixed_bound = len(set(lefts)) == 1 or len(set(rights)) == 1
+        if has_fixed_bound and gaps[0] < gaps[-1] and gaps == sorted(gaps):
+            return "endless"  # As in `while n != 0: n -= 2`, once it has stepped over 0.
+        return "slow" if gaps[-1] < gaps[0] else "unknown"
+
+    def _look_for_repeat(self, frame: FrameType, loop: OpenLoop) -> None:
+        """See whether the deciding variables come round to values that they have had before."""
+        values = _deciding_values(frame, loop)
+        if values is None:
+            return
+        self._has_repeated = values == self._remembered
+        # Remembering at rounds 1, 2, 4 and so on finds a cycle of any length (Brent's method).
+        if self.rounds.bit_count() == 1:
+            try:
+                self._remembered = copied(values)
+            except NotPlainError:  # An object can change without our seeing it.
+                self._remembered = None
+
+
+def _deciding_values(frame: FrameType, loop: OpenLoop) -> list[Any] | None:
+    """Return the values on which a loop's end depends, or None if they cannot all be seen."""
+    if loop.deciding is None:
+        return None
+    values = []
+    calls_helper = False
+    own, shared = frame.f_locals, frame.f_globals
+    for name in loop.deciding:
+        value = own[name] if name in own else shared.get(name)
+        if isinstance(value, ModuleType) and value.__name__ in _STATELESS_MODULES:
+            continue
+        if callable(value):
+            calls_helper = True
+        elif type(value) in (list, dict, set) and len(value) > _LONGEST_STUDIED_VALUE:
+            return None
+        elif name in own or name in shared:
+            values.append(value)
+    # With no variable to go on, a helper must be looking at something else.
+    return None if calls_helper and not values else values
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (int, float)
+
+
+def _small_variables(frame: FrameType) -> dict[str, object]:
+    """Take a snapshot of the variables that are cheap to compare and short enough to show."""
+    variables: dict[str, object] = {}
+    for name, value in frame.f_locals.items():
+        if value is None or type(value) in _SCALARS:
+            variables[name] = value
+        elif _is_short_flat_list(value):
+            variables[name] = value[:]
+    return variables
+
+
+def _is_short_flat_list(value: object) -> bool:
+    if type(value) is not list or len(value) > 12:
+        return False
+    return set(map(type, value)) <= _SCALARS and length(value) < 99
