@@ -11,6 +11,7 @@ from stringlab.explaining.edits import edited, mutations_of
 from stringlab.grading.analysis.outline import Outline
 from stringlab.grading.examiner import Examiner
 from stringlab.grading.grader import program_of
+from stringlab.grading.problems import examine
 from stringlab.grading.submission import parse
 from stringlab.running.limits import Limits
 from stringlab.running.process import child_processes
@@ -45,9 +46,10 @@ def mutants(source: str, function: str) -> Iterator[tuple[str, str]]:
 def fate_of(source: str, function: str, fuzz_share: float = 1.0) -> Fate:
     """Grade a mutant and, if it passes, try it on a share of the fuzzer's inputs."""
     with Runner(child_processes(), QUICK) as runner:
-        runner.use(program_of(parse(source, "mutant"), assignment))
+        submission = parse(source, "mutant")
+        runner.use(program_of(submission, assignment))
         examiner = Examiner(assignment, assignment[function], function, runner)
-        if examiner.run_all().failures:
+        if examine(examiner, submission.outline).failures:
             return Fate(caught=True)
         failures, _ = examiner.failures_among(zip(*fuzz_cases(function, fuzz_share), strict=True))
         return Fate(False, next((failure.case for failure in failures), None))

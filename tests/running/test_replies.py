@@ -9,7 +9,7 @@ from stringlab.running.replies import read_reply
 
 def test_a_reply_arrives_as_it_was_sent():
     error = CallError("stuck", line=3, stack=(3, 9), unchanged=(("i", "0"),))
-    run = RunReply(["é", (1, {2: {3.5}}), None, error], skipped=[4], steps=512)
+    run = RunReply(["é", (1, {2: {3.5}}), None, error], steps=512)
     assert read_reply(encode_reply(run), RunReply) == run
     trace = TraceReply([1], [Event("line", 0, 2, "f", {"x": "1"}, None, ["a\n"])], "a\n")
     assert read_reply(encode_reply(trace), TraceReply) == trace
@@ -19,13 +19,13 @@ def test_a_reply_arrives_as_it_was_sent():
     "line",
     [
         "",
-        "[[], [], 0]",
-        '{"RunReply": [[], [], "0"]}',
-        '{"RunReply": [[], ["1"], 0]}',
-        '{"RunReply": [[], []]}',
-        '{"RunReply": [[{"CallError": ["no such kind"]}], [], 0]}',
-        '{"RunReply": [[{"CallError": ["stuck", "", "", "3"]}], [], 0]}',
-        '{"RunReply": [[{"tuple": 1}], [], 0]}',
+        "[[], 0]",
+        '{"RunReply": [[], "0"]}',
+        '{"RunReply": [{"tuple": []}, 0]}',
+        '{"RunReply": [[]]}',
+        '{"RunReply": [[{"CallError": ["no such kind"]}], 0]}',
+        '{"RunReply": [[{"CallError": ["stuck", "", "", "3"]}], 0]}',
+        '{"RunReply": [[{"tuple": 1}], 0]}',
         '{"LoadReply": [[], []]}',
         "[" * 100_000,
     ],

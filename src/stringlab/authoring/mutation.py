@@ -48,7 +48,7 @@ def try_mutations(
     with Runner(backend, _LIMITS) as runner:
         examiner = Examiner(assignment, problem, home.function, runner)
         mutants = MutantRunner(assignment, submission, examiner)
-        models_run = examiner.run_all()
+        models_run = examiner.run(range(len(cases.calls)))
         sample = _sample(examiner.results_of(models_run), cases.examples)
         mutants.allow_for(sample)
         edits = mutations_of(mutants.outline, mutants.parts)

@@ -121,7 +121,9 @@ def _traced_failure(
 ) -> Explanation:
     problem, function, outline = examiner.problem, examiner.function, submission.outline
     steps = STEPS_OF_A_HANG if failing.is_fatal else 0
-    trace = examiner.runner.trace(examiner.target, failing.case, MOST_EVENTS, steps, failing.earlier)
+    trace = examiner.runner.trace(
+        examiner.target, failing.case, MOST_EVENTS, steps, failing.earlier
+    )
     return Explanation(
         problem=problem.name,
         function=function,

@@ -79,7 +79,9 @@ def program_of(submission: Submission, assignment: Assignment) -> Program:
     """Gather what a Runner needs to run a file."""
     stand_ins = stand_in_modules(submission.outline, assignment)
     graded_names = [problem.name for problem in assignment.problems]
-    return Program(submission.text, submission.statements, submission.open_loops, stand_ins, graded_names)
+    return Program(
+        submission.text, submission.statements, submission.open_loops, stand_ins, graded_names
+    )
 
 
 def _charged(

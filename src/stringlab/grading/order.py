@@ -1,4 +1,4 @@
-"""Catch a function whose answer depends on earlier calls, and find the fewest calls that show it."""
+"""Catch a function whose answer depends on earlier calls, and find the fewest that show it."""
 
 from collections.abc import Iterator
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from ..assignment import Assignment, Problem
-from ..running.outcome import CallError
 from ..running.runner import Runner
 from .analysis.outline import Outline
 from .examiner import CaseResult, Examiner, Run
@@ -11,8 +10,8 @@ from .feedback.failures import describe_failure
 from .order import check_other_orders
 from .report import Failure, ProblemResult
 from .schedule import run_problem
-from .top_level import blamed_on_set_up
 from .smallest import smallest_failure
+from .top_level import blamed_on_set_up
 
 
 def not_attempted(problem: Problem) -> ProblemResult:

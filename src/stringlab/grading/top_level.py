@@ -50,9 +50,13 @@ def top_level_notes(findings: list[Finding]) -> Iterator[str]:
 
 
 def blamed_on_set_up(
-    failure: Failure, function: str, errors: TopLevelErrors, outline: Outline, assignment: Assignment
+    failure: Failure,
+    function: str,
+    errors: TopLevelErrors,
+    outline: Outline,
+    assignment: Assignment,
 ) -> Failure:
-    """Point a failure at the failed top-level statement that its function needs, if there is one."""
+    """Point a failure at the failed top-level statement that its function needs, if any."""
     needed = outline.reached_from([function])
     names_read = {name for part in needed for name in part.global_names_read()}
     for statement, error in errors.items():
@@ -80,7 +84,7 @@ def blamed_on_set_up(
 
 
 def _names_set_by(part: Part, outline: Outline) -> set[str]:
-    """Name the top-level variables that a statement changes, itself or by the functions it calls."""
+    """Name the top-level variables that a statement changes, itself or through a function."""
     names = part.top_level_names() | part.names_changed_in_place()
     is_test = isinstance(part.node, ast.Assert)
     for called in () if is_test else outline.reached_from(part.global_names_read()):

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from .._support.plain import shown, shown_call
@@ -9,6 +10,7 @@ from .._support.text import printable, shared_start, shortened
 from ..grading import Failure, ProblemResult
 
 _MOST_PRINTED_LINES = 6
+_MOST_REPEATS_SPELT_OUT = 5
 _LONGEST_LINE = 200
 _SHORTEST_MARKED_ANSWER = 12
 _LONGEST_WHOLE = 2000
@@ -35,7 +37,7 @@ class FailureView(NamedTuple):
 
     function: str
     call: str
-    """The failing case, ready to paste unless it says that it is shortened."""
+    """The failing case, ready to paste unless it says that it is shortened. It may have lines."""
     rows: list[FailureRow]
 
 
@@ -62,7 +64,7 @@ def view_of_failure(
     if groups:
         outcomes = [f"{name} {'passed' if ok else 'failed'}" for name, ok in groups.items()]
         rows.append(FailureRow("groups", "groups", printable("; ".join(outcomes))))
-    return FailureView(function, brief_call(function, failure.args), rows)
+    return FailureView(function, _calls_to_paste(function, failure), rows)
 
 
 def brief_call(function: str, args: tuple[object, ...]) -> str:
@@ -84,6 +86,18 @@ def printed_lines(printed: str) -> list[str]:
     if len(lines) > _MOST_PRINTED_LINES:
         kept.append("...")
     return kept
+
+
+def _calls_to_paste(function: str, failure: Failure) -> str:
+    """Write the calls that it takes to fail, one a line, with a loop for a call made many times."""
+    lines = []
+    for call, repeats in groupby(brief_call(function, args) for args in failure.earlier_calls):
+        count = len(list(repeats))
+        if count > _MOST_REPEATS_SPELT_OUT:
+            lines.append(f"_ = [{call} for _ in range({count})]")
+        else:
+            lines += [call] * count
+    return "\n".join([*lines, brief_call(function, failure.args)])
 
 
 def _answer_rows(failure: Failure) -> Iterator[FailureRow]:

@@ -57,7 +57,7 @@ def result_lines(result: ProblemResult) -> list[str]:
 def failure_lines(view: FailureView, paint: Paint = unpainted, title: str = "") -> list[str]:
     """Write a failure under a title, with a label before each of its rows."""
     title = title or f"The smallest input found that breaks {view.function}:"
-    lines = [paint(title, "title"), f"  {view.call}"]
+    lines = [paint(title, "title"), *(f"  {line}" for line in view.call.split("\n"))]
     for row in view.rows:
         lines += _row_lines(row, paint)
     return lines

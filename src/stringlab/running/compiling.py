@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .protocol import COMPRESS, FILENAME, NEXT, STEPS_LEFT
 
+
 class Statement(NamedTuple):
     """One top-level statement. They run one at a time, so that a bad one loses only itself."""
 

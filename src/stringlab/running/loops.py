@@ -1,8 +1,8 @@
 """Find the loops that might never end, and what decides whether each does.
 
 A `for` over a range or a string ends, however long it takes, and so does recursion, whose depth is
-limited. Any other loop is open. When a call runs out of steps in one, inside/overrun.py uses what is
-found here to tell an endless loop from a slow one.
+limited. Any other loop is open. When a call runs out of steps in one, inside/overrun.py uses what
+is found here to tell an endless loop from a slow one.
 """
 
 import ast
@@ -16,7 +16,9 @@ _GROWING_METHODS = {"append", "extend", "insert"}
 _CHANGING_METHODS = {"pop", "popleft", "popitem", "setdefault"}
 """These change their object even where their result is used."""
 _EXITS = ast.Break | ast.Return | ast.Raise | ast.Yield | ast.YieldFrom
-_ARITHMETIC = ast.Name | ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop | ast.Load
+_ARITHMETIC = (
+    ast.Name | ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop | ast.Load
+)
 _ORDERINGS = ast.Lt | ast.LtE | ast.Gt | ast.GtE | ast.NotEq
 
 
@@ -122,7 +124,10 @@ def _sides_of(test: ast.expr) -> CodeType | None:
             return None
     for side in sides:
         for node in ast.walk(side):
-            is_measure = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("len", "abs")
+            is_measure = isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+                "len",
+                "abs",
+            )
             if not (is_measure or isinstance(node, _ARITHMETIC)):
                 return None
     pair = ast.copy_location(ast.Tuple(sides, ast.Load()), test)

@@ -3,7 +3,7 @@
 import ast
 import math
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from types import CodeType
 from typing import NamedTuple
 
@@ -148,7 +148,9 @@ class Runner:
         self.reset()
         self.functions()
         steps = steps or self.limits.call_steps
-        request = TraceRequest(target.function, target.longest_answer, list(earlier), case, steps, most_events)
+        request = TraceRequest(
+            target.function, target.longest_answer, list(earlier), case, steps, most_events
+        )
         try:
             reply = self._ask(request, TraceReply)
         except BackendLostError as loss:

@@ -74,7 +74,7 @@ def _load_problem(data: Json) -> ProblemResult:
 
 
 def _dump_failure(failure: Failure) -> Json:
-    return {
+    data = {
         # These two are text in our tagged JSON. Plain JSON would lose tuples, sets and dicts' keys.
         "args": to_json(failure.args),
         "expected": to_json(failure.expected),
@@ -87,6 +87,9 @@ def _dump_failure(failure: Failure) -> Json:
         "printed": failure.printed,
         "mistake": failure.mistake,
     }
+    if failure.earlier_calls:
+        data["earlier_calls"] = to_json(failure.earlier_calls)
+    return data
 
 
 def _load_failure(data: Json) -> Failure:
@@ -101,6 +104,7 @@ def _load_failure(data: Json) -> Failure:
         code=data["code"],
         printed=data["printed"],
         mistake=data["mistake"],
+        earlier_calls=tuple(json.loads(data.get("earlier_calls", "[]"), object_hook=untagged)),
     )
 
 

@@ -10,11 +10,13 @@ _STATELESS_MODULES = set(
     "statistics string textwrap typing unicodedata".split()
 )
 _REACHING_OUT = set("open globals vars setattr exec eval __import__ __builtins__".split())
-_UNCHANGEABLE = ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp | ast.operator | ast.unaryop | ast.Load
+_UNCHANGEABLE = (
+    ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp | ast.operator | ast.unaryop | ast.Load
+)
 
 
 def may_keep_state(function: str, outline: Outline) -> bool:
-    """Return False only if the function, and all that it uses, plainly has nowhere to keep state."""
+    """Return False only if a function, with all it uses, plainly has nowhere to keep state."""
     parts = outline.reached_from([function])
     if not parts or any(outline.reads_unknown_name(part) for part in parts):
         return True  # It comes from somewhere that we cannot see, such as an `import *`.
@@ -30,7 +32,8 @@ def _is_stateless(part: Part, functions: set[str]) -> bool:
         return True
     if isinstance(node, ast.Assign | ast.AnnAssign):
         return node.value is None or _is_unchangeable(node.value)
-    if not isinstance(node, Function) or node.decorator_list or part.all(ast.Global):
+    declarations = part.all(ast.Global)
+    if not isinstance(node, Function) or node.decorator_list or declarations:
         return False
     defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
     if not all(map(_is_unchangeable, defaults)) or part.global_names_read() & _REACHING_OUT:

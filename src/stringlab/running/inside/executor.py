@@ -40,7 +40,7 @@ from .tracer import LineLimiter, TraceFunction, Tracer, line_collector
 
 _PYTHONS_RECURSION_LIMIT = 1000
 _FRAMES_ROUND_A_CALL = 4
-"""Ours, between a request and the learner's function, and the meter's on top of its deepest call."""
+"""Ours, between a request and the learner's function, and the meter's above its deepest call."""
 _ERROR_BUDGET = 50
 """How many costly errors, such as a RecursionError, a run of cases bears before it stops."""
 _LONGEST_TEXT = 300

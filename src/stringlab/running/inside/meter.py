@@ -7,9 +7,7 @@ the iterator that `Meter.steps_left` returns.
 from collections.abc import Callable, Iterator
 from itertools import chain, cycle, repeat
 from sys import _getframe
-from types import FrameType
 
-from ..outcome import CallError
 from ..protocol import OpenLoop
 from .overrun import Overrun
 
@@ -70,5 +68,3 @@ class Meter:
         if not self.overrun.watch(learners_frame):
             raise OutOfSteps
         return True
-
-

@@ -1,4 +1,4 @@
-"""Watch a call for a little past its limit, to see which loop is to blame and whether it can end."""
+"""Watch a call a little past its limit, to see which loop is to blame and whether it can end."""
 
 from collections.abc import Sequence
 from types import FrameType, ModuleType
@@ -19,7 +19,11 @@ class Overrun:
     """A call that has passed its limit. The outermost loop that is still turning is to blame."""
 
     def __init__(
-        self, frame: FrameType | None, watched_steps: int, open_loops: Sequence[OpenLoop], is_asleep: bool = False
+        self,
+        frame: FrameType | None,
+        watched_steps: int,
+        open_loops: Sequence[OpenLoop],
+        is_asleep: bool = False,
     ) -> None:
         self._steps_to_watch = watched_steps
         self._is_asleep = is_asleep
@@ -137,7 +141,7 @@ def _deciding_values(frame: FrameType, loop: OpenLoop) -> list[Any] | None:
     calls_helper = False
     own, shared = frame.f_locals, frame.f_globals
     for name in loop.deciding:
-        value = own[name] if name in own else shared.get(name)
+        value: Any = own[name] if name in own else shared.get(name)
         if isinstance(value, ModuleType) and value.__name__ in _STATELESS_MODULES:
             continue
         if callable(value):
