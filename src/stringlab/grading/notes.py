@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .._support.plain import shown, shown_call
-from .._support.text import shortened
+from .._support.text import counted, shortened
 from ..assignment import Assignment, Problem
 from ..running.runner import Runner
 from .analysis.attempts import find_attempt, overlooked_work, replaced_definitions
@@ -45,8 +45,8 @@ def notes_on_problem(
         yield f"{result.function} is another name for {problem.name}, and was graded as that."
     if result.status == "passed" and result.not_run:
         yield (
-            f"{result.function} is slow, so {result.not_run:,} of its "
-            f"{result.cases + result.not_run:,} cases were not run to the end. It passes on the "
+            f"{result.function} is slow, so {counted(result.not_run, 'case')} of "
+            f"{result.cases + result.not_run:,} could not be run to the end. It passes on the "
             "rest, which include all that must finish."
         )
     if result.status == "not_attempted":

@@ -30,7 +30,8 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
     assert first
     keeps_state = may_keep_state(examiner.function, outline)
     if first.is_fatal:  # A hang or a crash is too costly to provoke many times.
-        if not keeps_state or examiner.run([min(run.failures)]).failures:
+        brief = examiner.runner.limits.call_steps // 20
+        if not keeps_state or examiner.run([min(run.failures)], brief).failures:
             return _with_first_prints(examiner, first)
     elif again := _traced(examiner, _shrink(examiner, first)) or _traced(examiner, first):
         return again

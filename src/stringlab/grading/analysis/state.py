@@ -18,7 +18,8 @@ _UNCHANGEABLE = (
 def may_keep_state(function: str, outline: Outline) -> bool:
     """Return False only if a function, with all it uses, plainly has nowhere to keep state."""
     parts = outline.reached_from([function])
-    if not parts or any(outline.reads_unknown_name(part) for part in parts):
+    names = {name for part in parts for name in part.global_names_read()}
+    if not parts or not all(map(outline.knows, names)):
         return True  # It comes from somewhere that we cannot see, such as an `import *`.
     functions = {part.name for part in parts if part.name}
     return not all(_is_stateless(part, functions) for part in parts)
