@@ -125,7 +125,9 @@ def test_missing_and_graphical_modules_do_not_stop_a_file():
         def main(): cs112_f20_week3_linter.lint()
     """
     report = graded(imports, DECODER)
-    assert (report.score, report.rules, report.notes) == (0.5, (), ())
+    [note] = report.notes
+    assert (report.score, report.rules) == (0.5, ())
+    assert note.startswith("Graded without basic_graphics, cmu_112_graphics, cs112_f16_wk3,")
 
 
 def test_a_failure_that_involves_a_missing_module_says_so():

@@ -146,7 +146,7 @@ def test_a_broken_rule_costs_the_points_but_not_the_status():
 
 def test_a_right_recursive_answer_is_reported_as_right():
     report = graded(
-        decoder_after("if len(msg) > 1: return funDecode1(msg[0]) + funDecode1(msg[1:])")
+        decoder_after("if len(msg) > 9: return funDecode1(msg[:9]) + funDecode1(msg[9:])")
     )
     assert report.problems["funDecode1"].is_forfeit
 

@@ -18,8 +18,8 @@ def files_in(folder):
 def test_a_folder_and_a_zip_are_graded(temp):
     hangs = decoder_after("while True: pass")
     write({"class/Søren 李.py": DECODER, "class/math.py": WRONG, "class/c/hw3b.py": hangs})
-    for pile in "class", shutil.make_archive("class", "zip", "class"):
-        done = run("grade", pile, "--out", "out")
+    for submissions in "class", shutil.make_archive("class", "zip", "class"):
+        done = run("grade", submissions, "--out", "out")
         assert (done.returncode, "only for Linux" in done.stderr) == (0, True)
         assert scores("out") == {"Søren 李": "0.5", "math": "0", "c": "0"}
     assert len(list(Path("out/feedback").iterdir())) == 3
