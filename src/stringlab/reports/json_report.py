@@ -65,12 +65,8 @@ def _failure(function: str, failure: Failure) -> dict[str, Any]:
         "printed": failure.printed,
         "mistake": failure.mistake,
         "call": shown_call(function, failure.args),
-<<<<<<< HEAD
         "expected_repr": shown(failure.expected, exact=True),
-=======
         "earlier_calls": [shown_call(function, args) for args in failure.earlier_calls],
-        "expected_repr": shown(failure.expected),
->>>>>>> 12ff7e7 (Show the run of calls that fails)
     }
 
 
