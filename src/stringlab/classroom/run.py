@@ -194,6 +194,7 @@ def _grade_and_publish(
         skipped=found.skipped,
         model_fingerprints=models,
         seed=setup.source.seed,
+        is_confined=setup.confinement.bubblewrap,
         terms=terms_of(assignment),
     )
 

@@ -2,13 +2,14 @@
 
 import marshal
 import os
+from contextlib import ExitStack
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import IO
 
-from .confinement import PYTHON, SCRATCH, Confinement, bubblewrap_command
+from .confinement import PYTHON, SCRATCH, USER_NAME, Confinement, sandbox
 from .inside import CHILD_MODULE, EXECUTOR_MODULES, PRIVATE_PACKAGE
 from .limits import Limits
 from .managed_process import ManagedProcess
@@ -38,22 +39,26 @@ def start_child(
     # -S: nothing installed is visible, so the verdict is the same on every machine.
     command = [PYTHON, "-S", "-B", "-c", _BOOTSTRAP]
     home = str(scratch)
-    if confinement.bubblewrap:
-        command = bubblewrap_command(scratch, confinement.hidden) + command
-        home = SCRATCH
+    descriptors: list[int] = []
     user = confinement.user
     if user is not None:
         os.chown(scratch, user, user)
-    return ManagedProcess(
-        command,
-        limits.memory_bytes,
-        stderr=stderr,
-        cwd=scratch,
-        env=_environment(home),
-        user=user,
-        group=user,
-        extra_groups=None if user is None else [],
-    )
+    with ExitStack() as cleanup:
+        if confinement.bubblewrap:
+            bubblewrap, descriptors = cleanup.enter_context(sandbox(scratch, confinement.hidden))
+            command = bubblewrap + command
+            home = SCRATCH
+        return ManagedProcess(
+            command,
+            limits.memory_bytes,
+            stderr=stderr,
+            cwd=scratch,
+            env=_environment(home),
+            pass_fds=descriptors,
+            user=user,
+            group=user,
+            extra_groups=None if user is None else [],
+        )
 
 
 def first_message(limits: Limits) -> bytes:
@@ -85,6 +90,7 @@ def _environment(home: str) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
     return inherited | {
         "HOME": home,
+        "USER": USER_NAME,
         "TMPDIR": home,
         "TEMP": home,
         "PYTHONHASHSEED": "0",  # So that a set of strings has the same order on every run.

@@ -25,9 +25,10 @@ class ManagedProcess:
         # Nothing is ever written to this pipe. Our end closes when we end, however we end.
         theirs, ours = os.pipe()
         self._cleanup.callback(os.close, ours)
+        inherited = [theirs, *options.pop("pass_fds", ())]
         try:
             self.process: subprocess.Popen[bytes] = subprocess.Popen(
-                command, start_new_session=True, pass_fds=[theirs], **options
+                command, start_new_session=True, pass_fds=inherited, **options
             )
             _kill_when_closed(theirs, group=self.process.pid)
         except BaseException:

@@ -33,6 +33,8 @@ class Results:
     seed: int | None = None
     terms: str = ""
     """What the class was graded on, by `terms_of`. Empty if that is not known."""
+    is_confined: bool | None = None
+    """Whether all the learners' code ran inside bubblewrap. None if that was not recorded."""
     roster: RosterFile | None = None
     marks_path: str = ""
     """The path from the results folder to the marks file, if any marks are in use."""

@@ -76,6 +76,8 @@ def _merge_with_earlier(inputs: RunInputs, results: Results) -> tuple[Results, l
     if len(rows) > len(results.rows):
         # While any earlier row is left, the terms on record are those that it met.
         merged = replace(merged, seed=base.seed, terms=base.terms)
+        if results.is_confined:  # That says nothing of how the earlier rows ran.
+            merged = replace(merged, is_confined=base.is_confined)
         if base.terms and base.terms != results.terms:
             notices.append(_OTHER_TERMS)
     return merged, notices

@@ -115,6 +115,7 @@ def _summarise(results: Results, rows: list[Row], notices: list[str]) -> Summary
         scheme=results.scheme,
         rows=rows,
         skipped=results.skipped,
+        ran_unconfined=results.is_confined is False,
         notices=notices + _unreturnable_notices(rows),
         likenesses=find_likenesses(rows, results.model_fingerprints),
     )

@@ -36,6 +36,7 @@ def dump(results: Results) -> bytes:
         "models": results.model_fingerprints,
         "seed": results.seed,
         "terms": results.terms,
+        "confined": results.is_confined,
         "roster": _dump_roster(results.roster) if results.roster else None,
         "marks": results.marks_path,
         "written": results.written,
@@ -71,6 +72,7 @@ def _load_results(data: Json) -> Results:
         model_fingerprints=data["models"],
         seed=data["seed"],
         terms=data["terms"],
+        is_confined=data.get("confined"),  # Earlier releases did not record it.
         roster=_load_roster(data["roster"]) if data["roster"] else None,
         marks_path=data["marks"],
         written=data["written"],

@@ -38,6 +38,8 @@ class Summary(NamedTuple):
     skipped: Sequence[str] = ()
     notices: Sequence[str] = ()
     likenesses: Sequence[Likeness] = ()
+    ran_unconfined: bool = False
+    """Whether any learner's code is known to have run outside bubblewrap."""
 
     def concerns(self) -> list[tuple[str, list[Row]]]:
         """Return each reason to look at a learner, with the rows for which it is the first."""
