@@ -141,6 +141,18 @@ def test_gradescope(uploads, job, bundle, files, score, words):
     assert all((test["status"] == "passed") == (test["score"] > 0) for test in results["tests"])
 
 
+@needs("make")
+def test_both_bundles_say_which_python_reads_newer_syntax(uploads, job):
+    if subprocess.run(["python3", "-c", "t''"], env=BARE, capture_output=True).returncode == 0:
+        pytest.skip("the bundles' Python reads every form")
+    files = {"hw3b.py": decoder_after("t''")}
+    results = run_gradescope(uploads("gradescope", "small"), job, files)
+    output, _, scores = run_autolab(uploads("autolab", "small"), job, files)
+    assert (results["score"], sum(scores.values())) == (0, 0)
+    for text in results["output"], output:
+        assert "needs Python 3.14 or later" in " ".join(text.split())
+
+
 def test_gradescope_shows_full_marks_without_a_failed_test(uploads, job):
     poker = SOLVED[SOLVED.index("def playPoker") : SOLVED.index("def topLevel")]
     results = run_gradescope(uploads("gradescope", "hw3b"), job, {"hw3b.py": poker})

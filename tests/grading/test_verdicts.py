@@ -146,7 +146,7 @@ def test_a_syntax_error_names_the_python():
     assert report.python.startswith("{}.{}".format(*sys.version_info))
     if sys.version_info < (3, 12):
         assert "Python {}.{} cannot read".format(*sys.version_info) in as_text(report)
-        assert "Before Python 3.12" in report.syntax_error.message
+        assert "needs Python 3.12" in report.syntax_error.message
     else:
         assert report.score == 30
 

@@ -8,7 +8,7 @@ from .._support.source import decode_leniently
 from .._support.text import reason
 from .row import Reason, Row
 from .submissions.submission import Submission
-from .workers import Graded, Job, OwnFault, Setup, grade_all
+from .workers import Graded, Job, OwnFault, Setup, TooNew, grade_all
 
 Progress = Callable[[int, int], None]
 """Is told how many submissions are done, and how many there are."""
@@ -34,6 +34,8 @@ class Batch:
             for job, result in results:
                 if isinstance(result, Graded):
                     self._record_graded(job, result)
+                elif isinstance(result, TooNew):
+                    self._record_not_graded(job.position, result.why, Reason.NEWER_SYNTAX)
                 elif isinstance(result, OwnFault):
                     self._record_not_graded(job.position, result.why, Reason.OWN_FAULT)
                 else:

@@ -23,6 +23,8 @@ class Reason(Enum):
     """The person is on the roster, and no submission is known to be theirs."""
     SEVERAL_LEARNERS = "several-learners"
     """The folder may hold several people's work, which only --layout can settle."""
+    NEWER_SYNTAX = "newer-syntax"
+    """The file needs a later Python than the grader's."""
     OWN_FAULT = "own-fault"
     """stringlab itself failed on the file."""
     INTERRUPTED = "interrupted"

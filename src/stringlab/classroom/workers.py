@@ -22,7 +22,7 @@ from ..assignment.cases import Cases
 from ..assignment.loading import Source
 from ..grading import Report
 from ..grading.grader import grade_submission
-from ..grading.submission import Submission, parse_submission
+from ..grading.submission import Submission, Unreadable, parse_submission
 from ..reports.wording import NotGraded
 from ..running.confinement import PYTHON, Confinement
 from ..running.limits import Limits
@@ -64,6 +64,10 @@ class Graded(NamedTuple):
 
     report: Report
     fingerprints: dict[str, str]
+
+
+class TooNew(NotGraded):
+    """The file is in the syntax of a later Python, so this one cannot judge it."""
 
 
 class OwnFault(NotGraded):
@@ -189,9 +193,16 @@ def _reply_to(job: Job, assignment: Assignment, setup: Setup) -> _Reply:
         return OwnFault(own_fault(error))
 
 
-def _grade_file(job: Job, assignment: Assignment, setup: Setup) -> Graded:
+def _grade_file(job: Job, assignment: Assignment, setup: Setup) -> Graded | TooNew:
     with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
         parsed = parse_submission(job.file, job.data)
+        if isinstance(parsed, Unreadable) and parsed.newer_syntax:
+            newer = parsed.newer_syntax
+            major, minor = sys.version_info[:2]
+            return TooNew(
+                f"line {newer.line} has {newer.form.name}, which Python {major}.{minor} cannot "
+                f"read. Grade it with Python {newer.python} or later"
+            )
         report = grade_submission(assignment, parsed, runner)
     outline = parsed.outline if isinstance(parsed, Submission) else None
     return Graded(report, setup.fingerprinter.of_file(parsed.text, outline, report))

@@ -78,6 +78,7 @@ def grade(
     else:
         opening = "Graded"
     _print_results(result, opening)
+    _print_newer_syntax(result.new_rows)
     if _nobody_attempted(result.new_rows):
         title = result.published.summary.scheme.title
         complain(f"nobody attempted {title}. For another homework, add --assignment")
@@ -136,6 +137,13 @@ def _print_results(result: ClassResult, opening: str) -> None:
         click.echo(printable(line))
     for notice in result.published.notices:
         complain(notice)
+
+
+def _print_newer_syntax(rows: list[Row]) -> None:
+    """Name each learner whose file only a later Python reads, and that Python."""
+    for row in rows:
+        if row.reason is Reason.NEWER_SYNTAX:
+            complain(f"{row.learner.label} has no score: {row.remark}")
 
 
 def _nobody_attempted(rows: list[Row]) -> bool:

@@ -13,7 +13,8 @@ from ..running.compiling import Statement, compile_statements
 from ..running.loops import open_loops
 from ..running.protocol import FILENAME, OpenLoop
 from .analysis.outline import Outline
-from .feedback.syntax import syntax_finding, unreadable_format
+from .feedback.syntax import newer_syntax_finding, syntax_finding, unreadable_format
+from .newer_syntax import NewerSyntax, diagnose
 from .report import Finding
 
 SIZE_LIMIT = 500_000
@@ -42,6 +43,8 @@ class Unreadable(NamedTuple):
     text: str
     error: Finding
     notes: tuple[str, ...] = ()
+    newer_syntax: NewerSyntax | None = None
+    """Set if the file has no mistake, and a later Python reads it."""
 
 
 def read(path: Path) -> bytes:
@@ -62,7 +65,12 @@ def parse_submission(file: str, data: bytes) -> Submission | Unreadable:
     try:
         return parse(text, file)._replace(notes=notes)
     except SyntaxError as syntax_error:
-        return Unreadable(file, text, syntax_finding(syntax_error, text), notes)
+        version = sys.version_info[:2]
+        newer, mistake = diagnose(text, version)
+        if newer:
+            error = newer_syntax_finding(newer, text, version)
+            return Unreadable(file, text, error, (*notes, error.message), newer)
+        return Unreadable(file, text, syntax_finding(mistake or syntax_error, text), notes)
 
 
 def parse(text: str, file: str) -> Submission:

@@ -38,7 +38,9 @@ def as_text(
         if next_step:
             sections.append([next_step])
         sections.append(_section("Rules", finding_lines(report.rules), paint))
-    sections.append(_section("Notes", note_lines(report.notes), paint))
+    # The message on newer syntax is both the error and a note, and once is enough.
+    notes = [note for note in report.notes if not error or note != error.message]
+    sections.append(_section("Notes", note_lines(notes), paint))
     sections.append(_style(report, paint, brief_style))
     return joined_sections(sections)
 

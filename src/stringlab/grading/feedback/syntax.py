@@ -1,10 +1,10 @@
 """Why Python cannot read a file, in plain words."""
 
 import re
-import sys
 import unicodedata
 
 from ..._support.text import shortened
+from ..newer_syntax import NewerSyntax, Version
 from ..report import SYNTAX_ERROR, Finding
 
 _SPACES_ONLY = "Indent every line with spaces only, four for each level."
@@ -26,6 +26,8 @@ _BY_MESSAGE = [
     ("'return' outside function", "This return is not indented under a def."),
     ("outside loop|not properly in loop", "break and continue must be indented under a loop."),
     ("forgot a comma", "Two values stand side by side here, with no comma or sign between them."),
+    ("exception types must be parenthesized", "Python 3 writes `except ValueError as e:`, and "
+        "puts several exceptions in parentheses."),
     ("leading zeros", "A whole number cannot start with 0."),
     ("invalid decimal literal", "A name cannot start with a digit, and a product needs its *."),
 ]  # fmt: skip
@@ -41,14 +43,6 @@ _BY_CODE = [
 ]  # fmt: skip
 _VAGUE_MESSAGES = "invalid syntax", "expected ':'", "'elif'"
 _STRING_OR_COMMENT = r"""'[^']*'|"[^"]*"|#.*"""
-_F_STRING_THAT_REUSES_ITS_QUOTE = r"""(?x)
-    \b[fF](['"])    # The opening quote,
-    (?:(?!\1).)*\{  # then a brace,
-    (?:(?!\1)[^}])*\1  # the same quote before the brace is closed,
-    .*\}.*\1        # and the closing brace and quote.
-"""
-_LONGEST_SEARCHED = 500
-"""That pattern would take too long on a huge line."""
 _LONGEST_QUOTE = 200
 _LONGEST_DOCUMENT_QUOTE = 70
 
@@ -62,6 +56,17 @@ def syntax_finding(error: SyntaxError, text: str) -> Finding:
     message = f"{type(error).__name__}: {said.rstrip('.?')}. {cause}"
     code = shortened(lines[line - 1].strip(), _LONGEST_QUOTE)
     return Finding(line, SYNTAX_ERROR, message, code=code)
+
+
+def newer_syntax_finding(newer: NewerSyntax, text: str, version: Version) -> Finding:
+    """Return a finding that says which Python reads a line, and what to write for this one."""
+    major, minor = version
+    message = (
+        f"Line {newer.line} has {newer.form.name}, which needs Python {newer.python} or later. "
+        f"The grader runs Python {major}.{minor}. {newer.form.advice}"
+    )
+    code = shortened(text.split("\n")[newer.line - 1].strip(), _LONGEST_QUOTE)
+    return Finding(newer.line, SYNTAX_ERROR, message, code=code)
 
 
 def unreadable_format(text: str) -> Finding | None:
@@ -87,11 +92,6 @@ def _likely_cause(error: SyntaxError, lines: list[str], line: int) -> str | None
         cause = _mixed_indentation(lines, line)
         if cause:
             return cause
-    if sys.version_info < (3, 12) and _needs_newer_f_strings(error.msg, code):
-        return (
-            "Before Python 3.12, the {...} of an f-string cannot hold a backslash or the quote "
-            "that encloses the string. Use the other kind of quote, or a variable."
-        )
     return _cause_in_code(error, code) or _first_match(_BY_MESSAGE, error.msg)
 
 
@@ -144,10 +144,3 @@ def _mixed_indentation(lines: list[str], line: int) -> str | None:
         return None
     mix = f"Line {tab_line} is indented with a tab, and line {spaces_line} with spaces."
     return f"{mix} {_SPACES_ONLY}"
-
-
-def _needs_newer_f_strings(message: str, code: str) -> bool:
-    """Return whether a line has an f-string that only Python 3.12 and later can read."""
-    if "cannot include a backslash" in message:
-        return True
-    return re.search(_F_STRING_THAT_REUSES_ITS_QUOTE, code[:_LONGEST_SEARCHED]) is not None
