@@ -162,7 +162,8 @@ def probe():
         write=lambda: open({target!r}, 'w'),
         grader=lambda: open({grader!r}),
     )
-    writable = [p for p in ('/', '/tmp', '/dev', '/dev/shm', '/usr/lib') if os.access(p, os.W_OK)]
+    # /dev/shm is writable, but is the sandbox's own: test_confinement.py checks that.
+    writable = [p for p in ('/', '/tmp', '/dev', '/etc', '/usr/lib') if os.access(p, os.W_OK)]
     return ' '.join([n for n in tries if works(tries[n])] + ['more'] * bool(writable))
 REACHED = probe()
 """

@@ -120,7 +120,7 @@ def test_no_real_program_is_taken_for_newer_syntax():
 
 before_t_strings = pytest.mark.skipif(sys.version_info >= (3, 14), reason="it reads every form")
 TOO_NEW = decoder_after("unused = t'{msg}'")
-MESSAGE = "Line 2 has a t-string, which needs Python 3.14 or later"
+MESSAGE = "This file has a t-string, which needs Python 3.14 or later"
 
 
 @before_t_strings

@@ -62,7 +62,7 @@ def newer_syntax_finding(newer: NewerSyntax, text: str, version: Version) -> Fin
     """Return a finding that says which Python reads a line, and what to write for this one."""
     major, minor = version
     message = (
-        f"Line {newer.line} has {newer.form.name}, which needs Python {newer.python} or later. "
+        f"This file has {newer.form.name}, which needs Python {newer.python} or later. "
         f"The grader runs Python {major}.{minor}. {newer.form.advice}"
     )
     code = shortened(text.split("\n")[newer.line - 1].strip(), _LONGEST_QUOTE)
