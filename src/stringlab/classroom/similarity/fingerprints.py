@@ -23,7 +23,7 @@ from .statements import Shape, Statement, shape_of
 
 SMALLEST = 100
 """The fewest syntax nodes that two solutions must share: about 15 lines. Less agrees by chance."""
-FEWEST_OWN_LINES = 3
+FEWEST_OWN_LINES = 2
 """Two files with fewer lines of their own may be the same by one obvious edit to the starter."""
 # Two more fingerprints are kept beside those of the problems, under names that no problem can have.
 ALL_SOLUTIONS = "*"
