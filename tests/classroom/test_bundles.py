@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from stringlab.grading import Finding, ProblemResult, Report
+from stringlab.reports.autolab import autolab_output
 from tests.classroom.helpers import HALVES, SMALL
 from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, needs, on_linux
 
@@ -116,6 +118,16 @@ def test_autolab(uploads, job, bundle, files, score, words):
     assert words in json.dumps(feedback, ensure_ascii=False), "Autolab shows only the hints"
 
 
+def test_autolab_shows_style_and_notes_on_a_file_that_passes():
+    results = {"halves": ProblemResult("passed", "halves", points=30, cases=3)}
+    report = Report("a.py", results, style=(Finding(1, "name", "Rename x."),), notes=("A note.",))
+    *_, feedback, scores = autolab_output(report, {"halves": "halves"}).splitlines()
+    checks = json.loads(feedback)["Course rules"].values()
+    shown = " ".join(check["hint"] for check in checks if not check["passed"])
+    assert "Rename x." in shown and "A note." in shown
+    assert json.loads(scores) == {"scores": {"halves": 30}}
+
+
 @needs("make")
 def test_autolab_without_python_says_why_and_gives_no_score(uploads, job):
     (job / ".bin").mkdir()
@@ -124,6 +136,8 @@ def test_autolab_without_python_says_why_and_gives_no_score(uploads, job):
     with pytest.raises(subprocess.CalledProcessError) as raised:
         run_autolab(uploads("autolab", "small"), job, {"hw3b.py": HALVES}, {"PATH": f"{job}/.bin"})
     assert "needs Python 3.10" in raised.value.output
+    assert "instructor to regrade" in raised.value.output
+    assert "Autolab records a 0" in (uploads("autolab", "small") / "printed.txt").read_text()
     assert "scores" not in raised.value.output
 
 

@@ -106,6 +106,15 @@ DOWNLOADS = {
         },
         {"one-1": RIGHT, "one-2": WRONG, "three": None},
     ),
+    "Classroom 50": (
+        {
+            "cs1-hw-3b_submissions_2026_10_06_T_09_00_00/scores.csv": "",
+            "cs1-hw-3b_submissions_2026_10_06_T_09_00_00/cs1-hw-3b-one/hw3b.py": RIGHT,
+            "cs1-hw-3b_submissions_2026_10_06_T_09_00_00/cs1-hw-3b-one/result.json": "{}",
+            "cs1-hw-3b_submissions_2026_10_06_T_09_00_00/cs1-hw-3b-l-two/hw3b.py": WRONG,
+        },
+        {"one": RIGHT, "l-two": WRONG},
+    ),
     "Autolab": (
         {
             "9_one@example.edu_hw3b_handin.py": WRONG,
@@ -323,3 +332,46 @@ def test_a_virtual_environment_counts_towards_no_limit(find, monkeypatch, name, 
     found, texts = find(class_files | {"two.zip": zipped(files), "lib/hw3b.py": WRONG}, name=name)
     assert texts == {"one": RIGHT, "two": RIGHT, "lib": WRONG}
     assert not any(submission.note for submission in found.submissions)
+
+
+@pytest.mark.parametrize(
+    "form", ["{1}_week_{0}_3_hw3b.py", "{1}_cs_1_{0}_my_hw3b.py", "{0}/{1}_hw.py", "{0}_{1}_hw.py"]
+)
+def test_every_form_of_autolabs_names_gives_the_latest_version(find, form):
+    work = [("a_b@x.edu", 9, WRONG), ("a_b@x.edu", 10, RIGHT), ("c@x.edu", 1, WRONG)]
+    found, texts = find({form.format(email, version): text for email, version, text in work})
+    assert texts == {"a_b@x.edu": RIGHT, "c@x.edu": WRONG}
+    assert found.description == "a download from Autolab"
+
+
+def test_the_homeworks_name_shows_where_a_lone_learners_email_starts(tmp_path):
+    write_class(tmp_path, {"2_week_a_b@x.edu_3_hw.py": RIGHT})
+    with open_entries(tmp_path) as entries:
+        found = find_submissions(Download("c", entries), hw3b.replace(file="week_3_hw.py"))
+    assert found.submissions[0].learner.id == "a_b@x.edu"
+
+
+def test_numbered_parts_in_a_folder_are_no_versions(find):
+    _, texts = find(
+        {"a@x.edu/1_hw3b.py": RIGHT, "a@x.edu/2_notes.py": OTHER, "b@x.edu/hw3b.py": ""}
+    )
+    assert texts["a@x.edu"] == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (
+            ["lone Learner One", "AB12 Learner Two"],
+            [("Learner One", "lone"), ("Learner Two", "AB12")],
+        ),
+        (["de Learner", "Learner One"], [("de Learner",), ("Learner One",)]),
+    ],
+)
+def test_brightspace_may_have_a_username_before_the_name(find, names, expected):
+    folders = [f"2000{n}-3 - {name} - Sep 19, 2020 930 AM" for n, name in enumerate(names)]
+    found, _ = find({f"{folder}/hw3b.py": RIGHT for folder in folders})
+    assert [(who.name, *who.aliases) for who, *_ in found.submissions] == expected
+    assert [who.return_as for who, *_ in found.submissions] == [
+        f"{folder}/feedback.html" for folder in folders
+    ]

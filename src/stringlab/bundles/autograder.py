@@ -1,7 +1,7 @@
 """Grade one submission on Autolab or Gradescope. This needs only the standard library.
 
-A learner's own mistake always gets a result. A fault of ours or of the machine gets none, so that
-the platform shows an error, and records no 0.
+A learner's own mistake always gets a result. A fault of ours or of the machine gets none.
+Gradescope then shows an error. Autolab records a 0, so no-result.txt says to ask for a regrade.
 """
 
 import json

@@ -58,6 +58,7 @@ def autolab(
         points = max(problem.points for problem in choice)
         click.echo(printable(f"  {names[key]:<{width}}  {points:>4g} points"))
     click.echo("The autograding image needs python3, version 3.10 or later.")
+    click.echo("If the grader ever fails, Autolab records a 0: mend the cause, and regrade.")
 
 
 @bundle.command()

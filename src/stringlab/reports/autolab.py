@@ -37,9 +37,12 @@ def autolab_output(result: Report | NotGraded, names: Mapping[str, str]) -> str:
 
 def _stages(report: Report) -> dict[str, _Stage]:
     """Put the whole report into stages, as Autolab folds the text away and shows only these."""
+    # Autolab shows a check's hint only if the check fails. That costs no points.
     notes: _Stage = {}
     if sentences := [*report.notes, *wording.marked_by_hand(report)]:
-        notes["Notes"] = _check(report.ok, [printable(note) for note in sentences])
+        notes["Notes (for your information)"] = _check(
+            False, [printable(note) for note in sentences]
+        )
     if report.syntax_error:
         lines = [wording.cannot_read(report), *finding_lines(report.rules)]
         return {"Submission": {"Python can read it": _check(False, lines), **notes}}
@@ -52,7 +55,9 @@ def _stages(report: Report) -> dict[str, _Stage]:
         problems["Any problem"] = _check(False, ["No graded function was found."])
     rules = {"All rules": _check(not report.rules, finding_lines(report.rules)), **notes}
     if report.style:
-        rules["Style (an estimate)"] = _check(True, finding_lines(report.style))
+        rules["Style (an estimate, not taken off this score)"] = _check(
+            False, finding_lines(report.style)
+        )
     return {"Problems": problems, "Course rules": rules}
 
 

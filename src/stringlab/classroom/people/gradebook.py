@@ -8,13 +8,17 @@ from ..._support.errors import InputError
 from ..._support.text import counted, join_words, shortened
 from ..scheme import Scheme
 from ..spreadsheet import escape_formula
-from ..table import folded_text, number_in
+from ..table import Line, folded_text, number_in
 from .roster import Member, Roster
 
 ENDINGS = ".csv", ".tsv", ".txt", ".xls"
 """The endings that the filled file keeps from the roster. Any other becomes .csv."""
 _EXCUSED = "ex", "excused", "exempt", "exempted"
-_NO_GRADE = "", "-"
+_NO_GRADE = {
+    folded_text(words)
+    for words in ("", "N/A", "Needs Grading", "In Progress", "Necesita calificación", "En curso")
+}
+"""What platforms write where there is no grade. A dash is folded to nothing."""
 
 
 class Gradebook:
@@ -42,7 +46,9 @@ class Gradebook:
     def description(self) -> str:
         """Words on what the filled file is."""
         change = "added" if self._is_new_column else "filled"
-        return f"{self._table.name}, with '{self.title}' {change}"
+        words = f"{self._table.name}, with '{self.title}' {change}"
+        columns = self.roster.columns
+        return f"{words}. {columns.import_advice}." if columns and columns.import_advice else words
 
     def excused_lines(self) -> set[int]:
         """Return the numbers of the lines whose learners are excused from this assignment."""
@@ -54,23 +60,36 @@ class Gradebook:
         columns = self.roster.columns
         maximum = number_in(columns.maximum(self._column)) if columns else None
         limit = maximum if columns and columns.refuses_more else None
-        old_cells = {line.number: line.cell(self._column) for line in self._table.body}
+        lines = {line.number: line for line in self._table.body}
         decimal_sign = self._table.decimal_sign
 
         new_cells = {}
         if self._is_new_column:
-            new_cells = dict.fromkeys(old_cells, "")
+            new_cells = dict.fromkeys(lines, "")
             if self._table.header:
                 new_cells[self._table.header.number] = escape_formula(self.title)
         members_by_remark: dict[str, list[Member]] = {}
         for member, grade in grades.items():
-            value, remark = self._grade_to_enter(grade, old_cells[member.line], limit)
+            line = lines[member.line]
+            value, remark = self._grade_to_enter(grade, line.cell(self._column), limit)
+            remarks = [remark]
             if value is not None:
                 new_cells[member.line] = _number_text(value, decimal_sign)
-            if remark:
+                remarks += self._cautions(line, value, maximum)
+            for remark in filter(None, remarks):
                 members_by_remark.setdefault(remark, []).append(member)
         notices = self._notices(maximum, members_by_remark)
         return self._table.filled(self._column, new_cells), notices
+
+    def _cautions(self, line: Line, grade: float, maximum: float | None) -> list[str]:
+        """Return a remark for each thing that the platform may do with a grade in this line."""
+        columns = self.roster.columns
+        if not columns:
+            return []
+        cautions = columns.cautions_on_line(line)
+        if columns.above_maximum and maximum is not None and grade > maximum:
+            cautions.append(f"got more than {maximum:g}, {columns.above_maximum}")
+        return cautions
 
     def _grade_to_enter(
         self, grade: float, old_cell: str, limit: float | None
@@ -80,10 +99,10 @@ class Gradebook:
             return None, "left as excused"
         if limit is not None and grade > limit:
             # Cutting off a bonus is fair, but below full marks the scale is another one.
-            if limit < self._scheme.max_score:
+            if limit < self._scheme.full_marks:
                 return None, f"left as they were, as the platform takes no grade above {limit:g}"
             return limit, f"cut to {limit:g}, as the platform takes no more"
-        if old_cell not in _NO_GRADE and number_in(old_cell) != grade:
+        if folded_text(old_cell) not in _NO_GRADE and number_in(old_cell) != grade:
             return grade, "given a grade other than the one they had"
         return grade, ""
 
@@ -91,12 +110,15 @@ class Gradebook:
         self, maximum: float | None, members_by_remark: dict[str, list[Member]]
     ) -> list[str]:
         notices = []
-        full_marks = self._scheme.max_score
+        full_marks = self._scheme.full_marks
         if maximum is not None and not full_marks <= maximum <= full_marks + self._scheme.max_bonus:
             notices.append(
                 f"The gradebook has '{self.title}' out of {maximum:g}, but full marks are "
                 f"{full_marks:g}. The grades were not scaled."
             )
+        columns = self.roster.columns
+        if columns and (caution := columns.caution_on_column(self._column)):
+            notices.append(f"The grades are under '{self.title}'. {caution}")
         for remark, members in members_by_remark.items():
             names = shortened("; ".join(member.label for member in members), 300)
             count = counted(len(members), "learner")
@@ -108,7 +130,12 @@ class Gradebook:
         columns = self.roster.columns
         if columns and columns.grade is not None and not given_title:
             return columns.grade
-        assignments = self._assignments_by_column()
+        every_column = self._assignments_by_column()
+        assignments = {
+            column: assignment
+            for column, assignment in every_column.items()
+            if not (columns and columns.is_read_only(column))
+        }
         found = self._fitting_columns(assignments, given_title)
         if len(found) == 1:
             return found[0]
@@ -119,6 +146,11 @@ class Gradebook:
             f"{self._table.name} has {'several columns' if found else 'no column'} for "
             f"'{given_title or self._scheme.title}'. Name one with --column"
         )
+        if given_title and not found and self._fitting_columns(every_column, given_title):
+            message = (
+                f"the platform takes no grades in '{given_title}' of {self._table.name}. "
+                "Name another with --column"
+            )
         offered = [column for column in found or assignments if assignments[column]]
         if offered:
             choices = [f"'{self._table.titles[column]}'" for column in offered]

@@ -54,6 +54,8 @@ class Download(NamedTuple):
     name: str
     """The name of that folder or zip."""
     entries: list[Entry]
+    homework_file: str = ""
+    """The name that learners were asked to give their file, if it is known."""
 
 
 def is_clutter(name: str) -> bool:

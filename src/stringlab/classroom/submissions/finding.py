@@ -36,7 +36,7 @@ def find_submissions(
     """Find each learner in a download, and the file of theirs to grade."""
     chooser = Chooser(assignment)
     folders = FolderMatcher(chooser, None if layout in PLATFORMS else layout)
-    download = download._replace(entries=with_zips_opened(download.entries))
+    download = Download(download.name, with_zips_opened(download.entries), assignment.file)
 
     matches = _match_by_platforms(download, chooser, layout)
     platform_names = dict.fromkeys(match.learner.platform for match in matches)

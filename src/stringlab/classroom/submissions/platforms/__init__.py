@@ -16,6 +16,7 @@ PLATFORMS = {
         blackboard.PLATFORM,
         gradescope.PLATFORM,
         github.PLATFORM,
+        github.CLASSROOM_50,
         autolab.PLATFORM,
         canvas.PLATFORM,
     )

@@ -6,7 +6,7 @@ from ...._support.errors import InputError
 from ...._support.source import decode_leniently
 from ...._support.text import shared_start
 from ...learner import Learner
-from ...table import Line, column_of
+from ...table import Line, column_of, folded_text
 from ..entry import Download
 from ..submission import FileMatch
 from .platform import Columns, NamedEntry, Platform, named_like
@@ -19,7 +19,16 @@ _RECEIPT = re.compile(r"[^:\n]{1,30}: *(?P<name>.*?) *\((?P<username>[^()\n]+)\)
 """A receipt's first line, as in "Name: Learner One (one)"."""
 # A column of grades is titled as in "HW 4 [Total Pts: 30 Score] |881".
 _GRADE_COLUMN = re.compile(r"\| *[0-9]+$|\[Total Pts")
-_POINTS = re.compile(r" *\[Total Pts: *(?:up to )?([0-9.,]*)[^\]]*\]")
+_POINTS = re.compile(
+    r"\[[^\[\]:]+:(?P<up_to>[^\[\]0-9]*)(?P<points>[0-9][0-9.,]*) *(?P<display>[^\[\]]*)\][ |0-9]*$"
+)
+"""In any language. Only a column that Blackboard calculates has "up to" before its points."""
+_USERNAME_TITLES = "Username", "Nombre de usuario", "Benutzername", "Nom d'utilisateur"
+_DISPLAYS_OF_POINTS = set(
+    "score puntuacion ergebnis punktzahl note punteggio pontuacao poang".split()
+)
+# Blackboard's first columns, whatever their titles.
+_SURNAME, _FIRST_NAME, _USERNAME = range(3)
 _AFTER_THE_TITLE = re.compile(r" *(\[[^\[\]]*\])? *(\| *[0-9]+)?$")
 _LONGEST_SEARCH = 400
 """The patterns could be slow on more characters than this."""
@@ -81,19 +90,44 @@ def _guess_learner(prefix: str, known_titles: set[str], shared_title: str) -> Le
 
 
 def _recognise_gradebook(lines: list[Line]) -> Columns | None:
-    titles = lines[0].cells
-    key = column_of(titles, "Username")
-    if key is None or not any(_GRADE_COLUMN.search(title) for title in titles):
+    titles = [title[:_LONGEST_SEARCH] for title in lines[0].cells]
+    grade_columns = [column for column, title in enumerate(titles) if _GRADE_COLUMN.search(title)]
+    if not grade_columns:
         return None
+    key = column_of(titles, *_USERNAME_TITLES)
+    if key is None:
+        if grade_columns[0] <= _USERNAME or not _POINTS.search(titles[grade_columns[0]]):
+            return None
+        key = _USERNAME
 
     def maximum(column: int) -> str:
-        points = _POINTS.search(titles[column])
-        return points[1] if points else ""
+        fields = _POINTS.search(titles[column])
+        return fields["points"] if fields else ""
 
+    def is_read_only(column: int) -> bool:
+        fields = _POINTS.search(titles[column])
+        is_calculated = bool(fields and fields["up_to"].strip())
+        return is_calculated or column < grade_columns[0]
+
+    def caution_on_column(column: int) -> str:
+        fields = _POINTS.search(titles[column])
+        display = fields["display"].strip() if fields else ""
+        if not display or folded_text(display) in _DISPLAYS_OF_POINTS:
+            return ""
+        return (
+            f"Blackboard shows that column as '{display}', and may not take our points as points. "
+            "Unless that means a score, set its primary display to Score and export again."
+        )
+
+    has_names = key == _USERNAME
     return Columns(
         key,
         assignment_in=lambda title: _AFTER_THE_TITLE.sub("", title[:_LONGEST_SEARCH]),
+        name=_FIRST_NAME if has_names else None,
+        surname=_SURNAME if has_names else None,
         maximum=maximum,
+        is_read_only=is_read_only,
+        caution_on_column=caution_on_column,
     )
 
 

@@ -1,4 +1,7 @@
-"""Brightspace: USERID-ITEMID - NAME - Sep 24, 2024 926 PM, as a folder or before ' - FILE'."""
+"""Brightspace: USERID-ITEMID - NAME - Sep 24, 2024 926 PM, as a folder or before ' - FILE'.
+
+Some schools have the username before the name.
+"""
 
 import re
 
@@ -16,6 +19,8 @@ _NAME = re.compile(
     rf"(?P<time>{_DATE}\s{_CLOCK}))(?: \([0-9]+\))?(?: ?- (?P<file>.+))?"
 )
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_OWN_COLUMN = re.compile(r"(?i)(Numerator|Denominator|Scheme Symbol|End-of-Line Indicator)$")
+"""The title of a column that Brightspace fills itself."""
 _UNSURE = "The month of an attempt is not in English, so check which attempt was the last."
 
 
@@ -25,10 +30,15 @@ def _match_files(download: Download) -> list[FileMatch]:
     for named in named_entries:
         months_by_id.setdefault(named.match["id"], set()).add(_month_in(named.match["time"]))
 
+    has_usernames = _has_usernames({named.match["name"] for named in named_entries})
+
     matches = []
     for named in named_entries:
         folder, id_, name, time, file = named.match.groups()
         learner = Learner(name, id_, return_as=f"{folder}/feedback.html")
+        if has_usernames and " " in name:
+            username, full_name = name.split(maxsplit=1)
+            learner = learner._replace(name=full_name, aliases=(username,))
         months = months_by_id[id_]
         if len(months) > 1 and not months.issubset(_MONTHS):
             # With no order, all the attempts are taken together, and none is picked by chance.
@@ -37,6 +47,17 @@ def _match_files(download: Download) -> list[FileMatch]:
             learner = learner._replace(attempt=_sortable_time(time))
         matches.append(named.owned_by(learner, file))
     return matches
+
+
+def _has_usernames(names: set[str]) -> bool:
+    """Tell whether a username stands before each name. A school has that for all or for none."""
+    with_username = 0
+    for name in names:
+        first_word, _, rest = name.partition(" ")
+        is_lower_case = first_word.islower() and not rest.islower()
+        if rest and (is_lower_case or re.search("[0-9@_]", first_word)):
+            with_username += 1
+    return with_username > len(names) / 2
 
 
 def _month_in(time: str) -> str:
@@ -76,6 +97,8 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
         assignment_in=_assignment_in,
         id_in=lambda cell: cell.removeprefix("#"),
         maximum=maximum,
+        above_maximum="which Brightspace takes only if the grade item has Can Exceed on",
+        is_read_only=lambda column: bool(_OWN_COLUMN.search(titles[column])),
     )
 
 

@@ -14,8 +14,20 @@ _NUMBER = "[1-9][0-9]{0,17}"
 _ENDING = rf"(?:(?P<upload>{_NUMBER})_(?P<file>.+)|(?P<text>text|link)\.html)"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]+)_{_ENDING}")
 _AFTER_THE_NAME = re.compile(rf"(?P<late>_LATE|_late)?_(?P<user>{_NUMBER})_{_ENDING}")
-_NAME = re.compile(rf"{_ANONYMOUS.pattern}|.*_{_NUMBER}_(?:{_NUMBER}_.+|(?:text|link)\.html)")
+_NOT_A_DATED_FOLDER = "(?!.*_submissions_[0-9]{4}[0-9_T]+(?:\\.zip)?$)"
+"""The year and the month in Classroom 50's folder would pass for ids."""
+_NAME = re.compile(
+    rf"{_ANONYMOUS.pattern}|{_NOT_A_DATED_FOLDER}.*_{_NUMBER}_(?:{_NUMBER}_.+|(?:text|link)\.html)"
+)
 _ASSIGNMENT_ID = re.compile(r"[(（][0-9]+[)）]$")
+_OWN_COLUMN = re.compile(
+    r"(?i).*\b(current|final) (score|points|grade)|integration id|root account"
+)
+"""The title of a column that Canvas fills itself."""
+_NEW_ASSIGNMENT = (
+    "That column's title has no assignment's number, so Canvas will ask which assignment it is, "
+    "and offer to make a new one."
+)
 _ENOUGH_DIGITS = 3
 """A number of this length is more likely an id than a part of a name."""
 
@@ -136,10 +148,21 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
     has_assignment_ids = any(_ASSIGNMENT_ID.search(title) for title in titles)
     if not (points_line or has_sis_ids or has_assignment_ids):
         return None
+
+    def is_read_only(column: int) -> bool:
+        # In place of its points, such a column has "(read only)", in the course's language.
+        points = points_line.cell(column) if points_line else ""
+        return points.startswith(("(", "（")) or bool(_OWN_COLUMN.fullmatch(titles[column]))
+
+    def caution_on_column(column: int) -> str:
+        return "" if _ASSIGNMENT_ID.search(titles[column]) else _NEW_ASSIGNMENT
+
     return Columns(
         key,
         assignment_in=lambda title: _ASSIGNMENT_ID.sub("", title).strip(),
         maximum=lambda column: points_line.cell(column) if points_line else "",
+        is_read_only=is_read_only,
+        caution_on_column=caution_on_column,
     )
 
 

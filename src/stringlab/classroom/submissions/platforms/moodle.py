@@ -9,7 +9,7 @@ import re
 from collections.abc import Container
 
 from ...learner import Learner
-from ...table import Line, column_of
+from ...table import Line, column_of, folded_text
 from ..entry import Download
 from ..submission import FileMatch
 from .platform import Columns, NamedEntry, Platform, named_like
@@ -17,7 +17,9 @@ from .platform import Columns, NamedEntry, Platform, named_like
 _NAME = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>[0-9]{1,18}))?_assignsubmission_[a-z0-9]+(?P<tail>_(?P<file>.*))?"
 )
-_GROUP_TITLES = "Group Gruppe Groupe Grupo Gruppo Groep Grupa Grupp Ryhmä".split()
+_GROUP_TITLES = (
+    "Group Gruppe Groupe Grupo Gruppo Groep Grupa Grupp Grup Ryhmä Skupina Csoport Группа グループ"
+).split()
 _GROUP_NAME = re.compile(rf"(?i)({'|'.join(_GROUP_TITLES)}|team|[eé]quipe|equipo|pair)(?![^\W\d])")
 _IDENTIFIER = re.compile(r"[^0-9@]{3,40}?([0-9]{1,18})")
 """As in "Participant 7001", in any language."""
@@ -27,6 +29,21 @@ _GRADE_TITLES = (
     "Grade Bewertung Calificación Valutazione Cijfer Beoordeling Nota Avaliação Ocena Betyg "
     "Karakter Arvosana Note"
 ).split()
+_STATUS_TITLES = "Status Statut Estado Stato Tila".split()
+_NAME_TITLES = (
+    *("Full name", "Vollständiger Name", "Nom complet", "Nombre completo", "Nome completo"),
+    "Volledige naam",
+)
+_DRAFT = re.compile(r"(?i)(draft|entwurf|brouillon|borrador|bozza|concept|rascunho)\b")
+_NO = set("no nein non nee nao nie nej nei ei".split())
+_LOCK_OFFSETS = 2, 3
+"""How far "Grade can be changed" lies after the grade. A workflow's state may come first."""
+_IMPORT_ADVICE = (
+    "Upload it before feedback.zip. Moodle skips each row that has changed since the worksheet "
+    "was exported, as by an earlier upload, unless you allow updating records that have been "
+    "modified more recently"
+)
+_SCALE = "Moodle grades this assignment on a scale, and skips points. Set its grade type to Point."
 
 
 def team_key(group_name: str) -> str:
@@ -91,24 +108,56 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
     if _IDENTIFIER.fullmatch(titles[key]):  # This is a learner's line, and no header.
         return None
 
-    status_column = column_of(titles, "Status")
+    status_column = column_of(titles, *_STATUS_TITLES)
+    grade = column_of(titles, *_GRADE_TITLES)
     maximum_column = column_of(titles, "Maximum grade")
     first_line = lines[1] if len(lines) > 1 else lines[0]
 
     def maximum(grade_column: int) -> str:
         return first_line.cell(maximum_column if is_english else grade_column + 1)
 
+    def cautions_on_line(line: Line) -> list[str]:
+        cautions = []
+        if _DRAFT.match(line.cell(status_column)):
+            cautions.append("got a grade for a draft that they never submitted")
+        if grade is not None and _is_locked(line, grade):
+            cautions.append("will be skipped by Moodle, where their grade is locked")
+        return cautions
+
+    has_scale = column_of(titles, "Scale") is not None
     return Columns(
         key,
         assignment_in=lambda title: title,
         id_in=_participant_id,
-        name=key + 1,
-        grade=column_of(titles, *_GRADE_TITLES),
+        name=_name_column(lines, key),
+        grade=grade,
         maximum=maximum,
         refuses_more=True,
+        is_read_only=lambda column: grade is not None and column != grade,
+        caution_on_column=lambda column: _SCALE if has_scale else "",
+        cautions_on_line=cautions_on_line,
+        import_advice=_IMPORT_ADVICE,
         is_late=lambda line: bool(re.search(r"\blate\b", line.cell(status_column))),
         team=column_of(titles, *_GROUP_TITLES),
     )
+
+
+def _is_locked(line: Line, grade_column: int) -> bool:
+    return any(folded_text(line.cell(grade_column + offset)) in _NO for offset in _LOCK_OFFSETS)
+
+
+def _name_column(lines: list[Line], key: int) -> int | None:
+    """Return the column of names. With blind marking there is none, and the status comes next."""
+    header, *body = lines
+    column = key + 1
+    if column_of(header.cells, *_NAME_TITLES) == column:
+        return column
+    if column_of([header.cell(column)], *_STATUS_TITLES, *_GROUP_TITLES) is not None:
+        return None
+    # In another language, names show by an email beside them, or by being all different.
+    has_emails = any("@" in line.cell(column + 1) for line in body)
+    are_distinct = len({line.cell(column) for line in body}) == len(body)
+    return column if has_emails or are_distinct else None
 
 
 def _is_translated_worksheet(lines: list[Line], key: int) -> bool:

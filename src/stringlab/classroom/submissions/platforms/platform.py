@@ -24,12 +24,24 @@ class Columns(NamedTuple):
     """Gives the learner's id from their cell in the key column."""
     name: int | None = None
     """The column of names, for when its title is in another language."""
+    surname: int | None = None
+    """Likewise the column of last names, if `name` has only the first."""
     grade: int | None = None
     """The column to fill, in a file that is about one assignment."""
     maximum: Callable[[int], str] = lambda column: ""
     """Gives what a column's assignment is out of, as the file writes it."""
     refuses_more: bool = False
     """Whether the platform refuses a grade above that maximum."""
+    above_maximum: str = ""
+    """A clause to follow "got more than 30", if the platform may not take such a grade."""
+    is_read_only: Callable[[int], bool] = lambda column: False
+    """Whether the platform fills a column itself, so that no import can."""
+    caution_on_column: Callable[[int], str] = lambda column: ""
+    """Gives a sentence on what is surprising about importing points into a column, or ""."""
+    cautions_on_line: Callable[[Line], list[str]] = lambda line: []
+    """Gives what to say of a learner who is given a grade, as in "handed in only a draft"."""
+    import_advice: str = ""
+    """What anyone who imports the file has to know."""
     is_late: Callable[[Line], bool] = lambda line: False
     team: int | None = None
     """The column of each learner's team, in the file of an assignment that teams hand in."""
