@@ -4,7 +4,7 @@ Each request has its own kind of reply. A request is marshalled, as it holds com
 comes from beside the learner's code, so it is JSON, which replies.py can read without trusting it.
 """
 
-from marshal import dumps, loads
+from marshal import dumps, loads, version
 from types import CodeType
 from typing import Any, NamedTuple, TypeAlias
 
@@ -146,7 +146,7 @@ Reply: TypeAlias = ReadyReply | LoadReply | RunReply | TraceReply | CoverageRepl
 
 _REQUEST_TYPES = (LoadRequest, RunRequest, TraceRequest, CoverageRequest, MutantsRequest)
 # Later versions would keep a list that two cases share as one list, for either to change.
-_MARSHAL_VERSION = 2
+_UNSHARING_VERSION = 2
 REPLY_PARTS = (
     *(ReadyReply, LoadReply, RunReply, TraceReply, CoverageReply, MutantsReply),
     *(CallError, Event),
@@ -156,7 +156,9 @@ REPLY_PARTS = (
 
 def encode_request(request: Request) -> bytes:
     """Turn a request into the bytes that `decode_request` reads."""
-    return dumps((_REQUEST_TYPES.index(type(request)), tuple(request)), _MARSHAL_VERSION)
+    holds_code = isinstance(request, LoadRequest | MutantsRequest)  # That needs today's version.
+    fields = _REQUEST_TYPES.index(type(request)), tuple(request)
+    return dumps(fields, version if holds_code else _UNSHARING_VERSION)
 
 
 def decode_request(data: bytes) -> Request:
