@@ -1,12 +1,15 @@
 """What a platform will do with our upload is said beforehand."""
 
+import ast
+import zipfile
+
 import pytest
 
 from stringlab._support.errors import InputError
 from stringlab.classroom.people.gradebook import Gradebook
 from stringlab.classroom.people.roster import Roster
 from stringlab.classroom.scheme import Scheme
-from tests.classroom.helpers import HALF, HALVES, write_class
+from tests.classroom.helpers import HALF, HALVES, WRONG, write_class, zipped
 
 CANVAS = (
     "Student,ID,Section,Small homework (77),Total of mine,Final Score\n"
@@ -99,3 +102,24 @@ def test_a_column_that_the_platform_fills_is_refused_and_not_offered(roster, tit
     with pytest.raises(InputError, match="takes no grades in") as raised:
         Gradebook(class_list, Scheme("Small homework", "a.py", [], 30, 0, None), title)
     assert f"'{title}" not in str(raised.value).partition("--column")[2]
+
+
+def test_canvas_feedback_opens_under_the_name_of_the_learners_own_file(grade, out, tmp_path):
+    files = {
+        "c/one_1001_50001_hw3b.py": HALVES + "x = 'one\\rimport os'; x  ;\n" + WRONG,
+        "c/two_1002_50002_work.zip": zipped({"hw3b.py": HALVES}),
+        "c/three_1003_50003_work.pdf": "",
+        "marks.csv": 'id,style,comment\n1001,0,"Good.\rraise SystemExit\nSee me."\n',
+    }
+    write_class(tmp_path, files)
+    assert "no text or zip to answer: three (1003)" in grade("c", "--marks", "marks.csv")
+    with zipfile.ZipFile(out / "feedback.zip") as archive:
+        one, two = "one_1001_50001_feedback.py", "two_1002_50002_feedback.zip"
+        assert archive.namelist() == [one, two]
+        text = archive.read(one).decode()
+        page = zipfile.ZipFile(archive.open(two)).read("feedback.html")
+    assert page == (out / "feedback/two.html").read_bytes()
+    assert ast.parse(text).body == []
+    for words in "Final grade: 30 / 30", "Style: nothing off", "See me.", "breaks funDecode1":
+        assert words in text
+    assert "may cost" not in text

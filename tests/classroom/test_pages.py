@@ -116,3 +116,36 @@ def test_pages_fit_fetch_nothing_and_hold_no_learners_markup(page, results, widt
         assert page.locator("img, script").count() == (file.name == "index.html")
     assert len(requests) == len(files)
     assert MARKUP in page.inner_text("body")
+
+
+def test_back_keeps_the_sort_and_the_section(page):
+    for _ in "up", "down":
+        page.get_by_role("button", name="Final").click()
+    page.get_by_role("link", name="all learners").click()
+    page.select_option("#section", "A")
+    shown = page.locator(".learners a:visible").all_inner_texts()
+    everyone = page.locator(".learners a").all_text_contents()
+    page.locator(".learners a:visible").first.click()
+    page.go_back()
+    assert page.locator(".learners a").all_text_contents() == everyone != sorted(everyone)
+    assert page.locator(".learners a:visible").all_inner_texts() == shown
+    assert page.locator("[aria-sort=descending]").inner_text() == "Final"
+
+
+def test_a_dark_theme_is_for_the_screen_only(page):
+    def brightness(name):
+        colour = page.evaluate(f"getComputedStyle(document.body).{name}")
+        return int(re.findall("[0-9]+", colour)[0])
+
+    page.emulate_media(color_scheme="dark")
+    assert brightness("backgroundColor") < 50 and brightness("color") > 200
+    page.emulate_media(media="print")
+    assert brightness("backgroundColor") > 200 and brightness("color") < 50
+
+
+def test_a_narrow_page_wraps_no_code_and_no_problems_name(page, results):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto((results / "feedback/a.html").as_uri())
+    for selector in ".source li", ".problems tbody th":
+        heights = page.locator(selector).evaluate_all("all => all.map(e => e.offsetHeight)")
+        assert max(heights) < 1.5 * min(heights)

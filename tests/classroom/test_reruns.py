@@ -46,10 +46,9 @@ def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
         pages = {id_: (out / page).read_bytes() for id_, page in column(out, "page", "id").items()}
         assert b"27.5 / 30" in pages["1001"] and b"&lt;b&gt;Tidy" in pages["1001"]
         with zipfile.ZipFile(out / "feedback.zip") as archive:
-            assert {name: archive.read(name) for name in archive.namelist()} == {
-                "onelearner_1001_50001_feedback.html": pages["1001"],
-                "n2_learner_1002_50002_feedback.html": pages["1002"],
-            }
+            one, two = "onelearner_1001_50001_feedback.py", "n2_learner_1002_50002_feedback.py"
+            assert set(archive.namelist()) == {one, two}
+            assert b"27.5 / 30" in archive.read(one) and b"funDecode1(" in archive.read(two)
         grade("c")
     assert (out / "marks.csv").read_text() == marks
     assert not list(out.glob("earlier-*"))

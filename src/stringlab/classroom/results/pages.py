@@ -10,6 +10,8 @@ from ...grading import Report
 from ...reports.html import render
 from ..row import Row, status_of
 from ..scheme import Scheme
+from .common_mistakes import find_common_mistakes
+from .feedback_words import is_style_settled, marks_in_words, why_no_report
 from .summary import Summary
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -18,16 +20,20 @@ _MOST_SOURCE_LINES = 3000
 
 def feedback_page(row: Row, scheme: Scheme) -> bytes:
     """Return one learner's page, with their report, marks and code."""
+    marks = marks_in_words(row, scheme)
     if row.carried and row.carried.page:
         # Version 1 kept no report to make the page from, so the marks go into the page it wrote.
-        marks = render(_TEMPLATES / "marks.html", row=row, scheme=scheme)
-        return row.carried.page.replace("</h1>", "</h1>" + marks.strip(), 1).encode()
+        card = render(_TEMPLATES / "marks.html", row=row, marks=marks)
+        return row.carried.page.replace("</h1>", "</h1>" + card.strip(), 1).encode()
     lines = row.source.rstrip().split("\n") if row.source.strip() else []
     return render(
         _TEMPLATES / "feedback.html",
         scheme=scheme,
         row=row,
         report=row.report,
+        marks=marks,
+        why_no_report=why_no_report(row),
+        is_style_settled=is_style_settled(row),
         lines=lines[:_MOST_SOURCE_LINES],
         more=len(lines) - _MOST_SOURCE_LINES,
         marked=_lines_at_fault(row.report) if row.report else set(),
@@ -49,6 +55,9 @@ def index_page(summary: Summary) -> bytes:
         scheme=summary.scheme,
         rows=rows,
         graded=len(scores),
+        mistakes=find_common_mistakes(rows),
+        has_late_penalties=any(row.mark.has_late_penalty for row in rows),
+        has_appeals=any(row.mark.appeal is not None for row in rows),
         median=statistics.median(scores or [0]),
         mean=round(statistics.fmean(scores or [0]), 1),
         spread=sorted(Counter(scores).items(), reverse=True),

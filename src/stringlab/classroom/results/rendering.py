@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..._support.text import counted, printable
+from ..._support.text import counted
 from ..people.gradebook import Gradebook
 from ..people.marks import Marks
 from ..people.matching import RosterMatch, match_to_roster
 from ..people.roster import Roster
 from ..row import Row, labels
 from ..similarity.search import find_likenesses
+from .feedback_upload import upload_content, upload_name
 from .file_names import FEEDBACK, FEEDBACK_ZIP, GRADES, INDEX
 from .grades_csv import grades_csv
 from .model import Results
@@ -129,10 +130,11 @@ def _files(
         for row in summary.rows:
             page = feedback_page(row, summary.scheme)
             yield row.page, page
-            name_in_zip = printable(row.learner.return_as).replace("\\", "_")
+            name_in_zip = upload_name(row)
             if with_zip and name_in_zip and name_in_zip not in archive.NameToInfo:
+                content = upload_content(name_in_zip, row, summary.scheme, page)
                 # A bare ZipInfo has a fixed date, so the same results give the same bytes.
-                archive.writestr(zipfile.ZipInfo(name_in_zip), page, zipfile.ZIP_DEFLATED)
+                archive.writestr(zipfile.ZipInfo(name_in_zip), content, zipfile.ZIP_DEFLATED)
     if archive.filelist:
         yield FEEDBACK_ZIP, zipped.getvalue()
     yield from gradebook_files.items()
@@ -153,9 +155,9 @@ def _unmatched_notices(unmatched: list[Row], roster: Roster) -> list[str]:
 def _unreturnable_notices(rows: list[Row]) -> list[str]:
     """Name those whose page cannot go back through their platform, though others' can."""
     platforms = {row.learner.platform for row in rows if row.learner.return_as}
-    left_out = [
-        row for row in rows if row.learner.platform in platforms and not row.learner.return_as
-    ]
+    left_out = [row for row in rows if row.learner.platform in platforms and not upload_name(row)]
     if not left_out:
         return []
-    return [f"Not in {FEEDBACK_ZIP}, as they uploaded no file to answer: {labels(left_out)}."]
+    return [
+        f"Not in {FEEDBACK_ZIP}, as they uploaded no text or zip to answer: {labels(left_out)}."
+    ]

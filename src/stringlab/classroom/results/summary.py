@@ -1,16 +1,13 @@
-"""Sum up a class for its index page: pass rates, common mistakes and who needs attention."""
+"""Sum up a class for its index page: pass rates, broken rules and who needs attention."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...grading import Failure, ProblemResult
-from ...reports import wording
-from ..row import Row
+from ..._support.text import join_words
+from ..row import Row, State
 from ..scheme import Scheme
 from ..similarity.search import Likeness
-
-_MOST_MISTAKES = 10
 
 
 class PassRate(NamedTuple):
@@ -22,12 +19,15 @@ class PassRate(NamedTuple):
     forfeit: int
 
 
-class CommonMistake(NamedTuple):
-    """The learners who fail a problem in the same way, with the shortest example."""
+class Concern(NamedTuple):
+    """One reason to look at a learner."""
 
-    problem: str
-    example: ProblemResult
-    rows: list[Row]
+    heading: str
+    applies: Callable[[Row], bool]
+    detail: Callable[[Row], str] = lambda row: ""
+    """Gives the words to put after a learner's name."""
+    has_sentences: bool = False
+    """Whether those words are so long that each learner needs a line."""
 
 
 class Summary(NamedTuple):
@@ -41,14 +41,12 @@ class Summary(NamedTuple):
     ran_unconfined: bool = False
     """Whether any learner's code is known to have run outside bubblewrap."""
 
-    def concerns(self) -> list[tuple[str, list[Row]]]:
-        """Return each reason to look at a learner, with the rows for which it is the first."""
+    def concerns(self) -> list[tuple[Concern, list[Row]]]:
+        """Return each reason to look at a learner, with all the rows that it applies to."""
         concerns = []
-        remaining = self.rows
-        for heading, applies in _CONCERNS.items():
-            if concerned := [row for row in remaining if applies(row)]:
-                concerns.append((heading, concerned))
-            remaining = [row for row in remaining if not applies(row)]
+        for concern in _CONCERNS:
+            if concerned := [row for row in self.rows if concern.applies(row)]:
+                concerns.append((concern, concerned))
         return concerns
 
     def pass_rates(self) -> list[PassRate]:
@@ -60,25 +58,6 @@ class Summary(NamedTuple):
             rates.append(PassRate(problem, counts["passed"], counts["failed"], counts["forfeit"]))
         return rates
 
-    def common_mistakes(self) -> list[CommonMistake]:
-        """Return the mistakes that the most learners make, the commonest first."""
-        groups: dict[tuple[str, str], list[tuple[Row, ProblemResult]]] = {}
-        for row in self.rows:
-            if not row.report or row.report.syntax_error:
-                continue
-            for problem, result in row.report.problems.items():
-                if result.failure:
-                    key = problem, _mistake_key(result.failure)
-                    groups.setdefault(key, []).append((row, result))
-
-        mistakes = []
-        for (problem, _), group in groups.items():
-            results = [result for _, result in group]
-            example = min(results, key=lambda result: len(wording.call(result)))
-            mistakes.append(CommonMistake(problem, example, [row for row, _ in group]))
-        mistakes.sort(key=lambda mistake: -len(mistake.rows))
-        return mistakes[:_MOST_MISTAKES]
-
     def broken_rules(self) -> list[tuple[str, int]]:
         """Return each broken rule with how many learners broke it, the commonest first."""
         counts: Counter[str] = Counter()
@@ -88,27 +67,63 @@ class Summary(NamedTuple):
         return counts.most_common()
 
 
-def _mistake_key(failure: Failure) -> str:
-    """Return what equal mistakes share: a known mistake, or else one answer to one input."""
-    return failure.mistake or repr((failure.args, failure.got, failure.got_type, failure.hint))
-
-
 def _statuses(row: Row) -> list[str]:
     return row.scores.statuses if row.scores else []
 
 
-def _is_late_without_penalty(row: Row) -> bool:
-    mark = row.mark
-    is_dealt_with = mark.late_points or mark.late_percent or mark.override is not None
-    return row.learner.late and not is_dealt_with
+def _handed_in_nothing(row: Row) -> bool:
+    """Tell whether a learner owes work. With a doubt, a submission may be theirs after all."""
+    owes_work = not (row.is_excused or row.is_test_student)
+    return row.is_missing and owes_work and not row.learner.doubt
 
 
-_CONCERNS: dict[str, Callable[[Row], bool]] = {
-    "Check who this is": lambda row: bool(row.learner.doubt),
-    "Handed in, but not graded": lambda row: row.final is None and not row.is_missing,
-    "Handed in nothing": lambda row: row.final is None,
-    "Python cannot read the file": lambda row: bool(row.report and row.report.syntax_error),
-    "Right, but lost points to a rule": lambda row: "forfeit" in _statuses(row),
-    "No points": lambda row: row.final == 0,
-    "Late, with no penalty in the marks": _is_late_without_penalty,
-}
+def _override(row: Row) -> str:
+    return "" if row.mark.override is None else f"override of {row.mark.override:g}"
+
+
+def _why_not_graded(row: Row) -> str:
+    return f"{row.note} Has an {_override(row)}." if _override(row) else row.note
+
+
+def _late_penalty(row: Row) -> str:
+    if _override(row) or not row.scores:
+        return _override(row)
+    if row.mark.has_late_penalty:
+        return f"penalty of {row.mark.late_penalty(row.scores.total):g}"
+    return "no penalty in the marks"
+
+
+_CONCERNS = [
+    Concern(
+        "Check who this is",
+        lambda row: bool(row.learner.doubt),
+        lambda row: row.learner.doubt,
+        has_sentences=True,
+    ),
+    Concern(
+        "Handed in, but not graded",
+        lambda row: not row.scores and not row.is_missing,
+        _why_not_graded,
+        has_sentences=True,
+    ),
+    Concern("Handed in nothing", _handed_in_nothing, _override),
+    Concern(
+        "Still to be marked by hand",
+        lambda row: row.state is State.TO_MARK,
+        lambda row: join_words(list(row.unmarked)),
+    ),
+    Concern(
+        "An override holds back a higher grade",
+        lambda row: row.held_back_from is not None,
+        lambda row: f"{row.final:g} in place of {row.held_back_from:g}",
+    ),
+    Concern(
+        "Python cannot read the file",
+        lambda row: bool(row.report and row.report.syntax_error),
+        _override,
+    ),
+    Concern("Right, but lost points to a rule", lambda row: "forfeit" in _statuses(row), _override),
+    Concern("No points", lambda row: row.final == 0),
+    Concern("Late", lambda row: row.learner.late, _late_penalty),
+    Concern("Excused", lambda row: row.is_excused),
+]

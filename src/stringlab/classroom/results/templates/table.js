@@ -1,10 +1,14 @@
 const body = document.querySelector(".learners tbody");
 const headings = [...document.querySelectorAll(".learners thead th")];
+const choice = document.querySelector("#section");
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-function sortBy(heading) {
-  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  const text = (row) => row.cells[heading.cellIndex].textContent.trim();
+// The sorts so far, oldest first, as [column, sign]. Earlier ones settle the ties of later ones.
+let sorts = history.state?.sorts ?? [];
+
+function sortBy(column, sign) {
+  const heading = headings[column];
+  const text = (row) => row.cells[column].textContent.trim();
   const number = (row) => (isNaN(parseFloat(text(row))) ? -Number.MAX_VALUE : parseFloat(text(row)));
   const compare = heading.classList.contains("number")
     ? (a, b) => number(a) - number(b)
@@ -14,14 +18,27 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
 }
 
-for (const heading of headings) {
-  const button = document.createElement("button");
-  button.append(...heading.childNodes);
-  button.addEventListener("click", () => sortBy(heading));
-  heading.append(button);
+// Kept with this entry of the history, so that Back and Reload bring the order back.
+function remember() {
+  history.replaceState({ sorts }, "");
 }
 
-const choice = document.querySelector("#section");
+for (const [column, heading] of headings.entries()) {
+  const button = document.createElement("button");
+  button.append(...heading.childNodes);
+  button.addEventListener("click", () => {
+    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    sortBy(column, sign);
+    sorts = [...sorts.filter(([other]) => other !== column), [column, sign]];
+    remember();
+  });
+  heading.append(button);
+}
+for (const [column, sign] of sorts) {
+  if (column < headings.length) sortBy(column, sign); // A later run may have fewer columns.
+}
+addEventListener("hashchange", remember); // A link within the page makes a new entry.
+
 if (choice) {
   const narrow = () => {
     for (const row of body.rows) row.hidden = choice.selectedIndex > 0 && row.dataset.section !== choice.value;

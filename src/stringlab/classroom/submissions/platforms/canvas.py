@@ -181,4 +181,5 @@ PLATFORM = Platform(
     recognise_gradebook=_recognise_gradebook,
     has_private_ids=True,
     exports_its_ids=True,
+    renames_feedback=True,
 )

@@ -64,6 +64,8 @@ class Platform(NamedTuple):
     """Whether the ids in its download mean nothing anywhere else."""
     exports_its_ids: bool = False
     """Whether its gradebook has the very ids that its download has."""
+    renames_feedback: bool = False
+    """Whether a learner gets our feedback under the name of the file that they handed in."""
 
 
 class NamedEntry(NamedTuple):
