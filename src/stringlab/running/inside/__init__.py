@@ -20,3 +20,25 @@ EXECUTOR_MODULES = (
 )
 """The Executor's module, after all that it needs, in the order in which they are loaded."""
 CHILD_MODULE = "running.inside.child"
+SUITE_MODULES = (
+    "running.inside.testing.values",
+    "running.inside.testing.comparisons",
+    "running.inside.testing.rewriting",
+    "running.inside.testing.failures",
+    "running.inside.testing.approx",
+    "running.inside.testing.marks",
+    "running.inside.testing.built_in_fixtures",
+    "running.inside.testing.fixtures",
+    "running.inside.testing.pytest_stand_in",
+    "running.inside.testing.gradescope_stand_in",
+    "running.inside.testing.loading",
+    "running.inside.testing.collecting",
+    "running.inside.testing.missing_names",
+    "running.inside.testing.unittests",
+    "running.inside.testing.variants",
+    "running.inside.testing.session",
+    "running.inside.testing.suite_file",
+    "running.inside.testing.doctests",
+    "running.inside.suites",
+)
+"""The test runner's modules, in order. They come after the Executor's, and only for tests."""

@@ -1,0 +1,150 @@
+"""Say what a failed assertion expected, and what it got."""
+
+import ast
+import re
+from types import FrameType
+from typing import Any, NamedTuple
+
+from .values import LONGEST_TEXT, as_text, described
+
+# How to word the expected value if it stands on the right of the operator, and if on the left.
+_WORDINGS = {
+    "Eq": ("{}", "{}"),
+    "NotEq": ("anything but {}", "anything but {}"),
+    "Is": ("{}", "{}"),
+    "IsNot": ("anything but {}", "anything but {}"),
+    "Lt": ("less than {}", "more than {}"),
+    "LtE": ("at most {}", "at least {}"),
+    "Gt": ("more than {}", "less than {}"),
+    "GtE": ("at least {}", "at most {}"),
+    "In": ("something in {}", "something that contains {}"),
+    "NotIn": ("something that is not in {}", "something that does not contain {}"),
+    "Near": ("about {}", "about {}"),
+    "NotNear": ("something far from {}", "something far from {}"),
+    "SameItems": ("{}, in any order", "{}, in any order"),
+}
+# Here the first operand is always the one that was got.
+_ONE_WAY_WORDINGS = {
+    "True": "a true value",
+    "False": "a false value",
+    "IsNone": "None",
+    "IsNotNone": "anything but None",
+    "IsInstance": "an instance of {}",
+    "NotIsInstance": "anything but an instance of {}",
+    "Regex": "text that matches {}",
+    "NotRegex": "text that does not match {}",
+}
+# By what follows "assert" in the name of a unittest method.
+_UNITTEST_OPERATORS = {
+    **{name: name for name in (*_ONE_WAY_WORDINGS, "Is", "IsNot", "In", "NotIn")},
+    **{f"{kind}Equal": "Eq" for kind in ("", *"List Tuple Dict Set Sequence MultiLine".split())},
+    "NotEqual": "NotEq",
+    "Less": "Lt",
+    "LessEqual": "LtE",
+    "Greater": "Gt",
+    "GreaterEqual": "GtE",
+    "AlmostEqual": "Near",
+    "NotAlmostEqual": "NotNear",
+    "CountEqual": "SameItems",
+}
+_WORDS_FOR_EXPECTED = re.compile(r"(?i)expect|want|approx\b")
+
+
+class Comparison(NamedTuple):
+    """What a failed assertion compared."""
+
+    operator: str
+    """A key of one of the tables of wordings."""
+    left: Any
+    right: Any = None
+    message: Any = None
+    is_expected_left: bool | None = None
+    """None if the source of the call has yet to be consulted."""
+
+
+class Mismatch(NamedTuple):
+    """A failed assertion, in words."""
+
+    expected: str | None
+    got: str | None
+    message: str
+
+
+def failed_assertion(*fields: Any) -> AssertionError:
+    """Make the error that `assert` would raise, carrying a Comparison of these fields."""
+    comparison = Comparison(*fields)
+    error = AssertionError() if comparison.message is None else AssertionError(comparison.message)
+    vars(error)["comparison"] = comparison
+    return error
+
+
+def is_expected_left(left: ast.expr, right: ast.expr) -> bool:
+    """Tell whether the left operand is the expected one: by being literal, or by its name."""
+    return _likeness_to_expected(left) > _likeness_to_expected(right)
+
+
+def _likeness_to_expected(operand: ast.expr) -> int:
+    names = [node.id for node in ast.walk(operand) if isinstance(node, ast.Name)]
+    if not names:
+        return 2
+    outermost = operand.func if isinstance(operand, ast.Call) else operand
+    return 1 if _WORDS_FOR_EXPECTED.search(ast.unparse(outermost)) else 0
+
+
+def comparison_in(frame: FrameType) -> Comparison | None:
+    """Read the operands from the frame of one of unittest's assert methods, if it is known."""
+    code = frame.f_code
+    operator = _UNITTEST_OPERATORS.get(code.co_name.removeprefix("assert"))
+    if operator is None:
+        return None
+    variables = frame.f_locals
+    left, right = (variables.get(name) for name in code.co_varnames[1:3])
+    if isinstance(right, re.Pattern):
+        right = right.pattern
+    return Comparison(operator, left, right, variables.get("msg"))
+
+
+def mismatch_of(comparison: Comparison) -> Mismatch:
+    """Put a comparison into words."""
+    operator, got, expected, own_message, is_left = comparison
+    message = "" if own_message is None else as_text(own_message)
+    if operator in _ONE_WAY_WORDINGS:
+        wording = _ONE_WAY_WORDINGS[operator]
+        return Mismatch(wording.format(described(expected)), described(got), message)
+    if is_left:
+        got, expected = expected, got
+    expected_text = described(expected)
+    got_text = described(got)
+    wording = _WORDINGS[operator][bool(is_left)]
+    if operator == "Is" and expected_text == got_text:
+        got_text += " (another object)"
+    if operator == "Eq" and max(len(expected_text), len(got_text)) >= LONGEST_TEXT:
+        message = f"{message}\n{_first_difference(expected, got)}".strip()
+    return Mismatch(wording.format(expected_text), got_text, message)
+
+
+def _first_difference(expected: Any, got: Any) -> str:
+    """Say where two sequences part, for when they are too long to be shown whole."""
+    if type(expected) is not type(got) or type(got) not in (str, list, tuple):
+        return ""
+    for index, (one, other) in enumerate(zip(expected, got, strict=False)):
+        try:
+            if one != other:
+                items = f"expected {described(one, 80)}, got {described(other, 80)}"
+                return f"They first differ at index {index}: {items}."
+        except Exception:  # The learner's own __eq__ has failed.
+            return ""
+    return f"Expected a length of {len(expected)}, got {len(got)}."
+
+
+def raising_mismatch(kinds: Any, pattern: Any, raised: BaseException | None) -> Mismatch:
+    """Say that an exception was expected, and that none came or it had the wrong message."""
+    if not isinstance(kinds, tuple):
+        kinds = (kinds,)
+    expected = "raises " + " or ".join(map(described, kinds))
+    if pattern is not None:
+        expected += (
+            f", with a message that matches {described(getattr(pattern, 'pattern', pattern))}"
+        )
+    got = "no exception" if raised is None else f"raises {described(raised)}"
+    return Mismatch(expected, got, "")
