@@ -56,8 +56,9 @@ def grade_into(grade, tmp_path):
         (MOODLE.format("Submitted", "No"), "their grade is locked"),
         (GERMAN_MOODLE.format("Abgegeben", "Nein"), "their grade is locked"),
         (MOODLE.format("Submitted", "Yes").replace("Maximum Grade", "Scale"), "on a scale"),
+        ("Identifier,Grade can be changed,Full name,Grade\nUser 7,No,Learner One,", "is locked"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_surprise_is_said_and_the_grade_is_entered(grade_into, out, roster, words):
     assert words in grade_into(roster)

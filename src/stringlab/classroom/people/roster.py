@@ -12,11 +12,27 @@ _ID_TITLES = [
     *("ID", "User ID", "Student ID", "SID", "SIS User ID", "ID number", "Student number"),
     *("OrgDefinedId", "GitHub username", "Username", "Login", "SIS Login ID", "NetID"),
     *("Andrew ID", "Email", "Email address", "Identifier"),
+    *("Matrikelnummer", "Matrikelnr", "ID-Nummer", "Benutzername", "Anmeldename", "E-Mail-Adresse"),
+    *("Numéro étudiant", "Numéro d'étudiant", "Numéro d'identification", "Matricule"),
+    *("Nom d'utilisateur", "Identifiant", "Courriel", "Adresse de courriel", "Adresse e-mail"),
+    *("Número de ID", "Matrícula", "Nombre de usuario", "Usuario", "Correo"),
+    *("Correo electrónico", "Dirección de correo"),
 ]
-_NAME_TITLES = "Student", "Full name", "Name", "Learner", "Student name"
-_FIRST_NAME_TITLES = "First name", "Given name", "First"
-_LAST_NAME_TITLES = "Last name", "Surname", "Family name", "Last"
-_SECTION_TITLES = "Section", "Sections", "Section name", "Section membership", "Group"
+_NAME_TITLES = [
+    *("Student", "Full name", "Name", "Learner", "Student name", "Vollständiger Name"),
+    *("Nom complet", "Nom", "Étudiant", "Nombre completo", "Nombre", "Estudiante", "Alumno"),
+]
+_FIRST_NAME_TITLES = "First name", "Given name", "First", "Vorname", "Prénom"
+_LAST_NAME_TITLES = [
+    *("Last name", "Surname", "Family name", "Last", "Nachname", "Familienname"),
+    *("Nom de famille", "Apellidos", "Apellido"),
+]
+_SECTION_TITLES = [
+    *("Section", "Sections", "Section name", "Section membership", "Group"),
+    *("Gruppe", "Groupe", "Sección", "Grupo"),
+]
+# Autolab's roster has no header, and always these columns among its eleven.
+_AUTOLAB_EMAIL, _AUTOLAB_LAST_NAME, _AUTOLAB_FIRST_NAME, _AUTOLAB_SECTION = 1, 2, 3, 10
 
 _TEAM_TITLES = "Group Gruppe Groupe Grupo Gruppo Groep Grupa Grupp Ryhmä".split()
 _TEST_STUDENT_NAMES = "Student, Test", "Test Student"
@@ -65,7 +81,10 @@ class Roster:
         if self.table.header:
             self.platform, self.columns = _recognise(self.table.lines)
             members = self._members_by_titles()
+        elif _is_autolabs(self.table.body):
+            members = [_autolab_member(line) for line in self.table.body]
         else:
+            _refuse_unknown_header(self.table)
             members = [_member_by_guess(line) for line in self.table.body]
         self.members = [member for member in members if folded_text(member.id + member.name)]
         if not self.members:
@@ -111,9 +130,11 @@ class Roster:
         last = column_of(titles, *_LAST_NAME_TITLES)
         if first is not None and last is not None:
             return [first, last]
-        # Beside a surname, a column called Name holds the rest of the name.
+        if self.columns and self.columns.name is not None and self.columns.surname is not None:
+            return [self.columns.name, self.columns.surname]
+        # Beside a first name or a surname, a column called Name holds the rest of the name.
         whole = column_of(titles, *_NAME_TITLES)
-        found = [column for column in (whole, first, last) if column is not None]
+        found = [column for column in (first, whole, last) if column is not None]
         if not found and self.columns and self.columns.name is not None:
             return [self.columns.name]
         return found
@@ -128,10 +149,41 @@ def _recognise(lines: list[Line]) -> tuple[str, Columns | None]:
 
 
 def _is_header(lines: list[Line]) -> bool:
-    if column_of(lines[0].cells, *_WHO_TITLES) is not None:
+    # Someone may be called Nom, or Last, but no title is an email.
+    has_email = any("@" in cell and " " not in cell for cell in lines[0].cells)
+    if not has_email and column_of(lines[0].cells, *_WHO_TITLES) is not None:
         return True
     _, columns = _recognise(lines)
     return columns is not None
+
+
+def _is_autolabs(lines: list[Line]) -> bool:
+    """Tell whether each line has a semester, an email and nine more cells."""
+    return all(
+        len(line.cells) > _AUTOLAB_SECTION and "@" in line.cell(_AUTOLAB_EMAIL) for line in lines
+    )
+
+
+def _autolab_member(line: Line) -> Member:
+    email = line.cell(_AUTOLAB_EMAIL)
+    name = f"{line.cell(_AUTOLAB_FIRST_NAME)} {line.cell(_AUTOLAB_LAST_NAME)}".strip()
+    return Member(line.number, name, email, (email,), line.cell(_AUTOLAB_SECTION))
+
+
+def _refuse_unknown_header(table: Table) -> None:
+    """Refuse a first line that has a word over a column of emails or numbers: it is no person."""
+    if len(table.body) < 2:
+        return
+    first, *others = table.body
+    if len(first.cells) == 1 or any(_is_email_or_number(cell) for cell in first.cells):
+        return
+    for column, title in enumerate(first.cells):
+        if title and all(_is_email_or_number(line.cell(column)) for line in others):
+            raise table.error(
+                first,
+                "this seems to be a header, but none of its titles is known. "
+                "Call the columns name, id, email or section",
+            )
 
 
 def _member_by_guess(line: Line) -> Member:
@@ -142,6 +194,10 @@ def _member_by_guess(line: Line) -> Member:
         ids.append(names[0])  # A lone word may be a name or a login.
     main_id = ids[0] if ids else ""
     return Member(line.number, " ".join(names), main_id, tuple(ids))
+
+
+def _is_email_or_number(cell: str) -> bool:
+    return "@" in cell or cell.isdigit()
 
 
 def _looks_like_id(cell: str) -> bool:

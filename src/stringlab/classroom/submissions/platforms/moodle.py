@@ -110,6 +110,7 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
 
     status_column = column_of(titles, *_STATUS_TITLES)
     grade = column_of(titles, *_GRADE_TITLES)
+    lock_columns = _lock_columns(titles, grade)
     maximum_column = column_of(titles, "Maximum grade")
     first_line = lines[1] if len(lines) > 1 else lines[0]
 
@@ -120,7 +121,7 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
         cautions = []
         if _DRAFT.match(line.cell(status_column)):
             cautions.append("got a grade for a draft that they never submitted")
-        if grade is not None and _is_locked(line, grade):
+        if any(folded_text(line.cell(column)) in _NO for column in lock_columns):
             cautions.append("will be skipped by Moodle, where their grade is locked")
         return cautions
 
@@ -142,16 +143,23 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
     )
 
 
-def _is_locked(line: Line, grade_column: int) -> bool:
-    return any(folded_text(line.cell(grade_column + offset)) in _NO for offset in _LOCK_OFFSETS)
+def _lock_columns(titles: list[str], grade: int | None) -> list[int]:
+    """Return the columns that may say whether a grade can be changed."""
+    column = column_of(titles, "Grade can be changed")
+    if column is not None:
+        return [column]
+    return [] if grade is None else [grade + offset for offset in _LOCK_OFFSETS]
 
 
 def _name_column(lines: list[Line], key: int) -> int | None:
     """Return the column of names. With blind marking there is none, and the status comes next."""
     header, *body = lines
     column = key + 1
-    if column_of(header.cells, *_NAME_TITLES) == column:
-        return column
+    titled = column_of(header.cells, *_NAME_TITLES)
+    if titled is not None:
+        return titled
+    if any("@" in line.cell(column) for line in body):
+        return None
     if column_of([header.cell(column)], *_STATUS_TITLES, *_GROUP_TITLES) is not None:
         return None
     # In another language, names show by an email beside them, or by being all different.
