@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from stringlab._support.errors import InputError
 from stringlab.classroom.people.gradebook import Gradebook
-from stringlab.classroom.people.marks import Marks
 from stringlab.classroom.people.roster import Roster
 from stringlab.classroom.submissions.entry import Download, Entry
 from stringlab.classroom.submissions.finding import LAYOUTS, find_submissions
@@ -16,7 +15,7 @@ from stringlab.classroom.submissions.platforms import PLATFORMS
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom import test_gradebook as books
 from tests.classroom.helpers import HALF
-from tests.classroom.test_marks import ROWS
+from tests.classroom.test_marks import with_marks
 from tests.classroom.test_platforms import DOWNLOADS, METADATA
 
 PATHS = [path for files, _ in DOWNLOADS.values() for path in files]
@@ -150,8 +149,9 @@ def test_marks_change_just_their_own_learners_grade(ids, delimiter, encoding, da
             score = max(0, score - style - late) if override is None else override
         finals.append(score)
     text = as_table([["learner", "id", "style", "late_penalty", "override"], *lines], delimiter)
-    marked, notices = Marks(text.encode(encoding), "m.csv", books.SCHEME).apply(rows)
-    assert ([row.final for row in marked], notices) == (finals, [])
+    marked, notices = with_marks(text.encode(encoding), rows, "m.csv")
+    assert [row.final for row in marked] == finals
+    assert not [notice for notice in notices if notice.startswith("m.csv")]
 
 
 @settings(max_examples=200)
@@ -159,7 +159,7 @@ def test_marks_change_just_their_own_learners_grade(ids, delimiter, encoding, da
 def test_a_damaged_line_of_marks_is_refused_or_leaves_an_earlier_line_standing(line, encoding):
     text = f"learner,id,style,late_penalty,override,comment\n,1002,,,3,\n{line}\n"
     try:
-        rows, _ = Marks(text.encode(encoding, "replace"), "m.csv", books.SCHEME).apply(ROWS)
+        rows, _ = with_marks(text.encode(encoding, "replace"), name="m.csv")
     except InputError as error:
         assert str(error).startswith("m.csv") and line != "Learner One,007,2,10%,,Good"
         return

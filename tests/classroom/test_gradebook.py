@@ -52,7 +52,7 @@ def fill(data, rows, column=None):
     book = Gradebook(
         Roster(data.encode() if isinstance(data, str) else data, "r.csv"), SCHEME, column
     )
-    summary, files = render_results(Results(SCHEME, rows), book, marks=None)
+    summary, files, _ = render_results(Results(SCHEME, rows), book, marks=None)
     return dict(files)["gradebook.csv"], summary
 
 
@@ -84,7 +84,7 @@ def filled(text, first="", second=""):
         ),
         (
             "Class list\n\nname,homework 3b\nLearner One,<1>\nLearner Two,<2>\n",
-            ("one_learner",),
+            ("learner_one",),
             ("Learner Two",),
         ),
     ],

@@ -1,7 +1,10 @@
 import pytest
 
 from stringlab._support.errors import InputError
-from stringlab.classroom.people.marks import Marks, blank_marks
+from stringlab.classroom.mark import Mark
+from stringlab.classroom.people.joining import join
+from stringlab.classroom.people.marking import apply_marks
+from stringlab.classroom.people.marks import Marks, marks_csv
 from tests.classroom.test_gradebook import SCHEME, row
 
 ROWS = [
@@ -11,8 +14,13 @@ ROWS = [
 ]
 
 
+def with_marks(data, rows=ROWS, name="marks.csv", scheme=SCHEME):
+    joined = join(rows, roster=None)
+    return apply_marks(joined.rows, joined.class_list, Marks(data, name, scheme), scheme)
+
+
 def applied(text):
-    rows, notices = Marks(text.encode(), "marks.csv", SCHEME).apply(ROWS)
+    rows, notices = with_marks(text.encode())
     return [each.final for each in rows], notices
 
 
@@ -20,10 +28,12 @@ def applied(text):
     ("text", "finals"),
     [
         ("", [30, 30, 0.5]),
-        (blank_marks(ROWS).decode(), [30, 30, 0.5]),
+        (marks_csv([(each.learner, Mark()) for each in ROWS], SCHEME).decode(), [30, 30, 0.5]),
         ("id,style,late_penalty\n007,2,10%\n1002,-2,1.5", [25, 26.5, 0.5]),
         ("ID;Style Deduction;Late\n7;2,5;10 %", [24.5, 30, 0.5]),
-        ("learner,section,override,style\nLearner One,B,0,3", [30, 0, 0.5]),
+        ("learner,section,override,style\nLearner One,B,30,3", [30, 30, 0.5]),
+        ("learner,section,style\nLearner One,secB,3", [30, 27, 0.5]),
+        ("id,style,late,appeal\n007,4,100%,1.5\n1002,3,,2", [1.5, 29, 0.5]),
         ("id,style\n007,2.5E+00", [27.5, 30, 0.5]),
         ("name,style\n'=Learner Twö,10", [30, 30, 0]),
         ('learner,override\n"Two, Learner",31', [30, 30, 31]),
@@ -37,7 +47,10 @@ def test_marks_give_the_final_grade(text, finals):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("learner,style\nLearner One,2", "line 2: 'Learner One' may be any of 2"),
+        (
+            "learner,style\nLearner One,2",
+            "line 2: 'Learner One' may be Learner One (007) or Learner One (1002)",
+        ),
         ("learner,style\nNobody,2", "matches no learner"),
         ("learner,id,style\nLearner One,1003,2", "matches no learner"),
         ("learner,id,style\nLearner Two,1002,2", "one learner's name and another's id"),
@@ -61,8 +74,46 @@ def test_a_mark_that_is_not_applied_is_reported(text, words):
         ('id,override\n007,"1,000"', "must be a number"),
         ("id,style\n007,1,5", "more cells than the header"),
         ("007,2", "needs a header"),
+        ("id,override\n007,250", "at most 66, not 250. Full marks are 30"),
+        ("id,late\n007,100", "at most 33"),
+        ("id,style\n007,+2", "is taken off.*under appeal"),
+        ("id,late\n007,+10%", "is taken off"),
+        ("id,appeal\n007,-2", "0 or more"),
+        ("id,appeal\n007,40", "at most 33"),
     ],
 )
 def test_a_value_that_cannot_be_used_is_refused(text, words):
     with pytest.raises(InputError, match=words):
         applied(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "finals", "words"),
+    [
+        ("id,override\n007,40", [40, 30, 0.5], "Above the 33 points that can be earned"),
+        ("id,appeal\n007,4", [34, 30, 0.5], "Above the 33 points that can be earned"),
+        ("id,override\n007,15", [15, 30, 0.5], "Learner One (007), 15 in place of 30"),
+        ("id,override\n007,0", [0, 30, 0.5], "0 in place of 30"),
+        ("learner,override,appeal\nLearner Two,5,2", [30, 30, 5], "the appeal adds nothing"),
+        ("learner,override\nTwo Learner,5", [30, 30, 5], "was taken for =Learner Twö"),
+    ],
+)
+def test_a_doubtful_mark_is_applied_and_questioned(text, finals, words):
+    actual, [notice] = applied(text)
+    assert actual == finals
+    assert words in notice
+
+
+def test_a_mark_of_nothing_is_a_mark():
+    [first, second, _], _ = with_marks(b"id,style,late\n007,0,0")
+    assert (first.mark.style, first.mark.has_late_penalty) == (0, True)
+    assert (second.mark.style, second.mark.has_late_penalty) == (None, False)
+
+
+def test_every_mark_that_is_written_is_read_again():
+    scheme = SCHEME._replace(hand_marked=(("Q1.1", 2), ("Q11", 3), ("Style", 4)))
+    by_hand = (("Q1.1", 0), ("Q11", 2.5), ("Style", 4))
+    marks = [Mark(1, 2, 12.5, None, '=Say "why",\nplease', 1, by_hand), Mark(override=31), Mark()]
+    data = marks_csv(zip([each.learner for each in ROWS], marks, strict=True), scheme)
+    rows, _ = with_marks(data, scheme=scheme)
+    assert [each.mark for each in rows] == marks

@@ -26,7 +26,9 @@ ONE, TWO = "onelearner_1001_50001_hw3b.py", "2_learner_LATE_1002_50002_hw3b.py"
 def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
     write_class(tmp_path, {f"c/{ONE}": HALVES, f"c/{TWO}": WRONG, "export.csv": filled(CANVAS)})
     assert "Canvas" in grade("c", "--roster", "export.csv", "--column", "Homework 3b")
-    assert list(read_grades(out, "id")["1002"])[-6:] == "note id section late page final".split()
+    assert (
+        list(read_grades(out, "id")["1002"])[-7:] == "note id section late page final state".split()
+    )
     assert column(out, "late", "id") == {"1001": "", "1002": "yes", "1003": ""}
     assert "funDecode1 fails" in column(out, "note", "id")["1002"]
     first = snapshot(out)
@@ -51,7 +53,7 @@ def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
             assert b"27.5 / 30" in archive.read(one) and b"funDecode1(" in archive.read(two)
         grade("c")
     assert (out / "marks.csv").read_text() == marks
-    assert not list(out.glob("earlier-*"))
+    assert [path.name for path in out.glob("earlier-*")] == ["earlier-1"]  # For the style mark.
 
 
 @pytest.mark.parametrize(
@@ -77,6 +79,7 @@ def test_a_run_that_drops_learners_keeps_the_earlier_one_and_no_stale_upload(gra
     kept = {
         path.relative_to(out / "earlier-1"): d for path, d in snapshot(out / "earlier-1").items()
     }
+    assert "drops the submission of 1 learner" in kept.pop(Path("why.txt")).decode()
     assert kept == {
         p: d for p, d in before.items() if p.name not in ("marks.csv", ".stringlab-lock")
     }
@@ -185,7 +188,7 @@ def test_a_regrade_that_a_later_run_undoes_is_kept(grade, out, tmp_path):
     grade("c")
     assert "earlier-1" not in grade("again", "--update")
     regraded = column(out, "score")
-    assert "some points of 1 learner (a)" in grade("c")
+    assert "lowers the final grade of 1 learner: a, from 30 to 0" in grade("c")
     assert column(out / "earlier-1", "score") == regraded != column(out, "score")
 
 
@@ -215,7 +218,7 @@ def test_results_that_cannot_be_read_are_never_lost(grade, out, tmp_path):
     assert "no results yet" in grade("c", "--update", status=2)
     grade("c")
     stored = (out / "results.json").read_text()
-    (out / "results.json").write_text(json.dumps(json.loads(stored) | {"version": 3}))
+    (out / "results.json").write_text(json.dumps(json.loads(stored) | {"version": 4}))
     assert "newer stringlab" in grade("c", status=2)
     (out / "results.json").write_text(stored[:300])
     assert "is damaged" in grade(status=2)

@@ -8,7 +8,9 @@ import pytest
 
 from stringlab._support.errors import InputError
 from stringlab.classroom.results import store
+from stringlab.classroom.results.terms import terms_of
 from stringlab.classroom.row import Reason
+from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, column, read_grades, write_class
 from tests.classroom.test_gradebook import CANVAS, filled
 
@@ -19,9 +21,23 @@ VERSION_2 = Path(__file__).with_name("results_v2")
 STORED = (VERSION_2 / "results.json").read_bytes()
 
 
+def holds(new, old):
+    """Tell whether JSON data has all of some older data, though perhaps more fields."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return all(holds(*pair) for pair in zip(new, old, strict=True))
+    return new == old
+
+
 def test_every_field_of_version_2_is_read_and_written_again():
     results = store.load(STORED, "results.json")
-    assert store.dump(results) == STORED
+    again = json.loads(store.dump(results))
+    assert again.pop("version") == 3
+    assert holds(
+        again, {key: value for key, value in json.loads(STORED).items() if key != "version"}
+    )
+    assert store.load(store.dump(results), "results.json") == results
     one, three, tutor, two = results.rows
     assert (one.learner.id, one.learner.location) == ("1001", "onelearner_1001_50001_hw3b.py")
     assert (two.learner.late, [finding.line for finding in two.report.rules]) == (True, [6])
@@ -43,7 +59,8 @@ def test_results_that_lack_a_field_are_damaged(field):
 def test_a_folder_of_version_2_opens_whole(grade, out):
     shutil.copytree(VERSION_2, out)
     assert "Applied marks for 2 learners" in grade(assignment=None)
-    for name in "grades.csv", "gradebook.csv", "marks.csv":
+    assert holds(read_grades(out, "id"), read_grades(VERSION_2, "id"))
+    for name in "gradebook.csv", "marks.csv":
         assert (out / name).read_bytes() == (VERSION_2 / name).read_bytes()
     assert column(out, "final", "id") == {"1001": "28", "1002": "10", "1003": "7", "": ""}
     pages = {
@@ -64,6 +81,19 @@ def test_an_update_of_version_2_has_the_same_terms_and_fingerprints(grade, out, 
     assert "met other cases" not in printed
     assert "much alike" in printed
     assert column(out, "final", "id") == {"1001": "28", "1002": "30", "1003": "7", "": ""}
+
+
+@pytest.mark.varies
+def test_homework_3b_has_the_terms_that_version_2_stored():
+    assert terms_of(hw3b) == "f3ba4d6fcda4537b348f0a3083648d916f973ef01ab2d4709142f5965bd696f3"
+
+
+def test_marks_of_version_2_cannot_be_wiped_by_an_emptied_file(grade, out):
+    shutil.copytree(VERSION_2, out)
+    (out / "marks.csv").write_text("")
+    assert "had marks, and now has none" in grade(status=2)
+    assert "may drop marks of 2 learners" in grade("--marks", "out/marks.csv")
+    assert column(out / "earlier-1", "final", "id")["1001"] == "28"
 
 
 def test_a_folder_of_version_1_opens_whole(grade, out, tmp_path):

@@ -22,16 +22,15 @@ class Learner(NamedTuple):
     """What their feedback page must be called for the platform to hand it to them."""
     doubt: str = ""
     """For the instructor: why this may not be who it seems."""
+    team: str = ""
+    """The name of a Moodle group, if this is that team and no one person. It then has no id."""
 
     @property
     def identity(self) -> str:
         """What tells this learner's submission from every other in a download."""
         if self.id:
-            return f"{self.platform}/{self.id}"
-        return f"{self.platform}//{self.name}/{self.location}"
-
-    team: str = ""
-    """The name of a Moodle group, if this is that team and no one person. It then has no id."""
+            return f"{self.platform}/{self.id.casefold()}"
+        return f"{self.platform}//{self.section}/{self.name}/{self.location}"
 
     @property
     def sort_key(self) -> tuple[str, ...]:

@@ -22,6 +22,11 @@ class Mark(NamedTuple):
         return self.late_points is not None or self.late_percent is not None
 
     @property
+    def has_points(self) -> bool:
+        """Whether there is any mark but a comment."""
+        return self._replace(comment="") != Mark()
+
+    @property
     def hand_points(self) -> float:
         """The points of all the problems that a person has marked."""
         return sum(points for _, points in self.by_hand)

@@ -162,6 +162,13 @@ def status_of(result: ProblemResult) -> str:
     return "forfeit" if result.is_forfeit else result.status
 
 
+def rows_showing(graded: list[Row], shown: list[Row]) -> list[Row]:
+    """Return the rows of people that show these submissions' rows. A team's has several."""
+    wanted = {(row.learner.location, row.file, row.source) for row in graded}
+    found = [row for row in shown if (row.learner.location, row.file, row.source) in wanted]
+    return [row for row in found if not row.is_missing]
+
+
 def labels(rows: list[Row]) -> str:
     """Name the learners of these rows, briefly enough for a message."""
     return shortened("; ".join(row.learner.label for row in rows), 300)

@@ -14,8 +14,10 @@ from .batch import Batch, Progress
 from .people.gradebook import Gradebook
 from .results.folder import ResultsFolder, holds_results
 from .results.inputs import RunInputs, Scope, read_inputs
-from .results.model import terms_of
-from .results.publishing import Published, publish, publish_aside
+from .results.model import Results
+from .results.publishing import Published, draft, publish_aside, put_in_place
+from .results.replacing import Replacer
+from .results.terms import judging_of, terms_of
 from .results.update import UpdateFinder
 from .row import Reason, Row
 from .scheme import Scheme
@@ -35,6 +37,10 @@ class Options:
     column: str | None = None
     marks: Path | None = None
     update: bool = False
+    learner: str | None = None
+    """With `update`, whose all the submissions are."""
+    remove: tuple[str, ...] = ()
+    """Whose rows to take out, in a run without submissions."""
     layout: str | None = None
     confine: bool = False
     assignment_file: Path | None = None
@@ -56,6 +62,9 @@ class Listener:
 
     def interrupted(self, learners_done: int, folder: Path) -> None:
         """Hear where the results so far were put, after Ctrl-C."""
+
+    def interrupted_too_late(self, notices: list[str]) -> None:
+        """Hear that Ctrl-C came when the new results were already in place."""
 
 
 @dataclass(frozen=True)
@@ -89,13 +98,20 @@ def grade_class(
     """
     options = options or Options()
     listener = listener or Listener()
+    _require_fitting_options(options, has_submissions=bool(submissions))
     if (options.update or not submissions) and not holds_results(out):
         raise InputError(f"{out} has no results yet: grade the class's SUBMISSIONS first")
     assignment = source.load()
     if not submissions:
         with ResultsFolder(out) as folder:
             inputs = _read_inputs(out, assignment, Scope.NOBODY, options)
-            return ClassResult(publish(folder, inputs, inputs.base), inputs.gradebook, new_rows=[])
+            if options.remove:
+                replacer = _replacer(inputs)
+                for who in options.remove:
+                    replacer.remove(who)
+                inputs = replace(inputs, changes=replacer.changes)
+            published = _publish(folder, inputs, inputs.base, listener)
+            return ClassResult(published, inputs.gradebook, new_rows=[])
 
     require_no_homework_in(out, submissions, assignment)
     require_stable(source, assignment)
@@ -114,11 +130,30 @@ def grade_class(
             inputs = _read_inputs(out, assignment, scope, options)
             if found is None:  # An update needs the earlier results for its seed and its learners.
                 source, assignment = _with_earlier_seed(source, assignment, inputs.base.seed)
-                finder = UpdateFinder(assignment, options.layout, inputs.earlier_rows)
-                found = finder.find(submissions, root, entries)
+                replacer = _replacer(inputs)
+                finder = UpdateFinder(assignment, options.layout, replacer)
+                if options.learner:
+                    found = finder.find_for(options.learner, root, entries)
+                else:
+                    found = finder.find(submissions, root, entries)
+                inputs = replace(inputs, changes=replacer.changes)
             listener.found(found)
             setup = Setup(source, assignment.cases, confinement, Fingerprinter(assignment))
             return _grade_and_publish(found, assignment, setup, folder, inputs, listener)
+
+
+def _require_fitting_options(options: Options, has_submissions: bool) -> None:
+    if options.learner is not None and not (options.update and has_submissions):
+        raise InputError("--learner says whose SUBMISSIONS are, so it needs them and --update")
+    if options.learner is not None and not options.learner.strip():
+        raise InputError("--learner needs a name or an id")
+    if options.remove and has_submissions:
+        raise InputError("--remove is a run of its own: leave out SUBMISSIONS")
+
+
+def _replacer(inputs: RunInputs) -> Replacer:
+    assert inputs.earlier  # A folder without results has been refused.
+    return Replacer(inputs.earlier, inputs.roster)
 
 
 def _read_inputs(out: Path, assignment: Assignment, scope: Scope, options: Options) -> RunInputs:
@@ -196,23 +231,37 @@ def _grade_and_publish(
         seed=setup.source.seed,
         is_confined=setup.confinement.bubblewrap,
         terms=terms_of(assignment),
+        judging=judging_of(assignment),
     )
 
     batch = Batch(found.submissions)
     try:
         with listener.grading() as progress:
             batch.grade(setup, progress)
+        results = replace(results, rows=batch.rows)
+        has_faults = any(row.reason is Reason.OWN_FAULT for row in results.rows)
+        if has_faults and inputs.earlier:
+            published = publish_aside(folder, inputs, results)
+            return ClassResult(published, inputs.gradebook, results.rows, is_set_aside=True)
+        published = _publish(folder, inputs, results, listener)
     except (KeyboardInterrupt, SystemExit):
         learners_done = len(batch.rows)
-        if learners_done:
+        if learners_done and folder.has_draft:
             batch.record_interruption()
             published = publish_aside(folder, inputs, replace(results, rows=batch.rows))
             listener.interrupted(learners_done, published.paths[0].parent)
         raise
+    return ClassResult(published, inputs.gradebook, results.rows)
 
-    results = replace(results, rows=batch.rows)
-    has_faults = any(row.reason is Reason.OWN_FAULT for row in results.rows)
-    if has_faults and inputs.has_earlier_run:
-        published = publish_aside(folder, inputs, results)
-        return ClassResult(published, inputs.gradebook, results.rows, is_set_aside=True)
-    return ClassResult(publish(folder, inputs, results), inputs.gradebook, results.rows)
+
+def _publish(
+    folder: ResultsFolder, inputs: RunInputs, results: Results, listener: Listener
+) -> Published:
+    """Replace the folder's results. `results` has only the rows that this run graded."""
+    drafted = draft(folder, inputs, results)
+    try:
+        return put_in_place(folder, inputs, drafted)
+    except (KeyboardInterrupt, SystemExit):
+        if not folder.has_draft:
+            listener.interrupted_too_late(drafted.notices)
+        raise

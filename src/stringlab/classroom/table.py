@@ -104,13 +104,25 @@ class Table:
         pieces.append(self._text[copied_to:])
         return self._bom + "".join(pieces).encode(self._encoding, "replace")
 
+    def extended(self, titles: list[str], lines: list[list[str]]) -> bytes:
+        """Return the same file with more titles in its header, and more lines at its end."""
+        assert self.header
+        _, end_of_header = self.header.spans[-1]
+        added_titles = "".join(self._delimiter + _quoted(title) for title in titles)
+        text = self._text[:end_of_header] + added_titles + self._text[end_of_header:]
+        newline = "\r\n" if "\r\n" in text else "\n"
+        if lines and not text.endswith(("\r", "\n")):
+            text += newline
+        text += "".join(self._delimiter.join(map(_quoted, cells)) + newline for cells in lines)
+        return self._bom + text.encode(self._encoding, "replace")
+
     def _replacement(self, line: Line, column: int, value: str) -> tuple[int, int, str]:
         """Return the start and end of the text to replace, and what to write there."""
         last_column = len(line.spans) - 1
         start, end = line.spans[min(column, last_column)]
         was_quoted = self._text[start:end].startswith('"')
         if was_quoted or self._delimiter in value or '"' in value:
-            value = '"' + value.replace('"', '""') + '"'
+            value = _quoted(value)
         if column > last_column:
             return end, end, self._delimiter * (column - last_column) + value
         return start, end, value
@@ -180,6 +192,10 @@ def number_in(cell: str) -> float | None:
     if not _NUMBER.fullmatch(text) or _AMBIGUOUS_NUMBER.fullmatch(text):
         return None
     return float(text.replace(",", "."))
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
 
 
 def _split_at_header(

@@ -9,7 +9,7 @@ from .._support.text import counted, printable, shortened
 from ..classroom import ClassResult, Listener, Options, grade_class
 from ..classroom.batch import Progress
 from ..classroom.mark import Mark
-from ..classroom.row import Reason, Row, labels
+from ..classroom.row import Reason, Row, labels, rows_showing
 from ..classroom.submissions.finding import LAYOUTS, FoundSubmissions
 from .finding import source_of
 from .options import UserPath, assignment_option, confine_option, out_option, seed_option
@@ -25,6 +25,8 @@ _MOST_WARNINGS = 3
 @click.option("--column", metavar="TITLE", help="The roster's column for this assignment.")
 @click.option("--marks", type=UserPath(), metavar="FILE", help="In place of FOLDER/marks.csv.")
 @click.option("--update", is_flag=True, help="Regrade only these submissions, and keep the rest.")
+@click.option("--learner", metavar="WHO", help="With --update: whose the submission is.")
+@click.option("--remove", metavar="WHO", multiple=True, help="Take this submission's row out.")
 @click.option(
     "--layout",
     type=click.Choice(LAYOUTS, case_sensitive=False),
@@ -41,6 +43,8 @@ def grade(
     column: str | None,
     marks: Path | None,
     update: bool,
+    learner: str | None,
+    remove: tuple[str, ...],
     layout: str | None,
     assignment_file: Path | None,
     confine: bool,
@@ -58,6 +62,7 @@ def grade(
       stringlab grade submissions.zip --out results --roster grades-export.csv
       stringlab grade --out results
       stringlab grade resubmitted --out results --update
+      stringlab grade hw3b.py --out results --update --learner "Learner Five"
       stringlab grade submissions.zip --out results --assignment hw4.py --confine
     """
     options = Options(
@@ -65,6 +70,8 @@ def grade(
         column=column,
         marks=marks,
         update=update,
+        learner=learner,
+        remove=remove,
         layout=layout,
         confine=confine,
         assignment_file=assignment_file,
@@ -74,7 +81,8 @@ def grade(
     if not submissions:
         opening = "No code was run. There are scores for"
     elif update and not result.is_set_aside:
-        opening = f"Regraded {labels(result.new_rows)}. There are scores for"
+        regraded = rows_showing(result.new_rows, result.published.summary.rows)
+        opening = f"Regraded {labels(regraded)}. There are scores for"
     else:
         opening = "Graded"
     _print_results(result, opening)
@@ -117,12 +125,17 @@ class _Printer(Listener):
     def interrupted(self, learners_done: int, folder: Path) -> None:
         complain(f"interrupted; the results of {counted(learners_done, 'learner')} are in {folder}")
 
+    def interrupted_too_late(self, notices: list[str]) -> None:
+        complain("interrupted, but this run's results had already replaced the earlier ones")
+        for notice in notices:
+            complain(notice)
+
 
 def _print_results(result: ClassResult, opening: str) -> None:
     """Print how many have scores, the files that were written, and the notices."""
     summary = result.published.summary
     graded = sum(row.scores is not None for row in summary.rows)
-    marked = sum(row.mark != Mark() for row in summary.rows)
+    marked = sum(_is_mark_applied(row) for row in summary.rows)
     click.echo(printable(f"{opening} {graded:,} of {counted(len(summary.rows), 'learner')}."))
     if graded < len(summary.rows):
         click.echo("The note column says why the others have no score.")
@@ -144,6 +157,13 @@ def _print_newer_syntax(rows: list[Row]) -> None:
     for row in rows:
         if row.reason is Reason.NEWER_SYNTAX:
             complain(f"{row.learner.label} has no score: {row.remark}")
+
+
+def _is_mark_applied(row: Row) -> bool:
+    """Tell whether a row has a mark that shows. A deduction needs a score to be taken from."""
+    if row.scores:
+        return row.mark != Mark()
+    return row.mark.override is not None or bool(row.mark.comment)
 
 
 def _nobody_attempted(rows: list[Row]) -> bool:

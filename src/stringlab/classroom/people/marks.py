@@ -1,17 +1,16 @@
-"""Read the marks file, in which an instructor adds to the automatic scores. It is never changed."""
+"""Read and write the marks file, in which an instructor adds to the automatic scores."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..._support.errors import InputError
 from ..._support.text import join_words, shortened
 from ..learner import Learner
 from ..mark import Mark
-from ..row import Row
 from ..scheme import Scheme
-from ..spreadsheet import as_csv, unescape_formula
+from ..spreadsheet import Cell, as_csv, escape_formula, unescape_formula
 from ..table import Line, Table, column_of, number_in
-from .names import exact_id, loose_id, spellings
+from .names import loose_id
 
 # Each column, with the titles that it may have.
 _WHO_COLUMNS = {
@@ -24,37 +23,49 @@ _MARK_COLUMNS = {
     "late_penalty": ["late penalty", "late deduction", "penalty", "late"],
     "override": ["override"],
     "comment": ["comment", "comments"],
+    "appeal": ["appeal"],
 }
 _NO_NUMBER = "", "-", "–"
+_MOST_TIMES_FULL_MARKS = 2
+"""An override may give extra credit, but one of more than this many times the most is a mistake."""
 
 
 class MarksLine(NamedTuple):
     """One line of the marks file."""
 
     number: int
-    name: str
-    id: str
-    section: str
+    who: Learner
     fields: dict[str, Any]
-    """The fields of a Mark that it fills in."""
+    """The fields of a Mark that it fills in, but for `by_hand`."""
+    by_hand: dict[str, float]
 
 
-def blank_marks(rows: list[Row]) -> bytes:
-    """Return a marks file with an empty line for each learner."""
-    empty_cells = [""] * len(_MARK_COLUMNS)
-    lines = [[row.learner.name, row.learner.id, row.learner.section, *empty_cells] for row in rows]
-    return as_csv([*_WHO_COLUMNS, *_MARK_COLUMNS], lines)
+def marks_csv(marks: Iterable[tuple[Learner, Mark]], scheme: Scheme) -> bytes:
+    """Return a marks file that gives these marks. An empty Mark gives a line to fill in."""
+    titles = _hand_titles(scheme)
+    lines: list[list[Cell]] = []
+    for learner, mark in marks:
+        who = [learner.name, learner.id, learner.section]
+        percent = None if mark.late_percent is None else f"{mark.late_percent:g}%"
+        late = percent if mark.late_points is None else mark.late_points
+        by_hand = [dict(mark.by_hand).get(name) for name in titles]
+        lines.append([*who, mark.style, late, mark.override, mark.comment, mark.appeal, *by_hand])
+        if percent and mark.late_points is not None:  # One cell cannot hold both.
+            lines.append([*who, None, percent])
+    return as_csv([*_WHO_COLUMNS, *_MARK_COLUMNS, *titles.values()], lines, keep="\r\n")
 
 
 class Marks:
-    """The contents of a marks file.
+    """The contents of a marks file. marking.py applies them.
 
     Raises InputError for a value that cannot be used, so read the file before the grading.
     """
 
     def __init__(self, data: bytes, name: str, scheme: Scheme) -> None:
-        self._table = Table(data, name, _is_header)
+        self.name = name
         self._scheme = scheme
+        self._hand_titles = _hand_titles(scheme)
+        self._table = Table(data, name, self._is_header)
         if self._table.body and not self._table.header:
             columns = join_words(list(_MARK_COLUMNS))
             raise InputError(f"{name} needs a header with learner or id, and some of {columns}")
@@ -62,150 +73,136 @@ class Marks:
             column: column_of(self._table.titles, *titles)
             for column, titles in (_WHO_COLUMNS | _MARK_COLUMNS).items()
         }
-        lines = [self._read_line(line) for line in self._table.body]
-        self.lines = [line for line in lines if line.fields]
+        self._hand_columns = self._find_hand_columns(self._table.titles)
+        self._all_lines = [self._read_line(line) for line in self._table.body]
+        self.lines = [line for line in self._all_lines if line.fields or line.by_hand]
         """The lines that give a mark."""
 
-    def apply(self, rows: list[Row]) -> tuple[list[Row], list[str]]:
-        """Return the rows with their marks, and a notice for all that was not applied."""
-        finder = _LearnerFinder([row.learner for row in rows])
-        notices = self._unread_column_notices()
-        fields_by_row: list[dict[str, Any]] = [{} for _ in rows]
-        for line in self.lines:
-            index, why_not = finder.find(line)
-            if index is None:
-                notices.append(self._notice(line, f"{why_not}, so the line was not applied"))
-                continue
-            fields = fields_by_row[index]
-            clashes = []
-            for field, value in line.fields.items():
-                if fields.setdefault(field, value) != value:
-                    clashes.append(field)
-            if clashes:
-                what = clashes[0].partition("_")[0]  # late_points and late_percent are "late".
-                words = f"has a different {what} on an earlier line, which counts"
-                notices.append(self._notice(line, words))
-        marked = [
-            replace(row, mark=Mark(**fields))
-            for row, fields in zip(rows, fields_by_row, strict=True)
-        ]
-        return marked, notices
+    @property
+    def is_empty(self) -> bool:
+        """Whether the file lacks even a header."""
+        return not self._table.header
 
-    def _notice(self, line: MarksLine, words: str) -> str:
-        who = shortened(" ".join(filter(None, [line.name, line.id])), 100)
-        return f"{self._table.name}, line {line.number}: '{who}' {words}."
-
-    def _unread_column_notices(self) -> list[str]:
+    def unread_column_notices(self) -> list[str]:
         """Tell of columns that are filled in and not known, since a title may be misspelt."""
+        known_columns = {*self._columns.values(), *self._hand_columns.values()}
         unread = []
         for column, title in enumerate(self._table.titles):
-            is_known = column in self._columns.values()
-            if not is_known and any(line.cell(column) for line in self._table.body):
+            if column not in known_columns and any(line.cell(column) for line in self._table.body):
                 unread.append(f"'{title}'")
         if not unread:
             return []
         titles = shortened(join_words(unread), 200)
-        known = join_words(list(_MARK_COLUMNS), "or")
-        return [f"{self._table.name}: {titles} was not read. Marks go under {known}."]
+        known = join_words([*_MARK_COLUMNS, *self._hand_titles.values()], "or")
+        return [f"{self.name}: {titles} was not read. Marks go under {known}."]
+
+    def extended(self, learners: list[Learner]) -> bytes | None:
+        """Return the file with a line for each learner who has none, and any column it lacks.
+
+        Return None if there is nothing to add. All that it has stays as it is.
+        """
+        titles = [
+            title for name, title in self._hand_titles.items() if name not in self._hand_columns
+        ]
+        listed = {_who_key(line.who) for line in self._all_lines}
+        lines = []
+        for learner in learners:
+            if _who_key(learner) in listed:
+                continue
+            cells = [""] * (len(self._table.titles) + len(titles))
+            texts = learner.name, learner.id, learner.section
+            for title, text in zip(_WHO_COLUMNS, texts, strict=True):
+                if (column := self._columns[title]) is not None:
+                    cells[column] = escape_formula(text)
+            if any(cells):
+                lines.append(cells)
+        return self._table.extended(titles, lines) if titles or lines else None
+
+    def _is_header(self, lines: list[Line]) -> bool:
+        cells = lines[0].cells
+        says_who = column_of(cells, *_WHO_COLUMNS["learner"], *_WHO_COLUMNS["id"]) is not None
+        has_marks = any(column_of(cells, *titles) is not None for titles in _MARK_COLUMNS.values())
+        return says_who and (has_marks or bool(self._find_hand_columns(cells)))
+
+    def _find_hand_columns(self, titles: list[str]) -> dict[str, int]:
+        """Return the column of each problem that a person marks, if it has one."""
+        # Only the case may differ, since Q1.1 is not Q11.
+        lowered = [title.casefold() for title in titles]
+        return {
+            name: lowered.index(title.casefold())
+            for name, title in self._hand_titles.items()
+            if title.casefold() in lowered
+        }
 
     def _read_line(self, line: Line) -> MarksLine:
         cells = {name: unescape_formula(line.cell(index)) for name, index in self._columns.items()}
+        scheme = self._scheme
+        most = scheme.full_marks + scheme.max_bonus
         fields: dict[str, Any] = {}
         if cells["comment"]:
             fields["comment"] = cells["comment"]
-
-        # A deduction is one whether it is written 2 or -2.
-        style = cells["style"]
-        if style not in _NO_NUMBER:
-            fields["style"] = abs(self._number(line, "style", style, self._scheme.max_style))
+        if cells["style"] not in _NO_NUMBER:
+            most_style = most if scheme.max_style is None else scheme.max_style
+            fields["style"] = self._deduction(line, "style", cells["style"], most_style)
         late = cells["late_penalty"]
         if late.endswith("%"):
-            fields["late_percent"] = abs(self._number(line, "late penalty", late[:-1], most=100))
+            fields["late_percent"] = self._deduction(line, "late penalty", late[:-1], most=100)
         elif late not in _NO_NUMBER:
-            fields["late_points"] = abs(self._number(line, "late penalty", late))
-
+            fields["late_points"] = self._deduction(line, "late penalty", late, most)
         if cells["override"] not in _NO_NUMBER:
-            fields["override"] = self._number(line, "override", cells["override"])
-            if fields["override"] < 0:
-                raise self._table.error(line, "an override is the final grade, so it is 0 or more")
-        return MarksLine(line.number, cells["learner"], cells["id"], cells["section"], fields)
+            limit = most * _MOST_TIMES_FULL_MARKS
+            fields["override"] = self._points(line, "override", cells["override"], limit)
+        if cells["appeal"] not in _NO_NUMBER:
+            fields["appeal"] = self._points(line, "appeal", cells["appeal"], most)
 
-    def _number(self, line: Line, what: str, cell: str, most: float | None = None) -> float:
+        by_hand = {}
+        for name, points in scheme.hand_marked:
+            cell = unescape_formula(line.cell(self._hand_columns.get(name)))
+            if cell not in _NO_NUMBER:
+                by_hand[name] = self._points(line, f"mark for {name}", cell, points)
+        who = Learner(cells["learner"], cells["id"], section=cells["section"])
+        return MarksLine(line.number, who, fields, by_hand)
+
+    def _deduction(self, line: Line, what: str, cell: str, most: float) -> float:
+        """Return the points to take off, whether they are written 2 or -2."""
+        number = self._number(line, what, cell, most)
+        if cell.startswith(("+", "＋")) and number:
+            words = (
+                f"the {what} is taken off, so leave out the + of {cell}. Add points under appeal"
+            )
+            raise self._table.error(line, words)
+        return abs(number)
+
+    def _points(self, line: Line, what: str, cell: str, most: float) -> float:
+        """Return points that are given, which cannot be negative."""
+        number = self._number(line, what, cell, most)
+        if number < 0:
+            raise self._table.error(line, f"the {what} gives points, so it is 0 or more")
+        return number
+
+    def _number(self, line: Line, what: str, cell: str, most: float) -> float:
         """Return the number in a cell, or raise InputError with its line."""
         number = number_in(cell)
         if number is None:
             examples = "2.5 or 10%" if what == "late penalty" else "2 or 2.5"
             words = f"the {what} must be a number, such as {examples}, not '{shortened(cell, 40)}'"
             raise self._table.error(line, words)
-        if most is not None and abs(number) > most:
-            raise self._table.error(line, f"the {what} may be at most {most:g}, not {cell}")
+        if abs(number) > most:
+            words = f"the {what} may be at most {most:g}, not {cell}"
+            if what in ("late penalty", "override"):
+                words += f". Full marks are {self._scheme.full_marks:g} points"
+            raise self._table.error(line, words)
         return number
 
 
-def _is_header(lines: list[Line]) -> bool:
-    cells = lines[0].cells
-    says_who = column_of(cells, *_WHO_COLUMNS["learner"], *_WHO_COLUMNS["id"]) is not None
-    has_marks = any(column_of(cells, *titles) is not None for titles in _MARK_COLUMNS.values())
-    return says_who and has_marks
+def _who_key(learner: Learner) -> tuple[str, ...]:
+    return (loose_id(learner.id),) if learner.id else (learner.name, learner.section)
 
 
-class _LearnerFinder:
-    """Finds the learner that a line of marks is about. Learners are known by their index."""
-
-    def __init__(self, learners: list[Learner]) -> None:
-        self._learners = learners
-        self._by_own_id: dict[str, set[int]] = {}
-        self._by_exact_text: dict[str, set[int]] = {}
-        self._by_loose_text: dict[str, set[int]] = {}
-        self._by_spelling: dict[str, set[int]] = {}
-        for index, learner in enumerate(learners):
-            self._by_own_id.setdefault(exact_id(learner.id), set()).add(index)
-            for text in filter(None, [learner.id, learner.name, *learner.aliases]):
-                self._by_exact_text.setdefault(exact_id(text), set()).add(index)
-                self._by_loose_text.setdefault(loose_id(text), set()).add(index)
-                for spelling in spellings(text):
-                    self._by_spelling.setdefault(spelling, set()).add(index)
-
-    def find(self, line: MarksLine) -> tuple[int | None, str]:
-        """Return the one learner that the line is about, or None and why there is not one."""
-        by_id = self._find_by_id(line.id)
-        by_name = self._find_by_name(line.name)
-        if by_id and by_name:
-            found = by_id & by_name
-            if not found:
-                return None, "is one learner's name and another's id"
-        elif by_id:
-            found = by_id
-        elif line.id:
-            # An id that is not known is someone else's, unless this learner has none.
-            found = {index for index in by_name if not self._learners[index].id}
-        else:
-            found = by_name
-
-        if line.section:
-            in_section = {index for index in found if self._learners[index].section == line.section}
-            found = in_section or found
-        if not found:
-            return None, "matches no learner"
-        if len(found) > 1:
-            return None, f"may be any of {len(found)} learners: give an id or a section"
-        return min(found), ""
-
-    def _find_by_id(self, text: str) -> set[int]:
-        if not text:
-            return set()
-        return (
-            self._by_own_id.get(exact_id(text))
-            or self._by_exact_text.get(exact_id(text))
-            or self._by_loose_text.get(loose_id(text), set())
-        )
-
-    def _find_by_name(self, text: str) -> set[int]:
-        # The column of names may hold an id.
-        exact = self._by_exact_text.get(exact_id(text)) or self._find_by_id(text)
-        if exact:
-            return exact
-        found: set[int] = set()
-        for spelling in spellings(text):
-            found.update(self._by_spelling.get(spelling, ()))
-        return found
+def _hand_titles(scheme: Scheme) -> dict[str, str]:
+    """Return the title of each hand-marked problem's column, which no other column may have."""
+    taken = [title for titles in (_WHO_COLUMNS | _MARK_COLUMNS).values() for title in titles]
+    return {
+        name: name if column_of(taken, name) is None else f"{name} (by hand)"
+        for name, _ in scheme.hand_marked
+    }

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import accumulate
 
 from ..table import folded_text
 
@@ -10,11 +11,26 @@ _NUMBER = re.compile(r"[0-9]+([.,]0+)?|[0-9]{1,3}([,. ][0-9]{3})+")
 """A whole number as a spreadsheet may write it: 1002, 1002.00 or 1,002."""
 
 
-def spellings(name: str) -> set[str]:
-    """Return keys that 'Learner One', 'One, Learner' and 'onelearner' have in common."""
-    words = _words_of(name)
-    starts = range(min(len(words), _MOST_WORDS))
-    return {"".join(words[start:] + words[:start]) for start in starts}
+def name_words(name: str) -> tuple[str, ...]:
+    """Return the words that 'Learner One', 'learner_one' and 'One, Learner' have in common."""
+    family_name, _, given_name = name.partition(",")
+    return tuple(_words_of(given_name) + _words_of(family_name))
+
+
+def rotations(name: str) -> list[tuple[str, ...]]:
+    """Return a name's words in each order that puts some of the last ones first."""
+    words = name_words(name)
+    return [words[start:] + words[:start] for start in range(min(len(words), _MOST_WORDS))]
+
+
+def break_alike(words: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Tell whether two cuts of the same letters differ only in that one runs words together.
+
+    'onelearner' may be 'One Learner', but 'Ab Cde' is never 'Abc De'.
+    """
+    breaks = set(accumulate(map(len, words)))
+    other_breaks = set(accumulate(map(len, other)))
+    return breaks <= other_breaks or other_breaks <= breaks
 
 
 def is_part_of(name: str, other: str) -> bool:
@@ -35,6 +51,12 @@ def loose_id(text: str) -> str:
     whole_part = re.sub(r"[.,]0{1,2}$", "", text)
     digits = re.sub(r"[,. ]", "", whole_part)
     return digits.lstrip("0") or "0"
+
+
+def mailbox(id_: str) -> str:
+    """Return the part of an email before the @, which is often its owner's login, or else ""."""
+    login, at_sign, _ = exact_id(id_).partition("@")
+    return login if at_sign and not login.isdigit() else ""
 
 
 def _words_of(name: str) -> list[str]:

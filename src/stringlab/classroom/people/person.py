@@ -20,13 +20,13 @@ class Person(NamedTuple):
     former_names: tuple[str, ...] = ()
     """From earlier rosters and submissions. Marks may still be written under these."""
     former_ids: tuple[str, ...] = ()
-    confirmed: tuple[str, ...] = ()
-    """The `Learner.identity` of each submission that the instructor said is theirs."""
+    confirmed: str = ""
+    """The `Learner.identity` of the submission that the instructor last said is theirs."""
 
     @property
     def name(self) -> str:
         """The name to show, which is the roster's if it has one."""
-        return self.names[0] if self.names else self.id
+        return self.present_names[0] if self.present_names else self.id
 
     @property
     def id(self) -> str:
@@ -41,24 +41,47 @@ class Person(NamedTuple):
         return Learner(self.name, self.id, section=self.section).label
 
     @property
-    def names(self) -> list[str]:
-        """All their names, the best first."""
+    def is_in_team(self) -> bool:
+        """Whether they are on the roster, and their submission is their team's."""
+        return bool(self.member and self.learner and self.learner.team)
+
+    @property
+    def present_names(self) -> list[str]:
+        """Their names on today's roster and on their own submission, in that order."""
         names = []
         if self.member:
             names.append(self.member.name)
-        if self.learner:
+        if self.learner and not self.is_in_team:
             names.append(self.learner.name)
-        return _distinct([*names, *self.former_names])
+        return _distinct(names)
 
     @property
-    def ids(self) -> list[str]:
-        """All their numbers, logins and emails."""
+    def present_ids(self) -> list[str]:
+        """Their numbers, logins and emails on today's roster and on their submission."""
         ids = [self.id]
         if self.member:
             ids += self.member.ids
         if self.learner:
             ids += self.learner.aliases
-        return _distinct([*ids, *self.former_ids])
+        return _distinct(ids)
+
+    @property
+    def names(self) -> list[str]:
+        """All their names, the best first."""
+        return [*self.present_names, *self.former_names]
+
+    @property
+    def ids(self) -> list[str]:
+        """All their numbers, logins and emails."""
+        return [*self.present_ids, *self.former_ids]
+
+    def with_spellings_of(self, before: "Person") -> "Person":
+        """Return this person, known also by the names and ids that they had before."""
+        names = [name for name in before.names if name not in self.names]
+        ids = [id_ for id_ in before.ids if id_ not in self.ids]
+        return self._replace(
+            former_names=(*self.former_names, *names), former_ids=(*self.former_ids, *ids)
+        )
 
 
 def _distinct(texts: list[str]) -> list[str]:

@@ -34,7 +34,6 @@ _SECTION_TITLES = [
 # Autolab's roster has no header, and always these columns among its eleven.
 _AUTOLAB_EMAIL, _AUTOLAB_LAST_NAME, _AUTOLAB_FIRST_NAME, _AUTOLAB_SECTION = 1, 2, 3, 10
 
-_TEAM_TITLES = "Group Gruppe Groupe Grupo Gruppo Groep Grupa Grupp Ryhmä".split()
 _TEST_STUDENT_NAMES = "Student, Test", "Test Student"
 """What Canvas calls the learner that it makes up for its Student View."""
 
@@ -53,7 +52,7 @@ class Member(NamedTuple):
     section: str = ""
     late: bool = False
     team: str = ""
-    """Their group, in the worksheet of a Moodle assignment that is handed in by teams."""
+    """Their group, if the roster has a column for that."""
     is_test_student: bool = False
 
     @property
@@ -102,7 +101,7 @@ class Roster:
         id_columns = [column_of(titles, title) for title in _ID_TITLES]
         name_columns = self._name_columns()
         section_column = column_of(titles, *_SECTION_TITLES)
-        team_column = column_of(titles, *_TEAM_TITLES) if self.platform == "moodle" else None
+        team_column = self.columns.team if self.columns else column_of(titles, "Team", "Group")
         members = []
         for line in self.table.body:
             id_cells = [line.cell(column) for column in id_columns]

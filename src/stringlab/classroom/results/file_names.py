@@ -9,6 +9,8 @@ FEEDBACK_ZIP = "feedback.zip"
 STORED = "results.json"
 MARKS = "marks.csv"
 INTERRUPTED = "interrupted"
+WHY_KEPT = "why.txt"
+"""In a copy of earlier results, what the run that replaced them lost."""
 
 UPLOADS = [*(f"gradebook{ending}" for ending in ENDINGS), FEEDBACK_ZIP]
 """The files that go back to the platform."""

@@ -4,6 +4,7 @@ A run is written to a draft inside the folder, and swap.py puts it in the place 
 only when it is whole.
 """
 
+import errno
 import hashlib
 import os
 import shutil
@@ -37,6 +38,7 @@ _SIGNATURES = {
 }
 """What each of our files has within its first _SIGNATURE_BYTES."""
 _SIGNATURE_BYTES = 200
+_NO_SPACE = errno.ENOSPC, errno.EDQUOT
 
 
 class ResultsFolder:
@@ -66,6 +68,11 @@ class ResultsFolder:
     def __exit__(self, *exception: object) -> None:
         self._cleanup.close()
 
+    @property
+    def has_draft(self) -> bool:
+        """Whether the draft is still there, and has not been moved to its place."""
+        return self._draft.exists()
+
     def write_draft(self, results: Results, files: Iterable[tuple[str, bytes]]) -> list[str]:
         """Write these files and results.json to the draft, and return the names at its top."""
         written = {}
@@ -74,6 +81,11 @@ class ResultsFolder:
             written[name] = _digest(data)
         write_whole(self._draft / STORED, store.dump(replace(results, written=written)))
         return self._drafted_names()
+
+    def clear_draft(self) -> None:
+        """Remove all that has been written to the draft."""
+        shutil.rmtree(self._draft, ignore_errors=True)
+        make_folder(self._draft / FEEDBACK)
 
     def edited_files(self, written: dict[str, str]) -> list[str]:
         """Return the files that this run will replace or remove, and that someone has changed.
@@ -84,8 +96,8 @@ class ResultsFolder:
         digests = {name: "" for name in self._drafted_names() if name in UPLOADS}
         return sorted(_changed_files(self.path, digests | written))
 
-    def keep_earlier_results(self) -> Path:
-        """Add a copy of the earlier results to the draft, and return where it will be."""
+    def keep_earlier_results(self, more_files: dict[str, bytes]) -> Path:
+        """Add a copy of the earlier results and these files to the draft, and return its path."""
         number = 1
         while os.path.lexists(self.path / f"earlier-{number}"):
             number += 1
@@ -94,6 +106,8 @@ class ResultsFolder:
         for name in REPLACED:
             if (self.path / name).exists():
                 _copy(self.path / name, copy / name)
+        for name, data in more_files.items():
+            write_whole(copy / name, data)
         return self.path / copy.name
 
     def swap_in(self, earlier_files: Iterable[str]) -> None:
@@ -102,6 +116,9 @@ class ResultsFolder:
         try:
             self._move_draft_to(self.path, earlier_files, copies)
         except OSError as error:
+            self._withdraw_plan()
+            if error.errno in _NO_SPACE:
+                raise
             raise OSError(
                 f"the earlier results could not be replaced ({reason(error)}): is one of them "
                 f"open in another program? This run's results are in {self.set_aside()}"
@@ -122,12 +139,26 @@ class ResultsFolder:
         names = self._drafted_names()
         # An upload that stayed behind could be taken for this run's.
         stale = [name for name in earlier_files if name in UPLOADS and name not in names]
-        swap.write_plan(self._work, target, names + copies, stale)
-        with suppress(OSError):
-            self._swap_in_own_process()
-        # If that process could not start or failed, try here, where the error can be told.
+        try:
+            swap.write_plan(self._work, target, names + copies, stale)
+            with suppress(OSError):
+                self._swap_in_own_process()
+            # If that process could not start or failed, try here, where the error can be told.
+            self._finish_swap()
+        except (KeyboardInterrupt, SystemExit):
+            # A plan that was left would have some later run finish what was cancelled.
+            self._withdraw_plan()
+            self._finish_swap()
+            raise
+
+    def _finish_swap(self) -> None:
         if (self._work / swap.PLAN).exists():
             swap.finish(self._work)
+
+    def _withdraw_plan(self) -> None:
+        """Call the swap off, unless some of it has been done."""
+        if (self._work / swap.PLAN).exists() and not swap.has_begun(self._work):
+            (self._work / swap.PLAN).unlink()
 
     def _swap_in_own_process(self) -> None:
         """Run swap.py in a process that shares our lock, and that no signal to us reaches."""
@@ -170,9 +201,9 @@ def _require_ours(folder: Path) -> None:
         path = folder / name
         if not path.exists() or _has_signature(path, signature):
             continue
-        # A spreadsheet may have saved our grades.csv in a way of its own.
+        # A spreadsheet may have saved our grades.csv its own way, and results.json may be damaged.
         index = folder / INDEX
-        if name == GRADES and index.exists() and _has_signature(index, GENERATOR_TAG):
+        if name != INDEX and index.exists() and _has_signature(index, GENERATOR_TAG):
             continue
         raise InputError(f"{path} is not from stringlab: choose another --out")
 
@@ -226,7 +257,10 @@ def _copy_instructors_files(pages: Path, draft: Path) -> None:
 def _copy(path: Path, target: Path) -> None:
     """Copy a file or a folder, keeping links as links."""
     if path.is_dir() and not path.is_symlink():
-        shutil.copytree(path, target, symlinks=True)
+        # shutil.copytree would go on after a full disk, and then raise a list of every failure.
+        target.mkdir()
+        for inner in path.iterdir():
+            _copy(inner, target / inner.name)
     else:
         shutil.copy2(path, target, follow_symlinks=False)
 

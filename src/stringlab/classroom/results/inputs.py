@@ -3,7 +3,7 @@
 This is done before any grading, so that a bad input stops the run at once and not at its end.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -15,12 +15,12 @@ from ..people.roster import Roster
 from ..scheme import Scheme
 from ..similarity.fingerprints import Fingerprinter
 from ..table import SIZE_LIMIT
-from .earlier_rows import EarlierRows
-from .folder import holds_results, stored_results
+from .earlier import read_earlier, salvage_earlier
+from .folder import holds_results
 from .marks_file import find_marks_file, read_marks
 from .model import Results, RosterFile
+from .replacing import Changes
 from .store import NewerResultsError
-from .version1 import read_version_1
 
 
 class Scope(Enum):
@@ -39,15 +39,21 @@ class RunInputs:
     """All that a run has read, apart from the submissions."""
 
     scope: Scope
-    has_earlier_run: bool
     earlier: Results | None
-    """None if there was no earlier run, or if its results cannot be read."""
-    earlier_rows: EarlierRows
+    """None if there was no earlier run."""
+    is_damaged: bool
+    """Whether that is only what could be saved of it."""
     base: Results
     """The results so far: this run's scheme and roster, no rows, and the rest as it was."""
     gradebook: Gradebook | None
     marks_file: Path
     marks: Marks | None
+    changes: Changes = field(default_factory=Changes)
+
+    @property
+    def roster(self) -> Roster | None:
+        """The roster that was given, or else remembered."""
+        return self.gradebook.roster if self.gradebook else None
 
 
 def read_inputs(
@@ -61,8 +67,7 @@ def read_inputs(
     fingerprinter: Fingerprinter | None = None,
 ) -> RunInputs:
     """Read and check a run's inputs. An option that is None stays as it was in the earlier run."""
-    has_earlier_run = holds_results(folder)
-    earlier = _read_earlier_results(folder, scheme, scope) if has_earlier_run else None
+    earlier, damage = _read_earlier_results(folder, scheme, scope)
     if earlier and fingerprinter:
         rows, models = fingerprinter.renewed(earlier.rows, earlier.model_fingerprints)
         earlier = replace(earlier, rows=rows, model_fingerprints=models)
@@ -73,52 +78,69 @@ def read_inputs(
         _require_same_assignment(folder, earlier, scheme, scope)
         if earlier.scheme.is_same_homework(scheme):
             base = replace(earlier, scheme=scheme, rows=[])
+        base = replace(base, people=earlier.people)
 
     roster_file = _choose_roster(roster, column, base.roster)
     gradebook = None
     if roster_file:
-        class_list = Roster(roster_file.data, roster_file.name)
-        gradebook = Gradebook(class_list, scheme, roster_file.column)
+        gradebook = Gradebook(
+            Roster(roster_file.data, roster_file.name), scheme, roster_file.column
+        )
 
     marks_file = find_marks_file(folder, marks, base.marks_path)
     found_marks = read_marks(marks_file, scheme)
     has_old_marks = not marks and found_marks and found_marks.lines
     if has_old_marks and earlier and not earlier.scheme.is_same_homework(scheme):
         raise InputError(f"{marks_file} has marks for {earlier.scheme.title}: choose another --out")
+    if not marks and base.marks_path and not (found_marks and found_marks.lines):
+        _require_marks_on_record(marks_file, base)
 
     return RunInputs(
         scope=scope,
-        has_earlier_run=has_earlier_run,
         earlier=earlier,
-        earlier_rows=EarlierRows(earlier.rows if earlier else []),
+        is_damaged=bool(damage),
         base=replace(base, roster=roster_file),
         gradebook=gradebook,
         marks_file=marks_file,
         marks=found_marks,
+        changes=Changes(notices=[damage] if damage else []),
     )
 
 
-def _read_earlier_results(folder: Path, scheme: Scheme, scope: Scope) -> Results | None:
-    """Read a folder's results. If they are damaged, only a run that grades everyone goes on."""
+def _read_earlier_results(folder: Path, scheme: Scheme, scope: Scope) -> tuple[Results | None, str]:
+    """Return a folder's results, and words on any damage. After that, only a whole run goes on."""
+    if not holds_results(folder):
+        return None, ""
     try:
-        return stored_results(folder) or read_version_1(folder, scheme)
+        return read_earlier(folder, scheme), ""
     except NewerResultsError:
         raise
     except InputError:
         if scope is Scope.EVERYONE:
-            return None
+            return salvage_earlier(folder, scheme)
         raise
+
+
+def _require_marks_on_record(marks_file: Path, earlier: Results) -> None:
+    """Refuse an emptied marks file if no copy can be made of the marks that it had."""
+    if any(outcome.mark is None for outcome in earlier.outcomes.values()):
+        raise InputError(
+            f"{marks_file} had marks, and now has none: put them back, or name it with --marks "
+            "to go on without them"
+        )
 
 
 def _require_same_assignment(folder: Path, earlier: Results, scheme: Scheme, scope: Scope) -> None:
     """Refuse to mix the results of two assignments, or to replace one's by another's."""
-    if scope is Scope.SOME and earlier.scheme != scheme:
+    # Problems that a person marks may come and go, as no stored row depends on them.
+    if scope is Scope.SOME and earlier.scheme._replace(hand_marked=scheme.hand_marked) != scheme:
         raise InputError(
             f"{folder} has results of {earlier.scheme.title}, whose problems or points "
             "are not those of this run: give the same --assignment, or leave out --update"
         )
     # A run in which nobody scored most likely lacked its --assignment, and may be replaced.
-    if not earlier.scheme.is_same_homework(scheme) and any(row.final for row in earlier.rows):
+    has_points = any(outcome.score for outcome in earlier.outcomes.values())
+    if not earlier.scheme.is_same_homework(scheme) and has_points:
         raise InputError(
             f"{folder} has results of {earlier.scheme.title}, and this run is of "
             f"{scheme.title}: give the same --assignment, or choose another --out"

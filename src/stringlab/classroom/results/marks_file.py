@@ -1,16 +1,17 @@
 """Find the marks file that goes with a results folder, and remember it from run to run."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from ..._support.errors import InputError
-from ..._support.files import read_file
-from ..people.marks import Marks, blank_marks
-from ..row import Row
+from ..._support.files import read_file, write_whole
+from ..._support.text import reason
+from ..mark import Mark
+from ..people.marks import Marks, marks_csv
 from ..scheme import Scheme
 from ..table import SIZE_LIMIT
 from .file_names import MARKS, REPLACED
+from .summary import Summary
 
 
 def find_marks_file(folder: Path, given: Path | None, remembered: str) -> Path:
@@ -57,7 +58,20 @@ def may_hold_marks(path: Path, scheme: Scheme) -> bool:
     return bool(marks and marks.lines)
 
 
-def create_blank_marks(path: Path, rows: list[Row]) -> None:
-    """Write a marks file for the instructor to fill in, unless one is there."""
-    with suppress(OSError), path.open("xb") as file:  # Mode x can never replace a file.
-        file.write(blank_marks(rows))
+def keep_up_to_date(path: Path, summary: Summary, known_keys: set[int]) -> list[str]:
+    """Make the marks file, or add lines for those who are new to the class. Return any notice.
+
+    `known_keys` are the earlier run's people. If they have no line, the instructor wants none.
+    """
+    try:
+        marks = read_marks(path, summary.scheme)
+        if marks is None or marks.is_empty:
+            content = marks_csv([(row.learner, Mark()) for row in summary.rows], summary.scheme)
+        else:
+            newcomers = [row.learner for row in summary.rows if row.person not in known_keys]
+            content = marks.extended(newcomers) or b""
+        if content:
+            write_whole(path.resolve(), content)
+    except (InputError, OSError) as error:
+        return [f"{path.name} may lack a line or a column, as it was not written: {reason(error)}."]
+    return []

@@ -1,14 +1,12 @@
 """The results of a class: all that the files of a results folder are made from."""
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...assignment import Args, Assignment
-from ...assignment.cases import case_key
-from ...assignment.rules import COSTLY_RULES
+from ..people.person import Person
 from ..row import Row
 from ..scheme import Scheme
+from .outcome import Outcome
 
 
 class RosterFile(NamedTuple):
@@ -33,26 +31,16 @@ class Results:
     seed: int | None = None
     terms: str = ""
     """What the class was graded on, by `terms_of`. Empty if that is not known."""
+    judging: str = ""
+    """The same, by `judging_of`."""
     is_confined: bool | None = None
     """Whether all the learners' code ran inside bubblewrap. None if that was not recorded."""
     roster: RosterFile | None = None
     marks_path: str = ""
     """The path from the results folder to the marks file, if any marks are in use."""
+    people: list[Person] = field(default_factory=list)
+    """The class list."""
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    """What each person got, by their key."""
     written: dict[str, str] = field(default_factory=dict)
     """A digest of each file that was written from this, to tell whether someone has edited it."""
-
-
-def terms_of(assignment: Assignment) -> str:
-    """Return a digest of the cases, points and rules, which is the same for a file and its pack.
-
-    An update compares it with the stored one, so it must not change from release to release.
-    """
-    rules = assignment.rules
-    costs = [float(rules.cost_of(rule)) for rule in COSTLY_RULES]
-    terms: list[Args] = [(rules.allow_lists, rules.allow_recursion, sorted(rules.bans), costs)]
-    for problem in assignment.problems:
-        cases = assignment.cases[problem.name]
-        group_points = [float(group.points) for group in problem.groups]
-        terms.append((float(problem.points), *group_points, cases.groups, problem.tolerance))
-        terms += zip(cases.calls, cases.answers, strict=True)
-    return hashlib.sha256(b"".join(map(case_key, terms))).hexdigest()

@@ -4,21 +4,26 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..._support.text import counted
+from ..._support.text import counted, join_words
+from ..learner import Learner
+from ..mark import Mark
 from ..people.gradebook import Gradebook
+from ..people.joining import Joined, join
+from ..people.marking import apply_marks
 from ..people.marks import Marks
-from ..people.matching import RosterMatch, match_to_roster
-from ..people.roster import Roster
-from ..row import Row, labels
+from ..people.roster import Member, Roster
+from ..row import Row, labels, rows_showing
+from ..scheme import Scheme
 from ..similarity.search import find_likenesses
 from .feedback_upload import upload_content, upload_name
 from .file_names import FEEDBACK, FEEDBACK_ZIP, GRADES, INDEX
 from .grades_csv import grades_csv
 from .model import Results
+from .outcome import Outcome
 from .pages import feedback_page, index_page
 from .summary import Summary
 
@@ -32,41 +37,67 @@ class Rendered(NamedTuple):
     summary: Summary
     files: Iterator[tuple[str, bytes]]
     """Each file's path in the folder, and its content. Pages are made as they are asked for."""
+    joined: Joined
+    """The class list, and its rows with their marks."""
+
+    @property
+    def outcomes(self) -> dict[int, Outcome]:
+        """What each person gets, by their key."""
+        pairs = zip(self.joined.class_list.people, self.joined.rows, strict=True)
+        return {person.key: Outcome.of(row, person) for person, row in pairs}
 
 
-def render_results(results: Results, gradebook: Gradebook | None, marks: Marks | None) -> Rendered:
-    """Apply the roster and the marks to a whole class, and make all its files."""
-    matched = match_to_roster(results.rows, gradebook.roster) if gradebook else None
-    rows = matched.rows if matched else results.rows
-    if gradebook and matched:
-        excused = gradebook.excused_lines()
-        for member, index in matched.row_index.items():
-            rows[index] = replace(
-                rows[index],
-                is_excused=member.line in excused,
-                is_test_student=member.is_test_student,
-            )
-    notices: list[str] = []
-    if marks:
-        rows, notices = marks.apply(rows)
+def render_results(
+    results: Results,
+    gradebook: Gradebook | None,
+    marks: Marks | None,
+    confirmed: Mapping[str, Member] | None = None,
+) -> Rendered:
+    """Apply the roster and the marks to a whole class, and make all its files.
 
+    `confirmed` is as for `join`.
+    """
+    joined, notices = _join_and_mark(results, gradebook, marks, confirmed)
     gradebook_files = {}
-    if gradebook and matched:
-        notices += _unmatched_notices(matched.unmatched, gradebook.roster)
-        gradebook_files[gradebook.file], gradebook_notices = _fill(gradebook, matched, rows)
+    if gradebook:
+        notices = _matching_notices(joined, gradebook.roster) + notices
+        gradebook_files[gradebook.file], gradebook_notices = _fill(gradebook, joined)
         notices += gradebook_notices
+    summary = _summarise(results, joined.rows, notices)
+    return Rendered(summary, _files(summary, gradebook_files, with_zip=True), joined)
 
-    summary = _summarise(results, rows, notices)
-    return Rendered(summary, _files(summary, gradebook_files, with_zip=True))
+
+def render_partial_results(
+    results: Results,
+    new_rows: list[Row],
+    gradebook: Gradebook | None,
+    marks: Marks | None,
+    confirmed: Mapping[str, Member],
+) -> Rendered:
+    """Make the files of an unfinished run's rows. It has nothing to upload, as grades are lacking.
+
+    `results` has the whole class, without which a mark could go to a namesake.
+    """
+    joined, _ = _join_and_mark(results, gradebook, marks, confirmed)
+    summary = _summarise(results, rows_showing(new_rows, joined.rows), notices=[])
+    return Rendered(summary, _files(summary, gradebook_files={}, with_zip=False), joined)
 
 
-def render_partial_results(results: Results, marks: Marks | None) -> Rendered:
-    """Make the files of an unfinished run. It has nothing to upload, as some grades are lacking."""
-    rows = results.rows
-    if marks:
-        rows, _ = marks.apply(rows)  # The notices would be about those who are lacking.
-    summary = _summarise(results, rows, notices=[])
-    return Rendered(summary, _files(summary, gradebook_files={}, with_zip=False))
+def _join_and_mark(
+    results: Results,
+    gradebook: Gradebook | None,
+    marks: Marks | None,
+    confirmed: Mapping[str, Member] | None,
+) -> tuple[Joined, list[str]]:
+    """Return the class list with its rows as they are shown, and the notices about the marks."""
+    joined = join(results.rows, gradebook.roster if gradebook else None, results.people, confirmed)
+    excused = gradebook.excused_lines() if gradebook else set()
+    rows = [
+        replace(row, is_excused=person.member is not None and person.member.line in excused)
+        for person, row in zip(joined.class_list.people, joined.rows, strict=True)
+    ]
+    rows, notices = apply_marks(rows, joined.class_list, marks, results.scheme)
+    return joined._replace(rows=rows), notices
 
 
 def page_paths(names: Iterable[str]) -> list[str]:
@@ -95,15 +126,12 @@ def _safe_stem(name: str) -> str:
     return stem or "learner"
 
 
-def _fill(
-    gradebook: Gradebook, matched: RosterMatch, marked_rows: list[Row]
-) -> tuple[bytes, list[str]]:
+def _fill(gradebook: Gradebook, joined: Joined) -> tuple[bytes, list[str]]:
     """Fill the gradebook with the final grade of each member who has one."""
     grades = {}
-    for member, index in matched.row_index.items():
-        final = marked_rows[index].final
-        if final is not None:
-            grades[member] = final
+    for person, row in zip(joined.class_list.people, joined.rows, strict=True):
+        if person.member and row.final is not None:
+            grades[person.member] = row.final
     return gradebook.filled(grades)
 
 
@@ -117,7 +145,7 @@ def _summarise(results: Results, rows: list[Row], notices: list[str]) -> Summary
         rows=rows,
         skipped=results.skipped,
         ran_unconfined=results.is_confined is False,
-        notices=notices + _unreturnable_notices(rows),
+        notices=notices + _unreturnable_notices(rows) + _unequal_team_notices(rows),
         likenesses=find_likenesses(rows, results.model_fingerprints),
     )
 
@@ -125,6 +153,7 @@ def _summarise(results: Results, rows: list[Row], notices: list[str]) -> Summary
 def _files(
     summary: Summary, gradebook_files: dict[str, bytes], with_zip: bool
 ) -> Iterator[tuple[str, bytes]]:
+    teams = _teams_by_upload(summary.rows)
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w") as archive:
         for row in summary.rows:
@@ -132,6 +161,9 @@ def _files(
             yield row.page, page
             name_in_zip = upload_name(row)
             if with_zip and name_in_zip and name_in_zip not in archive.NameToInfo:
+                if members := teams.get(row.learner.return_as):
+                    row = _teams_row(members, summary.scheme)
+                    page = feedback_page(row, summary.scheme)
                 content = upload_content(name_in_zip, row, summary.scheme, page)
                 # A bare ZipInfo has a fixed date, so the same results give the same bytes.
                 archive.writestr(zipfile.ZipInfo(name_in_zip), content, zipfile.ZIP_DEFLATED)
@@ -139,17 +171,59 @@ def _files(
         yield FEEDBACK_ZIP, zipped.getvalue()
     yield from gradebook_files.items()
     yield INDEX, index_page(summary)
-    yield GRADES, grades_csv(summary.rows, summary.scheme.problems)
+    yield GRADES, grades_csv(summary.rows, summary.scheme)
 
 
-def _unmatched_notices(unmatched: list[Row], roster: Roster) -> list[str]:
-    if not unmatched:
-        return []
-    count = counted(len(unmatched), "submission")
-    notices = [f"{count} could not be matched to one person on the roster: {labels(unmatched)}."]
-    if not any(member.name for member in roster.members):
-        notices.append("The roster has no names to match by: export it with them.")
+def _matching_notices(joined: Joined, roster: Roster) -> list[str]:
+    notices = []
+    if joined.unmatched:
+        count = counted(len(joined.unmatched), "submission")
+        notices.append(
+            f"{count} could not be matched to one person on the roster: "
+            f"{labels(joined.unmatched)}. To say whose one is, give it with --update --learner."
+        )
+        if not any(member.name for member in roster.members):
+            notices.append("The roster has no names to match by: export it with them.")
+    if joined.to_check:
+        notices.append(
+            "Matched by a name that is not quite the roster's, so check who this is: "
+            f"{labels(joined.to_check)}."
+        )
     return notices
+
+
+def _teams_row(members: list[Row], scheme: Scheme) -> Row:
+    """Return the row for the one page that a platform hands to all of a team."""
+    row = members[0]
+    learner = Learner(row.learner.team)
+    if all(member.mark == row.mark for member in members):
+        return replace(row, learner=learner, is_excused=False)
+    # One member's marks are not for the others to see.
+    unmarked = tuple(name for name, _ in scheme.hand_marked)
+    return replace(row, learner=learner, is_excused=False, mark=Mark(), unmarked=unmarked)
+
+
+def _teams_by_upload(rows: list[Row]) -> dict[str, list[Row]]:
+    """Return the rows of each team's members, by the name of their page in the zip."""
+    teams: dict[str, list[Row]] = {}
+    for row in rows:
+        if row.learner.team and row.learner.return_as:
+            teams.setdefault(row.learner.return_as, []).append(row)
+    return teams
+
+
+def _unequal_team_notices(rows: list[Row]) -> list[str]:
+    names = [
+        members[0].learner.team
+        for members in _teams_by_upload(rows).values()
+        if len({member.mark for member in members}) > 1
+    ]
+    if not names:
+        return []
+    return [
+        f"A team has one page in {FEEDBACK_ZIP}, without marks where its members' differ. "
+        f"Their own pages in {FEEDBACK}/ have them: {join_words(names):.300}."
+    ]
 
 
 def _unreturnable_notices(rows: list[Row]) -> list[str]:

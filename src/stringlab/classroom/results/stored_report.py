@@ -22,6 +22,7 @@ def dump_report(report: Report) -> Json:
         "max_score": report.max_score,
         "max_bonus": report.max_bonus,
         "python": report.python,
+        "hand_marked": report.hand_marked,
     }
 
 
@@ -38,6 +39,7 @@ def load_report(data: Json) -> Report:
         max_score=data["max_score"],
         max_bonus=data["max_bonus"],
         python=data["python"],
+        hand_marked=data["hand_marked"],
     )
 
 

@@ -35,6 +35,13 @@ def write_plan(work: Path, target: Path, names: list[str], stale: list[str]) -> 
     (work / UNFINISHED_PLAN).replace(work / PLAN)
 
 
+def has_begun(work: Path) -> bool:
+    """Tell whether any name of a planned swap has moved, out or in."""
+    plan = json.loads((work / PLAN).read_text())
+    are_all_waiting = all(os.path.lexists(work / NEW / name) for name in plan["names"])
+    return any((work / OLD).glob("*")) or not are_all_waiting
+
+
 def finish(work: Path) -> None:
     """Do what is left of the swap. If a name cannot move, put all back and raise OSError."""
     plan = json.loads((work / PLAN).read_text())

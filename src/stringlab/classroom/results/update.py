@@ -8,16 +8,17 @@ import os
 from pathlib import Path
 
 from ..._support.errors import InputError
+from ..._support.source import decode_leniently
 from ...assignment import Assignment
 from ..learner import Learner
-from ..row import Reason
+from ..row import Reason, Row
 from ..submissions.choosing import Chooser
 from ..submissions.entry import Download, Entry, normalized
 from ..submissions.finding import FoundSubmissions, find_submissions
 from ..submissions.folders import SECTION_NAME, FolderMatcher
 from ..submissions.submission import FileMatch, Submission, gather
 from ..submissions.zips import with_zips_opened
-from .earlier_rows import EarlierRows
+from .replacing import Replacer
 
 _MOST_FOLDERS_ABOVE = 6
 
@@ -25,7 +26,7 @@ _MOST_FOLDERS_ABOVE = 6
 class UpdateFinder:
     """Finds the submissions to regrade."""
 
-    def __init__(self, assignment: Assignment, layout: str | None, earlier: EarlierRows) -> None:
+    def __init__(self, assignment: Assignment, layout: str | None, earlier: Replacer) -> None:
         self._assignment = assignment
         self._layout = layout
         self._earlier = earlier
@@ -39,11 +40,12 @@ class UpdateFinder:
         is_lone_file = given != folder
         folder = folder.resolve()
         if not self._layout and (submissions := self._find_in_graded_download(folder, entries)):
+            submissions = self._earlier.place(submissions)
             return FoundSubmissions(submissions, [], "work from the submissions that were graded")
 
         found = find_submissions(Download(folder.name, entries), self._assignment, self._layout)
         learners = [submission.learner for submission in found.submissions]
-        if not self._layout and not any(self._is_known(learner) for learner in learners):
+        if not self._layout and not any(self._earlier.is_known(learner) for learner in learners):
             matcher = FolderMatcher(self._chooser, layout=None)
             names_someone = any(matcher.names_someone(learner.name) for learner in learners)
             by_folder = self._find_by_platforms_folder(folder, entries)
@@ -54,17 +56,47 @@ class UpdateFinder:
                 found = by_folder
             elif not names_someone:
                 raise InputError(
-                    f"nothing in {given} says whose it is: put it in a folder that has the "
-                    "learner's name or id"
+                    f"cannot tell whose {given} is, as no name in it is a learner's. Nothing was "
+                    "changed. Say who with --learner and a name or an id"
                 )
+        elif not self._layout and not is_lone_file and len(learners) == 1:
+            self._require_one_owner(folder, learners[0])
 
         submissions = self._with_sections(found.submissions, folder)
-        self._earlier.require_certain(submissions)
-        return found._replace(submissions=submissions)
+        return found._replace(submissions=self._earlier.place(submissions))
 
-    def _is_known(self, learner: Learner) -> bool:
-        """Tell whether a platform or the earlier results vouch for this being a learner."""
-        return bool(learner.id or self._earlier.find(learner))
+    def find_for(self, who: str, folder: Path, entries: list[Entry]) -> FoundSubmissions:
+        """Take all the entries for the work of the learner or the team that `who` names."""
+        owner = Learner(who)
+        matches = [FileMatch(entry, 0, owner) for entry in with_zips_opened(entries)]
+        [submission] = gather(matches, self._chooser, undecided={})
+        if submission.entry is None:
+            raise InputError(f"nothing was changed for {who}: {submission.note}")
+        moved = self._row_of_same_file(folder.resolve(), submission.entry)
+        learner = self._earlier.place_as(who, owner, moved)
+        return FoundSubmissions([submission._replace(learner=learner)], [], "one learner's work")
+
+    def _row_of_same_file(self, folder: Path, entry: Entry) -> Row | None:
+        """Return the one earlier row that was graded from a file of this path and this text."""
+        assert entry.read
+        path = "/" + "/".join(normalized(folder.parts) + entry.parts)
+        source, _ = decode_leniently(entry.read(), entry.name)
+        rows = [
+            row
+            for row in self._earlier.rows
+            if row.file and path.endswith(f"/{row.file}") and row.source == source
+        ]
+        return rows[0] if len(rows) == 1 else None
+
+    def _require_one_owner(self, folder: Path, learner: Learner) -> None:
+        """Refuse a folder that has one learner's name, if the file in it has another's."""
+        by_folder = self._earlier.match(Learner(folder.name.removesuffix(".zip"))).person
+        by_file = self._earlier.match(learner).person
+        if by_folder and by_file and by_folder != by_file:
+            raise InputError(
+                f"cannot tell whose {learner.location} is: it may be {by_folder.label} or "
+                f"{by_file.label}. Nothing was changed. Say who with --learner"
+            )
 
     def _find_in_graded_download(self, folder: Path, entries: list[Entry]) -> list[Submission]:
         """Find the owners of entries that still lie in the download that was graded."""
@@ -117,7 +149,7 @@ class UpdateFinder:
     ) -> FoundSubmissions | None:
         """Find the learner from the folder's own name, if the earlier results have that name."""
         owner = Learner(folder.name.removesuffix(".zip"), location=folder.name)
-        if not self._is_known(owner):
+        if not self._earlier.is_known(owner):
             return None
         opened = with_zips_opened(_seen_from(folder.parent, folder, entries))
         matches = [FileMatch(entry, 0, owner) for entry in opened]
@@ -126,7 +158,7 @@ class UpdateFinder:
 
     def _with_sections(self, submissions: list[Submission], folder: Path) -> list[Submission]:
         """Give learners without a section the nearest folder above them that names one."""
-        known = {row.learner.section for row in self._earlier.rows} - {""}
+        known = {person.section for person in self._earlier.class_list.people} - {""}
         if not known:
             return submissions
         with_sections = []

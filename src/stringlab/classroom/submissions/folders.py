@@ -144,7 +144,6 @@ class FolderMatcher:
         return matches
 
     def _undecided_message(self, location: str, folder: _Item) -> str:
-        # results/store.py knows a stored row of this kind by these words.
         names = shortened(", ".join(item.name for item in self._people_in(folder)), 200)
         return (
             f"{location} may hold the work of several learners ({names}). Say which with "

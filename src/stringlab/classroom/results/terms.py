@@ -1,0 +1,65 @@
+"""Digests of what a class was graded on. An update compares them with the stored ones.
+
+Each is the same for an assignment's file and its pack, and must not change from release to release.
+"""
+
+import hashlib
+import inspect
+import marshal
+from collections.abc import Callable
+
+from ..._support.plain import to_json
+from ...assignment import Args, Assignment
+from ...assignment.packs import COMPARISONS
+from ...assignment.rules import COSTLY_RULES
+
+_MARSHAL_VERSION = 2
+_MARSHAL_SET_MARK = b"<"
+
+
+def terms_of(assignment: Assignment) -> str:
+    """Return a digest of the cases, points and rules."""
+    rules = assignment.rules
+    costs = [float(rules.cost_of(rule)) for rule in COSTLY_RULES]
+    terms: list[Args] = [(rules.allow_lists, rules.allow_recursion, sorted(rules.bans), costs)]
+    for problem in assignment.problems:
+        cases = assignment.cases[problem.name]
+        group_points = [float(group.points) for group in problem.groups]
+        terms.append((float(problem.points), *group_points, cases.groups, problem.tolerance))
+        terms += zip(cases.calls, cases.answers, strict=True)
+    return _digest(terms)
+
+
+def judging_of(assignment: Assignment) -> str:
+    """Return a digest of how answers are compared, and of which calls must finish how soon.
+
+    It is apart from `terms_of`, since results of version 2 have only that.
+    """
+    terms: list[Args] = []
+    for problem in assignment.problems:
+        required = assignment.cases[problem.name].required
+        terms.append((_comparison(problem.compare), problem.allow_slow, problem.steps, required))
+    return _digest(terms)
+
+
+def _comparison(compare: Callable[..., object] | None) -> str:
+    """Return the name of one of our comparisons, or else the text of the author's own."""
+    for name, known in COMPARISONS.items():
+        if compare is known:
+            return name
+    assert compare
+    try:
+        return " ".join(inspect.getsource(compare).split())
+    except (OSError, TypeError):  # It is a built-in function, or an object.
+        return getattr(compare, "__qualname__", type(compare).__qualname__)
+
+
+def _digest(terms: list[Args]) -> str:
+    return hashlib.sha256(b"".join(map(_as_bytes, terms))).hexdigest()
+
+
+def _as_bytes(term: Args) -> bytes:
+    """Encode a term as stored digests have it. `case_key` is alike, but is free to change."""
+    encoded = marshal.dumps(term, _MARSHAL_VERSION)
+    # Python 3.10 writes equal sets in any order.
+    return to_json(term).encode() if _MARSHAL_SET_MARK in encoded else encoded
