@@ -9,7 +9,7 @@ from ..people.class_list import Basis, Match
 from ..people.joining import join, team_keys_of
 from ..people.person import Person
 from ..people.roster import Member, Roster
-from ..row import Row
+from ..row import Row, rows_showing
 from ..submissions.platforms.moodle import as_team, team_key
 from ..submissions.submission import Submission
 from .model import Results
@@ -31,7 +31,10 @@ class Replacer:
 
     def __init__(self, earlier: Results, roster: Roster | None) -> None:
         self.rows = earlier.rows
-        self.class_list = join(earlier.rows, roster, earlier.people).class_list
+        joined = join(earlier.rows, roster, earlier.people)
+        self.class_list = joined.class_list
+        self.rows_in_doubt = rows_showing(joined.unmatched + joined.to_check, earlier.rows)
+        """The stored rows that are not surely those of someone on the roster."""
         self.changes = Changes()
         self._has_roster = roster is not None
         self._team_keys = team_keys_of(roster)
@@ -83,7 +86,7 @@ class Replacer:
     def place_as(self, who: str, learner: Learner, moved: Row | None) -> Learner:
         """Return the learner to store for a submission that the instructor says is this person's.
 
-        `moved` is the row that this very file has in the earlier results, if it has one.
+        `moved` is the row that this very file has among `rows_in_doubt`, if it has one.
         """
         match = self.class_list.find(Learner(who))
         team = self._team_of(Learner(who))

@@ -77,13 +77,14 @@ class UpdateFinder:
         return FoundSubmissions([submission._replace(learner=learner)], [], "one learner's work")
 
     def _row_of_same_file(self, folder: Path, entry: Entry) -> Row | None:
-        """Return the one earlier row that was graded from a file of this path and this text."""
+        """Return the one row in doubt that was graded from a file of this path and this text."""
+        # A row that is surely someone's stays theirs, since partners may share a file.
         assert entry.read
         path = "/" + "/".join(normalized(folder.parts) + entry.parts)
         source, _ = decode_leniently(entry.read(), entry.name)
         rows = [
             row
-            for row in self._earlier.rows
+            for row in self._earlier.rows_in_doubt
             if row.file and path.endswith(f"/{row.file}") and row.source == source
         ]
         return rows[0] if len(rows) == 1 else None

@@ -1,0 +1,223 @@
+"""Every submission, mark and update reaches the right person, or nobody."""
+
+import csv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.classroom.helpers import column, read_grades, snapshot, write_class
+from tests.classroom.quick import run_no_code, work
+
+ROSTER = """name,username,email,section
+Ab Cd,acd1,ab.c@x.edu,A
+Abc De,ade2,abc.d@x.edu,A
+Zoë Ef,zef3,zoe.e@x.edu,B
+Gh Ij,gij4,gh.i@x.edu,A
+Gh Ij,gij5,gh.j@x.edu,B
+"""
+TEAMS = """Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade)
+Participant 1,Learner One,Red,,33,-
+Participant 2,Learner Two,Blue,,33,-
+Participant 3,Learner Three,Blue,,33,-
+Participant 4,Learner Four,Green,,33,-
+"""
+OUT = Path("out")
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch, grade):
+    run_no_code(monkeypatch)
+
+
+def put(files):
+    write_class(Path(), files)
+
+
+def cells(key="username", title="Small homework"):
+    """Return the cells of the gradebook that are filled."""
+    with (OUT / "gradebook.csv").open(encoding="utf-8") as file:
+        return {line[key]: line[title] for line in csv.DictReader(file) if line[title]}
+
+
+@pytest.fixture
+def graded(grade):
+    put({"c/Ab Cd.py": work(10), "c/gij4.py": work(11), "list.csv": ROSTER})
+    grade("c", "--roster", "list.csv")
+    put({"out/marks.csv": "learner,style\nAb Cd,2\n"})
+    grade()
+
+
+@pytest.mark.parametrize(
+    ("path", "owner", "is_listed"),
+    [
+        ("zoe_ef.py", "zef3", False),
+        ("Cd, Ab/hw3b.py", "acd1", False),
+        ("Cd Ab.py", "acd1", True),
+        ("abcd.py", "acd1", True),
+        ("Ab Cde.py", None, False),
+        ("De Ab C.py", "ade2", True),
+        ("Cde Ab.py", None, False),
+        ("Gh Ij.py", None, False),
+        ("secB/Gh Ij.py", "gij5", False),
+        ("secB/Ab Cd.py", None, False),
+        ("Section B/Cd Ab.py", None, False),
+        ("secB/acd1.py", "acd1", False),
+        ("secQ/Ab Cd.py", "acd1", False),
+    ],
+)
+def test_a_match_is_certain_or_listed_or_not_made(grade, path, owner, is_listed):
+    other = "secA/gij4.py" if path.lower().startswith("sec") else "gij4.py"
+    put({f"c/{path}": work(20), f"c/{other}": work(1), "list.csv": ROSTER})
+    printed = grade("c", "--roster", "list.csv")
+    assert cells() == {"gij4": "1"} | ({owner: "20"} if owner else {})
+    assert ("check who this is" in printed) == is_listed
+    assert ("could not be matched" in printed) == (owner is None)
+
+
+@pytest.mark.parametrize("who", ["Ab Cde,", "Abc De,B", "Abc De,secB", "Gh Ij,"])
+def test_a_mark_never_goes_to_a_near_namesake(grade, graded, who):
+    put({"out/marks.csv": f"learner,section,override\n{who},5\n"})
+    assert "was not applied" in grade()
+    assert "5" not in cells().values()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("ab_cd.py", "acd1.py", "ACD1_hw3b.py", "ab.c@x.edu.py", "ab.c.py"),
+        *("Cd, Ab/hw3b.py", "acd1/strings.py", "ab.c@x.edu/hw3b.py", "late/ab_cd.py"),
+    ],
+)
+def test_an_update_under_any_spelling_replaces_the_row_and_keeps_the_marks(grade, graded, path):
+    put({path: work(30)})
+    assert "Regraded Ab Cd (acd1)." in grade(path.partition("/")[0], "--update")
+    assert (cells(), len(read_grades(OUT, "page"))) == ({"acd1": "28", "gij4": "11"}, 5)
+
+
+@pytest.mark.parametrize("path", ["Zoë Ef/hw3b.py", "zef3.py", "zoe.e@x.edu.py"])
+def test_an_update_works_for_someone_who_had_handed_in_nothing(grade, graded, path):
+    put({path: work(20)})
+    for _ in "added", "replaced":
+        assert "earlier" not in grade(path.partition("/")[0], "--update")
+        assert (cells()["zef3"], len(read_grades(OUT, "page"))) == ("20", 5)
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["late/Gh Ij.py"],
+        ["late/Cd Ab.py"],
+        ["late/Ab Cde.py"],
+        ["late/hw3b.py"],
+        ["late/ab_cd.py", "late/acd1.py"],
+        ["late/secB/Ab Cd.py"],
+        ["Abc De/acd1.py"],
+    ],
+)
+def test_an_update_that_cannot_tell_who_is_meant_changes_nothing(grade, graded, paths):
+    put(dict.fromkeys(paths, work(30)))
+    before = snapshot(OUT)
+    assert "cannot tell whose" in grade(paths[0].partition("/")[0], "--update", status=2)
+    assert snapshot(OUT) == before
+
+
+def test_without_a_roster_a_longer_name_is_not_taken_for_a_newcomer(grade):
+    put({"c/Ab Cd.py": work(1), "c/b.py": work(1), "ab_cd_fixed.py": work(2), "ab_cd.py": work(3)})
+    grade("c")
+    assert "may be Ab Cd" in grade("ab_cd_fixed.py", "--update", status=2)
+    grade("ab_cd.py", "--update")
+    assert column(OUT, "score") == {"Ab Cd": "3", "b": "1"}
+
+
+def test_the_instructor_says_who_is_meant(grade, graded):
+    put({"hw3b.py": work(25)})
+    for who in "Gh Ij", "Nobody", "Cd Ab":
+        assert "--learner" in grade("hw3b.py", "--update", "--learner", who, status=2)
+    assert "needs them and --update" in grade("hw3b.py", "--learner", "gij5", status=2)
+    grade("hw3b.py", "--update", "--learner", "gij5")
+    grade("hw3b.py", "--update", "--learner", "Cd, Ab")
+    assert cells() == {"acd1": "23", "gij4": "11", "gij5": "25"}
+
+
+@pytest.mark.parametrize("name", ["nickname.py", "Gh Ij.py", "Cd Ab.py"])
+def test_a_submission_that_was_given_its_owner_stays_theirs(grade, name):
+    put({f"c/{name}": work(20), "c/zef3.py": work(1), "list.csv": ROSTER})
+    grade("c", "--roster", "list.csv")
+    grade(f"c/{name}", "--update", "--learner", "gij5")
+    put({"list.csv": ROSTER.replace("Ab Cd", "New Comer,new,new@x.edu,A\nAb Cd")})
+    for args in [], ["c"], ["c", "--roster", "list.csv"]:
+        assert "matched" not in grade(*args).lower()
+        assert cells() == {"zef3": "1", "gij5": "20"}
+
+
+@pytest.mark.parametrize("who", ["stray", "stray.py"])
+def test_a_stray_row_can_be_removed(grade, who):
+    put({"c/stray.py": work(5), "c/acd1.py": work(6), "list.csv": ROSTER})
+    grade("c", "--roster", "list.csv")
+    assert "matches no learner" in grade("--remove", "other", status=2)
+    assert "no submission of their own" in grade("--remove", "zef3", status=2)
+    assert "drops the submission of 1 learner: stray" in grade("--remove", who)
+    assert "stray" not in read_grades(OUT)
+    assert (cells(), column(OUT / "earlier-1", "score")["stray"]) == ({"acd1": "6"}, "5")
+
+
+def test_marks_follow_someone_whose_name_changes(grade, graded):
+    put({"list.csv": ROSTER.replace("Ab Cd", "Ab Xy"), "c/acd1.py": work(10)})
+    Path("c/Ab Cd.py").unlink()
+    grade("c")
+    assert "earlier" not in grade("--roster", "list.csv")
+    assert column(OUT, "final")["Ab Xy"] == "8"
+
+
+def test_the_rows_have_the_rosters_names_and_states(grade):
+    canvas = (
+        "Student,ID,SIS User ID,Section,Small homework (7)\n"
+        '"One, Learner",1001,1,A,\n"Two, Learner",1002,2,A,EX\n'
+        '"Three, Learner",1003,3,A,\n"Student, Test",1004,,A,\n'
+    )
+    put({"c/onelearner_1001_50001_hw3b.py": work(9), "list.csv": canvas})
+    grade("c", "--roster", "list.csv")
+    assert column(OUT, "state") == {
+        "One, Learner": "final",
+        "Two, Learner": "excused",
+        "Three, Learner": "missing",
+        "Student, Test": "test student",
+    }
+
+
+@pytest.fixture
+def teams():
+    # Each group's number is that of a participant in another group.
+    folders = {"Red_2": 10, "Blue_1": 20, "Gone_4": 30}
+    put({f"c/{name}_assignsubmission_file/hw3b.py": work(n) for name, n in folders.items()})
+    put({"list.csv": TEAMS})
+
+
+def team_cells():
+    return {who[-1]: cell for who, cell in cells("Identifier", "Grade").items()}
+
+
+@pytest.mark.parametrize("is_roster_late", [False, True])
+def test_a_teams_grade_goes_to_its_members_and_nobody_else(grade, teams, is_roster_late):
+    printed = grade("c", *([] if is_roster_late else ["--roster", "list.csv"]))
+    if is_roster_late:
+        printed = grade("--roster", "list.csv")
+    assert team_cells() == {"1": "10", "2": "20", "3": "20"}
+    assert "could not be matched to one person on the roster: Gone" in printed
+    assert not list(OUT.glob("earlier-*"))
+    assert "return 20" in (OUT / column(OUT, "page")["Learner Three"]).read_text("utf-8")
+
+
+def test_a_team_is_marked_and_regraded_together_or_apart(grade, teams):
+    grade("c", "--roster", "list.csv")
+    put({"out/marks.csv": "learner,style,comment\nBlue,2,\nLearner Two,,Only for Two\n"})
+    put({"Blue/hw3b.py": work(25), "Learner Three.py": work(30)})
+    grade("Blue", "--update")
+    assert team_cells() == {"1": "10", "2": "23", "3": "23"}
+    with zipfile.ZipFile(OUT / "feedback.zip") as archive:
+        page = archive.read("Blue_1_assignsubmission_file/feedback.html")
+    assert b"return 25" in page and b"Only for Two" not in page and b"Learner T" not in page
+    assert "drops marks of 1 learner: Learner Three" in grade("Learner Three.py", "--update")
+    assert team_cells() == {"1": "10", "2": "23", "3": "30"}
+    assert "Not regraded with Blue" in grade("Blue", "--update")
