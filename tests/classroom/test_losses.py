@@ -45,6 +45,13 @@ def test_emptied_marks_are_told_and_can_be_put_back(grade, text):
     assert "Tidy, please" in (OUT / "feedback/a.html").read_text("utf-8")
 
 
+def test_a_copy_of_earlier_results_is_a_results_folder(grade):
+    put({"a.py": work(5), "out/marks.csv": ""})
+    grade("a.py", "--update")
+    grade(out="out/earlier-1")
+    assert column(OUT / "earlier-1", "final") == FINALS
+
+
 def test_a_roster_that_lacks_someone_is_told(grade):
     put({"list.csv": "name\nb\nd\n"})
     assert "no longer fills the gradebook's cell of 1 learner: a" in grade("--roster", "list.csv")

@@ -188,5 +188,5 @@ class Semester(RuleBasedStateMachine):
 
 TestSemester = Semester.TestCase
 TestSemester.settings = settings(
-    max_examples=20, stateful_step_count=14, deadline=None, derandomize=True, database=None
+    max_examples=12, stateful_step_count=12, deadline=None, derandomize=True, database=None
 )

@@ -100,7 +100,7 @@ def _questions(rows: list[Row], scheme: Scheme) -> list[str]:
         notices.append(f"An override gives less than the work now earns: {who}.")
     if waiting := [row for row in rows if row.state is State.TO_MARK]:
         notices.append(
-            f"Marks by hand are still missing for {counted(len(waiting), 'learner')}, who get no "
-            f"final grade yet. Their cells in a gradebook stay as they were: {labels(waiting)}."
+            f"Marks by hand are still missing for {counted(len(waiting), 'learner')}, so there is "
+            f"no final grade yet. Their cells in a gradebook stay as they were: {labels(waiting)}."
         )
     return notices
