@@ -124,3 +124,44 @@ def test_canvas_feedback_opens_under_the_name_of_the_learners_own_file(grade, ou
     for words in "Final grade: 30 / 30", "Style: nothing off", "See me.", "breaks funDecode1":
         assert words in text
     assert "may cost" not in text
+
+
+def cells(out):
+    """The last cell of each learner's line of the gradebook."""
+    lines = (out / "gradebook.csv").read_text("utf-8").splitlines()
+    return [line.rpartition(",")[2] for line in lines[1:]]
+
+
+def test_a_moodle_groups_number_is_no_participants(grade, out, tmp_path):
+    worksheet = (
+        "Identifier,Full name,Group,Grade\nParticipant 1,Learner One,Larks,\n"
+        "Participant 2,Learner Two,Owls,\nParticipant 3,Learner Three,Owls,\n"
+    )
+    files = {"Owls_1": HALVES, "Larks_2": HALF}
+    write_class(tmp_path / "c", {f"{k}_assignsubmission_file/hw3b.py": v for k, v in files.items()})
+    assert "which work is a draft" in grade("c")
+    write_class(tmp_path, {"sheet.csv": worksheet})
+    assert "which work is a draft" not in grade("--roster", "sheet.csv")
+    assert cells(out) == ["0.5", "30", "30"]
+
+
+@pytest.mark.parametrize(("second", "expected"), [("two", ["", ""]), ("one-1", ["0", "30"])])
+def test_a_second_repository_holds_back_the_first_ones_grade(
+    grade, out, tmp_path, second, expected
+):
+    files = {"a-submissions/a-one/hw3b.py": WRONG, "a-submissions/a-one-1/hw3b.py": HALVES}
+    write_class(tmp_path, files | {"list.csv": f"github_username\none\n{second}\n"})
+    assert "a second repository of one" in grade("a-submissions", "--roster", "list.csv")
+    assert cells(out) == expected
+
+
+def test_brightspaces_usernames_tell_namesakes_apart(grade, out, tmp_path):
+    files = {
+        "c/1-9 - one2 Learner One - Sep 9, 2020 930 AM/hw3b.py": HALVES,
+        "c/2-9 - one Learner One - Sep 9, 2020 930 AM/hw3b.py": HALF,
+        "export.csv": "OrgDefinedId,Username,Last Name,First Name,Small homework Points Grade\n"
+        "#71,#one,One,Learner,\n#72,#one2,One,Learner,\n",
+    }
+    write_class(tmp_path, files)
+    grade("c", "--roster", "export.csv")
+    assert cells(out) == ["0.5", "30"]

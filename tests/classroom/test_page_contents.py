@@ -71,6 +71,7 @@ def test_a_learner_is_on_every_list_that_applies():
     }
     text = index(*rows, scheme=WITH_DRAWING)
     assert "a (no penalty in the marks) · b (penalty of 3) · c (override of 15) · d" in text
+    assert text.count("Not graded: handed in nothing") == 1
     for words in "c (15 in place of 30)", "e (Drawing)", "g excused", "h test student", "e to mark":
         assert words in text
 

@@ -151,6 +151,10 @@ class Row:
             notes = [self.carried.note]
         elif self.report:
             notes = [self.remark, *self.report.notes, *_what_went_wrong(self.report)]
+        elif self.is_missing and self.is_test_student:
+            notes = ["The platform's test student."]
+        elif self.is_missing and self.is_excused:
+            notes = ["Excused."]
         else:
             notes = [NotGraded(self.remark).words]
         notes.append(self.learner.doubt)

@@ -19,6 +19,7 @@ from ..people.roster import Member, Roster
 from ..row import Row, labels, rows_showing
 from ..scheme import Scheme
 from ..similarity.search import find_likenesses
+from ..submissions.platforms import PLATFORMS
 from .feedback_upload import upload_content, upload_name
 from .file_names import FEEDBACK, FEEDBACK_ZIP, GRADES, INDEX
 from .grades_csv import grades_csv
@@ -63,6 +64,7 @@ def render_results(
         notices = _matching_notices(joined, gradebook.roster) + notices
         gradebook_files[gradebook.file], gradebook_notices = _fill(gradebook, joined)
         notices += gradebook_notices
+    notices += _download_notices(results.rows, gradebook.roster.platform if gradebook else "")
     summary = _summarise(results, joined.rows, notices)
     return Rendered(summary, _files(summary, gradebook_files, with_zip=True), joined)
 
@@ -190,6 +192,13 @@ def _matching_notices(joined: Joined, roster: Roster) -> list[str]:
             f"{labels(joined.to_check)}."
         )
     return notices
+
+
+def _download_notices(rows: list[Row], roster_platform: str) -> list[str]:
+    """Say what each platform's download leaves out, unless the roster is from there too."""
+    names = {row.learner.platform for row in rows} - {roster_platform}
+    notices = [platform.without_gradebook for name, platform in PLATFORMS.items() if name in names]
+    return [notice for notice in notices if notice]
 
 
 def _teams_row(members: list[Row], scheme: Scheme) -> Row:

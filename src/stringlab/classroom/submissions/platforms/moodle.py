@@ -189,4 +189,8 @@ PLATFORM = Platform(
     recognise_gradebook=_recognise_gradebook,
     has_private_ids=True,
     exports_its_ids=True,
+    without_gradebook=(
+        "Moodle's download does not say which work is a draft, or who is in which team. "
+        "Give the assignment's grading worksheet as --roster to be told."
+    ),
 )

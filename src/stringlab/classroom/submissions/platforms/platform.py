@@ -64,6 +64,8 @@ class Platform(NamedTuple):
     """Whether the ids in its download mean nothing anywhere else."""
     exports_its_ids: bool = False
     """Whether its gradebook has the very ids that its download has."""
+    without_gradebook: str = ""
+    """What to know when its download is graded without its own gradebook."""
     renames_feedback: bool = False
     """Whether a learner gets our feedback under the name of the file that they handed in."""
 
