@@ -209,6 +209,12 @@ def test_a_teams_grade_goes_to_its_members_and_nobody_else(grade, teams, is_rost
     assert "return 20" in (OUT / column(OUT, "page")["Learner Three"]).read_text("utf-8")
 
 
+def test_the_number_of_a_team_that_is_not_listed_is_nobodys_id(grade, teams):
+    put({"out/marks.csv": "id,override\n4,7\n"})
+    grade("c", "--roster", "list.csv")
+    assert (team_cells()["4"], column(OUT, "id")["Gone"]) == ("7", "")
+
+
 def test_a_team_is_marked_and_regraded_together_or_apart(grade, teams):
     grade("c", "--roster", "list.csv")
     put({"out/marks.csv": "learner,style,comment\nBlue,2,\nLearner Two,,Only for Two\n"})

@@ -63,6 +63,7 @@ def _checked(report: Report) -> dict[str, Any]:
         "report": as_data(report),
         "score": wording.score(report),
         "ok": report.ok,
+        "hasHandMarked": bool(report.hand_marked),
         "unreadable": wording.cannot_read(report) if report.syntax_error else "",
         "problems": [_problem(name, result) for name, result in report.problems.items()],
         "rules": _remarks(report.rules),

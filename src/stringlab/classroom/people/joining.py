@@ -10,6 +10,7 @@ from ..learner import Learner
 from ..row import Reason, Row
 from ..submissions.platforms.moodle import as_team, team_key
 from .class_list import Basis, ClassList, Match
+from .names import is_part_of
 from .person import Person
 from .roster import Member, Roster
 
@@ -58,7 +59,7 @@ def join(
     indexes = _find_earlier_members(earlier, listed)
     owners = _confirmed_owners(earlier, indexes, confirmed or {}, members)
 
-    team_keys = team_keys_of(roster)
+    team_keys = team_keys_of(roster, rows)
     rows = [replace(row, learner=as_team(row.learner, team_keys)) for row in rows]
     entries = _match_rows(rows, listed, owners) if roster else [_Entry(None, row) for row in rows]
     people = _people_of(entries, owners)
@@ -76,9 +77,20 @@ def join(
     return Joined(ClassList(people, platform), shown, successors, unmatched, to_check)
 
 
-def team_keys_of(roster: Roster | None) -> set[str]:
-    """Return the `team_key` of each group on a roster."""
-    return {team_key(member.team) for member in roster.members} - {""} if roster else set()
+def team_keys_of(roster: Roster | None, rows: Sequence[Row]) -> set[str]:
+    """Return the `team_key` of each group that the roster lists, or that has a submission."""
+    if not roster:
+        return set()
+    keys = {team_key(member.team) for member in roster.members} - {""}
+    if keys and roster.platform == "moodle":
+        # Its worksheet has groups only if teams hand in. So a folder that is no participant's is
+        # a team's, whose number must not pass for a person's id.
+        names = {member.id: member.name for member in roster.members}
+        for learner in (row.learner for row in rows if row.learner.platform == roster.platform):
+            name = names.get(learner.id)
+            if not name or not is_part_of(name, learner.name):
+                keys.add(team_key(learner.name))
+    return keys
 
 
 def _find_earlier_members(earlier: Sequence[Person], listed: ClassList) -> dict[int, int]:

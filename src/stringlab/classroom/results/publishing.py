@@ -52,7 +52,7 @@ def draft(folder: ResultsFolder, inputs: RunInputs, results: Results) -> Publish
         results,
         marks_path=path_to_remember(folder.path, inputs.marks_file, marks),
         people=rendered.joined.class_list.people,
-        outcomes=rendered.outcomes,
+        outcomes=rendered.outcomes(),
     )
     names = folder.write_draft(results, rendered.files)
     notices += _keep_earlier_if_needed(folder, inputs, rendered)
@@ -117,7 +117,8 @@ def _keep_earlier_if_needed(
     if not earlier:
         return []
     successors = rendered.joined.successors
-    after = {old_key: rendered.outcomes[key] for old_key, key in successors.items()}
+    outcomes = rendered.outcomes()
+    after = {old_key: outcomes[key] for old_key, key in successors.items()}
     notices = []
     whole_lists = []
     for kind, who in find_losses(earlier.people, earlier.outcomes, after).items():

@@ -41,9 +41,8 @@ class Rendered(NamedTuple):
     joined: Joined
     """The class list, and its rows with their marks."""
 
-    @property
     def outcomes(self) -> dict[int, Outcome]:
-        """What each person gets, by their key."""
+        """Return what each person gets, by their key."""
         pairs = zip(self.joined.class_list.people, self.joined.rows, strict=True)
         return {person.key: Outcome.of(row, person) for person, row in pairs}
 

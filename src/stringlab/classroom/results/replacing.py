@@ -37,7 +37,7 @@ class Replacer:
         """The stored rows that are not surely those of someone on the roster."""
         self.changes = Changes()
         self._has_roster = roster is not None
-        self._team_keys = team_keys_of(roster)
+        self._team_keys = team_keys_of(roster, earlier.rows)
         self._taken: set[int | str] = set()
         """The people and the teams that this update already has a submission for."""
         self._by_location: dict[tuple[str, str], list[Person]] = {}

@@ -41,6 +41,7 @@ export function headline(checked: Checked): string {
   if (checked.unreadable) return `${checked.unreadable} See line ${checked.rules[0]?.lines[0]}.`;
   if (failed.length) return `${failed.join(", ")} ${failed.length > 1 ? "fail" : "fails"}.`;
   if (checked.rules.length) return "A rule is broken.";
+  if (checked.ok && checked.hasHandMarked) return "All passes. The rest is marked by hand.";
   if (checked.ok) return "Full marks.";
   return named("passed").length ? "All that you have written passes." : "Nothing is attempted yet.";
 }

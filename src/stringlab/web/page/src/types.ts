@@ -48,6 +48,7 @@ export interface Remark {
 export interface Checked {
   score: string;
   ok: boolean;
+  hasHandMarked: boolean;
   unreadable: string;
   problems: ProblemResult[];
   rules: Remark[];
