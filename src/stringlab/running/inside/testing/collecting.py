@@ -14,9 +14,14 @@ class Test(NamedTuple):
     """One test function or method."""
 
     module: ModuleType
-    owner: Any
-    """Its class, or None."""
+    nesting: tuple[type, ...]
+    """The classes that it is inside, outermost first."""
     attribute: str
+
+    @property
+    def owner(self) -> Any:
+        """Its class, or None."""
+        return self.nesting[-1] if self.nesting else None
 
     @property
     def function(self) -> Any:
@@ -30,8 +35,8 @@ class Test(NamedTuple):
 
     @property
     def classes(self) -> list[type]:
-        """Its class and that class's bases, the most basic first."""
-        return self.owner.__mro__[-2::-1] if self.owner else []
+        """The classes that it is inside, each after its bases."""
+        return [base for owner in self.nesting for base in reversed(owner.__mro__[:-1])]
 
     @property
     def marks(self) -> list[Mark]:
@@ -59,7 +64,7 @@ def collect(module: ModuleType) -> dict[str, Test]:
     """Return a module's tests by name: in unittest's order if all are its own, else in pytest's."""
     members = list(vars(module).items())
     cases = [value for _, value in members if _is_test_case(value)]
-    tests = dict(_tests_among(members, module, None, ""))
+    tests = dict(_tests_among(members, module, (), ""))
     if cases and "pytest" not in vars(module):
         # To unittest these are mixins and helpers, whatever they are called.
         mixins = {base for case in cases for base in case.__mro__ if not _is_test_case(base)}
@@ -72,16 +77,18 @@ def collect(module: ModuleType) -> dict[str, Test]:
 
 
 def _tests_among(
-    members: list[tuple[str, Any]], module: ModuleType, owner: type | None, prefix: str
+    members: list[tuple[str, Any]], module: ModuleType, nesting: tuple[type, ...], prefix: str
 ) -> Iterator[tuple[str, Test]]:
     for name, value in members:
         if _is_test_case(value):
             for method in _unittest_methods(value):
-                yield f"{prefix}{name}.{method}", Test(module, value, method)
+                yield f"{prefix}{name}.{method}", Test(module, (*nesting, value), method)
         elif name.startswith("Test") and _is_plain_test_class(value):
-            yield from _tests_among(_members_of(value), module, value, f"{prefix}{name}.")
+            yield from _tests_among(
+                _members_of(value), module, (*nesting, value), f"{prefix}{name}."
+            )
         elif name.startswith("test") and _is_test_function(value):
-            yield prefix + name, Test(module, owner, name)
+            yield prefix + name, Test(module, nesting, name)
 
 
 def _is_test_case(value: object) -> bool:

@@ -99,6 +99,8 @@ def comparison_in(frame: FrameType) -> Comparison | None:
         return None
     variables = frame.f_locals
     left, right = (variables.get(name) for name in code.co_varnames[1:3])
+    if operator == "SameItems":  # That method has rebound its arguments to counts.
+        left, right = variables.get("first_seq"), variables.get("second_seq")
     if isinstance(right, re.Pattern):
         right = right.pattern
     return Comparison(operator, left, right, variables.get("msg"))
