@@ -1,27 +1,78 @@
-"""What a case is, and how one is carried out.
+"""What a case is: something to do with a learner's file.
 
-A case is something to do with a learner's file. Today every case is a call, spelt as the tuple of
-its arguments. The layers above only store, send and count cases, and leave it to `observe` to carry
-one out. The learner's process loads this module too.
+A case is plain data, so that it can be stored, packed and sent to the learner's process. A call is
+the tuple of its arguments. Any other case is a dict with one of these shapes:
+
+    {"kind": "call", "args": (1,), "kwargs": {"base": 2}}
+    {"kind": "script", "steps": ["s = Stack()", "s.pop()"]}
+    {"kind": "program", "input": "3\\n", "args": ["-v"], "files": {"in.txt": "..."}}
+    {"kind": "test", "file": "leap_test.py", "name": "LeapTest.test_a"}
+    {"kind": "doctest", "name": "Stack.push", "text": ">>> ..."}
+
+observing.py carries one out. The learner's process loads this module too.
 """
 
-from collections.abc import Callable
+import marshal
+from collections.abc import Collection
 from typing import Any, TypeAlias
 
-from .plain import copied
+from .plain import shown, to_json
 
-Case: TypeAlias = tuple[Any, ...]
+Case: TypeAlias = Any
+"""A tuple, or a dict as above."""
+TEST_KINDS = ("test", "doctest")
+"""These hold their own expectations, and so are run on the learner's file alone."""
+_MARSHAL_SET_MARK = b"<"
+_MARSHAL_FROZENSET_MARK = b">"
+_MARSHAL_FOR_KEYS = 2  # The last version of marshal that writes equal values alike.
 
 
-def observe(function: Callable[..., Any], case: Case) -> Any:
-    """Carry out a case with a function, and return what is to be compared.
+def kind_of(case: Case) -> str:
+    """Return 'call', 'script', 'program', 'test' or 'doctest'."""
+    return "call" if type(case) is tuple else str(case["kind"])
 
-    The model and the learner's function both go through here, so they cannot be treated
-    differently. The function may change the case's arguments.
+
+def is_bare_call(case: Case, effects: Collection[str]) -> bool:
+    """Tell whether a case is a call of which only the value counts, so that this is its outcome."""
+    return not effects and kind_of(case) == "call"
+
+
+def arguments_of(case: Case) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """Return a case as the arguments and keywords that an author's `valid` or `size` is given.
+
+    For a script that is its text, and for a program its input.
     """
-    return function(*case)
+    match kind_of(case):
+        case "call":
+            return (case, {}) if type(case) is tuple else (case["args"], case["kwargs"])
+        case "script":
+            return ("\n".join(case["steps"]),), {}
+        case "program":
+            return (case["input"],), {}
+    return (), {}
 
 
-def observe_copy(function: Callable[..., Any], case: Case) -> Any:
-    """Observe a case that will be needed again, and so must stay as it is."""
-    return observe(function, copied(case))
+def shown_case(function: str, case: Case, file: str = "") -> str:
+    """Show a case as a learner would type it. `file` is the name of their file, for a program."""
+    match kind_of(case):
+        case "call":
+            args, kwargs = arguments_of(case)
+            words = [shown(arg, exact=True) for arg in args]
+            words += [f"{name}={shown(value, exact=True)}" for name, value in kwargs.items()]
+            return f"{function}({', '.join(words)})"
+        case "script":
+            return "\n".join(case["steps"])
+        case "program":
+            words = [arg if arg and " " not in arg else repr(arg) for arg in case["args"]]
+            return " ".join(["python", file or f"{function}.py", *words])
+        case "test":
+            return f"{case['file']}: {case['name']}"
+    return f"the doctest of {case['name'] or function}"
+
+
+def case_key(case: Case) -> bytes:
+    """Give bytes that are equal for the same case. Unlike ==, they tell 1 from True and 1.0."""
+    key = marshal.dumps(case, _MARSHAL_FOR_KEYS)
+    # Python 3.10 writes equal sets in any order.
+    may_hold_set = _MARSHAL_SET_MARK in key or _MARSHAL_FROZENSET_MARK in key
+    return to_json(case).encode() if may_hold_set else key

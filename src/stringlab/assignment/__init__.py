@@ -19,6 +19,7 @@ assignment = Assignment(
 from .assignment import Assignment
 from .comparing import any_order, equal
 from .hand_marked import HandMarked
+from .kinds import Call, Doctest, Input, Script, Tests
 from .problem import Args, Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .shrinking import cuts
@@ -28,12 +29,17 @@ __all__ = [
     "Args",
     "Assignment",
     "AssignmentError",
+    "Call",
+    "Doctest",
     "Group",
     "HandMarked",
+    "Input",
     "Mistake",
     "Problem",
     "Rules",
+    "Script",
     "StyleGuide",
+    "Tests",
     "Trait",
     "any_order",
     "cuts",

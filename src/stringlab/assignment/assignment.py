@@ -3,13 +3,15 @@
 import dataclasses
 import inspect
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from .._support.text import printable
 from .cases import Cases, make_cases
+from .folder import read_given_files
 from .hand_marked import HandMarked
 from .problem import Problem
 from .rules import Rules
@@ -42,9 +44,16 @@ class Assignment:
     """The whole starter file, in place of the one that is made from the problems."""
     hand_marked: Sequence[HandMarked] = ()
     """The problems that a person marks."""
+    files: Sequence[str] | Mapping[str, bytes] = ()
+    """Helper modules and data files beside the assignment, which a learner's file may use too."""
+    solution: str = ""
+    """The name of the solved file, in place of the one that is cut from the models."""
+    forgiving: bool = True
+    """If not, a file that Python cannot import fails everything, as under a test runner."""
 
     def __post_init__(self) -> None:
-        require_types(self, str, "title", "file", "introduction", "starter")
+        require_types(self, str, "title", "file", "introduction", "starter", "solution")
+        require_types(self, bool, "forgiving")
         require_types(self, Rules, "rules")
         require_types(self, int, "seed")
         is_one_line = printable(self.title) == self.title
@@ -60,7 +69,10 @@ class Assignment:
             introduction=inspect.cleandoc(self.introduction),
             header=checked_tuple(self.header, str, "header"),
             course_modules=checked_tuple(self.course_modules, str, "course_modules"),
+            files=read_given_files(self.files),
         )
+        require(self.file not in self.files, f"{self.file} is the learner's file: take it out of files")
+        require(self.solution not in self.files, "learners get the files: take the solution out of them")
         self._check_problems()
 
     def _set_hand_marked_apart(self) -> None:
@@ -103,7 +115,30 @@ class Assignment:
 
     def replace(self, **changes: Any) -> "Assignment":
         """Return a copy with these changes, as in `hw3b.replace(file="lab5.py")`."""
-        return dataclasses.replace(self, **changes)
+        copy = dataclasses.replace(self, **changes)
+        vars(copy)["folder"] = self.folder
+        return copy
+
+    def without_hidden(self) -> "Assignment":
+        """Return the assignment as a learner may have it: with its hidden cases left out."""
+        if not any(problem.hidden for problem in self.problems):
+            return self
+        problems = [
+            problem.replace(hidden=(), points_left_out=problem.worth - problem.points)
+            for problem in self.problems
+        ]
+        copy = self.replace(problems=problems)
+        return with_cases(copy, {each.name: self.cases[each.name] for each in copy.problems_and_helpers()})
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where its files are. An assignment's file is run with that as the working folder."""
+        return Path.cwd()
+
+    @property
+    def given_files(self) -> Mapping[str, bytes]:
+        """The contents of `files`, by their names."""
+        return self.files  # type: ignore[return-value]
 
     @property
     def choices(self) -> dict[str, list[Problem]]:
@@ -121,15 +156,23 @@ class Assignment:
         best_points = []
         for choice in self.choices.values():
             if choice[0].bonus == bonus:
-                best_points.append(max(problem.points for problem in choice))
+                best_points.append(max(problem.worth for problem in choice))
         return round(sum(best_points), 6)  # So that 0.1 + 0.2 is 0.3.
 
     @cached_property
     def cases(self) -> dict[str, Cases]:
-        """The cases and answers of each problem and helper by its name, made when first needed."""
+        """The cases and answers for each key of `problems_with_cases`, made when first needed."""
         return {
-            problem.name: make_cases(problem, self.seed) for problem in self.problems_and_helpers()
+            key: make_cases(problem, self.seed, self.file, self.given_files)
+            for key, problem in self.problems_with_cases().items()
         }
+
+    def problems_with_cases(self) -> dict[str, Problem]:
+        """Return each problem and helper by its name, and each hidden group by a key of its own."""
+        problems = {}
+        for problem in self.problems_and_helpers():
+            problems |= {problem.name: problem, **problem.hidden_problems}
+        return problems
 
     def problems_and_helpers(self) -> Iterator[Problem]:
         """Yield each problem, and after it its helpers."""

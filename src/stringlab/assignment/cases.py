@@ -2,12 +2,12 @@
 
 import inspect
 import marshal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from .._support.case import Case, observe_copy
+from .._support.case import TEST_KINDS, Case, arguments_of, case_key, is_bare_call, kind_of, shown_case
 from .._support.plain import (
     NotPlainError,
     TooLargeError,
@@ -19,14 +19,15 @@ from .._support.plain import (
     to_json,
 )
 from .._support.text import shortened
+from .._support.subject import Raised
+from .kinds import WrittenCase
+from .model import Model
 from .problem import CaseSource, Problem, empty_group, not_a_case
 from .validation import AssignmentError
 
 MOST_CASES = 100_000
 MOST_ANSWER_CHARACTERS = 20_000_000
-_MARSHAL_SET_MARK = b"<"
-_MARSHAL_FROZENSET_MARK = b">"
-_MARSHAL_FOR_KEYS = 2  # The last version of marshal that writes equal values alike.
+_LONGEST_TEST_FAILURE = 5000
 _MARSHAL_FOR_STORING = 4  # The page's Python may be older than the one that built it.
 
 
@@ -45,6 +46,13 @@ class Cases(NamedTuple):
     """Whether any answer holds a float."""
     required: list[int]
     """The sorted indexes of the cases that always run, and must finish."""
+    test_sources: dict[str, str]
+    """The text of each test file that the cases name."""
+
+    @property
+    def kinds(self) -> set[str]:
+        """The kinds of case that there are, such as 'call'."""
+        return set(map(kind_of, self.calls))
 
 
 def dump_cases(cases_by_problem: dict[str, Cases]) -> bytes:
@@ -58,20 +66,21 @@ def load_cases(data: bytes) -> dict[str, Cases]:
     return {name: Cases(*table) for name, table in marshal.loads(data).items()}
 
 
-def make_cases(problem: Problem, seed: int) -> Cases:
-    """Draw a problem's cases and run its model on them.
+def make_cases(problem: Problem, seed: int, file: str, files: Mapping[str, bytes]) -> Cases:
+    """Draw a problem's cases and run its model on them. `file` and `files` are the assignment's.
 
     Raises AssignmentError for a case or an answer that cannot be used.
     """
     # Each of these holds its cases by their keys, so that a repeated case counts once.
-    examples = _drawn(problem, problem.examples, seed)
+    sources: dict[str, str] = {}
+    examples = _drawn(problem, problem.examples, seed, sources)
     groups = []
     for group in problem.groups:
         if group.cases is None:
             groups.append(examples)
         else:
-            groups.append(_drawn(problem, group.cases, seed, empty_group(group.name)))
-    every = _drawn(problem, problem.cases, seed) | examples
+            groups.append(_drawn(problem, group.cases, seed, sources, empty_group(group.name)))
+    every = _drawn(problem, problem.cases, seed, sources) | examples
     for cases in groups:
         every |= cases
     grouped = {key for cases in groups for key in cases}
@@ -80,42 +89,52 @@ def make_cases(problem: Problem, seed: int) -> Cases:
         # No points are left for the other cases, and a wrong answer must not get full marks.
         groups[-1] = groups[-1] | {key: every[key] for key in every if key not in grouped}
 
-    size = problem.size or size_of
-    keys = sorted(every, key=lambda key: size(*every[key]))
+    keys = _in_order(problem, every, first=[examples, *groups])
     index_of = {key: index for index, key in enumerate(keys)}
     calls = [every[key] for key in keys]
     _check_shrinking(problem, calls[len(calls) // 2])
-    answers, lengths = _model_answers(problem, calls)
+    with Model(problem, file, files) as model:
+        answers, lengths = _model_answers(problem, model, calls)
+    has_tests = any(kind_of(case) in TEST_KINDS for case in calls)
     return Cases(
         calls,
         answers,
         examples=[index_of[key] for key in examples],
         groups=[sorted(index_of[key] for key in cases) for cases in groups],
-        longest_answer=max(lengths),
+        longest_answer=max(*lengths, _LONGEST_TEST_FAILURE if has_tests else 0),
         has_floats=float in map(type, leaves(answers)),
         required=sorted(index_of[key] for key in required),
+        test_sources=sources,
     )
 
 
-def size_of(*args: Any) -> tuple[int, float, int]:
+def _in_order(
+    problem: Problem, every: dict[bytes, Case], first: list[dict[bytes, Case]]
+) -> list[bytes]:
+    """Order the keys of the cases: by size, unless the order has been given."""
+    if problem.packed_answers is not None:
+        return list(problem.packed_answers)
+    if not problem.check_order:
+        return list(dict.fromkeys(key for cases in (*first, every) for key in cases))
+    if problem.size:
+        return sorted(every, key=lambda key: call_on_copy(problem.size, every[key]))  # type: ignore[arg-type]
+    return sorted(every, key=lambda key: size_of(every[key]))
+
+
+def size_of(case: Case) -> tuple[int, float, int]:
     """Give a sort key: shorter first, then with numbers nearer to 0, then with fewer negative."""
+    args, kwargs = arguments_of(case)
+    args = (*args, *kwargs.values())
     # A NaN is not equal to itself, and would spoil the order.
     numbers = [leaf for leaf in leaves(args) if type(leaf) in (int, float) and leaf == leaf]
     magnitude = sum(min(abs(number), 1e300) for number in numbers)
     return length(args), magnitude, sum(number < 0 for number in numbers)
 
 
-def case_key(case: Case) -> bytes:
-    """Give bytes that are equal for the same case. Unlike ==, they tell 1 from True and 1.0."""
-    key = marshal.dumps(case, _MARSHAL_FOR_KEYS)
-    # Python 3.10 writes equal sets in any order.
-    may_hold_set = _MARSHAL_SET_MARK in key or _MARSHAL_FROZENSET_MARK in key
-    return to_json(case).encode() if may_hold_set else key
-
-
 def call_on_copy(function: Callable[..., Any], case: Case) -> Any:
     """Ask one of an author's functions, such as `valid`, about a case that it must not change."""
-    return function(*copied(case))
+    args, kwargs = arguments_of(copied(case))
+    return function(*args, **kwargs)
 
 
 def holds(test: Callable[..., object], case: Case) -> bool:
@@ -127,16 +146,19 @@ def holds(test: Callable[..., object], case: Case) -> bool:
 
 
 def _drawn(
-    problem: Problem, source: CaseSource, seed: int, if_empty: str = ""
+    problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str], if_empty: str = ""
 ) -> dict[bytes, Case]:
-    """Return a source's cases by their keys. `if_empty` is the error if a function gives none."""
-    drawn = {case_key(case): case for case in _checked_cases(problem, source, seed)}
+    """Return a source's cases by their keys, and add the files of its tests to `test_sources`.
+
+    `if_empty` is the error if a function gives no cases.
+    """
+    drawn = {case_key(case): case for case in _checked_cases(problem, source, seed, test_sources)}
     if not drawn and callable(source):
         raise AssignmentError(if_empty or f"this gives no cases for {problem.name}", source)
     return drawn
 
 
-def _checked_cases(problem: Problem, source: CaseSource, seed: int) -> Iterator[Case]:
+def _checked_cases(problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str]) -> Iterator[Case]:
     usage = "a function of cases takes one parameter, a seeded Random, and yields argument tuples"
     try:
         cases = source(Random(seed)) if callable(source) else source
@@ -148,29 +170,45 @@ def _checked_cases(problem: Problem, source: CaseSource, seed: int) -> Iterator[
     culprit: object = source if callable(source) else problem
     if inspect.isgenerator(cases):
         culprit = cases
-    checked_lengths: set[int] = set()
+    checked_shapes: set[object] = set()
     for count, case in enumerate(cases, start=1):
         if count > MOST_CASES:
             message = f"{problem.name} has more than the limit of {MOST_CASES:,} cases"
             raise AssignmentError(message, culprit)
-        if type(case) is not tuple:
+        if isinstance(case, WrittenCase):
+            if case.test_source:
+                test_sources[case.case["file"]] = case.test_source
+            case = case.case
+        elif type(case) is not tuple:
             raise AssignmentError(not_a_case(case), culprit)
         # Copied at once, since a generator may go on to change a list that it has yielded.
         case = _plain_copy(case, f"a case of {problem.name}", culprit)
-        if len(case) not in checked_lengths:
+        args, kwargs = arguments_of(case)
+        shape = kind_of(case), len(args), *kwargs
+        if shape not in checked_shapes:
             _check_signatures(problem, case, culprit)
-            checked_lengths.add(len(case))
-        if problem.valid and not call_on_copy(problem.valid, case):
+            checked_shapes.add(shape)
+        if problem.valid and kind_of(case) not in TEST_KINDS and not call_on_copy(problem.valid, case):
             raise AssignmentError(f"valid= refuses the case {_call(problem, case)}", culprit)
         yield case
 
 
 def _check_signatures(problem: Problem, case: Case, culprit: object) -> None:
     """Check that the model, and each function that is given cases, takes this many arguments."""
+    kind = kind_of(case)
+    if problem.mistakes and not is_bare_call(case, problem.effects):
+        raise AssignmentError("mistakes= is only for calls of which just the value counts", problem)
+    if kind in TEST_KINDS or problem.packed_answers is not None:
+        return
+    args, kwargs = arguments_of(case)
     try:
-        inspect.signature(problem.model).bind(*case)
+        if kind == "call":
+            inspect.signature(problem.model).bind(*args, **kwargs)
+        elif kind == "program":  # Its model reads input(), and is given nothing.
+            inspect.signature(problem.model).bind()
     except TypeError as error:
-        message = f"the case {shown(case, 60)} does not fit {problem.signature}: {error}"
+        spelt = shown(case, 60) if type(case) is tuple else _call(problem, case)
+        message = f"the case {spelt} does not fit {problem.signature}: {error}"
         raise AssignmentError(message, culprit) from None
     others = [("valid=", problem.valid), ("smaller=", problem.smaller), ("size=", problem.size)]
     others += [("a Mistake", mistake.function) for mistake in problem.mistakes]
@@ -178,9 +216,10 @@ def _check_signatures(problem: Problem, case: Case, culprit: object) -> None:
     for what, function in others:
         try:
             if inspect.isfunction(function):
-                inspect.signature(function).bind(*case)
+                inspect.signature(function).bind(*args, **kwargs)
         except TypeError:
-            message = f"{what} must take the same arguments as {problem.signature}"
+            wanted = f"the same arguments as {problem.signature}" if kind == "call" else "one text"
+            message = f"{what} must take {wanted}"
             raise AssignmentError(message, function) from None
 
 
@@ -189,17 +228,17 @@ def _check_shrinking(problem: Problem, case: Case) -> None:
     if not problem.smaller:
         return
     for simpler in islice(call_on_copy(problem.smaller, case), 1):
-        if type(simpler) is not tuple:
+        if not isinstance(simpler, tuple | WrittenCase):
             raise AssignmentError(f"smaller= yields cases: {not_a_case(simpler)}", problem.smaller)
 
 
-def _model_answers(problem: Problem, calls: list[Case]) -> tuple[list[Any], list[int]]:
+def _model_answers(problem: Problem, model: Model, calls: list[Case]) -> tuple[list[Any], list[int]]:
     """Return the model's answers, and their lengths as JSON. Stops as soon as they are too long."""
     answers = []
     lengths = []
     characters_left = MOST_ANSWER_CHARACTERS
     for case in calls:
-        answer = _model_answer(problem, case)
+        answer = _model_answer(problem, model, case)
         try:
             characters = len(to_json(answer, characters_left))
         except TooLargeError:
@@ -213,22 +252,40 @@ def _model_answers(problem: Problem, calls: list[Case]) -> tuple[list[Any], list
             )
         answers.append(answer)
         lengths.append(characters)
-    if all(answer is None for answer in answers):
-        message = f"{problem.name} gives None on every case: a model must return its answer"
+    is_as_imported = not problem.check_order  # Then the author's own tests expect None.
+    if all(answer is None for answer in answers) and not is_as_imported:
+        message = f"{problem.name} gives None on every case: a model must return its answer, "
+        message += "or the problem must say which effects= count"
         raise AssignmentError(message, problem.model)
     return answers, lengths
 
 
-def _model_answer(problem: Problem, case: Case) -> Any:
+def _model_answer(problem: Problem, model: Model, case: Case) -> Any:
     try:
-        answer = observe_copy(problem.model, case)
+        answer = model.answer(case)
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         message = f"the model fails on {_call(problem, case)} with {cause}"
         raise AssignmentError(message, problem.model) from error
     if type(answer) is str:
         return answer
+    if not is_bare_call(case, problem.effects):
+        _refuse_accidents(problem, case, answer)
     return _plain_copy(answer, f"the answer to {_call(problem, case)}", problem.model)
+
+
+def _refuse_accidents(problem: Problem, case: Case, observation: list[dict[str, Any]]) -> None:
+    """Refuse a program that crashes, and a script that has a name wrong. Neither is meant."""
+    for seen in observation:
+        if "raised" not in seen:
+            continue
+        error = Raised(*seen["raised"])
+        if kind_of(case) == "program" or {"NameError", "RecursionError"} & set(error.types):
+            where = _call(problem, case)
+            if kind_of(case) == "program":
+                where = f"the input {shown(case['input'], 60)}"
+            message = f"the model fails on {where} with {error.types[0]}: {error.message}"
+            raise AssignmentError(message, problem.model)
 
 
 def _plain_copy(value: object, what: str, culprit: object) -> Any:
@@ -244,4 +301,4 @@ def _plain_copy(value: object, what: str, culprit: object) -> Any:
 
 
 def _call(problem: Problem, case: Case) -> str:
-    return shortened(shown_call(problem.name, case), 120)
+    return shortened(shown_case(problem.name, case).replace("\n", "; "), 120)

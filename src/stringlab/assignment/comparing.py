@@ -5,12 +5,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from .._support.case import Case, arguments_of, is_bare_call
 from .._support.plain import copied, leaves
+from .._support.subject import Observation
+from .differences import Difference, differences
 from .cases import Cases
 from .problem import Args, Problem
 
-Comparison = Callable[[Any, Any, Args], bool]
-"""Takes the answer, the expected answer and the arguments."""
+Comparison = Callable[[Any, Any, Case], bool]
+"""Takes the answer, the expected answer and the case."""
 _Match = Callable[[Any, Any], bool]
 _EXACT_TYPES = {str, int, bool, type(None)}
 _NUMBER_TYPES = {int, float}
@@ -56,7 +59,36 @@ def equal(got: Any, expected: Any) -> bool:
 
 
 def comparison(problem: Problem, cases: Cases) -> Comparison:
-    """Return the function that says whether an answer to this problem is right."""
+    """Return the function that says whether the outcome of one of this problem's cases is right."""
+    is_right_value = value_comparison(problem, cases)
+
+    def is_right(got: Any, expected: Any, case: Case) -> bool:
+        if is_bare_call(case, problem.effects):
+            return is_right_value(got, expected, arguments_of(case)[0])
+        try:
+            return not _differences(got, expected, case, is_right_value, problem)
+        except (TypeError, ValueError, LookupError, AttributeError):
+            return False  # The learner's code has meddled with the observation.
+
+    return is_right
+
+
+def differences_of(
+    problem: Problem, cases: Cases, got: Observation, expected: Observation, case: Case
+) -> list[Difference]:
+    """List how an observation differs from the model's, at the first step that does."""
+    return _differences(got, expected, case, value_comparison(problem, cases), problem)
+
+
+def _differences(
+    got: Observation, expected: Observation, case: Case, is_right: Comparison, problem: Problem
+) -> list[Difference]:
+    args, _ = arguments_of(case)
+    return differences(got, expected, lambda one, other: is_right(one, other, args), problem.effects)
+
+
+def value_comparison(problem: Problem, cases: Cases) -> Comparison:
+    """Return the function that says whether one value is right, given a call's arguments."""
 
     def matches(got: Any, expected: Any, args: Args = ()) -> bool:
         # A model that gives floats may give a bare 0 for an edge, and then 0.0 is as good.

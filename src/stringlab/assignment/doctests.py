@@ -17,7 +17,8 @@ from typing import Any
 from .._support.plain import NotPlainError, copied, shown
 from .._support.text import shortened
 from .cases import Cases
-from .comparing import comparison
+from .comparing import value_comparison
+from .model import namespace_of
 from .problem import Args, Problem
 from .validation import AssignmentError
 
@@ -61,11 +62,11 @@ class _Session:
 
     def __init__(self, problem: Problem, cases: Cases) -> None:
         self._model = problem.model
-        self._is_right = comparison(problem, cases)
+        self._is_right = value_comparison(problem, cases)
         self._last_args: Args = ()
-        self._names = inspect.unwrap(problem.model).__globals__ | {"__builtins__": builtins}
+        self._names = dict(namespace_of(problem.model))
         for name in problem.model.__name__, *problem.names:
-            self._names[name] = self._call_model
+            self._names[name] = problem.model if inspect.isclass(problem.model) else self._call_model
 
     def contradiction(self, example: doctest.Example) -> str | None:
         """Run an example. If that shows it to be false, say what it does instead."""

@@ -1,11 +1,10 @@
 """Open an assignment: run an author's file, or read a pack."""
 
-import builtins
 import linecache
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -16,13 +15,13 @@ from .._support.source import decode_leniently
 from .assignment import Assignment, with_cases
 from .cases import Cases
 from .comparing import comparison
+from .folder import AUTHORS_MODULE, in_authors_folder
 from .validation import AssignmentError
 
 SIZE_LIMIT = 100_000_000
 PACK_SUFFIX = ".pack"
 MAKING_SECONDS = 60.0
 """How long an author's file may take to run and to make its cases."""
-_MODULE = "stringlab_assignment"
 
 
 class Source(NamedTuple):
@@ -34,6 +33,8 @@ class Source(NamedTuple):
     """A seed to use in place of the assignment's own."""
     is_built_in: bool = False
     """Whether it comes with this package, whose tests hold its cases and answers steady."""
+    folder: str = ""
+    """Where the modules and files beside it are, as an absolute path."""
 
     @property
     def is_pack(self) -> bool:
@@ -56,26 +57,43 @@ class Source(NamedTuple):
                     f"a pack's cases are fixed: another seed needs {self.name}'s source"
                 )
             return unpack(self.data, self.name)
-        with _running_authors_code(self.name):
-            # Whoever made the cases has already seen what the file prints.
-            assignment = self._run(is_quiet=bool(cases))
+        folder = Path(self.folder or ".").resolve()
+        try:
+            return self._load_code(cases, folder, working_folder=folder)
+        except AssignmentError as error:
+            # A file may also name its data from where the command is run.
+            if not isinstance(error.__context__, FileNotFoundError) or folder == Path.cwd():
+                raise
+            with suppress(AssignmentError):
+                return self._load_code(cases, folder, working_folder=Path.cwd())
+            raise
+
+    def _load_code(
+        self, cases: dict[str, Cases] | None, folder: Path, working_folder: Path
+    ) -> Assignment:
+        # Whoever made the cases has already seen what the file prints.
+        authors_print = _authors_print(sys.stdout, is_quiet=bool(cases))
+        with _running_authors_code(self.name), in_authors_folder(folder, working_folder) as modules:
+            assignment = self._run(authors_print)
+            vars(assignment)["folder"] = Path.cwd()
             if self.seed is not None:
                 assignment = assignment.replace(seed=self.seed)
             if cases:
                 return with_cases(assignment, cases)
             _make_and_check_cases(assignment)
             _check_statements(assignment)
+        vars(assignment)["local_modules"] = [Path(path) for path in modules.paths.values() if path]
         return assignment
 
-    def _run(self, is_quiet: bool) -> Assignment:
+    def _run(self, authors_print: Callable[..., None]) -> Assignment:
         """Run the author's file, and return the `assignment` that it sets."""
         text, _ = decode_leniently(self.data, self.name)
         # The solved file and `assignment test` read the models' code from here.
         linecache.cache[self.name] = len(text), None, text.splitlines(keepends=True), self.name
-        module = ModuleType(_MODULE)
-        sys.modules[_MODULE] = module  # An author's dataclasses look for their module here.
-        own_builtins = vars(builtins) | {"print": _print_nothing if is_quiet else _print_to_stderr}
-        vars(module).update(__file__=self.name, __builtins__=own_builtins)
+        module = ModuleType(AUTHORS_MODULE)
+        sys.modules[AUTHORS_MODULE] = module  # An author's dataclasses look for their module here.
+        path = Path(self.folder, Path(self.name).name)
+        vars(module).update(__file__=str(path), print=authors_print)
         exec(compile(text, self.name, "exec", dont_inherit=True), vars(module))
         assignment = getattr(module, "assignment", None)
         if not isinstance(assignment, Assignment):
@@ -83,22 +101,29 @@ class Source(NamedTuple):
         return assignment
 
 
-def _print_to_stderr(*values: object, **options: Any) -> None:
-    """Print for an author, whose words must not end up in a report that a program reads."""
-    print(*values, **{"file": sys.stderr, **options})
+def local_modules(assignment: Assignment) -> list[Path]:
+    """List the files of the modules beside an assignment that it imported when it was loaded."""
+    paths: list[Path] = vars(assignment).get("local_modules", [])
+    return paths
 
 
-def _print_nothing(*values: object, **options: Any) -> None:
-    """Drop an author's print, unless it is to a file of their own."""
-    if options.get("file") not in (None, sys.stdout, sys.stderr):
-        print(*values, **options)
+def _authors_print(our_output: object, is_quiet: bool) -> Callable[..., None]:
+    """Make a `print` whose words never end up in a report that a program reads."""
+
+    def authors_print(*values: object, **options: Any) -> None:
+        if (options.get("file") or sys.stdout) not in (our_output, sys.stderr):
+            print(*values, **options)  # It is being captured, or goes to a file of their own.
+        elif not is_quiet:
+            print(*values, **{**options, "file": sys.stderr})
+
+    return authors_print
 
 
 def read_source(path: Path, seed: int | None = None) -> Source:
     """Read an assignment's .py file or its pack, without running it."""
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the assignment's .py file, or its pack")
-    return Source(str(path), read_file(path, SIZE_LIMIT), seed)
+    return Source(str(path), read_file(path, SIZE_LIMIT), seed, folder=str(path.parent.resolve()))
 
 
 def _make_and_check_cases(assignment: Assignment) -> None:
@@ -119,7 +144,9 @@ def _make_and_check_cases(assignment: Assignment) -> None:
 def _check_statements(assignment: Assignment) -> None:
     """Require that the `>>>` examples that learners will read are true."""
     for problem in assignment.problems_and_helpers():
-        if ">>>" in problem.statement or ">>>" in (problem.model.__doc__ or ""):
+        if problem.is_whole_file or assignment.cases[problem.name].kinds & {"test", "doctest"}:
+            continue  # Its examples are the tests' business.
+        if assignment.forgiving and (">>>" in problem.statement or ">>>" in (problem.model.__doc__ or "")):
             from .doctests import check_doctests  # Only here, to keep start-up short.
 
             check_doctests(problem, assignment.cases[problem.name])
@@ -187,6 +214,4 @@ def _describe_cause(error: BaseException) -> str:
         return f"still running after {MAKING_SECONDS:g} seconds: is this an endless loop?"
     message = error.msg if isinstance(error, SyntaxError) else error
     cause = f"{type(error).__name__}: {message}"
-    if isinstance(error, ModuleNotFoundError):
-        return f"{cause}. An assignment is one file, so files beside it cannot be imported"
     return cause.replace(".__init__()", "()")  # The author wrote Problem(), not Problem.__init__().

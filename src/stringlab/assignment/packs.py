@@ -4,17 +4,20 @@ Users keep packs, so every field is spelt out here: renaming an attribute must n
 format. A value that JSON lacks is tagged, as in {"tuple": [1]}; see `_support/plain.py`.
 """
 
+import base64
 import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .._support.case import arguments_of, case_key
 from .._support.encoding import guess_text
 from .._support.errors import InputError
 from .._support.plain import NotPlainError, copied, to_json, untagged
 from .assignment import Assignment, with_cases
-from .cases import Cases, call_on_copy, case_key, holds
+from .cases import Cases, call_on_copy, holds
 from .comparing import any_order, equal, same
 from .hand_marked import HandMarked
+from .kinds import WrittenCase, written_case
 from .problem import Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .starter import starter
@@ -22,7 +25,7 @@ from .validation import AssignmentError
 
 FORMAT = "stringlab pack"
 VERSION = 2
-"""Version 1 has "any_order" in place of "compare", and no "allow_slow", "steps" or "required"."""
+"""Version 1 has only calls, and "any_order" for "compare". `_upgrade_problem` adds what it lacks."""
 COMPARISONS = {"same": None, "any_order": any_order, "equal": equal}
 """Each `compare=` that a pack can hold, by its name there."""
 _RAISES = {"raises": True}
@@ -31,7 +34,8 @@ _SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, OverflowE
 
 
 def pack(assignment: Assignment) -> bytes:
-    """Return the bytes of an assignment's pack, which holds none of its code."""
+    """Return the bytes of an assignment's pack, which holds no model and no hidden case."""
+    assignment = assignment.without_hidden()
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -43,6 +47,10 @@ def pack(assignment: Assignment) -> bytes:
         "starter": starter(assignment),
         "rules": _pack_rules(assignment.rules),
         "problems": [_pack_problem(problem, assignment) for problem in assignment.problems],
+        "files": {
+            name: base64.b64encode(data).decode() for name, data in assignment.given_files.items()
+        },
+        "forgiving": assignment.forgiving,
         "hand_marked": [
             [each.name, each.points, each.statement] for each in assignment.hand_marked
         ],
@@ -63,7 +71,8 @@ def unpack(data: bytes, name: str) -> Assignment:
         raise InputError(f"{name} is a pack of {found}, not {VERSION}: update stringlab to open it")
     try:
         if content["version"] == 1:
-            content["hand_marked"] = []
+            content.update(hand_marked=[], files={}, forgiving=True)
+            content["rules"]["require_recursion"] = False
             for problem in content["problems"]:
                 _upgrade_problem(problem)
         return _unpack_assignment(content)
@@ -83,6 +92,7 @@ def _pack_rules(rules: Rules) -> dict[str, Any]:
     return {
         "allow_lists": rules.allow_lists,
         "allow_recursion": rules.allow_recursion,
+        "require_recursion": rules.require_recursion,
         "banned": rules.banned,
         "cost": rules.cost,
         "allow_top_level_code": rules.allow_top_level_code,
@@ -113,7 +123,14 @@ def _pack_problem(problem: Problem, assignment: Assignment) -> dict[str, Any]:
         "allow_slow": problem.allow_slow,
         "steps": problem.steps,
         "required": cases.required,
-        "calls": [_tag(list(args)) for args in cases.calls],
+        "effects": problem.effects,
+        "each_case": problem.each_case,
+        "check_order": problem.check_order,
+        "rules": _pack_rules(problem.rules) if problem.rules else None,
+        "points_left_out": problem.points_left_out,
+        "whole_file": problem.is_whole_file,
+        "tests": cases.test_sources,
+        "calls": [_tag(list(case) if type(case) is tuple else case) for case in cases.calls],
         "answers": _tag(cases.answers),
         "examples": cases.examples,
         "groups": [
@@ -182,6 +199,13 @@ def _upgrade_problem(packed: dict[str, Any]) -> None:
         allow_slow=True,
         steps=None,
         required=sorted(required),
+        effects=[],
+        each_case=False,
+        check_order=True,
+        rules=None,
+        points_left_out=0,
+        whole_file=False,
+        tests={},
     )
     for helper in packed["helpers"]:
         _upgrade_problem(helper)
@@ -197,6 +221,8 @@ def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
         starter=packed["starter"],
         rules=_unpack_rules(packed["rules"]),
         problems=[_unpack_problem(problem) for problem in packed["problems"]],
+        files={name: base64.b64decode(text) for name, text in packed["files"].items()},
+        forgiving=packed["forgiving"],
         hand_marked=[HandMarked(*fields) for fields in packed["hand_marked"]],
     )
     cases = dict(assignment.cases)  # Made now, so that damage shows now.
@@ -228,6 +254,7 @@ def _unpack_rules(packed: dict[str, Any]) -> Rules:
     return Rules(
         allow_lists=packed["allow_lists"],
         allow_recursion=packed["allow_recursion"],
+        require_recursion=packed["require_recursion"],
         banned=packed["banned"],
         cost=packed["cost"],
         allow_top_level_code=packed["allow_top_level_code"],
@@ -238,11 +265,13 @@ def _unpack_rules(packed: dict[str, Any]) -> Rules:
 
 def _unpack_problem(packed: dict[str, Any]) -> Problem:
     """Return a Problem whose model, mistakes and traits look their answers up in tables."""
-    calls = [tuple(args) for args in _untag(packed["calls"])]
+    calls = [written_case(case, packed["tests"]) for case in _untag(packed["calls"])]
+    cases = [call.case if isinstance(call, WrittenCase) else call for call in calls]
     answers = _untag(packed["answers"])
-    index_of_case = {case_key(args): index for index, args in enumerate(calls)}
-    if not len(index_of_case) == len(answers) == len(calls):
+    answers_by_key = dict(zip(map(case_key, cases), answers, strict=False))
+    if not len(answers_by_key) == len(answers) == len(calls):
         raise ValueError("its cases and answers do not pair up")
+    index_of_case = {case_key(arguments_of(case)): index for index, case in enumerate(cases)}
 
     groups = []
     for name, points, indexes in packed["groups"]:
@@ -269,8 +298,11 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
         allow_slow=packed["allow_slow"],
         steps=packed["steps"],
         cases=calls,
-        # With its index as its size, each case stays where the author's `size` put it.
-        size=_table_function(range(len(calls)), index_of_case),
+        effects=packed["effects"],
+        each_case=packed["each_case"],
+        check_order=packed["check_order"],
+        rules=_unpack_rules(packed["rules"]) if packed["rules"] else None,
+        points_left_out=packed["points_left_out"],
         examples=[calls[index] for index in packed["examples"]],
         groups=groups,
         mistakes=mistakes,
@@ -278,9 +310,10 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
         helpers=[_unpack_problem(helper) for helper in packed["helpers"]],
     )
     signature = packed["signature"]
-    if not (signature.startswith(f"{problem.name}(") and signature.isprintable()):
+    if not (signature.partition("(")[0] == problem.name and signature.isprintable()):
         raise ValueError(f"{signature!r:.40} is not the signature of {problem.name}")
     vars(problem)["signature"] = signature  # Otherwise it would be the table function's (*args).
+    vars(problem).update(answers_by_key=answers_by_key, packed_whole_file=packed["whole_file"])
     return problem
 
 
@@ -295,8 +328,8 @@ def _with_wrong_answers(answers: list[Any], wrong_answers: list[list[Any]]) -> l
 def _table_function(values: Sequence[Any], index_of_case: dict[bytes, int]) -> Callable[..., Any]:
     """Return a function that takes a case's arguments and gives that case's item of `values`."""
 
-    def look_up(*args: Any) -> Any:
-        value = values[index_of_case[case_key(args)]]
+    def look_up(*args: Any, **kwargs: Any) -> Any:
+        value = values[index_of_case[case_key((args, kwargs))]]
         if value is _RAISES:
             raise NotPlainError  # A pack does not say which exception it was.
         return value

@@ -3,12 +3,16 @@
 import dataclasses
 import inspect
 import math
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
+from .kinds import WrittenCase
+from .model import WholeFile
+from .rules import Rules
 from .signatures import parameter_list
 from .validation import (
     callers_location,
@@ -23,10 +27,12 @@ from .validation import (
 
 Args: TypeAlias = tuple[Any, ...]
 """The arguments of one call."""
-CaseSource: TypeAlias = Callable[[Random], Iterable[Args]] | Iterable[Args]
+CaseSource: TypeAlias = Callable[[Random], Iterable[Args | WrittenCase]] | Iterable[Args | WrittenCase]
 """Cases, or a function that takes a seeded Random and gives them."""
 PLACEHOLDER = 42
 """What a function returns in the starter file."""
+EFFECTS = "exception", "message", "output", "arguments", "prompts", "whitespace"
+"""What can count besides a call's value. The last two make the output count exactly."""
 _POINTS_TOLERANCE = 5e-7
 """Shares such as 100/7 do not add up exactly, so sums this close count as equal."""
 _MOST_STEPS = 10**12
@@ -79,9 +85,10 @@ class Problem:
     """
 
     model: Callable[..., object]
+    """A function or a class. The name of a file may be given too, for a whole program."""
     points: float
     _: KW_ONLY
-    examples: Sequence[Args] = ()
+    examples: Sequence[Args | WrittenCase] = ()
     """Published, and always run."""
     cases: CaseSource = ()
     """Argument tuples, or a function that takes a seeded Random and gives them."""
@@ -99,6 +106,18 @@ class Problem:
     """Whether only the examples and the groups' cases must finish. If not, every case must."""
     steps: int | None = None
     """The most steps for a call that must finish. None stands for the usual limit."""
+    effects: Sequence[str] = ()
+    """Those of EFFECTS that count."""
+    each_case: bool = False
+    """Whether the points are shared equally among the cases."""
+    check_order: bool = True
+    """If not, the cases run once, in the order given, as a test runner would run them."""
+    rules: Rules | None = None
+    """For this problem alone, on top of the assignment's."""
+    hidden: Sequence[Group] = ()
+    """Cases that learners never see. Their points come on top of the problem's."""
+    points_left_out: float = 0
+    """What the hidden cases are worth, in a copy that does not have them."""
     tolerance: float = 1e-6
     """How far a float may be from the expected one."""
     compare: Callable[..., object] | None = None
@@ -117,10 +136,16 @@ class Problem:
     """More code for the starter file, above this problem's stub."""
 
     def __post_init__(self) -> None:
-        is_def = inspect.isfunction(inspect.unwrap(self.model))
-        require(is_def, f"a problem's model must be a function of your own, not {self.model!r:.40}")
+        if isinstance(self.model, str):
+            vars(self)["model"] = WholeFile(self.model)
+        model = inspect.unwrap(self.model)
+        is_own_class = inspect.isclass(model) and model.__module__ not in sys.stdlib_module_names
+        require(
+            inspect.isfunction(model) or is_own_class or self.is_whole_file,
+            f"a problem's model must be a function of your own, or a class, not {self.model!r:.40}",
+        )
         require_types(self, str, "name", "statement", "one_of", "starter")
-        require_types(self, bool, "bonus", "allow_slow")
+        require_types(self, bool, "bonus", "allow_slow", "each_case", "check_order")
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             location=callers_location(),
@@ -130,6 +155,8 @@ class Problem:
             cases=_repeatable(self.cases),
             aliases=checked_tuple(self.aliases, str, "aliases"),
             groups=tuple(Group(*group) for group in checked_tuple(self.groups, Group, "groups")),
+            hidden=tuple(Group(*group) for group in checked_tuple(self.hidden, Group, "hidden")),
+            effects=checked_tuple(self.effects, str, "effects"),
             mistakes=checked_tuple(self.mistakes, Mistake, "mistakes"),
             traits=checked_tuple(self.traits, Trait, "traits"),
             helpers=checked_tuple(self.helpers, Problem, "helpers"),
@@ -141,7 +168,7 @@ class Problem:
             require(
                 is_name(name), f"{name!r} cannot be a function's name: give the problem a name="
             )
-        for field in "points", "tolerance":
+        for field in "points", "tolerance", "points_left_out":
             value = getattr(self, field)
             require(is_amount(value), f"{field} must be a number, 0 or more, not {value!r:.40}")
         require(
@@ -158,7 +185,10 @@ class Problem:
             )
             require_writable(words, "a Mistake or a Trait")
         for example in self.examples:
-            require(type(example) is tuple, not_a_case(example))
+            require(type(example) is tuple or isinstance(example, WrittenCase), not_a_case(example))
+        for effect in self.effects:
+            require(effect in EFFECTS, f"{effect!r} is not one of {', '.join(EFFECTS)}")
+        require(isinstance(self.rules, Rules | None), "rules must be a Rules() or None")
         require(self.examples or self.cases or self.groups, f"{self.name} needs examples or cases")
         self._check_groups()
 
@@ -168,7 +198,10 @@ class Problem:
             worth <= self.points or self.groups_take_all_points,
             f"the groups of {self.name} are worth {worth:g}, more than its {self.points:g} points",
         )
-        repeat = first_repeat(group.name for group in self.groups)
+        require(not (self.groups and self.each_case), "give groups or each_case, not both")
+        for group in self.hidden:
+            require(group.cases, f"the hidden group {group.name!r} needs cases of its own")
+        repeat = first_repeat(group.name for group in (*self.groups, *self.hidden))
         require(repeat is None, f"{self.name} has two groups named {repeat!r}")
         for group in self.groups:
             require(
@@ -181,6 +214,37 @@ class Problem:
         """Whether there are groups, and their points add up to the problem's."""
         worth = sum(group.points for group in self.groups)
         return bool(self.groups) and math.isclose(worth, self.points, abs_tol=_POINTS_TOLERANCE)
+
+    @property
+    def is_whole_file(self) -> bool:
+        """Whether the model is a file, so that no one function answers the problem."""
+        return isinstance(self.model, WholeFile) or bool(vars(self).get("packed_whole_file"))
+
+    @property
+    def packed_answers(self) -> dict[bytes, Any] | None:
+        """In a problem from a pack, which has no model: the answers in order, by `case_key`."""
+        return vars(self).get("answers_by_key")
+
+    @property
+    def worth(self) -> float:
+        """The most that it can earn: its points, and those of its hidden groups."""
+        return self.points + sum(group.points for group in self.hidden)
+
+    @cached_property
+    def hidden_problems(self) -> dict[str, "Problem"]:
+        """Each hidden group as a problem of its own, by the key of its cases."""
+        problems = {}
+        for group in self.hidden:
+            problems[f"{self.name}: {group.name}"] = self.replace(
+                points=group.points,
+                examples=(),
+                cases=(),
+                groups=[group],
+                each_case=False,
+                hidden=(),
+                helpers=(),
+            )
+        return problems
 
     @property
     def place(self) -> tuple[str, int]:
@@ -196,6 +260,8 @@ class Problem:
     @cached_property
     def signature(self) -> str:
         """The name and parameters, without annotations, as in 'playPoker(deck, players)'."""
+        if self.is_whole_file or inspect.isclass(self.model):
+            return self.name
         return self.name + parameter_list(self.model)
 
     def replace(self, **changes: Any) -> "Problem":

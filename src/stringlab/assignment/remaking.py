@@ -10,13 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .._support.case import observe_copy
+from .._support.case import Case
 from .._support.errors import InputError
 from .._support.plain import copied
 from . import loading
 from .assignment import Assignment
 from .cases import Cases, dump_cases, load_cases
+from .folder import in_authors_folder
 from .loading import Source
+from .model import Model
 
 LaterAnswers = dict[str, list[tuple[int, Any]]]
 """For each problem, the index of a case and what the model gave for it, call by call."""
@@ -98,15 +100,21 @@ def serve(source: tuple[Any, ...], clock_steps: int, cases: bytes | None, reply_
 
 def _later_answers(assignment: Assignment) -> LaterAnswers:
     answers: LaterAnswers = {}
-    for problem in assignment.problems_and_helpers():
-        calls = assignment.cases[problem.name].calls
-        indexes = range(len(calls))
-        repeated = indexes[:: len(calls) // _MOST_REPEATED_CALLS + 1]
-        answers[problem.name] = []
-        for index in *reversed(indexes), *repeated:
-            # An error does not show that an answer is wrong: a sound cache can overflow the stack
-            # when it meets its largest case first.
-            with suppress(Exception):
-                answer = copied(observe_copy(problem.model, calls[index]))
-                answers[problem.name].append((index, answer))
+    with in_authors_folder(assignment.folder):
+        for key, problem in assignment.problems_with_cases().items():
+            with Model(problem, assignment.file, assignment.given_files) as model:
+                calls = assignment.cases[key].calls if problem.check_order else []
+                answers[key] = _answers_backwards(model, calls)
+    return answers
+
+
+def _answers_backwards(model: Model, calls: list[Case]) -> list[tuple[int, Any]]:
+    answers = []
+    indexes = range(len(calls))
+    repeated = indexes[:: len(calls) // _MOST_REPEATED_CALLS + 1]
+    for index in *reversed(indexes), *repeated:
+        # An error does not show that an answer is wrong: a sound cache can overflow the stack
+        # when it meets its largest case first.
+        with suppress(Exception):
+            answers.append((index, copied(model.answer(calls[index]))))
     return answers

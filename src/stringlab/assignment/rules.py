@@ -64,6 +64,8 @@ class Rules:
 
     allow_lists: bool = True
     allow_recursion: bool = True
+    require_recursion: bool = False
+    """Breaking this costs what `cost` gives for recursion."""
     banned: Collection[str] | Mapping[str, str] = ()
     """Names, keywords and signs; as a dict, each with advice on what to write instead."""
     cost: float | Mapping[str, float] = 1
@@ -73,7 +75,8 @@ class Rules:
     style: StyleGuide | None = None
 
     def __post_init__(self) -> None:
-        require_types(self, bool, "allow_lists", "allow_recursion", "allow_top_level_code")
+        require(self.allow_recursion or not self.require_recursion, "recursion cannot be both required and banned")
+        require_types(self, bool, "allow_lists", "allow_recursion", "require_recursion", "allow_top_level_code")
         require(isinstance(self.longest_line, int | None), "longest_line must be a number or None")
         require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
         advice = self.banned if isinstance(self.banned, Mapping) else {}

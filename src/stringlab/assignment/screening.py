@@ -4,16 +4,19 @@ That test starts several Pythons, so it is run only if the file's text gives a r
 """
 
 import ast
+from collections.abc import Collection
+from pathlib import Path
 
 from .._support.source import decode_leniently
 from .assignment import Assignment
-from .loading import Source
+from .loading import Source, local_modules
+from .model import WholeFile
 
 _STEADY_MODULES = {
     *"__future__ bisect cmath collections copy decimal fractions functools heapq".split(),
-    *"itertools json math operator re statistics string stringlab textwrap typing".split(),
+    *"itertools json math operator pathlib re statistics string stringlab sys textwrap typing".split(),
 }
-_UNSTEADY_NAMES = {*"set frozenset hash id open input eval exec globals __import__".split()}
+_UNSTEADY_NAMES = {*"set frozenset hash id open eval exec globals __import__".split()}
 _UNSTEADY_NODES = ast.Set, ast.SetComp, ast.Global, ast.Nonlocal, ast.ClassDef
 _SET_OPERATORS = ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
 
@@ -21,29 +24,38 @@ _SET_OPERATORS = ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
 def load_screened(source: Source) -> Assignment:
     """Load an assignment, and refuse it if its text looks unstable and it proves to be so."""
     assignment = source.load()
-    if not source.is_pack and may_be_unstable(decode_leniently(source.data, source.name)[0]):
+    if source.is_pack or not assignment.forgiving:  # The latter's tests hold their own answers.
+        return assignment
+    modules = local_modules(assignment)
+    texts = [decode_leniently(data, source.name)[0] for data in (source.data, *map(Path.read_bytes, modules))]
+    texts += [each.model.text for each in assignment.problems if isinstance(each.model, WholeFile)]
+    if any(may_be_unstable(text, {path.stem for path in modules}) for text in texts):
         from .stability import require_stable  # Only here, to keep start-up short.
 
         require_stable(source, assignment)
     return assignment
 
 
-def may_be_unstable(text: str) -> bool:
-    """Tell whether code could depend on the order of a set, chance, the time or earlier calls."""
+def may_be_unstable(text: str, local: Collection[str] = ()) -> bool:
+    """Tell whether code could depend on the order of a set, chance, the time or earlier calls.
+
+    `local` names the modules beside it, whose own texts are looked at too.
+    """
     tree = ast.parse(text)
     nodes = list(ast.walk(tree))
     # The keys and items of a dict make sets, as in `a.keys() & b.keys()`.
     has_views = any(getattr(node, "attr", "") in ("keys", "items") for node in nodes)
     if has_views and any(isinstance(node, _SET_OPERATORS) for node in nodes):
         return True
-    return any(map(_is_unsteady, nodes)) or _may_keep_state(tree)
+    steady = _STEADY_MODULES.union(local)
+    return any(_is_unsteady(node, steady) for node in nodes) or _may_keep_state(tree)
 
 
-def _is_unsteady(node: ast.AST) -> bool:
+def _is_unsteady(node: ast.AST, steady_modules: set[str]) -> bool:
     if isinstance(node, ast.Import):
-        return any(alias.name.partition(".")[0] not in _STEADY_MODULES for alias in node.names)
+        return any(alias.name.partition(".")[0] not in steady_modules for alias in node.names)
     if isinstance(node, ast.ImportFrom):
-        return (node.module or "").partition(".")[0] not in _STEADY_MODULES
+        return (node.module or "").partition(".")[0] not in steady_modules
     if isinstance(node, ast.Name):
         return node.id in _UNSTEADY_NAMES
     if isinstance(node, ast.Attribute):

@@ -1,12 +1,15 @@
 """Find inputs that are a step simpler than a given one, and that the statement allows."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from .._support.case import TEST_KINDS, Case, kind_of
 from .._support.plain import copied, leaves
 from .cases import call_on_copy
+from .kinds import WrittenCase
 from .problem import Args, Problem
 
 _MOST_CANDIDATES = 5000
@@ -14,18 +17,29 @@ _LARGEST_FLOAT = 1e300
 """Below this, a float is neither inf nor nan, so it can be rounded."""
 
 
-def simpler_inputs(problem: Problem, args: Args) -> Iterator[Args]:
-    """Yield the allowed inputs that are a step simpler than `args`, the biggest steps first.
+def simpler_inputs(problem: Problem, case: Case) -> Iterator[Case]:
+    """Yield the allowed cases that are a step simpler than this one, the biggest steps first.
 
-    There are none unless the author has said which are allowed, with `smaller` or `valid`.
+    A script can always lose steps. For a call or a program there are none, unless the author has
+    said which are allowed, with `smaller` or `valid`.
     """
-    candidates: Iterator[Args]
-    if problem.smaller:
-        candidates = map(copied, call_on_copy(problem.smaller, args))
-    elif problem.valid:
-        candidates = _simpler_args(args)
-    else:
+    kind = kind_of(case)
+    candidates: Iterator[Case]
+    if kind in TEST_KINDS:
         return
+    if problem.smaller:
+        written = call_on_copy(problem.smaller, case)
+        candidates = (copied(each.case if isinstance(each, WrittenCase) else each) for each in written)
+    elif kind == "script":
+        candidates = (case | {"steps": steps} for steps in _shorter(case["steps"]) if steps)
+    elif not problem.valid:
+        return
+    elif kind == "program":
+        candidates = (case | {"input": text} for text in _simpler_typing(case["input"]))
+    elif type(case) is tuple:
+        candidates = _simpler_args(case)
+    else:
+        candidates = _simpler_calls_with_keywords(case)
     for candidate in islice(candidates, _MOST_CANDIDATES):
         with suppress(Exception):  # An input that the author's test chokes on is not allowed.
             if not problem.valid or call_on_copy(problem.valid, candidate):
@@ -39,6 +53,20 @@ def cuts(length: int) -> Iterator[tuple[int, int]]:
         for start in range(0, length, width):
             yield start, start + width
         width //= 2
+
+
+def _simpler_typing(text: str) -> Iterator[str]:
+    """Yield a program's input with fewer lines, and then with smaller numbers."""
+    yield from map("".join, _shorter(text.splitlines(keepends=True)))
+    for number in re.finditer(r"(?<!\S)-?\d{1,18}(?!\S)", text):
+        for simpler in _simpler_ints(int(number[0])):
+            yield f"{text[: number.start()]}{simpler}{text[number.end() :]}"
+
+
+def _simpler_calls_with_keywords(case: Case) -> Iterator[Case]:
+    count, names = len(case["args"]), list(case["kwargs"])
+    for values in _simpler_args((*case["args"], *case["kwargs"].values())):
+        yield case | {"args": values[:count], "kwargs": dict(zip(names, values[count:], strict=True))}
 
 
 def _simpler_args(args: Args) -> Iterator[Args]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from .._support.plain import shown, shown_call
+from .._support.plain import shown
 from .._support.text import shortened
 from .assignment import Assignment
-from .cases import Cases, case_key
+from .._support.case import case_key, shown_case
+from .cases import Cases
 from .comparing import comparison
 from .loading import Source
 from .problem import Problem
@@ -86,8 +87,8 @@ def _difference(
     assignment: Assignment, first: dict[str, Cases], second: dict[str, Cases]
 ) -> _Difference | None:
     """Find the first difference between two makings. The mere order of the cases is none."""
-    for problem in assignment.problems_and_helpers():
-        one, other = first.get(problem.name), second.get(problem.name)
+    for key, problem in assignment.problems_with_cases().items():
+        one, other = first.get(key), second.get(key)
         if one is None or other is None or _keys(one) != _keys(other):
             return _Difference(f"The cases of {problem.name} differ from run to run.", False)
         answer_by_key = dict(zip(map(case_key, other.calls), other.answers, strict=True))
@@ -108,9 +109,9 @@ def _keys(cases: Cases) -> list[set[bytes]]:
 
 
 def _why_order_matters(assignment: Assignment, later: LaterAnswers) -> str | None:
-    for problem in assignment.problems_and_helpers():
-        cases = assignment.cases[problem.name]
-        if change := _changed_answer(problem, cases, later.get(problem.name, [])):
+    for key, problem in assignment.problems_with_cases().items():
+        cases = assignment.cases[key]
+        if change := _changed_answer(problem, cases, later.get(key, [])):
             return (
                 f"The answers of {problem.name} depend on earlier calls: {change}. A model must "
                 "not keep anything that changes an answer, as in a global or a mutable default."
@@ -126,6 +127,6 @@ def _changed_answer(
     for index, answer in answers:
         case, expected = cases.calls[index], cases.answers[index]
         if not is_right(answer, expected, case):
-            call = shortened(shown_call(problem.name, case), 100)
+            call = shortened(shown_case(problem.name, case), 100)
             return f"{call} gave {shown(expected, 60)}, and then {shown(answer, 60)}"
     return None

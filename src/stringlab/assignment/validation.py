@@ -1,6 +1,7 @@
 """Check what an author wrote, and say where it is wrong."""
 
 import keyword
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -91,6 +92,17 @@ def checked_tuple(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ..
         require(isinstance(item, kind), f"{wanted}, but it holds {item!r:.40}")
         require_writable(item, field)
     return items
+
+
+def require_file_name(name: object) -> None:
+    """Require the name of a file in or below the assignment's folder, as in 'data/words.txt'."""
+    parts = name.split("/") if isinstance(name, str) else [""]
+    is_inside = all(part not in ("", ".", "..") for part in parts)
+    require(
+        is_inside and not re.search(r'[\\:*?"<>|\x00-\x1f]', str(name)),
+        f"{name!r:.60} must be the name of a file beside the assignment, as in 'data/words.txt'",
+    )
+    require_writable(name, "a file's name")
 
 
 def first_repeat(names: Iterable[str]) -> str | None:

@@ -42,13 +42,19 @@ def compile_statements(tree: ast.Module) -> list[Statement]:
     statements = []
     for node in _top_level_nodes(tree):
         try:
-            statements.append(Statement(node, _compile_with_meter(node, flags)))
+            statements.append(Statement(node, _compile_with_meter(ast.Module([node], []), flags)))
         except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
             message = f"a docstring holds {error.object[error.start]!r}, half of a character"
             raise SyntaxError(message, (FILENAME, node.lineno, 1, "")) from error
-    # Some errors show only in the whole, such as a `from __future__` that is not at the top.
-    compile_code(tree, flags=0)
     return statements
+
+
+def compile_whole(tree: ast.Module) -> CodeType:
+    """Compile all of a file as one, so that running it as a program counts steps.
+
+    Some errors show only here, such as a `from __future__` that is not at the top.
+    """
+    return _compile_with_meter(tree, flags=0)
 
 
 def _top_level_nodes(tree: ast.Module) -> Iterator[ast.stmt]:
@@ -69,26 +75,26 @@ class _Change(NamedTuple):
     value: object
 
 
-def _compile_with_meter(statement: ast.stmt, flags: int) -> CodeType:
+def _compile_with_meter(tree: ast.Module, flags: int) -> CodeType:
     # The analysis reads this same tree. Changing it and changing it back is quicker than a copy.
-    changes = list(_meter_changes(statement))
+    changes = list(_meter_changes(tree))
     originals = [_Change(node, field, getattr(node, field)) for node, field, _ in changes]
     try:
         for node, field, value in changes:
             setattr(node, field, value)
-        return compile_code(ast.Module([statement], []), flags)
+        return compile_code(tree, flags)
     finally:
         for node, field, value in originals:
             setattr(node, field, value)
 
 
-def _meter_changes(statement: ast.stmt) -> Iterator[_Change]:
+def _meter_changes(tree: ast.Module) -> Iterator[_Change]:
     """Make each round of a loop, and each call of a function, take one item of the steps left.
 
     `for x in items` becomes `for x in compress(items, steps_left)`, `while test` becomes
     `while next(steps_left) and test`, and a function starts with `next(steps_left)`.
     """
-    for node in ast.walk(statement):
+    for node in ast.walk(tree):
         if type(node) is ast.For:
             yield _Change(node, "iter", _meter_call(COMPRESS, node, node.iter))
         elif type(node) is ast.comprehension and not node.is_async:

@@ -12,8 +12,7 @@ from .._support.case import Case
 from .._support.plain import to_json
 from .outcome import CallError, Event, Outcome
 
-# What the learner's file is called where it runs.
-MODULE = "homework"
+# What the learner's compiled code says that its file is called.
 FILENAME = "homework.py"
 # The globals through which compiled code counts its steps. No source can spell these names, so
 # they never clash with a learner's.
@@ -44,10 +43,32 @@ class OpenLoop(NamedTuple):
     """Works out the two sides of its test, if that is a comparison and the only way out."""
 
 
+class Target(NamedTuple):
+    """A function or class to run cases on. A request holds its fields as a plain tuple."""
+
+    function: str
+    longest_expected: int = 0
+    """How many characters the longest right answer has, as JSON."""
+    name: str = ""
+    """What the cases call it, if the learner has it under another name."""
+    effects: tuple[str, ...] = ()
+    test_sources: dict[str, str] | None = None
+
+    @property
+    def longest_answer(self) -> int:
+        """How long an answer may be before it is plainly wrong, and not sent back whole."""
+        return 2000 + 4 * self.longest_expected
+
+
 class LoadRequest(NamedTuple):
     """Run a file's top level afresh, up to a statement that does not finish."""
 
     statements: list[CodeType]
+    whole: CodeType | None
+    """All of the file, to run as a program."""
+    file: str
+    """The name that the file should have."""
+    given_files: dict[str, bytes]
     steps: int
     """For each statement."""
     stand_ins: list[str]
@@ -69,8 +90,7 @@ class LoadReply(NamedTuple):
 class RunRequest(NamedTuple):
     """Run cases in order, up to a fatal error or until the budget of steps is spent."""
 
-    function: str
-    longest_answer: int
+    target: tuple[Any, ...]
     cases: list[Case]
     call_steps: int
     budget: float
@@ -89,8 +109,7 @@ class RunReply(NamedTuple):
 class TraceRequest(NamedTuple):
     """Run one case, and record it line by line."""
 
-    function: str
-    longest_answer: int
+    target: tuple[Any, ...]
     earlier: list[Case]
     """To run first, unrecorded."""
     case: Case
@@ -109,7 +128,7 @@ class TraceReply(NamedTuple):
 class CoverageRequest(NamedTuple):
     """Find which lines each of these cases runs."""
 
-    function: str
+    target: tuple[Any, ...]
     cases: list[Case]
     steps: int
 
@@ -123,10 +142,9 @@ class CoverageReply(NamedTuple):
 class MutantsRequest(NamedTuple):
     """Run a few cases on each of many mutants, which are small variations on the loaded file."""
 
-    function: str
-    longest_answer: int
+    target: tuple[Any, ...]
     mutants: list[list[CodeType]]
-    """For each, the top-level statements to run over the loaded ones."""
+    """For each, the top-level statements to run over the loaded ones; or a whole program."""
     cases: list[Case]
     most_lines: int
     """How many lines one case may run."""

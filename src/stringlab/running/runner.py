@@ -3,7 +3,7 @@
 import ast
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import CodeType
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from .compiling import Statement
 from .limits import Limits
 from .outcome import CallError, Outcome, is_fatal
 from .protocol import (
+    FILENAME,
     CoverageReply,
     CoverageRequest,
     LoadReply,
@@ -23,6 +24,7 @@ from .protocol import (
     Request,
     RunReply,
     RunRequest,
+    Target,
     TraceReply,
     TraceRequest,
 )
@@ -40,19 +42,10 @@ class Program(NamedTuple):
     stand_ins: Sequence[str] = ()
     """The modules to replace with ones that do nothing."""
     graded_names: Sequence[str] = ()
-
-
-class Target(NamedTuple):
-    """A function to run cases on."""
-
-    function: str
-    longest_expected: int = 0
-    """How many characters the longest right answer has, as JSON."""
-
-    @property
-    def longest_answer(self) -> int:
-        """How long an answer may be before it is plainly wrong, and not sent back whole."""
-        return 2000 + 4 * self.longest_expected
+    whole: CodeType | None = None
+    """All of the file, if it is to be run as a program."""
+    file: str = FILENAME
+    given_files: Mapping[str, bytes] = {}
 
 
 class Outcomes(NamedTuple):
@@ -119,7 +112,7 @@ class Runner:
         self.functions()
         steps = steps or self.limits.call_steps
         request = RunRequest(
-            target.function, target.longest_answer, list(cases), steps, budget, each_fresh
+            tuple(target), list(cases), steps, budget, each_fresh
         )
         try:
             reply = self._ask(request, RunReply)
@@ -149,7 +142,7 @@ class Runner:
         self.functions()
         steps = steps or self.limits.call_steps
         request = TraceRequest(
-            target.function, target.longest_answer, list(earlier), case, steps, most_events
+            tuple(target), list(earlier), case, steps, most_events
         )
         try:
             reply = self._ask(request, TraceReply)
@@ -162,7 +155,7 @@ class Runner:
         """Return the lines that each case runs, or nothing if the backend is lost."""
         self.functions()
         try:
-            reply = self._ask(CoverageRequest(target.function, list(cases), steps), CoverageReply)
+            reply = self._ask(CoverageRequest(tuple(target), list(cases), steps), CoverageReply)
         except BackendLostError:
             return []
         return [set(lines) for lines in reply.lines]
@@ -173,7 +166,7 @@ class Runner:
         """Run a few cases on each of many mutants. One that ends the backend gets no outcomes."""
         self.functions()
         request = MutantsRequest(
-            target.function, target.longest_answer, mutants, list(cases), most_lines
+            tuple(target), mutants, list(cases), most_lines
         )
         try:
             reply = self._ask(request, MutantsReply)
@@ -194,6 +187,9 @@ class Runner:
         program = self.program
         request = LoadRequest(
             [statement.code for statement in program.statements],
+            program.whole,
+            program.file,
+            dict(program.given_files),
             self.limits.call_steps,
             list(program.stand_ins),
             list(program.graded_names),

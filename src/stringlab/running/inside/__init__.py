@@ -9,6 +9,10 @@ PRIVATE_PACKAGE = "_grader"
 EXECUTOR_MODULES = (
     "_support.plain",
     "_support.case",
+    "_support.capturing",
+    "_support.subject",
+    "_support.programs",
+    "_support.observing",
     "running.outcome",
     "running.protocol",
     "running.inside.overrun",
@@ -16,6 +20,7 @@ EXECUTOR_MODULES = (
     "running.inside.stand_ins",
     "running.inside.surroundings",
     "running.inside.tracer",
+    "running.inside.loaded_file",
     "running.inside.executor",
 )
 """The Executor's module, after all that it needs, in the order in which they are loaded."""

@@ -97,7 +97,8 @@ class Child:
     def _wind_timer(self) -> None:
         """Put off the system's own alarm, which goes off if a call into C freezes all threads."""
         if _set_timer:
-            _set_timer(signal.ITIMER_PROF, self._frozen_seconds)
+            allowed = self._executor.meter.allowance * self._seconds_per_step
+            _set_timer(signal.ITIMER_PROF, max(self._frozen_seconds, allowed / 2))
             return
         # Windows has no timer of CPU time. The parent stops such a call, and finds its stack here.
         faulthandler.dump_traceback_later(self._frozen_seconds / 2, file=self._stderr)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from io import BufferedWriter, RawIOBase, TextIOWrapper
 from typing import Any
 
-from ..protocol import MODULE
+from ..protocol import STEPS_LEFT
 from .meter import Meter
 from .stand_ins import STAND_IN_BUILTINS, NoBorrowing, StandIn
 
@@ -61,6 +61,10 @@ class Surroundings:
         time.sleep = self._sleep  # type: ignore[assignment]
         _make_chance_repeatable()
 
+    def note_printed(self, data: Any) -> None:
+        """Count, and keep the start of, bytes that were printed while a case captured them."""
+        self._prints.write(data)
+
     def take_printed(self) -> str:
         """Return what was printed since this was last called."""
         try:
@@ -85,7 +89,7 @@ class Surroundings:
         level: int = 0,
     ) -> object:
         """Import as Python does, except that the learner's own imports may get stand-ins."""
-        if globals and globals.get("__name__") == MODULE:
+        if globals and STEPS_LEFT in globals:
             package = name.partition(".")[0]
             if package == "stringlab":
                 return NoBorrowing()

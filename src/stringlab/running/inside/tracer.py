@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from sys import settrace
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, TypeAlias
 
 from ..._support.plain import shown
@@ -12,6 +12,7 @@ from .meter import OutOfSteps
 
 TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
 
+_TOP_LEVEL = "<module>"
 _LONGEST_VALUE = 600
 _LINES_BETWEEN_LOOKS = 16
 _RUNAWAY_SIZE = 30_000
@@ -31,7 +32,8 @@ class Tracer:
         """Begin to follow a function, if it is the learner's. This is the one for settrace."""
         code = frame.f_code
         # A comprehension or a lambda is a part of its line, as it is to the reader.
-        if code.co_filename != FILENAME or code.co_name.startswith("<"):
+        is_part_of_line = code.co_name.startswith("<") and code.co_name != _TOP_LEVEL
+        if code.co_filename != FILENAME or is_part_of_line:
             return None
         self._collect_prints()
         call = _RunningCall(frame)
@@ -81,7 +83,8 @@ class _RunningCall:
     """One call that has not returned yet."""
 
     def __init__(self, frame: FrameType) -> None:
-        self.function = frame.f_code.co_name
+        self._is_top_level = frame.f_code.co_name == _TOP_LEVEL
+        self.function = "the program" if self._is_top_level else frame.f_code.co_name
         self.line_event: Event | None = None
         """Of the line that is running."""
         self.is_raising = False
@@ -91,9 +94,16 @@ class _RunningCall:
     def changed_variables(self) -> dict[str, str]:
         """Return the variables that look different from when this was last called."""
         before = self._values
-        variables = self._frame.f_locals.items()
+        variables = list(self._frame.f_locals.items())
+        if self._is_top_level:
+            variables = [(name, value) for name, value in variables if _is_variable(name, value)]
         self._values = {name: shown(value, _LONGEST_VALUE) for name, value in variables}
         return {name: value for name, value in self._values.items() if before.get(name) != value}
+
+
+def _is_variable(name: str, value: object) -> bool:
+    """Tell a program's own variables from the rest of what its top level holds."""
+    return not (name.startswith(("__", "<")) or callable(value) or type(value) is ModuleType)
 
 
 class LineLimiter:

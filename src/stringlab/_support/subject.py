@@ -1,0 +1,80 @@
+"""What a case is done with, and what is seen of it. The learner's process loads this module too."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from .plain import NotPlainError, copied, plain_type
+
+Observation: TypeAlias = list[dict[str, Any]]
+"""What a case did: for each of its steps, plain values by what they are, such as "printed"."""
+OBJECT = "<object>"
+"""A value that is not plain is seen as (OBJECT, its sort, its own repr or None)."""
+_LONGEST_TEXT = 1000
+
+
+class Subject(NamedTuple):
+    """The model, or a learner's file."""
+
+    name: str
+    """What a script calls the function or class."""
+    function: Any
+    namespace: Mapping[str, Any]
+    """The top level that a script sees."""
+    run_as_program: Callable[[], object]
+    effects: Collection[str]
+    """What counts besides a call's value, as in `Problem(effects=...)`."""
+    file: str
+    """The name of the learner's file, which a program finds in sys.argv."""
+    given_files: Mapping[str, bytes]
+    """The assignment's files, which lie in the working folder."""
+    code_file: str = ""
+    """The file name in the learner's compiled code, by which an error's line is found."""
+    on_output: Callable[[Any], object] = len
+    """Given the bytes that are printed."""
+
+
+class Raised(NamedTuple):
+    """An exception that was seen. In an observation it is a plain tuple of these fields."""
+
+    types: list[str]
+    """The names of its class, and of all that this inherits from."""
+    message: str
+    line: int | None
+
+
+def raised(error: BaseException, code_file: str) -> tuple[Any, ...]:
+    """Describe an exception as plain data, with the innermost line of the learner's."""
+    line = None
+    entry = error.__traceback__
+    while entry:
+        if entry.tb_frame.f_code.co_filename == code_file:
+            line = entry.tb_lineno
+        entry = entry.tb_next
+    types = [each.__name__ for each in type(error).__mro__]
+    return tuple(Raised(types, _text(str, error) or "", line))
+
+
+def described(value: Any) -> Any:
+    """Copy a value as plain data, with a description in the place of whatever is not plain."""
+    try:
+        return copied(value)
+    except NotPlainError:
+        container = plain_type(value)
+    if container is dict:
+        return {described(key): described(item) for key, item in value.items()}
+    if container:
+        return container(map(described, value))
+    # A lambda is as good as a def, and an iterator as a generator.
+    if hasattr(value, "__next__"):
+        return OBJECT, "iterator", None
+    if type(value).__name__ in ("function", "method", "partial", "builtin_function_or_method"):
+        return OBJECT, "function", None
+    text = _text(repr, value)
+    return OBJECT, type(value).__name__, None if text is None or " at 0x" in text else text
+
+
+def _text(write: Callable[[Any], str], value: object) -> str | None:
+    try:
+        return str(write(value)[:_LONGEST_TEXT])
+    except Exception:  # The learner's own __str__ or __repr__ has failed.
+        return None

@@ -1,0 +1,117 @@
+"""Compare two observations: of a call's effects, a script, a program or a test."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, NamedTuple
+
+from .._support.subject import OBJECT, Observation, Raised
+
+_ABSENT = object()
+
+
+class Difference(NamedTuple):
+    """One way in which a step of a case went wrong."""
+
+    step: int
+    what: str
+    """'result', 'printed', 'arguments', 'output', 'exit status', 'test' or 'file NAME'."""
+    expected: Any
+    got: Any
+    """For 'result', each of these is a step's whole dict, as it may have returned or raised."""
+
+
+def differences(
+    got: Observation,
+    expected: Observation,
+    is_right_value: Callable[[Any, Any], bool],
+    effects: Collection[str],
+) -> list[Difference]:
+    """List how the first step that goes wrong differs from the model's. It is empty if none does."""
+    for step, (seen, wanted) in enumerate(zip(got, expected, strict=True)):
+        found = _step_differences(seen, wanted, is_right_value, effects)
+        if listed := [Difference(step, *each) for each in found]:
+            return listed
+    return []
+
+
+def output_of(dialogue: list[tuple[str, str]], with_prompts: bool) -> str:
+    """Return what a program wrote."""
+    counted = ("printed", "prompt") if with_prompts else ("printed",)
+    return "".join(text for who, text in dialogue if who in counted)
+
+
+def tidied(text: str, effects: Collection[str]) -> str:
+    """Drop the spaces at the ends of lines, and blank lines at the end, unless they count."""
+    if "whitespace" in effects:
+        return text
+    return "\n".join(line.rstrip() for line in text.split("\n")).rstrip("\n")
+
+
+def _step_differences(
+    seen: dict[str, Any],
+    wanted: dict[str, Any],
+    is_right_value: Callable[[Any, Any], bool],
+    effects: Collection[str],
+) -> Iterator[tuple[str, Any, Any]]:
+    if "test" in seen:
+        yield "test", None, seen["test"]
+    if not _is_right_result(seen, wanted, is_right_value, effects):
+        yield "result", wanted, seen
+        if "raised" in seen:  # It was cut short, so the rest can only be wrong too.
+            return
+    printed, wanted_printed = seen.get("printed", ""), wanted.get("printed", "")
+    if tidied(printed, effects) != tidied(wanted_printed, effects):
+        yield "printed", wanted_printed, printed
+    if seen.get("arguments") != wanted.get("arguments"):
+        yield "arguments", wanted["arguments"], seen["arguments"]
+    if "dialogue" in wanted:
+        yield from _program_differences(seen, wanted, effects)
+
+
+def _is_right_result(
+    seen: dict[str, Any],
+    wanted: dict[str, Any],
+    is_right_value: Callable[[Any, Any], bool],
+    effects: Collection[str],
+) -> bool:
+    if "raised" in wanted and "raised" in seen:
+        error, wanted_error = Raised(*seen["raised"]), Raised(*wanted["raised"])
+        is_right_message = "message" not in effects or error.message == wanted_error.message
+        return wanted_error.types[0] in error.types and is_right_message
+    if "raised" in wanted or "raised" in seen:
+        return False
+    if "returned" not in wanted:
+        return True
+    value = _without_extra_reprs(seen["returned"], wanted["returned"])
+    return is_right_value(value, wanted["returned"])
+
+
+def _without_extra_reprs(got: Any, expected: Any) -> Any:
+    """Forget an object's repr where the model's has none: a learner is free to add one."""
+    if type(got) is not type(expected):
+        return got
+    if type(got) is tuple and got[:1] == expected[:1] == (OBJECT,):
+        return (*got[:2], None) if expected[-1] is None else got
+    if type(got) in (list, tuple) and len(got) == len(expected):
+        return type(got)(map(_without_extra_reprs, got, expected))
+    if type(got) is dict:
+        return {key: _without_extra_reprs(got[key], expected.get(key, _ABSENT)) for key in got}
+    return got
+
+
+def _program_differences(
+    seen: dict[str, Any], wanted: dict[str, Any], effects: Collection[str]
+) -> Iterator[tuple[str, Any, Any]]:
+    # Where prompts do not count, it is right too to print() the very text that the model prompts.
+    ways = [True] if "prompts" in effects else [False, True]
+    outputs = [
+        [tidied(output_of(each["dialogue"], with_prompts), effects) for each in (wanted, seen)]
+        for with_prompts in ways
+    ]
+    if all(expected != got for expected, got in outputs):
+        yield "output", *outputs[0]  # type: ignore[misc]
+    if seen["exit status"] != wanted["exit status"]:
+        yield "exit status", wanted["exit status"], seen["exit status"]
+    for name, text in wanted["files"].items():
+        written = seen["files"].get(name)
+        if written is None or tidied(written, effects) != tidied(text, effects):
+            yield f"file {name}", text, written
