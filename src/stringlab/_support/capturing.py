@@ -26,7 +26,7 @@ class Capture(TextIOWrapper):
     def __init__(self, on_output: Callable[[Any], object]) -> None:
         """`on_output` is given the bytes as they come, so that endless printing can be stopped."""
         self._sink = _Sink(on_output)
-        super().__init__(self._sink, "utf-8", "replace", "\n", write_through=True)  # type: ignore[type-var]
+        super().__init__(self._sink, "utf-8", "replace", "\n", write_through=True)  # type: ignore[arg-type]
 
     def __enter__(self) -> "Capture":
         self._replaced = sys.stdout

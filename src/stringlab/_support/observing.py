@@ -60,8 +60,6 @@ def _observe_script(subject: Subject, steps: list[str]) -> Observation:
             own_prints.append((earlier if "output" in subject.effects else "") + output.take())
 
         namespace = {**subject.namespace, "print": own_print}
-        if subject.function is not None:
-            namespace[subject.name] = subject.function
         for step in steps:
             seen = _observe_step(step, namespace, subject.code_file)
             rest = output.take()

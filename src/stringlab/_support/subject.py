@@ -15,8 +15,6 @@ _LONGEST_TEXT = 1000
 class Subject(NamedTuple):
     """The model, or a learner's file."""
 
-    name: str
-    """What a script calls the function or class."""
     function: Any
     namespace: Mapping[str, Any]
     """The top level that a script sees."""

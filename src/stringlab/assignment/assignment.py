@@ -71,8 +71,12 @@ class Assignment:
             course_modules=checked_tuple(self.course_modules, str, "course_modules"),
             files=read_given_files(self.files),
         )
-        require(self.file not in self.files, f"{self.file} is the learner's file: take it out of files")
-        require(self.solution not in self.files, "learners get the files: take the solution out of them")
+        require(
+            self.file not in self.files, f"{self.file} is the learner's file: take it out of files"
+        )
+        require(
+            self.solution not in self.files, "learners get the files: take the solution out of them"
+        )
         self._check_problems()
 
     def _set_hand_marked_apart(self) -> None:
@@ -128,7 +132,9 @@ class Assignment:
             for problem in self.problems
         ]
         copy = self.replace(problems=problems)
-        return with_cases(copy, {each.name: self.cases[each.name] for each in copy.problems_and_helpers()})
+        return with_cases(
+            copy, {each.name: self.cases[each.name] for each in copy.problems_and_helpers()}
+        )
 
     @cached_property
     def folder(self) -> Path:
@@ -169,7 +175,7 @@ class Assignment:
 
     def problems_with_cases(self) -> dict[str, Problem]:
         """Return each problem and helper by its name, and each hidden group by a key of its own."""
-        problems = {}
+        problems: dict[str, Problem] = {}
         for problem in self.problems_and_helpers():
             problems |= {problem.name: problem, **problem.hidden_problems}
         return problems

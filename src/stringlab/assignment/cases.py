@@ -7,7 +7,15 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from .._support.case import TEST_KINDS, Case, arguments_of, case_key, is_bare_call, kind_of, shown_case
+from .._support.case import (
+    TEST_KINDS,
+    Case,
+    arguments_of,
+    case_key,
+    is_bare_call,
+    kind_of,
+    shown_case,
+)
 from .._support.plain import (
     NotPlainError,
     TooLargeError,
@@ -15,11 +23,10 @@ from .._support.plain import (
     leaves,
     length,
     shown,
-    shown_call,
     to_json,
 )
-from .._support.text import shortened
 from .._support.subject import Raised
+from .._support.text import shortened
 from .kinds import WrittenCase
 from .model import Model
 from .problem import CaseSource, Problem, empty_group, not_a_case
@@ -52,6 +59,8 @@ class Cases(NamedTuple):
     @property
     def kinds(self) -> set[str]:
         """The kinds of case that there are, such as 'call'."""
+        if set(map(type, self.calls)) == {tuple}:  # The usual case, and quick to see.
+            return {"call"}
         return set(map(kind_of, self.calls))
 
 
@@ -146,7 +155,11 @@ def holds(test: Callable[..., object], case: Case) -> bool:
 
 
 def _drawn(
-    problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str], if_empty: str = ""
+    problem: Problem,
+    source: CaseSource,
+    seed: int,
+    test_sources: dict[str, str],
+    if_empty: str = "",
 ) -> dict[bytes, Case]:
     """Return a source's cases by their keys, and add the files of its tests to `test_sources`.
 
@@ -158,7 +171,9 @@ def _drawn(
     return drawn
 
 
-def _checked_cases(problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str]) -> Iterator[Case]:
+def _checked_cases(
+    problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str]
+) -> Iterator[Case]:
     usage = "a function of cases takes one parameter, a seeded Random, and yields argument tuples"
     try:
         cases = source(Random(seed)) if callable(source) else source
@@ -188,7 +203,11 @@ def _checked_cases(problem: Problem, source: CaseSource, seed: int, test_sources
         if shape not in checked_shapes:
             _check_signatures(problem, case, culprit)
             checked_shapes.add(shape)
-        if problem.valid and kind_of(case) not in TEST_KINDS and not call_on_copy(problem.valid, case):
+        if (
+            problem.valid
+            and kind_of(case) not in TEST_KINDS
+            and not call_on_copy(problem.valid, case)
+        ):
             raise AssignmentError(f"valid= refuses the case {_call(problem, case)}", culprit)
         yield case
 
@@ -232,7 +251,9 @@ def _check_shrinking(problem: Problem, case: Case) -> None:
             raise AssignmentError(f"smaller= yields cases: {not_a_case(simpler)}", problem.smaller)
 
 
-def _model_answers(problem: Problem, model: Model, calls: list[Case]) -> tuple[list[Any], list[int]]:
+def _model_answers(
+    problem: Problem, model: Model, calls: list[Case]
+) -> tuple[list[Any], list[int]]:
     """Return the model's answers, and their lengths as JSON. Stops as soon as they are too long."""
     answers = []
     lengths = []

@@ -8,8 +8,8 @@ from typing import Any
 from .._support.case import Case, arguments_of, is_bare_call
 from .._support.plain import copied, leaves
 from .._support.subject import Observation
-from .differences import Difference, differences
 from .cases import Cases
+from .differences import Difference, differences
 from .problem import Args, Problem
 
 Comparison = Callable[[Any, Any, Case], bool]
@@ -84,7 +84,9 @@ def _differences(
     got: Observation, expected: Observation, case: Case, is_right: Comparison, problem: Problem
 ) -> list[Difference]:
     args, _ = arguments_of(case)
-    return differences(got, expected, lambda one, other: is_right(one, other, args), problem.effects)
+    return differences(
+        got, expected, lambda one, other: is_right(one, other, args), problem.effects
+    )
 
 
 def value_comparison(problem: Problem, cases: Cases) -> Comparison:

@@ -25,7 +25,7 @@ def differences(
     is_right_value: Callable[[Any, Any], bool],
     effects: Collection[str],
 ) -> list[Difference]:
-    """List how the first step that goes wrong differs from the model's. It is empty if none does."""
+    """List how the first step that goes wrong differs from the model's. It is empty if none."""
     for step, (seen, wanted) in enumerate(zip(got, expected, strict=True)):
         found = _step_differences(seen, wanted, is_right_value, effects)
         if listed := [Difference(step, *each) for each in found]:

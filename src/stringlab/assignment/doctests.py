@@ -4,7 +4,6 @@ Authors also write such examples loosely, so only one that can be run and shown 
 """
 
 import ast
-import builtins
 import doctest
 import inspect
 import io
@@ -66,7 +65,9 @@ class _Session:
         self._last_args: Args = ()
         self._names = dict(namespace_of(problem.model))
         for name in problem.model.__name__, *problem.names:
-            self._names[name] = problem.model if inspect.isclass(problem.model) else self._call_model
+            self._names[name] = (
+                problem.model if inspect.isclass(problem.model) else self._call_model
+            )
 
     def contradiction(self, example: doctest.Example) -> str | None:
         """Run an example. If that shows it to be false, say what it does instead."""

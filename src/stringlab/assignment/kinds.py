@@ -102,7 +102,9 @@ def written_case(case: Any, test_sources: Mapping[str, str]) -> tuple[Any, ...] 
         case {"kind": "program", "input": text, "args": args, "files": files}:
             return Input(text, args=args, files=files)
         case {"kind": "test", "file": str(file), "name": str(name)}:
-            return WrittenCase({"kind": "test", "file": file, "name": name}, str(test_sources[file]))
+            return WrittenCase(
+                {"kind": "test", "file": file, "name": name}, str(test_sources[file])
+            )
         case {"kind": "doctest", "name": str(name), "text": str(text)}:
             return WrittenCase({"kind": "doctest", "name": name, "text": text})
     raise ValueError(f"{case!r:.40} is not a case")

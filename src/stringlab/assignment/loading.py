@@ -146,7 +146,9 @@ def _check_statements(assignment: Assignment) -> None:
     for problem in assignment.problems_and_helpers():
         if problem.is_whole_file or assignment.cases[problem.name].kinds & {"test", "doctest"}:
             continue  # Its examples are the tests' business.
-        if assignment.forgiving and (">>>" in problem.statement or ">>>" in (problem.model.__doc__ or "")):
+        if assignment.forgiving and (
+            ">>>" in problem.statement or ">>>" in (problem.model.__doc__ or "")
+        ):
             from .doctests import check_doctests  # Only here, to keep start-up short.
 
             check_doctests(problem, assignment.cases[problem.name])

@@ -56,10 +56,8 @@ class Model:
     def __init__(self, problem: "Problem", file: str, given_files: Mapping[str, bytes]) -> None:
         self._known = problem.packed_answers
         model = problem.model
-        namespace = namespace_of(model)
-        self._subject = Subject(
-            problem.name, model, namespace, model, problem.effects, file, given_files
-        )
+        namespace = {**namespace_of(model), problem.name: model}
+        self._subject = Subject(model, namespace, model, problem.effects, file, given_files)
         self._cleanup = ExitStack()
         self._scratch = ""
 

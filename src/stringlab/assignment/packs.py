@@ -25,7 +25,7 @@ from .validation import AssignmentError
 
 FORMAT = "stringlab pack"
 VERSION = 2
-"""Version 1 has only calls, and "any_order" for "compare". `_upgrade_problem` adds what it lacks."""
+"""Version 1 has only calls, and "any_order" for "compare". `_upgrade_problem` adds the rest."""
 COMPARISONS = {"same": None, "any_order": any_order, "equal": equal}
 """Each `compare=` that a pack can hold, by its name there."""
 _RAISES = {"raises": True}

@@ -27,7 +27,9 @@ from .validation import (
 
 Args: TypeAlias = tuple[Any, ...]
 """The arguments of one call."""
-CaseSource: TypeAlias = Callable[[Random], Iterable[Args | WrittenCase]] | Iterable[Args | WrittenCase]
+CaseSource: TypeAlias = (
+    Callable[[Random], Iterable[Args | WrittenCase]] | Iterable[Args | WrittenCase]
+)
 """Cases, or a function that takes a seeded Random and gives them."""
 PLACEHOLDER = 42
 """What a function returns in the starter file."""

@@ -75,8 +75,18 @@ class Rules:
     style: StyleGuide | None = None
 
     def __post_init__(self) -> None:
-        require(self.allow_recursion or not self.require_recursion, "recursion cannot be both required and banned")
-        require_types(self, bool, "allow_lists", "allow_recursion", "require_recursion", "allow_top_level_code")
+        require(
+            self.allow_recursion or not self.require_recursion,
+            "recursion cannot be both required and banned",
+        )
+        require_types(
+            self,
+            bool,
+            "allow_lists",
+            "allow_recursion",
+            "require_recursion",
+            "allow_top_level_code",
+        )
         require(isinstance(self.longest_line, int | None), "longest_line must be a number or None")
         require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
         advice = self.banned if isinstance(self.banned, Mapping) else {}

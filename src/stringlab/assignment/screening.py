@@ -14,7 +14,8 @@ from .model import WholeFile
 
 _STEADY_MODULES = {
     *"__future__ bisect cmath collections copy decimal fractions functools heapq".split(),
-    *"itertools json math operator pathlib re statistics string stringlab sys textwrap typing".split(),
+    *"itertools json math operator pathlib re statistics string stringlab sys".split(),
+    *"textwrap typing".split(),
 }
 _UNSTEADY_NAMES = {*"set frozenset hash id open eval exec globals __import__".split()}
 _UNSTEADY_NODES = ast.Set, ast.SetComp, ast.Global, ast.Nonlocal, ast.ClassDef
@@ -27,7 +28,10 @@ def load_screened(source: Source) -> Assignment:
     if source.is_pack or not assignment.forgiving:  # The latter's tests hold their own answers.
         return assignment
     modules = local_modules(assignment)
-    texts = [decode_leniently(data, source.name)[0] for data in (source.data, *map(Path.read_bytes, modules))]
+    texts = [
+        decode_leniently(data, source.name)[0]
+        for data in (source.data, *map(Path.read_bytes, modules))
+    ]
     texts += [each.model.text for each in assignment.problems if isinstance(each.model, WholeFile)]
     if any(may_be_unstable(text, {path.stem for path in modules}) for text in texts):
         from .stability import require_stable  # Only here, to keep start-up short.

@@ -29,7 +29,9 @@ def simpler_inputs(problem: Problem, case: Case) -> Iterator[Case]:
         return
     if problem.smaller:
         written = call_on_copy(problem.smaller, case)
-        candidates = (copied(each.case if isinstance(each, WrittenCase) else each) for each in written)
+        candidates = (
+            copied(each.case if isinstance(each, WrittenCase) else each) for each in written
+        )
     elif kind == "script":
         candidates = (case | {"steps": steps} for steps in _shorter(case["steps"]) if steps)
     elif not problem.valid:
@@ -66,7 +68,10 @@ def _simpler_typing(text: str) -> Iterator[str]:
 def _simpler_calls_with_keywords(case: Case) -> Iterator[Case]:
     count, names = len(case["args"]), list(case["kwargs"])
     for values in _simpler_args((*case["args"], *case["kwargs"].values())):
-        yield case | {"args": values[:count], "kwargs": dict(zip(names, values[count:], strict=True))}
+        yield case | {
+            "args": values[:count],
+            "kwargs": dict(zip(names, values[count:], strict=True)),
+        }
 
 
 def _simpler_args(args: Args) -> Iterator[Args]:

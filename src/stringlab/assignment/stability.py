@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
+from .._support.case import case_key, shown_case
 from .._support.plain import shown
 from .._support.text import shortened
 from .assignment import Assignment
-from .._support.case import case_key, shown_case
 from .cases import Cases
 from .comparing import comparison
 from .loading import Source

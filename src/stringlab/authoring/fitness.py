@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from .._support.case import observe_copy
 from .._support.plain import leaves, shown, shown_call
 from .._support.text import counted, join_words, shortened
 from ..assignment import Assignment, Problem
-from ..assignment.cases import Cases
+from ..assignment.cases import Cases, call_on_copy
 from ..assignment.comparing import same
 from ..assignment.loading import Source
 from ..assignment.packs import COMPARISONS
@@ -172,6 +171,6 @@ def _warnings(problem: Problem, cases: Cases) -> Iterator[str]:
 def _passes_every_case(function: Callable[..., object], cases: Cases) -> bool:
     pairs = zip(cases.calls, cases.answers, strict=True)
     try:
-        return all(same(observe_copy(function, case), answer) for case, answer in pairs)
+        return all(same(call_on_copy(function, case), answer) for case, answer in pairs)
     except Exception:
         return False

@@ -14,7 +14,7 @@ from .._support.errors import InputError, own_fault
 from .._support.files import write_whole
 from .._support.text import printable, reason
 from ..assignment import Assignment
-from ..assignment.loading import Source
+from ..assignment.loading import read_source
 from ..classroom.submissions.choosing import Chooser
 from ..classroom.submissions.download import open_entries
 from ..grading import Report
@@ -45,7 +45,7 @@ def main(bundle: Path, platform: str) -> int:
     try:
         settings = json.loads((bundle / SETTINGS).read_text())
         name = settings["assignment"]
-        assignment = Source(name, (bundle / name).read_bytes(), settings["seed"]).load()
+        assignment = read_source(bundle / name, settings["seed"]).load()
         if platform == "autolab":
             _run_on_autolab(assignment, bundle, settings["names"])
         elif platform == "gradescope":

@@ -15,8 +15,10 @@ from .._support.files import package_sources
 from ..assignment.loading import Source
 from ..running.confinement import PYTHON
 from .autograder import SETTINGS, SETTINGS_VERSION
+from .files_used import files_used
 
 _OWN_FILES = Path(__file__).with_name("files")
+_FOLDER = "assignment"
 _FIXED_TIME = 1_600_000_000
 """The same bundle always has the same bytes. tar would warn of a time of 0."""
 _MADE_ON_UNIX = 3
@@ -57,7 +59,7 @@ def _own_files(*names: str) -> dict[str, bytes]:
 
 def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
     """Return what both bundles hold: stringlab's source, the assignment and the settings."""
-    name = "assignment.pack" if source.is_pack else "assignment.py"
+    name = "assignment.pack" if source.is_pack else f"{_FOLDER}/{_own_name(source)}"
     settings = {
         "version": SETTINGS_VERSION,
         "assignment": name,
@@ -68,8 +70,14 @@ def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
         leave_out=("cli", "games", "web")
     )
     files |= {name: source.data, SETTINGS: json.dumps(settings).encode()}
+    files |= {f"{_FOLDER}/{name}": data for name, data in files_used(source).items()}
     _require_self_contained(files, source)
     return files
+
+
+def _own_name(source: Source) -> str:
+    # It keeps its name, which no file beside it can have. Homework 3b has no file.
+    return Path(source.name).name if source.folder else "assignment.py"
 
 
 def _require_self_contained(files: dict[str, bytes], source: Source) -> None:

@@ -55,7 +55,7 @@ def autolab(
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
     width = max(map(len, names.values()))
     for key, choice in choices.items():
-        points = max(problem.points for problem in choice)
+        points = max(problem.worth for problem in choice)
         click.echo(printable(f"  {names[key]:<{width}}  {points:>4g} points"))
     click.echo("The autograding image needs python3, version 3.10 or later.")
     click.echo("If the grader ever fails, Autolab records a 0: mend the cause, and regrade.")

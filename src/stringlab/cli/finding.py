@@ -55,7 +55,7 @@ def learners_work(
     existing = [path for path in candidates if path.exists()]
     for path in existing:
         if not (named and path.samefile(named)):
-            return assignment, path
+            return assignment.without_hidden(), path
     if existing:
         raise InputError(f"{existing[0]} is the assignment itself: name the learner's file")
     advice = "Name your file, or start one with 'stringlab new'"

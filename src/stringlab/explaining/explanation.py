@@ -19,7 +19,8 @@ from ..grading.submission import Submission, Unreadable, parse_submission
 from ..running.backend import StartBackend
 from ..running.limits import Limits
 from ..running.outcome import Outcome
-from ..running.runner import Runner, Target
+from ..running.protocol import Target
+from ..running.runner import Runner
 from .edits import edited
 from .mutant_runner import MutantRunner
 from .own_call import OwnCall, parse_call, right_answer
@@ -42,6 +43,7 @@ class Explanation:
     problem: str | None = None
     function: str | None = None
     args: Case = ()
+    """The case that is shown."""
     outcome: Outcome = None
     is_right: bool = False
     failure: Failure | None = None
@@ -90,7 +92,10 @@ def explain(
             return Explanation(grade_submission(assignment, submission, runner), suspects=[suspect])
         if own_call:
             return _explain_own_call(assignment, submission, own_call, runner)
-        for attempted, function in load_attempts(assignment, submission, runner).items():
+        attempts = load_attempts(assignment, submission, runner)
+        if runner.top_level_errors and not assignment.forgiving:  # Then no case is run at all.
+            attempts = {}
+        for attempted, function in attempts.items():
             if named in (None, attempted):
                 examiner = Examiner(assignment, attempted, function, runner)
                 run = examine(examiner, submission.outline)
@@ -100,7 +105,7 @@ def explain(
             report = grade_submission(assignment, submission, runner)
             return Explanation(report, named.name if named else None)
         failing = smallest_failure(examiner, run, submission.outline)
-        explanation = _traced_failure(assignment, submission, examiner, failing, run)
+        explanation = _traced_failure(submission, examiner, failing, run)
     if deadline is None or _holds_unprintable_number(submission.outline):
         return explanation
     if failing.passes_alone:
@@ -113,7 +118,6 @@ def explain(
 
 
 def _traced_failure(
-    assignment: Assignment,
     submission: Submission,
     examiner: Examiner,
     failing: CaseResult,
@@ -129,7 +133,7 @@ def _traced_failure(
         function=function,
         args=failing.case,
         outcome=failing.outcome,
-        failure=failure_of(assignment, examiner, failing, run, outline),
+        failure=failure_of(examiner, failing, run, outline),
         printed=failing.printed,
         steps=steps_of(trace, outline),
         source=submission.text,
@@ -158,7 +162,8 @@ def _explain_own_call(
     runner.use(program_of(submission, assignment))
     if call.function not in runner.functions():
         raise InputError(f"{submission.file} has no function named {call.function}")
-    trace = runner.trace(Target(call.function, _LONGEST_OWN_ANSWER), call.case, MOST_EVENTS)
+    target = Target(call.function, _LONGEST_OWN_ANSWER)
+    trace = runner.trace(target, call.case, MOST_EVENTS)
     problem = _problem_answered_by(call.function, assignment)
     explanation = Explanation(
         problem=problem.name if problem else None,
@@ -168,7 +173,7 @@ def _explain_own_call(
         printed=trace.printed,
         steps=steps_of(trace, submission.outline),
     )
-    if not problem:
+    if not problem or problem.effects:  # A call of one's own is checked by its value alone.
         return explanation
     try:
         expected = right_answer(assignment, problem, call.case)
@@ -179,7 +184,7 @@ def _explain_own_call(
     if not result.failed:
         return replace(explanation, is_right=True)
     result = result._replace(printed=trace.printed, events=trace.events)
-    failure = describe_failure(assignment, problem, call.function, result, [], submission.outline)
+    failure = describe_failure(examiner, result, [], submission.outline)
     return replace(explanation, failure=failure)
 
 

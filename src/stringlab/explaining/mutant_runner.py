@@ -8,10 +8,11 @@ from typing import TypeAlias
 from .._support.errors import InputError
 from ..assignment import Assignment
 from ..grading.analysis.outline import Outline
-from ..grading.analysis.rules import broken_rules
+from ..grading.analysis.rules import broken_own_rules, broken_rules
 from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.grader import program_of
 from ..grading.order import check_other_orders
+from ..grading.reach import own_parts
 from ..grading.submission import Submission, parse
 from ..running.compiling import compile_code, future_flags
 from .edits import Edit, edited
@@ -36,11 +37,12 @@ class MutantRunner:
         self.examiner = examiner
         self.text = submission.text
         self.outline = submission.outline
-        self.parts = self.outline.reached_from([examiner.function])
-        """The top-level statements that the function depends on."""
+        self.parts = examiner.parts_run(self.outline)
+        """The top-level statements that the problem's cases can run."""
         self._assignment = assignment
         self._program = program_of(submission, assignment)
         self._flags = future_flags(part.node for part in self.outline.parts)
+        self._is_program = "program" in examiner.cases.kinds
         self._most_lines = _FEWEST_LINES
         spans = Spans(self.text)
         self._extents = [
@@ -117,6 +119,8 @@ class MutantRunner:
 
     def _changed_statements(self, mutant: Mutant) -> list[str]:
         """Return the new text of each top-level statement that a mutant changes."""
+        if self._is_program:  # It is run whole.
+            return [edited(self.text, mutant)]
         texts = []
         for start, end in self._extents:
             # An edit just past a final newline belongs to the next statement.
@@ -127,7 +131,8 @@ class MutantRunner:
         return texts
 
     def _broken_rules(self, outline: Outline) -> Counter[str]:
-        function = self.examiner.function
-        reach = {function: outline.reached_from([function])}
-        findings = broken_rules(outline, reach, self._assignment.rules)
+        examiner = self.examiner
+        parts = own_parts(examiner.problem, examiner.cases, examiner.function, outline)
+        findings = broken_rules(outline, {examiner.function: parts}, self._assignment.rules)
+        findings += broken_own_rules(examiner.problem, parts, outline)
         return Counter(finding.rule + finding.message for finding in findings)

@@ -3,12 +3,13 @@
 import ast
 from typing import Any, NamedTuple
 
-from .._support.case import Case, observe_copy
+from .._support.case import Case, case_key
 from .._support.errors import InputError
 from .._support.plain import NotPlainError, copied
 from .._support.text import shortened
 from ..assignment import Assignment, Problem
-from ..assignment.cases import call_on_copy, case_key
+from ..assignment.cases import call_on_copy
+from ..assignment.folder import in_authors_folder
 from ..grading.submission import syntax_tree
 
 
@@ -45,10 +46,13 @@ def right_answer(assignment: Assignment, problem: Problem, case: Case) -> Any:
             return answer
     # `valid` was written for inputs like the cases, and may let others through.
     types = list(map(type, case))
-    is_like_the_cases = any(list(map(type, known)) == types for known in cases.calls)
+    is_like_the_cases = any(
+        type(known) is tuple and list(map(type, known)) == types for known in cases.calls
+    )
     try:
         if is_like_the_cases and problem.valid and call_on_copy(problem.valid, case):
-            return copied(observe_copy(problem.model, case))
+            with in_authors_folder(assignment.folder):
+                return copied(call_on_copy(problem.model, case))
     except Exception as error:
         raise LookupError from error
     raise LookupError

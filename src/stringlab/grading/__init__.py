@@ -33,4 +33,4 @@ def check(
     elif not isinstance(assignment, Assignment):
         assignment = load_screened(read_source(Path(assignment)))
     file = Path(assignment.file if path is None else path)
-    return grade(assignment, file.name, read(file), child_processes(confine))
+    return grade(assignment.without_hidden(), file.name, read(file), child_processes(confine))

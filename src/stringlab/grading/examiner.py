@@ -4,11 +4,16 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from .._support.case import Case
+from .._support.case import Case, shown_case
 from ..assignment import Assignment, Problem
-from ..assignment.comparing import comparison
+from ..assignment.comparing import comparison, equal
+from ..assignment.layout import literal
 from ..running.outcome import CallError, Event, Outcome, is_fatal
-from ..running.runner import Runner, Target
+from ..running.protocol import Target
+from ..running.runner import Runner
+from .analysis.outline import Outline, Part
+from .analysis.state import may_keep_state
+from .reach import parts_run
 
 
 class CaseResult(NamedTuple):
@@ -82,18 +87,34 @@ class Examiner:
     """Puts one problem's cases to one function of whichever program the runner holds."""
 
     def __init__(
-        self, assignment: Assignment, problem: Problem, function: str, runner: Runner
+        self, assignment: Assignment, problem: Problem, function: str, runner: Runner, key: str = ""
     ) -> None:
+        """`key` is that of the cases in `assignment.cases`, if it is not the problem's name."""
+        self.assignment = assignment
         self.problem = problem
         self.function = function
         self.runner = runner
-        self.cases = assignment.cases[problem.name]
-        self.target = Target(function, self.cases.longest_answer)
+        self.cases = assignment.cases[key or problem.name]
+        self.target = Target(
+            function,
+            self.cases.longest_answer,
+            problem.name,
+            tuple(problem.effects),
+            self.cases.test_sources,
+        )
         self.required = set(self.cases.required)
         """The cases that always run, and must finish."""
         self.most_steps = problem.steps or runner.limits.required_steps
         """How many steps such a case may take."""
         self._is_right = comparison(problem, self.cases)
+
+    def parts_run(self, outline: Outline) -> set[Part]:
+        """Return the top-level statements that the problem's cases can run."""
+        return parts_run(self.problem, self.cases, self.function, outline)
+
+    def may_keep_state(self, outline: Outline) -> bool:
+        """Tell whether one case could affect the next. A program always starts afresh."""
+        return self.cases.kinds != {"program"} and may_keep_state(self.parts_run(outline), outline)
 
     def judge(self, case: Case, expected: Any, outcome: Outcome) -> CaseResult:
         """Decide whether an outcome is right."""
@@ -125,11 +146,23 @@ class Examiner:
             if type(outcome) is str and outcome == answers[index]:
                 continue
             result = self.judge(calls[index], answers[index], outcome)
-            if result.failed:
+            if result.failed and not self._is_equal_there(result):
                 run.failures[index] = result
                 if not run.lead_up:
                     run.lead_up = [index] if each_fresh else list(indexes[: position + 1])
         return run
+
+    def _is_equal_there(self, result: CaseResult) -> bool:
+        """Compare by == in the learner's process, for an answer that cannot be sent back here.
+
+        That is what `compare=equal` means for a Fraction, say, or for an object with an __eq__.
+        """
+        is_object = type(result.outcome) is CallError and result.outcome.kind == "not_plain"
+        if not (is_object and self.problem.compare is equal):
+            return False
+        test = f"bool({shown_case(self.function, result.case)} == {literal(result.expected)})"
+        script = {"kind": "script", "steps": [test]}
+        return bool(self.runner.run(self.target, [script]).by_index[0] == [{"returned": True}])
 
     def failures_among(self, others: Iterable[tuple[Case, Any]]) -> tuple[list[CaseResult], int]:
         """Run cases that need not be the problem's own, each given with its answer.

@@ -16,8 +16,10 @@ _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *gr
 
 def stand_in_modules(outline: Outline, assignment: Assignment) -> list[str]:
     """List the file's imports that are the course's own modules, or would open a window."""
-    patterns = [pattern.lower() for pattern in (*_WINDOWED, *assignment.course_modules)]
+    windowed = _WINDOWED if assignment.forgiving else []
+    patterns = [pattern.lower() for pattern in (*windowed, *assignment.course_modules)]
     imported = {module for part in outline.parts for module in part.imports}
+    imported -= _given_modules(assignment)
     return [
         module
         for module in sorted(imported)
@@ -29,6 +31,9 @@ def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
     """Find the imported modules that grading does not have, each with its first line."""
     # The empty name is that of a relative import.
     present = {*sys.stdlib_module_names, *stand_in_modules(outline, assignment), "stringlab", ""}
+    present |= _given_modules(assignment)
+    if any(cases.test_sources for cases in assignment.cases.values()):
+        present.add("pytest")
     missing: dict[str, int] = {}
     for part in outline.parts:
         for node, module in part.import_statements():
@@ -36,6 +41,11 @@ def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
             if module not in present and not expects_to_fail:
                 missing.setdefault(module, node.lineno)
     return missing
+
+
+def _given_modules(assignment: Assignment) -> set[str]:
+    files = (name for name in assignment.given_files if name.endswith(".py"))
+    return {name.removesuffix(".py").partition("/")[0] for name in files}
 
 
 def import_notes(

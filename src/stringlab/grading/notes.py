@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._support.plain import shown, shown_call
+from .._support.plain import shown
 from .._support.text import counted, shortened
 from ..assignment import Assignment, Problem
 from ..running.runner import Runner
@@ -49,7 +49,12 @@ def notes_on_problem(
             f"{result.cases + result.not_run:,} could not be run to the end. It passes on the "
             "rest, which include all that must finish."
         )
-    if result.status == "not_attempted":
+    if problem.points_left_out:
+        yield (
+            f"{problem.name} also has hidden cases, which are not run here. They are worth "
+            f"{problem.points_left_out:g} more when your file is graded."
+        )
+    if result.status == "not_attempted" and not problem.is_whole_file:
         yield from overlooked_work(problem, assignment, outline)
         for helper in problem.helpers:
             if function := find_attempt(helper, outline, ()):
@@ -63,6 +68,6 @@ def _helper_note(function: str, failure: Failure | None) -> str:
     got = repr(failure.got) if failure.got_type == "str" else failure.got
     return (
         f"{function} earns no points, and may work your own way. But as the statement "
-        f"suggests it, {shown_call(function, failure.args)} gives "
+        f"suggests it, {failure.shown_case(function)} gives "
         f"{shown(failure.expected)}; yours: {shortened(failure.error or got or '', 120)}."
     )

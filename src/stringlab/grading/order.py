@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ..assignment.shrinking import cuts
 from .analysis.outline import Outline
-from .analysis.state import may_keep_state
 from .examiner import Examiner, Run
 from .schedule import run_by_the_rule, spread_out
 
@@ -19,8 +18,10 @@ def check_other_orders(examiner: Examiner, run: Run, outline: Outline) -> None:
 
     This is done only for a function that has somewhere to keep state, so most files pay nothing.
     """
-    is_decided = run.failures and not examiner.problem.groups
-    if is_decided or not may_keep_state(examiner.function, outline):
+    problem = examiner.problem
+    has_partial_credit = problem.groups or problem.each_case
+    is_decided = run.failures and not has_partial_credit
+    if is_decided or not problem.check_order or not examiner.may_keep_state(outline):
         return
     passed = sorted(run.outcomes.keys() - run.failures.keys())
     if not passed:
@@ -34,7 +35,7 @@ def check_other_orders(examiner: Examiner, run: Run, outline: Outline) -> None:
     for indexes, each_fresh in (sorted(alone), True), (down_and_up, False), (each_twice, False):
         again = run_by_the_rule(examiner, indexes, budget, each_fresh)
         run.add_failures(again)
-        if again.failures and not examiner.problem.groups:
+        if again.failures and not has_partial_credit:
             return
 
 

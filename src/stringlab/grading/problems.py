@@ -13,16 +13,28 @@ from .schedule import run_problem
 from .smallest import smallest_failure
 from .top_level import blamed_on_set_up
 
+_HIDDEN_FAILURE = Failure(
+    args=(),
+    expected=None,
+    hint="It passes every case that you can see. Read the statement again for what they leave out.",
+    error="it fails a hidden case",
+    kind="hidden",
+    case="# a hidden case",
+    mistake="It fails only hidden cases.",
+)
+
 
 def not_attempted(problem: Problem) -> ProblemResult:
     """Return the result of a problem that a file leaves out."""
+    names = [group.name for group in problem.groups]
+    names += [_hidden_label(group.name) for group in problem.hidden]
     return ProblemResult(
         "not_attempted",
         problem.name,
-        max_points=float(problem.points),
+        max_points=float(problem.worth),
         bonus=problem.bonus,
         one_of=problem.one_of,
-        groups={group.name: False for group in problem.groups},
+        groups=dict.fromkeys(names, False),
     )
 
 
@@ -32,23 +44,32 @@ def grade_problem(
     """Run a problem's cases on a function of the runner's program, and describe any failure."""
     examiner = Examiner(assignment, problem, function, runner)
     run = examine(examiner, outline)
-    groups = {}
-    for group, indexes in zip(problem.groups, examiner.cases.groups, strict=True):
-        has_evidence = any(index in run.outcomes for index in indexes)
-        groups[group.name] = has_evidence and not run.fails_among(indexes)
+    groups = _groups_passed(examiner, run)
     failure = None
     points = problem.points
+    passed = len(run.outcomes) - len(run.failures)
     if run.failures:
-        smallest = smallest_failure(examiner, run, outline)
-        failure = failure_of(assignment, examiner, smallest, run, outline)
-        points = round(sum(group.points for group in problem.groups if groups[group.name]), 6)
+        failure = failure_of(examiner, smallest_failure(examiner, run, outline), run, outline)
+        points = sum(group.points for group in problem.groups if groups[group.name])
+        if problem.each_case:
+            points = problem.points * passed / len(examiner.cases.calls)
+    for key, hidden in problem.hidden_problems.items():
+        hidden_examiner = Examiner(assignment, hidden, function, runner, key)
+        [(name, has_passed)] = _groups_passed(
+            hidden_examiner, examine(hidden_examiner, outline)
+        ).items()
+        groups[_hidden_label(name)] = has_passed
+        if has_passed:
+            points += hidden.points
+        else:
+            failure = failure or _HIDDEN_FAILURE
     return replace(
         not_attempted(problem),
         status="failed" if failure else "passed",
         function=function,
-        points=float(points),
+        points=round(float(points), 6) if failure else float(problem.worth),
         cases=len(run.outcomes),
-        passed=len(run.outcomes) - len(run.failures),
+        passed=passed,
         not_run=len(examiner.cases.calls) - len(run.outcomes),
         failure=failure,
         groups=groups,
@@ -62,12 +83,22 @@ def examine(examiner: Examiner, outline: Outline) -> Run:
     return run
 
 
-def failure_of(
-    assignment: Assignment, examiner: Examiner, smallest: CaseResult, run: Run, outline: Outline
-) -> Failure:
+def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outline) -> Failure:
     """Describe the smallest failing case of a run, or the set-up that made it fail."""
-    problem, function = examiner.problem, examiner.function
-    results = examiner.results_of(run)
-    failure = describe_failure(assignment, problem, function, smallest, results, outline)
+    failure = describe_failure(examiner, smallest, examiner.results_of(run), outline)
+    if failure.kind == "program":  # It runs all of the file for itself.
+        return failure
     errors = examiner.runner.top_level_errors
-    return blamed_on_set_up(failure, function, errors, outline, assignment)
+    return blamed_on_set_up(failure, examiner.function, errors, outline, examiner.assignment)
+
+
+def _groups_passed(examiner: Examiner, run: Run) -> dict[str, bool]:
+    groups = {}
+    for group, indexes in zip(examiner.problem.groups, examiner.cases.groups, strict=True):
+        has_evidence = any(index in run.outcomes for index in indexes)
+        groups[group.name] = has_evidence and not run.fails_among(indexes)
+    return groups
+
+
+def _hidden_label(group: str) -> str:
+    return f"{group} (hidden)"

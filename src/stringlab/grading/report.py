@@ -1,16 +1,27 @@
 """The result of grading one file. Every format is drawn from this value alone."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+from .._support.plain import shown_call
 
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"
 TOP_LEVEL_FAILURE = "top-level-failure"
 
 
+class Comparison(NamedTuple):
+    """One thing that was not as expected, in words."""
+
+    what: str
+    """Such as 'the exit status', or a test's assertion. It is empty for the result of a call."""
+    expected: str
+    got: str
+
+
 @dataclass(frozen=True)
 class Failure:
-    """The smallest call found on which a function is wrong."""
+    """The smallest case found on which an answer is wrong."""
 
     args: tuple[Any, ...]
     expected: Any
@@ -27,8 +38,20 @@ class Failure:
     printed: str = ""
     mistake: str = ""
     """Words that are the same for all who fail in this way; empty if the way is not known."""
-    earlier_calls: tuple[tuple[Any, ...], ...] = ()
-    """The arguments of the calls after which it fails, if it is right when it is made alone."""
+    earlier_calls: tuple[str, ...] = ()
+    """The cases after which it fails, as text, if it is right when it is run alone."""
+    kind: str = "call"
+    """Or 'script', 'program', 'test', 'doctest' or 'hidden'."""
+    case: str = ""
+    """The case as text, unless it is just a call with `args`."""
+    comparisons: tuple[Comparison, ...] = ()
+    """What differs, where more than a call's value is compared. The first gives `expected`."""
+    dialogue: str = ""
+    """For a program, what its terminal showed."""
+
+    def shown_case(self, function: str) -> str:
+        """Return the failing case as a learner would type it."""
+        return self.case or shown_call(function, self.args)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,16 @@ function has used up the problem's steps, it gets only a sample of the cases tha
 """
 
 import math
+import re
 from collections.abc import Sequence
 
-from .._support.case import Case
+from .._support.case import Case, arguments_of, kind_of
 from .._support.plain import leaves, length
 from ..running.outcome import CallError
 from .examiner import Examiner, Run
 
+_MOST_FULL_HANGS = 3
+"""Each takes seconds, so after these the cases of a function that fails get fewer steps."""
 _SAMPLE_CALL_SHARE = 4
 """A case of the sample gets this fraction of a call's steps, so that one cannot use them all."""
 
@@ -21,7 +24,9 @@ def run_problem(examiner: Examiner) -> Run:
     """Run a problem's cases, smallest first, until each group has passed or failed."""
     every = range(len(examiner.cases.calls))
     run = run_by_the_rule(examiner, every, budget=examiner.runner.limits.problem_steps)
-    if len(run.outcomes) < len(every):
+    if examiner.problem.each_case:
+        _finish_each(examiner, run, every)
+    elif len(run.outcomes) < len(every):
         _finish(examiner, run, every)
         if run.failures:
             # The run may have stopped on another group's case, which must not decide this group.
@@ -56,6 +61,16 @@ def spread_out(indexes: Sequence[int]) -> list[int]:
     # Counting with the bits reversed goes 0, 1/2, 1/4, 3/4, 1/8 of the way along.
     positions = sorted(range(len(indexes)), key=lambda position: f"{position:020b}"[::-1])
     return [descending[position] for position in positions]
+
+
+def _finish_each(examiner: Examiner, run: Run, indexes: Sequence[int]) -> None:
+    """Add to a run all the cases that it stopped short of, as each has points of its own."""
+    while waiting := run.not_tried(indexes):
+        hangs = len(run.unfinished) + sum(failure.is_fatal for failure in run.failures.values())
+        if hangs < _MOST_FULL_HANGS or not run.failures:
+            run.add(run_by_the_rule(examiner, waiting))
+        else:
+            run.add(examiner.run(waiting, examiner.runner.limits.call_steps // 20))
 
 
 def _finish(examiner: Examiner, run: Run, indexes: Sequence[int]) -> None:
@@ -95,4 +110,8 @@ def _is_too_small_to_be_slow(examiner: Examiner, run: Run, index: int) -> bool:
 
 
 def _largest_number(case: Case) -> float:
-    return max((abs(leaf) for leaf in leaves(case) if type(leaf) in (int, float)), default=0)
+    """Find the largest number in a case, be it an argument, or in a script or typed input."""
+    numbers = [abs(leaf) for leaf in leaves(case) if type(leaf) in (int, float)]
+    if kind_of(case) != "call":
+        numbers += map(float, re.findall(r"\d+", str(arguments_of(case))))
+    return max(numbers, default=0)

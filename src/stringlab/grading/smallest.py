@@ -5,12 +5,16 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from .._support.case import Case, observe_copy
+from .._support.case import Case, kind_of
 from .._support.plain import copied
+from .._support.subject import Raised
 from ..assignment import Problem
+from ..assignment.comparing import differences_of
+from ..assignment.folder import in_authors_folder
+from ..assignment.model import Model
 from ..assignment.shrinking import simpler_inputs
+from ..running.outcome import CallError
 from .analysis.outline import Outline
-from .analysis.state import may_keep_state
 from .examiner import CaseResult, Examiner, Run
 from .order import shortest_failing_run
 
@@ -28,7 +32,7 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
     """
     first = run.first_failure
     assert first
-    keeps_state = may_keep_state(examiner.function, outline)
+    keeps_state = examiner.may_keep_state(outline)
     if first.is_fatal:  # A hang or a crash is too costly to provoke many times.
         brief = examiner.runner.limits.call_steps // 20
         if not keeps_state or examiner.run([min(run.failures)], brief).failures:
@@ -39,7 +43,7 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
     if not shortest:  # What it remembers outlasts its top level, as a file or the clock does.
         return first._replace(passes_alone=True)
     *earlier, last = shortest.lead_up
-    failing = shortest.failures[last]._replace(
+    failing = _up_to_wrong_step(examiner, shortest.failures[last])._replace(
         passes_alone=bool(earlier), earlier=tuple(examiner.cases.calls[index] for index in earlier)
     )
     return _traced(examiner, failing) or failing
@@ -57,29 +61,57 @@ def _with_first_prints(examiner: Examiner, failing: CaseResult) -> CaseResult:
 def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:
     """Keep taking the first simpler case that also fails, within a budget of steps."""
     examiner.runner.reset()
+    assignment = examiner.assignment
     steps_left = examiner.runner.limits.problem_steps // 2
-    candidates = _simpler_cases(examiner.problem, failing.case)
-    for _ in range(_MOST_SHRINK_BATCHES):
-        batch = list(islice(candidates, _SHRINK_BATCH))
-        if not batch or steps_left < 0:
-            break
-        failures, steps = examiner.failures_among(batch)
-        steps_left -= steps
-        if failures and not failures[0].is_fatal:
-            failing = failures[0]
-            candidates = _simpler_cases(examiner.problem, failing.case)
-        if any(failure.is_fatal for failure in failures):
-            break
+    with Model(examiner.problem, assignment.file, assignment.given_files) as model:
+        failing = _up_to_wrong_step(examiner, failing)
+        candidates = _simpler_cases(examiner.problem, model, failing)
+        for _ in range(_MOST_SHRINK_BATCHES):
+            with in_authors_folder(assignment.folder):
+                batch = list(islice(candidates, _SHRINK_BATCH))
+            if not batch or steps_left < 0:
+                break
+            failures, steps = examiner.failures_among(batch)
+            steps_left -= steps
+            if failures and not failures[0].is_fatal:
+                failing = _up_to_wrong_step(examiner, failures[0])
+                candidates = _simpler_cases(examiner.problem, model, failing)
+            if any(failure.is_fatal for failure in failures):
+                break
     return failing
 
 
-def _simpler_cases(problem: Problem, case: Case) -> Iterator[tuple[Case, Any]]:
+def _up_to_wrong_step(examiner: Examiner, failing: CaseResult) -> CaseResult:
+    """Cut a script off after its first step that goes wrong. This needs no model."""
+    case, expected, outcome = failing.case, failing.expected, failing.outcome
+    if kind_of(case) != "script" or isinstance(outcome, CallError):
+        return failing
+    end = differences_of(examiner.problem, examiner.cases, outcome, expected, case)[0].step + 1
+    return CaseResult(case | {"steps": case["steps"][:end]}, expected[:end], outcome[:end], True)
+
+
+def _simpler_cases(
+    problem: Problem, model: Model, failing: CaseResult
+) -> Iterator[tuple[Case, Any]]:
     """Yield cases that are a step simpler than this one, each with the model's answer."""
+    allowed_errors = _errors_in(failing.case, failing.expected)
     # Shrinking is a courtesy: an author's function that fails here costs only a smaller input.
     with suppress(Exception):
-        for simpler in simpler_inputs(problem, case):
+        for simpler in simpler_inputs(problem, failing.case):
             with suppress(Exception):
-                yield simpler, copied(observe_copy(problem.model, simpler))
+                answer = copied(model.answer(simpler))
+                # A new error from the model is a sign that the statement does not allow the case.
+                if _errors_in(simpler, answer) <= allowed_errors:
+                    yield simpler, answer
+
+
+def _errors_in(case: Case, answer: Any) -> set[tuple[str, str]]:
+    """Return each exception that the model raises in a script or a program, with its step."""
+    if kind_of(case) == "call":
+        return set()
+    steps = case.get("steps", [""])
+    raising = (pair for pair in zip(steps, answer, strict=True) if "raised" in pair[1])
+    return {(step, Raised(*seen["raised"]).types[0]) for step, seen in raising}
 
 
 def _traced(examiner: Examiner, failing: CaseResult) -> CaseResult | None:

@@ -4,12 +4,13 @@ import ast
 import sys
 import warnings
 from pathlib import Path
+from types import CodeType
 from typing import NamedTuple
 
 from .._support.errors import InputError
 from .._support.files import read_file
 from .._support.source import decode_leniently
-from ..running.compiling import Statement, compile_statements
+from ..running.compiling import Statement, compile_statements, compile_whole
 from ..running.loops import open_loops
 from ..running.protocol import FILENAME, OpenLoop
 from .analysis.outline import Outline
@@ -31,6 +32,8 @@ class Submission(NamedTuple):
     text: str
     outline: Outline
     statements: list[Statement]
+    whole: CodeType
+    """All of it as one piece of code, to run as a program."""
     open_loops: list[OpenLoop]
     notes: tuple[str, ...] = ()
     """What had to be forgiven to read it."""
@@ -85,7 +88,10 @@ def parse(text: str, file: str) -> Submission:
         outline = Outline(text, tree)
         function_count = sum(len(part.scopes) - 1 for part in outline.parts)
         _require_at_most(function_count, _MOST_FUNCTIONS, "functions", file)
-        return Submission(file, text, outline, compile_statements(tree), _open_loops(outline))
+        statements = compile_statements(tree)
+        return Submission(
+            file, text, outline, statements, compile_whole(tree), _open_loops(outline)
+        )
     except (RecursionError, MemoryError) as error:
         raise InputError(too_deep) from error
     except SyntaxError as error:

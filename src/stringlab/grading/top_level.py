@@ -79,6 +79,7 @@ def blamed_on_set_up(
                 hint=hint,
                 mistake="Code that it depends on fails when the file is imported.",
                 earlier_calls=(),
+                comparisons=(),
             )
     return failure
 

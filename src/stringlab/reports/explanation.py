@@ -28,7 +28,8 @@ _DEEPEST_INDENT = 5
 def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
     """Write the call, what happened and where, with the repair if it `reveals`."""
     if report := explanation.report:
-        if report.syntax_error:
+        could_not_run = report.has_failure and not any(r.cases for r in report.problems.values())
+        if report.syntax_error or could_not_run:
             return as_text(report, paint)
         return _nothing_fails(report, explanation.problem)
     sections = [_heading(explanation, paint)]

@@ -21,11 +21,15 @@ def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
         expected, right = failure.expected, False
     elif explanation.is_right:
         expected, right = explanation.outcome, True
+    call = args = None
+    if function:
+        call = failure.shown_case(function) if failure else shown_call(function, explanation.args)
+        args = nearest_json(failure.args if failure else explanation.args)
     data = {
         "problem": explanation.problem,
         "function": function,
-        "call": shown_call(function, explanation.args) if function else None,
-        "args": nearest_json(explanation.args) if function else None,
+        "call": call,
+        "args": args,
         "expected": nearest_json(expected),
         "got": outcome.got,
         "got_type": outcome.got_type,

@@ -22,7 +22,9 @@ _BEFORE_DIFFERENCE = 40
 class FailureRow(NamedTuple):
     """One labelled fact about a failure. Its text is safe to print."""
 
-    kind: Literal["expected", "got", "error", "code", "printed", "hint", "groups"]
+    kind: Literal[
+        "dialogue", "what", "expected", "got", "error", "code", "printed", "hint", "groups"
+    ]
     """A renderer styles a row by this, and needs to know nothing else about cases."""
     label: str
     text: str
@@ -35,7 +37,7 @@ class FailureRow(NamedTuple):
 class FailureView(NamedTuple):
     """A failure as people see it."""
 
-    function: str
+    title: str
     call: str
     """The failing case, ready to paste unless it says that it is shortened. It may have lines."""
     rows: list[FailureRow]
@@ -53,7 +55,10 @@ def view_of_failure(
     function: str, failure: Failure, groups: Mapping[str, bool] | None = None
 ) -> FailureView:
     """Lay out a failure: what was expected and got, then where, what it printed, and the hint."""
-    rows = list(_answer_rows(failure))
+    rows = []
+    if failure.dialogue:
+        rows.append(FailureRow("dialogue", "run", printable(failure.dialogue, keep="\n")))
+    rows += _compared_rows(failure)
     if failure.line and failure.code:
         label = f"line {failure.line}"
         rows.append(FailureRow("code", label, printable(failure.code), line=failure.line))
@@ -64,7 +69,7 @@ def view_of_failure(
     if groups:
         outcomes = [f"{name} {'passed' if ok else 'failed'}" for name, ok in groups.items()]
         rows.append(FailureRow("groups", "groups", printable("; ".join(outcomes))))
-    return FailureView(function, _calls_to_paste(function, failure), rows)
+    return FailureView(_title(function, failure), _calls_to_paste(function, failure), rows)
 
 
 def brief_call(function: str, args: tuple[object, ...]) -> str:
@@ -91,17 +96,48 @@ def printed_lines(printed: str) -> list[str]:
 def _calls_to_paste(function: str, failure: Failure) -> str:
     """Write the calls that it takes to fail, one a line, with a loop for a call made many times."""
     lines = []
-    for call, repeats in groupby(brief_call(function, args) for args in failure.earlier_calls):
+    for call, repeats in groupby(shortened(case, _LONGEST_WHOLE) for case in failure.earlier_calls):
         count = len(list(repeats))
-        if count > _MOST_REPEATS_SPELT_OUT:
+        if count > _MOST_REPEATS_SPELT_OUT and failure.kind == "call":
             lines.append(f"_ = [{call} for _ in range({count})]")
         else:
             lines += [call] * count
-    return "\n".join([*lines, brief_call(function, failure.args)])
+    lines.append(shortened(failure.case, 5 * _LONGEST_WHOLE) or brief_call(function, failure.args))
+    return printable("\n".join(lines), keep="\n")
+
+
+def _title(function: str, failure: Failure) -> str:
+    if failure.kind in ("test", "doctest"):
+        return f"The first test that {function} fails"
+    if failure.kind == "hidden":
+        return f"A hidden case breaks {function}"
+    if failure.earlier_calls or failure.kind == "script":
+        return f"The fewest steps found that break {function}"
+    return f"The smallest input found that breaks {function}"
+
+
+def _compared_rows(failure: Failure) -> Iterator[FailureRow]:
+    """Yield the rows for each thing that was compared: what it is, expected, and got."""
+    if not failure.comparisons and failure.kind == "call":
+        yield from _answer_rows(failure)
+        return
+    for what, expected, got in failure.comparisons:
+        what, expected, got = (printable(text, keep="\n") for text in (what, expected, got))
+        if what:
+            yield FailureRow("what", "test" if failure.kind.endswith("test") else "in", what)
+        if expected and not (failure.error and expected == "no error"):
+            yield FailureRow("expected", "expected", expected)
+        if got and not failure.error:
+            is_one_line = "\n" not in got + expected
+            yield FailureRow(
+                "got", "got", got, _first_difference(got, expected) if is_one_line else None
+            )
+    if failure.error:
+        yield FailureRow("error", "error", printable(failure.error))
 
 
 def _answer_rows(failure: Failure) -> Iterator[FailureRow]:
-    """Set what was got against what was expected. Each thing that is compared adds such a pair."""
+    """Set a call's value against the one that was expected."""
     expected = shown(failure.expected, sys.maxsize)
     if failure.error is not None:
         yield FailureRow("expected", "expected", _excerpt(expected, 0))

@@ -8,7 +8,7 @@ import json
 import math
 from typing import Any
 
-from .._support.plain import LONGEST_DECIMAL_BITS, shown, shown_call
+from .._support.plain import LONGEST_DECIMAL_BITS, shown
 from ..grading import Failure, Finding, ProblemResult, Report
 
 
@@ -64,9 +64,15 @@ def _failure(function: str, failure: Failure) -> dict[str, Any]:
         "code": failure.code,
         "printed": failure.printed,
         "mistake": failure.mistake,
-        "call": shown_call(function, failure.args),
+        "call": failure.shown_case(function),
         "expected_repr": shown(failure.expected, exact=True),
-        "earlier_calls": [shown_call(function, args) for args in failure.earlier_calls],
+        "earlier_calls": list(failure.earlier_calls),
+        "kind": failure.kind,
+        "comparisons": [
+            {"what": each.what, "expected": each.expected, "got": each.got}
+            for each in failure.comparisons
+        ],
+        "dialogue": failure.dialogue,
     }
 
 

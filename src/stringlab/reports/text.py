@@ -58,7 +58,7 @@ def result_lines(result: ProblemResult) -> list[str]:
 
 def failure_lines(view: FailureView, paint: Paint = unpainted, title: str = "") -> list[str]:
     """Write a failure under a title, with a label before each of its rows."""
-    title = title or f"The smallest input found that breaks {view.function}:"
+    title = title or f"{view.title}:"
     lines = [paint(title, "title"), *(f"  {line}" for line in view.call.split("\n"))]
     for row in view.rows:
         lines += _row_lines(row, paint)
@@ -95,12 +95,10 @@ def _row_lines(row: FailureRow, paint: Paint) -> list[str]:
     if row.kind in ("hint", "groups"):
         return [wrap(row.text, label)]
     # Values and code are never wrapped, so that they can be pasted.
-    if row.kind == "expected":
-        return [label + paint(row.text, "good")]
-    if row.kind == "got":
-        return [label + paint(row.text, "bad"), *_pointer_lines(row)]
-    first, *others = row.text.split("\n")
-    return [label + first, *(_label("") + line for line in others)]
+    lines = row.text.split("\n")
+    if tone := {"expected": "good", "got": "bad"}.get(row.kind):
+        lines = [paint(line, tone) for line in lines]
+    return [label + lines[0], *(_label("") + line for line in lines[1:]), *_pointer_lines(row)]
 
 
 def _pointer_lines(row: FailureRow) -> list[str]:

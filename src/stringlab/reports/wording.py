@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .._support.plain import shown_call
 from .._support.text import counted, join_words, printable
 from ..grading import Finding, ProblemResult, Report
 
@@ -49,6 +48,8 @@ def verdict(result: ProblemResult) -> str:
     if result.status == "passed":
         passed = f"passed {counted(result.cases, 'case')}"
         return f"{passed}, but breaks a rule" if result.is_forfeit else passed
+    if result.failure and result.failure.kind == "hidden":
+        return "failed a hidden case"
     if result.status == "failed" and result.not_run:
         return f"failed: {result.passed:,} right; {result.not_run:,} not run"
     if result.status == "failed" and result.cases:
@@ -70,7 +71,7 @@ def cannot_read(report: Report) -> str:
 def call(result: ProblemResult) -> str:
     """Write a problem's failing call, ready to paste."""
     assert result.failure
-    return shown_call(result.function, result.failure.args)
+    return result.failure.shown_case(result.function)
 
 
 class Remark(NamedTuple):

@@ -3,16 +3,14 @@
 import marshal
 import os
 from contextlib import ExitStack
-from functools import cache
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from types import CodeType
 from typing import IO
 
 from .confinement import PYTHON, SCRATCH, USER_NAME, Confinement, sandbox
-from .inside import CHILD_MODULE, EXECUTOR_MODULES, PRIVATE_PACKAGE
+from .inside import CHILD_MODULE, EXECUTOR_MODULES
 from .limits import Limits
 from .managed_process import ManagedProcess
+from .modules import private_modules
 
 # The child must not be able to import this package, which holds answers. So it is sent the few
 # modules that it needs. Each gets builtins of its own, which a learner's code cannot rebind.
@@ -72,18 +70,7 @@ def first_message(limits: Limits) -> bytes:
             "RLIMIT_CORE": 0,
         },
     }
-    return marshal.dumps((_child_modules(), settings))
-
-
-@cache
-def _child_modules() -> list[tuple[str, CodeType | None]]:
-    package = Path(__file__).parents[1]
-    modules = []
-    for name in *EXECUTOR_MODULES, CHILD_MODULE:
-        path = package.joinpath(*name.split(".")).with_suffix(".py")
-        code = SourceFileLoader(name, str(path)).get_code(name)
-        modules.append((f"{PRIVATE_PACKAGE}.{name}", code))
-    return modules
+    return marshal.dumps((private_modules((*EXECUTOR_MODULES, CHILD_MODULE)), settings))
 
 
 def _environment(home: str) -> dict[str, str]:

@@ -14,6 +14,8 @@ from .outcome import CallError, Event, Outcome
 
 # What the learner's compiled code says that its file is called.
 FILENAME = "homework.py"
+MODULE = "homework"
+"""The learner's module is in sys.modules under this name, as well as under its own."""
 # The globals through which compiled code counts its steps. No source can spell these names, so
 # they never clash with a learner's.
 STEPS_LEFT = "<steps left>"
@@ -76,6 +78,8 @@ class LoadRequest(NamedTuple):
     graded_names: list[str]
     open_loops: list[tuple[Any, ...]]
     """The fields of each OpenLoop, as marshal takes only plain tuples."""
+    suite_modules: list[tuple[str, CodeType]]
+    """The test runner's code, if any case is a test."""
 
 
 class LoadReply(NamedTuple):

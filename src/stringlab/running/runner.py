@@ -10,7 +10,9 @@ from typing import NamedTuple
 from .._support.case import Case
 from .backend import Backend, BackendLostError, StartBackend
 from .compiling import Statement
+from .inside import SUITE_MODULES
 from .limits import Limits
+from .modules import private_modules
 from .outcome import CallError, Outcome, is_fatal
 from .protocol import (
     FILENAME,
@@ -46,6 +48,7 @@ class Program(NamedTuple):
     """All of the file, if it is to be run as a program."""
     file: str = FILENAME
     given_files: Mapping[str, bytes] = {}
+    has_tests: bool = False
 
 
 class Outcomes(NamedTuple):
@@ -111,9 +114,7 @@ class Runner:
         """
         self.functions()
         steps = steps or self.limits.call_steps
-        request = RunRequest(
-            tuple(target), list(cases), steps, budget, each_fresh
-        )
+        request = RunRequest(tuple(target), list(cases), steps, budget, each_fresh)
         try:
             reply = self._ask(request, RunReply)
         except BackendLostError as loss:
@@ -141,9 +142,7 @@ class Runner:
         self.reset()
         self.functions()
         steps = steps or self.limits.call_steps
-        request = TraceRequest(
-            tuple(target), list(earlier), case, steps, most_events
-        )
+        request = TraceRequest(tuple(target), list(earlier), case, steps, most_events)
         try:
             reply = self._ask(request, TraceReply)
         except BackendLostError as loss:
@@ -165,9 +164,7 @@ class Runner:
     ) -> MutantsReply:
         """Run a few cases on each of many mutants. One that ends the backend gets no outcomes."""
         self.functions()
-        request = MutantsRequest(
-            tuple(target), mutants, list(cases), most_lines
-        )
+        request = MutantsRequest(tuple(target), mutants, list(cases), most_lines)
         try:
             reply = self._ask(request, MutantsReply)
         except BackendLostError as loss:
@@ -194,6 +191,7 @@ class Runner:
             list(program.stand_ins),
             list(program.graded_names),
             [tuple(loop) for loop in program.open_loops],
+            private_modules(SUITE_MODULES) if program.has_tests else [],
         )
         try:
             reply = self._ask(request, LoadReply)

@@ -102,7 +102,7 @@ def _failure(view: FailureView) -> dict[str, Any]:
         }
         for row in view.rows
     ]
-    return {"call": view.call, "rows": rows}
+    return {"title": view.title, "call": view.call, "rows": rows}
 
 
 def _explained(explanation: Explanation) -> dict[str, Any]:

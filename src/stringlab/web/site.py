@@ -112,7 +112,7 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
             "bonus": problem.bonus,
             "oneOf": problem.one_of,
             "statement": problem_statement(problem, assignment),
-            "example": shown_call(problem.name, _first_example(problem.name, assignment)),
+            "example": _example_call(problem.name, assignment),
         }
         for problem in assignment.problems
     ]
@@ -144,7 +144,8 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
     return re.sub(r"\{\{(\w+)\}\}", lambda blank: blanks[blank[1]], template).encode()
 
 
-def _first_example(name: str, assignment: Assignment) -> tuple[object, ...]:
-    """Return the arguments of a problem's first example or, without any, its smallest case."""
+def _example_call(name: str, assignment: Assignment) -> str:
+    """Return a call to offer in "Try a call", or nothing if the problem has no such case."""
     cases = assignment.cases[name]
-    return cases.calls[cases.examples[0] if cases.examples else 0]
+    calls = (cases.calls[index] for index in cases.examples or [0])
+    return next((shown_call(name, case) for case in calls if type(case) is tuple), "")

@@ -5,21 +5,20 @@ What the meter cannot stop, the page stops by ending the worker. It then runs th
 one, and says which call was lost.
 """
 
-import builtins
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from time import monotonic
-from types import ModuleType
 from typing import NamedTuple
 
 from ..running.backend import BackendLostError, StartBackend
-from ..running.inside import EXECUTOR_MODULES, PRIVATE_PACKAGE
+from ..running.inside import EXECUTOR_MODULES
 from ..running.inside.executor import Executor, Hooks
+from ..running.inside.private import load_privately
 from ..running.limits import Limits
+from ..running.modules import private_modules
 from ..running.outcome import CallError
 from ..running.protocol import FILENAME, Request, encode_request
 from ..running.replies import AnyReply, read_reply
@@ -62,7 +61,7 @@ class Worker:
         self._seconds_per_step = 0.0
         # A sleep is paid for in steps, so there is no need to wait as well.
         hooks = Hooks(self._note_progress, lambda seconds: None, self._is_overdue)
-        self._executor = _private_executor_class()(hooks)
+        self._executor: Executor = load_privately(private_modules(EXECUTOR_MODULES)).Executor(hooks)
 
     def begin(self, losses: Mapping[int, Loss]) -> StartBackend:
         """Start a job, given its losses by request. Returns the way to start its backends."""
@@ -161,16 +160,3 @@ class WorkerBackend:
                     del namespace[added]
             modules.update(hidden)  # type: ignore[arg-type]
             sys.setrecursionlimit(recursion_limit)
-
-
-def _private_executor_class() -> type[Executor]:
-    """Load copies of the Executor's modules with builtins of their own, as a child process does."""
-    for name in EXECUTOR_MODULES:
-        spec = find_spec(f"stringlab.{name}")
-        module = ModuleType(f"{PRIVATE_PACKAGE}.{name}")
-        package = module.__name__.rpartition(".")[0]
-        vars(module).update(__package__=package, __builtins__=dict(vars(builtins)))
-        sys.modules[module.__name__] = module
-        exec(spec.loader.get_code(spec.name), vars(module))  # type: ignore[union-attr]
-    executor_class: type[Executor] = module.Executor
-    return executor_class

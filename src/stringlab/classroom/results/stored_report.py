@@ -5,6 +5,7 @@ from typing import Any
 
 from ..._support.plain import to_json, untagged
 from ...grading import Failure, Finding, ProblemResult, Report
+from ...grading.report import Comparison
 
 Json = dict[str, Any]
 
@@ -89,9 +90,15 @@ def _dump_failure(failure: Failure) -> Json:
         "printed": failure.printed,
         "mistake": failure.mistake,
     }
-    if failure.earlier_calls:
-        data["earlier_calls"] = to_json(failure.earlier_calls)
-    return data
+    # These are left out where they are empty, as they are for most failures.
+    others = {
+        "earlier_calls": failure.earlier_calls,
+        "case": failure.case,
+        "comparisons": [[each.what, each.expected, each.got] for each in failure.comparisons],
+        "dialogue": failure.dialogue,
+        "kind": "" if failure.kind == "call" else failure.kind,
+    }
+    return data | {name: value for name, value in others.items() if value}
 
 
 def _load_failure(data: Json) -> Failure:
@@ -106,7 +113,11 @@ def _load_failure(data: Json) -> Failure:
         code=data["code"],
         printed=data["printed"],
         mistake=data["mistake"],
-        earlier_calls=tuple(json.loads(data.get("earlier_calls", "[]"), object_hook=untagged)),
+        earlier_calls=tuple(data.get("earlier_calls", ())),
+        kind=data.get("kind", "call"),
+        case=data.get("case", ""),
+        comparisons=tuple(Comparison(*texts) for texts in data.get("comparisons", ())),
+        dialogue=data.get("dialogue", ""),
     )
 
 

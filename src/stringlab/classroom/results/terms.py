@@ -6,10 +6,10 @@ Each is the same for an assignment's file and its pack, and must not change from
 import hashlib
 import inspect
 import marshal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ..._support.plain import to_json
-from ...assignment import Args, Assignment
+from ...assignment import Args, Assignment, Problem
 from ...assignment.packs import COMPARISONS
 from ...assignment.rules import COSTLY_RULES
 
@@ -39,7 +39,23 @@ def judging_of(assignment: Assignment) -> str:
     for problem in assignment.problems:
         required = assignment.cases[problem.name].required
         terms.append((_comparison(problem.compare), problem.allow_slow, problem.steps, required))
+        terms += _further_terms(problem, assignment)
+    if assignment.given_files or not assignment.forgiving:
+        files = assignment.given_files.items()
+        terms.append((assignment.forgiving, [(n, hashlib.sha256(d).hexdigest()) for n, d in files]))
     return _digest(terms)
+
+
+def _further_terms(problem: Problem, assignment: Assignment) -> Iterator[Args]:
+    """Yield a problem's effects, tests, own rules and hidden cases, if it has any."""
+    sources = assignment.cases[problem.name].test_sources
+    if problem.effects or problem.each_case or sources:
+        yield tuple(problem.effects), problem.each_case, sources
+    if rules := problem.rules:
+        yield rules.allow_lists, rules.allow_recursion, rules.require_recursion, sorted(rules.bans)
+    for key, hidden in problem.hidden_problems.items():
+        cases = assignment.cases[key]
+        yield float(hidden.points), cases.calls, cases.answers, cases.test_sources
 
 
 def _comparison(compare: Callable[..., object] | None) -> str:

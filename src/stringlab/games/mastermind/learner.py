@@ -14,7 +14,8 @@ from ...hw3b import assignment
 from ...running.limits import Limits
 from ...running.outcome import Outcome
 from ...running.process import child_processes
-from ...running.runner import Runner, Target
+from ...running.protocol import Target
+from ...running.runner import Runner
 
 Scorer = Callable[[str, str], Outcome]
 

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 
+from ..._support.case import arguments_of
 from ...assignment import Assignment, Problem
 from ...assignment.problem import PLACEHOLDER
 from .nodes import Function, is_string, is_test_name
@@ -28,9 +29,39 @@ def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -
         if definition:
             if not is_placeholder(definition):
                 return name
+        elif _is_class_of_stubs(name, outline):
+            continue
         elif name in defined and not _came_with_star_import(name, outline):
             return name
     return None
+
+
+def is_only_stubs(outline: Outline) -> bool:
+    """Tell whether a file is still as empty as a starter: imports, stubs and a call of main()."""
+    for part in outline.parts:
+        match part.node:
+            case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(ast.Constant()):
+                continue
+            case ast.FunctionDef() as function if is_placeholder(function):
+                continue
+            case (
+                ast.Expr(ast.Call(ast.Name("main")))
+                | ast.If(body=[ast.Expr(ast.Call(ast.Name("main")))])
+            ):
+                continue
+        return False
+    return True
+
+
+def _is_class_of_stubs(name: str, outline: Outline) -> bool:
+    definers = outline.definers(name)
+    node = definers[-1].node if definers else None
+    if not isinstance(node, ast.ClassDef):
+        return False
+    members = [member for member in node.body if not is_string(member)]
+    return all(isinstance(each, Function) and is_placeholder(each) for each in members) and bool(
+        members
+    )
 
 
 def _came_with_star_import(name: str, outline: Outline) -> bool:
@@ -152,7 +183,7 @@ def _lengthened_name(problem: Problem, assignment: Assignment, outline: Outline)
         return None  # The learner knows the right name, so a longer one is a helper's.
     given_names = _given_function_names(assignment)
     wanted = _words(problem.name)
-    argument_count = len(assignment.cases[problem.name].calls[0])
+    argument_count = len(arguments_of(assignment.cases[problem.name].calls[0])[0])
     for part in _own_functions(problem, outline, given_names).values():
         words = _words(part.name)
         if wanted not in (words[:-1], words[1:]) or _HELPER_WORDS & (set(words) - set(wanted)):

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...assignment import Rules
+from ...assignment import Problem, Rules
 from ..report import Finding
 from .aliases import Aliases
 from .lists import find_lists
-from .nodes import bound_name, is_main_guard, is_test_name
+from .nodes import bound_name, is_main_guard, is_test_name, line_numbers
 from .outline import Outline, Part, Reach
 from .recursion import find_recursion
 from .star_imports import suppliers
@@ -79,7 +79,29 @@ def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
             problems = tuple(problem for problem in needs if needs[problem].include(violation))
             finding = replace(finding, costs=problems)
         findings.add(finding)
+    if rules.require_recursion:
+        findings.update(_missing_recursion(outline, reach, rules))
     return sorted(findings)
+
+
+def broken_own_rules(problem: Problem, parts: set[Part], outline: Outline) -> list[Finding]:
+    """Return where the statements of one problem's answer break the rules for it alone."""
+    if not problem.rules:
+        return []
+    findings = broken_rules(outline, {problem.name: parts}, problem.rules)
+    lines = {line for part in parts for line in line_numbers(part.node)}
+    return [finding for finding in findings if finding.costs or finding.line in lines]
+
+
+def _missing_recursion(outline: Outline, reach: Reach, rules: Rules) -> Iterator[Finding]:
+    """Yield a finding for each problem that has to be solved by recursion, and is not."""
+    recursive = {part for part, _ in find_recursion(outline, Aliases(outline))}
+    for problem, parts in reach.items():
+        if parts and parts.isdisjoint(recursive):
+            named = [part for part in parts if part.name == problem] or parts
+            message = f"{problem} must use recursion, and no function that it uses calls itself."
+            costs = (problem,) if rules.cost_of("recursion") else ()
+            yield Finding(min(part.node.lineno for part in named), "recursion", message, costs)
 
 
 def _reported_only(outline: Outline, rules: Rules) -> Iterator[Finding]:

@@ -15,9 +15,8 @@ _UNCHANGEABLE = (
 )
 
 
-def may_keep_state(function: str, outline: Outline) -> bool:
-    """Return False only if a function, with all it uses, plainly has nowhere to keep state."""
-    parts = outline.reached_from([function])
+def may_keep_state(parts: set[Part], outline: Outline) -> bool:
+    """Return False only if these statements plainly have nowhere to keep state."""
     names = {name for part in parts for name in part.global_names_read()}
     if not parts or not all(map(outline.knows, names)):
         return True  # It comes from somewhere that we cannot see, such as an `import *`.

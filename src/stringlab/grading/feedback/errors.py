@@ -14,6 +14,7 @@ _TYPES = {"str": "a string", "int": "a whole number", "float": "a float", "NoneT
 # first group. If that is a type's name, {a0} is the type in words, and {A0} that with a capital.
 _CAUSES = [
     ("AskedForInput", "", "Nobody is there to type. Work only from the function's parameters."),
+    ("EOFError", "", "This asks for another line of input, and all that was typed has been read."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
     ("SystemExit", "", "Hand the answer back with return; exit() ends the whole program."),
     ("MemoryError", "", "A string or a list keeps growing, most likely in a loop that never ends."),
@@ -72,7 +73,8 @@ _OTHER_LANGUAGES = {"true": "True", "false": "False", "none": "None", "null": "N
 
 def error_hint(error: CallError, outline: Outline) -> str:
     """Say what an exception means, or return '' for one that is not known here."""
-    if error.name == "TypeError" and error.line is None:  # None of the learner's lines ran.
+    is_about_arguments = error.name == "TypeError" and "argument" in error.text
+    if is_about_arguments and error.line is None:  # None of the learner's lines ran.
         return "The function must take the arguments that the statement gives it."
     line = error.line or 0
     if error.name == "NameError" and (quoted := re.search(r"'(\w+)'", error.text)):

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from ..._support.case import observe_copy
 from ...assignment import Problem
-from ...assignment.cases import holds
+from ...assignment.cases import call_on_copy, holds
 from ...assignment.comparing import same
 from ...running.outcome import CallError
 from ..analysis.outline import Outline
@@ -74,7 +73,7 @@ def _known_mistake(problem: Problem, failing: CaseResult, results: Sequence[Case
 
 def _agrees(mistaken: Callable[..., object], result: CaseResult, problem: Problem) -> bool:
     try:
-        answer = observe_copy(mistaken, result.case)
+        answer = call_on_copy(mistaken, result.case)
     except Exception:
         return isinstance(result.outcome, CallError) and result.outcome.kind == "exception"
     return same(result.outcome, answer, problem.tolerance)

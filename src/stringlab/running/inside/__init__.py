@@ -20,6 +20,7 @@ EXECUTOR_MODULES = (
     "running.inside.stand_ins",
     "running.inside.surroundings",
     "running.inside.tracer",
+    "running.inside.private",
     "running.inside.loaded_file",
     "running.inside.executor",
 )

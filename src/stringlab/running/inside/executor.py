@@ -1,21 +1,17 @@
 """Carry out a Runner's requests on a learner's code. This knows nothing of processes or pipes."""
 
-import builtins
 from collections.abc import Callable, Iterable
-from itertools import compress
-from sys import _getframe, modules, setrecursionlimit, settrace
-from types import CodeType, FrameType, ModuleType
+from functools import partial
+from sys import settrace
+from types import CodeType
 from typing import Any, NamedTuple
 
-from ..._support.case import Case, observe
+from ..._support.case import TEST_KINDS, Case, kind_of
+from ..._support.observing import observe
 from ..._support.plain import NotPlainError, TooLargeError, copied, shown, to_json
 from ..outcome import CallError, Outcome, is_fatal
 from ..protocol import (
-    COMPRESS,
     FILENAME,
-    MODULE,
-    NEXT,
-    STEPS_LEFT,
     CoverageReply,
     CoverageRequest,
     EncodedAnswer,
@@ -28,19 +24,21 @@ from ..protocol import (
     Request,
     RunReply,
     RunRequest,
+    Target,
     TraceReply,
     TraceRequest,
     decode_request,
     encode_reply,
 )
-from .meter import CHUNK, Meter
+from .loaded_file import LoadedFile
+from .meter import Meter
 from .overrun import MOST_STACK_LINES
+from .private import load_privately
 from .surroundings import KEPT_PRINT_BYTES, Surroundings
 from .tracer import LineLimiter, TraceFunction, Tracer, line_collector
 
-_PYTHONS_RECURSION_LIMIT = 1000
-_FRAMES_ROUND_A_CALL = 4
-"""Ours, between a request and the learner's function, and the meter's above its deepest call."""
+Observer = Callable[[Case], object]
+_STEPS_A_LINE = 100
 _ERROR_BUDGET = 50
 """How many costly errors, such as a RecursionError, a run of cases bears before it stops."""
 _LONGEST_TEXT = 300
@@ -64,8 +62,9 @@ class Executor:
         self.meter = Meter(hooks.is_overdue)
         self._surroundings = Surroundings(self.meter, hooks.sleep)
         self._on_progress = hooks.on_progress
-        self._namespace: dict[str, Any] = {}
-        self._loaded = LoadRequest([], 0, [], [], [])
+        self._file: LoadedFile  # The first request is always to load one.
+        self._suites: Any = None
+        """The test runner, once a test has run on this top level."""
 
     def serve(self, request: bytes) -> str:
         """Carry out an encoded request, and return the encoded reply."""
@@ -87,21 +86,20 @@ class Executor:
                 return self._run_mutants(request)
 
     def _load(self, request: LoadRequest) -> LoadReply:
-        self._loaded = request
         self.meter.open_loops = [OpenLoop(*fields) for fields in request.open_loops]
+        self._file = LoadedFile(request, self.meter, self._surroundings)
         errors = self._run_top_level(self._on_progress)
-        functions = [name for name, value in self._namespace.items() if callable(value)]
-        return LoadReply(errors, [name for name in functions if type(name) is str])
+        names = [name for name, value in vars(self._file.module).items() if callable(value)]
+        return LoadReply(errors, [name for name in names if type(name) is str])
 
     def _run_top_level(self, on_progress: Callable[[int], None]) -> list[CallError | None]:
         """Run the loaded file's statements in a new module, up to one that is fatal."""
-        request = self._loaded
+        request = self._file.request
         self._surroundings.reset(request.stand_ins, request.graded_names)
-        setrecursionlimit(_PYTHONS_RECURSION_LIMIT + _depth() + _FRAMES_ROUND_A_CALL)
-        module = modules[MODULE] = ModuleType(MODULE)
-        self._namespace = vars(module)
-        self._namespace |= {"__file__": FILENAME, "__builtins__": builtins}
-        self._namespace |= {STEPS_LEFT: self.meter.steps_left(), NEXT: next, COMPRESS: compress}
+        self._file.start_afresh()
+        self._suites = None
+        if request.suite_modules:  # The learner's file may import pytest itself.
+            load_privately(request.suite_modules).install_stand_ins()
         errors = []
         for index, statement in enumerate(request.statements):
             on_progress(index)
@@ -111,7 +109,9 @@ class Executor:
         return errors
 
     def _run(self, request: RunRequest) -> RunReply:
-        function = self._function(request.function)
+        target = Target(*request.target)
+        longest_answer = target.longest_answer
+        observer = self._observer(target)
         outcomes = []
         error_budget = _ERROR_BUDGET
         start = self.meter.spent
@@ -119,8 +119,8 @@ class Executor:
             self._on_progress(index)
             if index and request.each_fresh:
                 self._run_top_level(on_progress=lambda statement: None)
-                function = self._function(request.function)
-            outcome = self._run_case(function, case, request.call_steps, request.longest_answer)
+                observer = self._observer(target)
+            outcome = self._run_case(observer, case, request.call_steps, longest_answer)
             outcomes.append(outcome)
             if type(outcome) is CallError:
                 error_budget -= _is_costly(outcome)
@@ -131,54 +131,65 @@ class Executor:
         return RunReply(outcomes, self.meter.spent - start)
 
     def _trace(self, request: TraceRequest) -> TraceReply:
+        target = Target(*request.target)
+        observer = self._observer(target)
         for case in request.earlier:
-            self._run_case(self._function(request.function), case, request.steps, longest_answer=0)
+            self._run_case(observer, case, request.steps, longest_answer=0)
         self._surroundings.take_printed()
         tracer = Tracer(self._surroundings.take_printed, request.most_events)
-        function = _traced(self._function(request.function), tracer.on_call)
-        outcome = self._run_case(function, request.case, request.steps, request.longest_answer)
+        traced = _traced(observer, tracer.on_call)
+        outcome = self._run_case(traced, request.case, request.steps, target.longest_answer)
         printed = tracer.printed + self._surroundings.take_printed()
         return TraceReply(outcome, tracer.events, printed[:KEPT_PRINT_BYTES])
 
     def _cover(self, request: CoverageRequest) -> CoverageReply:
+        observer = self._observer(Target(*request.target))
         lines_of_cases = []
         for index, case in enumerate(request.cases):
             self._on_progress(index)
             lines: set[int] = set()
-            function = _traced(self._function(request.function), line_collector(lines))
-            self._run_case(function, case, request.steps, longest_answer=0)
+            traced = _traced(observer, line_collector(lines))
+            self._run_case(traced, case, request.steps, longest_answer=0)
             lines_of_cases.append(sorted(lines))
         return CoverageReply(lines_of_cases)
 
     def _run_mutants(self, request: MutantsRequest) -> MutantsReply:
-        original = dict(self._namespace)
+        namespace = vars(self._file.module)
+        original = dict(namespace)
         outcomes_of_mutants = []
         most_lines = 0
-        for index, statements in enumerate(request.mutants):
+        for index, mutant in enumerate(request.mutants):
             self._on_progress(index)
-            outcomes, lines = self._run_mutant(statements, request)
+            outcomes, lines = self._run_mutant(mutant, request)
             outcomes_of_mutants.append(outcomes)
             most_lines = max(most_lines, lines)
-            self._namespace.update(original)
-            for added in self._namespace.keys() - original.keys():
-                del self._namespace[added]
+            self._file.program = self._file.request.whole
+            self._suites = None  # Its tests have imported the mutant's functions.
+            namespace.update(original)
+            for added in namespace.keys() - original.keys():
+                del namespace[added]
         return MutantsReply(outcomes_of_mutants, most_lines)
 
     def _run_mutant(
-        self, statements: list[CodeType], request: MutantsRequest
+        self, mutant: list[CodeType], request: MutantsRequest
     ) -> tuple[list[Outcome], int]:
         """Return one mutant's outcomes, and the most lines that a finished case ran."""
-        # The line limiter should stop a mutant before the meter does.
-        steps = request.most_lines + CHUNK
-        for statement in statements:
-            if self._execute(statement, steps, LineLimiter(request.most_lines).on_event):
-                return [], 0
+        # The line limiter should stop a mutant before the meter does, even one that prints.
+        steps = request.most_lines * _STEPS_A_LINE
+        if mutant and any(kind_of(case) == "program" for case in request.cases):
+            [self._file.program] = mutant
+        else:
+            for statement in mutant:
+                if self._execute(statement, steps, LineLimiter(request.most_lines).on_event):
+                    return [], 0
+        target = Target(*request.target)
+        observer = self._observer(target)
         outcomes = []
         most_lines = 0
         for case in request.cases:
             limiter = LineLimiter(request.most_lines)
-            function = _traced(self._function(request.function), limiter.on_event)
-            outcome = self._run_case(function, copied(case), steps, request.longest_answer)
+            traced = _traced(observer, limiter.on_event)
+            outcome = self._run_case(traced, copied(case), steps, target.longest_answer)
             outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)
             if is_fatal(outcomes[-1]):
                 break
@@ -190,49 +201,48 @@ class Executor:
     ) -> CallError | None:
         """Run a top-level statement, and return its error if it has one."""
 
-        def execute() -> None:
-            exec(statement, self._namespace)
+        def execute(no_case: Case) -> None:
+            exec(statement, vars(self._file.module))
 
-        function = _traced(execute, trace) if trace else execute
-        outcome = self._run_case(function, (), steps, longest_answer=len("null"))
+        observer = _traced(execute, trace) if trace else execute
+        outcome = self._run_case(observer, (), steps, longest_answer=len("null"))
         return outcome if type(outcome) is CallError else None
 
-    def _run_case(self, function: Any, case: Case, steps: int, longest_answer: int) -> Outcome:
+    def _observer(self, target: Target) -> Observer:
+        """Return the function that carries out this target's cases, on the module as it now is."""
+        observe_case = partial(observe, self._file.subject(target))
+        if not self._file.request.suite_modules:
+            return observe_case
+
+        def observe_or_test(case: Case) -> object:
+            if kind_of(case) not in TEST_KINDS:
+                return observe_case(case)
+            if self._suites is None:
+                suites = load_privately(self._file.request.suite_modules)
+                self._suites = suites.Suites(target.test_sources or {}, self._file.module)
+            failure = self._suites.run(case)
+            return [{"test": tuple(failure)} if failure else {}]
+
+        return observe_or_test
+
+    def _run_case(self, observer: Observer, case: Case, steps: int, longest_answer: int) -> Outcome:
         """Observe one case within its steps. Whatever the learner's code does, this returns."""
         self.meter.start_call(steps)
         try:
-            outcome = _outcome_of_answer(observe(function, case), longest_answer)
+            outcome = _outcome_of_answer(observer(case), longest_answer)
         except BaseException as error:
             outcome = _outcome_of_exception(error)
         # Even a call that caught our exception, and then returned, did not finish in time.
         return self.meter.overrun.as_error() if self.meter.overrun else outcome
 
-    def _function(self, name: str) -> Any:
-        """Return the learner's function or, if its def failed, one that fails as Python would."""
 
-        def undefined(*args: object) -> None:
-            raise NameError(f"name {name!r} is not defined")
+def _traced(observer: Observer, trace: TraceFunction) -> Observer:
+    """Wrap an observer so that it runs under a trace function."""
 
-        return self._namespace.get(name, undefined)
-
-
-def _depth() -> int:
-    """Count the frames that are running."""
-    depth = 0
-    frame: FrameType | None = _getframe(1)
-    while frame:
-        depth += 1
-        frame = frame.f_back
-    return depth
-
-
-def _traced(function: Any, trace: TraceFunction) -> Callable[..., object]:
-    """Wrap a function so that it runs under a trace function."""
-
-    def traced(*args: object) -> object:
+    def traced(case: Case) -> object:
         settrace(trace)
         try:
-            return function(*args)
+            return observer(case)
         finally:
             settrace(None)
 

@@ -13,9 +13,9 @@ from typing import Any
 
 from ..._support.programs import write_files
 from ..._support.subject import Subject
-from ..protocol import COMPRESS, FILENAME, NEXT, STEPS_LEFT, LoadRequest, Target
+from ..protocol import COMPRESS, FILENAME, MODULE, NEXT, STEPS_LEFT, LoadRequest, Target
 from .meter import Meter
-from .surroundings import Surroundings
+from .surroundings import Surroundings, make_chance_repeatable
 
 _PYTHONS_RECURSION_LIMIT = 1000
 _FRAMES_ROUND_A_CALL = 4
@@ -46,7 +46,7 @@ class LoadedFile:
             write_files(self.request.given_files)
             invalidate_caches()
         name = self.module.__name__
-        self.module = self._new_module(name)
+        self.module = modules[MODULE] = self._new_module(name)
         # The standard library must keep its own module, even for a homework named queue.py.
         if name not in sys.stdlib_module_names:
             modules[name] = self.module
@@ -54,8 +54,9 @@ class LoadedFile:
     def subject(self, target: Target) -> Subject:
         """Return what `observe` needs to carry out a target's cases."""
         namespace = vars(self.module)
+        if target.name not in ("", target.function) and target.function in namespace:
+            namespace = namespace | {target.name: namespace[target.function]}
         return Subject(
-            target.name or target.function,
             namespace.get(target.function, _undefined(target.function)),
             namespace,
             self._run_as_program,
@@ -76,7 +77,7 @@ class LoadedFile:
             modules["__main__"] = real_main
 
     def _new_module(self, name: str) -> ModuleType:
-        self._surroundings.reset_chance()
+        make_chance_repeatable()
         setrecursionlimit(_PYTHONS_RECURSION_LIMIT + _depth() + _FRAMES_ROUND_A_CALL)
         for file in self.request.given_files:  # A helper's own state starts afresh too.
             helper = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")

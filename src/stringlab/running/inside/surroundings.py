@@ -42,7 +42,7 @@ class _Output(TextIOWrapper):
 
 
 class Surroundings:
-    """Sets up builtins, output, sleep and chance for each run of a learner's top level."""
+    """Sets up builtins, output and sleep for each run of a learner's top level."""
 
     def __init__(self, meter: Meter, sleep: Callable[[float], None]) -> None:
         self._meter = meter
@@ -59,7 +59,6 @@ class Surroundings:
         vars(builtins).update(_REAL_BUILTINS, __import__=self._import, **STAND_IN_BUILTINS)
         sys.stdout = sys.stderr = self._output
         time.sleep = self._sleep  # type: ignore[assignment]
-        _make_chance_repeatable()
 
     def note_printed(self, data: Any) -> None:
         """Count, and keep the start of, bytes that were printed while a case captured them."""
@@ -98,7 +97,7 @@ class Surroundings:
         return _REAL_BUILTINS["__import__"](name, globals, locals, fromlist, level)
 
 
-def _make_chance_repeatable() -> None:
+def make_chance_repeatable() -> None:
     """Make every source of chance start from the same point, so that a file has one report."""
     source = random.Random(0)
 

@@ -13,6 +13,8 @@ from .meter import OutOfSteps
 TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
 
 _TOP_LEVEL = "<module>"
+_IS_FUNCTION = 1
+"""inspect.CO_OPTIMIZED, without the slow import."""
 _LONGEST_VALUE = 600
 _LINES_BETWEEN_LOOKS = 16
 _RUNAWAY_SIZE = 30_000
@@ -31,9 +33,9 @@ class Tracer:
     def on_call(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
         """Begin to follow a function, if it is the learner's. This is the one for settrace."""
         code = frame.f_code
-        # A comprehension or a lambda is a part of its line, as it is to the reader.
-        is_part_of_line = code.co_name.startswith("<") and code.co_name != _TOP_LEVEL
-        if code.co_filename != FILENAME or is_part_of_line:
+        # A comprehension, a lambda or a class's body is a part of its line, as it is to the reader.
+        is_def = code.co_flags & _IS_FUNCTION and not code.co_name.startswith("<")
+        if code.co_filename != FILENAME or not (is_def or code.co_name == _TOP_LEVEL):
             return None
         self._collect_prints()
         call = _RunningCall(frame)

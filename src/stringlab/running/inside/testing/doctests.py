@@ -84,11 +84,12 @@ def _matches(check: Callable[[str, str, int], bool], want: str, got: str, flags:
     """Compare texts, in which a learner's class may go by any name that its module could have."""
     if check(want, got, flags):
         return True
-    if f"{MODULE}." not in got:
+    own_prefix = f"{sys.modules[MODULE].__name__}." if MODULE in sys.modules else f"{MODULE}."
+    if own_prefix not in got:
         return False
     # A traceback leaves out the name `__main__`.
     prefixes = [*(f"{name}." for name in learners_names()), "__main__.", ""]
-    return any(check(want, got.replace(f"{MODULE}.", prefix), flags) for prefix in prefixes)
+    return any(check(want, got.replace(own_prefix, prefix), flags) for prefix in prefixes)
 
 
 def _last_lines(error: BaseException) -> str:

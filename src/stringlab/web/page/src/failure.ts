@@ -55,7 +55,7 @@ function rowContent(row: FailureRow, at: Checkpoint): HTMLElement {
     return element("span", "", at.lineLink(row.line), " ", element("code", "", row.text));
   if (row.kind === "expected") return element("code", "passed", row.text);
   if (row.kind === "got" || row.kind === "error") return element("code", "failed", ...marked(row));
-  return element(row.kind === "printed" ? "pre" : "span", "", row.text);
+  return element(row.kind === "groups" ? "span" : "pre", "", row.text);
 }
 
 /** A row's text, with the first character that differs marked. */
@@ -115,7 +115,7 @@ export function failureCard(problem: string, failure: Failure, at: Checkpoint): 
   return element(
     "section",
     "card failure",
-    element("h3", "", `The smallest input found that breaks ${problem}`),
+    element("h3", "", failure.title),
     failureFacts(failure, at),
     opened,
     element("div", "actions", stepThrough, help),

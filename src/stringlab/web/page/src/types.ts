@@ -19,7 +19,7 @@ export interface Site {
 
 /** One labelled fact about a failure, as reports/failure_view.py lays it out. */
 export interface FailureRow {
-  kind: "expected" | "got" | "error" | "code" | "printed" | "hint" | "groups";
+  kind: "dialogue" | "what" | "expected" | "got" | "error" | "code" | "printed" | "hint" | "groups";
   label: string;
   text: string;
   differsAt: number | null;
@@ -27,6 +27,7 @@ export interface FailureRow {
 }
 
 export interface Failure {
+  title: string;
   call: string;
   rows: FailureRow[];
 }
