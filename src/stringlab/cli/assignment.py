@@ -18,10 +18,11 @@ from ..authoring.mutation import MutationResult
 from ..authoring.templates import template
 from ..reports.text import wrap
 from ..running.process import child_processes
-from .options import UserPath, seed_option
+from .options import UserPath, seed_option, with_home
 from .terminal import complain, paint, progress_bar, show
 
 _FILE = "assignment.py"
+_BUILT_IN = "hw3b"
 
 
 @click.group()
@@ -38,20 +39,56 @@ def assignment() -> None:
 
 @assignment.command()
 @click.argument("folder", type=UserPath())
-@click.option("--from", "base", type=click.Choice(["hw3b"]), help="Start from this assignment.")
-def new(folder: Path, base: str | None) -> None:
+@click.option(
+    "--from",
+    "base",
+    metavar="SOLUTION.py|hw3b",
+    help="Start from a solution and its tests, or from Homework 3b.",
+)
+@click.option(
+    "--tests",
+    type=UserPath(),
+    metavar="FILE_OR_FOLDER",
+    help="unittest or pytest files, or .in and .out pairs. Default: the solution's own "
+    "doctests and asserts.",
+)
+@click.option(
+    "--starter",
+    type=UserPath(),
+    metavar="FILE",
+    help="The file that learners start from. What it already implements earns nothing.",
+)
+def new(folder: Path, base: str | None, tests: Path | None, starter: Path | None) -> None:
     """Write a short working FOLDER/assignment.py, to edit.
+
+    With --from SOLUTION.py, a file gets full marks when it passes the tests that you have.
 
     \b
     Examples:
       stringlab assignment new hw4
       stringlab assignment new lab5 --from hw3b
+      stringlab assignment new leap --from leap.py --tests leap_test.py
     """
     path = folder / _FILE
     if os.path.lexists(path):
         raise InputError(f"{path} already exists: choose another folder")
-    make_folder(folder)
-    write_whole(path, template(base).encode())
+    if base not in (None, _BUILT_IN) and not str(base).lower().endswith(".py"):
+        raise InputError(f"--from takes a solution's .py file, or {_BUILT_IN}, not {base!r}")
+    if base is None or base == _BUILT_IN:
+        if tests or starter:
+            raise InputError("--tests and --starter need --from SOLUTION.py")
+        make_folder(folder)
+        write_whole(path, template(base).encode())
+        click.echo(printable(str(path)))
+        return
+
+    from ..authoring.importing import import_assignment  # Only here, to keep start-up short.
+
+    imported = import_assignment(folder, Path(with_home(base)), tests, starter)
+    for line in imported.summary:
+        show(wrap(printable(line.strip()), "  - " if line.startswith(" ") else ""))
+    for warning in imported.warnings:
+        complain(f"warning: {warning}")
     click.echo(printable(str(path)))
 
 

@@ -1,0 +1,202 @@
+"""`assignment new --from SOLUTION.py`: our verdict is the original runner's."""
+
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from stringlab._support.errors import InputError
+from stringlab.assignment.loading import read_source
+from stringlab.assignment.packs import pack
+from stringlab.authoring.importing import import_assignment
+from stringlab.authoring.importing.embedded import EmbeddedTests
+from stringlab.authoring.importing.literal import literal_calls
+from stringlab.authoring.importing.probing import write_files
+from stringlab.authoring.importing.python_file import PythonFile
+from stringlab.authoring.importing.suite_file import SuiteFile
+from tests.authoring.courses import COURSES, Course
+from tests.helpers import ROOT, graded
+
+DOUBLE = "def f(n):\n    return 2 * n\n"
+
+
+def write(folder, files):
+    write_files(folder, {name: text.encode() for name, text in files.items()})
+
+
+def imported(folder, course):
+    source = folder / "course"
+    write(source, course.files)
+    tests = source / course.tests if course.tests else None
+    starter = source / course.starter if course.starter else None
+    said = import_assignment(folder / "out", source / course.solution, tests, starter)
+    return read_source(folder / "out/assignment.py").load(), " ".join(said.summary + said.warnings)
+
+
+def small(folder, solution, tests="", **others):
+    files = {"hw.py": solution, "hw_test.py": tests} | {f"{n}.py": t for n, t in others.items()}
+    return imported(folder, Course(files, "hw.py", "hw.py", [], 0, [], tests and "hw_test.py"))
+
+
+@pytest.mark.parametrize("form", COURSES)
+def test_a_file_gets_full_marks_when_the_original_tests_pass(tmp_path, form):
+    course = COURSES[form]
+    assignment, _ = imported(tmp_path, course)
+    assert (assignment.file, assignment.most_points(bonus=False)) == (course.file, course.points)
+    assert graded(assignment.starter, assignment=assignment).score <= 1
+    # The courses have this word in their answers and their hidden tests.
+    assert b"secret" not in pack(assignment)
+    for old, new, points in course.edits:
+        answer = course.files[course.solution].replace(old, new)
+        assert graded(answer, assignment=assignment).score == points, new
+        if course.runner:
+            write(tmp_path / "course", {course.file: answer})
+            command = [sys.executable, "-B", *course.runner]
+            original = subprocess.run(command, cwd=tmp_path / "course", capture_output=True)
+            assert (original.returncode == 0) == (points == course.points), new
+
+
+def test_it_says_what_it_took_and_what_it_left(tmp_path):
+    _, said = imported(tmp_path / "a", COURSES["unittest"])
+    assert "area: 3 tests, 2 converted" in said
+    assert "Carried along: shapes_data.py and words.txt." in said
+    assert "skipped: ShapesTest.test_extra" in said
+    assert "its input or its output: 5.in" in imported(tmp_path / "b", COURSES["pairs"])[1]
+
+
+def parsed(text):
+    return PythonFile(Path("file.py"), text)
+
+
+@pytest.mark.parametrize(
+    ("top", "member", "body", "is_converted"),
+    [
+        ("", "", "self.assertEqual(f(1), 2, 'why')", True),
+        ("", "", "print('...'); assert [2] == f([1], key=None)", True),
+        ("", "", "self.assertIs(f(1), True)", True),
+        ("", "", "self.assertIs(f(1), 2)", False),
+        ("", "", "self.assertTrue(f(1))", False),
+        ("", "", "assert f(1) == 2; assert g(1) == 2", False),
+        ("", "", "assert f(1) == 2; assert f(2) is None", False),
+        ("", "", "assert f(b'1') == 2", False),
+        ("", "", "assert f(1e999) == 2", False),
+        ("", "", "assert f(**{'n': 1}) == 2", False),
+        ("", "", "print(f(0)); assert f(1) == 2", False),
+        ("", "def setUp(self): pass", "assert f(1) == 2", False),
+        ("", "def assertEqual(self, a, b): pass", "self.assertEqual(f(1), 2)", False),
+        ("", "@unittest.expectedFailure", "assert f(1) == 2", False),
+        ("f = abs", "", "assert f(1) == 2", False),
+        ("def setUpModule(): pass", "", "assert f(1) == 2", False),
+        ("import random; random.seed(1)", "", "assert f(1) == 2", False),
+    ],
+)
+def test_a_test_is_converted_only_if_no_verdict_can_change(top, member, body, is_converted):
+    text = f"import unittest\nfrom hw import f, g\n{top}\nclass T(unittest.TestCase):\n"
+    text += f"    {member}\n    def test(self):\n        {body}\n"
+    suite = SuiteFile(parsed(text), "hw", parsed(DOUBLE))
+    assert (literal_calls(suite, "T.test") is not None) == is_converted
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "def testRoundTrip():\n    assert decode(encode('a')) == 'a'",
+        "def testEncode():\n    code = encode('a')\n    assert decode(code) == 'a'",
+        "def testDecode():\n    for s in 'ab':\n        assert decode(encode(s)) == s",
+        "code = encode('a')\nassert decode(code) == 'a'",
+    ],
+)
+def test_no_answer_is_taken_for_a_helper_of_the_tests(tests):
+    answers = (
+        "def encode(s):\n    return s + 'secret'\ndef decode(s):\n    return s[:-len('secret')]\n"
+    )
+    text = EmbeddedTests(parsed(answers + tests), None).test_file("hw")
+    assert "from hw import encode, decode" in text
+    assert "secret" not in text
+
+
+def test_neither_a_class_nor_a_name_like_check_makes_a_helper():
+    answers = (
+        DOUBLE + "class Board:\n    size = 'secret'\ndef checkWin(board):\n    return 'secret'\n"
+    )
+    tests = "def testF():\n    assert f(1) == 2\n    assert checkWin(Board())\n"
+    assert "secret" not in EmbeddedTests(parsed(answers + tests), None).test_file("hw")
+
+
+def test_a_missing_linter_is_stood_in_for(tmp_path):
+    solution = "import week1_linter\n" + DOUBLE + "assert f(1) == 2\n"
+    assignment, said = small(tmp_path, solution)
+    assert "checks nothing" in said
+    assert graded(solution, assignment=assignment).score == 1
+
+
+def test_a_call_that_is_repeated_still_finds_state(tmp_path):
+    tests = "from hw import f\ndef test_f():\n    assert f(1) == 2\n    assert f(1) == 2\n"
+    assignment, _ = small(tmp_path, DOUBLE, tests)
+    stateful = "def f(n, seen=[]):\n    seen.append(n)\n    return 2 * sum(seen)\n"
+    assert graded(stateful, assignment=assignment).score == 0
+
+
+def test_tests_that_lean_on_each_other_keep_their_order(tmp_path):
+    solution = "seen = []\ndef size():\n    return len(seen)\ndef add(n):\n    seen.append(n)\n"
+    tests = "from hw import *\ndef test_a():\n    assert add(1) == None\n"
+    tests += "def test_b():\n    assert size() == 1\n"
+    assignment, _ = small(tmp_path, solution, tests)
+    assert graded(solution, assignment=assignment).score == 2
+
+
+def test_a_costly_test_gets_more_steps(tmp_path):
+    solution = "def f(n):\n    for i in range(n):\n        pass\n    return n\n"
+    tests = "from hw import f\ndef test_f():\n    assert f(3 * 10**6)\n"
+    assert small(tmp_path, solution, tests)[0]["f"].steps >= 150_000_000
+
+
+def test_it_warns_of_a_seed(tmp_path):
+    tests = "import random\nfrom hw import f\ndef test_f():\n    random.seed(1)\n    assert f(1)\n"
+    assert "`random` is seeded or mocked" in small(tmp_path, DOUBLE, tests)[1]
+
+
+@pytest.mark.parametrize(
+    ("tests", "words"),
+    [
+        ("from hw import f\ndef test_f():\n    assert f(1) == 3\n", "test_f in hw_test.py"),
+        ("import absent_package\nfrom hw import f\n", "imports absent_package"),
+        ("from hw import f\n", "found no test"),
+        ("from src.other import f\n", "from a package"),
+        ("import hw\nfrom learner import f\n", "where the solution must not be"),
+        ("def test(:\n", "hw_test.py, line 1"),
+        ("", "name them with --tests"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, tests, words):
+    with pytest.raises(InputError, match=words):
+        small(tmp_path, DOUBLE, tests)
+    assert not (tmp_path / "out").exists()
+
+
+def test_nothing_is_overwritten(tmp_path):
+    write(tmp_path / "out", {"starter.py": "mine"})
+    with pytest.raises(InputError, match="starter.py already exists"):
+        small(tmp_path, DOUBLE + "assert f(1) == 2\n")
+    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["mine"]
+
+
+def test_the_walk_through_ends_in_a_graded_class(run, tmp_path):
+    example = ROOT / "examples/existing_tests"
+    options = "--from", example / "grades.py", "--tests", example / "grades_test.py"
+    assert run("assignment", "new", "hw2", *options).returncode == 0
+    written = (tmp_path / "hw2/assignment.py").read_text("utf-8")
+    assert written in (ROOT / "docs/importing.md").read_text("utf-8")
+    for command in [
+        "assignment test hw2/assignment.py",
+        "assignment pack hw2/assignment.py --out hw2.pack",
+        "new trial --assignment hw2.pack",
+        "bundle gradescope --out gradescope --assignment hw2/assignment.py",
+    ]:
+        assert run(*command.split()).returncode == 0, command
+    assert run("check", "trial").returncode == 1
+    run("grade", example / "class", "--out", "results", "--assignment", "hw2/assignment.py")
+    with (tmp_path / "results/grades.csv").open(encoding="utf-8-sig") as table:
+        assert sorted(float(row["score"]) for row in csv.DictReader(table)) == [2, 3, 4]
