@@ -65,7 +65,12 @@ assignment = Assignment(
             effects=["exception", "output", "arguments"],
             examples=[([1, 2, 1], 1), ([3], 1), Call([3], 1, strict=True)],
         ),
-        Problem(Stack, 2, examples=[Script("s = Stack()", "s.push(1)", "s.pop()")], cases=stack_scripts),
+        Problem(
+            Stack,
+            2,
+            examples=[Script("s = Stack()", "s.push(1)", "s.pop()")],
+            cases=stack_scripts,
+        ),
         Problem(
             digit_sum,
             2,

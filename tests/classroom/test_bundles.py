@@ -215,3 +215,15 @@ def funDecode1(msg):
 """
     results = run_gradescope(uploads("gradescope", "small"), job, {"hw3b.py": probe})
     assert "(65534, False, False, True)" in results["output"]
+
+
+@needs("make")
+def test_both_bundles_run_every_kind_of_case_and_the_hidden_ones(run, tmp_path, job):
+    kinds = ROOT / "examples/kinds"
+    for platform in "autolab", "gradescope":
+        run("bundle", platform, "--out", ".", "--assignment", kinds / "assignment.py")
+        (job / platform).mkdir()
+    files = {"answer.py": (kinds / "right.py").read_text()}
+    _, _, scores = run_autolab(tmp_path, job / "autolab", files)
+    assert scores == {"remove_first": 2, "Stack": 2, "digit_sum": 3, "is_word": 1, "main": 2}
+    assert run_gradescope(tmp_path, job / "gradescope", files)["score"] == 10

@@ -47,10 +47,11 @@ def code_of(page):
 
 @pytest.fixture(scope="session")
 def sites(tmp_path_factory):
-    """Two built sites. The costly part of a build is in the user's cache, for all workers."""
+    """The built sites. The costly part of a build is in the user's cache, for all workers."""
     root = tmp_path_factory.mktemp("sites")
     build(root / "some course/hw3b")
     build(root / "hw4", "--assignment", ROOT / "examples/hw4/assignment.py")
+    build(root / "kinds", "--assignment", ROOT / "examples/kinds/assignment.py")
     return root
 
 

@@ -61,6 +61,15 @@ def test_another_assignment_is_checked_from_its_pack(visit):
         assert check(page, (ROOT / f"examples/hw4/class/{name}.py").read_text()).startswith(words)
 
 
+def test_every_kind_of_case_runs_on_the_page(visit):
+    page = visit("kinds")
+    assert check(page, (ROOT / "examples/kinds/right.py").read_text()) == "9 / 9. Full marks."
+    assert check(page, (ROOT / "examples/kinds/answer.py").read_text()).startswith("0 / 9")
+    shown = page.inner_text("#results")
+    for words in "s.push(2)\ns.pop()", "Total: 1    <- differs here", 'is_word("ear")':
+        assert words in shown
+
+
 def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
     page = visit()
     open_code(page, (SAMPLES / "feedback/debug_print_hidden.py").read_text())

@@ -1,7 +1,7 @@
 """The learning platforms: how each names its downloads and lays out its gradebook.
 
 To add one, write a module here that sets `PLATFORM = Platform(...)`, as platform.py describes, and
-list it below. That also makes it a value of --layout. moodle.py is a short example.
+list it below. That also makes it a value of --layout. autolab.py is a short example.
 """
 
 from . import autolab, blackboard, brightspace, canvas, github, gradescope, moodle
