@@ -1,6 +1,6 @@
 """Write the file that a learner starts from: stubs, and tests that run under plain Python."""
 
-import textwrap
+import re
 
 from .._support.plain import leaves
 from .assignment import Assignment
@@ -8,7 +8,8 @@ from .cases import Cases
 from .comparing import any_order, equal
 from .layout import WIDTH, literal, wrapped
 from .problem import PLACEHOLDER, Problem
-from .signatures import UNWRITABLE, defaults_of
+from .signatures import defaults_of
+from .stubs import comment, functions_of, stubs_of
 
 # Every name starts with test, since one of the learner's own above it would be replaced.
 _TEST_HELPERS = f"""\
@@ -73,6 +74,10 @@ def starter(assignment: Assignment) -> str:
     blocks = [header(assignment) + "\n\n" + _rules_comment(assignment)]
     if imports := _imports(assignment):
         blocks[0] += "\n\n" + imports
+    taken = {problem.name for problem in assignment.problems}
+    for problem in assignment.problems:
+        taken.update(re.findall(r"(?:def|class) (\w+)", problem.starter))
+    written: set[str] = set()
     last_title = ""
     for problem in assignment.problems:
         title = _section_title(problem, assignment)
@@ -81,12 +86,40 @@ def starter(assignment: Assignment) -> str:
             last_title = title
         if problem.starter:
             blocks.append(problem.starter.strip())
-        blocks.append(_stub(problem))
-    tests = {name_of_test(problem): _test(problem, assignment) for problem in assignment.problems}
+        stubs = stubs_of(problem, assignment.cases[problem.name], taken)
+        blocks += [stub for name, stub in stubs.items() if name not in written]
+        written.update(stubs)
+    # Running the file must run the learner's program, so then it can hold no tests.
+    if any("program" in assignment.cases[each.name].kinds for each in assignment.problems):
+        return joined([*blocks, main_guard("main")])
+    tests = {}
     helpers = _TEST_HELPERS
-    if any(types_matter(each, assignment.cases[each.name]) for each in assignment.problems):
-        helpers = _TYPED_TEST_HELPERS
+    for problem in assignment.problems:
+        cases = assignment.cases[problem.name]
+        if indexes := simple_calls(problem, cases, cases.examples or [0]):
+            tests[name_of_test(problem)] = _test(problem, cases, indexes)
+            if types_matter(problem, cases):
+                helpers = _TYPED_TEST_HELPERS
+    if not tests:
+        return joined(blocks)
     return with_tests(blocks, tests, helpers, "'stringlab check' tries many more cases.")
+
+
+def simple_calls(problem: Problem, cases: Cases, indexes: list[int]) -> list[int]:
+    """Keep the cases that plain Python can test with ==: calls without keywords or effects."""
+    if problem.effects:
+        return []
+    return [index for index in indexes if type(cases.calls[index]) is tuple]
+
+
+def main_guard(function: str) -> str:
+    """Return the lines that call a function when the file is run as a program."""
+    return f"if __name__ == '__main__':\n    {function}()"
+
+
+def joined(blocks: list[str]) -> str:
+    """Return a whole file of these blocks of code."""
+    return "\n\n\n".join(block for block in blocks if block) + "\n"
 
 
 def types_matter(problem: Problem, cases: Cases) -> bool:
@@ -109,7 +142,7 @@ def header(assignment: Assignment) -> str:
 def banner(text: str) -> str:
     """Return the text as a comment between two rows of #, to head a section."""
     border = "#" * WIDTH
-    comments = [_comment(line) or "#" for line in text.splitlines()]
+    comments = [comment(line) or "#" for line in text.splitlines()]
     return "\n".join([border, *comments, border])
 
 
@@ -120,8 +153,7 @@ def with_tests(blocks: list[str], tests: dict[str, str], helpers: str, last_word
     """
     calls = "".join(f"    {name}()\n" for name in tests)
     test_all = f"def testAll():\n{calls}    print({last_words!r})"
-    blocks = [*blocks, banner("Tests"), *tests.values(), helpers, test_all, _CLOSING]
-    return "\n\n\n".join(block for block in blocks if block) + "\n"
+    return joined([*blocks, banner("Tests"), *tests.values(), helpers, test_all, _CLOSING])
 
 
 def name_of_test(problem: Problem) -> str:
@@ -137,16 +169,12 @@ def statement_file(assignment: Assignment) -> str:
     return assignment.file.removesuffix(".py") + ".md"
 
 
-def _comment(text: str, indent: str = "") -> str:
-    prefix = indent + "# "
-    return textwrap.fill(text, WIDTH, initial_indent=prefix, subsequent_indent=prefix)
-
-
 def _imports(assignment: Assignment) -> str:
     """Return the import lines that the defaults of the stubs need."""
     modules: set[str] = set()
     for problem in assignment.problems:
-        modules.update(default.module for default in defaults_of(problem.model).values())
+        for function in functions_of(problem.model):
+            modules.update(default.module for default in defaults_of(function).values())
     return "\n".join(f"import {module}" for module in sorted(modules) if module)
 
 
@@ -160,7 +188,7 @@ def _rules_comment(assignment: Assignment) -> str:
     if rules.bans:
         tokens = " ".join(sorted(rules.bans))
         sentences.append(f"Do not use these, even as names of your own: {tokens}")
-    return _comment(" ".join(sentences))
+    return comment(" ".join(sentences))
 
 
 def _section_title(problem: Problem, assignment: Assignment) -> str:
@@ -172,25 +200,10 @@ def _section_title(problem: Problem, assignment: Assignment) -> str:
     return title
 
 
-def _stub(problem: Problem) -> str:
-    """Return the function for the learner to fill in, with the start of its statement."""
-    first_paragraph = problem.statement.partition("\n\n")[0]
-    summary = " ".join(first_paragraph.replace("`", "").split())
-    lines = [f"def {problem.signature}:"]
-    if summary:
-        lines.append(_comment(summary, indent="    "))
-    for name, default in defaults_of(problem.model).items():
-        if default == UNWRITABLE:
-            lines.append(_comment(f"Replace the ... with a default for {name}.", indent="    "))
-    lines.append(f"    return {PLACEHOLDER}")
-    return "\n".join(lines)
-
-
-def _test(problem: Problem, assignment: Assignment) -> str:
-    """Return a function that tests a problem's examples or, without any, its smallest case."""
-    cases = assignment.cases[problem.name]
+def _test(problem: Problem, cases: Cases, indexes: list[int]) -> str:
+    """Return a function that tests these of a problem's cases."""
     lines = [f"def {name_of_test(problem)}():", "    testExamples(", f"        {problem.name!r},"]
-    for index in cases.examples or [0]:
+    for index in indexes:
         args = literal(cases.calls[index])
         expected = literal(cases.answers[index])
         lines += wrapped("        (", f"{args}, {expected}", "),", tail=expected)

@@ -2,11 +2,15 @@
 
 import textwrap
 from collections.abc import Iterator
+from typing import Any
 
-from .._support.plain import leaves, shown, shown_call
+from .._support.case import TEST_KINDS, is_bare_call, kind_of
+from .._support.plain import leaves
+from .._support.text import join_words
 from .assignment import Assignment
 from .cases import Cases
 from .comparing import any_order, equal
+from .examples import example_blocks
 from .hand_marked import HandMarked
 from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
@@ -31,7 +35,7 @@ def overview(assignment: Assignment) -> str:
         [
             f"# {assignment.title}",
             assignment.introduction,
-            _fill(f"Write your functions in `{assignment.file}`. Each returns its answer."),
+            _fill(_where_to_write(assignment)),
             "## Points",
             _bullets(worths),
             _fill(
@@ -45,22 +49,17 @@ def overview(assignment: Assignment) -> str:
 def problem_statement(problem: Problem, assignment: Assignment) -> str:
     """Return one problem's section: its heading, the author's words and the examples."""
     cases = assignment.cases[problem.name]
-    worth = _points(problem.points)
+    worth = _points(_full_worth(problem))
     if problem.bonus:
         worth += ", bonus"
     blocks = [
-        f"## `{problem.signature}` ({worth})",
+        f"## `{_heading(problem, cases, assignment)}` ({worth})",
         problem.statement,
         _fill(" ".join(_how_it_is_marked(problem, cases))),
     ]
-    if cases.examples:
-        lines = ["```python"]
-        for index in cases.examples:
-            lines.append(f">>> {shown_call(problem.name, cases.calls[index])}")
-            lines.append(shown(cases.answers[index]))
-        lines.append("```")
-        blocks += ["Examples:", "\n".join(lines)]
-    return _join_blocks(blocks)
+    if problem.rules and (rules := list(_rules(problem.rules))):
+        blocks += ["Rules for this problem:", _bullets(rules)]
+    return _join_blocks(blocks + example_blocks(problem, cases, assignment.file))
 
 
 def hand_marked_statement(problem: HandMarked) -> str:
@@ -82,8 +81,13 @@ def rules_statement(assignment: Assignment) -> str:
 
 def total(assignment: Assignment) -> str:
     """Return the sentence that gives full marks, and the bonus if there is one."""
-    most = assignment.most_points(bonus=False)
-    bonus = assignment.most_points(bonus=True)
+    most = bonus = 0.0
+    for choice in assignment.choices.values():
+        best = max(map(_full_worth, choice))
+        if choice[0].bonus:
+            bonus += best
+        else:
+            most += best
     by_hand = sum(problem.points for problem in assignment.hand_marked)
     words = f"Full marks are {most + by_hand:g}"
     if by_hand:
@@ -93,7 +97,79 @@ def total(assignment: Assignment) -> str:
     return f"{words}."
 
 
+def _full_worth(problem: Problem) -> float:
+    """Return a problem's points with those of its hidden cases, even if this copy lacks them."""
+    return problem.worth + problem.points_left_out
+
+
+def _heading(problem: Problem, cases: Cases, assignment: Assignment) -> str:
+    if problem.is_whole_file and problem.name == "program":
+        return assignment.file
+    return problem.name if cases.kinds == {"program"} else problem.signature
+
+
+def _where_to_write(assignment: Assignment) -> str:
+    words = f"Write your functions in `{assignment.file}`. Each returns its answer."
+    for problem in assignment.problems:
+        if problem.effects or assignment.cases[problem.name].kinds != {"call"}:
+            words = f"Write your answers in `{assignment.file}`."
+    if names := [f"`{name}`" for name in assignment.given_files]:
+        words += f" Your code may use {join_words(names)}, which the grader puts beside it."
+    return words
+
+
 def _how_it_is_marked(problem: Problem, cases: Cases) -> Iterator[str]:
+    if values := _values_compared(problem, cases):
+        yield from _rules_on_values(problem, cases, values)
+    yield from _what_counts(problem, cases.kinds)
+    if problem.groups:
+        shares = "; ".join(f"{group.name}, {_points(group.points)}" for group in problem.groups)
+        yield f"Partial credit for passing all of a group of cases: {shares}."
+    if problem.each_case and len(cases.calls) > 1:
+        yield f"Its {len(cases.calls):,} cases have equal shares of {_points(problem.points)}."
+    if hidden := round(_full_worth(problem) - problem.points, 6):
+        yield f"Hidden cases, run only when your work is graded, earn {hidden:g} of the points."
+    elif problem.hidden:
+        yield "There are hidden cases too, which run only when your work is graded."
+    yield _rule_on_speed(problem, cases)
+
+
+def _values_compared(problem: Problem, cases: Cases) -> list[Any]:
+    """List the values that the model returns, in calls and in the steps of scripts."""
+    values = []
+    for case, answer in zip(cases.calls, cases.answers, strict=True):
+        if is_bare_call(case, problem.effects):
+            values.append(answer)
+        elif kind_of(case) not in TEST_KINDS:
+            values += [seen["returned"] for seen in answer if "returned" in seen]
+    return values
+
+
+def _what_counts(problem: Problem, kinds: set[str]) -> Iterator[str]:
+    """Yield a sentence for each thing that is compared, besides the value of a call."""
+    effects = problem.effects
+    if "script" in kinds:
+        yield "It is tried with lines of Python, in which each value and each exception counts."
+    if "message" in effects:
+        yield "It must raise the right type of exception, with the right message."
+    elif "exception" in effects:
+        yield "It must raise the right type of exception, with any message."
+    if "arguments" in effects:
+        yield "What it leaves in its arguments counts: change them only if you are asked to."
+    if "program" in kinds:
+        yield "Your file is run as a program. Its output and its exit status count."
+        verb = "count too" if "prompts" in effects else "do not count"
+        yield f"The prompts that you give to `input()` {verb}."
+    elif "output" in effects:
+        yield "What it prints counts."
+    if "program" in kinds or "output" in effects:
+        verb = "count too" if "whitespace" in effects else "do not count"
+        yield f"Spaces at the ends of lines, and blank lines at the end, {verb}."
+    if "doctest" in kinds:
+        yield "Its `>>>` examples are run as doctests."
+
+
+def _rules_on_values(problem: Problem, cases: Cases, values: list[Any]) -> Iterator[str]:
     if problem.compare is any_order:
         yield "The items of the answer may come in any order."
     elif problem.compare is equal:
@@ -101,16 +177,11 @@ def _how_it_is_marked(problem: Problem, cases: Cases) -> Iterator[str]:
     elif cases.has_floats and problem.tolerance and not problem.compare:
         yield f"A float may be off by {problem.tolerance:g}."
     if problem.compare in (None, any_order):
-        yield from _rules_on_types(cases)
-    if problem.groups:
-        shares = "; ".join(f"{group.name}, {_points(group.points)}" for group in problem.groups)
-        yield f"Partial credit for passing all of a group of cases: {shares}."
-    yield _rule_on_speed(problem, cases)
+        yield from _rules_on_types(cases, list(leaves(values)))
 
 
-def _rules_on_types(cases: Cases) -> Iterator[str]:
+def _rules_on_types(cases: Cases, values: list[Any]) -> Iterator[str]:
     """Yield a sentence for each way in which these answers are held to more than ==."""
-    values = list(leaves(cases.answers))
     types = set(map(type, values))
     if int in types and not cases.has_floats:
         yield "Whole numbers must be ints: `6.0` will not do for `6`."
@@ -139,7 +210,7 @@ def _rule_on_speed(problem: Problem, cases: Cases) -> str:
 
 def _describe_choice(choice: list[Problem]) -> str:
     """Say what a problem is worth, or each of several of which only the best counts."""
-    text = " or ".join(f"`{problem.name}`: {_points(problem.points)}" for problem in choice) + "."
+    text = " or ".join(f"`{each.name}`: {_points(_full_worth(each))}" for each in choice) + "."
     if choice[0].bonus:
         text = f"Bonus {text}"
     if len(choice) > 1:
@@ -157,6 +228,9 @@ def _rules(rules: Rules) -> Iterator[str]:
         )
     if not rules.allow_recursion:
         words = "No recursion: no function may call itself, even by way of another."
+        yield words + _cost(rules, "recursion")
+    if rules.require_recursion:
+        words = "Use recursion: your function, or a helper of it, must call itself."
         yield words + _cost(rules, "recursion")
     if rules.bans:
         tokens = ", ".join(f"`{token}`" for token in sorted(rules.bans))

@@ -5,25 +5,29 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from .._support.plain import leaves, shown, shown_call
+from .._support.case import TEST_KINDS, is_bare_call, shown_case
+from .._support.plain import leaves, shown
 from .._support.text import counted, join_words, shortened
 from ..assignment import Assignment, Problem
-from ..assignment.cases import Cases, call_on_copy
-from ..assignment.comparing import same
+from ..assignment.cases import Cases, call_on_copy, size_of
+from ..assignment.comparing import equal, same
 from ..assignment.loading import Source
 from ..assignment.packs import COMPARISONS
 from ..assignment.signatures import UNWRITABLE, defaults_of
 from ..assignment.stability import why_unstable
 from ..assignment.starter import starter
 from ..assignment.statement import total
-from ..grading import Report
+from ..assignment.stubs import functions_of
+from ..grading import Failure, Report
 from ..grading.grader import grade
 from ..grading.imports import missing_modules
+from ..grading.submission import Submission, parse_submission
 from ..running.backend import StartBackend
 from .mutation import MutationResult, try_mutations
-from .solved import home_of, solved
+from .solved import Home, home_of, solved
 
 _FEW_CASES = 20
+_MOST_GROUPS_NAMED = 5
 
 
 class Fitness(NamedTuple):
@@ -51,7 +55,8 @@ def fitness_of(
     problems = {}
     for done, problem in enumerate(assignment.problems):
         progress(done, len(assignment.problems))
-        if report.problems[problem.name].status == "passed":
+        result = report.problems[problem.name]
+        if result.status == "passed":
             problems[problem.name] = try_mutations(assignment, problem, source, backend)
     warnings = []
     for finding in grade(assignment, assignment.file, starter(assignment).encode(), backend).rules:
@@ -60,12 +65,12 @@ def fitness_of(
     for problem in assignment.problems:
         cases = assignment.cases[problem.name]
         speed[problem.name] = _demand_for_speed(problem, cases)
-        warnings += _warnings(problem, cases)
+        warnings += _warnings(assignment, problem)
         if packages := _packages_used(problem, assignment):
             warnings.append(
                 f"The model of {problem.name} uses {join_words(packages)}, which learners' code is "
                 "graded without. So the model cannot be tried as their file is: make sure that "
-                "the standard library is enough for the problem."
+                "the standard library is enough for the problem, or put your own modules in files=."
             )
     return Fitness(title, problems, speed, faults, warnings)
 
@@ -77,12 +82,24 @@ def models_report(assignment: Assignment, backend: StartBackend) -> Report:
 
 def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
     """List the modules that a model uses, and that learners' code is graded without."""
-    home = home_of(problem)
-    missing = missing_modules(home.outline, assignment)
+    if home := _home_if_cut_out(problem, assignment):
+        outline, parts = home.outline, home.outline.reached_from([home.function])
+    else:
+        submission = parse_submission(assignment.file, solved(assignment).encode())
+        if not isinstance(submission, Submission):
+            return []
+        outline = submission.outline
+        parts = outline.reached_from(problem.names) or set(outline.parts)
+    missing = missing_modules(outline, assignment)
     used: set[str] = set()
-    for part in home.outline.reached_from([home.function]):
+    for part in parts:
         used.update(part.imports)
     return sorted(used.intersection(missing))
+
+
+def _home_if_cut_out(problem: Problem, assignment: Assignment) -> Home | None:
+    """Return a model's home, unless the solved file is one that the author wrote whole."""
+    return None if assignment.solution or problem.is_whole_file else home_of(problem)
 
 
 def _demand_for_speed(problem: Problem, cases: Cases) -> str:
@@ -96,12 +113,15 @@ def _demand_for_speed(problem: Problem, cases: Cases) -> str:
     for group, indexes in zip(problem.groups, cases.groups, strict=True):
         if group.cases is not None:
             sources.append(f"{len(required.intersection(indexes)):,} in the group {group.name!r}")
+    if len(sources) > _MOST_GROUPS_NAMED:
+        sources = ["the examples and the groups' cases" if cases.examples else "the groups' cases"]
     which = join_words(sources) if problem.allow_slow else "all, as allow_slow=False"
     limit = f" within {problem.steps:,} steps" if problem.steps else ""
-    largest = shortened(shown_call(problem.name, cases.calls[cases.required[-1]]), 60)
-    words = (
-        f"{counted(len(required), 'case')} must finish{limit}: {which}. The largest is {largest}."
-    )
+    words = f"{counted(len(required), 'case')} must finish{limit}: {which}."
+    if cases.kinds <= {"call", "script"}:
+        calls = [cases.calls[index] for index in cases.required]
+        largest = calls[-1] if problem.check_order else max(calls, key=size_of)
+        words += f" The largest is {_on_one_line(shown_case(problem.name, largest), 60)}."
     if others := len(cases.calls) - len(required):
         words += f" Slow code passes with a note if it only fails to finish the other {others:,}."
     return words
@@ -113,10 +133,7 @@ def model_faults(assignment: Assignment, report: Report) -> Iterator[str]:
         if _packages_used(assignment[name], assignment):
             continue  # Its answers are sound, though it cannot run there. It gets a warning.
         if failure := result.failure:
-            call = shortened(shown_call(name, failure.args), 100)
-            got = failure.error or f"gives {shortened(failure.got or '', 60)}"
-            expected = shown(failure.expected, 60)
-            yield f"Graded as a learner's file, {call} fails: {got}, not {expected}."
+            yield _describe_failure(name, failure)
         elif result.status == "not_attempted":
             yield f"The model of {name} is only a placeholder."
         elif result.not_run:
@@ -124,9 +141,27 @@ def model_faults(assignment: Assignment, report: Report) -> Iterator[str]:
     lines = solved(assignment).split("\n")
     for finding in report.rules:
         code = lines[finding.line - 1].strip()
-        line = _authors_line(code, assignment)
+        line = finding.line if assignment.solution else _authors_line(code, assignment)
         where = f" on line {line}" if line else ""
         yield f"A model breaks a rule{where}, in `{shortened(code, 80)}`: {finding.message}"
+
+
+def _describe_failure(name: str, failure: Failure) -> str:
+    start = "Graded as a learner's file,"
+    if failure.kind == "hidden":
+        return f"{start} {name} fails a hidden case."
+    case = _on_one_line(failure.shown_case(name), 100)
+    if failure.comparisons:
+        what, expected, got = (_on_one_line(text, 60) for text in failure.comparisons[0])
+        return f"{start} {case} fails: {what or 'the result'} gives {got}, not {expected}."
+    if failure.kind != "call":
+        return f"{start} {case} fails: {(failure.error or failure.hint).rstrip('.')}."
+    got = failure.error or f"gives {shortened(failure.got or '', 60)}"
+    return f"{start} {case} fails: {got}, not {shown(failure.expected, 60)}."
+
+
+def _on_one_line(text: str, longest: int) -> str:
+    return shortened(text.replace("\n", "; "), longest)
 
 
 def _authors_line(code: str, assignment: Assignment) -> int | None:
@@ -135,7 +170,9 @@ def _authors_line(code: str, assignment: Assignment) -> int | None:
     definition = re.match(r"def \w+\(", code)
     start = definition[0] if definition else code
     for problem in assignment.problems:
-        home = home_of(problem)
+        home = _home_if_cut_out(problem, assignment)
+        if not home:
+            continue
         for part in home.outline.reached_from([home.function]):
             for line in range(part.node.lineno, (part.node.end_lineno or 0) + 1):
                 if home.outline.lines[line - 1].strip().startswith(start):
@@ -143,21 +180,30 @@ def _authors_line(code: str, assignment: Assignment) -> int | None:
     return None
 
 
-def _warnings(problem: Problem, cases: Cases) -> Iterator[str]:
+def _warnings(assignment: Assignment, problem: Problem) -> Iterator[str]:
+    cases = assignment.cases[problem.name]
+    with_hidden = [cases, *(assignment.cases[key] for key in problem.hidden_problems)]
+    # A test holds its own examples and answers, and may hold any number of them.
+    has_tests = any(not each.kinds.isdisjoint(TEST_KINDS) for each in with_hidden)
     if not problem.statement:
         yield f"{problem.name} has no statement: give its model a docstring."
-    if not cases.examples:
+    if not cases.examples and not has_tests:
         yield f"{problem.name} has no examples."
-    if len(cases.calls) < _FEW_CASES:
-        yield f"{problem.name} has {counted(len(cases.calls), 'case')}, few enough to hard-code."
-    if all(same(answer, cases.answers[0]) for answer in cases.answers):
-        yield f"Every case of {problem.name} has the answer {shown(cases.answers[0], 40)}."
+    answers = [answer for each in with_hidden for answer in each.answers]
+    if len(answers) < _FEW_CASES and not has_tests:
+        yield f"{problem.name} has {counted(len(answers), 'case')}, few enough to hard-code."
+    if not has_tests and all(same(answer, answers[0]) for answer in answers):
+        if is_bare_call(cases.calls[0], problem.effects):
+            yield f"Every case of {problem.name} has the answer {shown(answers[0], 40)}."
+        elif len(answers) > 1:
+            yield f"Every case of {problem.name} has the same outcome."
     sizes = [abs(leaf) for leaf in leaves(cases.answers) if type(leaf) is float and leaf]
-    if sizes and median(sizes) < 100 * problem.tolerance:
+    if sizes and problem.compare is not equal and median(sizes) < 100 * problem.tolerance:
         yield f"The floats of {problem.name} are so small that wrong ones pass: set tolerance=0."
     if problem.compare not in COMPARISONS.values():
         yield f"{problem.name} has its own compare=, so it cannot go into a pack."
-    for name, default in defaults_of(problem.model).items():
+    stubbed = [] if assignment.starter else functions_of(problem.model)
+    for name, default in [pair for each in stubbed for pair in defaults_of(each).items()]:
         if default == UNWRITABLE:
             yield (
                 f"The default of {name} in {problem.name} needs your own code, so the starter has "

@@ -1,23 +1,33 @@
 """Make small mistakes in a model answer, and see which of them its cases would miss."""
 
 import re
+import time
+from random import Random
 from typing import NamedTuple
 
 from .._support.text import shortened
 from ..assignment import Assignment, Problem
 from ..assignment.loading import Source
+from ..assignment.model import WholeFile
+from ..assignment.starter import main_guard
 from ..explaining.edits import Edit, mutations_of
 from ..explaining.mutant_runner import MutantRunner
+from ..grading.analysis.nodes import is_main_guard, is_test_name
+from ..grading.analysis.outline import Outline, Part
 from ..grading.examiner import CaseResult, Examiner
-from ..grading.submission import parse
+from ..grading.submission import Submission, parse
 from ..running.backend import StartBackend
 from ..running.limits import Limits
 from ..running.runner import Runner
-from .solved import home_of, reached_text
+from .solved import home_of, is_program, names_needed, reached_text, solution_of, solved
 
-_LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
+LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
 _SAMPLE = 24
 _LONGEST_LINE = 200
+_MOST_EDITS = 400
+"""For a problem whose cases are more than calls, and so are slow to run."""
+_SECONDS_FOR_SURVIVORS = 30
+"""Likewise."""
 
 
 class MissedEdit(NamedTuple):
@@ -28,6 +38,7 @@ class MissedEdit(NamedTuple):
     code: str
     """The text of that line, before the edit."""
     change: str
+    edit: Edit
 
 
 class MutationResult(NamedTuple):
@@ -36,41 +47,105 @@ class MutationResult(NamedTuple):
     cases: int
     edits: int
     uncaught: list[MissedEdit]
+    untried: int = 0
+    """How many more edits there are, for which there was no time."""
+
+
+class ModelFile(NamedTuple):
+    """A file that answers one problem, as a learner's would."""
+
+    submission: Submission
+    function: str
+    """The name under which it has the model."""
+
+
+def model_file(assignment: Assignment, problem: Problem) -> ModelFile:
+    """Return the code of a problem's model, with the line numbers that its author sees."""
+    if solution := solution_of(assignment):
+        submission = parse(solution[1], str(solution[0]))
+        defined = [name for name in problem.names if submission.outline.definers(name)]
+        return ModelFile(submission, defined[0] if defined else problem.name)
+    if isinstance(problem.model, WholeFile):
+        return ModelFile(parse(problem.model.text, str(problem.model.path)), problem.name)
+    home = home_of(problem)
+    cases = assignment.cases[problem.name]
+    if cases.test_sources:  # A test file may import the answers to other problems too.
+        others = [each for each in assignment.problems if not each.is_whole_file]
+        homes = {each.name: home_of(each) for each in others}
+        if any(each.file != home.file or each.function != name for name, each in homes.items()):
+            return ModelFile(parse(solved(assignment), "the solved file"), home.function)
+    text = reached_text(home, names_needed(assignment, problem, home))
+    if is_program(assignment, problem):
+        text += f"\n{main_guard(home.function)}\n"
+    return ModelFile(parse(text, home.file), home.function)
 
 
 def try_mutations(
     assignment: Assignment, problem: Problem, source: Source, backend: StartBackend
 ) -> MutationResult:
     """Run every mutant of a model on a sample of its cases, and the survivors on them all."""
-    home = home_of(problem)
-    submission = parse(reached_text(home), home.file)
-    cases = assignment.cases[problem.name]
-    with Runner(backend, _LIMITS) as runner:
-        examiner = Examiner(assignment, problem, home.function, runner)
-        mutants = MutantRunner(assignment, submission, examiner)
-        models_run = examiner.run(range(len(cases.calls)))
-        sample = _sample(examiner.results_of(models_run), cases.examples)
+    submission, function = model_file(assignment, problem)
+    with Runner(backend, LIMITS) as runner:
+        # The visible cases come first, and then each hidden group.
+        suites = []
+        for key, each in {problem.name: problem, **problem.hidden_problems}.items():
+            examiner = Examiner(assignment, each, function, runner, key)
+            mutants = MutantRunner(assignment, submission, examiner)
+            suites.append((mutants, examiner.run(range(len(examiner.cases.calls)))))
+        case_count = sum(len(each.examiner.cases.calls) for each, _ in suites)
+        parts = _parts_to_edit(assignment, problem, function, submission.outline)
+        edits = mutations_of(submission.outline, parts)
+        if any(run.failures for _, run in suites):  # It is too slow for these tighter limits.
+            return MutationResult(case_count, 0, [], untried=len(edits))
+        untried = 0
+        are_calls = all(each.examiner.cases.kinds == {"call"} for each, _ in suites)
+        if not are_calls and len(edits) > _MOST_EDITS:
+            untried = len(edits) - _MOST_EDITS
+            edits = Random(assignment.seed).sample(edits, _MOST_EDITS)
+
+        mutants, models_run = suites[0]
+        sample = _sample(mutants.examiner.results_of(models_run), mutants.examiner.cases.examples)
         mutants.allow_for(sample)
-        edits = mutations_of(mutants.outline, mutants.parts)
         results_of_edits = mutants.run_sample([(edit,) for edit in edits], sample)
+        deadline = time.monotonic() + _SECONDS_FOR_SURVIVORS
         runnable = 0
         uncaught = []
         for edit, results in zip(edits, results_of_edits, strict=True):
             if not results:
                 continue
-            runnable += 1
             # A mutant that only hangs on the sample may merely be slow, so it gets a full run too.
             is_caught = any(result.failed and not result.is_fatal for result in results)
-            if not is_caught and _passes_all(mutants, edit, models_run.steps):
+            if not is_caught and not are_calls and time.monotonic() > deadline:
+                untried += 1
+                continue
+            runnable += 1
+            if not is_caught and all(_passes_all(each, edit, run.steps) for each, run in suites):
                 uncaught.append(edit)
-    file = "" if home.file == source.name else re.split(r"[\\/]", home.file)[-1] + ", "
+    file = "" if submission.file == source.name else re.split(r"[\\/]", submission.file)[-1] + ", "
     lines = submission.text.split("\n")
     listed = []
     for edit in sorted(uncaught, key=lambda edit: edit.line):
         code = shortened(lines[edit.line - 1].strip(), _LONGEST_LINE)
         change = describe_edit(edit, submission.text)
-        listed.append(MissedEdit(f"{file}line {edit.line}", code, change))
-    return MutationResult(len(cases.calls), runnable, listed)
+        listed.append(MissedEdit(f"{file}line {edit.line}", code, change, edit))
+    return MutationResult(case_count, runnable, listed, untried)
+
+
+def _parts_to_edit(
+    assignment: Assignment, problem: Problem, function: str, outline: Outline
+) -> set[Part]:
+    """Return the statements of which this problem's cases should catch any fault."""
+    if is_program(assignment, problem):
+        top_level = {part for part in outline.parts if not part.name}
+        names = {name for part in top_level for name in part.global_names_read()}
+        if not (problem.is_whole_file or assignment.solution):  # The guard is ours.
+            return outline.reached_from([function])
+        return top_level | outline.reached_from(names)
+    if not problem.is_whole_file:
+        return outline.reached_from([function])
+    of_others = outline.reached_from(each.name for each in assignment.problems)
+    parts = set(outline.parts) - of_others
+    return {part for part in parts if not (is_main_guard(part.node) or is_test_name(part.name))}
 
 
 def describe_edit(edit: Edit, text: str) -> str:

@@ -4,14 +4,28 @@ import ast
 import inspect
 import linecache
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from .._support.files import read_file
+from .._support.source import decode_leniently
 from ..assignment import Assignment, AssignmentError, Problem
 from ..assignment.layout import literal, wrapped
-from ..assignment.starter import banner, header, name_of_test, with_tests
+from ..assignment.model import WholeFile, namespace_of
+from ..assignment.starter import (
+    banner,
+    header,
+    joined,
+    main_guard,
+    name_of_test,
+    simple_calls,
+    with_tests,
+)
+from ..assignment.stubs import names_in_cases
 from ..explaining.spans import Spans
 from ..grading.analysis.outline import Function, Outline, Part
+from ..grading.submission import SIZE_LIMIT
 
 _MOST_TEST_LINES = 19
 """With its `def`, a test function then keeps within the usual style limit of 20 lines."""
@@ -27,43 +41,101 @@ class Home(NamedTuple):
 
 
 def home_of(problem: Problem) -> Home:
-    """Find the file that holds a problem's model, which must be a def at its top level."""
+    """Find the file that holds a problem's model, which must be a def or class at its top level."""
+    if problem.packed_answers is not None:
+        raise AssignmentError(f"{problem.name} comes from a pack, which holds no model answers")
+    if problem.is_whole_file:
+        raise AssignmentError(f"the model of {problem.name} is a whole file, not a def or a class")
     model = inspect.unwrap(problem.model)
-    file = model.__code__.co_filename
-    text = "".join(linecache.getlines(file, model.__globals__))
-    outline = Outline(text, ast.parse(text))
-    if model.__qualname__ != model.__name__ or not outline.definition(model.__name__):
-        raise AssignmentError(
-            f"the model of {problem.name} must be a def at the top level of a file"
-        )
-    return Home(file, outline, model.__name__)
+    for file in _possible_files(problem):
+        text = "".join(linecache.getlines(file, dict(namespace_of(model))))
+        outline = Outline(text, ast.parse(text))
+        definers = outline.definers(model.__qualname__)
+        if definers and definers[-1].name == model.__name__:
+            return Home(file, outline, model.__name__)
+    what = "class" if inspect.isclass(model) else "def"
+    raise AssignmentError(
+        f"the model of {problem.name} must be a {what} at the top level of a file"
+    )
 
 
-def reached_text(home: Home) -> str:
-    """Return the model's file with all that the model does not use left blank.
+def solution_of(assignment: Assignment) -> tuple[Path, str] | None:
+    """Return the path and text of the file that the author gave as `solution=`, if they did."""
+    if not assignment.solution:
+        return None
+    path = assignment.folder / assignment.solution
+    if not path.is_file():
+        raise AssignmentError(f"there is no solution {assignment.solution} beside the assignment")
+    text, _ = decode_leniently(read_file(path, SIZE_LIMIT), assignment.solution)
+    return path, text
+
+
+def names_needed(assignment: Assignment, problem: Problem, home: Home) -> set[str]:
+    """Return the model's name, and the others in its file that the problem's cases use."""
+    words: set[str] = set()
+    for key in problem.name, *problem.hidden_problems:
+        words |= names_in_cases(assignment.cases[key])
+    names = {home.function}
+    for word in words:
+        # A word may by chance be the name of something that only sets the assignment up.
+        parts = home.outline.reached_from([word])
+        if (
+            parts
+            and not any("stringlab" in part.imports for part in parts)
+            and word != "assignment"
+        ):
+            names.add(word)
+    return names
+
+
+def is_program(assignment: Assignment, problem: Problem) -> bool:
+    """Tell whether any of a problem's cases runs the file as a program."""
+    keys = problem.name, *problem.hidden_problems
+    return any("program" in assignment.cases[key].kinds for key in keys)
+
+
+def reached_text(home: Home, other_names: Iterable[str] = ()) -> str:
+    """Return the model's file with all that it, and the other names, do not use left blank.
 
     The lines keep their numbers.
     """
     bare = _without_annotations(home.outline)
     lines = [""] * len(bare.lines)
-    for part in bare.reached_from([home.function]):
+    for part in bare.reached_from([home.function, *other_names]):
         lines[part.first_line - 1 : part.node.end_lineno] = _text_of(part, bare).split("\n")
     return "\n".join(lines)
 
 
 def solved(assignment: Assignment) -> str:
-    """Return the text of a file that answers every problem, with tests of the examples."""
+    """Return the text of a file that answers every problem, with tests of the simple examples."""
+    if solution := solution_of(assignment):
+        return solution[1]
+    models = [problem.model for problem in assignment.problems]
+    whole_files = {model.path: model.text for model in models if isinstance(model, WholeFile)}
     outlines: dict[str, Outline] = {}
     wanted_names: dict[str, set[str]] = {}
     wrappers = []
+    programs = set()
     for problem in assignment.problems:
+        if isinstance(problem.model, WholeFile):
+            continue
         home = home_of(problem)
+        if home.function != problem.name:
+            wrappers.append(_under_problems_name(assignment, problem, home))
+        if Path(home.file).resolve() in whole_files:
+            continue
         outlines.setdefault(home.file, home.outline)
         # What the starter hands to a learner belongs here too, even if the model does not use it.
-        starter_functions = re.findall(r"def (\w+)", problem.starter)
-        wanted_names.setdefault(home.file, set()).update([home.function, *starter_functions])
-        if home.function != problem.name:
-            wrappers.append(f"def {problem.name}(*args):\n    return {home.function}(*args)")
+        given = re.findall(r"(?:def|class) (\w+)", problem.starter)
+        names = wanted_names.setdefault(home.file, set())
+        names.update(names_needed(assignment, problem, home), given)
+        if is_program(assignment, problem):
+            programs.add(home.function)
+    if len(whole_files) + len(programs) > 1:
+        raise AssignmentError(
+            "the models are several programs, and a learner hands in one: "
+            "name a file that answers every problem, with solution="
+        )
 
     imports: set[str] = set()
     blocks: list[str] = []
@@ -71,12 +143,35 @@ def solved(assignment: Assignment) -> str:
         file_imports, file_blocks = _cut_out(outline, wanted_names[file])
         imports |= file_imports
         blocks += file_blocks
+    if whole_files:
+        [text] = whole_files.values()
+        return joined(["\n".join(sorted(imports)), *blocks, text.rstrip("\n"), *wrappers])
 
+    blocks = [_top_of_file(assignment, imports), *blocks, *wrappers]
+    # Running the file must run the program, and the main() of the tests must not replace a model.
+    if programs or any("main" in names for names in wanted_names.values()):
+        return joined([*blocks, *map(main_guard, programs)])
     tests: dict[str, str] = {}
     for problem in assignment.problems:
         tests.update(_tests(problem, assignment))
-    top = _top_of_file(assignment, imports)
-    return with_tests([top, *blocks, *wrappers], tests, "", "All tests passed.")
+    return with_tests(blocks, tests, "", "All tests passed.") if tests else joined(blocks)
+
+
+def _possible_files(problem: Problem) -> list[str]:
+    """List the files that may define a model. Unlike a function, a class does not say which."""
+    model = inspect.unwrap(problem.model)
+    if not inspect.isclass(model):
+        return [model.__code__.co_filename]
+    methods = filter(inspect.isfunction, vars(model).values())
+    files = [method.__code__.co_filename for method in methods]
+    return [*files, namespace_of(model).get("__file__", ""), problem.place[0]]
+
+
+def _under_problems_name(assignment: Assignment, problem: Problem, home: Home) -> str:
+    """Return code that offers a model under its problem's name."""
+    if all(type(case) is tuple for case in assignment.cases[problem.name].calls):
+        return f"def {problem.name}(*args):\n    return {home.function}(*args)"
+    return f"{problem.name} = {home.function}"
 
 
 def _cut_out(outline: Outline, names: set[str]) -> tuple[set[str], list[str]]:
@@ -108,7 +203,7 @@ def _tests(problem: Problem, assignment: Assignment) -> Iterator[tuple[str, str]
     """Yield the name and code of a problem's test functions. Many examples take several."""
     cases = assignment.cases[problem.name]
     bodies: list[list[str]] = []
-    for index in cases.examples:
+    for index in simple_calls(problem, cases, cases.examples):
         args = ", ".join(literal(arg) for arg in cases.calls[index])
         call = f"{problem.name}({args})"
         expected = literal(cases.answers[index])
@@ -142,7 +237,8 @@ def _annotations(outline: Outline, spans: Spans) -> Iterator[tuple[int, int]]:
             if argument.annotation:
                 yield spans.start(argument) + len(argument.arg), spans.end(argument)
         for assignment in part.all(ast.AnnAssign):
-            if assignment.value:
+            # In a class, an annotation may be what makes a field of a dataclass.
+            if assignment.value and not isinstance(part.parents.get(assignment), ast.ClassDef):
                 yield spans.end(assignment.target), spans.end(assignment.annotation)
         for scope in part.scopes[1:]:
             if isinstance(scope.node, Function) and scope.node.returns:

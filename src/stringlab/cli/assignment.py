@@ -8,7 +8,7 @@ import click
 
 from .._support.errors import InputError
 from .._support.files import make_folder, write_whole
-from .._support.text import counted, printable
+from .._support.text import counted, join_words, printable
 from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as pack_assignment
@@ -133,6 +133,18 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     make_folder(out.parent)
     write_whole(out, data)
     click.echo(printable(str(out)))
+    say_if_hidden_left_out(loaded, "pack")
+
+
+def say_if_hidden_left_out(loaded: Assignment, what: str) -> None:
+    """Tell the author that a pack or a site, which learners get, lacks the hidden cases."""
+    problems = [problem for problem in loaded.problems if problem.hidden]
+    if problems:
+        names = join_words([problem.name for problem in problems])
+        points = sum(problem.worth - problem.points for problem in problems)
+        worth = "1 point" if points == 1 else f"{points:g} points"
+        words = f"The {what} leaves out the hidden cases of {names} ({worth})."
+        click.echo(printable(f"{words} Grade with the assignment's own file."), err=True)
 
 
 def warn_if_unfit(loaded: Assignment) -> None:
@@ -161,6 +173,8 @@ def _describe_edits(name: str, result: MutationResult) -> list[str]:
     edits = counted(result.edits, "small edit")
     caught = result.edits - len(result.uncaught)
     lines = [f"\n{name}: {cases} catch {caught:,} of {edits}."]
+    if result.untried:
+        lines.append(f"  There was no time to try {counted(result.untried, 'other edit')}.")
     last_location = ""
     for edit in result.uncaught:
         if edit.location != last_location:

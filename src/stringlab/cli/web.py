@@ -13,6 +13,7 @@ from ..assignment.stability import require_stable
 from ..web.server import SiteServer
 from ..web.site import INDEX, refuse_other_site, site_files, write_site
 from ..web.toolchain import built_parts
+from .assignment import say_if_hidden_left_out
 from .finding import source_of
 from .options import UserPath, assignment_option
 
@@ -44,6 +45,7 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
         refuse_other_site(out)  # Before the build, which takes a while.
     parts = built_parts(lambda step: click.echo(step, err=True))
     files = site_files(parts, assignment, built_in=None if assignment_file else _HOMEWORK_3B)
+    say_if_hidden_left_out(assignment, "site")
     if out:
         write_site(out, files)
         click.echo(printable(str(out / INDEX)))

@@ -44,6 +44,8 @@ def is_only_stubs(outline: Outline) -> bool:
                 continue
             case ast.FunctionDef() as function if is_placeholder(function):
                 continue
+            case ast.ClassDef(name) if _is_class_of_stubs(name, outline):
+                continue
             case (
                 ast.Expr(ast.Call(ast.Name("main")))
                 | ast.If(body=[ast.Expr(ast.Call(ast.Name("main")))])
