@@ -130,7 +130,7 @@ class EmbeddedTests:
         last_answer = max((solution.binders[name][-1].lineno for name in subjects), default=0)
         first_test = min((test.lineno for test in self.tests.values()), default=len(solution.lines))
         tests_start = max(last_answer, first_test)
-        likely_helpers = set()
+        likely_helpers: set[str] = set()
         likely_answers = set(subjects)
         for name in solution.binders.keys() - {"main", *self.tests, *self.runners, *subjects}:
             if definition := solution.definition(name):
