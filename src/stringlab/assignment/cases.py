@@ -287,6 +287,8 @@ def _model_answer(problem: Problem, model: Model, case: Case) -> Any:
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         message = f"the model fails on {_call(problem, case)} with {cause}"
+        if kind_of(case) == "call" and isinstance(error, Exception):
+            message += '. If it is meant to raise that, add effects=["exception"]'
         raise AssignmentError(message, problem.model) from error
     if type(answer) is str:
         return answer

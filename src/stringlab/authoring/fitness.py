@@ -1,7 +1,7 @@
 """Find what makes an assignment unfit to set, and what its author should look at."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from statistics import median
 from typing import NamedTuple
 
@@ -23,7 +23,9 @@ from ..grading.grader import grade
 from ..grading.imports import missing_modules
 from ..grading.submission import Submission, parse_submission
 from ..running.backend import StartBackend
+from .effects import ungraded_effects
 from .mutation import MutationResult, try_mutations
+from .proposals import Proposal, propose_cases
 from .solved import Home, home_of, solved
 
 _FEW_CASES = 20
@@ -40,6 +42,10 @@ class Fitness(NamedTuple):
     faults: list[str]
     """Any of these makes the assignment unfit."""
     warnings: list[str]
+    proposals: Mapping[str, list[Proposal]] = {}
+    """For each problem, cases that would catch edits which it misses."""
+    without_valid: Collection[str] = ()
+    """The problems that do not say which inputs their statements allow."""
 
 
 def fitness_of(
@@ -53,12 +59,16 @@ def fitness_of(
     report = models_report(assignment, backend)
     faults = list(model_faults(assignment, report))
     problems = {}
+    proposals = {}
+    warnings: list[str] = []
     for done, problem in enumerate(assignment.problems):
         progress(done, len(assignment.problems))
         result = report.problems[problem.name]
         if result.status == "passed":
             problems[problem.name] = try_mutations(assignment, problem, source, backend)
-    warnings = []
+            missed = problems[problem.name].uncaught
+            proposals[problem.name] = propose_cases(assignment, problem, missed, backend)
+            warnings += ungraded_effects(assignment, problem, backend)
     for finding in grade(assignment, assignment.file, starter(assignment).encode(), backend).rules:
         warnings.append(f"The starter breaks a rule on its line {finding.line}: {finding.message}")
     speed = {}
@@ -72,7 +82,8 @@ def fitness_of(
                 "graded without. So the model cannot be tried as their file is: make sure that "
                 "the standard library is enough for the problem, or put your own modules in files=."
             )
-    return Fitness(title, problems, speed, faults, warnings)
+    without_valid = [problem.name for problem in assignment.problems if not problem.valid]
+    return Fitness(title, problems, speed, faults, warnings, proposals, without_valid)
 
 
 def models_report(assignment: Assignment, backend: StartBackend) -> Report:

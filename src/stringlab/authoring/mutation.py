@@ -1,10 +1,12 @@
 """Make small mistakes in a model answer, and see which of them its cases would miss."""
 
+import ast
 import re
 import time
 from random import Random
 from typing import NamedTuple
 
+from .._support.case import TEST_KINDS
 from .._support.text import shortened
 from ..assignment import Assignment, Problem
 from ..assignment.loading import Source
@@ -12,6 +14,7 @@ from ..assignment.model import WholeFile
 from ..assignment.starter import main_guard
 from ..explaining.edits import Edit, mutations_of
 from ..explaining.mutant_runner import MutantRunner
+from ..explaining.spans import Spans
 from ..grading.analysis.nodes import is_main_guard, is_test_name
 from ..grading.analysis.outline import Outline, Part
 from ..grading.examiner import CaseResult, Examiner
@@ -94,11 +97,16 @@ def try_mutations(
             suites.append((mutants, examiner.run(range(len(examiner.cases.calls)))))
         case_count = sum(len(each.examiner.cases.calls) for each, _ in suites)
         parts = _parts_to_edit(assignment, problem, function, submission.outline)
-        edits = mutations_of(submission.outline, parts)
+        kinds = {kind for each, _ in suites for kind in each.examiner.cases.kinds}
+        free = _wordings_not_graded(problem, kinds, parts, Spans(submission.text))
+        edits = []
+        for edit in mutations_of(submission.outline, parts):
+            if not any(start <= edit.start and edit.end <= end for start, end in free):
+                edits.append(edit)
         if any(run.failures for _, run in suites):  # It is too slow for these tighter limits.
             return MutationResult(case_count, 0, [], untried=len(edits))
         untried = 0
-        are_calls = all(each.examiner.cases.kinds == {"call"} for each, _ in suites)
+        are_calls = kinds == {"call"}
         if not are_calls and len(edits) > _MOST_EDITS:
             untried = len(edits) - _MOST_EDITS
             edits = Random(assignment.seed).sample(edits, _MOST_EDITS)
@@ -146,6 +154,22 @@ def _parts_to_edit(
     of_others = outline.reached_from(each.name for each in assignment.problems)
     parts = set(outline.parts) - of_others
     return {part for part in parts if not (is_main_guard(part.node) or is_test_name(part.name))}
+
+
+def _wordings_not_graded(
+    problem: Problem, kinds: set[str], parts: set[Part], spans: Spans
+) -> list[tuple[int, int]]:
+    """List the start and end of each prompt and error message that a learner may word freely."""
+    calls = []
+    for part in parts:
+        if "prompts" not in problem.effects:
+            calls += [each for each in part.all(ast.Call) if ast.unparse(each.func) == "input"]
+        if "message" not in problem.effects and kinds.isdisjoint(TEST_KINDS):
+            calls += [each.exc for each in part.all(ast.Raise) if isinstance(each.exc, ast.Call)]
+    texts = [
+        arg for call in calls for arg in call.args if type(arg) in (ast.Constant, ast.JoinedStr)
+    ]
+    return [(spans.start(text), spans.end(text)) for text in texts]
 
 
 def describe_edit(edit: Edit, text: str) -> str:

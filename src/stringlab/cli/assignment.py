@@ -15,6 +15,7 @@ from ..assignment.packs import pack as pack_assignment
 from ..assignment.stability import require_stable
 from ..authoring.fitness import Fitness, fitness_of, model_faults, models_report
 from ..authoring.mutation import MutationResult
+from ..authoring.proposals import Proposal
 from ..authoring.templates import template
 from ..reports.text import wrap
 from ..running.process import child_processes
@@ -22,6 +23,7 @@ from .options import UserPath, seed_option, with_home
 from .terminal import complain, paint, progress_bar, show
 
 _FILE = "assignment.py"
+_MOST_EDITS_NAMED = 3
 _BUILT_IN = "hw3b"
 
 
@@ -98,6 +100,8 @@ def new(folder: Path, base: str | None, tests: Path | None, starter: Path | None
 def test(file: Path, seed: int | None) -> None:
     """Say whether an assignment is fit to set, and which mistakes its cases would miss.
 
+    It proposes cases that would catch them.
+
     Exits with 0 if it is fit, 1 if it is not, and 2 if it cannot be loaded.
 
     \b
@@ -172,7 +176,8 @@ def _describe_edits(name: str, result: MutationResult) -> list[str]:
     cases = counted(result.cases, "case")
     edits = counted(result.edits, "small edit")
     caught = result.edits - len(result.uncaught)
-    lines = [f"\n{name}: {cases} catch {caught:,} of {edits}."]
+    verb = "catches" if result.cases == 1 else "catch"
+    lines = [f"\n{name}: {cases} {verb} {caught:,} of {edits}."]
     if result.untried:
         lines.append(f"  There was no time to try {counted(result.untried, 'other edit')}.")
     last_location = ""
@@ -184,10 +189,28 @@ def _describe_edits(name: str, result: MutationResult) -> list[str]:
     return lines
 
 
+def _describe_proposals(name: str, proposals: list[Proposal], has_valid: bool) -> list[str]:
+    """List new cases as code for `examples=`, each under comments that say what it catches."""
+    if not proposals:
+        return []
+    lines = [f"  To catch more, add to the examples of {name}:"]
+    for proposal in proposals:
+        for edit in proposal.catches[:_MOST_EDITS_NAMED]:
+            lines.append(printable(f"    # catches {edit.location}: {edit.change}"))
+        if others := proposal.catches[_MOST_EDITS_NAMED:]:
+            lines.append(f"    # and {len(others):,} more")
+        lines.append(printable(f"    {proposal.code},"))
+    if not has_valid:
+        lines.append("  It has no valid=, so you must judge whether its statement allows these.")
+    return lines
+
+
 def _describe_fitness(fitness: Fitness) -> str:
     lines = [paint(printable(fitness.title), "title")]
     for name, problem in fitness.problems.items():
         lines += _describe_edits(name, problem)
+        has_valid = name not in fitness.without_valid
+        lines += _describe_proposals(name, fitness.proposals[name], has_valid)
     if any(problem.uncaught for problem in fitness.problems.values()):
         advice = (
             "A listed edit passes every case. If it would be a wrong answer, add a case for it."

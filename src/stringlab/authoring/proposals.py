@@ -1,0 +1,266 @@
+"""Propose cases that catch the small edits which a problem's own cases miss."""
+
+import ast
+import inspect
+import re
+import time
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple
+
+from .._support.case import TEST_KINDS, Case, arguments_of, case_key, is_bare_call, kind_of
+from .._support.plain import leaves
+from .._support.subject import Raised
+from ..assignment import Assignment, Problem
+from ..assignment.cases import holds, size_of
+from ..assignment.folder import in_authors_folder
+from ..assignment.layout import literal
+from ..assignment.shrinking import simpler_inputs
+from ..explaining.edits import edited
+from ..grading.examiner import Examiner
+from ..grading.grader import program_of
+from ..grading.submission import parse
+from ..running.backend import StartBackend
+from ..running.outcome import CallError, Outcome
+from ..running.runner import Program, Runner
+from .mutation import LIMITS, MissedEdit, model_file
+from .seeds import cases_in_tests
+from .variations import Variations
+
+_DRAWS = 600
+_MOST_SEEDS = 60
+_MOST_PROPOSALS = 5
+_LONGEST_CASE = 400
+_LONGEST_ANSWER = 10_000
+_MODEL_STEPS = 20_000
+_MUTANT_STEPS = 200_000
+_MOST_HANGS = 20
+"""After this many in one run, the rest of its cases are passed over."""
+_SHRINKING_ROUNDS = 25
+_SHRINKING_TRIES = 100
+_SECONDS = 20
+"""For one problem. Only a slow model, or a great many missed edits, should come near this."""
+
+
+class Proposal(NamedTuple):
+    """A case to add."""
+
+    code: str
+    """As an author writes it."""
+    catches: list[MissedEdit]
+
+
+class _Candidate(NamedTuple):
+    case: Case
+    answer: Any
+
+
+def propose_cases(
+    assignment: Assignment, problem: Problem, missed: list[MissedEdit], backend: StartBackend
+) -> list[Proposal]:
+    """Return a few small cases, each of which catches edits that no earlier one does."""
+    if not missed:
+        return []
+    with Runner(backend, LIMITS) as runner:
+        return _Search(assignment, problem, runner).proposals(missed)
+
+
+def written(case: Case) -> str:
+    """Return a call, a script or a program's case as an author would write it."""
+    if type(case) is tuple:
+        return literal(case)
+    match kind_of(case):
+        case "script":
+            return f"Script({', '.join(map(repr, case['steps']))})"
+        case "program":
+            options = [f"{name}={case[name]!r}" for name in ("args", "files") if case[name]]
+            return f"Input({', '.join([repr(case['input']), *options])})"
+    named = [f"{name}={literal(value)}" for name, value in case["kwargs"].items()]
+    return f"Call({', '.join([*map(literal, case['args']), *named])})"
+
+
+class _Search:
+    """Looks for one problem's new cases. The model and its mutants run only in the runner."""
+
+    def __init__(self, assignment: Assignment, problem: Problem, runner: Runner) -> None:
+        self._assignment = assignment
+        self._problem = problem
+        self._runner = runner
+        self._deadline = time.monotonic() + _SECONDS
+        self._submission, function = model_file(assignment, problem)
+        self._model = program_of(self._submission, assignment)
+        self._examiner = Examiner(assignment, problem, function, runner)
+        self._target = self._examiner.target._replace(longest_expected=_LONGEST_ANSWER)
+        self._mutants: dict[MissedEdit, Program] = {}
+        self._known_errors = set()
+        """The exceptions that the author's own cases expect. Any other is taken for an accident."""
+        cases = self._examiner.cases
+        for case, answer in zip(cases.calls, cases.answers, strict=True):
+            if not is_bare_call(case, problem.effects):
+                self._known_errors.update(_errors_in(answer))
+
+    def proposals(self, missed: list[MissedEdit]) -> list[Proposal]:
+        """Draw candidates, and choose among them until no more of the edits can be caught."""
+        seeds = self._seeds()
+        candidates = self._answered(self._drawn(seeds))
+        caught_by: dict[int, list[MissedEdit]] = {}
+        for edit in missed:
+            for index in self._catching(edit, candidates):
+                caught_by.setdefault(index, []).append(edit)
+        # Where no case has a negative number, the statement may well allow none.
+        avoids_negatives = not self._problem.valid and not any(map(_has_negative, seeds))
+        left = set(missed)
+
+        def rank(index: int) -> tuple[bool, int, int]:
+            is_doubtful = avoids_negatives and _has_negative(candidates[index].case)
+            return is_doubtful, -len(left.intersection(caught_by[index])), index
+
+        proposals: list[Proposal] = []
+        while len(proposals) < _MOST_PROPOSALS:
+            useful = [index for index, edits in caught_by.items() if left.intersection(edits)]
+            if not useful:
+                break
+            best = min(useful, key=rank)
+            edits = [edit for edit in caught_by.pop(best) if edit in left]
+            # It was run after other cases, and must do as well alone.
+            alone = self._answered([candidates[best].case])
+            edits = [edit for edit in edits if self._catching(edit, alone)]
+            if edits:
+                proposals.append(Proposal(written(self._shrunk(alone[0].case, edits)), edits))
+                left.difference_update(edits)
+        return proposals
+
+    def _seeds(self) -> list[Case]:
+        """Return the cases to vary. Hidden ones are left out, as a proposal may be published."""
+        cases = self._examiner.cases
+        seeds = [case for case in cases.calls if kind_of(case) not in TEST_KINDS]
+        if self._problem.is_whole_file:  # Such a model can answer nothing but an Input.
+            seeds = [case for case in seeds if kind_of(case) == "program"]
+        else:
+            module = self._assignment.file.removesuffix(".py")
+            found = cases_in_tests(cases, self._problem.name, module)
+            if inspect.isclass(self._problem.model):
+                found = [case for case in found if kind_of(case) == "script"]
+            seeds += self._without_failing_steps(found[:_MOST_SEEDS])
+        seeds = [case for case in seeds if len(written(case)) <= _LONGEST_CASE]
+        return seeds[:: len(seeds) // _MOST_SEEDS + 1]
+
+    def _without_failing_steps(self, cases: list[Case]) -> list[Case]:
+        """Drop the steps of scripts that need something which only their test file has."""
+        kept = []
+        for index, outcome in self._outcomes(self._model, cases, _MODEL_STEPS).items():
+            case = cases[index]
+            if kind_of(case) == "script" and type(outcome) is list:
+                pairs = zip(case["steps"], outcome, strict=True)
+                case = case | {"steps": [step for step, seen in pairs if "raised" not in seen]}
+            kept.append(case)
+        return kept
+
+    def _drawn(self, seeds: list[Case]) -> list[Case]:
+        """Return new cases that the problem allows, smallest first."""
+        problem = self._problem
+        constants = []
+        for part in sorted(
+            self._examiner.parts_run(self._submission.outline), key=lambda part: part.first_line
+        ):
+            values = [node.value for node in part.all(ast.Constant)]
+            constants += [each for each in values if len(str(each)) < 20]  # Not docstrings.
+        variations = Variations(seeds, constants, Random(self._assignment.seed))
+        drawn = [variations.varied() for _ in range(_DRAWS if seeds else 0)]
+        takes_calls = any(kind_of(case) == "call" for case in seeds) or not seeds
+        if takes_calls and inspect.isfunction(inspect.unwrap(problem.model)):
+            drawn += [variations.from_hints(problem.model) for _ in range(_DRAWS // 3)]
+        distinct = {case_key(case): case for case in drawn if case is not None}
+        cases = [case for case in distinct.values() if len(written(case)) <= _LONGEST_CASE]
+        if problem.valid:
+            with in_authors_folder(self._assignment.folder):
+                cases = [case for case in cases if holds(problem.valid, case)]
+        return sorted(cases, key=size_of)
+
+    def _answered(self, cases: list[Case]) -> list[_Candidate]:
+        """Keep the cases that the model answers soon, with no accident, and twice alike."""
+        first = self._outcomes(self._model, cases, _MODEL_STEPS)
+        candidates = [_Candidate(cases[index], answer) for index, answer in first.items()]
+        candidates = [each for each in candidates if self._is_sound(each)]
+        backwards = candidates[::-1]
+        again = self._outcomes(self._model, [each.case for each in backwards], _MODEL_STEPS)
+        steady = [
+            backwards[i] for i in again if not self._examiner.judge(*backwards[i], again[i]).failed
+        ]
+        return steady[::-1]
+
+    def _is_sound(self, candidate: _Candidate) -> bool:
+        case, answer = candidate
+        if isinstance(answer, CallError):
+            return False
+        if is_bare_call(case, self._problem.effects):
+            return True
+        if kind_of(case) == "program":  # A learner may rightly read input that the model leaves.
+            typed = [text for who, text in answer[0]["dialogue"] if who == "typed"]
+            if 0 < len(typed) < len(case["input"].splitlines()):
+                return False
+        return bool(answer) and self._known_errors.issuperset(_errors_in(answer))
+
+    def _catching(self, edit: MissedEdit, candidates: Sequence[_Candidate]) -> list[int]:
+        """List the indexes of the candidates on which an edited model is wrong."""
+        if edit not in self._mutants:
+            text = edited(self._submission.text, (edit.edit,))
+            self._mutants[edit] = program_of(parse(text, "edited"), self._assignment)
+        cases = [candidate.case for candidate in candidates]
+        indexes = []
+        for index, outcome in self._outcomes(self._mutants[edit], cases, _MUTANT_STEPS).items():
+            result = self._examiner.judge(*candidates[index], outcome)
+            may_be_slow = result.is_fatal and outcome.prospect != "endless"
+            if result.failed and not may_be_slow:
+                indexes.append(index)
+        return indexes
+
+    def _shrunk(self, case: Case, edits: list[MissedEdit]) -> Case:
+        """Return the simplest case found that still catches all of these edits."""
+        problem = self._problem
+        if not (problem.valid or problem.smaller):  # Then the author judges what comes of it.
+            problem = problem.replace(valid=lambda *args, **kwargs: True)
+        for _ in range(_SHRINKING_ROUNDS):
+            with in_authors_folder(self._assignment.folder):
+                simpler = list(islice(simpler_inputs(problem, case), _SHRINKING_TRIES))
+            candidates = self._answered(simpler)
+            for edit in edits:
+                candidates = [candidates[index] for index in self._catching(edit, candidates)]
+            alone = self._answered([each.case for each in candidates[:1]])
+            if not all(self._catching(edit, alone) for edit in edits):
+                break
+            case = alone[0].case
+        return case
+
+    def _outcomes(self, program: Program, cases: list[Case], steps: int) -> dict[int, Outcome]:
+        """Run cases on a fresh top level, and go on past those that hang, while there is time."""
+        self._runner.use(program)
+        outcomes: dict[int, Outcome] = {}
+        start = 0
+        for _ in range(_MOST_HANGS):
+            if start >= len(cases) or time.monotonic() > self._deadline:
+                break
+            by_index = self._runner.run(self._target, cases[start:], steps).by_index
+            outcomes |= {start + index: outcome for index, outcome in by_index.items()}
+            start = max(outcomes) + 1
+        return outcomes
+
+
+def _errors_in(observation: Iterable[dict[str, Any]]) -> list[str]:
+    """List the exceptions of an observation, and any exit status but 0."""
+    errors = []
+    for seen in observation:
+        if "raised" in seen:
+            errors.append(Raised(*seen["raised"]).types[0])
+        elif seen.get("exit status"):
+            errors.append(f"exit status {seen['exit status']}")
+    return errors
+
+
+def _has_negative(case: Case) -> bool:
+    args, kwargs = arguments_of(case)
+    if kind_of(case) != "call":
+        return bool(re.search(r"-\d", args[0]))
+    values = leaves([*args, *kwargs.values()])
+    return any(type(value) in (int, float) and value < 0 for value in values)
