@@ -38,6 +38,7 @@ def test_slow_code_passes_with_a_note_however_the_cases_are_spaced(body, numbers
     assert (result.points, result.cases + result.not_run) == (10, len(numbers) + 1)
     assert result.not_run > 0
     assert f"slow, so {result.not_run} case" in note
+    assert "Check that this one ever ends: f(" in note
 
 
 @pytest.mark.parametrize(

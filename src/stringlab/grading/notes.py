@@ -44,11 +44,7 @@ def notes_on_problem(
     if result.function != problem.name:
         yield f"{result.function} is another name for {problem.name}, and was graded as that."
     if result.status == "passed" and result.not_run:
-        yield (
-            f"{result.function} is slow, so {counted(result.not_run, 'case')} of "
-            f"{result.cases + result.not_run:,} could not be run to the end. It passes on the "
-            "rest, which include all that must finish."
-        )
+        yield _slow_note(result)
     if problem.points_left_out:
         yield (
             f"{problem.name} also has hidden cases, which are not run here. They are worth "
@@ -60,6 +56,17 @@ def notes_on_problem(
             if function := find_attempt(helper, outline, ()):
                 failure = grade_problem(assignment, helper, function, outline, runner).failure
                 yield _helper_note(function, failure)
+
+
+def _slow_note(result: ProblemResult) -> str:
+    note = (
+        f"{result.function} is slow, so {counted(result.not_run, 'case')} of "
+        f"{result.cases + result.not_run:,} could not be run to the end. It passes on the "
+        "rest, which include all that must finish."
+    )
+    if result.first_unfinished:
+        note += f" Check that this one ever ends: {shortened(result.first_unfinished, 200)}"
+    return note
 
 
 def _helper_note(function: str, failure: Failure | None) -> str:

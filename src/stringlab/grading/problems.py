@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from .._support.case import kind_of, shown_case
 from ..assignment import Assignment, Problem
 from ..running.runner import Runner
 from .analysis.outline import Outline
@@ -73,6 +74,7 @@ def grade_problem(
         not_run=len(examiner.cases.calls) - len(run.outcomes),
         failure=failure,
         groups=groups,
+        first_unfinished=_first_unfinished(examiner, run),
     )
 
 
@@ -90,6 +92,14 @@ def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outl
         return failure
     errors = examiner.runner.top_level_errors
     return blamed_on_set_up(failure, examiner.function, errors, outline, examiner.assignment)
+
+
+def _first_unfinished(examiner: Examiner, run: Run) -> str:
+    if not run.unfinished:
+        return ""
+    case = examiner.cases.calls[min(run.unfinished)]
+    shown = shown_case(examiner.function, case, examiner.assignment.file).replace("\n", "; ")
+    return f"{shown} with the input {case['input']!r}" if kind_of(case) == "program" else shown
 
 
 def _groups_passed(examiner: Examiner, run: Run) -> dict[str, bool]:

@@ -80,6 +80,7 @@ def _environment(home: str) -> dict[str, str]:
         "USER": USER_NAME,
         "TMPDIR": home,
         "TEMP": home,
+        "MALLOC_ARENA_MAX": "1",  # Or each thread reserves 64 MB of the memory that is allowed.
         "PYTHONHASHSEED": "0",  # So that a set of strings has the same order on every run.
         "PYTHONIOENCODING": "utf-8:replace",
         "PYTHONUTF8": "1",

@@ -4,6 +4,7 @@ import ast
 import re
 from typing import NamedTuple
 
+from ..._support.case import kind_of
 from ..._support.plain import leaves, shown
 from ...assignment.problem import PLACEHOLDER
 from ...running.outcome import CallError, Event
@@ -29,6 +30,7 @@ def hint_from_code(function: str, failing: CaseResult, outline: Outline) -> Hint
         _leftover_placeholder(failing, outline)
         or _missing_result(function, failing, outline)
         or _missing_f_prefix(failing, outline)
+        or _main_never_called(failing, outline)
     )
 
 
@@ -60,16 +62,42 @@ def _missing_result(function: str, failing: CaseResult, outline: Outline) -> Hin
         if event.kind == "line":
             last_line_at_depth[event.depth] = event
         part = outline.part_at(event.line) if event.result == "None" else None
-        if not part or part.all(ast.Yield, ast.YieldFrom) or _returns_a_value_on(event.line, part):
+        if not part or _returns_a_value_on(event.line, part):
+            continue
+        body = _nodes_of_function(event, part)
+        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in body):
             continue
         is_helper = event.depth > 0
         if is_helper and not _uses_result(last_line_at_depth.get(event.depth - 1), event, outline):
             continue
-        never_returns = not any(node.value for node in part.all(ast.Return))
+        if not is_helper and not _is_result_wanted(function, event, failing):
+            continue
+        never_returns = not any(isinstance(node, ast.Return) and node.value for node in body)
         if is_none_in_outcome or (never_returns and is_helper):
-            name = event.function if is_helper else function
+            name = function if kind_of(failing.case) == "call" and not is_helper else event.function
             return _no_result_hint(name, event, last_line_at_depth.get(event.depth), never_returns)
     return None
+
+
+def _nodes_of_function(event: Event, part: Part) -> list[ast.AST]:
+    """Return the nodes of the method in which an event happened, or else all those of its part."""
+    if isinstance(part.node, ast.ClassDef):
+        for method in part.node.body:
+            if method.lineno <= event.line <= (method.end_lineno or 0):
+                return list(ast.walk(method))
+    return list(ast.walk(part.node))
+
+
+def _is_result_wanted(function: str, end: Event, failing: CaseResult) -> bool:
+    """Tell whether the case needed a value from this call of its own. A script makes many."""
+    kind = kind_of(failing.case)
+    if kind == "call":
+        return True
+    if isinstance(failing.outcome, CallError) and f"{end.function} " in failing.outcome.text:
+        return end.function != "__init__"  # As in "__str__ returned non-string".
+    if kind == "script":
+        return bool(re.search(rf"\b{re.escape(end.function)}\(", failing.case["steps"][-1]))
+    return end.function == function
 
 
 def _no_result_hint(name: str, end: Event, last_line: Event | None, never_returns: bool) -> Hint:
@@ -99,6 +127,17 @@ def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
         if is_of_callee and is_on_line and not isinstance(part.parents[call], ast.Expr):
             return True
     return False
+
+
+def _main_never_called(failing: CaseResult, outline: Outline) -> Hint | None:
+    """Find a program that defines main, and has no line that names it."""
+    main = outline.definition("main")
+    if kind_of(failing.case) != "program" or not main:
+        return None
+    if any(name.id == "main" for part in outline.parts for name in part.all(ast.Name)):
+        return None
+    text = "Nothing calls main, so its lines never run. End the file with main()."
+    return Hint(text, main.lineno, text)
 
 
 def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:

@@ -75,8 +75,10 @@ def error_hint(error: CallError, outline: Outline) -> str:
     """Say what an exception means, or return '' for one that is not known here."""
     is_about_arguments = error.name == "TypeError" and "argument" in error.text
     if is_about_arguments and error.line is None:  # None of the learner's lines ran.
-        return "The function must take the arguments that the statement gives it."
+        return _arguments_hint(error.text, outline)
     line = error.line or 0
+    if re.match(rf"raise {re.escape(error.name)}\b", outline.quote(line) if line else ""):
+        return ""  # The learner's own raise has none of the causes below.
     if error.name == "NameError" and (quoted := re.search(r"'(\w+)'", error.text)):
         name = quoted[1]
         return f"Nothing is named {name} at this point. {_why_unknown(name, line, outline)}".strip()
@@ -86,6 +88,20 @@ def error_hint(error: CallError, outline: Outline) -> str:
         if name == error.name and (found := re.search(pattern, error.text)):
             return _filled_in(words, found.groups())
     return ""
+
+
+def _arguments_hint(message: str, outline: Outline) -> str:
+    """Say why a function, a class or a method could not be called as the case calls it."""
+    if found := re.match(r"(\w+)\(\) takes no arguments", message):
+        return f"{found[1]} has no __init__. That name has two underscores on each side."
+    if found := re.search(r"(\w+)\(\) takes", message):
+        classes = [part.node for part in outline.parts if isinstance(part.node, ast.ClassDef)]
+        for method in (statement for each in classes for statement in each.body):
+            if not isinstance(method, ast.FunctionDef) or method.name != found[1]:
+                continue
+            if not method.decorator_list and "self" not in ast.unparse(method.args):
+                return f"A method's first parameter is the object: def {found[1]}(self, ...)."
+    return "The function must take the arguments that the statement gives it."
 
 
 def type_in_words(type_name: str) -> str:

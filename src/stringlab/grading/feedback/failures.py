@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..._support.case import Case, arguments_of, is_bare_call, kind_of, shown_case
 from ..._support.plain import shown
+from ..._support.subject import OBJECT
 from ..._support.text import shortened
 from ...assignment import Assignment
 from ...assignment.comparing import differences_of
@@ -16,7 +17,7 @@ from ..imports import as_python_would_say
 from ..report import Failure
 from .hangs import loop_of
 from .hints import hint_for
-from .observed import comparison_of, dialogue_of, unexpected_error
+from .observed import comparison_of, dialogue_of, expected_raise, unexpected_error
 
 _LONGEST_ANSWER_SHOWN = 2000
 
@@ -94,13 +95,16 @@ def _with_comparisons(
     if isinstance(observation, CallError):  # It did not get to its end.
         if failure.kind == "program" and case["input"]:
             failure = replace(failure, dialogue=f"«{shortened(case['input'].rstrip(), 500)}»")
-        expected = failing.expected[0].get("returned") if failure.kind == "call" else None
-        return failure, failing._replace(expected=expected)
+        if failure.kind != "call":
+            return failure, failing._replace(expected=None)
+        failure = replace(failure, comparisons=expected_raise(failing.expected, effects))
+        return failure, failing._replace(expected=failing.expected[0].get("returned"))
     found = differences_of(examiner.problem, examiner.cases, observation, failing.expected, case)
     comparisons = tuple(comparison_of(difference, effects) for difference in found)
     dialogue = dialogue_of(observation, found, effects) if failure.kind == "program" else ""
     _, what, expected, got = found[0]
-    if what == "result" and "returned" in expected and "raised" not in got:
+    has_values = what == "result" and "returned" in expected and "raised" not in got
+    if has_values and OBJECT not in shown((expected, got)):
         expected, got = expected["returned"], got["returned"]
     elif what not in ("printed", "output"):
         expected, got = comparisons[0].expected, comparisons[0].got

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ..._support.case import kind_of
 from ...assignment import Problem
 from ...assignment.cases import call_on_copy, holds
 from ...assignment.comparing import same
@@ -16,6 +17,10 @@ from .hangs import hang_hint
 REMEMBERS = (
     "Alone, this call gives the right answer; it goes wrong after other calls. "
     "The answer must depend on the arguments only, not on earlier calls or on chance."
+)
+_SHARES = (
+    "These lines go wrong only after the earlier ones. Something outlasts the objects and calls "
+    "that use it, such as a class attribute, a global or a parameter's default value."
 )
 _ENDINGS = {
     "died": "Hand the answer back with return, and never end the program from a function.",
@@ -36,7 +41,8 @@ def hint_for(
     """Choose a hint for the failing case, the surest kind first. Its text may be empty."""
     outcome = failing.outcome
     if failing.passes_alone:
-        return Hint(REMEMBERS, mistake=REMEMBERS)
+        text = REMEMBERS if kind_of(failing.case) == "call" else _SHARES
+        return Hint(text, mistake=text)
     if failing.is_fatal:
         return _fatal_hint(outcome, outline)
     if hint := hint_from_code(function, failing, outline):

@@ -18,15 +18,16 @@ _DESCRIBED_OBJECT = re.compile(rf"\('{OBJECT}', '(\w+)', (None|{_STRING})\)")
 
 
 def unexpected_error(difference: Difference) -> CallError | None:
-    """Return the exception that was raised where none should have been, if that is the fault."""
+    """Return the exception that was raised and should not have been, if that is the fault."""
     if difference.what == "test":
         _, _, _, _, name, text, line = difference.got
         return CallError("exception", name, text, line) if name else None
     if difference.what != "result" or "raised" not in difference.got:
         return None
-    if "raised" in difference.expected:
-        return None
     error = Raised(*difference.got["raised"])
+    wanted = difference.expected.get("raised")
+    if wanted and Raised(*wanted).types[0] in error.types:  # Only its message is wrong.
+        return None
     return CallError("exception", error.types[0], error.message, error.line)
 
 
@@ -49,6 +50,12 @@ def comparison_of(difference: Difference, effects: Collection[str]) -> Compariso
     if got is None:
         return Comparison(label, shown(expected, _LONGEST_VALUE), "no such file")
     return _first_differing_line(label, tidied(expected, effects), tidied(got, effects))
+
+
+def expected_raise(observation: Any, effects: Collection[str]) -> tuple[Comparison, ...]:
+    """For a call that did not get to its end, say what it should have raised, if anything."""
+    [step] = observation
+    return (Comparison("", _result(step, effects), ""),) if "raised" in step else ()
 
 
 def dialogue_of(observation: Any, differences: list[Difference], effects: Collection[str]) -> str:

@@ -23,6 +23,8 @@ _IDLE_SHARE = 0.02
 """A call that uses less of the CPU than this is waiting for something, not being kept waiting."""
 _GRACE = 1.25
 """The process ends once a call has taken this many times the CPU time that it was allowed."""
+_LATER_STACK_BYTES = 1 << 20
+"""For the learner's own threads. Each one's stack counts against the memory limit."""
 _WINDOWS_STACK_BYTES = 64 * 2**20
 _set_timer = getattr(signal, "setitimer", None)
 
@@ -156,6 +158,6 @@ def main(seconds_per_step: float, frozen_seconds: float, resources: dict[str, in
         stack_size(_WINDOWS_STACK_BYTES)
         in_new_thread, in_main_thread = child.serve, child.watch_clock
     start_new_thread(in_new_thread, ())
-    stack_size(0)  # Each later stack would count against the memory limit.
+    stack_size(_LATER_STACK_BYTES)
     _limit_resources(resources)
     in_main_thread()

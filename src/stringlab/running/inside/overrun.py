@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
-from ..._support.plain import NotPlainError, copied, length, shown
+from ..._support.plain import length, shown
 from ..outcome import CallError, Prospect
 from ..protocol import FILENAME, OpenLoop
 
@@ -12,6 +12,7 @@ MOST_STACK_LINES = 20
 _SCALARS = {bool, int, float, str}
 _MOST_STUDIED_ROUNDS = 4096
 _LONGEST_STUDIED_VALUE = 10_000
+_LARGEST_SNAPSHOT = 100_000
 _STATELESS_MODULES = ("math", "string")
 
 
@@ -84,7 +85,8 @@ class _WatchedLoop:
         self.unchanged: dict[str, object] = {}
         """The small variables that were the same in every round."""
         self._open_loop = open_loop
-        self._remembered: list[Any] | None = None
+        self._remembered: bytes | None = None
+        self._can_see_values = True
         self._has_repeated = False
         self._sides: list[Any] = []
 
@@ -122,15 +124,25 @@ class _WatchedLoop:
     def _look_for_repeat(self, frame: FrameType, loop: OpenLoop) -> None:
         """See whether the deciding variables come round to values that they have had before."""
         values = _deciding_values(frame, loop)
-        if values is None:
+        if values is None or not self._can_see_values:
             return
-        self._has_repeated = values == self._remembered
+        snapshot = _snapshot(values)
+        self._can_see_values = snapshot is not None
+        self._has_repeated = self._can_see_values and snapshot == self._remembered
         # Remembering at rounds 1, 2, 4 and so on finds a cycle of any length (Brent's method).
         if self.rounds.bit_count() == 1:
-            try:
-                self._remembered = copied(values)
-            except NotPlainError:  # An object can change without our seeing it.
-                self._remembered = None
+            self._remembered = snapshot
+
+
+def _snapshot(values: list[Any]) -> bytes | None:
+    """Record values, and all that their attributes hold. Returns None if that cannot be done."""
+    import pickle  # Few runs get this far.
+
+    try:
+        snapshot = pickle.dumps(values)
+    except Exception:  # A generator or an open file can change without our seeing it.
+        return None
+    return snapshot if len(snapshot) <= _LARGEST_SNAPSHOT else None
 
 
 def _deciding_values(frame: FrameType, loop: OpenLoop) -> list[Any] | None:
