@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from .measure import STRINGLAB, Scorecard, command, side_by_side
@@ -35,6 +36,10 @@ assignment = Assignment("Adding", "add.py", [Problem("solution.py", 1, cases=cas
 """
 
 
+def _check(file: Path, assignment: Path) -> Callable[[], object]:
+    return command([*STRINGLAB, "check", file, "--assignment", assignment])
+
+
 def suite_ratio(folder: Path) -> float:
     """Time a suite of 30 unittest tests, as imported and under pytest with no plugins."""
     tests = "".join(TEST.format(size=size) for size in range(1, 31))
@@ -43,13 +48,7 @@ def suite_ratio(folder: Path) -> float:
     (folder / "stack_test.py").write_text(header + tests)
     new = ["assignment", "new", "made", "--from", "stack.py", "--tests", "stack_test.py"]
     subprocess.run([*STRINGLAB, *new], cwd=folder, check=True, capture_output=True)
-    check = [
-        *STRINGLAB,
-        "check",
-        folder / "stack.py",
-        "--assignment",
-        folder / "made/assignment.py",
-    ]
+    check = _check(folder / "stack.py", folder / "made/assignment.py")
     environment = os.environ | {
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "PYTHONDONTWRITEBYTECODE": "",
@@ -59,7 +58,7 @@ def suite_ratio(folder: Path) -> float:
         args = [sys.executable, "-m", "pytest", "-q", "stack_test.py"]
         return subprocess.run(args, cwd=folder, env=environment, check=True, capture_output=True)
 
-    ours, theirs = side_by_side(command(check), pytest, rounds=11)
+    ours, theirs = side_by_side(check, pytest, rounds=11)
     return ours / theirs
 
 
@@ -68,8 +67,8 @@ def program_in_starts(folder: Path) -> float:
     for name in "solution.py", "add.py":
         (folder / name).write_text(PROGRAM)
     (folder / "assignment.py").write_text(PROGRAM_ASSIGNMENT)
-    check = [*STRINGLAB, "check", folder / "add.py", "--assignment", folder / "assignment.py"]
-    ours, start = side_by_side(command(check), command([sys.executable, "-c", ""]), rounds=11)
+    check = _check(folder / "add.py", folder / "assignment.py")
+    ours, start = side_by_side(check, command([sys.executable, "-c", ""]), rounds=11)
     return ours / start
 
 
