@@ -164,7 +164,7 @@ def test_another_seed_defeats_a_lookup_table(run, tmp_path):
         ("'small.py'", "'../small.py'", 8, "plain name"),
         ("[problem]", "[problem], rules=Rules(cost=5)", 8, "from 0 to 1"),
         ("[problem]", "[problem], rules=Rules(banned=['a.b'])", 8, "cannot be banned"),
-        ("from stringlab", "import beside\nfrom stringlab", 1, "one file"),
+        ("from stringlab", "import beside\nfrom stringlab", 1, "No module named 'beside'"),
     ],
 )
 @pytest.mark.varies

@@ -5,9 +5,8 @@ import pytest
 from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, Trait, any_order
 from stringlab.classroom.learner import Learner
-from stringlab.classroom.results.summary import Summary
+from stringlab.classroom.results.common_mistakes import find_common_mistakes
 from stringlab.classroom.row import Row
-from stringlab.classroom.scheme import Scheme
 from tests.helpers import SOLVED, graded
 
 pytestmark = pytest.mark.varies
@@ -234,5 +233,6 @@ def test_different_answers_to_one_input_are_different_mistakes():
         Row(Learner(name), report=graded(f"def f(n): return {answer}", assignment=assignment))
         for name, answer in {"a": "True", "b": "'False'", "c": "n < 1"}.items()
     ]
-    mistakes = Summary(Scheme.of(assignment), rows).common_mistakes()
-    assert [[row.learner.name for row in each.rows] for each in mistakes] == [["a", "c"], ["b"]]
+    mistakes = find_common_mistakes(rows)
+    assert [[row.learner.name for row in each.rows] for each in mistakes.shown] == [["a", "c"]]
+    assert mistakes.unshared == 1

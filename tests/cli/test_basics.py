@@ -3,8 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 import stringlab
+from stringlab import cli
 from tests.helpers import COMMAND
 
 
@@ -50,9 +52,9 @@ def test_bad_input_is_one_line_and_status_2(run, args, culprit):
 
 
 @pytest.mark.varies
-def test_every_help_page_has_examples(run):
+def test_every_help_page_has_examples():
     def check(*command):
-        page = run(*command, "--help").stdout
+        page = CliRunner().invoke(cli.stringlab, [*command, "--help"]).stdout
         assert "Example" in page, command
         for line in page.partition("Commands:\n")[2].splitlines():
             check(*command, line.split()[0])

@@ -115,6 +115,7 @@ def status_on(problem):
     250, packs_with_other_values() | mangled([PACK], BYTES | st.sampled_from([b"9", b"-", b"[]"]))
 )
 @example(PACK)
+@example(PACK.replace(b'"whole_file":false', b'"whole_file":true'))
 @example(PACK.replace(b"Spread it.", rb"\ud800"))
 @example(PACK.replace(b'"points":4', b'"points":' + b"9" * 400))
 @example(PACK.replace(b'"spread(n)"', b"null"))

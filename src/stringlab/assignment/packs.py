@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .._support.case import arguments_of, case_key
+from .._support.case import arguments_of, case_key, kind_of
 from .._support.encoding import guess_text
 from .._support.errors import InputError
 from .._support.plain import NotPlainError, copied, to_json, untagged
@@ -271,6 +271,8 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
     answers_by_key = dict(zip(map(case_key, cases), answers, strict=False))
     if not len(answers_by_key) == len(answers) == len(calls):
         raise ValueError("its cases and answers do not pair up")
+    if packed["whole_file"] and any(kind_of(case) == "call" for case in cases):
+        raise ValueError("a problem for the whole file has no function to call")
     index_of_case = {case_key(arguments_of(case)): index for index, case in enumerate(cases)}
 
     groups = []
