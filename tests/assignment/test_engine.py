@@ -230,7 +230,11 @@ def test_recursion_that_is_only_deep_is_not_said_to_be_endless():
 def test_different_answers_to_one_input_are_different_mistakes():
     assignment = alone(lambda n: False)
     rows = [
-        Row(Learner(name), report=graded(f"def f(n): return {answer}", assignment=assignment))
+        Row(
+            Learner(name),
+            file=f"{name}.py",
+            report=graded(f"def f(n): return {answer}", assignment=assignment),
+        )
         for name, answer in {"a": "True", "b": "'False'", "c": "n < 1"}.items()
     ]
     mistakes = find_common_mistakes(rows)
