@@ -16,6 +16,8 @@ from stringlab.authoring.importing.literal import literal_calls
 from stringlab.authoring.importing.probing import write_files
 from stringlab.authoring.importing.python_file import PythonFile
 from stringlab.authoring.importing.suite_file import SuiteFile
+from stringlab.explaining.explanation import explain
+from stringlab.running.process import child_processes
 from tests.authoring.courses import COURSES, Course
 from tests.helpers import ROOT, graded
 
@@ -200,3 +202,55 @@ def test_the_walk_through_ends_in_a_graded_class(run, tmp_path):
     run("grade", example / "class", "--out", "results", "--assignment", "hw2/assignment.py")
     with (tmp_path / "results/grades.csv").open(encoding="utf-8-sig") as table:
         assert sorted(float(row["score"]) for row in csv.DictReader(table)) == [2, 3, 4]
+
+
+SEQUENCES = """\
+def fib(n, memo={}):
+    if n not in memo:
+        memo[n] = n if n < 2 else fib(n - 1) + fib(n - 2)
+    return memo[n]
+
+def total(items):
+    return sum(items)
+
+def fact(n, memo={}):
+    if n not in memo:
+        memo[n] = 1 if n < 2 else n * fact(n - 1)
+    return memo[n]
+
+def biggest(items):
+    return max(items)
+"""
+SEQUENCE_TESTS = """\
+from hw import *
+DATA = [3, 9]
+def test_fib(): assert fib(10) == 55
+def test_fact(): assert fact(5) == 120
+def test_biggest(): assert biggest(DATA) == 9
+def test_total(): assert total(DATA) == 12
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "failed", "earlier"),
+    [
+        (", memo={}", "", "fact", ("fib(10)",)),
+        ("max(items)", "items.pop()", "total", ("hw_test.py: test_biggest",)),
+        # Its test comes last, so pytest never sees what it does to the data.
+        ("sum(items)", "items.pop() + items.pop()", None, ()),
+    ],
+)
+def test_what_one_function_leaves_for_another_counts_as_under_pytest(
+    tmp_path, old, new, failed, earlier
+):
+    assignment, _ = small(tmp_path, SEQUENCES, SEQUENCE_TESTS)
+    answer = "memo = {}\n" + SEQUENCES.replace(old, new)
+    write(tmp_path / "course", {"hw.py": answer})
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "hw_test.py"]
+    original = subprocess.run(command, cwd=tmp_path / "course", capture_output=True)
+    report = graded(answer, assignment=assignment)
+    assert (original.returncode, report.score) == ((1, 3) if failed else (0, 4))
+    if failed:
+        assert report.problems[failed].failure.earlier_calls == earlier
+        explanation = explain(assignment, "hw.py", answer.encode(), child_processes())
+        assert explanation.failure == report.problems[failed].failure

@@ -103,7 +103,7 @@ def explain(
                     break
         else:
             report = grade_submission(assignment, submission, runner)
-            return Explanation(report, named.name if named else None)
+            return _from_report(report, named.name if named else None, submission)
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
     if deadline is None or _holds_unprintable_number(submission.outline):
@@ -115,6 +115,22 @@ def explain(
         examiner = Examiner(assignment, attempted, function, runner)
         mutants = MutantRunner(assignment, submission, examiner)
         return _with_suspects(explanation, mutants, failing, run, seconds_left)
+
+
+def _from_report(report: Report, named: str | None, submission: Submission) -> Explanation:
+    """Explain a file in which no problem fails by itself, though one may after another."""
+    for name, result in report.problems.items():
+        if named in (None, name) and result.failure and result.failure.earlier_calls:
+            return Explanation(
+                problem=name,
+                function=result.function,
+                args=result.failure.args,
+                outcome=result.failure.got,
+                failure=result.failure,
+                suspects=lasting_values(submission.outline, result.function),
+                source=submission.text,
+            )
+    return Explanation(report, named)
 
 
 def _traced_failure(

@@ -133,6 +133,16 @@ class Examiner:
         The other arguments, and the reasons for stopping early, are those of `Runner.run`.
         """
         self.runner.reset()
+        return self.go_on(indexes, steps, budget, each_fresh)
+
+    def go_on(
+        self,
+        indexes: Sequence[int],
+        steps: int = 0,
+        budget: float = math.inf,
+        each_fresh: bool = False,
+    ) -> Run:
+        """Run cases as `run` does, but with whatever earlier calls have left behind."""
         calls, answers = self.cases.calls, self.cases.answers
         cases = [calls[index] for index in indexes]
         outcomes, spent = self.runner.run(self.target, cases, steps, budget, each_fresh)

@@ -21,6 +21,7 @@ from .problems import grade_problem, not_attempted
 from .reach import is_about_whole_file, own_parts
 from .report import SYNTAX_ERROR, TOP_LEVEL_FAILURE, Finding, ProblemResult, Report
 from .submission import Submission, Unreadable, parse_submission
+from .together import shared_failure
 from .top_level import top_level_notes, with_top_level_failures
 
 
@@ -60,6 +61,11 @@ def grade_submission(
             result = grade_problem(assignment, problem, function, outline, runner)
             if problem in attempts or result.points or not result.failure:
                 results[problem.name] = result
+    if shared := shared_failure(assignment, results, outline, runner):
+        problem, function = shared.examiner.problem, shared.examiner.function
+        results[problem.name] = grade_problem(
+            assignment, problem, function, outline, runner, shared
+        )
 
     # Rules and style count against a problem only in the code that makes up its answer.
     reach = {

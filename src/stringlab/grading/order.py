@@ -48,7 +48,8 @@ def shortest_failing_run(examiner: Examiner, indexes: list[int]) -> Run | None:
     if not best.failures:
         return None
     steps_left = examiner.runner.limits.problem_steps // 2
-    candidates = _simpler_runs(best.lead_up)
+    may_reorder = examiner.problem.check_order
+    candidates = _simpler_runs(best.lead_up, may_reorder)
     for _ in range(_MOST_TRIES):
         candidate = next(candidates, None)
         if candidate is None or steps_left < 0:
@@ -57,17 +58,19 @@ def shortest_failing_run(examiner: Examiner, indexes: list[int]) -> Run | None:
         steps_left -= run.steps
         if run.failures:
             best = run
-            candidates = _simpler_runs(run.lead_up)
+            candidates = _simpler_runs(run.lead_up, may_reorder)
     return best
 
 
-def _simpler_runs(indexes: list[int]) -> Iterator[list[int]]:
+def _simpler_runs(indexes: list[int], may_reorder: bool) -> Iterator[list[int]]:
     """Yield runs with fewer calls, and then with smaller cases, which have lower indexes."""
     *earlier, last = indexes
-    if len(earlier) > 1:
+    if may_reorder and len(earlier) > 1:
         yield [last, last]
     for start, end in cuts(len(earlier)):
         yield [*earlier[:start], *earlier[end:], last]
+    if not may_reorder:
+        return
     for small in range(min(max(indexes), _SMALLEST_SUBSTITUTES)):
         yield [small] * len(indexes)
         for position, index in enumerate(indexes):

@@ -12,6 +12,7 @@ from .order import check_other_orders
 from .report import Failure, ProblemResult
 from .schedule import run_problem
 from .smallest import smallest_failure
+from .together import SharedFailure
 from .top_level import blamed_on_set_up
 
 _HIDDEN_FAILURE = Failure(
@@ -40,17 +41,30 @@ def not_attempted(problem: Problem) -> ProblemResult:
 
 
 def grade_problem(
-    assignment: Assignment, problem: Problem, function: str, outline: Outline, runner: Runner
+    assignment: Assignment,
+    problem: Problem,
+    function: str,
+    outline: Outline,
+    runner: Runner,
+    shared: SharedFailure | None = None,
 ) -> ProblemResult:
-    """Run a problem's cases on a function of the runner's program, and describe any failure."""
+    """Run a problem's cases on a function of the runner's program, and describe any failure.
+
+    `shared` is a failure of this problem that shows only after another problem's cases.
+    """
     examiner = Examiner(assignment, problem, function, runner)
     run = examine(examiner, outline)
+    if shared:
+        run.add_failures(shared.run)
     groups = _groups_passed(examiner, run)
     failure = None
     points = problem.points
     passed = len(run.outcomes) - len(run.failures)
     if run.failures:
-        failure = failure_of(examiner, smallest_failure(examiner, run, outline), run, outline)
+        if shared:
+            failure = shared.failure
+        else:
+            failure = failure_of(examiner, smallest_failure(examiner, run, outline), run, outline)
         points = sum(group.points for group in problem.groups if groups[group.name])
         if problem.each_case:
             points = problem.points * passed / len(examiner.cases.calls)

@@ -107,6 +107,8 @@ def _calls_to_paste(function: str, failure: Failure) -> str:
 
 
 def _title(function: str, failure: Failure) -> str:
+    if failure.kind in ("test", "doctest") and failure.earlier_calls:
+        return f"{function} fails the last of these tests, when they run in this order"
     if failure.kind in ("test", "doctest"):
         return f"The first test that {function} fails"
     if failure.kind == "hidden":

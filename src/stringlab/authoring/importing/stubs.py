@@ -116,7 +116,7 @@ def _class_stub(solution: PythonFile, owner: ast.ClassDef, known: set[str], inde
             members.append(_function_stub(solution, statement, known, inner))
         elif isinstance(statement, ast.ClassDef):
             members.append(_class_stub(solution, statement, known, inner))
-        elif is_enum or isinstance(statement, ast.AnnAssign):
+        elif is_enum or isinstance(statement, ast.AnnAssign) or names[0].isupper():
             members.append(f"{inner}# {', '.join(names)} = ...")
     if all(member.lstrip().startswith("#") for member in members):
         members.append(f"{inner}pass")
@@ -128,7 +128,7 @@ def _is_public(name: str) -> bool:
 
 
 def _parameters(parameters: ast.arguments, known: set[str]) -> str:
-    """Return a parameter list. A default that is not written out becomes None."""
+    """Return a parameter list. A default that is not written out becomes `...`."""
     parameters = copy.deepcopy(parameters)
     for node in ast.walk(parameters):
         if isinstance(node, ast.arg):
@@ -136,7 +136,7 @@ def _parameters(parameters: ast.arguments, known: set[str]) -> str:
 
     def shown(default: ast.expr) -> ast.expr:
         is_known = isinstance(default, ast.Name) and default.id in known
-        return default if is_literal(default) or is_known else ast.Constant(None)
+        return default if is_literal(default) or is_known else ast.Constant(...)
 
     parameters.defaults = [shown(default) for default in parameters.defaults]
     parameters.kw_defaults = [shown(node) if node else None for node in parameters.kw_defaults]

@@ -19,8 +19,8 @@ REMEMBERS = (
     "The answer must depend on the arguments only, not on earlier calls or on chance."
 )
 _SHARES = (
-    "These lines go wrong only after the earlier ones. Something outlasts the objects and calls "
-    "that use it, such as a class attribute, a global or a parameter's default value."
+    "The last goes wrong only after the earlier ones. Something outlasts the objects and calls "
+    "that use it, such as a class attribute, a global, a default value or a changed argument."
 )
 _ENDINGS = {
     "died": "Hand the answer back with return, and never end the program from a function.",

@@ -219,7 +219,9 @@ class Executor:
                 return observe_case(case)
             if self._suites is None:
                 suites = load_privately(self._file.request.suite_modules)
-                self._suites = suites.Suites(target.test_sources or {}, self._file.module)
+                self._suites = suites.Suites({}, self._file.module)
+            # Each problem brings its own test files.
+            self._suites.sources |= target.test_sources or {}
             failure = self._suites.run(case)
             return [{"test": tuple(failure)} if failure else {}]
 

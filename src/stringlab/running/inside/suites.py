@@ -24,7 +24,7 @@ class Suites:
 
     def __init__(self, sources: Mapping[str, str], module: ModuleType) -> None:
         """`sources` has each test file's text by its name, and `module` is the learner's."""
-        self._sources = dict(sources)
+        self.sources = dict(sources)
         self._module = module
         self._files: dict[str, SuiteFile] = {}
         self._current: SuiteFile | None = None
@@ -44,7 +44,7 @@ class Suites:
         if self._current and self._current is not self._files.get(file):
             self._current.close()
         if file not in self._files:
-            self._files[file] = SuiteFile(file, self._sources, self._module)
+            self._files[file] = SuiteFile(file, self.sources, self._module)
         self._current = self._files[file]
         return self._current
 

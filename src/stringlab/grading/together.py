@@ -1,0 +1,110 @@
+"""Run the cases of all problems on one top level, as the runner of an imported suite would.
+
+Each problem is graded from a fresh start. That hides what one function leaves behind for another,
+such as a memo that two of them share, or the tests' own data that one has changed.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from .._support.case import kind_of, shown_case
+from ..assignment import Assignment
+from ..assignment.shrinking import cuts
+from ..running.runner import Runner
+from .analysis.outline import Outline
+from .examiner import Examiner, Run
+from .feedback.failures import describe_failure
+from .report import Failure, ProblemResult
+
+_MOST_TRIES = 40
+
+
+class _Turn(NamedTuple):
+    """One case of one problem."""
+
+    examiner: Examiner
+    case_index: int
+
+    def shown(self) -> str:
+        """Write the case as a learner would type it."""
+        case = self.examiner.cases.calls[self.case_index]
+        return shown_case(self.examiner.function, case, self.examiner.assignment.file)
+
+
+class SharedFailure(NamedTuple):
+    """A case that passes with its own problem's, and fails after another problem's."""
+
+    examiner: Examiner
+    run: Run
+    failure: Failure
+
+
+def shared_failure(
+    assignment: Assignment, results: Mapping[str, ProblemResult], outline: Outline, runner: Runner
+) -> SharedFailure | None:
+    """Run the cases of the problems that passed alone, and describe the first that now fails."""
+    if assignment.forgiving:
+        return None
+    examiners = []
+    for problem in assignment.problems:
+        result = results[problem.name]
+        if result.status == "passed" and not result.not_run:
+            examiners.append(Examiner(assignment, problem, result.function, runner))
+    # A test file can keep state even if the learner's file cannot.
+    has_state = any("test" in e.cases.kinds or e.may_keep_state(outline) for e in examiners)
+    if len(examiners) < 2 or not has_state:
+        return None
+    turns = [_Turn(each, index) for each in examiners for index in range(len(each.cases.calls))]
+    found = _up_to_failure(sorted(turns, key=_place_in_suite))
+    if not found:
+        return None
+    (*earlier, last), run = _shortened(*found)
+    failing = run.failures[last.case_index]._replace(passes_alone=True)
+    failure = describe_failure(last.examiner, failing, [], outline)
+    failure = replace(failure, earlier_calls=tuple(turn.shown() for turn in earlier))
+    return SharedFailure(last.examiner, run, failure)
+
+
+def _place_in_suite(turn: _Turn) -> tuple[str, int, str]:
+    """Sort tests by file and by place in it, but a class's by name, as unittest and pytest do."""
+    cases = turn.examiner.cases
+    case = cases.calls[turn.case_index]
+    if kind_of(case) != "test":
+        return "", 0, ""
+    outer, _, method = case["name"].partition("[")[0].partition(".")
+    source = cases.test_sources.get(case["file"], "")
+    definition = re.search(rf"^(?:def|class) {re.escape(outer)}\b", source, re.MULTILINE)
+    return case["file"], definition.start() if definition else 0, method
+
+
+def _up_to_failure(turns: list[_Turn]) -> tuple[list[_Turn], Run] | None:
+    """Take turns from a fresh start. If one fails, return those up to and with it, and its run."""
+    turns[0].examiner.runner.reset()
+    taken: list[_Turn] = []
+    for examiner, its_turns in groupby(turns, key=lambda turn: turn.examiner):
+        indexes = [turn.case_index for turn in its_turns]
+        run = examiner.go_on(indexes, examiner.most_steps)
+        taken += [_Turn(examiner, index) for index in run.lead_up or indexes]
+        if run.failures:
+            return taken, run
+    return None
+
+
+def _shortened(turns: list[_Turn], run: Run) -> tuple[list[_Turn], Run]:
+    """Leave out the earlier turns that the last one does not need in order to fail."""
+    if run.failures[turns[-1].case_index].is_fatal:  # A hang is too costly to provoke again.
+        return turns, run
+    stretches = cuts(len(turns) - 1)
+    for _ in range(_MOST_TRIES):
+        stretch = next(stretches, None)
+        if stretch is None:
+            break
+        *earlier, last = turns
+        found = _up_to_failure([*earlier[: stretch[0]], *earlier[stretch[1] :], last])
+        if found and found[0][-1] == last:
+            turns, run = found
+            stretches = cuts(len(turns) - 1)
+    return turns, run
