@@ -99,3 +99,12 @@ def test_fractions_of_points_add_up_to_full_marks(total, count):
     report = graded(source, assignment=Assignment("Sample", "a.py", problems))
     assert (report.score, report.max_score, report.ok) == (total, total, True)
     assert not any(result.is_forfeit for result in report.problems.values())
+
+
+def test_a_group_that_fails_only_on_cases_that_it_did_not_name_says_so():
+    groups = [Group("small", 2, [(1,)]), Group("large", 8, [(HUGE,)])]
+    unnamed, _ = result_of("return n + (n == 3)", groups=groups)
+    named, _ = result_of("return n + (n > 99)", groups=groups)
+    assert unnamed.groups == named.groups == {"small": True, "large": False}
+    assert "'large' also has every case that no group names" in unnamed.failure.hint
+    assert "no group names" not in named.failure.hint

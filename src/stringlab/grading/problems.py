@@ -65,6 +65,7 @@ def grade_problem(
             failure = shared.failure
         else:
             failure = failure_of(examiner, smallest_failure(examiner, run, outline), run, outline)
+        failure = replace(failure, hint=f"{failure.hint} {_why_group_fails(examiner, run)}".strip())
         points = sum(group.points for group in problem.groups if groups[group.name])
         if problem.each_case:
             points = problem.points * passed / len(examiner.cases.calls)
@@ -122,6 +123,18 @@ def _groups_passed(examiner: Examiner, run: Run) -> dict[str, bool]:
         has_evidence = any(index in run.outcomes for index in indexes)
         groups[group.name] = has_evidence and not run.fails_among(indexes)
     return groups
+
+
+def _why_group_fails(examiner: Examiner, run: Run) -> str:
+    """Say so if the last group fails only on other cases, as its name would then mislead."""
+    if len(examiner.problem.groups) < 2:
+        return ""
+    failed = run.failures.keys() & examiner.cases.groups[-1]
+    if not failed or failed & examiner.required:
+        return ""
+    return (
+        f"The group '{examiner.problem.groups[-1].name}' also has every case that no group names."
+    )
 
 
 def _hidden_label(group: str) -> str:
