@@ -11,6 +11,7 @@ from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
 from stringlab.assignment.statement import statement
 from stringlab.authoring.fitness import fitness_of
+from stringlab.authoring.seeds import cases_in_tests
 from stringlab.authoring.solved import home_of, solved
 from stringlab.grading.grader import grade
 from stringlab.running.process import child_processes
@@ -181,3 +182,29 @@ def test_proposals_are_valid_and_repeat_and_survive_a_hang(tmp_path):
     assert proposals
     assert not {"(10,)", "(11,)"} & {proposal.code for proposal in proposals}
     assert fitness(source).proposals["f"] == proposals
+
+
+def test_parametrized_tests_give_calls_to_vary(tmp_path):
+    source = write(tmp_path, "Problem(solution.is_adult, 1, examples=Tests('rows.py', 'test_a'))")
+    (tmp_path / "rows.py").write_text(
+        "import pytest, work\n@pytest.mark.parametrize('n,r', [(3, False), (30, True)])\n"
+        "def test_a(n, r):\n    assert work.is_adult(n) == r\n"
+    )
+    assert cases_in_tests(source.load().cases["is_adult"], "is_adult", "work") == [(3,), (30,)]
+
+
+def test_a_proposed_input_keeps_its_count(tmp_path):
+    model = "def main():\n    input()\n    print(max(map(int, input().split()[:3])) > 4)"
+    problem = r"Problem(main, 1, examples=[Input('3\n1 9 2\n')])"
+    proposals = fitness(write(tmp_path, problem, models=model)).proposals["main"]
+    assert proposals
+    for proposal in proposals:
+        count, *numbers = re.findall(r"-?\d+", proposal.code)
+        assert int(count) == len(numbers)
+
+
+def test_a_docstrings_examples_are_shown_as_code(tmp_path):
+    model = "def f(n):\n    '''Twice.\n\n    >>> f(1)\n    2\n    '''\n    return 2 * n"
+    text = statement(write(tmp_path, "Problem(f, 1, examples=[Doctest(f)])", models=model).load())
+    assert "```python\n>>> f(1)\n2\n```" in text
+    assert text.count(">>> f(1)") == 1

@@ -1,6 +1,7 @@
 """Write a problem's examples as Markdown, each in the form that suits its kind."""
 
 import re
+import textwrap
 from typing import Any
 
 from .._support.case import Case, arguments_of, is_bare_call, kind_of, shown_case
@@ -39,6 +40,16 @@ def example_blocks(problem: Problem, cases: Cases, file: str) -> list[str]:
     if tests:
         blocks += ["It must pass these tests:", "\n".join(tests)]
     return blocks
+
+
+def with_sessions_fenced(statement: str) -> str:
+    """Make code of a docstring's `>>>` examples, which Markdown would take for quotations."""
+    if "```" in statement:  # Its author writes Markdown.
+        return statement
+    session = r"^ {0,3}>>> .*(\n *\S.*)*"
+    return re.sub(
+        session, lambda match: _fenced([textwrap.dedent(match[0])], "python"), statement, flags=re.M
+    )
 
 
 def _call_lines(problem: Problem, case: Case, answer: Any) -> list[str]:

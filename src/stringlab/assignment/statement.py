@@ -10,7 +10,7 @@ from .._support.text import join_words
 from .assignment import Assignment
 from .cases import Cases
 from .comparing import any_order, equal
-from .examples import example_blocks
+from .examples import example_blocks, with_sessions_fenced
 from .hand_marked import HandMarked
 from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
@@ -54,7 +54,7 @@ def problem_statement(problem: Problem, assignment: Assignment) -> str:
         worth += ", bonus"
     blocks = [
         f"## `{_heading(problem, cases, assignment)}` ({worth})",
-        problem.statement,
+        with_sessions_fenced(problem.statement),
         _fill(" ".join(_how_it_is_marked(problem, cases))),
     ]
     if problem.rules and (rules := list(_rules(problem.rules))):

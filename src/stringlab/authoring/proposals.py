@@ -93,6 +93,10 @@ class _Search:
         self._examiner = Examiner(assignment, problem, function, runner)
         self._target = self._examiner.target._replace(longest_expected=_LONGEST_ANSWER)
         self._mutants: dict[MissedEdit, Program] = {}
+        inputs = [case for case in self._examiner.cases.calls if kind_of(case) == "program"]
+        inputs = [case for case in inputs if case["input"].strip() != "0"]  # It counts anything.
+        self._counts = set.intersection(*map(_counts_in, inputs)) if inputs else set()
+        """Where every input of the author's says how much follows, new ones must say so too."""
         self._known_errors = set()
         """The exceptions that the author's own cases expect. Any other is taken for an accident."""
         cases = self._examiner.cases
@@ -154,6 +158,8 @@ class _Search:
             if kind_of(case) == "script" and type(outcome) is list:
                 pairs = zip(case["steps"], outcome, strict=True)
                 case = case | {"steps": [step for step, seen in pairs if "raised" not in seen]}
+                if not any(self._problem.name in step for step in case["steps"]):
+                    continue
             kept.append(case)
         return kept
 
@@ -196,7 +202,10 @@ class _Search:
             return False
         if is_bare_call(case, self._problem.effects):
             return True
-        if kind_of(case) == "program":  # A learner may rightly read input that the model leaves.
+        if kind_of(case) == "program":
+            if not self._problem.valid and not self._counts <= _counts_in(case):
+                return False
+            # A learner may rightly read input that the model leaves.
             typed = [text for who, text in answer[0]["dialogue"] if who == "typed"]
             if 0 < len(typed) < len(case["input"].splitlines()):
                 return False
@@ -256,6 +265,15 @@ def _errors_in(observation: Iterable[dict[str, Any]]) -> list[str]:
         elif seen.get("exit status"):
             errors.append(f"exit status {seen['exit status']}")
     return errors
+
+
+def _counts_in(case: Case) -> set[str]:
+    """Say what the number that starts a program's input may be a count of: lines, or words."""
+    first, *others = [line.split() for line in case["input"].splitlines()] or [[]]
+    if not first or not others:
+        return set()
+    counts = {"lines": len(others), "words": len(others[0])}
+    return {what for what, count in counts.items() if first[0] == str(count)}
 
 
 def _has_negative(case: Case) -> bool:

@@ -1,6 +1,7 @@
 """Read calls and scripts out of existing tests, as a start for drawing new cases."""
 
 import ast
+import copy
 import doctest
 import re
 from collections.abc import Iterator
@@ -57,9 +58,38 @@ def _test_bodies(cases: Cases) -> Iterator[list[ast.stmt]]:
             functions = [each for each in owner.body if isinstance(each, ast.FunctionDef)]
             set_up = [line for each in functions if each.name == "setUp" for line in each.body]
             for function in functions:
-                yield [*set_up, *function.body]
+                for body in _bodies_with_values(function):
+                    yield [*set_up, *body]
             if isinstance(owner, ast.Module):
                 yield [each for each in owner.body if isinstance(each, ast.Assert)]
+
+
+def _bodies_with_values(function: ast.FunctionDef) -> Iterator[list[ast.stmt]]:
+    """Yield a test's body once for each row of its `parametrize`, or else as it is."""
+    for decorator in function.decorator_list:
+        match decorator:
+            case ast.Call(
+                ast.Attribute(attr="parametrize") | ast.Name("parametrize"),
+                [names, ast.List(rows) | ast.Tuple(rows)],
+            ):
+                words = re.findall(r"\w+", ast.unparse(names))
+                for row in rows:
+                    values = getattr(row, "elts", []) if len(words) > 1 else [row]
+                    filling = _Filled(dict(zip(words, values, strict=False)))
+                    yield [filling.visit(each) for each in copy.deepcopy(function.body)]
+                return
+    yield function.body
+
+
+class _Filled(ast.NodeTransformer):
+    """Puts values in the place of a test's parameters."""
+
+    def __init__(self, values: dict[str, ast.expr]) -> None:
+        self._values = values
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        """Return the value of a parameter that is read."""
+        return self._values.get(node.id, node) if isinstance(node.ctx, ast.Load) else node
 
 
 def _literal_calls(body: list[ast.stmt], function: str) -> Iterator[Case]:
