@@ -263,3 +263,14 @@ def test_a_failing_program_reads_as_a_dialogue():
     source = "print('Hello', input('Who: '))"
     report = graded(source, assignment=Assignment("Sample", "a.py", [problem]))
     assert "Who: «Al»\n              Hello Al    <- differs here" in as_text(report)
+
+
+def test_a_learner_with_a_pack_gets_the_given_files_and_keeps_their_own(run, tmp_path):
+    assignment = read_source(KINDS / "assignment.py").load()
+    (tmp_path / "a.pack").write_bytes(pack(assignment))
+    name, content = next(iter(assignment.given_files.items()))
+    run("new", "work", "--assignment", "a.pack")
+    assert (tmp_path / "work" / name).read_bytes() == content
+    (tmp_path / "work" / name).write_text("mine")
+    assert run("new", "work", "--assignment", "a.pack", "--force").returncode == 0
+    assert (tmp_path / "work" / name).read_text() == "mine"

@@ -23,7 +23,7 @@ from .options import UserPath, assignment_option
 @click.option("--solved", is_flag=True, help="Write the model answers, not stubs.")
 @click.option("--force", is_flag=True, help="Replace an existing file.")
 def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: bool) -> None:
-    """Write a starter file and its statement into FOLDER.
+    """Write a starter file, its statement and any files that it needs into FOLDER.
 
     The default is week3 or, for another assignment, a folder named after its file.
 
@@ -55,6 +55,10 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
         write_whole(path.with_suffix(PACK_SUFFIX), source.data)
     if force or not os.path.lexists(statement_path):
         write_whole(statement_path, (statement(assignment) + "\n").encode())
+    for name, content in assignment.given_files.items():
+        if not os.path.lexists(folder / name):
+            make_folder((folder / name).parent)
+            write_whole(folder / name, content)
     write_whole(path, code.encode())
     click.echo(printable(str(path)))
     # Standard output holds only the path, so that a script can use it.
