@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,7 @@ def test_an_update_of_version_2_has_the_same_terms_and_fingerprints(grade, out, 
 
 
 @pytest.mark.varies
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="one of its cases is longer there")
 def test_homework_3b_has_the_terms_that_version_2_stored():
     assert terms_of(hw3b) == "f3ba4d6fcda4537b348f0a3083648d916f973ef01ab2d4709142f5965bd696f3"
 

@@ -93,7 +93,8 @@ def _is_result_wanted(function: str, end: Event, failing: CaseResult) -> bool:
     kind = kind_of(failing.case)
     if kind == "call":
         return True
-    if isinstance(failing.outcome, CallError) and f"{end.function} " in failing.outcome.text:
+    error = failing.outcome.text if isinstance(failing.outcome, CallError) else ""
+    if re.search(rf"{re.escape(end.function)}(\(\))? ", error):
         return end.function != "__init__"  # As in "__str__ returned non-string".
     if kind == "script":
         return bool(re.search(rf"\b{re.escape(end.function)}\(", failing.case["steps"][-1]))
