@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -119,6 +120,7 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
     site = {
         "title": assignment.title,
         "file": assignment.file,
+        "python": f"{sys.version_info.major}.{sys.version_info.minor}",
         "folders": folders,
         "starter": starter(assignment),
         "overview": overview(assignment),
@@ -141,6 +143,8 @@ def _index(assignment: Assignment, folders: dict[str, str]) -> bytes:
         "site": json.dumps(site).replace("<", "\\u003c"),
     }
     template = (PAGE / INDEX).read_text("utf-8")
+    for part in (PAGE / "html").glob("*.html"):
+        template = template.replace("{{" + part.stem + "}}", part.read_text("utf-8").strip())
     return re.sub(r"\{\{(\w+)\}\}", lambda blank: blanks[blank[1]], template).encode()
 
 

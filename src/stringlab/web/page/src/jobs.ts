@@ -2,7 +2,7 @@
 import { byId } from "./dom";
 import { dismiss, notify } from "./notices";
 import { NotLoaded, Python, Stopped } from "./python";
-import type { Site } from "./types";
+import type { Site } from "./site";
 
 const NOT_LOADED =
   "Python could not be loaded, so checking does not work yet. Your code is safe. " +

@@ -2,17 +2,19 @@
 import { byId } from "./dom";
 import { Checkpoint } from "./failure";
 import { announce, Jobs } from "./jobs";
-import { notify } from "./notices";
+import { keepForOffline, watchHost } from "./offline";
 import { Reading } from "./reading";
 import { callHeadline, headline, showCall, showChecked, showWhetherCurrent } from "./results";
-import type { Site } from "./types";
+import type { Site } from "./site";
 import { Work } from "./work";
 
 const site: Site = JSON.parse(byId("site").textContent ?? "");
 byId("app").hidden = false;
 byId("unsupported").remove();
 
-const { editor } = new Work(site);
+watchHost();
+const work = new Work(site);
+const { editor } = work;
 const jobs = new Jobs(site, keepForOffline);
 const callBox = byId<HTMLInputElement>("call");
 const reading = new Reading(site, ({ name, example }) => {
@@ -56,17 +58,6 @@ function showView(view: string): void {
   }
 }
 
-/** Only once Python has loaded, so that nothing is downloaded twice. */
-async function keepForOffline(): Promise<void> {
-  try {
-    await navigator.serviceWorker.register("service-worker.js");
-    await navigator.serviceWorker.ready;
-    byId("offline").textContent = "This page now works offline.";
-  } catch {
-    byId("offline").textContent = "This page needs a connection.";
-  }
-}
-
 editor.onEdit(() => shown && showWhetherCurrent(shown));
 byId("check").addEventListener("click", check);
 addEventListener("keydown", (event) => {
@@ -80,10 +71,4 @@ byId("try").addEventListener("submit", (event) => {
 });
 for (const tab of byId("views").querySelectorAll("button")) {
   tab.addEventListener("click", () => showView(tab.dataset.view ?? ""));
-}
-if (location.protocol === "file:") {
-  notify(
-    "place",
-    "Python cannot run in a page that is opened as a file. Put this folder on a web host.",
-  );
 }

@@ -1,5 +1,6 @@
 /** Python in a worker, which is replaced whenever it has to be ended. */
-import type { Checked, Explained, FromWorker, Job, Loss, Site, ToWorker } from "./types";
+import { addressOf, type Site } from "./site";
+import type { Checked, Explained, FromWorker, Job, Loss, ToWorker } from "./types";
 
 const TICK_MS = 250;
 /** Counted in ticks, so that a laptop's sleep is not taken for a hang. */
@@ -65,14 +66,16 @@ export class Python {
 
   private boot(): Promise<Worker> {
     const { page, python, homework } = this.site.folders;
-    const at = (path: string) => new URL(path, location.href).href;
     const booting = new Promise<Worker>((resolve, reject) => {
-      const worker = new Worker(at(`${page}/worker.js`), { type: "module" });
+      const worker = new Worker(addressOf(`${page}/worker.js`), { type: "module" });
       this.worker = worker;
       worker.onerror = reject;
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
         data.type === "ready" ? resolve(worker) : reject(data);
-      const places: ToWorker = { python: at(`${python}/`), grader: at(`${homework}/grader.zip`) };
+      const places: ToWorker = {
+        python: addressOf(`${python}/`),
+        grader: addressOf(`${homework}/grader.zip`),
+      };
       worker.postMessage(places);
     });
     return booting.catch(() => {

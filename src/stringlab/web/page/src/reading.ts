@@ -1,7 +1,8 @@
 /** The list of problems, and the statement of the chosen one. */
 import MarkdownIt from "markdown-it";
 import { button, byId, element, fill } from "./dom";
-import type { ProblemResult, Site } from "./types";
+import type { Site } from "./site";
+import type { ProblemResult } from "./types";
 
 // It escapes any HTML in its input.
 const markdown = new MarkdownIt({ html: false });

@@ -1,5 +1,5 @@
 /** The learner's work in localStorage: one record for each assignment. */
-import type { Site } from "./types";
+import type { Site } from "./site";
 
 const VERSION = 1;
 const PREFIX = "stringlab:";

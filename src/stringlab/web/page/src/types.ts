@@ -1,21 +1,4 @@
-/** The shapes that Python hands to the page: see site.py and in_browser.py. */
-
-export interface Site {
-  title: string;
-  file: string;
-  starter: string;
-  overview: string;
-  folders: { page: string; python: string; homework: string };
-  problems: {
-    name: string;
-    points: string;
-    bonus: boolean;
-    oneOf: string;
-    statement: string;
-    example: string;
-  }[];
-  handMarked: { name: string; points: string; statement: string }[];
-}
+/** The shapes that Python hands to the page: see in_browser.py. */
 
 /** One labelled fact about a failure, as reports/failure_view.py lays it out. */
 export interface FailureRow {

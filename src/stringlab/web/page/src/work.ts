@@ -2,8 +2,8 @@
 import { button, byId, element, fill } from "./dom";
 import { Editor } from "./editor";
 import { dismiss, notify } from "./notices";
+import type { Site } from "./site";
 import { Store } from "./storage";
-import type { Site } from "./types";
 
 const LARGEST_FILE = 500_000;
 const NOT_SAVED =
@@ -13,6 +13,7 @@ const NOT_SAVED =
 export class Work {
   readonly editor: Editor;
   private readonly store: Store;
+  private readonly replaceListeners: (() => void)[] = [];
   private isSaved = true;
   private isFollowing = false;
 
@@ -35,6 +36,11 @@ export class Work {
     byId("download").addEventListener("click", () => this.download());
     byId("start-over").addEventListener("click", () => this.replace(site.starter, "starting over"));
     byId("earlier").addEventListener("click", () => this.listEarlier());
+  }
+
+  /** Hear, after the editor's own listeners, that the learner put another text in its place. */
+  onReplace(listener: () => void): void {
+    this.replaceListeners.push(listener);
   }
 
   private save(): void {
@@ -71,9 +77,12 @@ export class Work {
 
   private replace(text: string, doing: string): void {
     const before = this.editor.text;
+    if (text !== before) {
+      this.store.keep(before, `Before ${doing}`);
+      this.editor.text = text;
+    }
+    for (const listener of this.replaceListeners) listener();
     if (text === before) return;
-    this.store.keep(before, `Before ${doing}`);
-    this.editor.text = text;
     const undo = () => {
       this.replace(before, "undoing");
       dismiss("replaced");
