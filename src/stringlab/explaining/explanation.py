@@ -14,7 +14,7 @@ from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.feedback.failures import ShownOutcome, describe_failure, shown_outcome
 from ..grading.grader import grade_submission, load_attempts, program_of
 from ..grading.problems import examine, failure_of
-from ..grading.smallest import STEPS_OF_A_HANG, smallest_failure
+from ..grading.smallest import smallest_failure
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..running.backend import StartBackend
 from ..running.limits import Limits
@@ -26,7 +26,8 @@ from .mutant_runner import MutantRunner
 from .own_call import OwnCall, parse_call, right_answer
 from .search import Search
 from .steps import MOST_EVENTS, Step, steps_of
-from .suspects import Suspect, lasting_values, suspects_of
+from .suspects import Suspect, suspects_of
+from .tracing import trace_failure, trace_shared_failure
 
 _FEWEST_SEARCH_SECONDS = 1.0
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
@@ -103,13 +104,14 @@ def explain(
                     break
         else:
             report = grade_submission(assignment, submission, runner)
-            return _from_report(report, named.name if named else None, submission)
+            name = named.name if named else None
+            return _from_report(assignment, report, name, submission, runner)
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
     if deadline is None or _holds_unprintable_number(submission.outline):
         return explanation
     if failing.passes_alone:
-        return replace(explanation, suspects=lasting_values(submission.outline, function))
+        return explanation
     seconds_left = max(deadline - time.monotonic(), _FEWEST_SEARCH_SECONDS)
     with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds_left + 1)) as runner:
         examiner = Examiner(assignment, attempted, function, runner)
@@ -117,17 +119,26 @@ def explain(
         return _with_suspects(explanation, mutants, failing, run, seconds_left)
 
 
-def _from_report(report: Report, named: str | None, submission: Submission) -> Explanation:
+def _from_report(
+    assignment: Assignment,
+    report: Report,
+    named: str | None,
+    submission: Submission,
+    runner: Runner,
+) -> Explanation:
     """Explain a file in which no problem fails by itself, though one may after another."""
     for name, result in report.problems.items():
         if named in (None, name) and result.failure and result.failure.earlier_calls:
+            traced = trace_shared_failure(assignment, report, name, submission.outline, runner)
             return Explanation(
                 problem=name,
                 function=result.function,
                 args=result.failure.args,
                 outcome=result.failure.got,
                 failure=result.failure,
-                suspects=lasting_values(submission.outline, result.function),
+                printed=traced.printed,
+                steps=traced.steps,
+                suspects=traced.causes,
                 source=submission.text,
             )
     return Explanation(report, named)
@@ -140,18 +151,17 @@ def _traced_failure(
     run: Run,
 ) -> Explanation:
     problem, function, outline = examiner.problem, examiner.function, submission.outline
-    steps = STEPS_OF_A_HANG if failing.is_fatal else 0
-    trace = examiner.runner.trace(
-        examiner.target, failing.case, MOST_EVENTS, steps, failing.earlier
-    )
+    failure = failure_of(examiner, failing, run, outline)
+    traced = trace_failure(examiner, failing, failure, outline)
     return Explanation(
         problem=problem.name,
         function=function,
         args=failing.case,
         outcome=failing.outcome,
-        failure=failure_of(examiner, failing, run, outline),
-        printed=failing.printed,
-        steps=steps_of(trace, outline),
+        failure=failure,
+        printed=traced.printed,
+        steps=traced.steps,
+        suspects=traced.causes,
         source=submission.text,
     )
 

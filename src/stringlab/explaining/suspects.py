@@ -1,6 +1,5 @@
 """Choose the lines to point at: those that a proof changes, or else the best guesses."""
 
-import ast
 from typing import NamedTuple
 
 from ..grading import Failure
@@ -14,7 +13,6 @@ _STRONG_GUESS = 0.6
 _WEAKEST_SHARE_OF_BEST = 0.2
 _LEAST_SHARE_OF_EVIDENCE = 0.22
 """If the best lines hold less of all the evidence than this, none of them stands out."""
-_CHANGEABLE = ast.List | ast.Dict | ast.Set | ast.Call
 # By an edit's manner: the words for a proof of one edit, and for one edit of a pair.
 _ENOUGH = {
     "": "A change on this line is enough",
@@ -52,21 +50,6 @@ def suspects_of(findings: Findings, failure: Failure, mutants: MutantRunner) -> 
     proven_lines = {suspect.line for suspect in proven}
     others = [guess for guess in guesses if guess.line not in proven_lines]
     return (proven + others)[:MOST_PROVEN_LINES]
-
-
-def lasting_values(outline: Outline, function: str) -> list[Suspect]:
-    """Point at what a function can keep between calls, when it is wrong only after other calls."""
-    lines = set()
-    for part in outline.reached_from([function]):
-        values = [default for args in part.all(ast.arguments) for default in args.defaults]
-        if isinstance(part.node, ast.Assign):
-            values.append(part.node.value)
-        if part.name or any(other.changes_in_place(part) for other in outline.parts):
-            lines |= {value.lineno for value in values if isinstance(value, _CHANGEABLE)}
-        lines |= {node.lineno for node in part.all(ast.Global)}
-    why = "A guess: the value on this line lasts from one call to the next."
-    first_lines = sorted(lines)[:MOST_PROVEN_LINES]
-    return [Suspect(line, False, why, outline.quote(line)) for line in first_lines]
 
 
 def _proven(proofs: list[Mutant], outline: Outline) -> list[Suspect]:

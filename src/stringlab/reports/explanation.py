@@ -4,13 +4,12 @@ import difflib
 from collections.abc import Iterator
 
 from .._support.plain import shown_call
-from .._support.text import printable, shortened
+from .._support.text import printable
 from ..explaining.explanation import Explanation
-from ..explaining.steps import Step
 from ..grading import Report
-from .failure_view import printed_lines, view_of_failure
+from .failure_view import view_of_failure
+from .steps import what_happened
 from .text import (
-    WIDTH,
     Paint,
     as_text,
     failure_lines,
@@ -20,9 +19,6 @@ from .text import (
     unpainted,
     wrap,
 )
-
-_VALUES_COLUMN = 44
-_DEEPEST_INDENT = 5
 
 
 def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
@@ -34,8 +30,7 @@ def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unp
         return _nothing_fails(report, explanation.problem)
     sections = [_heading(explanation, paint)]
     if explanation.steps:
-        steps = [line for step in explanation.steps for line in _step_lines(step, paint)]
-        sections.append([paint("What happened", "title"), *steps])
+        sections.append(what_happened(explanation.steps, paint))
     if explanation.source:
         sections.append(list(_where(explanation, paint)))
     if explanation.repaired is not None and reveals:
@@ -100,42 +95,6 @@ def _heading(explanation: Explanation, paint: Paint) -> list[str]:
         return [call, returned + paint(", which is right", "good")]
     unchecked = "    This is not checked: no right answer is known for this call."
     return [call, returned, paint(unchecked, "quiet")]
-
-
-def _step_lines(step: Step, paint: Paint) -> Iterator[str]:
-    indent = "| " * min(step.depth, _DEEPEST_INDENT)
-    margin = f"      {indent}"
-    if step.kind == "call":
-        arguments = ", ".join(f"{name}={value}" for name, value in step.changed.items())
-        yield margin + paint(_fitted(f"{step.function}({arguments})", margin), "title")
-    elif step.kind == "return":
-        yield margin + paint(_fitted(f"{step.function} returns {step.result}", margin), "title")
-    elif step.kind == "raise":
-        yield margin + paint(f"{step.function} stops with the error", "bad")
-    elif step.kind == "fold":
-        yield from _with_values(f"{margin}... {step.code}", step, margin, paint)
-    else:
-        yield from _with_values(f"{step.line:>4}  {indent}{step.code}", step, margin, paint)
-    for line in printed_lines(step.printed):
-        yield paint(f"{margin}    prints: {line}", "quiet")
-
-
-def _with_values(code: str, step: Step, margin: str, paint: Paint) -> list[str]:
-    """Put the variables that a step changed beside its code or, if they do not fit, below it."""
-    code = shortened(printable(code), WIDTH)
-    values = printable(", ".join(f"{name} = {value}" for name, value in step.changed.items()))
-    if not values:
-        return [code]
-    beside = f"{code}  ".ljust(_VALUES_COLUMN)
-    if len(beside) + len(values) <= WIDTH:
-        return [beside + paint(values, "warning")]
-    values = shortened(values, 2 * WIDTH)
-    column = max(min(_VALUES_COLUMN, WIDTH - len(values)), len(margin) + 4)
-    return [code, " " * column + paint(values, "warning")]
-
-
-def _fitted(text: str, margin: str) -> str:
-    return shortened(printable(text), 2 * WIDTH - len(margin))
 
 
 def _where(explanation: Explanation, paint: Paint) -> Iterator[str]:

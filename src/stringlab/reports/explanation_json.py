@@ -4,9 +4,9 @@ from typing import Any
 
 from .._support.plain import shown_call
 from ..explaining.explanation import Explanation
-from ..explaining.steps import Step
 from ..explaining.suspects import Suspect
 from .json_report import nearest_json
+from .steps_json import step_data
 
 
 def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
@@ -37,25 +37,12 @@ def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
         "right": right,
         "hint": failure.hint if failure else "",
         "printed": explanation.printed,
-        "steps": [_step(step) for step in explanation.steps],
+        "steps": [step_data(step) for step in explanation.steps],
         "suspects": [_suspect(suspect) for suspect in explanation.suspects],
     }
     if reveals:
         data["repaired"] = explanation.repaired
     return data
-
-
-def _step(step: Step) -> dict[str, Any]:
-    return {
-        "kind": step.kind,
-        "depth": step.depth,
-        "line": step.line,
-        "function": step.function,
-        "code": step.code,
-        "changed": step.changed,
-        "result": step.result,
-        "printed": step.printed,
-    }
 
 
 def _suspect(suspect: Suspect) -> dict[str, Any]:
