@@ -107,7 +107,7 @@ def test_older_syntax_is_not_newer(text):
 
 @pytest.mark.parametrize("names", ["ValueError, e", "(A, B), error", "IOError, (number, text)"])
 def test_python_2s_except_is_a_mistake(names):
-    assert diagnose(f"{TRY}except {names}: pass", (3, 11)).newer is None
+    assert diagnose(f"{TRY}except {names}: pass", (3, 11)).mistake.lineno == 2
     assert diagnose(f"{TRY}except {names}: f'{{d['a']}}'", (3, 11)).mistake.lineno == 2
 
 

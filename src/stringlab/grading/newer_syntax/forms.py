@@ -31,6 +31,8 @@ T_STRING = Form("a t-string", (3, 14), "Use an f-string.")
 BARE_EXCEPTIONS = Form(
     "several exceptions without parentheses", (3, 14), "Put parentheses round them."
 )
+PYTHON_2_EXCEPT = Form("Python 2's except", (3, 14), "Write `except ValueError as e:`.")
+"""Python 3.14 reads it, with another meaning. For any earlier version it is a mistake."""
 
 
 class NewerSyntax(NamedTuple):

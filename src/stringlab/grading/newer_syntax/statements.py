@@ -73,6 +73,7 @@ class _Rewriter:
             # In Python 2's `except ValueError, e`, what follows the comma is a variable.
             # Python 3.14 would read that, but with an `as` every version refuses it.
             self.edits.append(Edit(end, end, " as _"))
+            self.found.append((forms.PYTHON_2_EXCEPT, start))
 
     def _names_exceptions(self, item: list[_Token]) -> bool:
         words = [token.text for token in item]
