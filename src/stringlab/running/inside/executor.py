@@ -53,6 +53,8 @@ class Hooks(NamedTuple):
     sleep: Callable[[float], None]
     is_overdue: Callable[[], bool] = lambda: False
     """Asked every few hundred steps whether to stop the running call."""
+    on_loaded: Callable[[str], None] = lambda printed: None
+    """Told the start of what a file's top level has printed."""
 
 
 class Executor:
@@ -62,6 +64,7 @@ class Executor:
         self.meter = Meter(hooks.is_overdue)
         self._surroundings = Surroundings(self.meter, hooks.sleep)
         self._on_progress = hooks.on_progress
+        self._on_loaded = hooks.on_loaded
         self._file: LoadedFile  # The first request is always to load one.
         self._suites: Any = None
         """The test runner, once a test has run on this top level."""
@@ -89,6 +92,7 @@ class Executor:
         self.meter.open_loops = [OpenLoop(*fields) for fields in request.open_loops]
         self._file = LoadedFile(request, self.meter, self._surroundings)
         errors = self._run_top_level(self._on_progress)
+        self._on_loaded(self._surroundings.take_printed())
         names = [name for name, value in vars(self._file.module).items() if callable(value)]
         return LoadReply(errors, [name for name in names if type(name) is str])
 
