@@ -11,7 +11,7 @@ def test_a_reply_arrives_as_it_was_sent():
     error = CallError("stuck", line=3, stack=(3, 9), unchanged=(("i", "0"),))
     run = RunReply(["é", (1, {2: {3.5}}), None, error], steps=512)
     assert read_reply(encode_reply(run), RunReply) == run
-    trace = TraceReply([1], [Event("line", 0, 2, "f", {"x": "1"}, None, ["a\n"])], "a\n")
+    trace = TraceReply([1], [Event("line", 0, 2, "f", {"x": "1"}, None, "a\n", ("3",))], "a\n")
     assert read_reply(encode_reply(trace), TraceReply) == trace
 
 

@@ -1,143 +1,186 @@
-"""Turn a trace into steps to read, with its long loops and long helpers folded."""
+"""Turn the events of a trace into steps to read, each with its code and its words."""
 
 import ast
-from typing import Literal, NamedTuple
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
 
-from .._support.text import counted, shortened
+from .._support.text import shortened
 from ..grading.analysis.outline import Outline
-from ..running.outcome import Event, EventKind, is_fatal
-from ..running.protocol import TraceReply
+from ..running.outcome import Event, is_fatal
+from ..running.protocol import PROGRAM, Span, TraceReply
+from ..running.spans import statement_spans
+from .folding import folded
+from .step import Branch, Step
+
+__all__ = ["MOST_EVENTS", "Step", "steps_of", "whole_steps"]
 
 MOST_EVENTS = 6000
-_COMFORTABLE_STEPS = 45
-_MOST_STEPS = 120
-_LONGEST_VALUE = 120
-_LONGEST_PRINTED = 400
-
-
-class Step(NamedTuple):
-    """One row of a trace."""
-
-    kind: EventKind | Literal["fold"]
-    depth: int
-    line: int
-    function: str
-    code: str
-    """The line's text or, for a fold, what is left out."""
-    changed: dict[str, str]
-    """A call's arguments, or the variables to which a line gave a new value."""
-    result: str | None = None
-    printed: str = ""
+NOT_RECORDED = "more steps, which were not recorded"
+_LONGEST_LINE = 200
+_MOST_LINES = 12
+_BRANCH = re.compile(r"\s*(else|finally)\s*:")
 
 
 def steps_of(trace: TraceReply, outline: Outline) -> list[Step]:
     """Return the steps of a trace, folded no more than it takes to make them readable."""
-    events = list(trace.events)
-    is_stuck = is_fatal(trace.outcome)
-    while is_stuck and events and events[-1].kind == "raise":
-        events.pop()  # That error is only our own stopping of the call.
-    is_cut_short = is_stuck or len(events) >= MOST_EVENTS
-    steps = _folded([_step(event, outline) for event in events], outline, is_cut_short)
-    if is_cut_short and steps:
-        last = steps[-1]
+    return folded(whole_steps(trace, outline), outline)
+
+
+def whole_steps(trace: TraceReply, outline: Outline) -> list[Step]:
+    """Return the steps of a trace, with none folded."""
+    steps = list(_Source(outline).steps(trace.events))
+    if steps and (is_fatal(trace.outcome) or not trace.is_whole):
+        last = steps.pop() if steps[-1].kind == "fold" else steps[-1]
         words = "and so on: the rest was not recorded"
-        steps.append(Step("fold", last.depth, last.line, last.function, words, changed={}))
+        effects = last if last.kind == "fold" else Step("fold", last.depth, last.line, "", "")
+        steps.append(
+            effects._replace(function=last.function, code=words, words=words, last_line=last.line)
+        )
     return steps
 
 
-def _step(event: Event, outline: Outline) -> Step:
-    return Step(
-        event.kind,
-        event.depth,
-        event.line,
-        event.function,
-        code=outline.quote(event.line),
-        changed={name: shortened(value, _LONGEST_VALUE) for name, value in event.values.items()},
-        result=None if event.result is None else shortened(event.result, _LONGEST_VALUE),
-        printed=event.printed,
-    )
+class _Source:
+    """What a file's text adds to the events of its run."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._lines = [line.expandtabs(4) for line in outline.lines]
+        spans = statement_spans(part.node for part in outline.parts)
+        self._spans = {span.first: span for span in spans}
+        self._margins: dict[int, int] = {}
+        """For each line of a function, how far that function's body is indented."""
+        self._classes: dict[int, str] = {}
+        """For each line of a method, the name of its class."""
+        self._branches: dict[int, int] = {}
+        """For the first line of each `else:` or `finally:` block, the line of that word."""
+        for part in outline.parts:
+            for function in sorted(part.all(ast.FunctionDef), key=lambda node: node.lineno):
+                self._note_function(function, part.parents.get(function))
+            for node in part.all(ast.If, ast.For, ast.While, ast.Try):
+                for block in getattr(node, "orelse", []), getattr(node, "finalbody", []):
+                    self._note_branch(block)
+
+    def steps(self, events: Iterable[Event]) -> Iterator[Step]:
+        """Yield a step for each event that tells a learner something."""
+        previous_lines: dict[int, int] = {}  # By depth.
+        events = list(events)
+        for event, following in zip(events, [*events[1:], None], strict=False):
+            step = self._step(event)
+            if event.kind == "line":
+                span, previous = self._span(event.line), previous_lines.get(event.depth, 0)
+                comes_from_inside = span.first <= previous <= span.end
+                calls_helper = following is not None and following.depth > event.depth
+                is_routine = span.kind == "definition"
+                if span.kind == "with" and comes_from_inside:  # Python comes back to end it.
+                    step, is_routine = step._replace(words="its block ends"), True
+                if not comes_from_inside:
+                    step = step._replace(under=self._branch(event.line))
+                previous_lines[event.depth] = event.line
+                if is_routine and not (calls_helper or _has_effects(step) or step.under):
+                    continue
+            elif event.kind != "case":
+                previous_lines[event.depth] = 0 if event.kind == "call" else event.line
+            yield step
+
+    def _step(self, event: Event) -> Step:
+        line, last_line = event.line, self._last_line(event.line)
+        code = event.code or self._code(line, last_line)
+        if event.kind == "gap":
+            code, last_line = NOT_RECORDED, line
+        return Step(
+            "fold" if event.kind == "gap" else event.kind,
+            event.depth,
+            line,
+            event.function,
+            code,
+            event.values,
+            event.result,
+            event.printed,
+            words=code if event.kind in ("case", "gap") else self._words(event),
+            last_line=last_line,
+            indent=self._indent(line) if event.kind in ("line", "gap") else 0,
+            details=event.details,
+            shared=event.shared,
+            typed=event.typed,
+            raised=event.raised,
+            caught=event.caught,
+        )
+
+    def _words(self, event: Event) -> str:
+        name = event.function
+        if event.line in self._classes and name != PROGRAM:
+            name = f"{self._classes[event.line]}.{name}"
+        match event.kind:
+            case "call" if name == PROGRAM:
+                return "the program starts"
+            case "call":
+                arguments = [f"{key}={value}" for key, value in event.values.items()]
+                return f"{name}({', '.join(arguments)})"
+            case "return" | "yield":
+                return f"{name} {event.kind}s {event.result}"
+            case "resume":
+                return f"{name} goes on after line {event.line}"
+            case "raise" if name == PROGRAM and str(event.raised).startswith("SystemExit"):
+                return "the program exits"
+            case "raise":
+                return f"{name} stops with the error ({str(event.raised).partition(':')[0]})"
+            case "end":
+                return f"{name} ends"
+        return ""
+
+    def _span(self, line: int) -> Span:
+        return self._spans.get(line) or Span(line, line, line, "")
+
+    def _last_line(self, line: int) -> int:
+        """Return where a statement ends, with any `):` that closes its header."""
+        span = self._span(line)
+        last = span.last
+        while last < span.end and self._text(last + 1).lstrip().startswith(")"):
+            last += 1
+        return last
+
+    def _code(self, first: int, last: int) -> str:
+        lines = [self._text(line) for line in range(first, min(last + 1, first + _MOST_LINES))]
+        lines = textwrap.dedent("\n".join(lines)).strip().split("\n")
+        lines += ["..."] * (last - first >= _MOST_LINES)
+        return "\n".join(shortened(line.rstrip(), _LONGEST_LINE) for line in lines)
+
+    def _text(self, line: int) -> str:
+        return self._lines[line - 1] if 1 <= line <= len(self._lines) else ""
+
+    def _indent(self, line: int) -> int:
+        return max(_spaces(self._text(line)) - self._margins.get(line, 0), 0)
+
+    def _branch(self, line: int) -> Branch | None:
+        if line not in self._branches:
+            return None
+        above = self._branches[line]
+        return Branch(above, self._code(above, above), self._indent(above))
+
+    def _note_function(self, function: ast.FunctionDef, parent: ast.AST | None) -> None:
+        body_start = function.body[0].lineno
+        margin = _spaces(self._text(body_start))
+        first = min([function.lineno, *(each.lineno for each in function.decorator_list)])
+        for line in range(first, (function.end_lineno or 0) + 1):
+            if line >= body_start:
+                self._margins[line] = margin
+            self._classes.pop(line, None)
+            if isinstance(parent, ast.ClassDef):
+                self._classes[line] = parent.name
+
+    def _note_branch(self, block: list[ast.stmt]) -> None:
+        if not block:
+            return
+        above = block[0].lineno - 1
+        while above > 1 and self._text(above).strip()[:1] in ("", "#"):
+            above -= 1
+        if _BRANCH.match(self._text(above)):  # An `elif` has a step of its own.
+            self._branches[block[0].lineno] = above
 
 
-def _folded(steps: list[Step], outline: Outline, is_cut_short: bool) -> list[Step]:
-    """Fold ever more rounds of loops, then helpers, and at last the middle of what is left."""
-    last_line_of_loop = {}
-    for part in outline.parts:
-        for loop in part.all(ast.For, ast.While):
-            last_line_of_loop[loop.lineno] = loop.end_lineno or 0
-    folded = steps
-    for head, tail in (3, 2), (2, 1), (1, 1):
-        if len(folded) > _COMFORTABLE_STEPS:
-            # The last rounds that were recorded are not the last of a loop that went on.
-            folded = _fold_loops(steps, last_line_of_loop, head, 0 if is_cut_short else tail)
-    for deepest in 3, 2, 1:
-        if len(folded) > _COMFORTABLE_STEPS:
-            folded = _fold_helpers(folded, deepest)
-    if len(folded) > _MOST_STEPS:
-        folded = _fold_helpers(folded, deepest=0)
-    if len(folded) > _MOST_STEPS:
-        half = _MOST_STEPS // 2
-        middle = folded[half:-half]
-        folded[half:-half] = [_fold(middle, counted(len(middle), "more step"))]
-    return folded
+def _spaces(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
-def _fold(steps: list[Step], words: str) -> Step:
-    """Make one step of many. It keeps its own function's net changes, and all that was printed."""
-    first = steps[0]
-    changed: dict[str, str] = {}
-    for step in steps:
-        if step.depth == first.depth and step.kind in ("line", "fold"):
-            changed |= step.changed
-    printed = shortened("".join(step.printed for step in steps), _LONGEST_PRINTED)
-    return Step("fold", first.depth, first.line, first.function, words, changed, None, printed)
-
-
-def _fold_loops(
-    steps: list[Step], last_line_of_loop: dict[int, int], head: int, tail: int
-) -> list[Step]:
-    """Keep only the first `head` and the last `tail` rounds of each loop."""
-    steps = list(steps)
-    seen_headers: set[int] = set()  # By identity, since equal steps can be different rounds.
-    index = 0
-    # Outer loops come first, so that what they fold away costs nothing more.
-    while index < len(steps):
-        step = steps[index]
-        if step.kind == "line" and step.line in last_line_of_loop and id(step) not in seen_headers:
-            starts, end = _rounds(steps, index, last_line_of_loop[step.line])
-            seen_headers.update(id(steps[start]) for start in starts)
-            if starts[-1] == end - 1:  # The header runs once more, to find that the loop is over.
-                starts.pop()
-            hidden = len(starts) - head - tail
-            if hidden > 1:
-                rounds = slice(starts[head], starts[-tail] if tail else end)
-                steps[rounds] = [_fold(steps[rounds], counted(hidden, "more round"))]
-        index += 1
-    return steps
-
-
-def _rounds(steps: list[Step], first: int, last_line: int) -> tuple[list[int], int]:
-    """Find where each round of the loop that begins at `first` starts, and where the loop ends."""
-    header = steps[first]
-    starts: list[int] = []
-    for index in range(first, len(steps)):
-        step = steps[index]
-        if step.depth > header.depth:
-            continue
-        if step.kind not in ("line", "fold") or not header.line <= step.line <= last_line:
-            return starts, index
-        if step.line == header.line and step.kind == "line":
-            starts.append(index)
-    return starts, len(steps)
-
-
-def _fold_helpers(steps: list[Step], deepest: int) -> list[Step]:
-    """Of a call below the `deepest`, keep only the arguments and the result, unless it raises."""
-    kept: list[Step] = []
-    raised = {(step.depth, step.function) for step in steps if step.kind == "raise"}
-    for step in steps:
-        is_edge = step.depth == deepest + 1 and step.kind in ("call", "return", "raise")
-        if step.depth <= deepest or is_edge or (step.depth, step.function) in raised:
-            kept.append(step)
-        elif step.printed:
-            kept[-1] = kept[-1]._replace(printed=kept[-1].printed + step.printed)
-    return kept
+def _has_effects(step: Step) -> bool:
+    return bool(step.changed or step.printed or step.typed or step.raised or step.caught)

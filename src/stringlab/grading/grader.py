@@ -119,6 +119,7 @@ def program_of(submission: Submission, assignment: Assignment) -> Program:
         file=assignment.file,
         given_files=assignment.given_files,
         has_tests=not kinds.isdisjoint(TEST_KINDS),
+        nodes=[part.node for part in submission.outline.parts],
     )
 
 

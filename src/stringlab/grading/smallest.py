@@ -50,12 +50,14 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
 
 
 def _with_first_prints(examiner: Examiner, failing: CaseResult) -> CaseResult:
-    """Start an endless loop again for a moment, to see what it prints."""
+    """Start an endless loop again for a moment, to see what it does and prints."""
     is_stopped_by_meter = failing.outcome.kind == "stuck" and failing.outcome.line
     if not is_stopped_by_meter:
         return failing
-    trace = examiner.runner.trace(examiner.target, failing.case, 1, STEPS_OF_A_HANG)
-    return failing._replace(printed=trace.printed)
+    trace = examiner.runner.trace(
+        examiner.target, failing.case, _EVENTS_FOR_A_HINT, STEPS_OF_A_HANG
+    )
+    return failing._replace(printed=trace.printed, events=trace.events)
 
 
 def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:

@@ -3,51 +3,150 @@
 from collections.abc import Iterator
 
 from .._support.text import printable, shortened
-from ..explaining.steps import Step
+from ..explaining.folding import is_folded_call
+from ..explaining.step import LEAVING, Step, as_they_end
+from ..running.protocol import PROGRAM
 from .failure_view import printed_lines
 from .text import WIDTH, Paint
 
 _VALUES_COLUMN = 44
-_DEEPEST_INDENT = 5
+_MOST_BARS = 5
+_LONGEST_ROW = 1000
+_MOST_TYPED_LINES = 6
 
 
 def what_happened(steps: list[Step], paint: Paint) -> list[str]:
     """Write the section that shows a trace."""
-    rows = [row for step in steps for row in _step_lines(step, paint)]
-    return [paint("What happened", "title"), *rows]
+    rows = [paint("What happened", "title")]
+    moments = list(as_they_end(_with_folded_calls_joined(steps)))
+    for index, (step, has_ended) in enumerate(moments):
+        calls_helper = moments[index - 1 if has_ended else index + 1][0] is not step
+        # A line reads its input before the helper that it calls, as in f(input()).
+        is_console_early = calls_helper and bool(step.typed)
+        if not has_ended:
+            rows += _opening_rows(step, paint) if calls_helper else ()
+            rows += _console_rows(step, paint) if is_console_early else ()
+            continue
+        if not calls_helper:
+            rows += _opening_rows(step, paint, _values(step))
+        elif _values(step) or step.raised or (step.printed and not is_console_early):
+            rows += _closing_rows(step, paint)
+        rows += () if is_console_early else _console_rows(step, paint)
+        rows += _error_rows(step, paint)
+    return rows
 
 
-def _step_lines(step: Step, paint: Paint) -> Iterator[str]:
-    indent = "| " * min(step.depth, _DEEPEST_INDENT)
-    margin = f"      {indent}"
-    if step.kind == "call":
-        arguments = ", ".join(f"{name}={value}" for name, value in step.changed.items())
-        yield margin + paint(_fitted(f"{step.function}({arguments})", margin), "title")
-    elif step.kind == "return":
-        yield margin + paint(_fitted(f"{step.function} returns {step.result}", margin), "title")
-    elif step.kind == "raise":
-        yield margin + paint(f"{step.function} stops with the error", "bad")
+def _with_folded_calls_joined(steps: list[Step]) -> Iterator[Step]:
+    """Make one step of each call whose insides are folded: its arguments, and what came of it."""
+    index = 0
+    while index < len(steps):
+        if not is_folded_call(steps[index : index + 3]):
+            yield steps[index]
+            index += 1
+            continue
+        start, fold, end = steps[index : index + 3]
+        name = start.words.partition("(")[0].partition(" ")[0]
+        opening = start.words if start.kind == "call" else name
+        words = f"{opening} ...{end.words.removeprefix(name)}"
+        changed = fold.shared | end.changed
+        yield fold._replace(kind=end.kind, words=words, changed=changed, raised=end.raised)
+        index += 3
+
+
+def _bars(step: Step) -> str:
+    """Draw a bar for each call that is waiting or, if they are many, give their number."""
+    if step.depth > _MOST_BARS:
+        return f"{'| ' * (_MOST_BARS - 1)}{step.depth}| "
+    return "| " * step.depth
+
+
+def _margin(step: Step) -> str:
+    return f"      {_bars(step)}{' ' * step.indent}"
+
+
+def _opening_rows(step: Step, paint: Paint, values: list[str] | None = None) -> list[str]:
+    """Write a step's code or its words, with these values at the end."""
+    margin = _margin(step)
+    tone = None
+    if step.kind == "line":
+        lines = enumerate(step.code.split("\n"), step.line)
+        rows = [f"{number:>4}{margin[4:]}{code}" for number, code in lines]
+        if step.under:
+            line, code, indent = step.under
+            rows.insert(0, f"{line:>4}  {_bars(step)}{' ' * indent}{code}")
+    elif step.kind == "case":
+        first, *others = step.code.split("\n")
+        rows, tone = [f"  >>> {first}", *(f"  ... {code}" for code in others)], "title"
     elif step.kind == "fold":
-        yield from _with_values(f"{margin}... {step.code}", step, margin, paint)
+        rows = [f"{margin}... {step.words}"]
     else:
-        yield from _with_values(f"{step.line:>4}  {indent}{step.code}", step, margin, paint)
-    for line in printed_lines(step.printed):
-        yield paint(f"{margin}    prints: {line}", "quiet")
+        rows, tone = [margin + step.words], "bad" if step.kind == "raise" else "title"
+    rows = [shortened(printable(row), _LONGEST_ROW) for row in rows]
+    beside, below = _laid_out(values or [], len(rows[-1]), len(margin))
+    if tone:
+        rows = [paint(row, tone) for row in rows]
+    rows[-1] += paint(beside, "warning") if beside else ""
+    return rows + [paint(row, "warning") for row in below]
 
 
-def _with_values(code: str, step: Step, margin: str, paint: Paint) -> list[str]:
-    """Put the variables that a step changed beside its code or, if they do not fit, below it."""
-    code = shortened(printable(code), WIDTH)
-    values = printable(", ".join(f"{name} = {value}" for name, value in step.changed.items()))
-    if not values:
-        return [code]
-    beside = f"{code}  ".ljust(_VALUES_COLUMN)
-    if len(beside) + len(values) <= WIDTH:
-        return [beside + paint(values, "warning")]
-    values = shortened(values, 2 * WIDTH)
-    column = max(min(_VALUES_COLUMN, WIDTH - len(values)), len(margin) + 4)
-    return [code, " " * column + paint(values, "warning")]
+def _closing_rows(step: Step, paint: Paint) -> list[str]:
+    """Come back to a step whose helpers have ended, to show its effects."""
+    where = "back at the prompt" if step.kind == "case" else f"back on line {step.line}"
+    row = f"{_margin(step)}{where}"
+    beside, below = _laid_out(_values(step), len(row), len(_margin(step)))
+    first = paint(row, "quiet") + (paint(beside, "warning") if beside else "")
+    return [first, *(paint(each, "warning") for each in below)]
 
 
-def _fitted(text: str, margin: str) -> str:
-    return shortened(printable(text), 2 * WIDTH - len(margin))
+def _values(step: Step) -> list[str]:
+    """Put into words each value that a step changed or, for a call, found outside its function."""
+    if step.kind == "call":
+        return [f"finds {name} = {value}" for name, value in step.shared.items()]
+    phrases = [f"gives {step.result}"] if step.kind == "case" and step.result else []
+    if step.kind == "line" and step.words:
+        phrases.append(step.words)
+    for name, value in step.changed.items():
+        is_global = name in step.shared and "." not in name and step.function != PROGRAM
+        if name in step.details:
+            phrases += step.details[name]
+        elif is_global:
+            phrases.append(f"{name} = {value} (global)")
+        elif step.kind in LEAVING and name not in step.shared:
+            phrases.append(f"leaves {name} as {value}")
+        else:
+            phrases.append(f"{name} = {value}")
+    return [printable(phrase) for phrase in phrases]
+
+
+def _laid_out(values: list[str], code_width: int, margin_width: int) -> tuple[str, list[str]]:
+    """Return the text to put beside some code or, if it does not fit, the rows to put below."""
+    joined = ", ".join(values)
+    gap = max(_VALUES_COLUMN - code_width, 2)
+    if code_width + gap + len(joined) <= WIDTH:
+        return (" " * gap + joined if joined else ""), []
+    least_column = margin_width + 4
+    rows = [joined] if least_column + len(joined) <= WIDTH else values
+    column = max(min(_VALUES_COLUMN, WIDTH - max(map(len, rows), default=0)), least_column)
+    return "", [" " * column + row for row in rows if row]
+
+
+def _console_rows(step: Step, paint: Paint) -> Iterator[str]:
+    """Write what a step printed and read. Text that stands just before one input is its prompt."""
+    printed, prompt = step.printed, ""
+    if len(step.typed) == 1 and step.kind == "line":
+        printed, _, prompt = printed.rpartition("\n")
+    rows = [f"prints: {line}" for line in printed_lines(printed)]
+    if step.typed:
+        typed = [f"«{shortened(line, 200)}»" for line in step.typed[:_MOST_TYPED_LINES]]
+        typed += ["..."] * (len(step.typed) > _MOST_TYPED_LINES)
+        rows.append(printable(f"input: {shortened(prompt, 200)}{' '.join(typed)}"))
+    for row in rows:
+        yield paint(f"{_margin(step)}    {row}", "quiet")
+
+
+def _error_rows(step: Step, paint: Paint) -> Iterator[str]:
+    if step.caught:
+        name = step.caught.partition(":")[0]
+        yield paint(f"{_margin(step)}    catches the error ({printable(name)})", "warning")
+    if step.raised and step.kind != "raise":
+        yield paint(f"{_margin(step)}    raises {printable(step.raised)}", "bad")

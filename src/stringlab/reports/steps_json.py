@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..explaining.steps import Step
+from ..explaining.step import Step
 
 
 def step_data(step: Step) -> dict[str, Any]:
@@ -16,4 +16,14 @@ def step_data(step: Step) -> dict[str, Any]:
         "changed": step.changed,
         "result": step.result,
         "printed": step.printed,
+        "words": step.words,
+        "last_line": step.last_line,
+        "indent": step.indent,
+        "under": step.under._asdict() if step.under else None,
+        "details": step.details,
+        "shared": step.shared,
+        "typed": list(step.typed),
+        "raised": step.raised,
+        "caught": step.caught,
+        "inside": [step_data(hidden) for hidden in step.inside],
     }

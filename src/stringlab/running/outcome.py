@@ -71,25 +71,38 @@ def is_fatal(outcome: Outcome) -> bool:
     return isinstance(outcome, CallError) and outcome.is_fatal
 
 
-EventKind: TypeAlias = Literal["call", "line", "return", "raise"]
+EventKind: TypeAlias = Literal[
+    "case",  # A statement of a script or of a doctest begins.
+    "call",
+    "line",
+    "return",
+    "yield",
+    "resume",  # A generator goes on from its yield.
+    "raise",  # An error ends a call.
+    "end",  # A program or a generator ends.
+    "gap",  # Lines ran that were not recorded one by one.
+]
 
 
 class Event(NamedTuple):
-    """One thing that happened during a traced call."""
+    """One thing that happened during a traced case. Its values are text, as they are shown."""
 
     kind: EventKind
     depth: int
     """How many of the learner's functions were waiting for this one."""
     line: int
+    """The first line of the statement."""
     function: str
-    values: dict[str, str]
-    """A call's arguments, or the variables that a line changed, as they are shown."""
-    result: str | None
-    """For a return, its value as it is shown."""
-    prints: list[str]
-    """What a line printed, in pieces: it may print before and after a helper runs."""
-
-    @property
-    def printed(self) -> str:
-        """All that the line printed."""
-        return "".join(self.prints)
+    values: dict[str, str] = {}
+    """A call's arguments, what a line changed, or the arguments that a return leaves changed."""
+    result: str | None = None
+    printed: str = ""
+    typed: tuple[str, ...] = ()
+    details: dict[str, list[str]] = {}
+    """For each value that is too long to show whole, what has changed in it."""
+    shared: dict[str, str] = {}
+    """The values from outside its function that a call finds, or that a line changed."""
+    raised: str | None = None
+    caught: str | None = None
+    code: str = ""
+    """For a case, its text."""

@@ -6,7 +6,7 @@ comes from beside the learner's code, so it is JSON, which replies.py can read w
 
 from marshal import dumps, loads, version
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from .._support.case import Case
 from .._support.plain import to_json
@@ -16,6 +16,8 @@ from .outcome import CallError, Event, Outcome
 FILENAME = "homework.py"
 MODULE = "homework"
 """The learner's module is in sys.modules under this name, as well as under its own."""
+PROGRAM = "the program"
+"""What a trace calls the top level of a file, in the place of a function's name."""
 # The globals through which compiled code counts its steps. No source can spell these names, so
 # they never clash with a learner's.
 STEPS_LEFT = "<steps left>"
@@ -43,6 +45,19 @@ class OpenLoop(NamedTuple):
     """The names on which its end depends, or None if that cannot be told."""
     sides: CodeType | None
     """Works out the two sides of its test, if that is a comparison and the only way out."""
+
+
+SpanKind: TypeAlias = Literal["", "loop", "except", "with", "definition"]
+
+
+class Span(NamedTuple):
+    """The lines of one statement. Of one with a block, `last` is the end of what comes before."""
+
+    first: int
+    last: int
+    end: int
+    """The last line of all, with its blocks."""
+    kind: SpanKind
 
 
 class Target(NamedTuple):
@@ -119,6 +134,8 @@ class TraceRequest(NamedTuple):
     case: Case
     steps: int
     most_events: int
+    spans: list[tuple[Any, ...]]
+    """The fields of each Span."""
 
 
 class TraceReply(NamedTuple):
@@ -127,6 +144,30 @@ class TraceReply(NamedTuple):
     outcome: Outcome
     events: list[Event]
     printed: str
+    is_whole: bool = False
+    """Whether the events go on to the end of the case."""
+
+
+class LastingRequest(NamedTuple):
+    """Look at what the loaded file keeps from one call to the next."""
+
+
+class LastingValue(NamedTuple):
+    """One such value, as it now is."""
+
+    kind: Literal["global", "attribute", "default", "cache"]
+    owner: str
+    """The class or the function that it belongs to, as in `Bag.add`."""
+    name: str
+    value: str = ""
+    digest: int = 0
+    """This changes with the value, even where its text is cut short."""
+
+
+class LastingReply(NamedTuple):
+    """All that was found."""
+
+    values: list[LastingValue]
 
 
 class CoverageRequest(NamedTuple):
@@ -163,15 +204,26 @@ class MutantsReply(NamedTuple):
     """The most that any finished case ran."""
 
 
-Request: TypeAlias = LoadRequest | RunRequest | TraceRequest | CoverageRequest | MutantsRequest
-Reply: TypeAlias = ReadyReply | LoadReply | RunReply | TraceReply | CoverageReply | MutantsReply
+Request: TypeAlias = (
+    LoadRequest | RunRequest | TraceRequest | LastingRequest | CoverageRequest | MutantsRequest
+)
+Reply: TypeAlias = (
+    ReadyReply | LoadReply | RunReply | TraceReply | LastingReply | CoverageReply | MutantsReply
+)
 
-_REQUEST_TYPES = (LoadRequest, RunRequest, TraceRequest, CoverageRequest, MutantsRequest)
+_REQUEST_TYPES = (
+    LoadRequest,
+    RunRequest,
+    TraceRequest,
+    LastingRequest,
+    CoverageRequest,
+    MutantsRequest,
+)
 # Later versions would keep a list that two cases share as one list, for either to change.
 _UNSHARING_VERSION = 2
 REPLY_PARTS = (
     *(ReadyReply, LoadReply, RunReply, TraceReply, CoverageReply, MutantsReply),
-    *(CallError, Event),
+    *(LastingReply, LastingValue, CallError, Event),
 )
 """The named tuples that a reply is made of. Each travels as {"its name": [its fields]}."""
 

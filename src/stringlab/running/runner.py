@@ -18,6 +18,9 @@ from .protocol import (
     FILENAME,
     CoverageReply,
     CoverageRequest,
+    LastingReply,
+    LastingRequest,
+    LastingValue,
     LoadReply,
     LoadRequest,
     MutantsReply,
@@ -31,6 +34,7 @@ from .protocol import (
     TraceRequest,
 )
 from .replies import AnyReply
+from .spans import statement_spans
 
 _MOST_FATAL_STATEMENTS = 3
 
@@ -49,6 +53,8 @@ class Program(NamedTuple):
     file: str = FILENAME
     given_files: Mapping[str, bytes] = {}
     has_tests: bool = False
+    nodes: Sequence[ast.stmt] = ()
+    """The top-level statements, by which a trace knows the lines of each statement."""
 
 
 class Outcomes(NamedTuple):
@@ -138,17 +144,37 @@ class Runner:
         steps: int = 0,
         earlier: Sequence[Case] = (),
     ) -> TraceReply:
-        """Record the first events of a case, on a fresh top level and after the `earlier` cases."""
+        """Record a case, on a fresh top level and after the `earlier` cases."""
         self.reset()
+        return self.trace_next(target, case, most_events, steps, earlier)
+
+    def trace_next(
+        self,
+        target: Target,
+        case: Case,
+        most_events: int,
+        steps: int = 0,
+        earlier: Sequence[Case] = (),
+    ) -> TraceReply:
+        """Record a case as `trace` does, but with whatever earlier calls have left behind."""
         self.functions()
         steps = steps or self.limits.call_steps
-        request = TraceRequest(tuple(target), list(earlier), case, steps, most_events)
+        spans = [tuple(span) for span in statement_spans(self.program.nodes)]
+        request = TraceRequest(tuple(target), list(earlier), case, steps, most_events, spans)
         try:
             reply = self._ask(request, TraceReply)
         except BackendLostError as loss:
             return TraceReply(loss.cause, events=[], printed="")
         self._free_memory_after([reply.outcome])
         return reply
+
+    def lasting_values(self) -> list[LastingValue]:
+        """Return what the program now keeps between calls, or nothing if the backend is lost."""
+        self.functions()
+        try:
+            return self._ask(LastingRequest(), LastingReply).values
+        except BackendLostError:
+            return []
 
     def lines_run(self, target: Target, cases: Sequence[Case], steps: int) -> list[set[int]]:
         """Return the lines that each case runs, or nothing if the backend is lost."""

@@ -8,6 +8,7 @@ PRIVATE_PACKAGE = "_grader"
 """A backend loads its own copies of the modules below, under this name."""
 EXECUTOR_MODULES = (
     "_support.plain",
+    "_support.text",
     "_support.case",
     "_support.capturing",
     "_support.subject",
@@ -20,6 +21,13 @@ EXECUTOR_MODULES = (
     "running.inside.stand_ins",
     "running.inside.surroundings",
     "running.inside.tracer",
+    "running.inside.recording.pictures",
+    "running.inside.recording.captions",
+    "running.inside.recording.console",
+    "running.inside.recording.variables",
+    "running.inside.recording.leaving",
+    "running.inside.recording.recorder",
+    "running.inside.recording.lasting",
     "running.inside.private",
     "running.inside.loaded_file",
     "running.inside.executor",

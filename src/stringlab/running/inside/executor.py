@@ -15,6 +15,8 @@ from ..protocol import (
     CoverageReply,
     CoverageRequest,
     EncodedAnswer,
+    LastingReply,
+    LastingRequest,
     LoadReply,
     LoadRequest,
     MutantsReply,
@@ -24,6 +26,7 @@ from ..protocol import (
     Request,
     RunReply,
     RunRequest,
+    Span,
     Target,
     TraceReply,
     TraceRequest,
@@ -34,8 +37,11 @@ from .loaded_file import LoadedFile
 from .meter import Meter
 from .overrun import MOST_STACK_LINES
 from .private import load_privately
-from .surroundings import KEPT_PRINT_BYTES, Surroundings
-from .tracer import LineLimiter, TraceFunction, Tracer, line_collector
+from .recording.console import Console
+from .recording.lasting import lasting_values
+from .recording.recorder import Recorder
+from .surroundings import Surroundings
+from .tracer import LineLimiter, TraceFunction, line_collector
 
 Observer = Callable[[Case], object]
 _STEPS_A_LINE = 100
@@ -83,6 +89,8 @@ class Executor:
                 return self._run(request)
             case TraceRequest():
                 return self._trace(request)
+            case LastingRequest():
+                return LastingReply(lasting_values(vars(self._file.module)))
             case CoverageRequest():
                 return self._cover(request)
             case MutantsRequest():
@@ -140,11 +148,14 @@ class Executor:
         for case in request.earlier:
             self._run_case(observer, case, request.steps, longest_answer=0)
         self._surroundings.take_printed()
-        tracer = Tracer(self._surroundings.take_printed, request.most_events)
-        traced = _traced(observer, tracer.on_call)
+        spans = [Span(*fields) for fields in request.spans]
+        script = request.case["steps"] if kind_of(request.case) == "script" else ()
+        console = Console(self._surroundings.take_printed)
+        recorder = Recorder(spans, script, console, request.most_events, self._on_progress)
+        traced = _traced(observer, recorder.on_call)
         outcome = self._run_case(traced, request.case, request.steps, target.longest_answer)
-        printed = tracer.printed + self._surroundings.take_printed()
-        return TraceReply(outcome, tracer.events, printed[:KEPT_PRINT_BYTES])
+        console.take_printed()
+        return TraceReply(outcome, recorder.events, console.printed, recorder.is_whole)
 
     def _cover(self, request: CoverageRequest) -> CoverageReply:
         observer = self._observer(Target(*request.target))

@@ -1,0 +1,185 @@
+"""Write pictures as text: a value within a short limit, and how a longer one has changed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, islice
+from operator import is_not, ne, or_
+from types import WrapperDescriptorType
+from typing import Any
+
+from ...._support.plain import shown
+from ...._support.text import counted, shortened
+from .pictures import Camera, Group, Label, Picture, is_same
+
+LONGEST_VALUE = 120
+_LONGEST_PART = 40
+_LONGEST_MESSAGE = 200
+_MOST_CHANGES = 4
+_LONGEST_NUMBER = 2100
+"""`shown` writes any int within this."""
+
+
+def caption(picture: Picture, limit: int = LONGEST_VALUE) -> str:
+    """Write a value much as repr would. One that is too long is cut, and says its size."""
+    text = _start_of(picture, limit)
+    if len(text) <= limit:
+        return text
+    if type(picture) is int:  # Its last digits say as much as its first.
+        digits = shown(picture, _LONGEST_NUMBER)
+        return f"{digits[: limit // 2 - 3]}...{digits[-(limit // 2) :]}"
+    size = ""
+    if type(picture) is str:
+        size = f" ({counted(len(picture), 'character')})"
+    elif type(picture) is Group and picture.form != "object":
+        size = f" ({counted(len(picture.items), 'item')})"
+    return shortened(text, limit - len(size)) + size
+
+
+def unseen_changes(name: str, old: Picture, new: Picture) -> list[str]:
+    """Say how a value has changed, if it is too long for its caption to show that."""
+    if len(_start_of(new, LONGEST_VALUE)) <= LONGEST_VALUE:
+        return []
+    if not _is_comparable(old, new) and caption(old) != caption(new):
+        return []
+    changes = list(islice(_changes(name, old, new), _MOST_CHANGES + 1))
+    if len(changes) > _MOST_CHANGES:
+        changes[_MOST_CHANGES:] = [f"more of {name} changes"]
+    return changes
+
+
+def error_caption(error: BaseException, camera: Camera) -> str:
+    """Write an exception as a traceback ends, but without running a learner's `__str__`."""
+    kind = type(error)
+    args = camera.picture(vars(BaseException)["args"].__get__(error))
+    is_flat = not {Group, Label} & set(args.types)
+    if is_flat and type(kind.__str__) is WrapperDescriptorType and len(caption(args, 999)) < 999:
+        message = str(error)
+    elif args.types == (str,):
+        message = args.items[0]
+    else:
+        message = ", ".join(map(caption, args.items))
+    return f"{kind.__name__}: {shortened(message, _LONGEST_MESSAGE)}".removesuffix(": ")
+
+
+def _start_of(picture: Picture, limit: int) -> str:
+    """Write all of a value, or else more than `limit` characters of it."""
+    text = ""
+    for piece in _pieces(picture, limit):
+        text += piece
+        if len(text) > limit:
+            break
+    return text
+
+
+def _pieces(picture: Picture, limit: int) -> Iterator[str]:
+    if type(picture) is Label:
+        yield picture[: limit + 1]
+    elif type(picture) is str:
+        yield repr(picture[:limit])
+    elif type(picture) is not Group:
+        yield shown(picture, _LONGEST_NUMBER)
+    else:
+        yield picture.opening
+        for index, item in enumerate(picture.items):
+            if index:
+                yield ", "
+            if picture.form == "mapping":
+                yield from _pieces(picture.keys[index], limit)
+                yield ": "
+            elif picture.form == "object" and picture.keys[index]:
+                yield f"{picture.keys[index]}="
+            yield from _pieces(item, limit)
+        yield picture.closing
+
+
+def _is_comparable(old: Picture, new: Picture) -> bool:
+    """Tell whether one value can be told as a change to the other."""
+    if type(old) is Group and type(new) is Group:
+        return (old.form, old.opening) == (new.form, new.opening) and bool(old.items)
+    return type(old) is str and type(new) is str and bool(old)
+
+
+def _changes(path: str, old: Picture, new: Picture) -> Iterator[str]:
+    """Yield each difference between two values, where `path` is how Python would name them."""
+    is_short = len(_start_of(new, _LONGEST_PART)) <= _LONGEST_PART
+    if not _is_comparable(old, new) or (is_short and _shape(old) != _shape(new)):
+        yield f"{path} = {_where_it_differs(old, new)}"
+    elif type(new) is str:
+        yield f"{path} = {new!r}" if is_short else _changed_stretch(path, old, new)
+    elif new.form == "set":
+        yield from _changed_members(path, old, new)
+    elif new.form != "sequence":
+        yield from _changed_entries(path, old, new)
+    elif len(old.items) != len(new.items):
+        yield _changed_stretch(path, old.items, new.items)
+    else:
+        for index in _differing(old.items, new.items):
+            yield from _changes(f"{path}[{index}]", old.items[index], new.items[index])
+
+
+def _shape(picture: Picture) -> object:
+    return len(picture.items) if type(picture) is Group else None
+
+
+def _where_it_differs(old: Picture, new: Picture) -> str:
+    """Write a value or, if its start is as it was, the stretch of its text that is not."""
+    text = caption(new, _LONGEST_PART)
+    if text != caption(old, _LONGEST_PART):
+        return text
+    before, after = (_start_of(each, 1_000_000) for each in (old, new))
+    start = max(next(_differing(before, after), len(before)) - _LONGEST_PART // 4, 0)
+    return "..." * bool(start) + shortened(after[start:], _LONGEST_PART)
+
+
+def _differing(old: Sequence[Any], new: Sequence[Any]) -> Iterator[int]:
+    """Yield the indexes at which two sequences differ, as far as both go."""
+    other_type = map(is_not, map(type, old), map(type, new))
+    candidates = compress(count(), map(or_, map(ne, old, new), other_type))
+    return (index for index in candidates if old[index] is not new[index])  # A NaN is itself.
+
+
+def _changed_stretch(path: str, old: Sequence[Any], new: Sequence[Any]) -> str:
+    """Say what a string or a list has gained or lost, between the ends that are as they were."""
+    shorter = min(len(old), len(new))
+    start = next(_differing(old, new), shorter)
+    kept = min(next(_differing(old[::-1], new[::-1]), shorter), shorter - start)
+    lost, gained = old[start : len(old) - kept], new[start : len(new) - kept]
+    place = f"at index {start}" if kept else "at its end"
+    if lost and gained:
+        return f"{path} has {_stretch(gained)} for {_stretch(lost)} from index {start}"
+    return f"{path} {'loses' if lost else 'gains'} {_stretch(lost or gained)} {place}"
+
+
+def _stretch(items: Sequence[Any]) -> str:
+    if type(items) is str:
+        return caption(items, _LONGEST_PART)
+    if len(items) == 1:
+        return caption(items[0], _LONGEST_PART)
+    return caption(Group("sequence", "", "", tuple(items), (), ()), _LONGEST_PART)
+
+
+def _changed_members(path: str, old: Group, new: Group) -> Iterator[str]:
+    for verb, one, other in ("gains", new, old), ("loses", old, new):
+        others = set(zip(other.items, other.types, strict=True))
+        members = zip(one.items, one.types, strict=True)
+        if only_here := [item for item, kind in members if (item, kind) not in others]:
+            yield f"{path} {verb} {_stretch(only_here)}"
+
+
+def _changed_entries(path: str, old: Group, new: Group) -> Iterator[str]:
+    """Yield what has become of a mapping's keys, or of an object's attributes."""
+
+    def path_to(key: Picture) -> str:
+        if new.form == "mapping":
+            return f"{path}[{caption(key, _LONGEST_PART)}]"
+        return f"{path}.{key}" if key else path
+
+    before = dict(zip(old.keys, old.items, strict=True))
+    after = dict(zip(new.keys, new.items, strict=True))
+    for key, item in after.items():
+        if key not in before:
+            yield f"{path_to(key)} = {caption(item, _LONGEST_PART)}"
+        elif not is_same(before[key], item):
+            yield from _changes(path_to(key), before[key], item)
+    yield from (f"{path_to(key)} is removed" for key in before if key not in after)
+    if before == after and old.keys != new.keys:
+        yield f"{path} has its keys in another order"

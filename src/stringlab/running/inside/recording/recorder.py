@@ -1,0 +1,344 @@
+"""Follow a case with `sys.settrace`, and note each statement of the learner's with its effects."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from sys import exc_info, modules, settrace
+from types import FrameType, FunctionType
+from typing import Any
+
+from ...outcome import Event, EventKind
+from ...protocol import FILENAME, PROGRAM, Span
+from ..meter import OutOfSteps
+from ..tracer import TraceFunction
+from .captions import caption, error_caption
+from .console import Console
+from .leaving import is_generator, only_ends_a_loop, way_out
+from .pictures import Camera, TooMuchWorkError
+from .variables import Changes, Watch, class_attributes, is_variable, names_in
+
+_TOP_LEVEL = "<module>"
+_IS_FUNCTION, _HAS_STAR_ARGS, _HAS_KEYWORD_ARGS = 1, 4, 8
+"""Flags of a code object, without the slow import of `inspect`."""
+_DEEPEST_CALL = 100
+# In the camera's units of work.
+_WORK_ALLOWED_AN_EVENT = 5000
+_WORK_OF_AN_EVENT = 400
+_WORK_OF_SKIPPING = 30
+_WORK_BETWEEN_SIGNS_OF_LIFE = 500_000
+
+
+class _Call:
+    """One call that has not ended yet. It holds no frame, so a generator can die as it would."""
+
+    def __init__(self, frame: FrameType, camera: Camera) -> None:
+        code = frame.f_code
+        self.is_program = code.co_name == _TOP_LEVEL
+        self.function = PROGRAM if self.is_program else code.co_name.strip("<>")
+        self.own = Watch(camera)
+        own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+        self.names = [name for name in names_in(code) if self.is_program or name not in own_names]
+        self.arguments: dict[str, object] = {}
+        self.given = Watch(camera)
+        """The arguments as they came, even if their names are later given to other values."""
+        self.current: int | None = None
+        """The index of the event that takes the effects of what is now running."""
+        self.span: Span | None = None
+        self.lines_run: set[int] = set()
+        self.error: str | None = None
+        """The error that is on its way out, or that is being handled."""
+        self.error_id = 0
+        self.is_raising = False
+        self.raised_at: int | None = None
+
+
+class Recorder:
+    """Records one case. Once it has `most_events`, it notes only lines that a call has not yet run.
+
+    The rest become gaps, which keep their effects. So a long run still shows how it ends.
+    """
+
+    def __init__(
+        self,
+        spans: Iterable[Span],
+        script: Sequence[str],
+        console: Console,
+        most_events: int,
+        on_progress: Callable[[int], None],
+    ) -> None:
+        """`script` has the statements of the case, if it is a script."""
+        self.events: list[Event] = []
+        self._spans = {line: span for span in spans for line in range(span.first, span.last + 1)}
+        self._script = iter(script)
+        self._console = console
+        self._most_events = most_events
+        self._most_work = most_events * _WORK_ALLOWED_AN_EVENT
+        self._on_progress = on_progress
+        self._signs_of_life = 0
+        self._camera = Camera(self._most_work)
+        self._shared = Watch(self._camera)
+        self._calls: list[_Call] = []
+        self._has_stopped = False
+        self._prompt: int | None = None
+        """The index of the event for the statement of a script or a doctest that is running."""
+        self._prompt_variables = Watch(self._camera)
+        self._prompt_names: dict[str, None] = {}
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the events go on to the end of the case."""
+        return not (self._has_stopped or self._calls)
+
+    def on_call(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
+        """Begin to follow a frame, if it is the learner's. This is the one for settrace."""
+        code = frame.f_code
+        try:
+            if code.co_filename == FILENAME:
+                return self._enter(frame)
+            is_prompt = code.co_filename.startswith(("<script>", "<doctest "))
+            if is_prompt and code.co_name == _TOP_LEVEL:
+                return self._enter_prompt(frame)
+            if self._calls:
+                self._charge(_WORK_OF_SKIPPING)
+        except (TooMuchWorkError, RecursionError, MemoryError):
+            self._stop()
+        return None
+
+    def _follower(self, follow: Callable[[FrameType, str, Any], None]) -> TraceFunction:
+        """Make a frame's trace function. If it cannot go on, the learner's code still does."""
+
+        def on_event(frame: FrameType, event: str, arg: Any) -> TraceFunction:
+            try:
+                follow(frame, event, arg)
+            except (TooMuchWorkError, RecursionError, MemoryError):
+                self._stop()
+            return frame.f_trace  # type: ignore[return-value]
+
+        return on_event
+
+    def _enter(self, frame: FrameType) -> TraceFunction | None:
+        code = frame.f_code
+        # A generator that has run before still has the trace function that it was given then.
+        earlier, frame.f_trace = frame.f_trace, None
+        # A comprehension, a lambda or a class's body is a part of its line, as it is to the reader.
+        is_def = code.co_flags & _IS_FUNCTION and not code.co_name.startswith("<")
+        is_outermost = not self._calls and code.co_name in (_TOP_LEVEL, "<lambda>")
+        if not (is_def or is_outermost):
+            self._charge(_WORK_OF_SKIPPING)
+            return None
+        if self._calls and (self._is_full() or len(self._calls) >= _DEEPEST_CALL):
+            self._skip_call(frame)
+            return None
+        self._collect_console()
+        is_known = getattr(earlier, "recorder", None) is self
+        call: _Call = vars(earlier)["call"] if is_known else _Call(frame, self._camera)
+        self._calls.append(call)
+        if earlier:
+            call.current = self._add("resume", call.span.first if call.span else frame.f_lineno)
+            call.raised_at = None
+        else:
+            self._note_call(call, frame)
+        follower = self._follower(self._follow)
+        vars(follower).update(recorder=self, call=call)
+        return follower
+
+    def _note_call(self, call: _Call, frame: FrameType) -> None:
+        """Add the event for a call, with its arguments and the shared values that it finds."""
+        code = frame.f_code
+        own = self._own_variables(call, frame)
+        count = code.co_argcount + code.co_kwonlyargcount
+        count += (code.co_flags & (_HAS_STAR_ARGS | _HAS_KEYWORD_ARGS)).bit_count()
+        found = call.own.changes(own).values
+        arguments = {name: found.pop(name) for name in code.co_varnames[:count] if name in found}
+        found |= self._shared_changes(call, frame).values
+        self._add("call", code.co_firstlineno, values=arguments, shared=found)
+        if len(self._calls) == 1 and not is_generator(frame):
+            call.arguments = {name: own[name] for name in arguments if name != "self"}
+            call.given.changes(call.arguments)
+
+    def _skip_call(self, frame: FrameType) -> None:
+        self._charge(_WORK_OF_SKIPPING)
+        if self.events[-1].kind != "gap":
+            line, function = frame.f_code.co_firstlineno, frame.f_code.co_name
+            self.events.append(Event("gap", len(self._calls), line, function))
+
+    def _follow(self, frame: FrameType, event: str, arg: Any) -> None:
+        call = self._calls[-1]
+        if event == "line":
+            self._start_line(call, frame)
+        elif event == "return":
+            self._leave(call, frame, arg)
+        elif type(arg[1]) is OutOfSteps:  # What follows is only our own stopping of the call.
+            self._finish_line(call, frame)
+            self._stop()
+        elif not only_ends_a_loop(frame, arg[1]):
+            call.error, call.error_id = error_caption(arg[1], self._camera), id(arg[1])
+            call.raised_at, call.is_raising = frame.f_lasti, True
+            self._update(call.current, raised=call.error)
+
+    def _start_line(self, call: _Call, frame: FrameType) -> None:
+        line = frame.f_lineno or frame.f_code.co_firstlineno
+        span = self._spans.get(line) or Span(line, line, line, "")
+        is_new_round = span.kind == "loop" and span.end == span.last and line == span.first
+        if span == call.span and not is_new_round:  # It is the same statement, further on.
+            self._charge(_WORK_OF_SKIPPING)
+            return
+        is_skipped = self._is_full() and span.first in call.lines_run
+        if is_skipped and call.current is not None and self.events[call.current].kind == "gap":
+            self._charge(_WORK_OF_SKIPPING)
+            call.span = span
+            return
+        # Python reports a line before it runs, so its effects are known only at the next event.
+        self._finish_line(call, frame)
+        self._note_catch(call, following=span)
+        call.span = span
+        call.lines_run.add(span.first)
+        call.current = self._add("gap" if is_skipped else "line", span.first)
+        self._note_handled_error(call)
+
+    def _note_catch(self, call: _Call, following: Span | None) -> None:
+        """Mark an `except` or a `with` that took an error, as the statement after it shows."""
+        span = call.span
+        if not (span and call.current is not None and not self.events[call.current].raised):
+            return
+        if span.kind == "except" and span.end > span.last:
+            has_caught = following is not None and span.last < following.first <= span.end
+        elif span.kind == "except" or (span.kind == "with" and call.is_raising):
+            is_passed_on = following is not None and following.kind in ("except", "with")
+            has_caught = not is_passed_on and id(exc_info()[1]) != call.error_id
+        else:
+            return
+        if has_caught:
+            call.is_raising = False
+            self._update(call.current, caught=call.error)
+
+    def _note_handled_error(self, call: _Call) -> None:
+        """Keep up with the error in hand, since Python raises it again without a word."""
+        handled = exc_info()[1]
+        is_on_its_way = call.span is not None and call.span.kind in ("except", "with")
+        if handled is not None and id(handled) != call.error_id and not is_on_its_way:
+            call.error, call.error_id = error_caption(handled, self._camera), id(handled)
+
+    def _leave(self, call: _Call, frame: FrameType, result: object) -> None:
+        kind = way_out(frame, call.raised_at)
+        self._finish_line(call, frame)
+        if kind != "raise":
+            self._note_catch(call, following=None)
+        line = call.span.first if call.span else frame.f_lineno
+        is_dropped = kind == "raise" and call.error == "GeneratorExit"
+        if is_dropped and self.events[-1].kind == "resume":
+            self.events.pop()  # Nobody wants more from this generator, and nothing has run.
+        elif is_dropped or (kind == "return" and is_generator(frame) and result is None):
+            self._add("end", line)
+        elif kind == "raise":
+            self._add("raise", line, raised=call.error)
+        elif call.is_program:
+            self._add("end", line)
+        else:
+            values, details = call.given.changes(call.arguments)
+            shown = caption(self._camera.picture(result))
+            self._add(kind, line, result=shown, values=values, details=details)
+        call.arguments = {}
+        self._calls.pop()
+
+    def _finish_line(self, call: _Call, frame: FrameType) -> None:
+        """Give the statement that has just run the changes that it made."""
+        own = call.own.changes(self._own_variables(call, frame))
+        shared = self._shared_changes(call, frame)
+        values, details = own.values | shared.values, own.details | shared.details
+        self._update(call.current, values=values, details=details, shared=shared.values)
+        self._collect_console()
+
+    def _own_variables(self, call: _Call, frame: FrameType) -> dict[str, object]:
+        if call.is_program:
+            return {}
+        code, values = frame.f_code, frame.f_locals
+        variables = {}
+        for name in (*code.co_varnames, *code.co_cellvars):
+            if name in values and not _is_def_of(name, values[name]):
+                variables[name] = values[name]
+        return variables | _variables_named(code.co_freevars, values)
+
+    def _shared_changes(self, call: _Call, frame: FrameType) -> Changes:
+        """Look at the globals and class attributes that a call's code names."""
+        namespace = frame.f_globals
+        variables = _variables_named(call.names, namespace)
+        for owner, attribute, value in class_attributes(namespace):
+            name = f"{owner.__name__}.{attribute}"
+            if attribute in call.names:
+                variables[name] = value
+                # A number or a string here is often just a default, and is news only if it changes.
+                if not self._shared.knows(name) and type(value) in (int, float, str, bool):
+                    self._shared.changes({name: value})
+        return self._shared.changes(variables)
+
+    def _enter_prompt(self, frame: FrameType) -> TraceFunction:
+        """Begin a statement of a script or of a doctest."""
+        self._collect_console()
+        filename = frame.f_code.co_filename
+        if filename == "<script>":
+            text = next(self._script, "")
+        else:
+            text = "".join(modules["linecache"].getlines(filename)).rstrip("\n")
+        self._prompt_names |= names_in(frame.f_code)
+        self._prompt_variables.changes(_variables_named(self._prompt_names, frame.f_globals))
+        self._prompt = len(self.events)
+        self.events.append(Event("case", 0, 0, "", code=text))
+        return self._follower(self._follow_prompt)
+
+    def _follow_prompt(self, frame: FrameType, event: str, arg: Any) -> None:
+        self._charge(_WORK_OF_SKIPPING)
+        if event == "exception" and type(arg[1]) is OutOfSteps:
+            self._stop()
+        elif event == "exception" and not only_ends_a_loop(frame, arg[1]):
+            self._update(self._prompt, raised=error_caption(arg[1], self._camera))
+        elif event == "return":
+            variables = _variables_named(self._prompt_names, frame.f_globals)
+            values, details = self._prompt_variables.changes(variables)
+            result = None if arg is None else caption(self._camera.picture(arg))
+            self._update(self._prompt, values=values, details=details, result=result)
+            self._collect_console()
+            self._prompt = None
+
+    def _collect_console(self) -> None:
+        """Give what was printed and typed to the statement that is running, if any is."""
+        printed, typed = self._console.take_printed(), self._console.take_typed()
+        index = self._calls[-1].current if self._calls else self._prompt
+        if index is not None and (printed or typed):
+            event = self.events[index]
+            self._update(index, printed=event.printed + printed, typed=(*event.typed, *typed))
+            self._charge(len(printed) * 10)
+
+    def _add(self, kind: EventKind, line: int, **fields: Any) -> int:
+        """Add an event of the innermost call, and return its index."""
+        self._charge(_WORK_OF_AN_EVENT)
+        function = self._calls[-1].function
+        self.events.append(Event(kind, len(self._calls) - 1, line, function, **fields))
+        return len(self.events) - 1
+
+    def _update(self, index: int | None, **fields: Any) -> None:
+        if index is not None:
+            self.events[index] = self.events[index]._replace(**fields)
+
+    def _is_full(self) -> bool:
+        return len(self.events) >= self._most_events or 2 * self._camera.work > self._most_work
+
+    def _charge(self, work: int) -> None:
+        self._camera.charge(work)
+        if len(self.events) > 2 * self._most_events:
+            raise TooMuchWorkError
+        # The time that recording takes is ours, and must not count against the learner's call.
+        if self._camera.work // _WORK_BETWEEN_SIGNS_OF_LIFE > self._signs_of_life:
+            self._signs_of_life = self._camera.work // _WORK_BETWEEN_SIGNS_OF_LIFE
+            self._on_progress(self._signs_of_life)
+
+    def _stop(self) -> None:
+        self._has_stopped = True
+        settrace(None)
+
+
+def _is_def_of(name: str, value: object) -> bool:
+    return type(value) is FunctionType and value.__name__ == name
+
+
+def _variables_named(names: Iterable[str], namespace: Mapping[str, Any]) -> dict[str, object]:
+    present = [name for name in names if name in namespace]
+    return {name: namespace[name] for name in present if is_variable(name, namespace[name])}
