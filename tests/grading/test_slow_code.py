@@ -1,5 +1,7 @@
 """The one rule for slow code, and that an endless loop is never taken for it."""
 
+import re
+
 import pytest
 
 from stringlab.assignment import Assignment, Group, Problem
@@ -38,7 +40,7 @@ def test_slow_code_passes_with_a_note_however_the_cases_are_spaced(body, numbers
     assert (result.points, result.cases + result.not_run) == (10, len(numbers) + 1)
     assert result.not_run > 0
     assert f"slow, so {result.not_run} case" in note
-    assert "Check that this one ever ends: f(" in note
+    assert re.search(r"too slow(, or stuck, on| for) f\(\d+\)\. Most of its steps ", note)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from ..grading.analysis.outline import Outline
 from .step import ENTERING, LEAVING, Step, as_they_end, unfolded
 
 _COMFORTABLE_STEPS = 45
+_BRIEF_STEPS = 15
 _MOST_STEPS = 120
 _LONGEST_PRINTED = 400
 _MOST_DETAILS = 4
@@ -25,8 +26,12 @@ class _Call(NamedTuple):
     end: int | None
 
 
-def folded(steps: list[Step], outline: Outline) -> list[Step]:
-    """Fold ever more rounds of loops, then calls, and at last the middle of what is left."""
+def folded(steps: list[Step], outline: Outline, is_brief: bool = False) -> list[Step]:
+    """Fold ever more rounds of loops, then calls, and at last the middle of what is left.
+
+    A trace that only leads up to the failing one `is_brief`, and is folded sooner.
+    """
+    most_rows = _BRIEF_STEPS if is_brief else _COMFORTABLE_STEPS
     last_line_of_loop = {}
     for part in outline.parts:
         loops: list[ast.For | ast.While] = [*part.all(ast.For), *part.all(ast.While)]
@@ -34,15 +39,15 @@ def folded(steps: list[Step], outline: Outline) -> list[Step]:
             last_line_of_loop[loop.lineno] = loop.body[-1].end_lineno or 0
     shorter = steps
     for head, tail in (3, 2), (2, 1), (1, 1):
-        if _rows(shorter) > _COMFORTABLE_STEPS:
+        if _rows(shorter) > most_rows:
             shorter = _fold_loops(steps, last_line_of_loop, head, tail)
             shorter = _fold_repeated_calls(shorter, head, tail)
-    if _rows(shorter) > _COMFORTABLE_STEPS:
+    if _rows(shorter) > most_rows:
         shorter = _fold_recursion(shorter)
-    if _rows(shorter) > _COMFORTABLE_STEPS:
-        shorter = _fold_earlier_calls(shorter)
+    if _rows(shorter) > most_rows:
+        shorter = _fold_earlier_calls(shorter, most_rows)
     for deepest in 3, 2, 1:
-        if _rows(shorter) > _COMFORTABLE_STEPS:
+        if _rows(shorter) > most_rows:
             shorter = _fold_helpers(shorter, deepest)
     if len(shorter) > _MOST_STEPS:
         shorter = _fold_helpers(shorter, deepest=0)
@@ -227,9 +232,13 @@ def _fold_recursion(steps: list[Step]) -> list[Step]:
         return steps
     outer, inner = way[_OUTER_LEVELS], way[-_INNER_LEVELS]
     steps = list(steps)
-    if inner.end is not None and outer.end is not None:
-        way_up = slice(inner.end + 1, outer.end + 1)
-        fold = _fold(steps[way_up], f"the rest of those {hidden:,} calls")
+    # If the recording stops first, its last step says so, and stays.
+    way_up = slice(
+        (inner.end or len(steps)) + 1, len(steps) - 1 if outer.end is None else outer.end + 1
+    )
+    if steps[way_up]:
+        share = "more" if outer.end is None else "the rest"
+        fold = _fold(steps[way_up], f"{share} of those {hidden:,} calls")
         depth = steps[outer.start].depth
         steps[way_up] = [fold._replace(depth=depth, indent=0, changed=fold.shared)]
     way_down = slice(outer.start, inner.start)
@@ -237,10 +246,10 @@ def _fold_recursion(steps: list[Step]) -> list[Step]:
     return steps
 
 
-def _fold_earlier_calls(steps: list[Step]) -> list[Step]:
+def _fold_earlier_calls(steps: list[Step], most_rows: int) -> list[Step]:
     """Fold the calls that a script or a test makes before its last, in order, while it is long."""
     outermost = [call for call in _calls(steps) if steps[call.start].depth == 0]
-    excess = _rows(steps) - _COMFORTABLE_STEPS
+    excess = _rows(steps) - most_rows
     chosen = []
     for call in outermost[:-1]:
         if call.end is not None and excess > 0:

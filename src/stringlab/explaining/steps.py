@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from .._support.text import shortened
 from ..grading.analysis.outline import Outline
-from ..running.outcome import Event, is_fatal
+from ..grading.feedback.hangs import hang_hint, loop_of
+from ..grading.feedback.swallowed import swallowed_error
+from ..running.outcome import CallError, Event, is_fatal
 from ..running.protocol import PROGRAM, Span, TraceReply
 from ..running.spans import statement_spans
 from .folding import folded
@@ -16,15 +18,26 @@ from .step import Branch, Step
 __all__ = ["MOST_EVENTS", "Step", "steps_of", "whole_steps"]
 
 MOST_EVENTS = 6000
-NOT_RECORDED = "more steps, which were not recorded"
+_NOT_RECORDED = "more steps, which were not recorded"
 _LONGEST_LINE = 200
 _MOST_LINES = 12
+_OUR_ERRORS = {
+    "AskedForInput": "no input: nobody is there to type",
+    "Breakpoint": "no debugger: nobody is there to use it",
+}
 _BRANCH = re.compile(r"\s*(else|finally)\s*:")
 
 
 def steps_of(trace: TraceReply, outline: Outline) -> list[Step]:
-    """Return the steps of a trace, folded no more than it takes to make them readable."""
-    return folded(whole_steps(trace, outline), outline)
+    """Return the folded steps of a learner's own call. If it was stopped, the last says why."""
+    steps = whole_steps(trace, outline)
+    error = trace.outcome
+    if steps and isinstance(error, CallError) and error.kind == "stuck":
+        error = error._replace(line=loop_of(error, outline))
+        swallowed = swallowed_error(error, trace.events, outline)
+        why = swallowed.text if swallowed else hang_hint(error, outline)
+        steps[-1] = steps[-1]._replace(words=f"{steps[-1].words}. {why}")
+    return folded(steps, outline)
 
 
 def whole_steps(trace: TraceReply, outline: Outline) -> list[Step]:
@@ -86,7 +99,7 @@ class _Source:
         line, last_line = event.line, self._last_line(event.line)
         code = event.code or self._code(line, last_line)
         if event.kind == "gap":
-            code, last_line = NOT_RECORDED, line
+            code, last_line = _NOT_RECORDED, line
         return Step(
             "fold" if event.kind == "gap" else event.kind,
             event.depth,
@@ -102,8 +115,8 @@ class _Source:
             details=event.details,
             shared=event.shared,
             typed=event.typed,
-            raised=event.raised,
-            caught=event.caught,
+            raised=_error(event.raised),
+            caught=_error(event.caught),
         )
 
     def _words(self, event: Event) -> str:
@@ -120,10 +133,12 @@ class _Source:
                 return f"{name} {event.kind}s {event.result}"
             case "resume":
                 return f"{name} goes on after line {event.line}"
-            case "raise" if name == PROGRAM and str(event.raised).startswith("SystemExit"):
-                return "the program exits"
+            case "raise" if str(event.raised).startswith("SystemExit"):
+                return f"{name} exits"
             case "raise":
-                return f"{name} stops with the error ({str(event.raised).partition(':')[0]})"
+                return (
+                    f"{name} stops with the error ({str(_error(event.raised)).partition(':')[0]})"
+                )
             case "end":
                 return f"{name} ends"
         return ""
@@ -176,6 +191,10 @@ class _Source:
             above -= 1
         if _BRANCH.match(self._text(above)):  # An `elif` has a step of its own.
             self._branches[block[0].lineno] = above
+
+
+def _error(text: str | None) -> str | None:
+    return _OUR_ERRORS.get(text or "", text)
 
 
 def _spaces(text: str) -> int:

@@ -1,19 +1,34 @@
 """Trace a failing case, and say what the run itself shows to be the cause."""
 
-import ast
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from .._support.case import TEST_KINDS, Case, kind_of, shown_case
+from .._support.text import counted, shortened
 from ..assignment import Assignment
 from ..grading import Failure, Report
 from ..grading.analysis.outline import Outline
 from ..grading.examiner import CaseResult, Examiner
+from ..grading.feedback.hangs import busiest_line, where_steps_go
+from ..grading.feedback.hiding import hiding_variable
+from ..grading.feedback.swallowed import swallowed_error
 from ..grading.smallest import STEPS_OF_A_HANG
+from ..grading.together import shared_failure
+from ..running.outcome import CallError, Event
 from ..running.runner import Runner
-from .steps import MOST_EVENTS, Step, steps_of
+from . import shared_values
+from .first_wrong import first_wrong_step
+from .folding import folded
+from .step import Step, unfolded
+from .steps import MOST_EVENTS, whole_steps
 from .suspects import Suspect
 
-_MOST_CAUSES = 3
-_CHANGEABLE = ast.List | ast.Dict | ast.Set | ast.Call
+__all__ = ["Traced", "first_wrong_step", "trace_failure", "trace_shared_failure"]
+
+_MOST_EARLIER_TRACES = 3
+_EVENTS_OF_AN_EARLIER_CASE = 1000
+_LONGEST_TITLE = 300
 
 
 class Traced(NamedTuple):
@@ -25,35 +40,105 @@ class Traced(NamedTuple):
     """The lines that the run shows to be the cause. Most failures have none."""
 
 
+class _Turn(NamedTuple):
+    """A case, with the examiner of its problem."""
+
+    examiner: Examiner
+    case: Case
+
+
 def trace_failure(
     examiner: Examiner, failing: CaseResult, failure: Failure, outline: Outline
 ) -> Traced:
-    """Run a failing case again, after any that it needs in order to fail, and record it."""
-    steps = STEPS_OF_A_HANG if failing.is_fatal else 0
-    trace = examiner.runner.trace(
-        examiner.target, failing.case, MOST_EVENTS, steps, failing.earlier
-    )
-    causes = _lasting_values(outline, examiner.function) if failing.passes_alone else []
-    return Traced(steps_of(trace, outline), failing.printed, causes)
+    """Run a failing case again, after any that it needs in order to fail, and record them."""
+    earlier = [_Turn(examiner, case) for case in failing.earlier]
+    return _trace(earlier, examiner, failing, failure, outline)
 
 
 def trace_shared_failure(
     assignment: Assignment, report: Report, problem: str, outline: Outline, runner: Runner
 ) -> Traced:
     """Do the same for a problem of a report that fails only after another problem's cases."""
-    return Traced([], "", _lasting_values(outline, report.problems[problem].function))
+    alone = replace(report.problems[problem], status="passed")
+    shared = shared_failure(assignment, report.problems | {problem: alone}, outline, runner)
+    if not shared:  # It depends on chance, or on the clock.
+        return Traced([], "", shared_values.lasting_lines(outline, alone.function))
+    earlier = [_Turn(*turn) for turn in shared.earlier]
+    return _trace(earlier, shared.examiner, shared.failing, shared.failure, outline)
 
 
-def _lasting_values(outline: Outline, function: str) -> list[Suspect]:
-    """Point at what a function can keep between calls, when it is wrong only after other calls."""
-    lines = set()
-    for part in outline.reached_from([function]):
-        values = [default for args in part.all(ast.arguments) for default in args.defaults]
-        if isinstance(part.node, ast.Assign):
-            values.append(part.node.value)
-        if part.name or any(other.changes_in_place(part) for other in outline.parts):
-            lines |= {value.lineno for value in values if isinstance(value, _CHANGEABLE)}
-        lines |= {node.lineno for node in part.all(ast.Global)}
-    why = "A guess: the value on this line lasts from one call to the next."
-    first_lines = sorted(lines)[:_MOST_CAUSES]
-    return [Suspect(line, False, why, outline.quote(line)) for line in first_lines]
+def _trace(
+    earlier: list[_Turn],
+    examiner: Examiner,
+    failing: CaseResult,
+    failure: Failure,
+    outline: Outline,
+) -> Traced:
+    runner = examiner.runner
+    runner.reset()
+    at_first = runner.lasting_values()
+    earlier_steps = _earlier_steps(earlier, outline)
+    at_start = runner.lasting_values() if earlier else at_first
+    most_steps = STEPS_OF_A_HANG if failing.is_fatal else 0
+    trace = runner.trace_next(examiner.target, failing.case, MOST_EVENTS, most_steps)
+    steps = whole_steps(trace, outline)
+    if earlier:
+        steps = [*_title(_Turn(examiner, failing.case)), *steps]
+    if failing.passes_alone:
+        changed = shared_values.changes(at_first, at_start)
+        causes = shared_values.left_by_earlier_calls(changed, steps, outline)
+        if not causes and failure.kind in TEST_KINDS:
+            causes = shared_values.changed_arguments(list(unfolded(earlier_steps)), outline)
+        causes = causes or shared_values.lasting_lines(outline, examiner.function)
+    else:
+        causes = _causes(failing, failure, trace.events, outline)
+        if not causes and not failing.is_fatal:
+            changed = shared_values.changes(at_first, runner.lasting_values())
+            causes = shared_values.shared_within_a_case(changed, steps, outline)
+    if not examiner.judge(failing.case, failing.expected, trace.outcome).failed:
+        return Traced([], failing.printed, causes)  # A run that goes right would only mislead.
+    all_steps = [*earlier_steps, *folded(steps, outline)]
+    return Traced(all_steps, failing.printed or trace.printed, causes)
+
+
+def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[Step]:
+    """Run the cases that lead up to a failure, and return the steps of the last few."""
+    unrecorded, recorded = earlier[:-_MOST_EARLIER_TRACES], earlier[-_MOST_EARLIER_TRACES:]
+    steps = []
+    for examiner, case in unrecorded:
+        examiner.runner.run(examiner.target, [case])
+    if unrecorded:
+        words = f"{counted(len(unrecorded), 'earlier case')}, not recorded"
+        steps.append(Step("fold", 0, 0, "", words, words=words))
+    for turn in recorded:
+        runner, target = turn.examiner.runner, turn.examiner.target
+        trace = runner.trace_next(target, turn.case, _EVENTS_OF_AN_EARLIER_CASE)
+        steps += [*_title(turn), *folded(whole_steps(trace, outline), outline, is_brief=True)]
+    return steps
+
+
+def _title(turn: _Turn) -> list[Step]:
+    """Make the step that tells one case from the next. A script's statements do that themselves."""
+    if kind_of(turn.case) == "script":
+        return []
+    text = shown_case(turn.examiner.function, turn.case, turn.examiner.assignment.file)
+    text = shortened(text, _LONGEST_TITLE)
+    return [Step("case", 0, 0, "", text, words=text)]
+
+
+def _causes(
+    failing: CaseResult, failure: Failure, events: Sequence[Event], outline: Outline
+) -> list[Suspect]:
+    """Name a line whose error is hidden, a variable that hides a name, or where the time goes."""
+    outcome = failing.outcome
+    line, why = None, ""
+    if hiding := hiding_variable(failure.error or "", failure.line, outline):
+        line, why = hiding
+    elif isinstance(outcome, CallError) and outcome.prospect == "slow":
+        line = busiest_line(outcome, outline)
+        why = f"It is too slow. {where_steps_go(outcome, outline)}"
+    elif (failing.is_fatal or not failure.error) and (
+        hint := swallowed_error(outcome, events, outline)
+    ):
+        line, why = hint.line, hint.text
+    return [Suspect(line, False, why, outline.quote(line))] if line else []

@@ -44,8 +44,8 @@ class Run:
         self.steps = steps
         self.outcomes: dict[int, Outcome] = {}
         self.failures: dict[int, CaseResult] = {}
-        self.unfinished: set[int] = set()
-        """The cases that were set aside as too slow. They have no outcome."""
+        self.unfinished: dict[int, CallError] = {}
+        """The cases that were set aside as too slow, with how each was stopped."""
         self.lead_up: list[int] = []
         """The cases that ran from a fresh start, up to and with the first that failed."""
 
@@ -64,8 +64,8 @@ class Run:
 
     def set_aside(self, index: int) -> None:
         """Count a case that did not finish as not run, and not as failed."""
-        del self.outcomes[index], self.failures[index]
-        self.unfinished.add(index)
+        self.unfinished[index] = self.outcomes.pop(index)
+        del self.failures[index]
         if self.lead_up[-1:] == [index]:
             self.lead_up = []
 
@@ -73,7 +73,8 @@ class Run:
         """Take in a run of further cases."""
         self.steps += other.steps
         self.outcomes |= other.outcomes
-        self.unfinished = (self.unfinished | other.unfinished) - other.outcomes.keys()
+        unfinished = (self.unfinished | other.unfinished).items()
+        self.unfinished = {i: error for i, error in unfinished if i not in other.outcomes}
         self.add_failures(other)
 
     def add_failures(self, other: "Run") -> None:

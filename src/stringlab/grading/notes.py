@@ -64,9 +64,7 @@ def _slow_note(result: ProblemResult) -> str:
         f"{result.cases + result.not_run:,} could not be run to the end. It passes on the "
         "rest, which include all that must finish."
     )
-    if result.first_unfinished:
-        note += f" Check that this one ever ends: {shortened(result.first_unfinished, 200)}"
-    return note
+    return f"{note} {result.first_unfinished}".strip()
 
 
 def _helper_note(function: str, failure: Failure | None) -> str:

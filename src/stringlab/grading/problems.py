@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from .._support.case import kind_of, shown_case
+from .._support.text import shortened
 from ..assignment import Assignment, Problem
 from ..running.runner import Runner
 from .analysis.outline import Outline
 from .examiner import CaseResult, Examiner, Run
 from .feedback.failures import describe_failure
+from .feedback.hangs import where_steps_go
 from .order import check_other_orders
 from .report import Failure, ProblemResult
 from .schedule import run_problem
@@ -89,7 +91,7 @@ def grade_problem(
         not_run=len(examiner.cases.calls) - len(run.outcomes),
         failure=failure,
         groups=groups,
-        first_unfinished=_first_unfinished(examiner, run),
+        first_unfinished=_first_unfinished(examiner, run, outline),
     )
 
 
@@ -109,12 +111,17 @@ def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outl
     return blamed_on_set_up(failure, examiner.function, errors, outline, examiner.assignment)
 
 
-def _first_unfinished(examiner: Examiner, run: Run) -> str:
+def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
+    """Name the smallest case that was set aside, and say where its steps went."""
     if not run.unfinished:
         return ""
     case = examiner.cases.calls[min(run.unfinished)]
     shown = shown_case(examiner.function, case, examiner.assignment.file).replace("\n", "; ")
-    return f"{shown} with the input {case['input']!r}" if kind_of(case) == "program" else shown
+    if kind_of(case) == "program":
+        shown += f" with the input {case['input']!r}"
+    error = run.unfinished[min(run.unfinished)]
+    lead = "It is too slow for" if error.prospect == "slow" else "It may be too slow, or stuck, on"
+    return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
 
 
 def _groups_passed(examiner: Examiner, run: Run) -> dict[str, bool]:

@@ -76,7 +76,7 @@ class ProblemResult:
     groups: dict[str, bool] = field(default_factory=dict, hash=False)
     """For partial credit, whether it passed each group of cases."""
     first_unfinished: str = field(default="", compare=False, repr=False)
-    """The smallest case that was set aside as too slow, for the note that says so."""
+    """Words on the smallest case that was set aside as too slow, for the note that says so."""
 
     @property
     def is_forfeit(self) -> bool:

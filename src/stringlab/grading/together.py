@@ -10,12 +10,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from .._support.case import kind_of, shown_case
+from .._support.case import Case, kind_of, shown_case
 from ..assignment import Assignment
 from ..assignment.shrinking import cuts
 from ..running.runner import Runner
 from .analysis.outline import Outline
-from .examiner import Examiner, Run
+from .examiner import CaseResult, Examiner, Run
 from .feedback.failures import describe_failure
 from .report import Failure, ProblemResult
 
@@ -40,6 +40,9 @@ class SharedFailure(NamedTuple):
     examiner: Examiner
     run: Run
     failure: Failure
+    failing: CaseResult
+    earlier: list[tuple[Examiner, Case]]
+    """The cases after which it fails, each with the examiner of its problem."""
 
 
 def shared_failure(
@@ -65,7 +68,8 @@ def shared_failure(
     failing = run.failures[last.case_index]._replace(passes_alone=True)
     failure = describe_failure(last.examiner, failing, [], outline)
     failure = replace(failure, earlier_calls=tuple(turn.shown() for turn in earlier))
-    return SharedFailure(last.examiner, run, failure)
+    cases = [(turn.examiner, turn.examiner.cases.calls[turn.case_index]) for turn in earlier]
+    return SharedFailure(last.examiner, run, failure, failing, cases)
 
 
 def _place_in_suite(turn: _Turn) -> tuple[str, int, str]:

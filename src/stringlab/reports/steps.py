@@ -1,5 +1,6 @@
 """Write the steps of a trace as text."""
 
+import textwrap
 from collections.abc import Iterator
 
 from .._support.text import printable, shortened
@@ -78,7 +79,9 @@ def _opening_rows(step: Step, paint: Paint, values: list[str] | None = None) -> 
         first, *others = step.code.split("\n")
         rows, tone = [f"  >>> {first}", *(f"  ... {code}" for code in others)], "title"
     elif step.kind == "fold":
-        rows = [f"{margin}... {step.words}"]
+        width = max(WIDTH - len(margin), WIDTH // 2)
+        words = textwrap.wrap(step.words, width, initial_indent="... ", subsequent_indent="    ")
+        rows = [margin + row for row in words]
     else:
         rows, tone = [margin + step.words], "bad" if step.kind == "raise" else "title"
     rows = [shortened(printable(row), _LONGEST_ROW) for row in rows]
@@ -101,7 +104,8 @@ def _closing_rows(step: Step, paint: Paint) -> list[str]:
 def _values(step: Step) -> list[str]:
     """Put into words each value that a step changed or, for a call, found outside its function."""
     if step.kind == "call":
-        return [f"finds {name} = {value}" for name, value in step.shared.items()]
+        found = [printable(f"{name} = {value}") for name, value in step.shared.items()]
+        return [f"finds {first}" for first in found[:1]] + found[1:]
     phrases = [f"gives {step.result}"] if step.kind == "case" and step.result else []
     if step.kind == "line" and step.words:
         phrases.append(step.words)

@@ -15,6 +15,7 @@ _ENDLESS_ITERATORS = {"iter", "count", "cycle", "repeat"}
 _GROWING_METHODS = {"append", "extend", "insert"}
 _CHANGING_METHODS = {"pop", "popleft", "popitem", "setdefault"}
 """These change their object even where their result is used."""
+_SHRINKING_METHODS = {"pop", "popleft", "popitem", "remove", "heappop"}
 _EXITS = ast.Break | ast.Return | ast.Raise | ast.Yield | ast.YieldFrom
 _ARITHMETIC = (
     ast.Name | ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop | ast.Load
@@ -70,7 +71,21 @@ def _open_while(loop: ast.While) -> OpenLoop:
             if isinstance(statement, ast.Continue) or deciding & _changed_by(statement):
                 deciding |= guards | _names(statement)
     sides = None if has_other_exit else _sides_of(loop.test)
-    return OpenLoop(loop.lineno, loop.end_lineno or 0, sorted(deciding), sides)
+    ways_out = tuple(filter(None, map(_sides_of, _ending_tests(loop))))
+    methods = {node.attr for node in ast.walk(loop) if isinstance(node, ast.Attribute)}
+    can_turn_back = bool(methods & _SHRINKING_METHODS) and "len" in _names(loop.test)
+    end = loop.end_lineno or 0
+    return OpenLoop(loop.lineno, end, sorted(deciding), sides, ways_out, can_turn_back)
+
+
+def _ending_tests(loop: ast.While) -> Iterator[ast.expr]:
+    """Yield the tests that can each end a loop alone: its own, and those of an `if` that leaves."""
+    is_and = isinstance(loop.test, ast.BoolOp) and isinstance(loop.test.op, ast.And)
+    yield from loop.test.values if isinstance(loop.test, ast.BoolOp) and is_and else [loop.test]
+    for node in ast.walk(loop):
+        match node:
+            case ast.If(ast.Compare(left, [_], [right]) as test, [*_, ast.Break() | ast.Return()]):
+                yield ast.copy_location(ast.Compare(left, [ast.Lt()], [right]), test)
 
 
 def _statements_with_guards(

@@ -44,6 +44,8 @@ class CallError(NamedTuple):
     """For a loop that is stuck, the names and values that were the same in every round."""
     prospect: Prospect = "unknown"
     """For a call that is stuck, whether it would finish if it were left to run."""
+    busiest: int | None = None
+    """For a call that is stuck, the line that was taking most of the steps, if one was."""
 
     @property
     def is_fatal(self) -> bool:

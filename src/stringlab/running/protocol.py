@@ -45,6 +45,10 @@ class OpenLoop(NamedTuple):
     """The names on which its end depends, or None if that cannot be told."""
     sides: CodeType | None
     """Works out the two sides of its test, if that is a comparison and the only way out."""
+    ways_out: tuple[CodeType, ...] = ()
+    """The same for each comparison that can end it."""
+    can_turn_back: bool = False
+    """Whether it takes items out of something, so that its growth may not last."""
 
 
 SpanKind: TypeAlias = Literal["", "loop", "except", "with", "definition"]

@@ -24,11 +24,16 @@ class Hint(NamedTuple):
     """Words that are the same for all who make this mistake."""
 
 
-def hint_from_code(function: str, failing: CaseResult, outline: Outline) -> Hint | None:
-    """Return a hint for the first of the mistakes known here that the failing call shows."""
+def hint_from_code(
+    function: str, failing: CaseResult, outline: Outline, may_be_none: bool
+) -> Hint | None:
+    """Return a hint for the first of the mistakes known here that the failing call shows.
+
+    With `may_be_none`, None is sometimes the right answer, and so is no sign of a missing return.
+    """
     return (
         _leftover_placeholder(failing, outline)
-        or _missing_result(function, failing, outline)
+        or _missing_result(function, failing, outline, may_be_none)
         or _missing_f_prefix(failing, outline)
         or _main_never_called(failing, outline)
     )
@@ -52,7 +57,9 @@ def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
     return None
 
 
-def _missing_result(function: str, failing: CaseResult, outline: Outline) -> Hint | None:
+def _missing_result(
+    function: str, failing: CaseResult, outline: Outline, may_be_none: bool
+) -> Hint | None:
     """Find the innermost function that ended without a value where one was wanted."""
     outcome = failing.outcome
     seen = outcome.text if isinstance(outcome, CallError) else shown(outcome)
@@ -61,7 +68,8 @@ def _missing_result(function: str, failing: CaseResult, outline: Outline) -> Hin
     for event in failing.events:
         if event.kind == "line":
             last_line_at_depth[event.depth] = event
-        part = outline.part_at(event.line) if event.result == "None" else None
+        is_none = event.kind == "return" and event.result == "None"
+        part = outline.part_at(event.line) if is_none else None
         if not part or _returns_a_value_on(event.line, part):
             continue
         body = _nodes_of_function(event, part)
@@ -73,6 +81,8 @@ def _missing_result(function: str, failing: CaseResult, outline: Outline) -> Hin
         if not is_helper and not _is_result_wanted(function, event, failing):
             continue
         never_returns = not any(isinstance(node, ast.Return) and node.value for node in body)
+        if may_be_none and outcome is None and not never_returns:
+            continue
         if is_none_in_outcome or (never_returns and is_helper):
             name = function if kind_of(failing.case) == "call" and not is_helper else event.function
             return _no_result_hint(name, event, last_line_at_depth.get(event.depth), never_returns)

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..._support.plain import shown
+from ..._support.plain import leaves, shown
 from ...assignment.comparing import any_order, same
 from ...running.outcome import CallError
 from ..examiner import CaseResult
@@ -36,6 +36,8 @@ def observation(failing: CaseResult, failures: Sequence[CaseResult]) -> str:
         return f"Only the type differs: {mismatch}."
     if type(got) is not type(expected) and {type(got), type(expected)} != {int, float}:
         return f"The answer should be {_type_of(expected)}, and this is {_type_of(got)}."
+    if words := _look_alikes(got, expected):
+        return words
     if type(got) is str and (words := _between_strings(got, expected)):
         return words
     if len(failures) >= FEWEST_FOR_A_PATTERN:
@@ -95,6 +97,47 @@ def _is_same_value(got: Any, expected: Any) -> bool:
 
 def _a_type(value: object) -> str:
     return "an int" if type(value) is int else f"a {type(value).__name__}"
+
+
+def _look_alikes(got: Any, expected: Any) -> str:
+    """Spell out the first letter that is written in another way, if that is all that differs."""
+    got_leaves, expected_leaves = list(leaves(got)), list(leaves(expected))
+    if len(got_leaves) != len(expected_leaves):
+        return ""
+    pairs = [pair for pair in zip(got_leaves, expected_leaves, strict=True) if pair[0] != pair[1]]
+    for one, right in pairs:
+        if not (type(one) is type(right) is str and _composed(one) == _composed(right)):
+            return ""
+    for one, right in pairs[:1]:
+        for typed, wanted in zip(_letters(one), _letters(right), strict=False):
+            if typed != wanted:
+                return (
+                    f"They look alike, but your {typed} is {_spelt_out(typed)}, and the expected "
+                    f"one is {_spelt_out(wanted)}."
+                )
+    return ""
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _letters(text: str) -> list[str]:
+    """Split a text into its letters, each with the marks that combine with it."""
+    letters: list[str] = []
+    for character in text:
+        joins = letters and len(_composed(letters[-1] + character)) == 1
+        if letters and (joins or unicodedata.combining(character)):
+            letters[-1] += character
+        else:
+            letters.append(character)
+    return letters
+
+
+def _spelt_out(letter: str) -> str:
+    if len(letter) == 1:
+        return f"the one character {_named(letter)}"
+    return " followed by ".join(each if each.isascii() else _named(each) for each in letter)
 
 
 def _between_strings(got: str, expected: str) -> str:

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from ...running.outcome import CallError
 from ..analysis.outline import Outline, Part
+from .hiding import hiding_variable
 
 _TYPES = {"str": "a string", "int": "a whole number", "float": "a float", "NoneType": "None"}
 # The error's name, a pattern for its message, and the words. In the words, {0} is the pattern's
@@ -16,7 +17,6 @@ _CAUSES = [
     ("AskedForInput", "", "Nobody is there to type. Work only from the function's parameters."),
     ("EOFError", "", "This asks for another line of input, and all that was typed has been read."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
-    ("SystemExit", "", "Hand the answer back with return; exit() ends the whole program."),
     ("MemoryError", "", "A string or a list keeps growing, most likely in a loop that never ends."),
     ("RecursionError", "", "The calls go deeper than Python allows. Either they never get to one "
         "that returns, or this input is so large that it needs a loop."),
@@ -82,8 +82,8 @@ def error_hint(error: CallError, outline: Outline) -> str:
     if error.name == "NameError" and (quoted := re.search(r"'(\w+)'", error.text)):
         name = quoted[1]
         return f"Nothing is named {name} at this point. {_why_unknown(name, line, outline)}".strip()
-    if "is not callable" in error.text and (hidden := _hidden_function(line, outline)):
-        return f"Your variable {hidden} hides the function of that name. Rename the variable."
+    if hiding := hiding_variable(error.text, error.line, outline):
+        return hiding.text
     for name, pattern, words in _CAUSES:
         if name == error.name and (found := re.search(pattern, error.text)):
             return _filled_in(words, found.groups())
@@ -119,22 +119,6 @@ def _filled_in(words: str, groups: tuple[str | None, ...]) -> str:
         types[f"a{number}"] = in_words
         types[f"A{number}"] = in_words[:1].upper() + in_words[1:]
     return words.format(*groups, **types)
-
-
-def _hidden_function(line: int, outline: Outline) -> str | None:
-    """Find a function that this line calls, and whose name is also a variable's."""
-    part = outline.part_at(line)
-    if not part:
-        return None
-    variables = set()
-    for scope in part.scopes[1:]:
-        variables |= {name for name, function in scope.binds.items() if not function}
-    for call in part.all(ast.Call):
-        if call.lineno == line and isinstance(call.func, ast.Name):
-            name = call.func.id
-            if name in variables and (hasattr(builtins, name) or outline.definition(name)):
-                return name
-    return None
 
 
 def _why_unknown(name: str, line: int, outline: Outline) -> str:

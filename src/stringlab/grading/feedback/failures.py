@@ -57,7 +57,7 @@ def describe_failure(
             error = error._replace(line=loop_of(error, outline))
         failing = failing._replace(outcome=error)
         line = error.line
-    hint = hint_for(problem, examiner.function, failing, results, outline)
+    hint = hint_for(examiner, failing, results, outline)
     line = hint.line or line
     outcome = shown_outcome(failing.outcome)
     file = examiner.assignment.file

@@ -16,6 +16,7 @@ EXECUTOR_MODULES = (
     "_support.observing",
     "running.outcome",
     "running.protocol",
+    "running.inside.headway",
     "running.inside.overrun",
     "running.inside.meter",
     "running.inside.stand_ins",

@@ -5,15 +5,20 @@ the iterator that `Meter.steps_left` returns.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, cycle, repeat
 from sys import _getframe
+from types import FrameType
 
 from ..protocol import OpenLoop
+from .headway import Headway
 from .overrun import Overrun
 
 CHUNK = 256
 """Steps are handed out this many at a time, so that taking one runs no Python."""
 _MOST_WATCHED_STEPS = 20_000
+_LOOKS = 4
+"""How often a call that uses all its steps is looked at, to see whether it makes headway."""
 
 
 class OutOfSteps(BaseException):
@@ -32,13 +37,16 @@ class Meter:
         """Set once the running call has passed its limit."""
         self.open_loops: list[OpenLoop] = []
         self._stop_at = 0
+        self._look_at = 0
+        self._headway: Headway | None = None
         self._is_overdue = is_overdue
 
     def start_call(self, steps: int) -> None:
         """Give the next call this many steps."""
         self.allowance = steps
         self._stop_at = self.spent + steps
-        self.overrun = None
+        self._look_at = self.spent + steps // _LOOKS
+        self.overrun = self._headway = None
 
     def steps_left(self) -> Iterator[bool]:
         """Return the iterator from which compiled code takes a True at each step.
@@ -60,11 +68,20 @@ class Meter:
         """Pay for a chunk or, past the limit, hand out single steps while the call is watched."""
         if self.overrun is None and self.spent < self._stop_at and not self._is_overdue():
             self.spent += CHUNK
+            if self.spent >= self._look_at and self.open_loops:
+                self._look(_getframe(1))
             raise StopIteration  # This moves the chain on to the chunk.
         learners_frame = _getframe(1)
         if self.overrun is None:
             watched_steps = min(self.allowance // 8, _MOST_WATCHED_STEPS)
-            self.overrun = Overrun(learners_frame, watched_steps, self.open_loops)
+            nearing = self._headway.nearing_their_ends() if self._headway else ()
+            self.overrun = Overrun(learners_frame, watched_steps, self.open_loops, False, nearing)
         if not self.overrun.watch(learners_frame):
             raise OutOfSteps
         return True
+
+    def _look(self, frame: FrameType) -> None:
+        self._look_at = self.spent + self.allowance // _LOOKS - CHUNK
+        with suppress(RecursionError):  # The learner's own calls have left no room.
+            self._headway = self._headway or Headway(self.open_loops)
+            self._headway.look(frame)

@@ -1,6 +1,8 @@
 """Watch a call a little past its limit, to see which loop is to blame and whether it can end."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -11,6 +13,7 @@ from ..protocol import FILENAME, OpenLoop
 MOST_STACK_LINES = 20
 _SCALARS = {bool, int, float, str}
 _MOST_STUDIED_ROUNDS = 4096
+_FEWEST_UNEVEN_ROUNDS = 10
 _LONGEST_STUDIED_VALUE = 10_000
 _LARGEST_SNAPSHOT = 100_000
 _STATELESS_MODULES = ("math", "string")
@@ -25,7 +28,11 @@ class Overrun:
         watched_steps: int,
         open_loops: Sequence[OpenLoop],
         is_asleep: bool = False,
+        nearing_their_ends: Collection[int] = (),
     ) -> None:
+        """`nearing_their_ends` has the lines of the loops that have been seen to make headway."""
+        self._nearing_their_ends = nearing_their_ends
+        self._steps_by_line: Counter[int] = Counter()
         self._steps_to_watch = watched_steps
         self._is_asleep = is_asleep
         self._open_loops = {loop.line: loop for loop in open_loops}
@@ -45,6 +52,7 @@ class Overrun:
         self._steps_to_watch -= 1
         if self._steps_to_watch < 0:
             return False
+        self._steps_by_line[frame.f_lineno] += 1
         if frame in self._heights:
             key = (-self._heights[frame], frame.f_lineno)
             if key not in self._loops:
@@ -55,15 +63,24 @@ class Overrun:
     def as_error(self) -> CallError:
         """Sum up what was seen."""
         stack = tuple(dict.fromkeys(self._stack))[:MOST_STACK_LINES]
+        error = CallError("stuck", stack=stack, busiest=self._busiest_line())
         turning = [key for key, loop in self._loops.items() if loop.rounds > 1]
         if not turning:
             prospect = self._prospect_from_stack("unknown" if self._is_asleep else "slow")
-            return CallError("stuck", stack=stack, prospect=prospect)
+            return error._replace(prospect=prospect)
         _, line = min(turning)
         loop = self._loops[min(turning)]
         unchanged = tuple((name, shown(value, 40)) for name, value in loop.unchanged.items())
         prospect = loop.prospect() or self._prospect_from_stack("slow")
-        return CallError("stuck", line=line, stack=stack, unchanged=unchanged, prospect=prospect)
+        if prospect == "unknown" and line in self._nearing_their_ends:
+            prospect = "slow"
+        return error._replace(line=line, unchanged=unchanged, prospect=prospect)
+
+    def _busiest_line(self) -> int | None:
+        for line, steps in self._steps_by_line.most_common(1):
+            if 2 * steps >= self._steps_by_line.total():
+                return line
+        return None
 
     def _prospect_from_stack(self, otherwise: Prospect) -> Prospect:
         """Look for an open loop round the running lines, whose rounds were too long to be seen."""
@@ -74,7 +91,8 @@ class Overrun:
         ]
         if any(loop.deciding == [] for loop in around):  # `while True`, with no way out.
             return "endless"
-        return "unknown" if around else otherwise
+        is_in_doubt = any(loop.line not in self._nearing_their_ends for loop in around)
+        return "unknown" if is_in_doubt else otherwise
 
 
 class _WatchedLoop:
@@ -117,7 +135,11 @@ class _WatchedLoop:
         gaps = [abs(left - right) for left, right in self._sides]
         lefts, rights = zip(*self._sides, strict=True)
         has_fixed_bound = len(set(lefts)) == 1 or len(set(rights)) == 1
-        if has_fixed_bound and gaps[0] < gaps[-1] and gaps == sorted(gaps):
+        # A few rounds that move away prove nothing, unless they do so in even strides.
+        strides = {later - earlier for earlier, later in pairwise(gaps)}
+        is_steady = len(gaps) >= _FEWEST_UNEVEN_ROUNDS or (len(gaps) > 2 and len(strides) == 1)
+        is_leaving = gaps[0] < gaps[-1] and gaps == sorted(gaps)
+        if has_fixed_bound and is_leaving and is_steady and not self._open_loop.can_turn_back:
             return "endless"  # As in `while n != 0: n -= 2`, once it has stepped over 0.
         return "slow" if gaps[-1] < gaps[0] else "unknown"
 

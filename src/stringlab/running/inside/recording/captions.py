@@ -51,7 +51,9 @@ def error_caption(error: BaseException, camera: Camera) -> str:
     kind = type(error)
     args = camera.picture(vars(BaseException)["args"].__get__(error))
     is_flat = not {Group, Label} & set(args.types)
-    if is_flat and type(kind.__str__) is WrapperDescriptorType and len(caption(args, 999)) < 999:
+    if kind is SystemExit and args.items == (None,):
+        message = ""
+    elif is_flat and type(kind.__str__) is WrapperDescriptorType and len(caption(args, 999)) < 999:
         message = str(error)
     elif args.types == (str,):
         message = args.items[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...outcome import Event, EventKind
 from ...protocol import FILENAME, PROGRAM, Span
-from ..meter import OutOfSteps
+from ..meter import CHUNK, OutOfSteps
 from ..tracer import TraceFunction
 from .captions import caption, error_caption
 from .console import Console
@@ -23,6 +23,7 @@ _DEEPEST_CALL = 100
 _WORK_ALLOWED_AN_EVENT = 5000
 _WORK_OF_AN_EVENT = 400
 _WORK_OF_SKIPPING = 30
+_WORK_OF_A_CHUNK = 10 * CHUNK
 _WORK_BETWEEN_SIGNS_OF_LIFE = 500_000
 
 
@@ -96,8 +97,10 @@ class Recorder:
             is_prompt = code.co_filename.startswith(("<script>", "<doctest "))
             if is_prompt and code.co_name == _TOP_LEVEL:
                 return self._enter_prompt(frame)
+            # Even code that is not followed runs slowly while a trace function is set.
             if self._calls:
-                self._charge(_WORK_OF_SKIPPING)
+                is_meter = code.co_name == "_next_chunk"
+                self._charge(_WORK_OF_A_CHUNK if is_meter else _WORK_OF_SKIPPING)
         except (TooMuchWorkError, RecursionError, MemoryError):
             self._stop()
         return None

@@ -1,0 +1,86 @@
+"""Replay a trace's steps, to know each variable's value at a step and which line gave it."""
+
+import ast
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .step import Step, as_they_end, unfolded
+
+
+class Value(NamedTuple):
+    """What a variable holds, since when, and what it held before."""
+
+    text: str
+    set_by: "Moment | None"
+    """None for an argument, or for a value that the call found."""
+    before: "Value | None"
+
+
+class Moment(NamedTuple):
+    """A step that has had its effects."""
+
+    step: Step
+    variables: dict[str, Value]
+    """Those of its call, and the shared ones."""
+
+
+def moments_of(steps: Iterable[Step]) -> list[Moment]:
+    """List the steps in the order in which they end, each with the variables as they then stand."""
+    moments = []
+    calls: dict[int, dict[str, Value]] = {}  # By depth.
+    paused: dict[str, list[dict[str, Value]]] = {}
+    shared: dict[str, Value] = {}
+    for step, has_ended in as_they_end(unfolded(steps)):
+        if not has_ended:
+            if step.kind == "resume":
+                # Of two paused generators of one function, the steps do not say which goes on.
+                waiting = paused.pop(step.function, [])
+                calls[step.depth] = waiting[0] if len(waiting) == 1 else {}
+                paused[step.function] = waiting[1:] + [{}] * (len(waiting) > 1)
+            continue
+        if step.kind == "call":
+            calls[step.depth] = {}
+        own = calls.setdefault(step.depth, {})
+        moment = Moment(step, {})
+        has_effects = step.kind in ("call", "line", "resume", "fold")
+        for name, text in (step.changed | step.shared).items() if has_effects else ():
+            is_shared = name in step.shared
+            holder = shared if is_shared else own
+            if step.kind == "call":
+                holder[name] = Value(text, None, None)
+            else:
+                holder[name] = Value(text, moment, holder.get(name))
+        if step.kind == "yield":
+            paused.setdefault(step.function, []).append(own)
+        moment.variables.update(shared | own)
+        moments.append(moment)
+    return moments
+
+
+def statement_of(step: Step) -> ast.stmt | None:
+    """Parse a step's code, even if it is only the head of a statement."""
+    code = step.code.removeprefix("el") if step.code.startswith("elif") else step.code
+    for text in code, f"{code}\n pass":
+        try:
+            return ast.parse(text).body[0]
+        except (SyntaxError, ValueError, IndexError, RecursionError):
+            continue
+    return None
+
+
+def variables_read(moment: Moment) -> dict[str, Value]:
+    """Return the variables that a step's code reads, in the order in which it names them."""
+    statement = statement_of(moment.step)
+    nodes = list(ast.walk(statement)) if statement else []
+    inner: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.Lambda):
+            inner |= {each.arg for each in node.args.args}
+        if isinstance(node, ast.comprehension):
+            inner |= {each.id for each in ast.walk(node.target) if isinstance(each, ast.Name)}
+    reads = [node for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load]
+    names = [node.id for node in sorted(reads, key=lambda node: (node.lineno, node.col_offset))]
+    known = moment.variables
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    names += [name for name in known if name.partition(".")[2] in attributes]  # A class's own.
+    return {name: known[name] for name in names if name in known and name not in inner}
