@@ -112,8 +112,9 @@ def test_a_failure_that_needs_another_problems_tests_is_traced(suite, source, li
 
 def test_the_streams_that_a_test_replaces_are_followed(suite):
     source = function("name = input('Name? ')|print('Hi', name)", "def greet():")
-    steps = explained(source, suite, problem="greet").steps
-    assert [(step.printed, step.typed) for step in steps[1:3]] == [
+    found = explained(source, suite, problem="greet")
+    assert "output is printed by lines 2 and 3." in first_wrong_step(found.steps, found.failure)
+    assert [(step.printed, step.typed) for step in found.steps[1:3]] == [
         ("Name? ", ("Ann",)),
         ("Hi Ann\n", ()),
     ]

@@ -115,6 +115,14 @@ def test_a_yield_yields_and_a_generator_keeps_its_variables(trace):
     assert [step.kind for step in steps if "n" in step.changed] == ["call", "call"]
 
 
+def test_a_generator_that_is_dropped_runs_its_finally_and_raises_nothing(trace):
+    generator = function("try:|    yield 1|finally:|    print('bye')").replace("f(", "g(", 1)
+    steps = trace(generator + function("next(g())"))
+    inner = [step.words or step.printed for step in steps if step.depth == 1][-3:]
+    assert inner == ["g is closed, as no more is wanted from it", "bye\n", "g ends"]
+    assert not any(step.raised for step in steps)
+
+
 CLASSES = """\
 import collections, dataclasses, datetime, decimal, enum, fractions, queue, re
 class Loud:
@@ -280,6 +288,15 @@ def test_a_run_too_long_to_record_still_shows_its_end(trace):
     assert (last_change.changed, end.result) == ({"t": "17999"}, "17999")
 
 
+def test_a_value_too_large_to_picture_stops_the_recording_but_not_the_run():
+    source = function("x = [0]|for i in range(60):|    x = [x, x]|return 7")
+    found = explained(source, exercise(lambda v: 0))
+    assert (found.failure.got, found.steps[-1].code) == (
+        "7",
+        "and so on: the rest was not recorded",
+    )
+
+
 def test_a_program_shows_its_input_and_output_and_returns_nothing():
     def main():
         print(int(input()) + int(input()))
@@ -290,9 +307,9 @@ def test_a_program_shows_its_input_and_output_and_returns_nothing():
             return 2 * n
         a = twice(int(input('First? ')))
         b = sys.stdin.readline()
-        print(a)
+        print(a, input('More? '))
     """
-    steps = explained(source, exercise(main, examples=[Input("3\n4\n")])).steps
+    steps = explained(source, exercise(main, examples=[Input("3\n4\nno\n")])).steps
     assert text_of(steps) == (
         "      the program starts\n"
         "   4  a = twice(int(input('First? ')))\n"
@@ -303,8 +320,9 @@ def test_a_program_shows_its_input_and_output_and_returns_nothing():
         "      back on line 4                        a = 6\n"
         "   5  b = sys.stdin.readline()              b = '4\\n'\n"
         "          input: «4»\n"
-        "   6  print(a)\n"
-        "          prints: 6\n"
+        "   6  print(a, input('More? '))\n"
+        "          input: More? «no»\n"
+        "          prints: 6 no\n"
         "      the program ends\n"
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 from .._support.plain import shown
-from .._support.text import join_words, shortened
+from .._support.text import join_words, shared_start, shortened
 from ..assignment.comparing import same
 from ..grading import Failure
 from .moments import Moment, Value, moments_of, statement_of, variables_read
@@ -30,11 +30,11 @@ def first_wrong_step(steps: Sequence[Step], failure: Failure) -> str:
         return ""
     if failure.error:
         return _error(moments, failure)
-    what, _, got = failure.comparisons[0] if failure.comparisons else ("", "", "")
+    what, expected, got = failure.comparisons[0] if failure.comparisons else ("", "", "")
     if failure.kind != "program" and (yielded := _wrong_yield(moments, got)):
         return yielded
     if failure.kind in ("test", "doctest"):
-        return _last_call_of_test(moments, got)
+        return _last_call_of_test(moments, got) or _output_in_test(moments, expected, got)
     if output := _OUTPUT.fullmatch(what):
         return _wrong_output(moments, int(output[1] or 1), got)
     if what == "the arguments afterwards":
@@ -107,9 +107,7 @@ def _printed_lines(moments: list[Moment], with_prompts: bool) -> list[tuple[str,
     """List the lines of the output, each with the steps that printed a piece of it."""
     lines: list[tuple[str, list[Moment]]] = [("", [])]
     for moment in moments:
-        printed = moment.step.printed
-        if moment.step.typed and not with_prompts:
-            printed = printed[: printed.rfind("\n") + 1]
+        printed = moment.step.printed if with_prompts else moment.step.output
         for piece in re.findall(r".*\n|.+", printed):
             text, printers = lines.pop()
             lines.append((text + piece.removesuffix("\n"), [*printers, moment]))
@@ -136,7 +134,7 @@ def _wrong_output(moments: list[Moment], number: int, got: str) -> str:
 
 
 def _missing_output(steps: list[Step]) -> str:
-    printers = [step for step in steps if step.printed and not step.typed]
+    printers = [step for step in steps if step.output]
     if not printers:
         return "No line that runs prints anything."
     if printers[-1].kind != "line":
@@ -191,6 +189,19 @@ def _last_call_of_test(moments: list[Moment], got: str) -> str:
     if index is None or moments[index].step.result != got:
         return ""
     return _returned(moments, index, f"The last call's {shortened(got, _LONGEST_VALUE)}", None)
+
+
+def _output_in_test(moments: list[Moment], expected: str, got: str) -> str:
+    """Name the line that prints the first wrong line, if what a test compares is the output."""
+    printed = "".join(moment.step.printed for moment in moments).rstrip()
+    # A doctest gives the two texts as they are, and a test as Python would write them.
+    for right, wrong in (expected, got), (_literal(expected), _literal(got)):
+        if printed and type(right) is str and type(wrong) is str and wrong.rstrip() == printed:
+            index = wrong.count("\n", 0, shared_start(right, wrong))
+            line = wrong.split("\n")[index]
+            if line and line != right.split("\n")[index]:
+                return _wrong_output(moments, index + 1, shown(line))
+    return ""
 
 
 def _wrong_answer(moments: list[Moment], failure: Failure) -> str:

@@ -84,6 +84,7 @@ def _fold(steps: list[Step], words: str) -> Step:
     details: dict[str, list[str]] = {}
     printed = ""
     typed: list[str] = []
+    prompts: list[str] = []
     is_in_first_call = first.kind not in (*ENTERING, *LEAVING, "case")
     for step, has_ended in as_they_end(steps):
         if step.depth <= first.depth and step.kind in ("call", "case", "return", "raise", "end"):
@@ -99,6 +100,7 @@ def _fold(steps: list[Step], words: str) -> Step:
         shared |= step.shared
         printed += step.printed
         typed += step.typed
+        prompts += step.prompts
     return Step(
         "fold",
         first.depth,
@@ -113,6 +115,7 @@ def _fold(steps: list[Step], words: str) -> Step:
         details={name: _last_few(each) for name, each in details.items() if each},
         shared=shared,
         typed=tuple(typed),
+        prompts=tuple(prompts),
         inside=tuple(steps),
     )
 
@@ -120,7 +123,8 @@ def _fold(steps: list[Step], words: str) -> Step:
 def _last_few(details: list[str]) -> list[str]:
     if len(details) <= _MOST_DETAILS:
         return details
-    return [f"last of many changes: {details[-1]}"]
+    last = next(detail for detail in reversed(details) if not detail.startswith("more of "))
+    return [f"last of many changes: {last.removeprefix('last of many changes: ')}"]
 
 
 def _fold_loops(

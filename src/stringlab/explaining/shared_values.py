@@ -31,7 +31,7 @@ def changes(before: Sequence[LastingValue], after: Sequence[LastingValue]) -> li
     """Pair off the lasting values that are no longer as they were."""
     earlier = {value[:3]: value for value in before}
     pairs = [Change(earlier.get(value[:3]), value) for value in after]
-    return [pair for pair in pairs if not pair.old or pair.old.digest != pair.new.digest]
+    return [pair for pair in pairs if pair.old != pair.new]
 
 
 def left_by_earlier_calls(

@@ -39,10 +39,20 @@ class Step(NamedTuple):
     details: dict[str, list[str]] = {}
     shared: dict[str, str] = {}
     typed: tuple[str, ...] = ()
+    prompts: tuple[str, ...] = ()
+    """The prompt of each line that was typed. They are in `printed` too."""
     raised: str | None = None
     caught: str | None = None
     inside: "tuple[Step, ...]" = ()
     """The steps that a fold hides."""
+
+    @property
+    def output(self) -> str:
+        """What the step printed, without its prompts."""
+        text = self.printed
+        for prompt in self.prompts:
+            text = text.replace(prompt, "", 1)
+        return text
 
 
 def unfolded(steps: Iterable[Step]) -> Iterator[Step]:

@@ -21,9 +21,11 @@ MOST_EVENTS = 6000
 _NOT_RECORDED = "more steps, which were not recorded"
 _LONGEST_LINE = 200
 _MOST_LINES = 12
+# Errors that are no part of a learner's Python, in plainer words or none.
 _OUR_ERRORS = {
     "AskedForInput": "no input: nobody is there to type",
     "Breakpoint": "no debugger: nobody is there to use it",
+    "GeneratorExit": None,
 }
 _BRANCH = re.compile(r"\s*(else|finally)\s*:")
 
@@ -115,6 +117,7 @@ class _Source:
             details=event.details,
             shared=event.shared,
             typed=event.typed,
+            prompts=(*event.prompts, *[""] * len(event.typed))[: len(event.typed)],
             raised=_error(event.raised),
             caught=_error(event.caught),
         )
@@ -131,6 +134,8 @@ class _Source:
                 return f"{name}({', '.join(arguments)})"
             case "return" | "yield":
                 return f"{name} {event.kind}s {event.result}"
+            case "resume" if event.raised == "GeneratorExit":
+                return f"{name} is closed, as no more is wanted from it"
             case "resume":
                 return f"{name} goes on after line {event.line}"
             case "raise" if str(event.raised).startswith("SystemExit"):

@@ -14,6 +14,7 @@ _VALUES_COLUMN = 44
 _MOST_BARS = 5
 _LONGEST_ROW = 1000
 _MOST_TYPED_LINES = 6
+_LONGEST_INPUT = 200
 
 
 def what_happened(steps: list[Step], paint: Paint) -> list[str]:
@@ -22,17 +23,17 @@ def what_happened(steps: list[Step], paint: Paint) -> list[str]:
     moments = list(as_they_end(_with_folded_calls_joined(steps)))
     for index, (step, has_ended) in enumerate(moments):
         calls_helper = moments[index - 1 if has_ended else index + 1][0] is not step
-        # A line reads its input before the helper that it calls, as in f(input()).
-        is_console_early = calls_helper and bool(step.typed)
+        if not has_ended and calls_helper:
+            # A line reads its input before the helper that it calls, as in f(input()).
+            rows += [*_opening_rows(step, paint), *_input_rows(step, paint)]
         if not has_ended:
-            rows += _opening_rows(step, paint) if calls_helper else ()
-            rows += _console_rows(step, paint) if is_console_early else ()
             continue
         if not calls_helper:
-            rows += _opening_rows(step, paint, _values(step))
-        elif _values(step) or step.raised or (step.printed and not is_console_early):
+            rows += [*_opening_rows(step, paint, _values(step)), *_input_rows(step, paint)]
+        elif _values(step) or step.raised or step.output:
             rows += _closing_rows(step, paint)
-        rows += () if is_console_early else _console_rows(step, paint)
+        for line in printed_lines(step.output):
+            rows.append(paint(f"{_margin(step)}    prints: {line}", "quiet"))
         rows += _error_rows(step, paint)
     return rows
 
@@ -134,18 +135,14 @@ def _laid_out(values: list[str], code_width: int, margin_width: int) -> tuple[st
     return "", [" " * column + row for row in rows if row]
 
 
-def _console_rows(step: Step, paint: Paint) -> Iterator[str]:
-    """Write what a step printed and read. Text that stands just before one input is its prompt."""
-    printed, prompt = step.printed, ""
-    if len(step.typed) == 1 and step.kind == "line":
-        printed, _, prompt = printed.rpartition("\n")
-    rows = [f"prints: {line}" for line in printed_lines(printed)]
-    if step.typed:
-        typed = [f"«{shortened(line, 200)}»" for line in step.typed[:_MOST_TYPED_LINES]]
-        typed += ["..."] * (len(step.typed) > _MOST_TYPED_LINES)
-        rows.append(printable(f"input: {shortened(prompt, 200)}{' '.join(typed)}"))
-    for row in rows:
-        yield paint(f"{_margin(step)}    {row}", "quiet")
+def _input_rows(step: Step, paint: Paint) -> Iterator[str]:
+    """Write each line that a step read, after its prompt."""
+    rows = [
+        f"{shortened(prompt, _LONGEST_INPUT)}«{shortened(typed, _LONGEST_INPUT)}»"
+        for prompt, typed in zip(step.prompts, step.typed, strict=True)
+    ]
+    for row in rows[:_MOST_TYPED_LINES] + ["..."] * (len(rows) > _MOST_TYPED_LINES):
+        yield paint(f"{_margin(step)}    input: {printable(row)}", "quiet")
 
 
 def _error_rows(step: Step, paint: Paint) -> Iterator[str]:

@@ -23,6 +23,7 @@ def step_data(step: Step) -> dict[str, Any]:
         "details": step.details,
         "shared": step.shared,
         "typed": list(step.typed),
+        "prompts": list(step.prompts),
         "raised": step.raised,
         "caught": step.caught,
         "inside": [step_data(hidden) for hidden in step.inside],

@@ -108,3 +108,5 @@ class Event(NamedTuple):
     caught: str | None = None
     code: str = ""
     """For a case, its text."""
+    prompts: tuple[str, ...] = ()
+    """What each call of `input` printed."""

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from .._support.plain import untagged
-from .outcome import CallError
+from .outcome import CallError, Event
 from .protocol import REPLY_PARTS, Reply
 
 AnyReply = TypeVar("AnyReply", bound=Reply)
@@ -37,6 +37,9 @@ def _read_tagged(tagged: dict[str, Any]) -> Any:
     if isinstance(part, CallError):
         # Addresses differ from run to run, and a report must not.
         return part._replace(text=_ADDRESS.sub("", part.text))
+    if isinstance(part, Event) and (part.raised or part.caught):
+        raised, caught = (text and _ADDRESS.sub("", text) for text in (part.raised, part.caught))
+        return part._replace(raised=raised, caught=caught)
     return part
 
 

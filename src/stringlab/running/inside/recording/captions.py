@@ -38,12 +38,14 @@ def unseen_changes(name: str, old: Picture, new: Picture) -> list[str]:
     """Say how a value has changed, if it is too long for its caption to show that."""
     if len(_start_of(new, LONGEST_VALUE)) <= LONGEST_VALUE:
         return []
-    if not _is_comparable(old, new) and caption(old) != caption(new):
+    looks_different = caption(old) != caption(new)
+    if looks_different and not _is_comparable(old, new):
         return []
     changes = list(islice(_changes(name, old, new), _MOST_CHANGES + 1))
-    if len(changes) > _MOST_CHANGES:
-        changes[_MOST_CHANGES:] = [f"more of {name} changes"]
-    return changes
+    if len(changes) <= _MOST_CHANGES:
+        return changes
+    # So many changes make it another value, and its caption says that best, if it can.
+    return [] if looks_different else [*changes[:_MOST_CHANGES], f"more of {name} changes"]
 
 
 def error_caption(error: BaseException, camera: Camera) -> str:
@@ -102,6 +104,8 @@ def _is_comparable(old: Picture, new: Picture) -> bool:
 
 def _changes(path: str, old: Picture, new: Picture) -> Iterator[str]:
     """Yield each difference between two values, where `path` is how Python would name them."""
+    if len(path) > 2 * _LONGEST_PART:
+        path = f"{path[: _LONGEST_PART // 2]}...{path[-_LONGEST_PART:]}"
     is_short = len(_start_of(new, _LONGEST_PART)) <= _LONGEST_PART
     if not _is_comparable(old, new) or (is_short and _shape(old) != _shape(new)):
         yield f"{path} = {_where_it_differs(old, new)}"

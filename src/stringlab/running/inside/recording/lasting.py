@@ -18,7 +18,7 @@ def lasting_values(namespace: Mapping[str, Any]) -> list[LastingValue]:
     """Describe a module's globals, and what its classes and functions keep."""
     camera = Camera(_MOST_WORK)
     described = []
-    with suppress(TooMuchWorkError):
+    with suppress(TooMuchWorkError, RecursionError, MemoryError):
         for place, value in _places(namespace):
             picture = camera.picture(value)
             text = caption(picture, _LONGEST_VALUE)

@@ -4,15 +4,15 @@ from opcode import opname
 from types import FrameType
 from typing import Literal
 
-_IS_GENERATOR = 0x20
-"""inspect.CO_GENERATOR, without the slow import."""
+_IS_GENERATOR = 0x20 | 0x80 | 0x200
+"""The flags of a generator, a coroutine and an async generator, without importing `inspect`."""
 _RETURNING = "RETURN_VALUE", "RETURN_CONST"
 _YIELDING = "YIELD_VALUE", "RESUME"  # Since 3.13, the frame has already moved on to the second.
 _ITERATING = "FOR_ITER", "END_FOR", "SEND", "END_SEND", "YIELD_FROM"
 
 
 def is_generator(frame: FrameType) -> bool:
-    """Tell whether a frame is that of a generator function."""
+    """Tell whether a frame is that of a generator function, or of another that can pause."""
     return bool(frame.f_code.co_flags & _IS_GENERATOR)
 
 

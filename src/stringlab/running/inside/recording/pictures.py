@@ -19,9 +19,10 @@ Picture: TypeAlias = Any
 Form: TypeAlias = Literal["sequence", "set", "mapping", "object"]
 
 _SCALARS = {type(None), bool, int, float, str}
-_DEEPEST = 100
+_COMMONEST = {list, tuple, dict}
+_DEEPEST = 50
 _ELIDED: dict[type, str] = {list: "[...]", dict: "{...}"}
-_WORK_OF_A_VALUE = 40
+_WORK_OF_A_VALUE = 120
 """One unit of work is to copy one scalar of a flat container."""
 # Types whose repr holds nothing of a learner's, by the first part of their module's name.
 _SAFE_REPRS = {
@@ -100,7 +101,7 @@ class Camera:
             return Label(_ELIDED.get(kind) or f"{kind.__name__}(...)")
         self._seen.add(id(value))
         objects_before = self._objects
-        is_own = not _is_from_library(kind)
+        is_own = kind not in _COMMONEST and not _is_from_library(kind)
         try:
             picture = self._own(value, depth + 1) if is_own else self._library(value, depth + 1)
         except (TypeError, ValueError, AttributeError, RuntimeError):  # It is only half made.
@@ -128,9 +129,9 @@ class Camera:
     def _library(self, value: Any, depth: int) -> Picture:
         """Picture a value of Python's own, or of an installed package's."""
         kind = type(value)
-        name, package = kind.__name__, _package_of(kind)
-        if kind in (list, tuple, dict) or (kind is set and value):
+        if kind in _COMMONEST or (kind is set and value):
             return self._contents(value, depth)
+        name, package = kind.__name__, _package_of(kind)
         if name in _SAFE_REPRS.get(package, ()):
             if _is_from_library(type(getattr(value, "tzinfo", None))):
                 text = repr(value)

@@ -78,10 +78,10 @@ class Recorder:
         self._shared = Watch(self._camera)
         self._calls: list[_Call] = []
         self._has_stopped = False
-        self._prompt: int | None = None
+        self._case: int | None = None
         """The index of the event for the statement of a script or a doctest that is running."""
-        self._prompt_variables = Watch(self._camera)
-        self._prompt_names: dict[str, None] = {}
+        self._case_variables = Watch(self._camera)
+        self._case_names: dict[str, None] = {}
 
     @property
     def is_whole(self) -> bool:
@@ -94,14 +94,16 @@ class Recorder:
         try:
             if code.co_filename == FILENAME:
                 return self._enter(frame)
-            is_prompt = code.co_filename.startswith(("<script>", "<doctest "))
-            if is_prompt and code.co_name == _TOP_LEVEL:
-                return self._enter_prompt(frame)
+            is_case = code.co_filename.startswith(("<script>", "<doctest "))
+            if is_case and code.co_name == _TOP_LEVEL:
+                return self._enter_case(frame)
+            if code.co_name == "_input":  # Ours, which takes the place of Python's.
+                self._note_prompt(frame.f_locals.get("prompt"))
             # Even code that is not followed runs slowly while a trace function is set.
             if self._calls:
                 is_meter = code.co_name == "_next_chunk"
                 self._charge(_WORK_OF_A_CHUNK if is_meter else _WORK_OF_SKIPPING)
-        except (TooMuchWorkError, RecursionError, MemoryError):
+        except Exception:  # It would otherwise be raised in the learner's code.
             self._stop()
         return None
 
@@ -111,7 +113,7 @@ class Recorder:
         def on_event(frame: FrameType, event: str, arg: Any) -> TraceFunction:
             try:
                 follow(frame, event, arg)
-            except (TooMuchWorkError, RecursionError, MemoryError):
+            except Exception:  # Too much work, or no room left: this must never reach their code.
                 self._stop()
             return frame.f_trace  # type: ignore[return-value]
 
@@ -273,7 +275,7 @@ class Recorder:
                     self._shared.changes({name: value})
         return self._shared.changes(variables)
 
-    def _enter_prompt(self, frame: FrameType) -> TraceFunction:
+    def _enter_case(self, frame: FrameType) -> TraceFunction:
         """Begin a statement of a script or of a doctest."""
         self._collect_console()
         filename = frame.f_code.co_filename
@@ -281,34 +283,44 @@ class Recorder:
             text = next(self._script, "")
         else:
             text = "".join(modules["linecache"].getlines(filename)).rstrip("\n")
-        self._prompt_names |= names_in(frame.f_code)
-        self._prompt_variables.changes(_variables_named(self._prompt_names, frame.f_globals))
-        self._prompt = len(self.events)
+        self._case_names |= names_in(frame.f_code)
+        self._case_variables.changes(_variables_named(self._case_names, frame.f_globals))
+        self._case = len(self.events)
         self.events.append(Event("case", 0, 0, "", code=text))
-        return self._follower(self._follow_prompt)
+        return self._follower(self._follow_case)
 
-    def _follow_prompt(self, frame: FrameType, event: str, arg: Any) -> None:
+    def _follow_case(self, frame: FrameType, event: str, arg: Any) -> None:
         self._charge(_WORK_OF_SKIPPING)
         if event == "exception" and type(arg[1]) is OutOfSteps:
             self._stop()
         elif event == "exception" and not only_ends_a_loop(frame, arg[1]):
-            self._update(self._prompt, raised=error_caption(arg[1], self._camera))
+            self._update(self._case, raised=error_caption(arg[1], self._camera))
         elif event == "return":
-            variables = _variables_named(self._prompt_names, frame.f_globals)
-            values, details = self._prompt_variables.changes(variables)
+            variables = _variables_named(self._case_names, frame.f_globals)
+            values, details = self._case_variables.changes(variables)
             result = None if arg is None else caption(self._camera.picture(arg))
-            self._update(self._prompt, values=values, details=details, result=result)
+            self._update(self._case, values=values, details=details, result=result)
             self._collect_console()
-            self._prompt = None
+            self._case = None
 
     def _collect_console(self) -> None:
         """Give what was printed and typed to the statement that is running, if any is."""
         printed, typed = self._console.take_printed(), self._console.take_typed()
-        index = self._calls[-1].current if self._calls else self._prompt
+        index = self._running()
         if index is not None and (printed or typed):
             event = self.events[index]
             self._update(index, printed=event.printed + printed, typed=(*event.typed, *typed))
             self._charge(len(printed) * 10)
+
+    def _note_prompt(self, prompt: object) -> None:
+        self._charge(_WORK_OF_AN_EVENT)
+        if (index := self._running()) is not None:
+            text = prompt if type(prompt) is str else ""
+            self._update(index, prompts=(*self.events[index].prompts, text))
+
+    def _running(self) -> int | None:
+        """Return the index of the event that takes the effects of what is now running."""
+        return self._calls[-1].current if self._calls else self._case
 
     def _add(self, kind: EventKind, line: int, **fields: Any) -> int:
         """Add an event of the innermost call, and return its index."""
