@@ -50,9 +50,11 @@ class Assignment:
     """The name of the solved file, in place of the one that is cut from the models."""
     forgiving: bool = True
     """If not, a file that Python cannot import fails everything, as under a test runner."""
+    id: str = ""
+    """What a site keeps learners' work under, and names its page after, in place of `file`."""
 
     def __post_init__(self) -> None:
-        require_types(self, str, "title", "file", "introduction", "starter", "solution")
+        require_types(self, str, "title", "file", "introduction", "starter", "solution", "id")
         require_types(self, bool, "forgiving")
         require_types(self, Rules, "rules")
         require_types(self, int, "seed")

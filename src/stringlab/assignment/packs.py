@@ -41,6 +41,7 @@ def pack(assignment: Assignment) -> bytes:
         "version": VERSION,
         "title": assignment.title,
         "file": assignment.file,
+        "id": assignment.id,
         "introduction": assignment.introduction,
         "header": assignment.header,
         "course_modules": assignment.course_modules,
@@ -215,6 +216,7 @@ def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
     assignment = Assignment(
         title=packed["title"],
         file=packed["file"],
+        id=packed.get("id", ""),  # Older packs have none.
         introduction=packed["introduction"],
         header=packed["header"],
         course_modules=packed["course_modules"],
