@@ -1,13 +1,16 @@
 import json
 import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.browser import open_code, static_host, until_idle
+from benchmarks.browser import open_code, until_idle
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT
+from tests.web.hosts import odd_host
 
 # Long enough for a busy machine. A test that passes never waits this long.
 PATIENCE_MS = 90_000
@@ -39,6 +42,21 @@ def check(page, source=None):
     return until_idle(page)
 
 
+def type_in(page, text):
+    page.click(".cm-content")
+    page.keyboard.press("Control+Home")
+    page.keyboard.type(text)
+
+
+def notices(page):
+    return page.locator("#notices")
+
+
+def restore(page, why):
+    page.click("#earlier")
+    page.locator("#own-versions li", has_text=why).first.get_by_text("Restore").click()
+
+
 def code_of(page):
     with page.expect_download() as download:
         page.click("#download")
@@ -53,6 +71,14 @@ def sites(tmp_path_factory):
     build(root / "hw4", "--assignment", ROOT / "examples/hw4/assignment.py")
     build(root / "kinds", "--assignment", ROOT / "examples/kinds/assignment.py")
     return root
+
+
+@pytest.fixture
+def folder(sites):
+    """An empty folder on the host, two levels down."""
+    path = Path(tempfile.mkdtemp(dir=sites), "cs 1")
+    yield path
+    shutil.rmtree(path.parent)
 
 
 @pytest.fixture(scope="package")
@@ -74,14 +100,14 @@ def axe(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def shared_host(sites):
-    with static_host(sites) as host:
+    with odd_host(sites) as host:
         yield host
 
 
 @pytest.fixture
 def host(shared_host):
     yield shared_host
-    shared_host.missing = "nothing"
+    shared_host.behave()
 
 
 def new_context(browser, host, service_workers="block"):
@@ -122,10 +148,13 @@ def without_python(context):
 
 
 @pytest.fixture
-def visit(context):
-    def visit_site(site="some course/hw3b"):
+def visit(context, sites):
+    """Open a site, given by its path on the host or by its folder, in a new tab."""
+
+    def visit_site(site="some course/hw3b", page_name=""):
+        path = site.relative_to(sites).as_posix() if isinstance(site, Path) else site
         page = context.new_page()
-        page.goto(f"/{site}/")
+        page.goto(f"/{path}/{page_name}")
         return page
 
     return visit_site

@@ -223,7 +223,7 @@ def test_every_state_is_accessible_and_fits(visit, axe):
         "Show me where",
         "Show the change",
         "Start over",
-        "Earlier",
+        "Versions",
     ):
         page.get_by_role("button", name=label).click()
         until_idle(page)

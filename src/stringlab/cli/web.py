@@ -1,5 +1,6 @@
 """`stringlab web`."""
 
+import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -7,28 +8,54 @@ from pathlib import Path
 import click
 
 from .._support.errors import InputError
-from .._support.text import printable, reason
-from ..assignment.loading import Source
+from .._support.text import join_words, printable, reason, shortened
 from ..assignment.stability import require_stable
+from ..web.course import Course, assignments_in, require_own_ids, without_own_packs
+from ..web.homework import INDEX, Homework
+from ..web.model_answers import models_of, require_no_models_given, require_no_models_in
 from ..web.server import SiteServer
-from ..web.site import INDEX, refuse_other_site, site_files, write_site
+from ..web.site import site_files
+from ..web.site_folder import SiteFolder
 from ..web.toolchain import built_parts
 from .assignment import say_if_hidden_left_out
 from .finding import source_of
-from .options import UserPath, assignment_option
+from .options import UserPath
 
-_HOMEWORK_3B = Source("assignment.py", b"from stringlab.hw3b import assignment\n")
 # A browser keeps work by address, so the port must be the same from one day to the next.
 _PORT = 8112
+_PYTHONS = "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"
+_COURSE_TITLE = "Assignments"
 
 
 @click.command()
 @click.option(
     "--out", type=UserPath(), metavar="FOLDER", help="Write the site, and do not serve it."
 )
-@assignment_option
+@click.option(
+    "--assignment",
+    "paths",
+    type=UserPath(),
+    multiple=True,
+    metavar="PATH",
+    help="An assignment's .py file, its pack, or a folder of them. Repeat it for a course.",
+)
+@click.option("--title", help="The title of a course's index.")
+@click.option(
+    "--python",
+    type=click.Choice(_PYTHONS),
+    metavar="VERSION",
+    help="The Python that you grade with, such as 3.12, if it is not this one.",
+)
+@click.option("--force", is_flag=True, help="Replace another homework's site.")
 @click.option("--port", type=click.IntRange(0, 65535), default=_PORT, show_default=True)
-def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
+def web(
+    out: Path | None,
+    paths: tuple[Path, ...],
+    title: str | None,
+    python: str | None,
+    force: bool,
+    port: int,
+) -> None:
     """Do the homework in a browser, or write it as a site to publish.
 
     The first run needs Node.js. The site needs nothing.
@@ -37,21 +64,75 @@ def web(out: Path | None, assignment_file: Path | None, port: int) -> None:
     Examples:
       stringlab web
       stringlab web --out site --assignment hw4/assignment.py
+      stringlab web --out site --assignment homeworks --title "CS 1"
     """
-    source = source_of(assignment_file)
-    assignment = source.load()
-    require_stable(source, assignment)
+    folder = SiteFolder(out) if out else None
+    homeworks, models = _load(paths)
+    # A course stays one, so that links to its pages last.
+    title = (title or "").strip() or (folder.course_title if folder else None)
+    if len(homeworks) > 1 or any(_holds_a_course(path) for path in paths):
+        title = title or _COURSE_TITLE
+    python = python or f"{sys.version_info.major}.{sys.version_info.minor}"
+    course = Course(homeworks, title, python, is_local=not out)
+
+    # All that may be refused comes before the build, which takes a while.
+    require_own_ids(course)
     if out:
-        refuse_other_site(out)  # Before the build, which takes a while.
-    parts = built_parts(lambda step: click.echo(step, err=True))
-    files = site_files(parts, assignment, built_in=None if assignment_file else _HOMEWORK_3B)
-    say_if_hidden_left_out(assignment, "site")
-    if out:
-        write_site(out, files)
+        require_no_models_in(out, homeworks, models)
+        for homework in homeworks:
+            require_no_models_given(homework, models)
+    if folder and not force:
+        folder.require_nothing_lost(course)
+    for homework in homeworks:
+        require_stable(homework.source, homework.assignment)
+
+    files = site_files(built_parts(_say), course)
+    for homework in homeworks:
+        if title:
+            _say(f"{homework.page}: {homework.assignment.title}, from {homework.source.name}")
+        say_if_hidden_left_out(homework.assignment, "site")
+    if out and folder:
+        folder.write(files)
         click.echo(printable(str(out / INDEX)))
-        click.echo("Copy the whole folder to any static host.", err=True)
+        _say_how_to_publish(folder, files, python)
     else:
-        _serve(files, port, assignment.title)
+        _serve(files, port, title or homeworks[0].assignment.title)
+
+
+def _say(words: str) -> None:
+    click.echo(printable(words), err=True)
+
+
+def _load(paths: tuple[Path, ...]) -> tuple[list[Homework], dict[str, str]]:
+    """Load what is named, or else Homework 3b. Also return the `models_of` them all."""
+    homeworks: list[Homework] = []
+    models: dict[str, str] = {}
+    for path in paths or [None]:
+        found = []
+        for file in assignments_in(path) if path and path.is_dir() else [path]:
+            source = source_of(file)
+            found.append(Homework(source, source.load()))
+            models |= models_of(found[-1])
+        known = {homework.path for homework in homeworks}
+        homeworks += [each for each in without_own_packs(found) if each.path not in known]
+    return homeworks, models
+
+
+def _holds_a_course(path: Path) -> bool:
+    """Tell a folder of assignments, though it has only one so far, from an assignment's own."""
+    return path.is_dir() and not (path / "assignment.py").is_file()
+
+
+def _say_how_to_publish(folder: SiteFolder, files: dict[str, bytes], python: str) -> None:
+    earlier = f", where it took {folder.python} before" if folder.python != python else ""
+    _say(
+        f"The site takes it that you grade with Python {python}"
+        f"{earlier if folder.python else ''}. If not, give --python."
+    )
+    if others := folder.other_names(files):
+        names = shortened(join_words(others), 200)
+        _say(f"The folder also holds what is no part of the site, and would go with it: {names}.")
+    _say("Copy the whole folder to any static host.")
 
 
 def _serve(files: dict[str, bytes], port: int, title: str) -> None:

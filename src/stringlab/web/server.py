@@ -3,9 +3,9 @@
 import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
-from .site import INDEX
+from .homework import INDEX
 
 LOOPBACK = "127.0.0.1"
 _KEEP_FOR_A_YEAR = "max-age=31536000"
@@ -43,7 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         """Send the file that the URL names, or a 404."""
-        name = urlsplit(self.path).path.lstrip("/") or INDEX
+        name = unquote(urlsplit(self.path).path).lstrip("/") or INDEX
         data = self.server.files.get(name)
         if data is None:
             self.send_error(HTTPStatus.NOT_FOUND)

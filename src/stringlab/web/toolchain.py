@@ -64,7 +64,7 @@ def _fetch_packages(npm: str, page: dict[str, bytes], packages: Path) -> None:
 
 
 def _page_files() -> list[Path]:
-    patterns = "package*.json", "build/*", "src/*"
+    patterns = "package*.json", "build/*", "src/*", "*.html", "html/*"
     return sorted(path for pattern in patterns for path in PAGE.glob(pattern) if path.is_file())
 
 

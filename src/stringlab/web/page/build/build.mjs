@@ -12,7 +12,8 @@ const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 async function bundle() {
   const shared = { bundle: true, minify: true, metafile: true, target: "es2022" };
   const results = await Promise.all([
-    build({ ...shared, entryPoints: ["src/main.ts", "src/style.css"], outdir: "parts/page" }),
+    build({ ...shared, entryPoints: ["src/main.ts", "src/course.ts"], outdir: "parts/page" }),
+    build({ ...shared, entryPoints: ["src/base.ts", "src/style.css"], outdir: "parts/inline" }),
     build({ ...shared, entryPoints: ["src/worker.ts"], outdir: "parts/page", format: "esm" }),
     build({ ...shared, entryPoints: ["src/service-worker.ts"], outdir: "parts" }),
   ]);

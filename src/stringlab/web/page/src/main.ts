@@ -12,10 +12,10 @@ const site: Site = JSON.parse(byId("site").textContent ?? "");
 byId("app").hidden = false;
 byId("unsupported").remove();
 
-watchHost();
+watchHost(site);
 const work = new Work(site);
 const { editor } = work;
-const jobs = new Jobs(site, keepForOffline);
+const jobs = new Jobs(site, () => keepForOffline(site));
 const callBox = byId<HTMLInputElement>("call");
 const reading = new Reading(site, ({ name, example }) => {
   editor.showFunction(name);
@@ -30,6 +30,7 @@ async function check(): Promise<void> {
   const { source } = at;
   const checked = await jobs.run("Checking…", (python) => python.run({ kind: "check", source }));
   if (!checked) return;
+  work.noteCheck(source, checked);
   shown = at;
   editor.light([]);
   showChecked(checked, at);

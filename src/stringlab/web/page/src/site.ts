@@ -1,21 +1,49 @@
-/** What a page is told of its assignment and its site: see site.py. */
+/** What a page is told of its assignment and its site: see pages.py. */
 
-export interface Site {
+/** What every page of a site knows of an assignment. */
+export interface Listing {
+  id: string;
+  /** Stands for the site's path on the local server, where every site has the same one. */
+  localPlace: string | null;
   title: string;
   file: string;
-  starter: string;
-  overview: string;
+  page: string;
+  /** It changes when the homework is corrected. */
+  edition: string;
+}
+
+/** What every page knows of its site. A course's index knows only this. */
+export interface Course {
+  version: string;
+  /** The title of the index, or null if the site is one assignment's page. */
+  course: string | null;
   /** The version that grades what is handed in, such as "3.11". */
   python: string;
-  /** Paths for `addressOf`. A course shares `page` and `python` among its assignments. */
+  assignments: Listing[];
+}
+
+/** What an assignment's page knows. */
+export interface Site extends Listing, Course {
+  starter: string;
+  overview: string;
+  /** Paths for `addressOf`. A course shares all but `homework` among its assignments. */
   folders: { page: string; python: string; homework: string };
+  /** A hash of each problem by its name, and under "" one of what holds for them all. */
+  editions: Record<string, string>;
+  /** Its path, or "" if the terminal needs none. */
+  pack: string;
+  givenFiles: string[];
   problems: {
     name: string;
+    /** Its name and its aliases. */
+    names: string[];
     points: string;
     bonus: boolean;
     oneOf: string;
     statement: string;
     example: string;
+    /** Its part of the starter, with the name that each piece defines. */
+    stub: { name: string; code: string }[];
   }[];
   handMarked: { name: string; points: string; statement: string }[];
 }

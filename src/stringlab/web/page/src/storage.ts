@@ -1,90 +1,105 @@
-/** The learner's work in localStorage: one record for each assignment. */
-import type { Site } from "./site";
+/** Which records in localStorage are an assignment's. Each function throws if storage is off. */
+import {
+  emptyRecord,
+  holdsWork,
+  isRecord,
+  isStarted,
+  keeping,
+  merging,
+  parsed,
+  type WorkRecord,
+} from "./records";
+import { addressOf, type Course, type Listing } from "./site";
 
-const VERSION = 1;
-const PREFIX = "stringlab:";
-const MOST_EARLIER = 12;
+/** A later version of the record needs another prefix, or an old tab would write over it. */
+const PREFIX = "stringlab-work:";
+const KEY_OF_VERSION_1 = /^stringlab:([^:]+):(.*)$/s;
+export const UNREADABLE = "Saved in a form that this page cannot read";
 
-export interface Earlier {
-  text: string;
-  at: number;
-  why: string;
+/** The path of the assignment's site, or what stands for it. */
+export function placeOf(listing: Listing): string {
+  return listing.localPlace ?? plainPath(new URL(addressOf(".")).pathname);
 }
 
-interface Work {
-  version: number;
-  text: string;
-  at: number;
-  /** The path of the site that wrote it. */
-  place: string;
-  earlier: Earlier[];
+/** /~name/ and /%7Ename/ are one place. */
+function plainPath(path: string): string {
+  try {
+    return decodeURI(path);
+  } catch {
+    return path;
+  }
 }
 
-export class Store {
-  readonly key: string;
-  /** What this tab last read or wrote. Anything else in the record is another tab's. */
-  private known: string | null = null;
-  private earlierOnes: Earlier[] = [];
-  private readonly place = new URL(".", location.href).pathname;
+export function keyOf({ place, id }: Pick<WorkRecord, "place" | "id">): string {
+  return `${PREFIX}${place}:${id}`;
+}
 
-  constructor(private readonly site: Site) {
-    this.key = `${PREFIX}${site.file}:${site.title}`;
-  }
-
-  get earlier(): Earlier[] {
-    return this.earlierOnes;
-  }
-
-  /** Null if there is none. Throws if storage is off. */
-  load(): string | null {
-    const work = this.read(this.key) ?? this.underAnotherTitle();
-    this.known = work?.text ?? null;
-    this.earlierOnes = work?.earlier ?? this.earlierOnes;
-    return this.known;
-  }
-
-  /** Note a version that is about to be replaced; it is written at the next save. */
-  keep(text: string, why: string): void {
-    if (text === this.site.starter || !text.trim()) return;
-    const others = this.earlierOnes.filter((each) => each.text !== text);
-    this.earlierOnes = [{ text, at: Date.now(), why }, ...others].slice(0, MOST_EARLIER);
-  }
-
-  /** Throws if storage is full or off. */
-  save(text: string): void {
-    const stored = this.read(this.key);
-    if (stored && stored.text !== this.known && stored.text !== text) {
-      this.keep(stored.text, "From another tab");
+/** Every record that this host's pages have stored, by its key, the oldest first. */
+export function storedRecords(): Map<string, WorkRecord> {
+  const found: [string, WorkRecord][] = [];
+  for (const key of Object.keys(localStorage).filter((each) => each.startsWith("stringlab"))) {
+    const value = parsed(localStorage.getItem(key) ?? "");
+    const [, file, title] = KEY_OF_VERSION_1.exec(key) ?? [];
+    if (isRecord(value)) {
+      found.push([key, value]);
+    } else if (file && title && holdsWork(value) && value.version === 1) {
+      const { text, at, earlier } = value;
+      const empty = emptyRecord(plainPath(value.place), { id: "", title, file });
+      found.push([key, { ...empty, text, at, earlier }]);
     }
-    const { place, earlierOnes: earlier } = this;
-    const work: Work = { version: VERSION, text, at: Date.now(), place, earlier };
-    localStorage.setItem(this.key, JSON.stringify(work));
-    this.known = text;
   }
+  return new Map(found.sort(([, one], [, other]) => one.at - other.at));
+}
 
-  private read(key: string): Work | null {
-    const stored = localStorage.getItem(key);
-    if (stored === null) return null;
-    try {
-      const work = JSON.parse(stored);
-      const isWhole = typeof work.text === "string" && Array.isArray(work.earlier);
-      if (work.version === VERSION && isWhole) return work;
-    } catch {
-      // It is set aside below, like a record of a later version.
-    }
-    if (key === this.key) this.keep(stored, "Saved in a form that this page cannot read");
-    return null;
-  }
+/** The assignment of this site whose work a stored record is, if there is one. */
+export function ownerOf(record: WorkRecord, site: Course): Listing | undefined {
+  const { id, place, file, title } = record;
+  const here = site.assignments.filter((listing) => placeOf(listing) === place);
+  const byTitle = only(here.filter((listing) => listing.title === title));
+  // Without its id, it is from before the learner's file was renamed.
+  if (id) return here.find((listing) => listing.id === id) ?? byTitle;
+  // Version 1 had no id, and gave all that the local server showed the place "/".
+  const local = place === "/" ? site.assignments.filter((listing) => listing.localPlace) : [];
+  const exact = [...here, ...local].find((each) => each.title === title && each.file === file);
+  return exact ?? only(here.filter((listing) => listing.file === file)) ?? byTitle;
+}
 
-  /** A teacher who retitles or renames the homework must not make everyone's work vanish. */
-  private underAnotherTitle(): Work | null {
-    const { file, title } = this.site;
-    const related = Object.keys(localStorage).filter(
-      (key) =>
-        key.startsWith(`${PREFIX}${file}:`) ||
-        (key.startsWith(PREFIX) && key.endsWith(`:${title}`)),
-    );
-    const works = related.map((key) => this.read(key)).filter((work) => work?.place === this.place);
-    return works.sort((a, b) => (b?.at ?? 0) - (a?.at ?? 0))[0] ?? null;
+function only(listings: Listing[]): Listing | undefined {
+  return listings.length === 1 ? listings[0] : undefined;
+}
+
+/**
+ * An assignment's own record, merged with what is new in those of its earlier names and of
+ * version 1. Those are never removed, since a tab with an older page may still write to them.
+ */
+export function workOf(listing: Listing, site: Course, stored = storedRecords()): WorkRecord {
+  const empty = emptyRecord(placeOf(listing), listing);
+  const ownKey = keyOf(empty);
+  let work = stored.get(ownKey) ?? empty;
+  const json = localStorage.getItem(ownKey);
+  if (json && work === empty) work = keeping(work, json, UNREADABLE);
+  const isOwn = (record: WorkRecord) => ownerOf(record, site)?.id === listing.id;
+  const ofOthers = [...stored.values()].filter((each) => !isOwn(each) && ownerOf(each, site));
+  for (const [key, record] of stored) {
+    const isNew = record.at > (work.merged[key] ?? 0);
+    const isTaken = ofOthers.some((other) => key in other.merged);
+    if (key === ownKey || !isOwn(record) || !isNew || isTaken) continue;
+    work = merging(work, record, "From an earlier version of this page");
+    work.merged[key] = record.at;
   }
+  return { ...work, title: listing.title, file: listing.file };
+}
+
+/** Work that no assignment here owns, from this site or of this assignment's file or title. */
+export function otherWork(listing: Listing, site: Course): WorkRecord[] {
+  const stored = storedRecords();
+  const records = [...stored.values()];
+  const found = [];
+  for (const [key, record] of stored) {
+    const isAlike = record.file === listing.file || record.title === listing.title;
+    if (!isStarted(record) || !(isAlike || record.place === placeOf(listing))) continue;
+    const isMerged = records.some((other) => other.merged[key] === record.at && !record.id);
+    if (!isMerged && !ownerOf(record, site)) found.push(record);
+  }
+  return found.reverse();
 }

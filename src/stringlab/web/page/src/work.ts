@@ -1,11 +1,21 @@
 /** The editor's text as the learner's work: keeping it, opening, downloading and starting over. */
-import { button, byId, element, fill } from "./dom";
+import { Backup, isBackup } from "./backup";
+import { byId, element, fill } from "./dom";
+import { inWords, problemsNotIn, updated, withStubs } from "./editions";
 import { Editor } from "./editor";
+import { download, onDrop, onPick, Refused, textOf } from "./files";
+import { showLinks } from "./links";
 import { dismiss, notify } from "./notices";
+import { whyStored } from "./offline";
+import { hashOf, isStarted, type WorkRecord } from "./records";
+import { guardWork, isAtRisk } from "./risk";
 import type { Site } from "./site";
-import { Store } from "./storage";
+import { Store } from "./store";
+import { otherWorkIfStored, showVersions } from "./versions";
 
 const LARGEST_FILE = 500_000;
+/** A page is not told when its storage is cleared from the browser's settings. */
+const LOOK_EVERY_MS = 2000;
 const NOT_SAVED =
   "This browser's storage is full or switched off, so your work is not being saved. " +
   "Download it before you leave.";
@@ -13,29 +23,27 @@ const NOT_SAVED =
 export class Work {
   readonly editor: Editor;
   private readonly store: Store;
+  private readonly backup: Backup;
   private readonly replaceListeners: (() => void)[] = [];
-  private isSaved = true;
-  private isFollowing = false;
+  private wasSaved = true;
+  private isGuarded = false;
 
   constructor(private readonly site: Site) {
     this.store = new Store(site);
-    const text = this.attempt(() => this.store.load()) ?? site.starter;
-    this.editor = new Editor(byId("editor"), text, `Your code, ${site.file}`);
-    this.editor.onEdit(() => this.isFollowing || this.save());
-    addEventListener("storage", (event) => event.key === this.store.key && this.follow());
-    addEventListener("pageshow", (event) => event.persisted && this.follow());
-    addEventListener("beforeunload", (event) => {
-      if (!this.isSaved && this.editor.text !== site.starter) event.preventDefault();
+    this.store.update((record) => this.upToDate(record));
+    this.editor = new Editor(byId("editor"), this.store.record.text, `Your code, ${site.file}`);
+    this.backup = new Backup(site, () => {}, {
+      id: site.id,
+      read: () => {
+        this.refresh();
+        return this.store.record;
+      },
+      write: (record) => this.takeImported(record),
     });
-    const picker = byId<HTMLInputElement>("file");
-    picker.addEventListener("change", async () => {
-      if (picker.files?.[0]) await this.open(picker.files[0]);
-      picker.value = "";
-    });
-    byId("open").addEventListener("click", () => picker.click());
-    byId("download").addEventListener("click", () => this.download());
-    byId("start-over").addEventListener("click", () => this.replace(site.starter, "starting over"));
-    byId("earlier").addEventListener("click", () => this.listEarlier());
+    this.listen();
+    this.show();
+    showLinks(site);
+    if (!this.store.record.isSettled) this.offerWhatIsMissing();
   }
 
   /** Hear, after the editor's own listeners, that the learner put another text in its place. */
@@ -43,94 +51,155 @@ export class Work {
     this.replaceListeners.push(listener);
   }
 
-  private save(): void {
-    this.attempt(() => this.store.save(this.editor.text));
+  /** Remember how a text did, for the course's index. */
+  noteCheck(text: string, { score, ok }: { score: string; ok: boolean }): void {
+    const checked = { score, ok, textHash: hashOf(text), edition: this.site.edition };
+    this.store.update((record) => ({ ...record, checked }));
+    this.show();
   }
 
-  /** Take up what another tab has saved. */
-  private follow(): void {
-    const unsaved = this.isSaved ? null : this.editor.text;
-    const text = this.attempt(() => this.store.load());
-    if (unsaved) this.store.keep(unsaved, "Not saved in this tab");
-    if (text === null) return;
-    this.isFollowing = true;
-    this.editor.text = text;
-    this.isFollowing = false;
-  }
-
-  private attempt<Result>(useStorage: () => Result): Result | null {
-    let result: Result | null = null;
-    try {
-      result = useStorage();
-      this.isSaved = true;
-      dismiss("storage");
-    } catch {
-      if (this.isSaved) notify("storage", NOT_SAVED, ["Download", () => this.download()]);
-      this.isSaved = false;
+  private listen(): void {
+    this.editor.onEdit(() => {
+      if (this.editor.text === this.store.record.text) return; // It came from the store.
+      this.store.edit(this.editor.text);
+      this.show();
+      this.guard();
+    });
+    for (const event of ["storage", "pageshow", "focus", "pagehide"]) {
+      addEventListener(event, () => this.refresh());
     }
-    const where = this.isSaved && element("span", "wide", " in this browser");
-    fill(byId("saved"), this.isSaved ? "Saved" : "Not saved", where);
-    byId("saved").className = this.isSaved ? "quiet" : "failed";
-    byId("earlier").hidden = this.store.earlier.length === 0;
-    return result;
+    setInterval(() => this.refresh(), LOOK_EVERY_MS);
+    addEventListener("beforeunload", (event) => {
+      this.refresh();
+      if (!this.store.isSaved && isStarted(this.store.record)) event.preventDefault();
+    });
+    onPick("open", "file", (file) => this.open(file));
+    onDrop((file) => this.open(file));
+    byId("download").addEventListener("click", () => this.download());
+    byId("start-over").addEventListener("click", () =>
+      this.replace(this.site.starter, "starting over"),
+    );
+    byId("earlier").addEventListener("click", () => this.listVersions());
+  }
+
+  /** A stored copy of the page may be older than the record, and then has no news. */
+  private upToDate(record: WorkRecord): WorkRecord {
+    return whyStored && record.editions ? record : updated(record, this.site);
+  }
+
+  private refresh(): void {
+    this.store.update();
+    this.show();
+  }
+
+  /** Make the page agree with the store. */
+  private show(): void {
+    const { record, isSaved } = this.store;
+    if (this.editor.text !== record.text) this.editor.text = record.text;
+
+    const [status, where] = this.status();
+    if (byId("saved").textContent !== status + where) {
+      fill(byId("saved"), status, where && element("span", "wide", where));
+      byId("saved").className = isSaved ? "quiet" : "failed";
+    }
+    if (isSaved) dismiss("storage");
+    else if (this.wasSaved) {
+      dismiss("replaced"); // It may say that something is kept.
+      dismiss("risk");
+      notify("storage", NOT_SAVED, ["Download", () => this.download()]);
+    }
+    this.wasSaved = isSaved;
+
+    if (record.news.length === 0) dismiss("news");
+    else {
+      const markRead = () => this.store.update((latest) => ({ ...latest, news: [] }));
+      const words = ["This homework has been corrected.", ...record.news].join(" ");
+      notify("news", words, undefined, markRead);
+    }
+  }
+
+  /** The second part is shown only where there is room. */
+  private status(): [string, string] {
+    if (!this.store.isSaved) return ["Not saved", ""];
+    if (!isStarted(this.store.record)) return ["", ""];
+    return isAtRisk ? ["Saved for now", ""] : ["Saved", " in this browser"];
+  }
+
+  private guard(): void {
+    if (this.isGuarded || !this.store.isSaved) return;
+    this.isGuarded = true;
+    guardWork();
+  }
+
+  /** For a first visit, or the first since version 1 of the record, which knew no edition. */
+  private offerWhatIsMissing(): void {
+    const { site } = this;
+    const settle = () => {
+      dismiss("missing");
+      this.store.update((record) => ({ ...record, isSettled: true }));
+    };
+    const offer = (words: string, label: string, act: () => void) => {
+      const accept = () => {
+        settle();
+        act();
+      };
+      notify("missing", words, [label, accept], settle);
+    };
+    const missing = problemsNotIn(this.editor.text, site);
+    // Version 1 kept one record for all of a host's homeworks of one title and file.
+    const mayBeOurs = ({ id, file }: WorkRecord) => !id && file === site.file;
+    if (!isStarted(this.store.record) && otherWorkIfStored(site).some(mayBeOurs)) {
+      const words = `This browser has work on a ${site.file} that may be from another homework.`;
+      offer(words, "Show it", () => this.listVersions());
+    } else if (isStarted(this.store.record) && missing.length > 0) {
+      const names = inWords(missing.map(({ name }) => name));
+      offer(`Your file has nothing for ${names}, which may be new.`, "Add", () => {
+        this.editor.text = withStubs(this.editor.text, missing);
+      });
+    } else {
+      settle();
+    }
   }
 
   private replace(text: string, doing: string): void {
     const before = this.editor.text;
     if (text !== before) {
-      this.store.keep(before, `Before ${doing}`);
-      this.editor.text = text;
+      this.store.replace(text, `Before ${doing}`);
+      this.show();
+      this.guard();
+      dismiss("replaced");
+    }
+    if (text !== before && before !== this.site.starter) {
+      const undo = () => {
+        this.replace(before, "undoing");
+        dismiss("replaced");
+      };
+      const howLong = this.store.isSaved ? "" : " only until you leave this page";
+      notify("replaced", `Your code from before ${doing} is kept${howLong}.`, ["Undo", undo]);
     }
     for (const listener of this.replaceListeners) listener();
-    if (text === before) return;
-    const undo = () => {
-      this.replace(before, "undoing");
-      dismiss("replaced");
-    };
-    notify("replaced", `Your code from before ${doing} is kept.`, ["Undo", undo]);
+  }
+
+  private takeImported(record: WorkRecord): void {
+    this.store.update(() => this.upToDate(record));
+    this.show();
+    this.guard();
+    for (const listener of this.replaceListeners) listener();
   }
 
   private async open(file: File): Promise<void> {
-    const text = file.size > LARGEST_FILE ? null : decode(new Uint8Array(await file.arrayBuffer()));
-    if (text === null || text.includes("\0")) {
-      const cause = text === null ? "is too large for a homework" : "is not a text file";
-      notify("replaced", `${file.name} ${cause}, so it was not opened.`);
-    } else {
-      this.replace(text.replace(/\r\n?/g, "\n"), `opening ${file.name}`);
-    }
+    if (await isBackup(file)) return this.backup.import(file);
+    if (/\.pack$/i.test(file.name)) throw new Refused("is an assignment for the terminal");
+    if (/\.ipynb$/i.test(file.name)) throw new Refused("is a notebook and not a .py file");
+    this.replace(await textOf(file, LARGEST_FILE), `opening ${file.name}`);
   }
 
   private download(): void {
-    const link = element("a");
-    link.href = URL.createObjectURL(new Blob([this.editor.text], { type: "text/x-python" }));
-    link.download = this.site.file;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    download(this.site.file, this.editor.text, "text/x-python");
   }
 
-  private listEarlier(): void {
-    const dialog = byId<HTMLDialogElement>("versions");
-    const rows = this.store.earlier.map(({ text, at, why }) => {
-      const restore = () => {
-        dialog.close();
-        this.replace(text, "restoring");
-      };
-      const when = `${new Date(at).toLocaleString()}, ${text.split("\n").length} lines`;
-      const words = element("p", "", why, element("br"), element("span", "quiet small", when));
-      return element("li", "", words, button("Restore", restore));
-    });
-    fill(dialog.querySelector("ul") as HTMLElement, ...rows);
-    dialog.showModal();
-  }
-}
-
-/** As editors save it: UTF-8, UTF-16 with its mark, or else Windows' own. */
-function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+  private listVersions(): void {
+    this.refresh();
+    showVersions(this.site, this.store, (text) => this.replace(text, "restoring"));
   }
 }
