@@ -218,6 +218,7 @@ def test_an_export_of_version_1_opens_and_a_bad_one_changes_nothing(folder, visi
     open_code(page, ANSWER)
     bad = [
         (data[:200], "is damaged, or only part"),
+        (b" ", "is empty"),
         (b"[1]", "is not from “Export all my work”"),
         ({"version": 2}, "from a newer version"),
         ({"work": [record, {**record, "text": None}]}, "is damaged"),

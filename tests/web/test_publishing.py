@@ -94,6 +94,13 @@ def test_a_sites_pack_has_the_given_files_and_no_hidden_case(sites):
     assert (list(packed.given_files), packed["digit_sum"].hidden) == (["words.txt"], ())
 
 
+@pytest.mark.parametrize("name", ["hw4", "kinds"])
+def test_a_pack_is_the_same_edition_as_its_source(sites, tmp_path, name):
+    web("--out", tmp_path, "--assignment", next((sites / name).glob("*.pack")))
+    first, second = (data_in(site / "index.html") for site in (sites / name, tmp_path))
+    assert first["editions"] == second["editions"]
+
+
 def test_a_site_names_the_python_that_built_it_or_another(tmp_path):
     own = "{}.{}".format(*sys.version_info)
     other = "3.12" if own == "3.10" else "3.10"

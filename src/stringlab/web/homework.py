@@ -71,7 +71,10 @@ class Homework:
         for problem in assignment.problems:
             cases = assignment.cases[problem.name]
             texts = [problem_statement(problem, assignment), *cases.test_sources.values()]
-            texts.append(to_json([cases.calls, cases.answers, cases.groups]))
+            # Sorted, as the mere order of the cases may differ from one run to the next.
+            texts += sorted(map(to_json, zip(cases.calls, cases.answers, strict=True)))
+            for group in cases.groups:
+                texts += ["group", *sorted(to_json(cases.calls[index]) for index in group)]
             editions[problem.name] = digest(text.encode(errors="replace") for text in texts)
         for marked in assignment.hand_marked:
             editions[marked.name] = digest([f"{marked.points} {marked.statement}".encode()])

@@ -4,6 +4,7 @@ import ast
 import inspect
 import os
 import textwrap
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -86,7 +87,9 @@ def _shapes(code: str | bytes) -> list[str]:
     A shape leaves out comments, layout and docstrings.
     """
     try:
-        tree = ast.parse(code)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are not about the site.
+            tree = ast.parse(code)
     except (SyntaxError, ValueError):
         return []
     for node in ast.walk(tree):

@@ -125,6 +125,7 @@ export class Backup {
 
 /** Throws Refused unless all of the file can be read. */
 function recordsIn(json: string): WorkRecord[] {
+  if (!json.trim()) throw new Refused("is empty");
   const content = parsed(json);
   const damaged = new Refused("is damaged, or only part of an export");
   if (!isObject(content) || content.format !== FORMAT) {
