@@ -53,6 +53,7 @@ def test_slow_code_passes_with_a_note_however_the_cases_are_spaced(body, numbers
         "i = 7|while i != 0: i -= 2",
         "i = 0|while i < n: i = (i + 1) % 100",
         "i = 0|while i < n:|    for j in range(5): print(j)",
+        "i, s = 0, ''|while i < n: s += 'a long line of text, once in each round'",
         "items = [1]|while items: items.append(items.pop())",
         "import time|while True: time.sleep(0.01)",
     ],

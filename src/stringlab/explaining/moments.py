@@ -2,9 +2,14 @@
 
 import ast
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from .._support.text import join_words, shortened
 from .step import Step, as_they_end, unfolded
+
+LONGEST_VALUE = 50
+UNKNOWN = object()
+_MOST_VARIABLES = 3
 
 
 class Value(NamedTuple):
@@ -68,7 +73,7 @@ def statement_of(step: Step) -> ast.stmt | None:
     return None
 
 
-def variables_read(moment: Moment) -> dict[str, Value]:
+def _variables_read(moment: Moment) -> dict[str, Value]:
     """Return the variables that a step's code reads, in the order in which it names them."""
     statement = statement_of(moment.step)
     nodes = list(ast.walk(statement)) if statement else []
@@ -84,3 +89,28 @@ def variables_read(moment: Moment) -> dict[str, Value]:
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     names += [name for name in known if name.partition(".")[2] in attributes]  # A class's own.
     return {name: known[name] for name in names if name in known and name not in inner}
+
+
+def values_read(moment: Moment, skipped: str = "", with_origins: bool = False) -> str:
+    """Write ', where x = 1 and y = 2' for the variables that a step reads, if it reads any."""
+    phrases = []
+    for name, value in _variables_read(moment).items():
+        if name != skipped and not value.text.startswith("<"):
+            phrase = f"{name} = {shortened(value.text, LONGEST_VALUE)}"
+            line = line_of(value)
+            phrases.append(f"{phrase} (from line {line})" if with_origins and line else phrase)
+    return f", where {join_words(phrases[:_MOST_VARIABLES])}" if phrases else ""
+
+
+def line_of(value: Value) -> int | None:
+    """Return the line that last changed a variable, if that was recorded."""
+    step = value.set_by.step if value.set_by else None
+    return step.line if step and step.kind != "fold" else None
+
+
+def literal(text: str) -> Any:
+    """Read a value back from its text, or return UNKNOWN."""
+    try:
+        return ast.literal_eval(text)
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        return UNKNOWN

@@ -27,6 +27,7 @@ EXECUTOR_MODULES = (
     "running.inside.recording.console",
     "running.inside.recording.variables",
     "running.inside.recording.leaving",
+    "running.inside.recording.call",
     "running.inside.recording.recorder",
     "running.inside.recording.lasting",
     "running.inside.private",

@@ -16,6 +16,8 @@ _MOST_STUDIED_ROUNDS = 4096
 _FEWEST_UNEVEN_ROUNDS = 10
 _LONGEST_STUDIED_VALUE = 10_000
 _LARGEST_SNAPSHOT = 100_000
+_HUGE_TEXT = 1_000_000
+_STEPS_WITH_A_HUGE_TEXT = 12
 _STATELESS_MODULES = ("math", "string")
 
 
@@ -58,6 +60,8 @@ class Overrun:
             if key not in self._loops:
                 self._loops[key] = _WatchedLoop(self._open_loops.get(frame.f_lineno))
             self._loops[key].note_round(frame)
+            if self._loops[key].has_huge_text_growing:
+                self._steps_to_watch = min(self._steps_to_watch, _STEPS_WITH_A_HUGE_TEXT)
         return True
 
     def as_error(self) -> CallError:
@@ -102,6 +106,9 @@ class _WatchedLoop:
         self.rounds = 0
         self.unchanged: dict[str, object] = {}
         """The small variables that were the same in every round."""
+        self.has_huge_text_growing = False
+        """If so, it must now be copied in every round, as looking at it makes it shared."""
+        self._longest_text = 0
         self._open_loop = open_loop
         self._remembered: bytes | None = None
         self._can_see_values = True
@@ -112,6 +119,9 @@ class _WatchedLoop:
         """Look at the variables as a round begins."""
         self.rounds += 1
         variables = _small_variables(frame)
+        longest = max((len(text) for text in variables.values() if type(text) is str), default=0)
+        self.has_huge_text_growing = longest > self._longest_text > _HUGE_TEXT
+        self._longest_text = longest
         if self.rounds > 1:
             before = self.unchanged.items()
             variables = {name: value for name, value in before if variables.get(name) == value}

@@ -1,21 +1,21 @@
 """Follow a case with `sys.settrace`, and note each statement of the learner's with its effects."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from sys import exc_info, modules, settrace
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import Any
 
 from ...outcome import Event, EventKind
-from ...protocol import FILENAME, PROGRAM, Span
+from ...protocol import FILENAME, Span
 from ..meter import CHUNK, OutOfSteps
 from ..tracer import TraceFunction
+from .call import TOP_LEVEL, Call, variables_named
 from .captions import caption, error_caption
 from .console import Console
 from .leaving import is_generator, only_ends_a_loop, way_out
 from .pictures import Camera, TooMuchWorkError
-from .variables import Changes, Watch, class_attributes, is_variable, names_in
+from .variables import Watch, names_in
 
-_TOP_LEVEL = "<module>"
 _IS_FUNCTION, _HAS_STAR_ARGS, _HAS_KEYWORD_ARGS = 1, 4, 8
 """Flags of a code object, without the slow import of `inspect`."""
 _DEEPEST_CALL = 100
@@ -25,30 +25,6 @@ _WORK_OF_AN_EVENT = 400
 _WORK_OF_SKIPPING = 30
 _WORK_OF_A_CHUNK = 10 * CHUNK
 _WORK_BETWEEN_SIGNS_OF_LIFE = 500_000
-
-
-class _Call:
-    """One call that has not ended yet. It holds no frame, so a generator can die as it would."""
-
-    def __init__(self, frame: FrameType, camera: Camera) -> None:
-        code = frame.f_code
-        self.is_program = code.co_name == _TOP_LEVEL
-        self.function = PROGRAM if self.is_program else code.co_name.strip("<>")
-        self.own = Watch(camera)
-        own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-        self.names = [name for name in names_in(code) if self.is_program or name not in own_names]
-        self.arguments: dict[str, object] = {}
-        self.given = Watch(camera)
-        """The arguments as they came, even if their names are later given to other values."""
-        self.current: int | None = None
-        """The index of the event that takes the effects of what is now running."""
-        self.span: Span | None = None
-        self.lines_run: set[int] = set()
-        self.error: str | None = None
-        """The error that is on its way out, or that is being handled."""
-        self.error_id = 0
-        self.is_raising = False
-        self.raised_at: int | None = None
 
 
 class Recorder:
@@ -76,7 +52,7 @@ class Recorder:
         self._signs_of_life = 0
         self._camera = Camera(self._most_work)
         self._shared = Watch(self._camera)
-        self._calls: list[_Call] = []
+        self._calls: list[Call] = []
         self._has_stopped = False
         self._case: int | None = None
         """The index of the event for the statement of a script or a doctest that is running."""
@@ -95,7 +71,7 @@ class Recorder:
             if code.co_filename == FILENAME:
                 return self._enter(frame)
             is_case = code.co_filename.startswith(("<script>", "<doctest "))
-            if is_case and code.co_name == _TOP_LEVEL:
+            if is_case and code.co_name == TOP_LEVEL:
                 return self._enter_case(frame)
             if code.co_name == "_input":  # Ours, which takes the place of Python's.
                 self._note_prompt(frame.f_locals.get("prompt"))
@@ -125,7 +101,7 @@ class Recorder:
         earlier, frame.f_trace = frame.f_trace, None
         # A comprehension, a lambda or a class's body is a part of its line, as it is to the reader.
         is_def = code.co_flags & _IS_FUNCTION and not code.co_name.startswith("<")
-        is_outermost = not self._calls and code.co_name in (_TOP_LEVEL, "<lambda>")
+        is_outermost = not self._calls and code.co_name in (TOP_LEVEL, "<lambda>")
         if not (is_def or is_outermost):
             self._charge(_WORK_OF_SKIPPING)
             return None
@@ -134,7 +110,7 @@ class Recorder:
             return None
         self._collect_console()
         is_known = getattr(earlier, "recorder", None) is self
-        call: _Call = vars(earlier)["call"] if is_known else _Call(frame, self._camera)
+        call: Call = vars(earlier)["call"] if is_known else Call(frame, self._camera)
         self._calls.append(call)
         if earlier:
             call.current = self._add("resume", call.span.first if call.span else frame.f_lineno)
@@ -145,15 +121,15 @@ class Recorder:
         vars(follower).update(recorder=self, call=call)
         return follower
 
-    def _note_call(self, call: _Call, frame: FrameType) -> None:
+    def _note_call(self, call: Call, frame: FrameType) -> None:
         """Add the event for a call, with its arguments and the shared values that it finds."""
         code = frame.f_code
-        own = self._own_variables(call, frame)
+        own = call.own_variables(frame)
         count = code.co_argcount + code.co_kwonlyargcount
         count += (code.co_flags & (_HAS_STAR_ARGS | _HAS_KEYWORD_ARGS)).bit_count()
         found = call.own.changes(own).values
         arguments = {name: found.pop(name) for name in code.co_varnames[:count] if name in found}
-        found |= self._shared_changes(call, frame).values
+        found |= call.shared_changes(frame, self._shared).values
         self._add("call", code.co_firstlineno, values=arguments, shared=found)
         if len(self._calls) == 1 and not is_generator(frame):
             call.arguments = {name: own[name] for name in arguments if name != "self"}
@@ -179,7 +155,7 @@ class Recorder:
             call.raised_at, call.is_raising = frame.f_lasti, True
             self._update(call.current, raised=call.error)
 
-    def _start_line(self, call: _Call, frame: FrameType) -> None:
+    def _start_line(self, call: Call, frame: FrameType) -> None:
         line = frame.f_lineno or frame.f_code.co_firstlineno
         span = self._spans.get(line) or Span(line, line, line, "")
         is_new_round = span.kind == "loop" and span.end == span.last and line == span.first
@@ -199,7 +175,7 @@ class Recorder:
         call.current = self._add("gap" if is_skipped else "line", span.first)
         self._note_handled_error(call)
 
-    def _note_catch(self, call: _Call, following: Span | None) -> None:
+    def _note_catch(self, call: Call, following: Span | None) -> None:
         """Mark an `except` or a `with` that took an error, as the statement after it shows."""
         span = call.span
         if not (span and call.current is not None and not self.events[call.current].raised):
@@ -215,14 +191,14 @@ class Recorder:
             call.is_raising = False
             self._update(call.current, caught=call.error)
 
-    def _note_handled_error(self, call: _Call) -> None:
+    def _note_handled_error(self, call: Call) -> None:
         """Keep up with the error in hand, since Python raises it again without a word."""
         handled = exc_info()[1]
         is_on_its_way = call.span is not None and call.span.kind in ("except", "with")
         if handled is not None and id(handled) != call.error_id and not is_on_its_way:
             call.error, call.error_id = error_caption(handled, self._camera), id(handled)
 
-    def _leave(self, call: _Call, frame: FrameType, result: object) -> None:
+    def _leave(self, call: Call, frame: FrameType, result: object) -> None:
         kind = way_out(frame, call.raised_at)
         self._finish_line(call, frame)
         if kind != "raise":
@@ -244,36 +220,13 @@ class Recorder:
         call.arguments = {}
         self._calls.pop()
 
-    def _finish_line(self, call: _Call, frame: FrameType) -> None:
+    def _finish_line(self, call: Call, frame: FrameType) -> None:
         """Give the statement that has just run the changes that it made."""
-        own = call.own.changes(self._own_variables(call, frame))
-        shared = self._shared_changes(call, frame)
+        own = call.own.changes(call.own_variables(frame))
+        shared = call.shared_changes(frame, self._shared)
         values, details = own.values | shared.values, own.details | shared.details
         self._update(call.current, values=values, details=details, shared=shared.values)
         self._collect_console()
-
-    def _own_variables(self, call: _Call, frame: FrameType) -> dict[str, object]:
-        if call.is_program:
-            return {}
-        code, values = frame.f_code, frame.f_locals
-        variables = {}
-        for name in (*code.co_varnames, *code.co_cellvars):
-            if name in values and not _is_def_of(name, values[name]):
-                variables[name] = values[name]
-        return variables | _variables_named(code.co_freevars, values)
-
-    def _shared_changes(self, call: _Call, frame: FrameType) -> Changes:
-        """Look at the globals and class attributes that a call's code names."""
-        namespace = frame.f_globals
-        variables = _variables_named(call.names, namespace)
-        for owner, attribute, value in class_attributes(namespace):
-            name = f"{owner.__name__}.{attribute}"
-            if attribute in call.names:
-                variables[name] = value
-                # A number or a string here is often just a default, and is news only if it changes.
-                if not self._shared.knows(name) and type(value) in (int, float, str, bool):
-                    self._shared.changes({name: value})
-        return self._shared.changes(variables)
 
     def _enter_case(self, frame: FrameType) -> TraceFunction:
         """Begin a statement of a script or of a doctest."""
@@ -284,7 +237,7 @@ class Recorder:
         else:
             text = "".join(modules["linecache"].getlines(filename)).rstrip("\n")
         self._case_names |= names_in(frame.f_code)
-        self._case_variables.changes(_variables_named(self._case_names, frame.f_globals))
+        self._case_variables.changes(variables_named(self._case_names, frame.f_globals))
         self._case = len(self.events)
         self.events.append(Event("case", 0, 0, "", code=text))
         return self._follower(self._follow_case)
@@ -296,7 +249,7 @@ class Recorder:
         elif event == "exception" and not only_ends_a_loop(frame, arg[1]):
             self._update(self._case, raised=error_caption(arg[1], self._camera))
         elif event == "return":
-            variables = _variables_named(self._case_names, frame.f_globals)
+            variables = variables_named(self._case_names, frame.f_globals)
             values, details = self._case_variables.changes(variables)
             result = None if arg is None else caption(self._camera.picture(arg))
             self._update(self._case, values=values, details=details, result=result)
@@ -348,12 +301,3 @@ class Recorder:
     def _stop(self) -> None:
         self._has_stopped = True
         settrace(None)
-
-
-def _is_def_of(name: str, value: object) -> bool:
-    return type(value) is FunctionType and value.__name__ == name
-
-
-def _variables_named(names: Iterable[str], namespace: Mapping[str, Any]) -> dict[str, object]:
-    present = [name for name in names if name in namespace]
-    return {name: namespace[name] for name in present if is_variable(name, namespace[name])}
