@@ -224,6 +224,8 @@ EMPTYING = exercise(lambda v: v.clear(), effects=["arguments"])
     [
         (TOTAL, "def at(v, i): return v[i]\n" + function("n = len(v)|return at(v, n)"),
          "Line 1 raises the error, where v = [] and i = 0."),
+        (TOTAL, "def g(v): print(v)\n" + function("n = g(v)|try: return n[0]|finally: n = 1"),
+         "Line 4 raises the error, where n = None (from line 3)."),
         (TOTAL, function("n = len(v)|return 1 // n"),
          "Line 3 raises the error, where n = 0 (from line 2)."),
         (exercise(lambda n: 0, examples=[(2,)]), "def f(n): return f(n - 1) if n else 1 // n",

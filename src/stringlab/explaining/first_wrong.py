@@ -19,7 +19,7 @@ def first_wrong_step(steps: Sequence[Step], failure: Failure) -> str:
 
     Returns '' if the steps do not show that.
     """
-    moments = _of_failing_case(moments_of(steps), failure)
+    moments = _of_failing_case(moments_of(steps))
     if not moments:
         return ""
     if failure.error:
@@ -38,7 +38,7 @@ def first_wrong_step(steps: Sequence[Step], failure: Failure) -> str:
     return "" if what else wrong_answer(moments, failure)
 
 
-def _of_failing_case(moments: list[Moment], failure: Failure) -> list[Moment]:
+def _of_failing_case(moments: list[Moment]) -> list[Moment]:
     """Leave out the earlier cases, and a script's earlier statements. Each ends with its `case`."""
     ends = [index for index, moment in enumerate(moments[:-1]) if moment.step.kind == "case"]
     return moments[ends[-1] + 1 :] if ends else moments
@@ -46,17 +46,11 @@ def _of_failing_case(moments: list[Moment], failure: Failure) -> list[Moment]:
 
 def _error(moments: list[Moment], failure: Failure) -> str:
     name = (failure.error or "").partition(":")[0]
-    for moment in reversed(moments):
-        step = moment.step
-        is_same_error = step.raised and (
-            step.raised.startswith(name) or name.startswith("it called")
-        )
-        is_same_line = step.line <= (failure.line or 0) <= step.last_line
-        if step.kind == "line" and is_same_error and is_same_line:
-            # In a recursion, the same line passes the error on in every call.
-            origin = _origin_of_error(moments, moment)
-            verb = "ends the run" if name.startswith("it called") else "raises the error"
-            return f"Line {step.line} {verb}{values_read(origin, with_origins=True)}."
+    is_ours = name.startswith("it called")  # As for exit() and input().
+    origin = _origin_of_error(moments)
+    if origin and (is_ours or str(origin.step.raised).partition(":")[0] == name):
+        verb = "ends the run" if is_ours else "raises the error"
+        return f"Line {origin.step.line} {verb}{values_read(origin, with_origins=True)}."
     calls = [moment.step for moment in moments if moment.step.kind == "call"]
     if name == "RecursionError" and len(calls) >= _CALLS_SHOWN:
         deepest = max(calls, key=lambda call: call.depth)
@@ -66,18 +60,21 @@ def _error(moments: list[Moment], failure: Failure) -> str:
     return ""
 
 
-def _origin_of_error(moments: list[Moment], last: Moment) -> Moment:
-    """Go back from a line that raised to the deepest on the same line that the error came from."""
-    origin = last
-    index = next(index for index, moment in enumerate(moments) if moment is last)
-    for moment in reversed(moments[:index]):
-        step = moment.step
-        if step.depth <= last.step.depth or step.kind not in ("line", "raise"):
-            break
-        is_same = (step.kind, step.line, step.raised) == ("line", last.step.line, last.step.raised)
-        if is_same and step.depth > origin.step.depth:
-            origin = moment
-    return origin
+def _origin_of_error(moments: list[Moment]) -> Moment | None:
+    """Follow the error that ends a run back through the calls, to the line that raised it."""
+    moments = [moment for moment in moments if moment.step.kind != "case"]
+    if not moments or moments[-1].step.kind != "raise":
+        return None
+    error, depth = moments[-1].step.raised, moments[-1].step.depth
+    for index in reversed(range(1, len(moments))):
+        step, before = moments[index].step, moments[index - 1].step
+        if step.depth == depth and step.kind in ("call", "resume", "fold"):
+            return None  # The line was not recorded.
+        if step.depth == depth and step.kind == "line" and step.raised == error:
+            if (before.kind, before.depth, before.raised) != ("raise", depth + 1, error):
+                return moments[index] if before.depth <= depth or before.kind != "fold" else None
+            depth += 1
+    return None
 
 
 def _end_of_program(moments: list[Moment]) -> str:

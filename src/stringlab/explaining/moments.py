@@ -1,6 +1,7 @@
 """Replay a trace's steps, to know each variable's value at a step and which line gave it."""
 
 import ast
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ from .step import Step, as_they_end, unfolded
 LONGEST_VALUE = 50
 UNKNOWN = object()
 _MOST_VARIABLES = 3
+_CLAUSE = re.compile(r"^(el(?=if\b)|(try|else|finally|except\b[^:]*)\s*:\s*)")
+"""What Python reads only as a part of a longer statement."""
 
 
 class Value(NamedTuple):
@@ -64,7 +67,7 @@ def moments_of(steps: Iterable[Step]) -> list[Moment]:
 
 def statement_of(step: Step) -> ast.stmt | None:
     """Parse a step's code, even if it is only the head of a statement."""
-    code = step.code.removeprefix("el") if step.code.startswith("elif") else step.code
+    code = _CLAUSE.sub("", step.code)
     for text in code, f"{code}\n pass":
         try:
             return ast.parse(text).body[0]
