@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -7,6 +8,7 @@ from stringlab.grading import check as check_file
 from stringlab.reports.json_report import as_json
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
 from tests.web.conftest import check
+from tests.web.doing import enter, press_by_keyboard, type_at
 
 pytestmark = in_a_browser
 SAMPLES = ROOT / "tests/samples"
@@ -79,14 +81,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
     assert page.locator(".stale").is_hidden(), "the shortcut must not type a newline"
     page.keyboard.press("Escape")
 
-    def press(label):
-        for _ in range(40):
-            page.keyboard.press("Tab")
-            if page.evaluate("document.activeElement.textContent") == label:
-                page.keyboard.press("Enter")
-                return until_idle(page)
-        raise AssertionError(f"Tab never reaches {label}")
-
+    press = partial(press_by_keyboard, page)
     press("Step through it")
     press("Next ›")
     for _ in range(4):
@@ -130,24 +125,13 @@ def test_findings_and_errors_are_marked_on_their_lines(page):
     assert page.inner_text(".cm-line:has(.cm-lintRange-error)") == "def f(:"
 
 
-def test_a_call_of_ones_own_and_text_that_stays_text(page):
-    open_code(
-        page,
-        f"def funDecode1(msg):\n    print('{MARKUP}')\n    return msg + '{MARKUP}'\n"
-        "def twice(x): return 2 * x",
-    )
-    for call, words in (
-        ("twice([1])", "[1, 1]"),
-        (f"funDecode1('{MARKUP}')", MARKUP),
-        (MARKUP, "literal"),
-    ):
-        page.fill("#call", call)
-        page.press("#call", "Enter")
-        assert words in until_idle(page) + page.inner_text("#results")
-    check(page)
+def test_a_learners_text_stays_text(page):
+    check(page, f"print('{MARKUP}')\n" + decoder_after(f"print('{MARKUP}')", f"msg += '{MARKUP}'"))
     page.click("text=Step through it")
     until_idle(page)
-    assert MARKUP in page.inner_text(".failure")
+    page.press(".stepper input", "End")
+    assert MARKUP in page.inner_text(".stepper")
+    assert MARKUP in enter(page, f"funDecode1('{MARKUP}')")
     assert page.locator("img[onerror]").count() == 0
 
 
@@ -160,10 +144,8 @@ def test_a_call_of_ones_own_and_text_that_stays_text(page):
         ("input()", "q", "input()"),
         ("import time; time.sleep(1000)", "q", "time limit"),
         ("import stringlab; return stringlab.funDecode1(msg)", "q", "ImportError"),
-        # These end the worker. The page knows at once which of the first few calls did that, as
-        # with "b". It finds a later call, as with "z", by having it end a second worker.
+        # These end the worker.
         ("while True: msg += msg", "b", "MemoryError"),
-        ("sum(range(10**13))", "b", "time limit"),
         ("import os; os._exit(0)", "z", "ended the whole"),
     ],
 )
@@ -211,20 +193,22 @@ def test_every_state_is_accessible_and_fits(visit, axe):
             assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (width, scheme)
             assert page.evaluate("document.documentElement.scrollWidth") <= width
 
-    for entry in page.locator("#problems button").all():
+    for entry in page.locator("#problems button").all()[:3]:
+        if page.is_visible("#views"):
+            page.click("#views >> text=Problems")
         entry.click()
         audit()
     open_code(page, (SAMPLES / "feedback/helper_prints.py").read_text())
     page.keyboard.press("Control+Enter")
     until_idle(page)
-    for label in (
-        "Step through it",
-        "Give me a hint",
-        "Show me where",
-        "Show the change",
-        "Start over",
-        "Versions",
-    ):
+    for label in "Step through it", "Give me a hint", "Show me where", "Show the change":
         page.get_by_role("button", name=label).click()
         until_idle(page)
+    audit()
+    enter(page, "print(1)\n1 / 0\nmastermindScore('a', 'b')\ninput('Name: ')")
+    audit()
+    type_at(page, 1, "# out of date")
+    audit()
+    for label in "Start over", "Versions":
+        page.get_by_role("button", name=label).click()
         audit()

@@ -1,6 +1,8 @@
 """What the page's worker calls. Jobs and answers are JSON, in the shapes of page/src/types.ts."""
 
 import json
+import sys
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -9,16 +11,16 @@ from .._support.errors import InputError, own_fault
 from .._support.files import read_at_most
 from ..assignment.cases import load_cases
 from ..assignment.loading import Source
-from ..explaining.explanation import Explanation, explain
-from ..grading import Finding, ProblemResult, Report
-from ..grading.grader import grade
-from ..grading.submission import SIZE_LIMIT
-from ..reports import wording
-from ..reports.explanation import changed_lines, doubt
-from ..reports.explanation_json import explanation_data
-from ..reports.failure_view import FailureView, view_of_failure, view_of_result
-from ..reports.json_report import as_data
-from ..running.backend import StartBackend
+from ..explaining.explanation import explain
+from ..grading.grader import grade_submission
+from ..grading.submission import SIZE_LIMIT, Submission, Unreadable
+from ..running.limits import Limits
+from ..running.runner import Runner
+from . import answers
+from .limitations import Judgement, judged
+from .older_python import parse_as
+from .prompt import Entry, Reply, run_entries
+from .terminal import Piece
 from .worker_backend import Heartbeat, Loss, Worker
 
 _SEARCH_SECONDS = 20
@@ -27,93 +29,73 @@ _SEARCH_SECONDS = 20
 class Session:
     """One assignment, loaded once for all the jobs that the page sends."""
 
-    def __init__(self, folder: str, heartbeat: Heartbeat) -> None:
-        """`folder` holds a pack, or else an assignment's file with its cases ready made."""
+    def __init__(self, folder: str, python: str, heartbeat: Heartbeat) -> None:
+        """`folder` holds a pack, or else an assignment's file with its cases ready made.
+
+        `python` is the grader's version, as in '3.11'.
+        """
         [file] = Path(folder).glob("assignment.*")
         stored = Path(folder, "cases")
         cases = load_cases(stored.read_bytes()) if stored.exists() else None
         self._assignment = Source(file.name, file.read_bytes()).load(cases)
-        self._worker = Worker(heartbeat)
+        major, minor = map(int, python.split("."))
+        self._worker = Worker(heartbeat, min((major, minor), sys.version_info[:2]))
+        self.place_address = self._worker.place.buffer_info()[0]
+        """Where in memory the running request and call are, as two 32-bit numbers."""
 
     def run(self, job_text: str) -> str:
         """Do a job, and return its answer, or an error in words for the learner."""
         job = json.loads(job_text)
-        losses = {loss["request"]: Loss(loss["call"], loss["cause"]) for loss in job["losses"]}
+        self._worker.begin(
+            {
+                loss["request"]: Loss(loss["call"], loss["cause"], tuple(loss["lines"]))
+                for loss in job["losses"]
+            }
+        )
+        ending: dict[str, object]
         try:
-            return json.dumps({"answer": self._answer(job, self._worker.begin(losses))})
+            ending = {"answer": self._answer(job)}
         except InputError as refusal:
             words = str(refusal)
-            return json.dumps({"error": f"{words[:1].upper()}{words[1:]}."})
+            ending = {"error": f"{words[:1].upper()}{words[1:]}."}
         except Exception as error:
-            return json.dumps({"error": f"This is {own_fault(error)}."})
+            self._worker.is_spent = True
+            ending = {"error": f"This is {own_fault(error)}."}
+        return json.dumps(ending | {"isSpent": self._worker.is_spent})
 
-    def _answer(self, job: dict[str, Any], backend: StartBackend) -> dict[str, Any]:
-        assignment = self._assignment
-        file = assignment.file
+    def _answer(self, job: dict[str, Any]) -> dict[str, Any]:
+        file = self._assignment.file
         data = read_at_most(BytesIO(job["source"].encode(errors="replace")), SIZE_LIMIT, file)
         if job["kind"] == "check":
-            return _checked(grade(assignment, file, data, backend))
+            return self._check(parse_as(self._worker.python, file, data))
+        if job["kind"] == "prompt":
+            return self._prompt(parse_as(self._worker.python, file, data), job)
         seconds = _SEARCH_SECONDS if job["kind"] == "search" else 0
-        problem, call = job.get("problem"), job.get("call")
-        return _explained(explain(assignment, file, data, backend, problem, call, seconds=seconds))
+        backend = self._worker.start_backend
+        return answers.explained(
+            explain(self._assignment, file, data, backend, job["problem"], seconds=seconds)
+        )
 
+    def _check(self, submission: Submission | Unreadable) -> dict[str, Any]:
+        assignment, worker = self._assignment, self._worker
+        with Runner(worker.start_backend, Limits()) as runner:
+            report = grade_submission(assignment, submission, runner)
+        report = replace(report, python="{}.{}".format(*worker.python))
+        if isinstance(submission, Unreadable):
+            return answers.checked(Judgement(report, {}), "")
+        errors = runner.top_level_errors
+        judgement = judged(report, assignment, submission.outline, errors, worker.limitations)
+        return answers.checked(judgement, worker.top_level_printed or "")
 
-def _checked(report: Report) -> dict[str, Any]:
-    return {
-        "report": as_data(report),
-        "score": wording.score(report),
-        "ok": report.ok,
-        "hasHandMarked": bool(report.hand_marked),
-        "unreadable": wording.cannot_read(report) if report.syntax_error else "",
-        "problems": [_problem(name, result) for name, result in report.problems.items()],
-        "rules": _remarks(report.rules),
-        "style": _remarks(report.style),
-        "styleTitle": wording.style_title(report),
-        "notes": [*report.notes, *wording.marked_by_hand(report)],
-    }
-
-
-def _problem(name: str, result: ProblemResult) -> dict[str, Any]:
-    view = view_of_result(result)
-    return {
-        "name": name,
-        "status": "forfeit" if result.is_forfeit else result.status,
-        "points": wording.points(result),
-        "verdict": wording.verdict(result),
-        "failure": _failure(view) if view else None,
-    }
-
-
-def _remarks(findings: tuple[Finding, ...]) -> list[dict[str, Any]]:
-    return [
-        {"lines": remark.lines, "words": remark.words, "code": remark.finding.code}
-        for remark in wording.remarks(findings)
-    ]
-
-
-def _failure(view: FailureView) -> dict[str, Any]:
-    rows = [
-        {
-            "kind": row.kind,
-            "label": row.label,
-            "text": row.text,
-            "differsAt": row.differs_at,
-            "line": row.line,
-        }
-        for row in view.rows
-    ]
-    return {"title": view.title, "call": view.call, "rows": rows}
-
-
-def _explained(explanation: Explanation) -> dict[str, Any]:
-    got, got_type, _ = explanation.shown_outcome
-    failure = None
-    if explanation.function and explanation.failure:
-        failure = _failure(view_of_failure(explanation.function, explanation.failure))
-    repaired = explanation.repaired or explanation.source
-    return explanation_data(explanation, reveals=False) | {
-        "result": repr(got) if got_type == "str" else got,
-        "failure": failure,
-        "doubt": doubt(explanation),
-        "changes": list(changed_lines(explanation.source, repaired)),
-    }
+    def _prompt(self, submission: Submission | Unreadable, job: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(submission, Unreadable):
+            error = submission.error
+            nothing_ran = Piece("note", f"Nothing ran, as Python cannot read {submission.file}:")
+            where = Piece("where", error.code, error.line)
+            reply = Reply([nothing_ran, where, Piece("error", error.message)])
+        else:
+            entries = [Entry(entry["code"], entry["typed"]) for entry in job["entries"]]
+            reply = run_entries(
+                self._assignment, submission, entries, job["seed"], self._worker, job["withSteps"]
+            )
+        return answers.prompted(reply)

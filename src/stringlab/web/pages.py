@@ -140,7 +140,7 @@ def _contents(homework: Homework) -> dict[str, Any]:
 
 
 def _example_call(name: str, assignment: Assignment) -> str:
-    """Return a call to offer in "Try a call", or nothing if the problem has no such case."""
+    """Return a call to offer at the prompt, or nothing if the problem has no such case."""
     cases = assignment.cases[name]
     calls = (cases.calls[index] for index in cases.examples or [0])
     return next((shown_call(name, case) for case in calls if type(case) is tuple), "")

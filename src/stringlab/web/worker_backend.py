@@ -5,23 +5,26 @@ What the meter cannot stop, the page stops by ending the worker. It then runs th
 one, and says which call was lost.
 """
 
-import re
-import sys
+from array import array
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, nullcontext
 from time import monotonic
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ..running.backend import BackendLostError, StartBackend
+from ..grading.newer_syntax import Version
+from ..running.backend import BackendLostError
 from ..running.inside import EXECUTOR_MODULES
 from ..running.inside.executor import Executor, Hooks
 from ..running.inside.private import load_privately
 from ..running.limits import Limits
 from ..running.modules import private_modules
 from ..running.outcome import CallError
-from ..running.protocol import FILENAME, Request, encode_request
+from ..running.protocol import LoadRequest, Request, RunReply, RunRequest, Target, encode_request
 from ..running.replies import AnyReply, read_reply
+from .interpreter import LearnersShare
+from .limitations import TOO_DEEP, TOO_SLOW, TOP_LEVEL, Limitation
+from .older_python import loaded_as, runs_out_of_time_first
+from .small_stack import DepthWatch
 
 Heartbeat = Callable[[int, int, bool], object]
 """Tells the page the running request and call, and whether it is being told of every call."""
@@ -29,15 +32,9 @@ Heartbeat = Callable[[int, int, bool], object]
 _CALLS_ALWAYS_TOLD = 16
 _CALLS_PER_HEARTBEAT = 128
 _CHUNKS_PER_HEARTBEAT = 256
+_STEPS_TO_STUDY_A_LOOP = 10_000
 _SLOWDOWN = 3
 """How much longer than in a child process a call may take by the clock."""
-_ERRORS_BY_CAUSE = {
-    "silence": CallError("stuck"),
-    "crash": CallError("died"),
-    "memory": CallError("exception", "MemoryError"),
-}
-_HIDDEN_MODULES = "stringlab", "js", "pyodide", "pyodide_js"
-_UNSET = object()
 
 
 class Loss(NamedTuple):
@@ -45,118 +42,170 @@ class Loss(NamedTuple):
 
     call: int | None
     """None if it is not known yet: then the page is told of every call of that request."""
-    cause: str
+    cause: Literal["silence", "crash", "memory", "stack", "stack again"]
+    lines: tuple[int, ...] = ()
+    """The learner's lines that were running, innermost first, if they are known."""
 
 
 class Worker:
     """The one Executor of this interpreter, and the job that it is doing."""
 
-    def __init__(self, heartbeat: Heartbeat) -> None:
+    def __init__(self, heartbeat: Heartbeat, python: Version) -> None:
+        self.python = python
+        """The version to which the learner's code is held."""
+        self.place = array("i", [0, 0])
+        """The running request and call. The worker's script reads them here if Python dies."""
+        self.is_spent = False
+        """Whether a learner's code may have left traces, so that this worker should be replaced."""
         self._heartbeat = heartbeat
-        self._losses: Mapping[int, Loss] = {}
-        self._request = 0
-        self._call = 0
+        self._depth_watch = DepthWatch()
         self._chunks = 0
         self._call_began: float | None = None
         self._seconds_per_step = 0.0
+        self._was_overdue = False
+        self.begin({})
         # A sleep is paid for in steps, so there is no need to wait as well.
-        hooks = Hooks(self._note_progress, lambda seconds: None, self._is_overdue)
+        hooks = Hooks(self.note_progress, lambda seconds: None, self._is_overdue, self._on_loaded)
         self._executor: Executor = load_privately(private_modules(EXECUTOR_MODULES)).Executor(hooks)
 
-    def begin(self, losses: Mapping[int, Loss]) -> StartBackend:
-        """Start a job, given its losses by request. Returns the way to start its backends."""
+    def begin(self, losses: Mapping[int, Loss]) -> None:
+        """Start a job, given its losses by request."""
+        self.limitations: list[Limitation] = []
+        """Those that the job has met."""
+        self.top_level_printed: str | None = None
         self._losses = losses
-        self._request = 0
-        return lambda limits: WorkerBackend(self, limits)
+        self._overflowed: set[str] = set()
+        self.place[0] = 0
 
-    def serve(self, request: bytes, limits: Limits) -> str:
-        """Carry out a request, unless it is known to end the worker."""
-        self._request += 1
+    def start_backend(self, limits: Limits) -> "WorkerBackend":
+        """Start a backend for the job."""
+        return WorkerBackend(self, limits)
+
+    def serve(self, request: bytes, function: str, limits: Limits) -> str:
+        """Have the Executor carry out a request, which runs this function of the learner's."""
         self._seconds_per_step = _SLOWDOWN * limits.seconds_per_step
-        loss = self._losses.get(self._request)
-        if loss and loss.call is not None:
-            raise BackendLostError(loss.call, _ERRORS_BY_CAUSE[loss.cause])
-        return self._executor.serve(request)
+        self._was_overdue = False
+        with self.running(function):
+            reply = self._executor.serve(request)
+        overrun = self._executor.meter.overrun
+        if self._was_overdue and overrun and overrun.as_error().prospect != "endless":
+            self._met(function, CallError("stuck"), TOO_SLOW)
+        return reply
 
-    def _note_progress(self, call: int) -> None:
-        self._call = call
+    @contextmanager
+    def running(self, function: str) -> Iterator[None]:
+        """Count a `with` block as a request. Raises BackendLostError if it would end the worker."""
+        self.place[0] += 1
+        loss = self._losses.get(self.place[0])
+        if loss and loss.cause == "stack" and function not in self._overflowed:
+            self._overflowed.add(function)
+        elif loss and loss.call is not None:
+            raise BackendLostError(loss.call, self._error_of(loss, function))
+        watch = self._depth_watch = DepthWatch()
+        with watch.watching() if function in self._overflowed else nullcontext():
+            yield
+        if watch.has_stopped and loss:
+            raise BackendLostError(loss.call or 0, self._error_of(loss, function))
+
+    def note_progress(self, call: int) -> None:
+        """Note that a statement, a case or a mutant is about to run."""
+        self.place[1] = call
         self._call_began = None
-        is_due = call <= _CALLS_ALWAYS_TOLD or call % _CALLS_PER_HEARTBEAT == 0
-        if is_due or self._request in self._losses:
+        loss = self._losses.get(self.place[0])
+        if self._overflowed:
+            self._depth_watch.begin_call(is_known_to_overflow=bool(loss and loss.call == call))
+        if loss or call <= _CALLS_ALWAYS_TOLD or call % _CALLS_PER_HEARTBEAT == 0:
             self._tell_page()
 
-    def _is_overdue(self) -> bool:
-        """Show the page that a long call is alive, and stop it if its steps are very slow."""
+    def seconds_in_call(self) -> float:
+        """Show the page now and then that a long call is alive, and then return its age, or 0."""
         self._chunks += 1
         if self._chunks % _CHUNKS_PER_HEARTBEAT:
-            return False
+            return 0
         self._tell_page()
         if self._call_began is None:
             self._call_began = monotonic()
-        allowed_seconds = max(self._executor.meter.allowance * self._seconds_per_step, 1)
-        return monotonic() - self._call_began > allowed_seconds
+        return monotonic() - self._call_began
+
+    def _is_overdue(self) -> bool:
+        """Stop a call whose steps are very slow."""
+        seconds = self.seconds_in_call()
+        if seconds > 1 and seconds > self._executor.meter.allowance * self._seconds_per_step:
+            self._was_overdue = True
+            return True
+        return False
+
+    def _on_loaded(self, printed: str) -> None:
+        if self.top_level_printed is None:
+            self.top_level_printed = printed
+
+    def _error_of(self, loss: Loss, function: str) -> CallError:
+        line = loss.lines[0] if loss.lines else None
+        match loss.cause:
+            case "memory":
+                return CallError("exception", "MemoryError", line=line, stack=loss.lines)
+            case "silence":
+                return self._met(function, CallError("stuck"), TOO_SLOW)
+            case "crash":
+                return CallError("died")
+        return self._met(function, CallError("died", line=line), TOO_DEEP)
+
+    def _met(self, function: str, error: CallError, why: str) -> CallError:
+        self.limitations.append(Limitation(function, error.describe(), why))
+        return error
 
     def _tell_page(self) -> None:
-        is_every_call_told = self._call < _CALLS_ALWAYS_TOLD or self._request in self._losses
-        self._heartbeat(self._request, self._call, is_every_call_told)
+        request, call = self.place
+        self._heartbeat(request, call, call < _CALLS_ALWAYS_TOLD or request in self._losses)
 
 
 class WorkerBackend:
-    """A Backend in this interpreter. What the learner rebinds holds only while their code runs."""
+    """A Backend in this interpreter."""
 
     def __init__(self, worker: Worker, limits: Limits) -> None:
         self._worker = worker
         self._limits = limits
-        self._watched_modules = {"builtins", "sys", "time"}
-        self._rebound: dict[str, dict[str, object]] = {}
-        """What the learner's code has set in each module."""
+        self._share = LearnersShare(worker.python)
+        self._text = ""
 
     def keep_source(self, text: str) -> None:
         """Put the learner's file where its own code can open it."""
-        Path(FILENAME).write_text(text, "utf-8", "replace")
-        self._watched_modules |= set(re.findall(r"\w+", text)) & sys.stdlib_module_names
+        self._text = text
+        self._share.keep_source(text)
 
     def ask(
         self, request: Request, reply_type: type[AnyReply], is_late: Callable[[], bool]
     ) -> AnyReply:
         """Carry out a request here and now. Raises BackendLostError if it ended a worker before."""
+        python = self._worker.python
+        if isinstance(request, LoadRequest):
+            request = loaded_as(python, request, self._text)
+        try:
+            return self._serve(request, reply_type)
+        except BackendLostError as loss:
+            if isinstance(request, RunRequest) and runs_out_of_time_first(
+                python, loss.cause, self._text
+            ):
+                loss.cause = self._stopped_early(request, loss.index) or loss.cause
+            raise
+
+    def _stopped_early(self, request: RunRequest, index: int) -> CallError | None:
+        """Run a case that fills the memory for only a few steps, and see which loop is to blame."""
+        brief = request._replace(cases=[request.cases[index]], call_steps=_STEPS_TO_STUDY_A_LOOP)
+        [outcome] = self._serve(brief, RunReply).outcomes
+        return outcome if isinstance(outcome, CallError) and outcome.kind == "stuck" else None
+
+    def _serve(self, request: Request, reply_type: type[AnyReply]) -> AnyReply:
+        function = Target(*getattr(request, "target", [TOP_LEVEL])).function
         data = encode_request(request)
-        with self._learners_modules():
-            line = self._worker.serve(data, self._limits)
+        with self._share.in_use():
+            line = self._worker.serve(data, function, self._limits)
         reply = read_reply(line, reply_type)
         if reply is None:
             raise BackendLostError(0, CallError("died"))
         return reply
 
     def close(self) -> None:
-        """Forget what the learner's code has rebound."""
-        self._rebound.clear()
-
-    @contextmanager
-    def _learners_modules(self) -> Iterator[None]:
-        """Put the modules into the state that the learner's code left, and then back into ours."""
-        modules = sys.modules
-        recursion_limit = sys.getrecursionlimit()
-        hidden = {name: modules.get(name) for name in _HIDDEN_MODULES}
-        namespaces = {name: vars(modules[name]) for name in self._watched_modules & modules.keys()}
-        ours = {name: namespace.copy() for name, namespace in namespaces.items()}
-        # Importing a module whose entry is None fails.
-        modules.update(dict.fromkeys(_HIDDEN_MODULES))  # type: ignore[arg-type]
-        for name, namespace in namespaces.items():
-            namespace.update(self._rebound.get(name, {}))
-        try:
-            yield
-        finally:
-            # No builtin can be trusted until this loop is through.
-            for name, namespace in namespaces.items():
-                original = ours[name]
-                self._rebound[name] = {
-                    key: value
-                    for key, value in namespace.items()
-                    if original.get(key, _UNSET) is not value
-                }
-                namespace.update(original)
-                for added in namespace.keys() - original.keys():
-                    del namespace[added]
-            modules.update(hidden)  # type: ignore[arg-type]
-            sys.setrecursionlimit(recursion_limit)
+        """Remove what the learner's code has left."""
+        self._worker.is_spent |= self._share.may_leave_traces
+        self._share.close()

@@ -7,7 +7,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { StateEffect, StateField } from "@codemirror/state";
+import { type ChangeDesc, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -24,17 +24,22 @@ export interface Mark {
   message: string;
 }
 
+/** A line of the failing call, one proven to be at fault, or one that may be. */
+export type Light = "step" | "suspect" | "guess";
+
 const setLit = StateEffect.define<DecorationSet>();
 const litLines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update: (lit, change) =>
-    change.effects.find((effect) => effect.is(setLit))?.value ?? lit.map(change.changes),
+    change.effects.find((effect) => effect.is(setLit))?.value ??
+    (change.docChanged ? Decoration.none : lit),
   provide: (field) => EditorView.decorations.from(field),
 });
 
 export class Editor {
   private readonly view: EditorView;
   private readonly listeners: (() => void)[] = [];
+  private readonly changes: ChangeDesc[] = [];
 
   constructor(parent: HTMLElement, text: string, label: string) {
     const extensions = [
@@ -53,7 +58,9 @@ export class Editor {
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) for (const listener of this.listeners) listener();
+        if (!update.docChanged) return;
+        this.changes.push(update.changes.desc);
+        for (const listener of this.listeners) listener();
       }),
     ];
     this.view = new EditorView({ parent, doc: text, extensions });
@@ -79,6 +86,21 @@ export class Editor {
     this.listeners.push(listener);
   }
 
+  /** Gives a way to find where a line of the present text has gone: null if it was changed. */
+  follow(): (line: number) => number | null {
+    const then = this.view.state.doc;
+    const start = this.changes.length;
+    return (number) => {
+      const now = this.view.state.doc;
+      if (now.eq(then)) return number;
+      const { from, text } = then.line(Math.min(Math.max(number, 1), then.lines));
+      let position = from + text.search(/\S|$/);
+      for (const change of this.changes.slice(start)) position = change.mapPos(position, 1);
+      const line = now.lineAt(position);
+      return line.text === text ? line.number : null;
+    };
+  }
+
   mark(marks: Mark[]): void {
     const diagnostics = marks.map(({ line, severity, message }) => {
       const { from, to, text } = this.line(line);
@@ -88,29 +110,35 @@ export class Editor {
   }
 
   /** Light these lines and no others, and bring the first into view. */
-  light(lines: number[], kind: "step" | "suspect" = "step"): void {
+  light(lines: number[], kind: Light = "step"): void {
     const decoration = Decoration.line({ class: `lit-${kind}` });
     const ranges = lines.map((line) => decoration.range(this.line(line).from));
     this.view.dispatch({ effects: setLit.of(Decoration.set(ranges, true)) });
-    if (lines[0]) this.reveal(lines[0], "center");
+    if (lines[0]) this.reveal(lines[0]);
   }
 
   goTo(line: number): void {
     this.view.dispatch({ selection: { anchor: this.line(line).to }, scrollIntoView: true });
-    this.reveal(line, "center");
+    this.reveal(line);
     this.view.focus();
   }
 
-  showFunction(name: string): void {
-    const index = this.text.split("\n").findIndex((line) => line.startsWith(`def ${name}(`));
-    if (index >= 0) this.reveal(index + 1, "start");
+  /** Scroll to a function or a class. Where there is none of that name, a program is meant. */
+  showDefinition(name: string): void {
+    const lines = this.text.split("\n");
+    const defined = lines.map((line) => line.match(/^(?:def|class) +([^\s(:]+)/)?.[1]);
+    const guard = lines.findIndex((line) => line.startsWith("if __name__"));
+    const index = defined.includes(name) ? defined.lastIndexOf(name) : guard;
+    const { from, to } = this.line(index + 1);
+    const effects = EditorView.scrollIntoView(from, { y: "start", yMargin: 24 });
+    this.view.dispatch({ selection: { anchor: to }, effects });
   }
 
   /** Scrolls the editor alone. On a phone, moving the page would take the results out of view. */
-  private reveal(line: number, where: "start" | "center"): void {
+  private reveal(line: number): void {
     const { top } = this.view.lineBlockAt(this.line(line).from);
     const scroller = this.view.scrollDOM;
-    scroller.scrollTop = top - (where === "center" ? scroller.clientHeight / 2 : 24);
+    scroller.scrollTop = top - scroller.clientHeight / 2;
   }
 
   private line(number: number) {

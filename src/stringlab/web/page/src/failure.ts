@@ -1,46 +1,21 @@
 /** A failing call, which opens into its steps and into help that comes a little at a time. */
+import { type Checkpoint, prose } from "./checkpoint";
 import { button, element, facts, present } from "./dom";
-import type { Editor } from "./editor";
 import type { Jobs } from "./jobs";
+import type { Python } from "./python";
 import { stepper } from "./stepper";
 import type { Explained, Failure, FailureRow } from "./types";
 
-/** What a result was worked out from. Its lines mean nothing once the code has changed. */
-export class Checkpoint {
-  readonly source: string;
-
-  constructor(
-    readonly editor: Editor,
-    readonly jobs: Jobs,
-  ) {
-    this.source = editor.text;
-  }
-
-  get isCurrent(): boolean {
-    return this.editor.text === this.source;
-  }
-
-  light(lines: number[], kind?: "suspect"): void {
-    if (this.isCurrent) this.editor.light(lines, kind);
-  }
-
-  lineLink(line: number): HTMLElement {
-    return button(`Line ${line}`, () => this.editor.goTo(line), "link");
-  }
-
-  steps(explained: Explained): HTMLElement {
-    return stepper(explained.steps, (line) => this.light([line]));
-  }
-}
+const ELSEWHERE =
+  "That is no verdict on your code. To have it judged, download the file and run `stringlab " +
+  "check` on a computer, or ask your instructor.";
 
 export function rowOf(failure: Failure | null, kind: FailureRow["kind"]): FailureRow | undefined {
   return failure?.rows.find((row) => row.kind === kind);
 }
 
-export function failureFacts(failure: Failure, at: Checkpoint): HTMLElement {
-  // The hint waits until it is asked for, and a line that only the hint is about would give it away.
-  const hidden = rowOf(failure, "error") ? ["hint"] : ["hint", "code"];
-  const shown = failure.rows.filter(({ kind }) => !hidden.includes(kind));
+function failureFacts(failure: Failure, at: Checkpoint, withheld: string[]): HTMLElement {
+  const shown = failure.rows.filter(({ kind }) => !withheld.includes(kind));
   return facts([
     ["call", element("code", "", failure.call)],
     ...shown.map((row): [string, HTMLElement] => [
@@ -69,39 +44,65 @@ function marked({ text, differsAt }: FailureRow): (string | HTMLElement)[] {
   ];
 }
 
-export function failureCard(problem: string, failure: Failure, at: Checkpoint): HTMLElement {
-  const { source, jobs } = at;
-  const hint = rowOf(failure, "hint")?.text;
+/** A problem that the browser cannot judge, with the case on which that showed. */
+export function unjudgedCard(failure: Failure, why: string, at: Checkpoint): HTMLElement {
+  const words = ELSEWHERE.split("`").map((part, index) =>
+    index % 2 ? element("code", "", part) : part,
+  );
+  return element(
+    "section",
+    "card not-judged",
+    element("h3", "", failure.title),
+    element("p", "", why, " ", ...words),
+    failureFacts(failure, at, []),
+  );
+}
+
+export function failureCard(
+  problem: string,
+  failure: Failure,
+  at: Checkpoint,
+  jobs: Jobs,
+): HTMLElement {
+  const { source } = at;
+  const hint = rowOf(failure, "hint")?.text ?? "";
   const opened = element("div", "opened");
   const open = (part: HTMLElement) => {
     opened.append(part);
     present(part);
   };
 
+  let traced: Explained | null = null;
+  const trace = async (python: Python) => {
+    traced ??= await python.run({ kind: "trace", source, problem });
+    return traced;
+  };
   const stepThrough = button("Step through it", async () => {
-    const traced = await jobs.run("Tracing…", (py) => py.run({ kind: "trace", source, problem }));
-    if (!traced) return;
+    const found = traced ?? (await jobs.runSeveral("Tracing…", trace));
+    if (!found) return;
     stepThrough.remove();
-    open(at.steps(traced));
+    open(stepper(found.steps, at));
   });
 
   const offer = (label: string, action: () => void) => {
     help.textContent = label;
-    help.onclick = action;
+    // The second half of a double click must not give away more than the first.
+    help.onclick = (event) => event.detail > 1 || action();
   };
   const showHint = () => {
-    open(element("p", "help", element("b", "", "Hint. "), hint));
+    open(element("p", "help", element("b", "", "Hint. "), prose(hint)));
     offer("Show me where", showWhere);
   };
   const showWhere = async () => {
-    const doing = "Looking for the line at fault…";
-    const found = await jobs.run(doing, (py) => py.run({ kind: "search", source, problem }));
+    const found = await jobs.runSeveral("Looking for the line at fault…", async (python) => {
+      await trace(python); // So that the steps can be opened while the search goes on.
+      return python.run({ kind: "search", source, problem });
+    });
     if (!found) return;
-    at.light(
-      found.suspects.map(({ line }) => line),
-      "suspect",
-    );
+    const isProven = found.suspects.some(({ proven }) => proven);
+    const lit = found.suspects.filter(({ proven }) => proven === isProven).map(({ line }) => line);
     open(suspects(found, at));
+    at.light(lit, isProven ? "suspect" : "guess");
     if (!found.changes.length) return help.remove();
     offer("Show the change", () => {
       help.remove();
@@ -112,27 +113,39 @@ export function failureCard(problem: string, failure: Failure, at: Checkpoint): 
   if (hint) offer("Give me a hint", showHint);
   else offer("Show me where", showWhere);
 
+  // The hint waits until it is asked for, and a line that only the hint is about would give it away.
+  const withheld = rowOf(failure, "error") ? ["hint"] : ["hint", "code"];
   return element(
     "section",
     "card failure",
     element("h3", "", failure.title),
-    failureFacts(failure, at),
+    failureFacts(failure, at, withheld),
     opened,
-    element("div", "actions", stepThrough, help),
+    element("div", "actions while-current", stepThrough, help),
   );
 }
 
 function suspects(found: Explained, at: Checkpoint): HTMLElement {
-  const rows = found.suspects.map(({ line, code, why }) =>
-    element("p", "", at.lineLink(line), " ", element("code", "", code), element("br"), why),
+  const rows = found.suspects.map(({ line, code, why, proven }) =>
+    element(
+      "p",
+      proven ? "proven" : "guess",
+      !proven && element("i", "", "Perhaps: "),
+      at.lineLink(line),
+      " ",
+      element("code", "", code),
+      element("br"),
+      prose(why),
+    ),
   );
   return element("div", "help", found.doubt && element("p", "", found.doubt), ...rows);
 }
 
 function changes(found: Explained): HTMLElement {
-  const rows = found.changes.map(([sign, line, code]) =>
-    element(sign === "+" ? "ins" : "del", "", `${sign} ${String(line).padStart(3)}  ${code}\n`),
-  );
+  const rows = found.changes.map(([sign, line, code]) => {
+    const number = element("span", "while-current", `${String(line).padStart(3)}  `);
+    return element(sign === "+" ? "ins" : "del", "", `${sign} `, number, `${code}\n`);
+  });
   const words = element("p", "", "With this change, every case passes:");
   return element("div", "help", words, element("pre", "", ...rows));
 }

@@ -3,6 +3,7 @@ import { byId } from "./dom";
 import { dismiss, notify } from "./notices";
 import { NotLoaded, Python, Stopped } from "./python";
 import type { Site } from "./site";
+import type { Job } from "./types";
 
 const NOT_LOADED =
   "Python could not be loaded, so checking does not work yet. Your code is safe. " +
@@ -28,17 +29,23 @@ export class Jobs {
   }
 
   /** Null if there is no result, in which case the learner has been told why. */
-  async run<Result>(
+  run<Kind extends Job["kind"]>(doing: string, job: Job & { kind: Kind }) {
+    return this.runSeveral(doing, (python) => python.run<Kind>(job));
+  }
+
+  /** As `run`, for jobs that follow each other with no pause between. */
+  async runSeveral<Result>(
     doing: string,
-    job: (python: Python) => Promise<Result>,
+    jobs: (python: Python) => Promise<Result>,
   ): Promise<Result | null> {
     const own = ++this.latest;
     announce(this.isLoaded ? doing : `Loading Python, then ${doing.toLowerCase()}`);
     this.showStop(true);
     try {
-      const result = await job(this.python);
-      announce("");
+      const result = await jobs(this.python);
       this.loaded();
+      if (own !== this.latest) return null;
+      announce("");
       return result;
     } catch (error) {
       if (own === this.latest) this.explain(error);
@@ -46,6 +53,15 @@ export class Jobs {
     } finally {
       if (own === this.latest) this.showStop(false);
     }
+  }
+
+  /** End the running job, whose result is no longer wanted, and say nothing of it. */
+  abandon(): void {
+    if (byId("stop").hidden) return;
+    this.latest++;
+    this.python.stop();
+    this.showStop(false);
+    announce("");
   }
 
   private async load(): Promise<void> {
@@ -76,7 +92,7 @@ export class Jobs {
   }
 
   private showStop(isRunning: boolean): void {
-    if (document.activeElement === byId("stop")) byId("check").focus();
+    if (!isRunning && document.activeElement === byId("stop")) byId("check").focus();
     byId("stop").hidden = !isRunning;
     byId("results").setAttribute("aria-busy", String(isRunning));
   }

@@ -1,11 +1,13 @@
 /** Wires the page together. */
+import { Checkpoint } from "./checkpoint";
 import { byId } from "./dom";
-import { Checkpoint } from "./failure";
-import { announce, Jobs } from "./jobs";
+import { Jobs } from "./jobs";
 import { keepForOffline, watchHost } from "./offline";
+import { Prompt } from "./prompt";
 import { Reading } from "./reading";
-import { callHeadline, headline, showCall, showChecked, showWhetherCurrent } from "./results";
+import { Results } from "./results";
 import type { Site } from "./site";
+import { attendTo, isNarrow, wireViews } from "./views";
 import { Work } from "./work";
 
 const site: Site = JSON.parse(byId("site").textContent ?? "");
@@ -13,63 +15,39 @@ byId("app").hidden = false;
 byId("unsupported").remove();
 
 watchHost(site);
+wireViews();
 const work = new Work(site);
 const { editor } = work;
 const jobs = new Jobs(site, () => keepForOffline(site));
-const callBox = byId<HTMLInputElement>("call");
+const prompt = new Prompt(site.file, editor, jobs);
 const reading = new Reading(site, ({ name, example }) => {
-  editor.showFunction(name);
-  callBox.placeholder = example;
+  attendTo("brief");
+  editor.showDefinition(name);
+  prompt.box.example = example;
+  // The button that was pressed is no longer on the screen.
+  if (isNarrow()) byId("brief").querySelector("summary")?.focus();
 });
-let shown: Checkpoint | null = null;
-callBox.placeholder = site.problems[0]?.example ?? "";
+const results = new Results(editor, jobs, reading);
+prompt.box.example = site.problems[0]?.example ?? "";
 
 async function check(): Promise<void> {
-  showView("code");
-  const at = new Checkpoint(editor, jobs);
-  const { source } = at;
-  const checked = await jobs.run("Checking…", (python) => python.run({ kind: "check", source }));
+  attendTo("results");
+  const at = new Checkpoint(editor);
+  const checked = await jobs.run("Checking…", { kind: "check", source: at.source });
   if (!checked) return;
-  work.noteCheck(source, checked);
-  shown = at;
-  editor.light([]);
-  showChecked(checked, at);
-  reading.showResults(checked.problems);
-  byId("score").textContent = checked.score;
-  byId("score").hidden = false;
-  announce(`${checked.score}. ${headline(checked)}`);
+  work.noteCheck(at.source, checked);
+  results.show(checked, at);
 }
 
-async function tryCall(): Promise<void> {
-  callBox.value ||= callBox.placeholder;
-  const at = new Checkpoint(editor, jobs);
-  const job = { kind: "trace", source: at.source, call: callBox.value } as const;
-  const explained = await jobs.run("Running…", (python) => python.run(job));
-  if (!explained) return;
-  shown = at;
-  showCall(explained, at);
-  announce(callHeadline(explained));
-}
-
-/** A narrow screen shows one of the two at a time. */
-function showView(view: string): void {
-  document.body.dataset.view = view;
-  for (const tab of byId("views").querySelectorAll("button")) {
-    tab.setAttribute("aria-pressed", String(tab.dataset.view === view));
-  }
-}
-
-editor.onEdit(() => shown && showWhetherCurrent(shown));
+work.onReplace(() => {
+  jobs.abandon();
+  results.clear();
+  prompt.clear();
+  attendTo("editor");
+});
 byId("check").addEventListener("click", check);
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
   check();
 });
-byId("try").addEventListener("submit", (event) => {
-  event.preventDefault();
-  tryCall();
-});
-for (const tab of byId("views").querySelectorAll("button")) {
-  tab.addEventListener("click", () => showView(tab.dataset.view ?? ""));
-}

@@ -1,6 +1,6 @@
 /** Python in a worker, which is replaced whenever it has to be ended. */
 import { addressOf, type Site } from "./site";
-import type { Checked, Explained, FromWorker, Job, Loss, ToWorker } from "./types";
+import type { Answers, Boot, FromWorker, Job, Loss, ToWorker } from "./types";
 
 const TICK_MS = 250;
 /** Counted in ticks, so that a laptop's sleep is not taken for a hang. */
@@ -10,7 +10,7 @@ const MOST_LOSSES = 24;
 export class Stopped extends Error {}
 export class NotLoaded extends Error {}
 
-type Ending = Extract<FromWorker, { type: "done" }> | { type: "lost"; loss: Loss };
+type Ending = Extract<FromWorker, { type: "done" | "died" }>;
 
 export class Python {
   private worker: Worker | null = null;
@@ -27,35 +27,39 @@ export class Python {
   }
 
   /** Rejects with Stopped if it is stopped, or if another job takes its place. */
-  async run(job: Job & { kind: "check" }): Promise<Checked>;
-  async run(job: Job): Promise<Explained>;
-  async run(job: Job): Promise<Checked | Explained> {
+  async run<Kind extends Job["kind"]>(job: Job & { kind: Kind }): Promise<Answers[Kind]> {
     this.stop();
     const stopped = new Promise<never>((_, reject) => {
       this.abort = () => reject(new Stopped());
     });
-    let losses: Loss[] = [];
+    const losses = new Map<number, Loss>();
     for (let round = 0; round < MOST_LOSSES; round++) {
       const worker = await Promise.race([stopped, this.ready()]);
-      const ending = await this.attempt(worker, { ...job, losses }, stopped);
+      const ending = await this.attempt(worker, { ...job, losses: [...losses.values()] }, stopped);
       if (ending.type === "done") {
-        if (ending.answer) return ending.answer;
+        if (ending.isSpent) this.replace();
+        if (ending.answer) return ending.answer as Answers[Kind];
         throw new Error(ending.error);
       }
-      this.discard();
+      this.replace();
+      const { loss } = ending;
       // Before any of the learner's code has run, there is no call to blame.
-      if (ending.loss.request === 0) break;
-      losses = [...losses.filter((loss) => loss.request !== ending.loss.request), ending.loss];
+      if (loss.request === 0) break;
+      if (loss.cause === "stack" && losses.get(loss.request)?.cause === "stack")
+        loss.cause = "stack again";
+      losses.set(loss.request, loss);
     }
     throw new Error("Python keeps stopping on this code, so there is no result.");
   }
 
   stop(): void {
     this.abort?.();
-    if (this.isWorking) {
-      this.discard();
-      this.ready().catch(() => {}); // The next job says so, if it fails again.
-    }
+    if (this.isWorking) this.replace();
+  }
+
+  private replace(): void {
+    this.discard();
+    this.ready().catch(() => {}); // The next job says so, if it fails again.
   }
 
   private discard(): void {
@@ -72,11 +76,12 @@ export class Python {
       worker.onerror = reject;
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
         data.type === "ready" ? resolve(worker) : reject(data);
-      const places: ToWorker = {
+      const boot: Boot = {
         python: addressOf(`${python}/`),
         grader: addressOf(`${homework}/grader.zip`),
+        version: this.site.python,
       };
-      worker.postMessage(places);
+      worker.postMessage(boot);
     });
     return booting.catch(() => {
       this.discard();
@@ -87,9 +92,10 @@ export class Python {
   private async attempt(worker: Worker, job: ToWorker, stopped: Promise<never>): Promise<Ending> {
     let timer = 0;
     const ending = new Promise<Ending>((resolve) => {
-      let place: Omit<Loss, "cause"> = { request: 0, call: null };
+      let place: Pick<Loss, "request" | "call"> = { request: 0, call: null };
       let silence = 0;
-      const lose = (cause: Loss["cause"]) => resolve({ type: "lost", loss: { ...place, cause } });
+      const lose = (cause: Loss["cause"]) =>
+        resolve({ type: "died", loss: { ...place, cause, lines: [] } });
       timer = setInterval(
         () => ++silence > MOST_SILENT_TICKS && place.request && lose("silence"),
         TICK_MS,
@@ -99,8 +105,7 @@ export class Python {
         silence = 0;
         if (data.type === "beat")
           place = { request: data.request, call: data.isExact ? data.call : null };
-        else if (data.type === "done") resolve(data);
-        else if (data.type === "died") lose(data.cause);
+        else if (data.type === "done" || data.type === "died") resolve(data);
       };
     });
     this.isWorking = true;

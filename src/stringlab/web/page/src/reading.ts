@@ -3,10 +3,22 @@ import MarkdownIt from "markdown-it";
 import { button, byId, element, fill } from "./dom";
 import type { Site } from "./site";
 import type { ProblemResult } from "./types";
+import { isNarrow } from "./views";
 
 // It escapes any HTML in its input.
 const markdown = new MarkdownIt({ html: false });
-const SIGNS = { passed: "✓", failed: "✗", forfeit: "!", not_attempted: "" };
+const SIGNS = { passed: "✓", failed: "✗", forfeit: "!", unjudged: "?", not_attempted: "" };
+
+/** As in "1 pt", "0 / 1 pt" and "2 pts". */
+function withUnit(points: string): string {
+  return `${points} ${points.split(" ").at(-1) === "1" ? "pt" : "pts"}`;
+}
+
+function render(text: string, target: HTMLElement): void {
+  target.innerHTML = markdown.render(text);
+  for (const wide of target.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+  for (const link of target.querySelectorAll("a")) link.target = "_blank";
+}
 
 export class Reading {
   private readonly entries: HTMLButtonElement[];
@@ -17,14 +29,19 @@ export class Reading {
   ) {
     const names = [...site.problems, ...site.handMarked].map((problem) => problem.name);
     const labels = ["Overview and rules", ...names];
-    this.entries = labels.map((_, index) => button("", () => this.choose(index)));
+    this.entries = labels.map((_, index) =>
+      button("", () => {
+        this.choose(index);
+        if (isNarrow() && !site.problems[index - 1]) byId("statement").scrollIntoView();
+      }),
+    );
     fill(this.entries[0] as HTMLElement, element("span", "", labels[0]));
     site.handMarked.forEach(({ name, points }, index) => {
       fill(
         this.entries[1 + site.problems.length + index] as HTMLElement,
         element("span", "name", name, element("i", "quiet", " marked by hand")),
         element("span", "sign"),
-        element("span", "quiet points", `${points} pts`),
+        element("span", "quiet points", withUnit(points)),
       );
     });
     fill(byId("problems"), ...this.entries.map((entry) => element("li", "", entry)));
@@ -38,13 +55,14 @@ export class Reading {
       const status = result?.status ?? "not_attempted";
       const sign = element("span", `sign ${status}`, SIGNS[status]);
       sign.setAttribute("aria-hidden", "true");
-      const points = status === "not_attempted" ? problem.points : result?.points;
+      const points =
+        result && !["not_attempted", "unjudged"].includes(status) ? result.points : problem.points;
       const isRival = problem.oneOf && this.site.problems[index - 1]?.oneOf === problem.oneOf;
       fill(
         this.entries[index + 1] as HTMLElement,
         element("span", "name", isRival && element("i", "quiet", "or "), problem.name),
         sign,
-        element("span", "quiet points", `${points} ${problem.bonus ? "bonus" : "pts"}`),
+        element("span", "quiet points", problem.bonus ? `${points} bonus` : withUnit(points)),
       );
     });
   }
@@ -54,14 +72,17 @@ export class Reading {
       entry.setAttribute("aria-current", String(index === chosen));
     }
     const problem = this.site.problems[chosen - 1];
-    const statement = byId("statement");
     const listed = [...this.site.problems, ...this.site.handMarked][chosen - 1];
     // The page has the title already.
     const text = listed?.statement ?? this.site.overview.replace(/^# .*/, "## Overview");
-    statement.innerHTML = markdown.render(text);
-    for (const wide of statement.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
-    for (const link of statement.querySelectorAll("a")) link.target = "_blank";
+    render(text, byId("statement"));
     byId("statement-scroller").scrollTop = 0;
-    if (problem) this.onChoice(problem);
+    // A narrow screen shows the problem's code, with its statement folded above it.
+    byId("brief").hidden = !problem;
+    if (!problem) return;
+    byId("brief-name").textContent = problem.name;
+    render(text, byId("brief-text"));
+    this.onChoice(problem);
+    byId("brief-text").scrollTop = 0;
   }
 }

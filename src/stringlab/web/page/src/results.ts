@@ -1,96 +1,126 @@
-/** The result of a check, or of a call of the learner's own. */
-import { byId, element, facts, fill } from "./dom";
-import type { Mark } from "./editor";
-import { type Checkpoint, failureCard, failureFacts, rowOf } from "./failure";
-import type { Checked, Explained, Remark } from "./types";
+/** The result of the latest check: its panel, the score, the ticks and the marks in the editor. */
+import { type Checkpoint, prose } from "./checkpoint";
+import { byId, element, fill } from "./dom";
+import type { Editor, Mark } from "./editor";
+import { failureCard, rowOf, unjudgedCard } from "./failure";
+import { announce, type Jobs } from "./jobs";
+import type { Reading } from "./reading";
+import type { Checked, Remark } from "./types";
 
-const STALE = "You have changed your code since this result.";
+const STALE = "You have changed your code since this check.";
 
-export function showChecked(checked: Checked, at: Checkpoint): void {
-  const failing = checked.unreadable ? [] : checked.problems.filter(({ failure }) => failure);
-  const attempted = checked.problems.filter(({ status }) => status !== "not_attempted");
-  const rows = attempted.map(({ name, status, verdict }) =>
-    element("li", "", element("code", "", name), " ", element("span", status, verdict)),
-  );
-  const style = element(
-    "details",
-    "",
-    element("summary", "", checked.styleTitle),
-    remarks(checked.style, at),
-  );
-  style.open = failing.length === 0;
-  show(
-    element("h2", checked.ok ? "passed" : "", checked.unreadable || headline(checked)),
-    !checked.unreadable && rows.length > 0 && element("ul", "verdicts", ...rows),
-    ...failing.map(({ name, failure }) => failure && failureCard(name, failure, at)),
-    checked.rules.length > 0 && !checked.unreadable && element("h3", "", "Rules"),
-    checked.rules.length > 0 && remarks(checked.rules, at),
-    checked.notes.length > 0 && element("h3", "", "Notes"),
-    checked.notes.length > 0 &&
-      element("ul", "", ...checked.notes.map((note) => element("li", "", note))),
-    checked.style.length > 0 && style,
-  );
-  if (at.isCurrent) at.editor.mark(marks(checked, failing.length > 0));
-  showWhetherCurrent(at);
+export class Results {
+  private readonly panel = byId("results");
+  private readonly welcome = [...this.panel.children];
+  private shown: { checked: Checked; at: Checkpoint; status: string } | null = null;
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly jobs: Jobs,
+    private readonly reading: Reading,
+  ) {
+    editor.onEdit(() => this.refresh());
+  }
+
+  show(checked: Checked, at: Checkpoint): void {
+    const status = `${checked.score}. ${headline(checked)}`;
+    this.shown = { checked, at, status };
+    fill(this.panel, element("h2", "stale", STALE), ...sections(checked, at, this.jobs));
+    this.editor.light([]);
+    this.refresh();
+    announce(at.isCurrent ? status : STALE);
+    this.panel.scrollTop = 0;
+    this.panel.querySelector("h2:not(.stale)")?.scrollIntoView({ block: "nearest" });
+  }
+
+  clear(): void {
+    if (byId("status").textContent === this.shown?.status) announce("");
+    this.shown = null;
+    fill(this.panel, ...this.welcome);
+    this.editor.light([]);
+    this.refresh();
+  }
+
+  /** The failure stays in view while it is mended, but nothing vouches for code that has changed. */
+  private refresh(): void {
+    const { shown } = this;
+    const current = shown?.at.isCurrent ? shown.checked : null;
+    this.panel.classList.toggle("outdated", Boolean(shown && !current));
+    byId("score").textContent = current?.score ?? "";
+    byId("score").hidden = !current;
+    if (!current && byId("status").textContent === shown?.status) announce("");
+    // A file that cannot be read says nothing of any one problem.
+    this.reading.showResults(current && !current.unreadable ? current.problems : []);
+    shown?.at.renumberLinks();
+    this.editor.mark(shown ? shown.at.moved(marks(shown.checked)) : []);
+  }
 }
 
-export function headline(checked: Checked): string {
+function headline(checked: Checked): string {
   const named = (status: string) =>
     checked.problems.filter((problem) => problem.status === status).map(({ name }) => name);
   const failed = named("failed");
+  const unjudged = named("unjudged");
   if (checked.unreadable) return `${checked.unreadable} See line ${checked.rules[0]?.lines[0]}.`;
   if (failed.length) return `${failed.join(", ")} ${failed.length > 1 ? "fail" : "fails"}.`;
+  if (unjudged.length) return `This page cannot judge ${unjudged.join(", ")}.`;
   if (checked.rules.length) return "A rule is broken.";
   if (checked.ok && checked.hasHandMarked) return "All passes. The rest is marked by hand.";
   if (checked.ok) return "Full marks.";
   return named("passed").length ? "All that you have written passes." : "Nothing is attempted yet.";
 }
 
-export function showCall(explained: Explained, at: Checkpoint): void {
-  const { call, failure, error, result, printed, right } = explained;
-  const own = facts([
-    ["call", call && element("code", "", call)],
-    [error ? "error" : "returned", element("code", error ? "failed" : "", error ?? result)],
-    ["printed", printed && element("pre", "", printed)],
-  ]);
-  show(
-    element("h2", right ? "passed" : "", callHeadline(explained)),
-    element(
-      "section",
-      "card",
-      failure ? failureFacts(failure, at) : own,
-      call && at.steps(explained),
-    ),
+function sections(checked: Checked, at: Checkpoint, jobs: Jobs): (HTMLElement | false | "")[] {
+  const problems = checked.unreadable ? [] : checked.problems;
+  const attempted = problems.filter(({ status }) => status !== "not_attempted");
+  const verdicts = attempted.map(({ name, status, verdict }) =>
+    element("li", "", element("code", "", name), " ", element("span", status, verdict)),
   );
-  showWhetherCurrent(at);
+  const cards = problems.flatMap(({ name, failure, whyUnjudged }) => {
+    if (!failure) return [];
+    return whyUnjudged
+      ? unjudgedCard(failure, whyUnjudged, at)
+      : failureCard(name, failure, at, jobs);
+  });
+  const notes = checked.notes.map((note) => element("li", "", note));
+  const printed = [
+    element("pre", "", checked.printed),
+    checked.isPrintedCut && element("p", "quiet small", "The output is cut here."),
+  ];
+  return [
+    element(
+      "h2",
+      checked.ok ? "while-current passed" : "while-current",
+      checked.unreadable || headline(checked),
+    ),
+    verdicts.length > 0 && element("ul", "verdicts while-current", ...verdicts),
+    ...cards,
+    checked.rules.length > 0 && !checked.unreadable && element("h3", "", "Rules"),
+    checked.rules.length > 0 && remarks(checked.rules, at),
+    notes.length > 0 && element("h3", "while-current", "Notes"),
+    notes.length > 0 && element("ul", "while-current", ...notes),
+    checked.printed && folded("Printed by the top level of your file", true, ...printed),
+    checked.style.length > 0 &&
+      folded(checked.styleTitle, cards.length === 0, remarks(checked.style, at)),
+  ];
 }
 
-export function callHeadline({ call, failure, error, right, suspects }: Explained): string {
-  if (!call) return `Python cannot read line ${suspects[0]?.line}.`;
-  if (failure) return "Your call gives a wrong answer.";
-  if (error) return "Your call gives no answer.";
-  return right ? "Your call gives the right answer." : "Your call ran; its answer is not checked.";
-}
-
-export function showWhetherCurrent(at: Checkpoint): void {
-  const stale = byId("results").querySelector<HTMLElement>(".stale");
-  if (stale) stale.hidden = at.isCurrent;
-}
-
-function show(...parts: Parameters<typeof fill>[1][]): void {
-  fill(byId("results"), element("p", "stale", STALE), ...parts);
-  byId("results").scrollTop = 0;
+function folded(title: string, isOpen: boolean, ...parts: (HTMLElement | false)[]): HTMLElement {
+  const details = element("details", "", element("summary", "", title), ...parts);
+  details.open = isOpen;
+  return details;
 }
 
 function remarks(all: Remark[], at: Checkpoint): HTMLElement {
   const rows = all.map(({ lines, words, code }) => {
     const links = lines.flatMap((line) => [at.lineLink(line), " "]);
-    return element("li", "", ...links, words, code && element("pre", "", code));
+    return element("li", "", ...links, prose(words), code && element("pre", "", code));
   });
   return element("ul", "", ...rows);
 }
 
-function marks(checked: Checked, isFailing: boolean): Mark[] {
+function marks(checked: Checked): Mark[] {
+  const isFailing = checked.problems.some(({ failure }) => failure);
   const of = (all: Remark[], severity: Mark["severity"]) =>
     all.flatMap(({ lines, words }) => lines.map((line) => ({ line, severity, message: words })));
   const errors = checked.problems.flatMap(({ failure }): Mark[] => {

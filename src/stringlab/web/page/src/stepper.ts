@@ -1,59 +1,16 @@
-/** Step forwards and back through one call. */
-import { button, element, facts, fill } from "./dom";
+/** Step forwards and back through one case, and into its folds. */
+import type { Checkpoint } from "./checkpoint";
+import { button, element, fill } from "./dom";
+import { type Moment, timelineOf, visibleMoments } from "./timeline";
 import type { Step } from "./types";
 
-interface Moment {
-  step: Step;
-  variables: Record<string, string>;
-  fresh: string[];
-  printed: string;
-  words: string;
-}
+const PROGRAM = "the program";
 
-/** What stands at each step. A line that calls a helper has its effect only once that returns. */
-function momentsOf(steps: Step[]): Moment[] {
-  const frames: Record<string, string>[] = [];
-  const waiting: (Step | undefined)[] = [];
-  const moments: Moment[] = [];
-  let printed = "";
-  const add = (step: Step, changed: Step["changed"], words: string) => {
-    frames[step.depth] = { ...(step.kind === "call" ? {} : frames[step.depth]), ...changed };
-    const variables = frames[step.depth] ?? {};
-    moments.push({ step, variables, fresh: Object.keys(changed), printed, words });
-  };
-  steps.forEach((step, index) => {
-    const next = steps[index + 1];
-    const callsHelper = step.kind === "line" && next?.kind === "call" && next.depth > step.depth;
-    if (callsHelper) {
-      waiting[step.depth] = step;
-      add(step, {}, `Line ${step.line} calls ${next.function}.`);
-      return;
-    }
-    printed += step.printed;
-    add(step, step.changed, describe(step));
-    const caller = waiting[step.depth - 1];
-    if (step.kind === "return" && caller && (next?.depth ?? 0) < step.depth) {
-      waiting[caller.depth] = undefined;
-      printed += caller.printed;
-      add(caller, caller.changed, `Line ${caller.line} has run.`);
-    }
-  });
-  return moments;
-}
-
-function describe(step: Step): string {
-  return {
-    call: `${step.function} is called.`,
-    line: `Line ${step.line} has run.`,
-    return: `${step.function} returns ${step.result}`,
-    raise: `${step.function} stops with the error.`,
-    fold: `… ${step.code}.`,
-  }[step.kind];
-}
-
-export function stepper(steps: Step[], light: (line: number) => void): HTMLElement {
-  const moments = momentsOf(steps);
-  if (!moments.length) return element("p", "quiet", "This call has no steps to show.");
+export function stepper(steps: Step[], at: Checkpoint): HTMLElement {
+  const timeline = timelineOf(steps);
+  if (!timeline.length) return element("p", "quiet stepper", "No line of your file runs here.");
+  const opened = new Set<Step>();
+  let moments = visibleMoments(timeline, opened);
   const slider = element("input");
   Object.assign(slider, { type: "range", min: 1, max: moments.length, value: 1 });
   slider.setAttribute("aria-label", "Step");
@@ -61,26 +18,85 @@ export function stepper(steps: Step[], light: (line: number) => void): HTMLEleme
   const state = element("div", "state");
   state.setAttribute("aria-live", "polite");
 
+  const open = (fold: Step) => {
+    opened.add(fold);
+    moments = visibleMoments(timeline, opened);
+    slider.max = String(moments.length);
+    next.focus({ preventScroll: true });
+    show(slider.valueAsNumber);
+  };
   const show = (number: number) => {
     slider.valueAsNumber = number;
-    const { step, variables, fresh, printed, words } = moments[slider.valueAsNumber - 1] as Moment;
+    const moment = moments[slider.valueAsNumber - 1] as Moment;
+    const { step } = moment;
     count.textContent = `${slider.value} of ${moments.length}`;
-    const chips = Object.entries(variables).map(([name, value]) =>
-      element("code", fresh.includes(name) ? "chip fresh" : "chip", `${name} = ${value}`),
-    );
+    const hasCode = ["line", "resume", "case"].includes(step.kind);
+    const hasRaised = step.raised && moment.phase !== "before";
     fill(
       state,
-      element("p", "", words, " ", step.kind === "line" && element("code", "quiet", step.code)),
-      facts([
-        [`in ${step.function}`, chips.length > 0 && element("div", "chips", ...chips)],
-        ["printed", printed && element("pre", "", printed)],
-      ]),
+      element(
+        "p",
+        hasRaised ? "failed" : "",
+        describe(moment),
+        " ",
+        step.inside.length > 0 && button("Open these steps", () => open(step)),
+      ),
+      hasCode && element("pre", "now", step.code),
+      ...variables(moment),
+      ...screen(moment.printed),
     );
-    light(step.line);
+    const printed = state.querySelector(".printed");
+    if (printed) printed.scrollTop = printed.scrollHeight;
+    at.light(linesOf(step));
   };
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   const back = button("‹ Back", () => show(slider.valueAsNumber - 1));
   const next = button("Next ›", () => show(slider.valueAsNumber + 1));
   show(1);
-  return element("div", "stepper", element("div", "controls", back, next, slider, count), state);
+  const controls = element("div", "controls", back, next, slider, count);
+  return element("div", "stepper while-current", controls, state);
+}
+
+function describe({ step, phase, helper }: Moment): string {
+  const subject = step.kind === "case" ? "This step" : `Line ${step.line}`;
+  if (phase === "before") return `${subject} calls ${helper}.`;
+  if (step.kind === "fold") return `… ${step.words}.`;
+  if (step.kind === "call" && step.function !== PROGRAM) return `${step.function} is called.`;
+  if (step.kind === "raise" || step.kind === "end" || step.kind === "call") return `${step.words}.`;
+  if (step.raised) return `${subject} raises ${step.raised}`;
+  if (step.caught) return `${subject} catches ${step.caught}`;
+  if (step.kind === "case" && step.result) return `${subject} gives ${step.result}`;
+  if (step.kind === "line" && step.words) return `${subject}: ${step.words}.`;
+  return step.kind === "line" || step.kind === "case" ? `${subject} has run.` : step.words;
+}
+
+function variables(moment: Moment): HTMLElement[] {
+  const { step, phase } = moment;
+  const fresh = phase === "before" ? {} : step.changed;
+  const group = (title: string, values: Moment["own"]) => {
+    const chips = Object.entries(values).map(([name, value]) => {
+      const isFresh = Object.hasOwn(fresh, name) && fresh[name] === value;
+      const details = isFresh && Object.hasOwn(step.details, name) ? step.details[name] : [];
+      const text = [`${name} = ${value}`, ...(details ?? [])].join("; ");
+      return element("code", isFresh ? "chip fresh" : "chip", text);
+    });
+    return chips.length ? [element("h4", "", title), element("div", "chips", ...chips)] : [];
+  };
+  return [
+    ...group(moment.function ? `In ${moment.function}` : "In these steps", moment.own),
+    ...group(moment.function === PROGRAM ? "Variables" : "Shared", moment.shared),
+  ];
+}
+
+function screen(printed: string): HTMLElement[] {
+  if (!printed) return [];
+  const text = element("pre", "printed", printed);
+  text.tabIndex = 0;
+  return [element("h4", "", "Printed"), text];
+}
+
+function linesOf({ kind, line, last_line }: Step): number[] {
+  if (!line) return [];
+  const count = kind === "line" ? Math.max(last_line - line, 0) + 1 : 1;
+  return Array.from({ length: count }, (_, index) => line + index);
 }

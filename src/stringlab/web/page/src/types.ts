@@ -17,10 +17,11 @@ export interface Failure {
 
 export interface ProblemResult {
   name: string;
-  status: "passed" | "failed" | "forfeit" | "not_attempted";
+  status: "passed" | "failed" | "forfeit" | "not_attempted" | "unjudged";
   points: string;
   verdict: string;
   failure: Failure | null;
+  whyUnjudged: string;
 }
 
 export interface Remark {
@@ -39,50 +40,97 @@ export interface Checked {
   style: Remark[];
   styleTitle: string;
   notes: string[];
+  /** By the file's top level. */
+  printed: string;
+  isPrintedCut: boolean;
 }
 
+/** docs/trace.md says what each field holds. */
 export interface Step {
-  kind: "call" | "line" | "return" | "raise" | "fold";
+  kind: "case" | "call" | "line" | "return" | "yield" | "resume" | "raise" | "end" | "fold";
   depth: number;
   line: number;
+  last_line: number;
   function: string;
   code: string;
+  words: string;
   changed: Record<string, string>;
+  shared: Record<string, string>;
+  details: Record<string, string[]>;
   result: string | null;
   printed: string;
+  typed: string[];
+  prompts: string[];
+  raised: string | null;
+  caught: string | null;
+  inside: Step[];
+}
+
+export interface Suspect {
+  line: number;
+  proven: boolean;
+  why: string;
+  code: string;
 }
 
 export interface Explained {
-  call: string | null;
-  result: string | null;
-  error: string | null;
-  right: boolean | null;
-  failure: Failure | null;
-  printed: string;
   steps: Step[];
   doubt: string;
-  suspects: { line: number; proven: boolean; why: string; code: string }[];
+  suspects: Suspect[];
   changes: [sign: "+" | "-", line: number, code: string][];
 }
 
-export interface Job {
-  kind: "check" | "trace" | "search";
-  source: string;
-  problem?: string;
-  call?: string;
+/** What was given to the prompt, and the lines then typed for it. Null is the end of input. */
+export interface Entry {
+  code: string;
+  typed: (string | null)[];
+}
+
+/** A stretch of the prompt's screen: see terminal.py. */
+export interface Piece {
+  kind: "source" | "printed" | "typed" | "value" | "where" | "error" | "note" | "right" | "wrong";
+  text: string;
+  line: number | null;
+}
+
+export interface Prompted {
+  pieces: Piece[];
+  isWaiting: boolean;
+  hasEnded: boolean;
+  steps: Step[];
+}
+
+export type Job =
+  | { kind: "check"; source: string }
+  | { kind: "trace" | "search"; source: string; problem: string }
+  | { kind: "prompt"; source: string; entries: Entry[]; seed: number; withSteps: boolean };
+
+export interface Answers {
+  check: Checked;
+  trace: Explained;
+  search: Explained;
+  prompt: Prompted;
 }
 
 /** A call during which a worker was ended. `call` is null until it is known which. */
 export interface Loss {
   request: number;
   call: number | null;
-  cause: "silence" | "crash" | "memory";
+  cause: "silence" | "crash" | "memory" | "stack" | "stack again";
+  /** The learner's lines that were running, innermost first. */
+  lines: number[];
 }
 
-export type ToWorker = { python: string; grader: string } | (Job & { losses: Loss[] });
+export interface Boot {
+  python: string;
+  grader: string;
+  version: string;
+}
+
+export type ToWorker = Boot | (Job & { losses: Loss[] });
 
 export type FromWorker =
   | { type: "ready" | "broken" }
-  | { type: "died"; cause: Loss["cause"] }
+  | { type: "died"; loss: Loss }
   | { type: "beat"; request: number; call: number; isExact: boolean }
-  | { type: "done"; answer?: Checked | Explained; error?: string };
+  | { type: "done"; answer?: Answers[Job["kind"]]; error?: string; isSpent: boolean };

@@ -1,23 +1,55 @@
 /** Boots Pyodide with the grader, and hands it each job. */
 import type { loadPyodide } from "pyodide";
-import type { FromWorker, ToWorker } from "./types";
+import type { Boot, FromWorker, Loss, ToWorker } from "./types";
 
 const MOST_MEMORY = 640 * 2 ** 20;
 const PAGE_BYTES = 2 ** 16;
 const HOME = "/grader";
+const LEARNERS_FRAME = /File "homework\.py", line (\d+)/;
+
+/** What still works of Pyodide's WebAssembly module when Python itself does not. */
+interface Runtime {
+  HEAP32: Int32Array;
+  _dump_traceback(): void;
+}
 
 const tell = (message: FromWorker) => postMessage(message);
-/** Python does not always survive this, and then it is the cause to report. */
-let isOutOfMemory = false;
 let run: (job: string) => string;
+let runtime: Runtime;
+let placeAddress = 0;
+let dumpedLines: number[] | null = null;
 
-/** A string that doubles for ever must meet a MemoryError long before it can crash the tab. */
+/** Tell the page which call has ended Python, and at which lines. The page then ends this worker. */
+function die(cause: Loss["cause"]): void {
+  const [request = 0, call = 0] = runtime.HEAP32.subarray(placeAddress / 4);
+  dumpedLines = [];
+  try {
+    runtime._dump_traceback();
+  } finally {
+    const lines = [...new Set(dumpedLines)];
+    tell({ type: "died", loss: { request, call, cause, lines } });
+  }
+}
+
+function noteDumpedLine(text: string): void {
+  const frame = text.match(LEARNERS_FRAME);
+  if (frame) dumpedLines?.push(Number(frame[1]));
+}
+
+/**
+ * A string that grows for ever must be stopped long before it can crash the tab. Python is not to
+ * be trusted after that: when `s += t` finds no memory, it goes on with a string that is not there.
+ */
 function limitMemory(): void {
   const { grow } = WebAssembly.Memory.prototype;
   WebAssembly.Memory.prototype.grow = function (this: WebAssembly.Memory, pages: number) {
-    isOutOfMemory = this.buffer.byteLength + pages * PAGE_BYTES > MOST_MEMORY;
-    if (isOutOfMemory) throw new RangeError("out of memory");
-    return grow.call(this, pages);
+    try {
+      if (this.buffer.byteLength + pages * PAGE_BYTES > MOST_MEMORY) throw new RangeError("memory");
+      return grow.call(this, pages);
+    } catch (error) {
+      die("memory");
+      throw error;
+    }
   };
 }
 
@@ -45,7 +77,7 @@ function instantiateOrReport(): void {
   };
 }
 
-async function boot(python: string, graderUrl: string): Promise<void> {
+async function boot({ python, grader: graderUrl, version }: Boot): Promise<void> {
   limitMemory();
   instantiateOrReport();
   const [grader, loader, module] = await Promise.all([
@@ -58,28 +90,31 @@ async function boot(python: string, graderUrl: string): Promise<void> {
     createPyodideModule: module.default,
     env: { PYTHONHASHSEED: "0" },
     stdin: () => null,
-    stdout: () => {},
+    stdout: noteDumpedLine,
     stderr: () => {},
   });
+  runtime = (pyodide as unknown as { _module: Runtime })._module;
   pyodide.unpackArchive(grader, "zip", { extractDir: HOME });
   pyodide.runPython(`import sys; sys.path[:] = ["${HOME}", *filter(None, sys.path)]`);
   const beat = (request: number, call: number, isExact: boolean) =>
     tell({ type: "beat", request, call, isExact });
-  run = pyodide.pyimport("stringlab.web.in_browser").Session(HOME, beat).run;
+  const session = pyodide.pyimport("stringlab.web.in_browser").Session(HOME, version, beat);
+  run = session.run;
+  placeAddress = session.place_address;
 }
 
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   try {
     if ("python" in data) {
-      await boot(data.python, data.grader);
+      await boot(data);
       tell({ type: "ready" });
     } else {
-      isOutOfMemory = false;
       tell({ type: "done", ...JSON.parse(run(JSON.stringify(data))) });
     }
   } catch (error) {
     console.error(error);
-    const cause = isOutOfMemory ? "memory" : "crash";
-    tell("python" in data ? { type: "broken" } : { type: "died", cause });
+    if ("python" in data) tell({ type: "broken" });
+    // Each browser has its own words for a stack that overflows.
+    else die(/call stack size|too much recursion/.test(String(error)) ? "stack" : "crash");
   }
 };

@@ -1,0 +1,187 @@
+"""Find the failures that the browser's Python may have caused, which are never the learner's."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from .._support.plain import shown
+from ..assignment import Assignment
+from ..grading import Failure, Report
+from ..grading.analysis.outline import Outline, Part
+from ..grading.reach import parts_run
+from ..grading.report import TOP_LEVEL_FAILURE
+from ..grading.top_level import TopLevelErrors, top_level_notes
+
+TOP_LEVEL = ""
+"""Takes the place of a function's name, for what happens as a file is loaded."""
+TOO_DEEP = (
+    "The recursion is too deep for the browser, which has room for only a few hundred calls "
+    "that pass through the likes of lru_cache, sum or str."
+)
+TOO_SLOW = (
+    "It was stopped after a long time. It may never end, or it may only be that Python is much "
+    "slower in a browser."
+)
+_THREADS = "Python in a browser has no threads."
+_PROCESSES = "Python in a browser cannot start processes."
+_TIME_ZONES = "Python in a browser has no time zones."
+_NETWORK = "Python in a browser has no sockets, and no event loop of its own."
+_SIGNALS = "Python in a browser has no signals or timers."
+_SIZES = "Python in a browser is 32-bit, so a length or an index must be under 2**31."
+_MEMORY = "Python in a browser is 32-bit, so its objects have other sizes."
+_ORDER = (
+    "The answer may depend on the order of a set, or on hash(), and these differ in a browser. "
+    "No Python promises that order, so it is best not to rely on it."
+)
+_BY_ERROR = [
+    ("can't start new thread", _THREADS),
+    ("does not support processes|multiprocessing", _PROCESSES),
+    (r"Stack overflow \(used", TOO_DEEP),
+    ("No time zone found", _TIME_ZONES),
+    ("Cannot stack switch", _NETWORK),
+    (r"convert to C |index-sized integer|<= sys\.maxsize|(string|bytes) is too long", _SIZES),
+    ("has too many items", _SIZES),
+]
+_BY_NAME = {
+    **dict.fromkeys(["Thread", "Timer", "ThreadPoolExecutor", "start_new_thread"], _THREADS),
+    **dict.fromkeys(["multiprocessing", "subprocess", "ProcessPoolExecutor"], _PROCESSES),
+    **dict.fromkeys(["fork", "popen"], _PROCESSES),
+    **dict.fromkeys(["zoneinfo", "tzset"], _TIME_ZONES),
+    **dict.fromkeys(["asyncio", "socket"], _NETWORK),
+    **dict.fromkeys(["alarm", "setitimer"], _SIGNALS),
+    **dict.fromkeys(["getsizeof", "tracemalloc", "calcsize"], _MEMORY),
+}
+"""Modules, and names in modules. Code that uses one may catch its error, and go wrong later."""
+# The grader's Python may still have these, which the browser's has dropped.
+_REMOVED_MODULES = """aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp
+lib2to3 mailcap nis nntplib pipes smtpd sndhdr sunau telnetlib uu xdrlib"""
+
+
+class Limitation(NamedTuple):
+    """An error that the worker saw the browser cause."""
+
+    function: str
+    error: str
+    why: str
+
+
+class Judgement(NamedTuple):
+    """A report that blames the learner for nothing that the browser may have caused."""
+
+    report: Report
+    unjudged: dict[str, str]
+    """Why, for each problem whose failure in the report is not to be believed."""
+
+
+def judged(
+    report: Report,
+    assignment: Assignment,
+    outline: Outline,
+    errors: TopLevelErrors,
+    met: Sequence[Limitation],
+) -> Judgement:
+    """Set apart the problems, and the top-level statements, that a browser cannot judge."""
+    excused = {}
+    for statement, error in errors.items():
+        part = outline.part_at(statement.node.lineno)
+        assert part
+        why = why_of_error(error.describe(), TOP_LEVEL, met) or _why_of_code([part], outline)
+        if why:
+            excused[part] = why
+    unjudged = {}
+    for problem in assignment.problems:
+        result = report.problems[problem.name]
+        if not result.failure:
+            continue
+        parts = parts_run(problem, assignment.cases[problem.name], result.function, outline)
+        needed = (why for part, why in excused.items() if part in parts or not result.cases)
+        why = (
+            why_of_error(result.failure.error or "", result.function, met)
+            or next(needed, "")
+            or _why_of_code(parts, outline)
+            or _why_of_order(result.failure, parts)
+        )
+        if why:
+            unjudged[problem.name] = why
+    return Judgement(_without_blame_for(excused, report), unjudged)
+
+
+def why_of_error(error: str, function: str, met: Sequence[Limitation]) -> str:
+    """Say how the browser may have caused an error, or return '' if any Python would have it."""
+    for limitation in met:
+        if (limitation.function, limitation.error) == (function, error):
+            return limitation.why
+    for pattern, why in _BY_ERROR:
+        if re.search(pattern, error):
+            return why
+    if missing := re.search(r"No module named '(\w+)'", error):
+        return _why_of_missing(missing[1])
+    return ""
+
+
+def _why_of_missing(module: str) -> str:
+    if module in sys.stdlib_module_names or module in _REMOVED_MODULES.split():
+        return f"Python in a browser has no module named {module}."
+    return ""
+
+
+def _why_of_code(parts: Iterable[Part], outline: Outline) -> str:
+    """Look in some statements for the use of what a browser lacks."""
+    modules = {module for part in outline.parts for module in part.imports}
+    names: set[str] = set()
+    for part in parts:
+        names |= part.imports
+        for statement in part.all(ast.ImportFrom):
+            if statement.module and statement.module.partition(".")[0] in sys.stdlib_module_names:
+                names |= {alias.name for alias in statement.names}
+        for attribute in part.all(ast.Attribute):
+            if ast.unparse(attribute).partition(".")[0] in modules:
+                names.add(attribute.attr)
+    return next((why for name, why in _BY_NAME.items() if name in names), "")
+
+
+def _why_of_order(failure: Failure, parts: set[Part]) -> str:
+    """See whether a set may have put the right items in another order, or broken a tie."""
+    calls = [call for part in parts for call in part.all(ast.Call)]
+    has_set = any(part.all(ast.Set) or part.all(ast.SetComp) for part in parts)
+    if failure.error or not (has_set or any(_is_call(call, "set", "hash") for call in calls)):
+        return ""
+    if failure.comparisons:
+        _, expected, got = failure.comparisons[0]
+    else:
+        expected = shown(failure.expected)
+        got = repr(failure.got) if failure.got_type == "str" else failure.got or ""
+    # Small whole numbers have the same order in any Python.
+    if re.fullmatch(r"[\[(]?(\d{1,9}\b,? ?)*[\])]?", expected):
+        return ""
+    choices = [call for call in calls if _is_call(call, "min", "max") and call.keywords]
+    breaks_ties = any(_is_call(items, "set") for call in choices for items in call.args)
+    return _ORDER if breaks_ties or sorted(expected) == sorted(got) else ""
+
+
+def _is_call(node: ast.expr, *functions: str) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") in functions
+
+
+def _without_blame_for(excused: dict[Part, str], report: Report) -> Report:
+    """Put a note in the place of the finding on each of these top-level statements."""
+    lines = {part.node.lineno: why for part, why in excused.items()}
+    if not lines:
+        return report
+    rules = [
+        each for each in report.rules if each.rule != TOP_LEVEL_FAILURE or each.line not in lines
+    ]
+    outdated = set(top_level_notes(list(report.rules)))
+    notes = [
+        *(f"Line {line} cannot run here. {why}" for line, why in lines.items()),
+        *top_level_notes(rules),
+        *(
+            note
+            for note in report.notes
+            if note not in outdated and not any(note.startswith(f"Line {n}:") for n in lines)
+        ),
+    ]
+    return replace(report, rules=tuple(rules), notes=tuple(notes))

@@ -1,0 +1,332 @@
+"""The page's prompt: run any Python against a learner's file, or run the file as a program.
+
+Nothing lasts from one job to the next, since a check or an accident may come between. The page
+sends all the entries so far, and those before the last are run again unseen.
+"""
+
+import builtins
+import random
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from traceback import format_exception_only, walk_tb
+from types import CodeType
+from typing import NamedTuple
+
+from .._support.case import kind_of
+from .._support.errors import InputError
+from .._support.plain import NotPlainError, copied, shown
+from .._support.programs import write_files
+from .._support.text import shortened
+from ..assignment import Assignment
+from ..assignment.comparing import comparison
+from ..explaining.own_call import parse_call, right_answer
+from ..explaining.steps import MOST_EVENTS, Step, steps_of
+from ..grading.feedback.hangs import loop_of
+from ..grading.grader import program_of
+from ..grading.submission import Submission
+from ..running.backend import BackendLostError
+from ..running.inside.loaded_file import LoadedFile
+from ..running.inside.meter import Meter
+from ..running.inside.recording.recorder import Recorder
+from ..running.inside.surroundings import Surroundings
+from ..running.limits import Limits
+from ..running.protocol import FILENAME, MODULE, LoadRequest, TraceReply
+from ..running.spans import statement_spans
+from .entries import SHOW, Example, arguments_of_command, compile_entry, examples_in
+from .interpreter import LearnersShare
+from .limitations import TOP_LEVEL, why_of_error
+from .older_python import loaded_as
+from .terminal import Piece, Terminal
+from .worker_backend import Worker
+
+_RECORDED_STEPS = 1_000_000
+"""More than are ever recorded."""
+_LONGEST_VALUE = 5000
+_MOST_FRAMES = 6
+
+
+class Entry(NamedTuple):
+    """What was given to the prompt, and the lines that were then typed for it."""
+
+    code: str
+    typed: Sequence[str | None] = ()
+
+
+class Reply(NamedTuple):
+    """What came of the last entry."""
+
+    pieces: list[Piece]
+    is_waiting: bool = False
+    """Whether it wants another typed line."""
+    has_ended: bool = False
+    """Whether it ran to its end, or to an ordinary error, so that later entries can build on it."""
+    steps: Sequence[Step] = ()
+
+
+def run_entries(
+    assignment: Assignment,
+    submission: Submission,
+    entries: Sequence[Entry],
+    seed: int,
+    worker: Worker,
+    with_steps: bool,
+) -> Reply:
+    """Run entries in order, on a file that is loaded afresh. The same seed gives the same run.
+
+    `with_steps` has the last entry recorded, line by line.
+    """
+    share = LearnersShare(worker.python)
+    share.keep_source(submission.text)
+    share.expect("\n".join(entry.code for entry in entries))
+    prompt = _Prompt(assignment, submission, seed, worker)
+    try:
+        with share.in_use(), worker.running(TOP_LEVEL):
+            for index, entry in enumerate(entries):
+                worker.note_progress(index)
+                is_recorded = with_steps and index == len(entries) - 1
+                prompt.run(entry, is_first=index == 0, is_recorded=is_recorded)
+    except BackendLostError as loss:
+        return _reply_to_loss(loss, entries[-1], submission, worker)
+    finally:
+        worker.is_spent |= share.may_leave_traces
+        share.close()
+    return prompt.reply()
+
+
+def _reply_to_loss(
+    loss: BackendLostError, entry: Entry, submission: Submission, worker: Worker
+) -> Reply:
+    pieces = [Piece("source", example.echo) for example in examples_in(entry.code)]
+    if line := loss.cause.line:
+        pieces.append(Piece("where", submission.outline.quote(line), line))
+    error = loss.cause.describe()
+    why = why_of_error(error, TOP_LEVEL, worker.limitations)
+    pieces.append(Piece("note", why) if why else Piece("error", f"Stopped: {error}."))
+    pieces.append(Piece("note", "Python had to be restarted, and anything it printed was lost."))
+    return Reply(pieces)
+
+
+class _Prompt:
+    """A learner's module, and the terminal that it runs in."""
+
+    def __init__(
+        self, assignment: Assignment, submission: Submission, seed: int, worker: Worker
+    ) -> None:
+        self._assignment = assignment
+        self._submission = submission
+        self._seed = seed
+        self._worker = worker
+        allowances = (problem.steps or 0 for problem in assignment.problems)
+        self._most_steps = max(Limits().required_steps, *allowances)
+        """No call that the grader lets finish is stopped here."""
+        self._meter = Meter(self._is_overdue)
+        self._terminal = Terminal(self._meter)
+        self._namespace: dict[str, object] = {}
+        self._values: list[object] = []
+        """Those that the running example has shown."""
+        self._calls_to_judge: list[tuple[int, str, object]] = []
+        """For each example with one value: the place on the screen, its code and that value."""
+        self._is_stopped = False
+        self._recorder: Recorder | None = None
+
+    def run(self, entry: Entry, is_first: bool, is_recorded: bool) -> None:
+        """Run an entry on a clear screen. The first one loads the file."""
+        self._terminal.begin(entry.typed)
+        self._calls_to_judge.clear()
+        self._is_stopped = False
+        arguments = arguments_of_command(entry.code, self._assignment.file)
+        if is_first and arguments is None:
+            self._import_file()
+        if is_recorded:
+            self._start_recording()
+        if arguments is not None:
+            self._run_program(entry.code, arguments)
+            return
+        for example in examples_in(entry.code):
+            if not self._is_stopped:
+                self._run_example(example)
+
+    def reply(self) -> Reply:
+        """Return the screen, with a word on each call whose right answer is known."""
+        pieces = self._terminal.pieces
+        for place, source, value in reversed(self._calls_to_judge):
+            if verdict := _verdict(self._assignment, source, value):
+                pieces.insert(place, verdict)
+        steps = []
+        if recorder := self._recorder:
+            trace = TraceReply(None, recorder.events, "", recorder.is_whole)
+            steps = steps_of(trace, self._submission.outline)
+        return Reply(pieces, self._terminal.is_waiting, not self._is_stopped, steps)
+
+    def _start_recording(self) -> None:
+        console = self._terminal.console
+        console.take_printed()  # What the top level did is no part of the entry's steps.
+        console.take_typed()
+        spans = statement_spans(part.node for part in self._submission.outline.parts)
+        self._recorder = Recorder(spans, (), console, MOST_EVENTS, self._worker.note_progress)
+
+    def _run_program(self, command: str, arguments: list[str]) -> None:
+        self._terminal.add("source", f"$ {command.strip()}")
+        request = self._start_afresh()
+        sys.argv = [request.file, *arguments]
+        self._namespace["__name__"] = "__main__"
+        real_main, sys.modules["__main__"] = sys.modules["__main__"], sys.modules[MODULE]
+        assert request.whole
+        has_finished = self._execute(request.whole)
+        sys.modules["__main__"] = real_main
+        if has_finished and len(self._terminal.pieces) == 1:
+            self._terminal.add("note", "It ran to its end, and printed nothing.")
+
+    def _import_file(self) -> None:
+        """Run the top level as the grader does, passing over a statement that fails."""
+        for statement in self._start_afresh().statements:
+            if not self._is_stopped:
+                self._execute(statement)
+        if self._terminal.pieces:
+            words = f"From the top level of {self._assignment.file}, as it is loaded:"
+            self._terminal.pieces.insert(0, Piece("note", words))
+
+    def _start_afresh(self) -> LoadRequest:
+        submission = self._submission
+        program = program_of(submission, self._assignment)
+        request = LoadRequest(
+            statements=[statement.code for statement in submission.statements],
+            whole=submission.whole,
+            file=program.file,
+            given_files=dict(program.given_files),
+            steps=self._most_steps,
+            stand_ins=list(program.stand_ins),
+            graded_names=list(program.graded_names),
+            open_loops=[],
+            suite_modules=[],
+        )
+        self._meter.open_loops = submission.open_loops
+        surroundings = Surroundings(self._meter, lambda seconds: None)
+        surroundings.reset(request.stand_ins, request.graded_names)
+        self._terminal.connect()
+        write_files(_files_of_an_example(self._assignment))
+        file = LoadedFile(request, self._meter, surroundings)
+        file.start_afresh()
+        self._namespace = vars(file.module)
+        self._namespace[SHOW] = self._show
+        random.seed(self._seed)  # A game should not have the same secret every time.
+        return loaded_as(self._worker.python, request, submission.text)
+
+    def _run_example(self, example: Example) -> None:
+        terminal = self._terminal
+        terminal.add("source", example.echo)
+        start = len(terminal.pieces)
+        try:
+            code = compile_entry(example.source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            terminal.add("error", f"{type(error).__name__}: {getattr(error, 'msg', error)}")
+            return
+        self._values.clear()
+        self._execute(code)
+        if example.output and not self._is_stopped:
+            terminal.pieces.append(_compared(terminal.pieces[start:], example.output))
+        elif len(self._values) == 1 and not self._is_stopped:
+            with suppress(NotPlainError, RecursionError):
+                value = copied(self._values[0])
+                self._calls_to_judge.append((len(terminal.pieces), example.source, value))
+
+    def _show(self, value: object) -> None:
+        self._values.append(value)
+        if value is not None:
+            vars(builtins)["_"] = value
+            text = repr(value)
+            self._terminal.add("value", text[:_LONGEST_VALUE])
+            if len(text) > _LONGEST_VALUE:
+                words = f"The value is cut here: it has {len(text):,} characters."
+                self._terminal.add("note", words)
+
+    def _execute(self, code: CodeType) -> bool:
+        """Run code within its steps, show how it went wrong, and return whether it did not."""
+        self._meter.start_call(_RECORDED_STEPS if self._recorder else self._most_steps)
+        raised: BaseException | None = None
+        sys.settrace(self._recorder.on_call if self._recorder else None)
+        try:
+            exec(code, self._namespace)
+        except BaseException as error:
+            raised = error
+        sys.settrace(None)
+        self._terminal.settle()
+        if self._meter.overrun:
+            self._is_stopped = True
+            self._show_overrun()
+        elif isinstance(raised, SystemExit):
+            self._show_exit(raised.code)
+        elif raised:
+            self._show_error(raised)
+        return not (raised or self._is_stopped)
+
+    def _show_overrun(self) -> None:
+        assert self._meter.overrun
+        outline = self._submission.outline
+        if line := loop_of(self._meter.overrun.as_error(), outline):
+            self._terminal.add("where", outline.quote(line), line)
+        cause = "keeps printing" if self._terminal.has_flooded else "runs past the time limit"
+        self._terminal.add("error", f"Stopped: it {cause}.")
+
+    def _show_exit(self, status: object) -> None:
+        if status is None or isinstance(status, int):
+            self._terminal.add("note", f"It called exit(), with the status {status or 0}.")
+        else:
+            self._terminal.add("error", shortened(str(status), _LONGEST_VALUE))
+
+    def _show_error(self, error: BaseException) -> None:
+        frames = walk_tb(error.__traceback__)
+        lines = [line for frame, line in frames if frame.f_code.co_filename == FILENAME]
+        innermost_first = list(dict.fromkeys(reversed(lines)))[:_MOST_FRAMES]
+        for line in reversed(innermost_first):
+            self._terminal.add("where", self._submission.outline.quote(line), line)
+        words = shortened("".join(format_exception_only(error)).strip(), _LONGEST_VALUE)
+        self._terminal.add("error", words)
+        if why := why_of_error(words, TOP_LEVEL, ()):
+            self._terminal.add("note", f"{why} This may well work elsewhere.")
+
+    def _is_overdue(self) -> bool:
+        """Show the page that the code is alive. No clock stops it: the learner has a button."""
+        self._worker.seconds_in_call()
+        return False
+
+
+def _files_of_an_example(assignment: Assignment) -> dict[str, bytes]:
+    """Return the files that come with the first example of a program, for it to read."""
+    for cases in assignment.cases.values():
+        for case in (cases.calls[index] for index in cases.examples):
+            if kind_of(case) == "program" and case["files"]:
+                return {name: text.encode() for name, text in case["files"].items()}
+    return {}
+
+
+def _compared(pieces: list[Piece], output: str) -> Piece:
+    """Say whether the screen shows what was pasted under an example."""
+    if output.startswith("Traceback"):  # Only its last line is alike everywhere.
+        output = output.rpartition("\n")[2]
+    endings = {"printed": "", "value": "\n", "error": "\n"}
+    got = "".join(piece.text + endings[piece.kind] for piece in pieces if piece.kind in endings)
+    is_same = got.split() == output.split()
+    # Printing on the way to a value is no fault, and an error may be named without its words.
+    last = pieces[-1] if pieces else Piece("note", "")
+    has_value = last.kind == "value" and last.text.split() == output.split()
+    has_error = last.kind == "error" and f"{last.text}:".startswith(f"{output}:")
+    if is_same or has_value or has_error:
+        return Piece("right", "This is what the example shows.")
+    return Piece("wrong", f"The example shows:\n{output}")
+
+
+def _verdict(assignment: Assignment, source: str, value: object) -> Piece | None:
+    """Judge a plain call of a problem's function, if its right answer is known."""
+    try:
+        call = parse_call(source)
+        [problem] = [each for each in assignment.problems if call.function in each.names]
+        if problem.effects:  # More than its value counts.
+            return None
+        expected = right_answer(assignment, problem, call.case)
+    except (InputError, LookupError, ValueError):
+        return None
+    if comparison(problem, assignment.cases[problem.name])(value, expected, call.case):
+        return Piece("right", "This is the right answer.")
+    return Piece("wrong", f"The right answer is {shown(expected, _LONGEST_VALUE)}")

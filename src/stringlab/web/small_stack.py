@@ -1,0 +1,181 @@
+"""Tell recursion that never ends from recursion that is only too deep for a browser.
+
+A call that passes through C, as with `lru_cache`, `sum` or `str`, uses the browser's own small
+stack, and to overflow that ends the worker. The next worker watches the same function from here.
+"""
+
+import dis
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from sys import _getframe, getrecursionlimit, setrecursionlimit
+from types import CodeType, FrameType, ModuleType
+from typing import Any, NamedTuple
+
+from ..running.protocol import FILENAME, NEXT, STEPS_LEFT
+
+_FIRST_STUDIED_DEPTH = 20
+_LAST_STUDIED_DEPTH = 80
+"""Both count the learner's frames. A browser has room for two or three hundred."""
+_MOST_STUDIED_VALUES = 500
+_FAR_BELOW_ZERO = -10
+_SPARE_FRAMES = 30
+_SCALARS = (type(None), bool, int, float, str, bytes)
+_TOOL = 3
+"""One of the ids in sys.monitoring that Python keeps for nothing else."""
+_monitoring: Any = getattr(sys, "monitoring", None)
+"""The browser's Python has it, though the oldest one that can import this module does not."""
+
+
+class TooDeep(BaseException):
+    """Stops a call that would overflow the browser's stack."""
+
+
+class _Entry(NamedTuple):
+    """A function's variables as it began."""
+
+    frame: FrameType
+    variables: dict[str, Any]
+    state: list[object] | None
+    """All that they and its globals held, or None if that cannot be seen."""
+
+
+class DepthWatch:
+    """Has Python raise its RecursionError early, in a call that is seen never to end."""
+
+    def __init__(self) -> None:
+        self.has_stopped = False
+        """Whether it has raised TooDeep."""
+        self._is_known_to_overflow = False
+        self._entries: list[_Entry] = []
+        self._usual_limit: int | None = None
+
+    def begin_call(self, is_known_to_overflow: bool) -> None:
+        """Forget the call before. One that has overflowed is stopped before it does so again."""
+        self._is_known_to_overflow = is_known_to_overflow
+        self._entries.clear()
+        if self._usual_limit:
+            setrecursionlimit(self._usual_limit)
+            _listen(True)
+        self._usual_limit = None
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Look at each call of a learner's function, during a `with` block."""
+        _monitoring.use_tool_id(_TOOL, __name__)
+        _monitoring.register_callback(_TOOL, _monitoring.events.PY_START, self._on_start)
+        _listen(True)
+        try:
+            yield
+        finally:
+            self.begin_call(is_known_to_overflow=False)
+            _monitoring.free_tool_id(_TOOL)
+
+    def _on_start(self, code: CodeType, offset: int) -> None:
+        if code.co_filename != FILENAME:
+            return
+        frames = list(_frames_from(_getframe(1)))
+        learners = [frame for frame in frames if frame.f_code.co_filename == FILENAME]
+        if _FIRST_STUDIED_DEPTH <= len(learners) <= _LAST_STUDIED_DEPTH:
+            while self._entries and self._entries[-1].frame not in learners:
+                self._entries.pop()
+            self._entries.append(_entry_of(frames[0]))
+        if len(learners) != _LAST_STUDIED_DEPTH:
+            return
+        if _never_ends(self._entries):
+            _listen(False)  # Or the error would arise in here, and not on the learner's line.
+            self._usual_limit = getrecursionlimit()
+            setrecursionlimit(len(frames) + _SPARE_FRAMES)
+        elif self._is_known_to_overflow:
+            self.has_stopped = True
+            raise TooDeep
+
+
+def _listen(is_on: bool) -> None:
+    _monitoring.set_events(_TOOL, _monitoring.events.PY_START if is_on else 0)
+
+
+def _frames_from(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def _entry_of(frame: FrameType) -> _Entry:
+    variables = dict(frame.f_locals)
+    names = set(frame.f_code.co_names) - {NEXT, STEPS_LEFT}
+    shared = [frame.f_globals[name] for name in sorted(names & frame.f_globals.keys())]
+    state = None if "input" in names else _state_of([*variables.values(), *shared])
+    return _Entry(frame, variables, state)
+
+
+def _state_of(values: list[Any]) -> list[object] | None:
+    """List all that some values hold, without running any of the learner's code."""
+    state: list[object] = []
+    seen: dict[int, int] = {}
+    while values and len(state) < _MOST_STUDIED_VALUES:
+        value = values.pop()
+        if type(value) in _SCALARS:
+            state.append((type(value), value))
+        elif id(value) in seen:
+            state.append(seen[id(value)])
+        else:
+            seen[id(value)] = len(state)
+            parts = _parts_of(value)
+            if parts is None:
+                return None
+            state.append((type(value), len(parts)))
+            values += parts
+    return None if values else state
+
+
+def _parts_of(value: Any) -> list[Any] | None:
+    """Return what a value holds, or None if it can change unseen, as an iterator can."""
+    kind = type(value)
+    if kind in (list, tuple, set, frozenset):
+        return list(value)
+    if kind is dict:
+        return [*value, *value.values()]
+    if kind is ModuleType:
+        return [] if value.__name__ in ("math", "string") else None
+    if callable(value):
+        return [id(value)]
+    is_only_attributes = all("__dict__" in dir(base) for base in kind.__mro__[:-1])
+    return [object.__getattribute__(value, "__dict__")] if is_only_attributes else None
+
+
+def _never_ends(entries: list[_Entry]) -> bool:
+    calls_by_code: dict[CodeType, list[_Entry]] = {}
+    for entry in entries:
+        calls_by_code.setdefault(entry.frame.f_code, []).append(entry)
+    calls = max(calls_by_code.values(), key=len)
+    return _comes_round(calls) or _has_missed_zero(calls) or _has_no_way_out(calls[-1])
+
+
+def _comes_round(calls: list[_Entry]) -> bool:
+    """Tell whether the last call began just as one that is waiting for it did."""
+    *earlier, last = calls
+    return last.state is not None and any(call.state == last.state for call in earlier)
+
+
+def _has_missed_zero(calls: list[_Entry]) -> bool:
+    """Tell whether the only number that changes is far below zero, and keeps falling."""
+    changing = []
+    for name in calls[-1].variables:
+        values: list[Any] = [call.variables.get(name) for call in calls]
+        if all(type(value) is int for value in values) and len(set(values)) > 1:
+            changing.append(values)
+    if len(changing) != 1:
+        return False
+    [values] = changing
+    return values[-1] < _FAR_BELOW_ZERO and all(a > b for a, b in pairwise(values))
+
+
+def _has_no_way_out(call: _Entry) -> bool:
+    """Tell whether a function of plain values decides nothing, and calls only itself."""
+    code = call.frame.f_code
+    has_branch = any(each.opcode in dis.hasjrel for each in dis.get_instructions(code))
+    names = set(code.co_names) - {NEXT, STEPS_LEFT}
+    is_plain = all(type(value) in _SCALARS for value in call.variables.values())
+    return is_plain and not has_branch and names == {code.co_name}
