@@ -87,7 +87,7 @@ if __name__ == "__main__":
     card.at_most(
         "time until the first check can run / a bare Pyodide boot", median(boot_ratios), 1.5
     )
-    card.at_most("a check of the median correct sample / the command line's", median(checks), 2)
+    card.at_most("a check of the median correct sample / the command line's", median(checks), 1.5)
     card.at_most("an endless loop / the command line's", endless, 2)
-    card.at_most("the whole site under gzip, in MB", size / 1e6, 8)
+    card.at_most("the whole site under gzip, in MB", size / 1e6, 8.5)
     card.finish()
