@@ -70,7 +70,7 @@ def function(body):
         (DISTINCT, "r = []|for x in v:|    if x not in r:|        r += x|return r", [5],
          "r += [x]"),
         (DESCENDING, "return v.sort(reverse=True)", [2], "return sorted(v, reverse=True)"),
-        (DESCENDING, "é = 'é'; v.sort()|return v", [2, 3], "é = 'é'; v.sort(reverse=True)"),
+        (DESCENDING, "é = 'é'; v.sort()|return v", [2], "é = 'é'; v.sort(reverse=True)"),
     ],
 )  # fmt: skip
 def test_a_proven_line_and_its_repair(assignment, body, lines, change):
@@ -84,13 +84,14 @@ def test_a_proven_line_and_its_repair(assignment, body, lines, change):
     ("name", "line"),
     [("deal_bug_gets_ranking_hint", 4), ("infinite_while", 8), ("helper_prints", 6),
      ("missing_f_prefix", 27), ("lookalike_letter", 12), ("leftover_return_42", 42),
-     ("wrong_variable_gets_deal_hint", 44), ("debug_print_hidden", 15)],
+     ("wrong_variable_gets_deal_hint", 44), ("debug_print_hidden", 15),
+     ("counted_twice", 11)],
 )  # fmt: skip
 def test_the_line_at_fault_in_the_homework(name, line):
     found = explained((FEEDBACK / f"{name}.py").read_text("utf-8"))
     assert lines_named(found)[0] == (line, True)
     repaired = graded(found.repaired)
-    assert (repaired.score, repaired.rules) == (30, ())
+    assert (repaired.problems[found.problem].status, repaired.rules) == ("passed", ())
 
 
 def test_a_function_that_empties_its_argument_is_repaired():
@@ -108,19 +109,29 @@ def test_a_repair_never_breaks_a_rule():
 
 def test_an_edit_that_fails_one_rare_case_is_no_proof():
     source = function("return int(str(sum(v))[:3]) + 1")
-    assert explained(source, TOTAL).repaired == function("return int(str(sum(v))[:3])")
+    lucky = function("return int(str(sum(v))[:3])")
+    assert explained(source, TOTAL).repaired == lucky
     rare = TOTAL.replace(problems=[TOTAL.problems[0].replace(examples=[([1000] * 8,)])])
     found = explained(source, rare)
-    assert (lines_named(found), found.repaired) == ([(2, False)], None)
+    assert found.repaired != lucky
+    assert graded(found.repaired, assignment=rare).ok
 
 
-def test_without_a_proof_it_says_that_it_guesses():
+def test_without_a_proof_it_guesses_one_line_and_says_so():
+    # Its one pass, on lines 19 to 21, is what is wrong. A change to line 22 mends many cases too.
     found = explained((ROOT / "examples/hw3b.py").read_text())
-    assert (lines_named(found), found.repaired) == ([(20, False), (23, False), (22, False)], None)
-    assert all(suspect.why.startswith("A guess") for suspect in found.suspects)
-    first = found.suspects[0]
-    assert first.code == "partial += 1"
-    assert first.why.endswith("mends 12 of 14 sampled failures, but breaks 3 cases that passed.")
+    assert (lines_named(found), found.repaired) == ([(21, False)], None)
+    text = explanation_text(found, reveals=True)
+    assert "A guess" in text and "may be right as it is" in text and "enough" not in text
+
+
+def test_a_guess_says_how_much_a_change_there_mends():
+    capped = exercise(lambda v: sum(v) if len(v) != 6 else 1234)
+    [guess] = explained(function("t = 0|for x in v:|    t -= x|return t"), capped).suspects
+    assert (guess.line, guess.proven) == (4, False)
+    assert re.fullmatch(
+        r"A guess: a small change here mends 2\d of \d+ sampled failures.", guess.why
+    )
 
 
 @pytest.mark.varies
@@ -160,13 +171,13 @@ def test_the_command(run, tmp_path):
 
     assert "explain" in run("check", "--assignment", "small.py").stdout
     text = run_explain()
-    assert (text.returncode, proven_lines(text.stdout)) == (1, [4, 6])
+    assert (text.returncode, proven_lines(text.stdout)) == (1, [4])
     assert "\n+" not in text.stdout
     assert re.search(r"\n\+.* t \+= x", run_explain("--reveal").stdout)
     data = json.loads(run_explain("--format", "json").stdout)
     assert (data["problem"], data["args"], data["got"]) == ("f", [[4]], "-4")
     assert (data["printed"], "repaired" in data) == ("t is -4\n", False)
-    assert [(each["line"], each["proven"]) for each in data["suspects"]] == [(4, True), (6, True)]
+    assert [(each["line"], each["proven"]) for each in data["suspects"]] == [(4, True)]
     repaired = json.loads(run_explain("--format", "json", "--reveal").stdout)["repaired"]
     assert repaired == source.replace("-=", "+=")
     assert (tmp_path / "a.py").read_text() == source
@@ -199,7 +210,7 @@ def test_choosing_what_to_explain(run, tmp_path, args, status, words):
 def test_it_works_confined_and_from_a_pack(run):
     pack, sample = ROOT / "tests/data/hw4-version-1.pack", ROOT / "examples/hw4/class/slips.py"
     result = run("explain", sample, "--assignment", pack, "--problem", "running_means", "--confine")
-    assert proven_lines(result.stdout) == [9, 12]
+    assert proven_lines(result.stdout) == [9]
 
 
 def test_advice_points_to_no_steps_where_there_are_none():

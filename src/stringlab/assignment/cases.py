@@ -165,15 +165,16 @@ def _drawn(
 
     `if_empty` is the error if a function gives no cases.
     """
-    drawn = {case_key(case): case for case in _checked_cases(problem, source, seed, test_sources)}
+    drawn = {case_key(case): case for case in drawn_cases(problem, source, seed, test_sources)}
     if not drawn and callable(source):
         raise AssignmentError(if_empty or f"this gives no cases for {problem.name}", source)
     return drawn
 
 
-def _checked_cases(
+def drawn_cases(
     problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str]
 ) -> Iterator[Case]:
+    """Yield a source's cases for a seed. Raises AssignmentError for one that cannot be used."""
     usage = "a function of cases takes one parameter, a seeded Random, and yields argument tuples"
     try:
         cases = source(Random(seed)) if callable(source) else source

@@ -17,6 +17,7 @@ from ..assignment.cases import holds, size_of
 from ..assignment.folder import in_authors_folder
 from ..assignment.layout import literal
 from ..assignment.shrinking import simpler_inputs
+from ..assignment.variations import Variations
 from ..explaining.edits import edited
 from ..grading.examiner import Examiner
 from ..grading.grader import program_of
@@ -26,7 +27,6 @@ from ..running.outcome import CallError, Outcome
 from ..running.runner import Program, Runner
 from .mutation import LIMITS, MissedEdit, model_file
 from .seeds import cases_in_tests
-from .variations import Variations
 
 _DRAWS = 600
 _MOST_SEEDS = 60

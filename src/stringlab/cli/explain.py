@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
+from ..explaining.explanation import Explanation
 from ..explaining.explanation import explain as explain_file
 from ..grading.submission import read
-from ..reports.explanation import explanation_text
+from ..reports.explanation import explanation_text, trace_text, where_text
 from ..reports.explanation_json import explanation_data
 from ..running.process import child_processes
 from .finding import learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
-from .terminal import paint, show
+from .terminal import paint, progress_bar, show
 
 
 @click.command()
@@ -48,9 +49,29 @@ def explain(
         raise click.UsageError("give --problem or --call, not both")
     assignment, path = learners_work(file, assignment_file, seed)
     backend = child_processes(confine)
-    explanation = explain_file(assignment, path.name, read(path), backend, problem, call)
+    is_trace_shown = False
+
+    def show_trace(so_far: Explanation) -> None:
+        nonlocal is_trace_shown
+        if not as_data:
+            show(trace_text(so_far, paint) + "\n")
+            is_trace_shown = True
+
+    with progress_bar("Looking for the line at fault", after_seconds=0.5) as update:
+        explanation = explain_file(
+            assignment,
+            path.name,
+            read(path),
+            backend,
+            problem,
+            call,
+            on_traced=show_trace,
+            on_progress=lambda share: update(round(100 * share), 100),
+        )
     if as_data:
         show(json.dumps(explanation_data(explanation, reveal), indent=2))
+    elif is_trace_shown:
+        show(where_text(explanation, reveal, paint))
     else:
         show(explanation_text(explanation, reveal, paint))
     if explanation.failure or explanation.shown_outcome.error:

@@ -2,6 +2,7 @@
 
 import ast
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from .._support.case import Case
@@ -21,12 +22,11 @@ from ..running.limits import Limits
 from ..running.outcome import Outcome
 from ..running.protocol import Target
 from ..running.runner import Runner
-from .edits import edited
 from .mutant_runner import MutantRunner
 from .own_call import OwnCall, parse_call, right_answer
-from .search import Search
+from .search import Findings, Search
 from .steps import MOST_EVENTS, Step, steps_of
-from .suspects import Suspect, suspects_of
+from .suspects import Suspect, guessed_suspect, proven_suspects
 from .tracing import trace_failure, trace_shared_failure
 
 _FEWEST_SEARCH_SECONDS = 1.0
@@ -56,6 +56,8 @@ class Explanation:
     """The file's text, unless the call is the learner's own, for which no line is looked for."""
     repaired: str | None = None
     """The text with a change that makes every case pass."""
+    is_guess: bool = False
+    """Whether the suspect is only the search's best guess."""
 
     @property
     def shown_outcome(self) -> ShownOutcome:
@@ -77,10 +79,14 @@ def explain(
     call: str | None = None,
     limits: Limits | None = None,
     seconds: float = 7.5,
+    on_traced: Callable[[Explanation], None] = lambda so_far: None,
+    on_progress: Callable[[float], None] = lambda share: None,
 ) -> Explanation:
     """Explain the first problem that fails, or the one named, or else a `call` of one's own.
 
     The search for the line at fault ends `seconds` after the start; with 0, there is none.
+    Before it, `on_traced` is given all that is known so far. During it, `on_progress` is told the
+    share that is done.
     """
     deadline = time.monotonic() + seconds if seconds else None
     named = assignment[problem] if problem else None
@@ -108,15 +114,16 @@ def explain(
             return _from_report(assignment, report, name, submission, runner)
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
-    if deadline is None or _holds_unprintable_number(submission.outline):
+    # Edits are tried on one case at a time, so they cannot mend what only a run of cases shows.
+    if deadline is None or failing.passes_alone or _holds_unprintable_number(submission.outline):
         return explanation
-    if failing.passes_alone:
-        return explanation
+    on_traced(explanation)
     seconds_left = max(deadline - time.monotonic(), _FEWEST_SEARCH_SECONDS)
     with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds_left + 1)) as runner:
         examiner = Examiner(assignment, attempted, function, runner)
         mutants = MutantRunner(assignment, submission, examiner)
-        return _with_suspects(explanation, mutants, failing, run, seconds_left)
+        search = Search(mutants, failing, run, time.monotonic() + seconds_left, on_progress)
+        return _with_suspects(explanation, search.run(), submission.outline)
 
 
 def _from_report(
@@ -166,14 +173,15 @@ def _traced_failure(
     )
 
 
-def _with_suspects(
-    explanation: Explanation, mutants: MutantRunner, failing: CaseResult, run: Run, seconds: float
-) -> Explanation:
+def _with_suspects(explanation: Explanation, findings: Findings, outline: Outline) -> Explanation:
+    """Name the lines of a proof. Without one, keep the causes that the run showed, or guess."""
     assert explanation.failure
-    findings = Search(mutants, failing, run, deadline=time.monotonic() + seconds).run()
-    suspects = suspects_of(findings, explanation.failure, mutants)
-    repaired = edited(mutants.text, findings.proofs[0]) if findings.proofs else None
-    return replace(explanation, suspects=suspects, repaired=repaired)
+    causes = explanation.suspects
+    if findings.proof:
+        suspects = proven_suspects(findings, causes, outline)
+        return replace(explanation, suspects=suspects, repaired=findings.proof.text)
+    guess = None if causes else guessed_suspect(findings, explanation.failure, outline)
+    return replace(explanation, suspects=[guess], is_guess=True) if guess else explanation
 
 
 def _holds_unprintable_number(outline: Outline) -> bool:

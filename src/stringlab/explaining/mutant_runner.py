@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from types import CodeType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+from .._support.case import Case, case_key, kind_of
 from .._support.errors import InputError
+from .._support.plain import to_json
 from ..assignment import Assignment
 from ..grading.analysis.outline import Outline
 from ..grading.analysis.rules import broken_own_rules, broken_rules
@@ -15,6 +18,10 @@ from ..grading.order import check_other_orders
 from ..grading.reach import own_parts
 from ..grading.submission import Submission, parse
 from ..running.compiling import compile_code, future_flags
+from ..running.outcome import CallError, Outcome
+from ..running.protocol import CoverageReply
+from ..running.runner import Runner
+from .closeness import closeness
 from .edits import Edit, edited
 from .spans import Spans
 
@@ -28,22 +35,47 @@ _LINES_MARGIN = 4
 _FEWEST_STEPS = 200_000
 _STEPS_MARGIN = 10
 _BATCH = 400
+_COVERAGE_STEPS = 2000
+_WORK_OF_A_MUTANT = 0.6
+_WORK_OF_A_CASE = {"call": 0.1, "program": 0.4}
+_WORK_OF_A_LINE = 0.002
+
+
+@dataclass
+class Work:
+    """What the runners of one search share."""
+
+    done: float = 0
+    """About 1 for each mutant that was tried on a few short cases."""
+    most_lines: int = _FEWEST_LINES
+    """How many lines a mutant may run on one case."""
+    judged: dict[tuple[int, object], CaseResult] = field(default_factory=dict)
+    """By a case's id and an outcome. Most mutants give what another has given."""
+    closeness: dict[int, tuple[CaseResult, float]] = field(default_factory=dict)
+    """By a result's id. The result is kept too, so that no other can get that id."""
 
 
 class MutantRunner:
-    """Runs mutants of one function of a submission, on a runner that nothing else is using."""
+    """Runs mutants of one function of a submission, on a runner that only its like are using."""
 
-    def __init__(self, assignment: Assignment, submission: Submission, examiner: Examiner) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        submission: Submission,
+        examiner: Examiner,
+        work: Work | None = None,
+    ) -> None:
         self.examiner = examiner
+        self.submission = submission
         self.text = submission.text
         self.outline = submission.outline
         self.parts = examiner.parts_run(self.outline)
         """The top-level statements that the problem's cases can run."""
+        self.is_program = "program" in examiner.cases.kinds
+        self.work = work or Work()
         self._assignment = assignment
         self._program = program_of(submission, assignment)
         self._flags = future_flags(part.node for part in self.outline.parts)
-        self._is_program = "program" in examiner.cases.kinds
-        self._most_lines = _FEWEST_LINES
         spans = Spans(self.text)
         self._extents = [
             (spans.line_start(part.first_line), spans.line_start((part.node.end_lineno or 0) + 1))
@@ -52,25 +84,42 @@ class MutantRunner:
         ]
         examiner.runner.use(self._program)
 
+    def of_text(self, text: str) -> "MutantRunner | None":
+        """Return a runner for an edited file, or None if Python cannot read it."""
+        try:
+            return MutantRunner(self._assignment, parse(text, "edited"), self.examiner, self.work)
+        except (SyntaxError, InputError):
+            return None
+
+    def cover(self, sample: Sequence[CaseResult], terms: dict[int, list[str]]) -> CoverageReply:
+        """Find the lines that each of these cases runs, and the types of the terms there."""
+        cases = [result.case for result in sample]
+        return self._runner().cover(self.examiner.target, cases, _COVERAGE_STEPS, terms)
+
+    def closeness(self, result: CaseResult) -> float:
+        """Return how near a result is to being right, from 0 to 1."""
+        known = self.work.closeness
+        if id(result) not in known:
+            known[id(result)] = result, closeness(result, self.examiner)
+        return known[id(result)][1]
+
     def allow_for(self, sample: Sequence[CaseResult]) -> None:
         """Let a mutant run a few times as many lines as the original needs on these cases."""
         cases = [result.case for result in sample]
         original: list[CodeType] = []
-        reply = self.examiner.runner.run_mutants(
-            self.examiner.target, [original], cases, _MOST_LINES
-        )
-        self._most_lines = max(self._most_lines, _LINES_MARGIN * reply.most_lines)
+        reply = self._runner().run_mutants(self.examiner.target, [original], cases, _MOST_LINES)
+        self.work.most_lines = max(self.work.most_lines, _LINES_MARGIN * reply.most_lines)
 
     def run_sample(
-        self, mutants: Sequence[Mutant], sample: Sequence[CaseResult]
+        self, mutants: Sequence[Mutant], sample: Sequence[CaseResult], patience: int = 1
     ) -> list[list[CaseResult]]:
-        """Run each mutant on the cases of a sample.
+        """Run each mutant on the cases of a sample, for `patience` times the usual lines.
 
         A mutant's results end early at a hang, and are empty if it does not compile.
         """
         results = []
         for start in range(0, len(mutants), _BATCH):
-            results += self._run_batch(mutants[start : start + _BATCH], sample)
+            results += self._run_batch(mutants[start : start + _BATCH], sample, patience)
         return results
 
     def parsed(self, mutant: Mutant) -> Submission | None:
@@ -82,22 +131,39 @@ class MutantRunner:
 
     def run_all(self, submission: Submission, usual_steps: int) -> Run:
         """Run an edited file on every case. A call may take a few times the `usual_steps`."""
+        examiner = self.examiner
+        examiner.runner.use(program_of(submission, self._assignment))
+        run = examiner.run(range(len(examiner.cases.calls)), self._steps_for(usual_steps))
+        check_other_orders(examiner, run, submission.outline)
+        return run
+
+    def run_others(self, others: Sequence[tuple[Case, Any]], usual_steps: int) -> list[CaseResult]:
+        """Run this file on cases other than the problem's, each given with its answer."""
+        examiner = self.examiner
+        examiner.runner.use(self._program)
+        cases = [case for case, _ in others]
+        longest = max(len(to_json(answer)) for _, answer in others)
+        target = examiner.target._replace(longest_expected=longest)
+        outcomes, _ = examiner.runner.run(target, cases, self._steps_for(usual_steps))
+        return [examiner.judge(*others[index], outcome) for index, outcome in outcomes.items()]
+
+    def _steps_for(self, usual_steps: int) -> int:
+        steps = max(_FEWEST_STEPS, _STEPS_MARGIN * usual_steps)
+        return min(steps, self.examiner.runner.limits.call_steps)
+
+    def _runner(self) -> Runner:
+        """Return the runner, holding this program."""
         runner = self.examiner.runner
-        steps = min(max(_FEWEST_STEPS, _STEPS_MARGIN * usual_steps), runner.limits.call_steps)
-        runner.use(program_of(submission, self._assignment))
-        try:
-            run = self.examiner.run(range(len(self.examiner.cases.calls)), steps)
-            check_other_orders(self.examiner, run, submission.outline)
-            return run
-        finally:
+        if runner.program.text != self.text:
             runner.use(self._program)
+        return runner
 
     def breaks_a_new_rule(self, submission: Submission) -> bool:
         """Tell whether an edited file breaks a rule that the original keeps."""
         return bool(self._broken_rules(submission.outline) - self._broken_rules(self.outline))
 
     def _run_batch(
-        self, mutants: Sequence[Mutant], sample: Sequence[CaseResult]
+        self, mutants: Sequence[Mutant], sample: Sequence[CaseResult], patience: int
     ) -> list[list[CaseResult]]:
         examiner = self.examiner
         compiled = {}
@@ -108,18 +174,26 @@ class MutantRunner:
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
         cases = [result.case for result in sample]
-        reply = examiner.runner.run_mutants(
-            examiner.target, list(compiled.values()), cases, self._most_lines
+        reply = self._runner().run_mutants(
+            examiner.target, list(compiled.values()), cases, patience * self.work.most_lines
         )
+        work_of_one = _WORK_OF_A_MUTANT + sum(_WORK_OF_A_CASE.get(kind_of(c), 0.3) for c in cases)
+        self.work.done += len(mutants) * work_of_one + _WORK_OF_A_LINE * reply.all_lines
         results: list[list[CaseResult]] = [[] for _ in mutants]
         for index, outcomes in zip(compiled, reply.outcomes, strict=True):
             for original, outcome in zip(sample, outcomes, strict=False):
-                results[index].append(examiner.judge(original.case, original.expected, outcome))
+                results[index].append(self._judged(original, outcome))
         return results
+
+    def _judged(self, original: CaseResult, outcome: Outcome) -> CaseResult:
+        key = id(original.case), outcome if type(outcome) is CallError else case_key(outcome)
+        if key not in self.work.judged:
+            self.work.judged[key] = self.examiner.judge(original.case, original.expected, outcome)
+        return self.work.judged[key]
 
     def _changed_statements(self, mutant: Mutant) -> list[str]:
         """Return the new text of each top-level statement that a mutant changes."""
-        if self._is_program:  # It is run whole.
+        if self.is_program:  # It is run whole.
             return [edited(self.text, mutant)]
         texts = []
         for start, end in self._extents:

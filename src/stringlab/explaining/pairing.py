@@ -1,52 +1,47 @@
-"""Choose which edits are worth trying together."""
+"""Choose the edits that are tried together, though neither may help by itself."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterator
 from itertools import combinations
+from os.path import commonprefix
 
 from .edits import Edit
-from .edits.edit import COMMON
+from .edits.edit import COMMON, EVIDENT, RARE
 from .mutant_runner import Mutant
 
-_MOST_ALIKE = 5
+_MOST_PAIRS = 500
+_MOST_ALIKE = 4
 """More edits than this that make one change are a habit of the program, and not one mistake."""
 
 
-def compatible_pairs(pairs: Iterable[tuple[Edit, Edit]]) -> Iterator[Mutant]:
-    """Keep the pairs whose edits do not touch the same text."""
-    return ((first, second) for first, second in pairs if not first.overlaps(second))
-
-
-def twin_edits(edits: list[Edit], text: str) -> Iterator[Mutant]:
-    """Pair the edits that would mend one mistake made twice, or two things that are swapped."""
-    by_change: dict[frozenset[object], list[Edit]] = {}
+def repeated_edits(edits: list[Edit], text: str) -> Iterator[Mutant]:
+    """Yield each two, and all, of the edits that make the same change or its reverse."""
+    by_change: dict[frozenset[str], list[Edit]] = {}
     for edit in edits:
-        old = text[edit.start : edit.end]
-        is_likely = edit.rarity == COMMON or edit.is_mutation or old in ("True", "False")
-        if old and edit.text and is_likely:
+        if edit.rarity <= RARE and not edit.manner:
+            old = text[edit.start : edit.end]
             by_change.setdefault(_change_between(old, edit.text), []).append(edit)
     for alike in by_change.values():
-        if len(alike) <= _MOST_ALIKE:
-            yield from compatible_pairs(combinations(alike, 2))
+        if len(alike) > _MOST_ALIKE:
+            continue
+        groups = [*combinations(alike, 2), *([tuple(alike)] if len(alike) > 2 else [])]
+        for group in groups:
+            if not any(one.overlaps(other) for one, other in combinations(group, 2)):
+                # To need a change again is no less likely than to need it once.
+                yield group[0], *(edit._replace(rarity=EVIDENT) for edit in group[1:])
 
 
-def _change_between(old: str, new: str) -> frozenset[object]:
+def likely_pairs(edits: list[Edit]) -> list[Mutant]:
+    """Pair the likeliest edits, for two mistakes of which each hides the mending of the other."""
+    likely = [edit for edit in edits if edit.rarity <= COMMON]
+    pairs = [pair for pair in combinations(likely, 2) if not pair[0].overlaps(pair[1])]
+    return [*pairs[:_MOST_PAIRS]]
+
+
+def _change_between(old: str, new: str) -> frozenset[str]:
     """Return the pieces that differ. They have no direction, so a change equals its reverse."""
-    pieces = set()
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
-    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if tag != "equal":
-            pieces.add(frozenset([old[old_start:old_end], new[new_start:new_end]]))
-    return frozenset(pieces)
-
-
-def at_most_two_a_line(edits: list[Edit]) -> list[Edit]:
-    """Keep the first two edits of each line, so that one line does not crowd out the rest."""
-    counts: Counter[int] = Counter()
-    kept = []
-    for edit in edits:
-        counts[edit.line] += 1
-        if counts[edit.line] <= 2:
-            kept.append(edit)
-    return kept
+    if old and old in new and not old.isdigit():  # It is put inside something.
+        return frozenset([new.replace(old, "...", 1)])
+    lead = len(commonprefix([old, new]))
+    old, new = old[lead:], new[lead:]
+    tail = len(commonprefix([old[::-1], new[::-1]]))
+    return frozenset([old[: len(old) - tail], new[: len(new) - tail]])

@@ -1,31 +1,29 @@
-"""Choose the lines to point at: those that a proof changes, or else the best guesses."""
+"""Choose the lines to point at: those that a proof changes, or else one guess, or none."""
 
 from typing import NamedTuple
 
+from .._support.text import counted
 from ..grading import Failure
 from ..grading.analysis.outline import Outline
-from .clues import clues_by_line
-from .edits.edit import RARE, Edit
-from .mutant_runner import Mutant, MutantRunner
-from .search import MOST_PROVEN_LINES, Findings
+from .clues import likeliest_line
+from .edits import Edit
+from .search import Findings
 
-_STRONG_GUESS = 0.6
-_WEAKEST_SHARE_OF_BEST = 0.2
-_LEAST_SHARE_OF_EVIDENCE = 0.22
-"""If the best lines hold less of all the evidence than this, none of them stands out."""
-# By an edit's manner: the words for a proof of one edit, and for one edit of a pair.
+# By an edit's manner: the words for a proof on one line, and for one line of several.
 _ENOUGH = {
     "": "A change on this line is enough",
     "move": "A change on this line is enough: it has to move, or be indented differently",
-    "above": "A change on this line is enough: something is missing just above it",
-    "below": "A change on this line is enough: something is missing just below it",
+    "guard": "A change on this line is enough: it should not always run",
+    "above": "Something is missing just above this line, and adding it is enough",
+    "below": "Something is missing just below this line, and adding it is enough",
     "import": "A change for this line is enough: it needs an import",
 }
 _PART = {
     "": "A change on this line",
     "move": "Moving this line",
-    "above": "Adding something above this line",
-    "below": "Adding something below this line",
+    "guard": "A condition for this line",
+    "above": "Adding something just above this line",
+    "below": "Adding something just below this line",
     "import": "An import for this line",
 }
 
@@ -35,55 +33,47 @@ class Suspect(NamedTuple):
 
     line: int
     proven: bool
-    """Whether a change to it makes every case pass."""
+    """Whether a change to it makes every case pass, and any further inputs."""
     why: str
     code: str
 
 
-def suspects_of(findings: Findings, failure: Failure, mutants: MutantRunner) -> list[Suspect]:
-    """List the lines to point at, best first."""
-    proven = _proven(findings.proofs, mutants.outline)
-    # An unusual added line may only work round the fault, so strong guesses follow it.
-    if proven and not any(edit.manner and edit.rarity >= RARE for edit in findings.proofs[0]):
-        return proven
-    guesses = _guesses(findings, failure, mutants, least_weight=_STRONG_GUESS if proven else 0)
-    proven_lines = {suspect.line for suspect in proven}
-    others = [guess for guess in guesses if guess.line not in proven_lines]
-    return (proven + others)[:MOST_PROVEN_LINES]
-
-
-def _proven(proofs: list[Mutant], outline: Outline) -> list[Suspect]:
-    suspects: dict[int, Suspect] = {}
-    for proof in proofs:
-        for edit in proof:
-            why = _why_proven(edit, proof)
-            suspects.setdefault(edit.line, Suspect(edit.line, True, why, outline.quote(edit.line)))
-    return list(suspects.values())[:MOST_PROVEN_LINES]
-
-
-def _why_proven(edit: Edit, proof: Mutant) -> str:
-    if others := [other.line for other in proof if other.line != edit.line]:
-        return f"{_PART[edit.manner]} is enough, together with a change at line {others[0]}."
-    return f"{_ENOUGH[edit.manner]}."
-
-
-def _guesses(
-    findings: Findings, failure: Failure, mutants: MutantRunner, least_weight: float
-) -> list[Suspect]:
-    """Pick the lines with the most evidence against them, or none if it is spread thin."""
-    clues = clues_by_line(findings, failure, mutants)
-    if not clues:
-        return []
-    weights = {line: sum(clue.weight for clue in found) for line, found in clues.items()}
-    best = sorted(weights, key=lambda line: (-weights[line], line))[:MOST_PROVEN_LINES]
-    heaviest = weights[best[0]]
-    weight_of_best = sum(weights[line] for line in best)
-    stands_out = weight_of_best >= _LEAST_SHARE_OF_EVIDENCE * sum(weights.values())
-    if not stands_out and heaviest < _STRONG_GUESS:
-        return []
+def proven_suspects(findings: Findings, causes: list[Suspect], outline: Outline) -> list[Suspect]:
+    """List the lines of the proof, and then any other `causes` that the run showed."""
+    assert findings.proof
+    edits: dict[int, Edit] = {}
+    for edit in sorted(findings.proof.edits, key=lambda edit: edit.rarity):
+        edits.setdefault(edit.line, edit)
+    cause_of = {cause.line: cause.why for cause in causes}
     suspects = []
-    for line in best:
-        if weights[line] >= max(least_weight, _WEAKEST_SHARE_OF_BEST * heaviest):
-            why = max(clues[line], key=lambda clue: clue.weight).why
-            suspects.append(Suspect(line, False, f"A guess: {why}", mutants.outline.quote(line)))
-    return suspects
+    for line, edit in edits.items():
+        sentences = [cause_of.get(line, ""), _why_proven(edit, list(edits))]
+        if line == list(edits)[-1]:
+            sentences.append(_evidence(findings))
+        suspects.append(Suspect(line, True, " ".join(sentences).strip(), outline.quote(line)))
+    return suspects + [cause for cause in causes if cause.line not in edits]
+
+
+def _why_proven(edit: Edit, lines: list[int]) -> str:
+    others = [str(line) for line in sorted(lines) if line != edit.line]
+    if not others:
+        return f"{_ENOUGH[edit.manner]}."
+    changes = "a change at line" if len(others) == 1 else "changes at lines"
+    return f"{_PART[edit.manner]} is enough, together with {changes} {' and '.join(others)}."
+
+
+def _evidence(findings: Findings) -> str:
+    """Say what a proof has passed."""
+    cases = counted(findings.cases, "case")
+    if findings.further_inputs:
+        further = counted(findings.further_inputs, "further input")
+        return f"The changed file passes the problem's {cases}, and {further}."
+    return f"The changed file passes the problem's {cases}; no other input was tried."
+
+
+def guessed_suspect(findings: Findings, failure: Failure, outline: Outline) -> Suspect | None:
+    """Return the line with the most evidence against it, or None if that evidence is weak."""
+    clue = likeliest_line(findings, failure, outline)
+    if not clue:
+        return None
+    return Suspect(clue.line, False, f"A guess: {clue.why}", outline.quote(clue.line))

@@ -96,18 +96,18 @@ def _simpler_cases(
     problem: Problem, model: Model, failing: CaseResult
 ) -> Iterator[tuple[Case, Any]]:
     """Yield cases that are a step simpler than this one, each with the model's answer."""
-    allowed_errors = _errors_in(failing.case, failing.expected)
+    allowed_errors = errors_in(failing.case, failing.expected)
     # Shrinking is a courtesy: an author's function that fails here costs only a smaller input.
     with suppress(Exception):
         for simpler in simpler_inputs(problem, failing.case):
             with suppress(Exception):
                 answer = copied(model.answer(simpler))
                 # A new error from the model is a sign that the statement does not allow the case.
-                if _errors_in(simpler, answer) <= allowed_errors:
+                if errors_in(simpler, answer) <= allowed_errors:
                     yield simpler, answer
 
 
-def _errors_in(case: Case, answer: Any) -> set[tuple[str, str]]:
+def errors_in(case: Case, answer: Any) -> set[tuple[str, str]]:
     """Return each exception that the model raises in a script or a program, with its step."""
     if kind_of(case) == "call":
         return set()

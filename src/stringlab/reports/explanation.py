@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .._support.plain import shown_call
 from .._support.text import printable
 from ..explaining.explanation import Explanation
+from ..explaining.tracing import first_wrong_step
 from ..grading import Report
 from .failure_view import view_of_failure
 from .steps import what_happened
@@ -28,11 +29,22 @@ def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unp
         if report.syntax_error or could_not_run:
             return as_text(report, paint)
         return _nothing_fails(report, explanation.problem)
+    if not explanation.source:
+        return trace_text(explanation, paint)
+    return f"{trace_text(explanation, paint)}\n\n{where_text(explanation, reveals, paint)}"
+
+
+def trace_text(explanation: Explanation, paint: Paint = unpainted) -> str:
+    """Write the part that is known before the search: the call, and what happened."""
     sections = [_heading(explanation, paint)]
     if explanation.steps:
         sections.append(what_happened(explanation.steps, paint))
-    if explanation.source:
-        sections.append(list(_where(explanation, paint)))
+    return joined_sections(sections)
+
+
+def where_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
+    """Write the part that the search gives: the lines, with the repair if it `reveals`."""
+    sections = [list(_where(explanation, paint))]
     if explanation.repaired is not None and reveals:
         sections.append(list(_repair(explanation.source, explanation.repaired, paint)))
     elif explanation.repaired is not None:
@@ -41,17 +53,16 @@ def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unp
 
 
 def doubt(explanation: Explanation) -> str:
-    """Return what to say before the suspects, which is nothing if the first is proven."""
-    if explanation.suspects and explanation.suspects[0].proven:
-        return ""
-    if explanation.suspects:
+    """Return what to say before a guess, or in the place of a line. A proof needs nothing."""
+    if explanation.is_guess:
         return (
-            "No small change was found that makes every case pass. These lines are places to "
-            "start looking, and may be right as they are."
+            "No small change was found that makes every case pass. This line is a place to "
+            "start looking, and may be right as it is."
         )
-    if explanation.steps:
-        return "No line stands out. In the call's steps, find the first value that surprises you."
-    return "No line stands out."
+    if explanation.suspects or not explanation.failure:
+        return ""
+    first_wrong = first_wrong_step(explanation.steps, explanation.failure)
+    return f"No line stands out. {first_wrong}".strip()
 
 
 def changed_lines(before: str, after: str) -> Iterator[tuple[str, int, str]]:
@@ -102,7 +113,8 @@ def _where(explanation: Explanation, paint: Paint) -> Iterator[str]:
     if words := doubt(explanation):
         yield wrap(words, "  ")
     for suspect in explanation.suspects:
-        yield f"  Line {suspect.line}:  {paint(printable(suspect.code), 'bad')}"
+        tone = "bad" if suspect.proven else "warning"
+        yield f"  Line {suspect.line}:  {paint(printable(suspect.code), tone)}"
         yield wrap(suspect.why, "    ")
 
 

@@ -73,6 +73,17 @@ def is_fatal(outcome: Outcome) -> bool:
     return isinstance(outcome, CallError) and outcome.is_fatal
 
 
+def error_line(outcome: Outcome) -> int:
+    """Return the learner's line on which a case met its first error or hung, or else 0."""
+    if isinstance(outcome, CallError):
+        return outcome.line or 0
+    for step in outcome if type(outcome) is list else ():  # It may be an observation.
+        match step:
+            case {"raised": (_, _, int(line))} | {"test": (*_, int(line))}:
+                return line
+    return 0
+
+
 EventKind: TypeAlias = Literal[
     "case",  # A statement of a script or of a doctest begins.
     "call",

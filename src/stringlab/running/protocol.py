@@ -175,17 +175,21 @@ class LastingReply(NamedTuple):
 
 
 class CoverageRequest(NamedTuple):
-    """Find which lines each of these cases runs."""
+    """Find which lines each of these cases runs, and what can be used on each line."""
 
     target: tuple[Any, ...]
     cases: list[Case]
     steps: int
+    terms: dict[int, list[str]]
+    """By line, expressions such as `len(s)`, to be worked out just before it runs."""
 
 
 class CoverageReply(NamedTuple):
     """The lines that each case ran."""
 
     lines: list[list[int]]
+    types: dict[int, dict[str, str]]
+    """By line, each term that had a value there, with the name of that value's type."""
 
 
 class MutantsRequest(NamedTuple):
@@ -206,6 +210,8 @@ class MutantsReply(NamedTuple):
     """A mutant's list ends early at a fatal error, and is empty if its statements fail."""
     most_lines: int
     """The most that any finished case ran."""
+    all_lines: int = 0
+    """How many were run in all, as a measure of the work done."""
 
 
 Request: TypeAlias = (

@@ -48,12 +48,16 @@ def _field_types(tag: str) -> list[Any]:
     return list(typing.get_type_hints(_PARTS_BY_NAME[tag]).values())
 
 
+@cache
+def _origin_and_arguments(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    return typing.get_origin(annotation), typing.get_args(annotation)
+
+
 def _has_type(value: Any, annotation: Any) -> bool:
     """Check a value against one of the annotations that the replies use."""
-    origin = typing.get_origin(annotation)
-    if origin is None:
-        return annotation is Any or type(value) is annotation
-    inner = typing.get_args(annotation)
+    if annotation is Any or type(value) is annotation:
+        return True
+    origin, inner = _origin_and_arguments(annotation)
     if origin is typing.Literal:
         return value in inner
     if origin in (typing.Union, types.UnionType):

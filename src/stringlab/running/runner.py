@@ -176,14 +176,16 @@ class Runner:
         except BackendLostError:
             return []
 
-    def lines_run(self, target: Target, cases: Sequence[Case], steps: int) -> list[set[int]]:
-        """Return the lines that each case runs, or nothing if the backend is lost."""
+    def cover(
+        self, target: Target, cases: Sequence[Case], steps: int, terms: dict[int, list[str]]
+    ) -> CoverageReply:
+        """Find the lines that each case runs, and the types of the `terms` on each line."""
         self.functions()
+        request = CoverageRequest(tuple(target), list(cases), steps, terms)
         try:
-            reply = self._ask(CoverageRequest(tuple(target), list(cases), steps), CoverageReply)
+            return self._ask(request, CoverageReply)
         except BackendLostError:
-            return []
-        return [set(lines) for lines in reply.lines]
+            return CoverageReply([], {})
 
     def run_mutants(
         self, target: Target, mutants: list[list[CodeType]], cases: Sequence[Case], most_lines: int

@@ -3,53 +3,109 @@
 They serve two ends. Made to a right answer, they show what its cases would miss. Made to a wrong
 one, they show which line is at fault.
 
-Each kind of edit is a function that takes a `Site` and yields `Edit`s, listed in `_EDIT_MAKERS`.
-Those within one expression yield `Change`s, and are listed in `expressions.py`.
+Each kind of edit is a function that takes a `Site` and yields `Edit`s, and is listed below. Those
+within one expression yield `Change`s, and are listed in `expressions.py`.
 """
 
-from collections.abc import Collection, Iterable
+import ast
+from collections.abc import Callable, Collection, Iterable
+from typing import cast
 
+from ...grading.analysis.nodes import Function
 from ...grading.analysis.outline import Outline, Part
 from ..spans import Spans
 from .additions import addition_edits
+from .conditions import condition_edits, forgotten_case_edits
 from .edit import Edit, edited
+from .evidence import Evidence
 from .expressions import expression_edits
+from .formulas import formula_edits, missing_term_edits
+from .idioms import idiom_edits
 from .moves import move_edits
+from .new_statements import new_statement_edits
 from .site import Site
 from .statements import statement_edits
 
-__all__ = ["Edit", "edited", "edits_of", "mutations_of"]
+__all__ = [
+    "Edit",
+    "Evidence",
+    "built_edits_of",
+    "edited",
+    "edits_of",
+    "mutations_of",
+    "sites_of",
+    "terms_of",
+]
 
-_EDIT_MAKERS = expression_edits, statement_edits, move_edits, addition_edits
+_KNOWN_MISTAKES = (
+    expression_edits,
+    statement_edits,
+    idiom_edits,
+    move_edits,
+    addition_edits,
+    forgotten_case_edits,
+    missing_term_edits,
+)
+_BUILT_FROM_TERMS = formula_edits, condition_edits, new_statement_edits
 
 
-def edits_of(
-    outline: Outline, parts: Collection[Part], rewordings: Iterable[tuple[str, str]] = ()
-) -> list[Edit]:
-    """Return every edit of these statements, likeliest first.
-
-    `rewordings` are pairs of texts: where a string of the program holds the first, an edit puts
-    the second in its place.
-    """
+def sites_of(outline: Outline, parts: Collection[Part], is_program: bool = False) -> list[Site]:
+    """Divide these top-level statements into the pieces that are edited one at a time."""
     spans = Spans("\n".join(outline.lines))
-    rewordings = list(rewordings)
-    edits: list[Edit] = []
+    sites = []
+    top_level = []
     for part in outline.parts:
-        if part in parts:
-            site = Site(part, outline, spans, rewordings)
-            for make_edits in _EDIT_MAKERS:
-                edits += make_edits(site)
+        if part not in parts:
+            continue
+        if isinstance(part.node, ast.ClassDef):
+            sites += [Site(Part(member), outline, spans, part.node) for member in part.node.body]
+        elif is_program and not isinstance(part.node, Function | ast.Import | ast.ImportFrom):
+            top_level.append(part.node)
+        else:
+            sites.append(Site(part, outline, spans))
+    if top_level:  # Its statements share their variables, as those of a function do.
+        module = cast(ast.stmt, ast.Module(top_level, []))
+        sites.append(Site(Part(module), outline, spans))
+    return sites
+
+
+def terms_of(sites: Iterable[Site]) -> dict[int, list[str]]:
+    """Return, for the first line of each statement, the terms whose types the edits would use."""
+    terms: dict[int, list[str]] = {}
+    for site in sites:
+        terms |= dict.fromkeys([node.lineno for node in site.statements], list(site.terms))
+    return terms
+
+
+def edits_of(sites: list[Site], evidence: Evidence) -> list[Edit]:
+    """Return the edits that undo a well-known sort of mistake, likeliest first."""
+    return _edits_by(_KNOWN_MISTAKES, sites, evidence)
+
+
+def built_edits_of(sites: list[Site], evidence: Evidence) -> list[Edit]:
+    """Return the edits that build new code from each line's terms. They are many, and unlikely."""
+    return _edits_by(_BUILT_FROM_TERMS, sites, evidence)
+
+
+def _edits_by(
+    makers: Iterable[Callable[[Site], Iterable[Edit]]], sites: list[Site], evidence: Evidence
+) -> list[Edit]:
+    edits: list[Edit] = []
+    for site in sites:
+        site.evidence = evidence
+        for make_edits in makers:
+            edits += make_edits(site)
     edits.sort(key=lambda edit: edit.rarity)
 
     # Of edits that come to the same thing, the likeliest stays.
     distinct: dict[tuple[int, int, str], Edit] = {}
     for edit in edits:
-        if spans.text[edit.start : edit.end] != edit.text:
+        if sites[0].spans.text[edit.start : edit.end] != edit.text:
             distinct.setdefault((edit.start, edit.end, edit.text), edit)
     return list(distinct.values())
 
 
 def mutations_of(outline: Outline, parts: Collection[Part]) -> list[Edit]:
     """Return the edits that someone could make by mistake, in the order of their lines."""
-    mutations = [edit for edit in edits_of(outline, parts) if edit.is_mutation]
-    return sorted(mutations, key=lambda edit: edit.start)
+    edits = edits_of(sites_of(outline, parts), Evidence())
+    return sorted((edit for edit in edits if edit.is_mutation), key=lambda edit: edit.start)

@@ -6,10 +6,11 @@ An added return gives only an empty value, a variable or a length, so it cannot 
 import ast
 import sys
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from ...grading.analysis.nodes import Function, Jump, assigned_names, last_line, names_in
-from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Edit
+from ...grading.analysis.nodes import Jump, assigned_names, names_in
+from .edit import COMMON, RARE, USUAL, Edit
 from .site import Site
 
 _START_VALUES = "0", "''", "[]", "()", "None", "False", "True", "-1"
@@ -24,76 +25,48 @@ class _Addition(NamedTuple):
     side: Literal["above", "below"]
     statement: ast.stmt
     code: str
-    """A tab in it stands for one more level of indentation."""
     rarity: int
 
 
 def addition_edits(site: Site) -> Iterator[Edit]:
-    """Yield the edits that add a statement to a function, or an import above it."""
-    function = site.function
-    if not function or not site.statements:
+    """Yield the edits that add a statement to a function or a program, or an import above it."""
+    if not site.body:
         return
     additions = [
-        *_final_returns(function, site),
-        *_parameter_guards(function, site),
+        *_final_returns(site),
+        *_parameter_guards(site),
         *_division_guards(site),
         *_loop_lines(site),
-        *_start_values(function, site),
+        *_start_values(site),
     ]
-    for addition in additions:
-        edit = _insertion(addition, site)
-        if edit:
-            yield edit
-    yield from _imports(function, site)
+    for side, statement, code, rarity in additions:
+        yield from site.insertions(side, statement, [code], rarity)
+    yield from _imports(site)
 
 
-def _insertion(addition: _Addition, site: Site) -> Edit | None:
-    """Return the edit that makes an addition, or None if its statement shares a line."""
-    side, statement, code, rarity = addition
-    indent = site.indent(statement)
-    if indent is None:
-        return None
-    block = site.block_of(statement)
-    if side == "below" and hasattr(statement, "body") and statement is not block[-1]:
-        # What follows a whole loop is easier to find by the line after it.
-        side = "above"
-        statement = block[block.index(statement) + 1]
-    one_level = "\t" if "\t" in indent else "    "
-    text = "\n".join(indent + line.replace("\t", one_level) for line in code.split("\n"))
-    if side == "above":
-        line = statement.lineno
-        index = site.spans.line_start(line)
-        text += "\n"
-    else:
-        line = last_line(statement)
-        index = site.spans.line_end(line)
-        text = "\n" + text
-    return Edit(index, index, text, line, rarity, manner=side)
-
-
-def _final_returns(function: Function, site: Site) -> Iterator[_Addition]:
+def _final_returns(site: Site) -> Iterator[_Addition]:
     """Yield returns for a function that does not end in one."""
-    last = function.body[-1]
-    if not isinstance(last, ast.Return):
+    last = site.body[-1]
+    if site.function and not isinstance(last, ast.Return):
         lengths = [f"len({name})" for name in site.parameters]
         for value in *site.variables, *_RETURN_VALUES, *lengths:
             yield _Addition("below", last, f"return {value}", COMMON)
 
 
-def _parameter_guards(function: Function, site: Site) -> Iterator[_Addition]:
+def _parameter_guards(site: Site) -> Iterator[_Addition]:
     """Yield lines for a forgotten edge case: an argument that is empty, small or untidy."""
-    body = [statement for statement in function.body if statement in site.statements]
+    answers = site.evidence.simple_answers
     for name in site.parameters:
-        users = [statement for statement in body if name in _variables_in(statement)]
+        users = [statement for statement in site.body if name in _variables_in(statement)]
         if not users:
             continue
         for user in users[:_MOST_GUARDED_USES]:
-            for value in *_RETURN_VALUES, name:
-                yield _Addition("above", user, f"if not {name}:\n\treturn {value}", RARE)
-        for value in "False", "True", name:
-            for test in f"{name} < 2", f"{name} < 0", f"len({name}) < 2":
-                yield _Addition("above", users[0], f"if {test}:\n\treturn {value}", FAR_FETCHED)
-        for tidied in f"abs({name})", f"{name}.lower()", f"list({name})":
+            for value in answers:
+                yield _Addition("above", user, f"if not {name}:\n\treturn {value}", USUAL)
+        for value in *answers, name:
+            for test in f"not {name}", f"{name} < 2", f"{name} < 0":
+                yield _Addition("above", users[0], f"if {test}:\n\treturn {value}", RARE)
+        for tidied in f"abs({name})", f"{name}.lower()", f"list({name})", f"sorted({name})":
             yield _Addition("above", users[0], f"{name} = {tidied}", RARE)
 
 
@@ -106,11 +79,11 @@ def _division_guards(site: Site) -> Iterator[_Addition]:
     """Yield returns that come before a division by zero."""
     for node in site.part.all(ast.BinOp):
         is_division = isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod)
-        if not is_division or isinstance(node.right, ast.Constant):
+        if not site.function or not is_division or isinstance(node.right, ast.Constant):
             continue
         statement = next(each for each in site.part.ancestors(node) if isinstance(each, ast.stmt))
         divisor = ast.unparse(node.right)
-        for value in "0", "None":
+        for value in site.evidence.simple_answers:
             yield _Addition("above", statement, f"if {divisor} == 0:\n\treturn {value}", RARE)
 
 
@@ -126,10 +99,10 @@ def _loop_lines(site: Site) -> Iterator[_Addition]:
         if isinstance(statement, ast.If):
             yield from _branch_endings(statement, resets)
             yield from _best_so_far_updates(statement)
-            yield from _last_rounds(statement, loops[0])
+            yield from _last_rounds(statement, loops[0], site)
         elif isinstance(statement, ast.For | ast.While):
             for reset in resets:  # A variable must start afresh in each round of the outer loop.
-                yield _Addition("above", statement, reset, USUAL)
+                yield _Addition("above", statement, reset, RARE)
 
 
 def _first_assignments(site: Site) -> list[str]:
@@ -173,17 +146,28 @@ def _best_so_far_updates(node: ast.If) -> Iterator[_Addition]:
                 if isinstance(best, ast.Name):
                     update = f"{best.id} = {ast.unparse(value)}"
                     yield _Addition("below", node.body[-1], update, USUAL)
+    match node.body[0]:
+        case ast.Assign([ast.Name(old_best)]):  # It may be needed as the second best.
+            for name in dict.fromkeys(assigned_names(ast.Module(node.orelse, []))):
+                yield _Addition("above", node.body[0], f"{name} = {old_best}", RARE)
 
 
-def _last_rounds(node: ast.If, loop: ast.For | ast.While) -> Iterator[_Addition]:
-    """Yield an if's steps again after its loop, as when the last word of a text is not stored."""
-    if node in loop.body:
-        for step in node.body + node.orelse:
-            if isinstance(step, ast.Expr | ast.AugAssign):
-                yield _Addition("below", loop, ast.unparse(step), RARE)
+def _last_rounds(node: ast.If, loop: ast.For | ast.While, site: Site) -> Iterator[_Addition]:
+    """Yield a branch again after its loop, as when the last word of a text is not stored."""
+    holder = site.parent(node)
+    if holder is not loop and not site.is_elif(node):
+        return
+    for branch in node.body, node.orelse:
+        steps = [ast.unparse(step).replace("    ", "\t") for step in branch]
+        # The last steps of such a branch only start the next word, so they may be left out.
+        for code in dict.fromkeys([*steps, *accumulate(steps, "{}\n{}".format)]):
+            yield _Addition("below", loop, code, RARE)
+            for name in dict.fromkeys(assigned_names(ast.Module(branch[-2:], []))):
+                guarded = f"if {name}:\n{code}".replace("\n", "\n\t")
+                yield _Addition("below", loop, guarded, RARE)
 
 
-def _start_values(function: Function, site: Site) -> Iterator[_Addition]:
+def _start_values(site: Site) -> Iterator[_Addition]:
     """Yield first values for each variable that may be read before it has one."""
     names = set(site.variables)
     for attribute in site.part.all(ast.Attribute):
@@ -192,7 +176,7 @@ def _start_values(function: Function, site: Site) -> Iterator[_Addition]:
         if isinstance(receiver, ast.Name) and not site.outline.definers(receiver.id):
             names.add(receiver.id)
     names.difference_update(site.parameters)
-    for statement in function.body:
+    for statement in site.body:
         if isinstance(statement, ast.Assign):
             names.difference_update(assigned_names(statement))
     for name in sorted(names):
@@ -200,11 +184,12 @@ def _start_values(function: Function, site: Site) -> Iterator[_Addition]:
             yield _Addition("above", site.statements[0], f"{name} = {value}", RARE)
 
 
-def _imports(function: Function, site: Site) -> Iterator[Edit]:
+def _imports(site: Site) -> Iterator[Edit]:
     """Yield an import for each standard module that is used without one."""
-    if function.decorator_list:
+    first = site.owner or site.function or site.body[0]
+    if getattr(first, "decorator_list", None):
         return  # The import would land between the decorator and the def.
-    index = site.spans.start(function)
+    index = site.spans.start(first)
     for attribute in sorted(site.part.all(ast.Attribute), key=lambda node: node.lineno):
         name = getattr(attribute.value, "id", "")
         is_defined = name in site.variables or site.outline.definers(name)

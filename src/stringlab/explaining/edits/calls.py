@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from .edit import COMMON, RARE, USUAL, Change, copy_with, from_template, parse_expression
+from ...grading.analysis.nodes import called_name
+from .edit import COMMON, EVIDENT, RARE, USUAL, Change, copy_with, from_template, parse_expression
 from .site import Site
 
 _SORT_OPTIONS = {"reverse": "True", "key": "lambda item: item[1]"}
@@ -15,23 +16,15 @@ def call_changes(node: ast.expr, site: Site) -> Iterator[Change]:
     """Yield what may replace a call."""
     if not isinstance(node, ast.Call):
         return
-    name = _called_name(node)
+    name = called_name(node)
     yield from _given_argument_changes(node, name)
     yield from _added_arguments(node, name)
     if name == "range" and len(node.args) == 1:
         yield from _range_changes(node, site)
     if isinstance(node.func, ast.Attribute):
         yield from _method_changes(node, node.func, site)
-    elif name == "set" and isinstance(site.parent(node), ast.Call) and len(node.args) == 1:
-        # list(set(x)) loses the order.
+    elif name == "set" and len(node.args) == 1:  # It loses the order.
         yield Change(from_template("dict.fromkeys({e})", e=node.args[0]), RARE)
-
-
-def _called_name(call: ast.Call) -> str:
-    match call.func:
-        case ast.Name(name) | ast.Attribute(attr=name):
-            return name
-    return ""
 
 
 def _given_argument_changes(call: ast.Call, name: str) -> Iterator[Change]:
@@ -66,7 +59,8 @@ def _range_changes(call: ast.Call, site: Site) -> Iterator[Change]:
     """Yield what may replace `range(stop)`."""
     [stop] = call.args
     successors = [f"{name} + 1" for name in site.variables]
-    for start in "1", "2", *successors, *site.variables:
+    yield Change(copy_with(call, args=[ast.Constant(1), stop]), USUAL)
+    for start in "2", *successors, *site.variables:
         yield Change(copy_with(call, args=[parse_expression(start), stop]), RARE)
     for sequence in site.variables:
         yield Change(from_template("range(min({e}, len({s})))", e=stop, s=ast.Name(sequence)), RARE)
@@ -87,9 +81,9 @@ def _method_changes(call: ast.Call, method: ast.Attribute, site: Site) -> Iterat
         return
     # The result is used, though the method may give None or not exist at all.
     if method.attr in ("sort", "sorted"):
-        yield Change(ast.Call(ast.Name("sorted"), [receiver], call.keywords), COMMON)
+        yield Change(ast.Call(ast.Name("sorted"), [receiver], call.keywords), EVIDENT)
     elif method.attr == "reverse":
-        yield Change(from_template("{e}[::-1]", e=receiver), COMMON)
+        yield Change(from_template("{e}[::-1]", e=receiver), EVIDENT)
     elif method.attr == "append" and len(call.args) == 1:
         yield Change(from_template("{e} + [{item}]", e=receiver, item=call.args[0]), USUAL)
     elif method.attr in ("len", "length", "size"):

@@ -6,16 +6,19 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 # The rarities of an edit: how seldom beginners need it.
+EVIDENT = 0
+"""The code as it stands is hardly ever what its writer meant."""
 COMMON = 1
 USUAL = 2
 RARE = 3
 FAR_FETCHED = 4
+LAST_RESORT = 5
 
-Manner = Literal["", "above", "below", "move", "import"]
+Manner = Literal["", "above", "below", "move", "guard", "import"]
 """What an edit does at its line.
 
-"" changes the line. "above" and "below" add code beside it. "move" moves it. "import" adds an
-import that it needs.
+"" changes the line. "above" and "below" add code beside it. "move" moves it. "guard" puts it
+under a new if. "import" adds an import that it needs.
 """
 
 
@@ -28,7 +31,7 @@ class Edit(NamedTuple):
     line: int
     """The line that a reader would say it is on."""
     rarity: int
-    """How seldom beginners need it, from COMMON to FAR_FETCHED."""
+    """How seldom beginners need it, from EVIDENT to LAST_RESORT."""
     is_mutation: bool = False
     """Whether one could also make it by mistake."""
     manner: Manner = ""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from .calls import call_changes, subscript_changes
 from .edit import Edit
+from .idioms import idiom_changes
 from .operators import condition_changes, operator_changes
 from .site import Site
 from .values import constant_changes, name_changes
@@ -20,6 +21,7 @@ _CHANGE_MAKERS = (
     off_by_one_changes,
     wrapping_changes,
     condition_changes,
+    idiom_changes,
 )
 
 

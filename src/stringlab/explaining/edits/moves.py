@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ...grading.analysis.nodes import last_line
-from .edit import COMMON, RARE, USUAL, Edit
+from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Edit
 from .site import Site
 
 _Compound = ast.If | ast.For | ast.While
@@ -35,6 +35,7 @@ def move_edits(site: Site) -> Iterator[Edit]:
                     yield edit
         if isinstance(node, ast.If):
             yield from _branch_swaps(node, site)
+            yield from _else_to_loop(node, site)
 
 
 def _moves_out(node: ast.stmt, site: Site) -> Iterator[_Move]:
@@ -113,7 +114,19 @@ def _edit_for(move: _Move, site: Site) -> Edit | None:
         top, bottom = first, max(lands_after, last)
         new_lines = left_behind + lines[last:lands_after] + moved
     start, end = site.spans.line_start(top), site.spans.line_end(bottom)
-    return Edit(start, end, "\n".join(new_lines), head.lineno, move.rarity, manner="move")
+    rarity = FAR_FETCHED if left_behind else move.rarity  # Its if or loop would do nothing.
+    return Edit(start, end, "\n".join(new_lines), head.lineno, rarity, manner="move")
+
+
+def _else_to_loop(node: ast.If, site: Site) -> Iterator[Edit]:
+    """Yield the move of an else from a loop's last if to the loop itself."""
+    loop, line = site.parent(node), site.else_line(node)
+    if line and isinstance(loop, ast.For | ast.While) and node is loop.body[-1]:
+        old_indent, new_indent = site.indent(node) or "", site.indent(loop) or ""
+        lines = site.spans.lines[line - 1 : last_line(node)]
+        text = "\n".join(new_indent + each.removeprefix(old_indent) for each in lines)
+        start, end = site.spans.line_start(line), site.spans.line_end(last_line(node))
+        yield Edit(start, end, text, line, COMMON, manner="move")
 
 
 def _branch_swaps(node: ast.If, site: Site) -> Iterator[Edit]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from .edit import (
     COMMON,
+    EVIDENT,
     FAR_FETCHED,
     RARE,
     USUAL,
@@ -39,6 +40,7 @@ _OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.And: ([ast.Or], []),
     ast.Or: ([ast.And], []),
 }
+_SELDOM_MISTAKEN = ast.Mod | ast.Mult | ast.Pow | ast.FloorDiv | ast.Add | ast.Sub
 # Tests that keep the index i within the sequence s, put in front of the condition e.
 _EMPTINESS_GUARDS = ["len({s}) == 0 or {e}", "len({s}) > 0 and {e}"]
 _INDEX_GUARDS = [
@@ -83,9 +85,10 @@ def other_operators(operator: ast.AST) -> Iterator[tuple[ast.AST, int, bool]]:
     """Yield each operator that may replace one, with its rarity and whether it is a mutation."""
     often, seldom = _OPERATORS.get(type(operator), ([], []))
     for other in often:
-        yield other(), COMMON, True
+        is_common = other is often[0] and not isinstance(operator, _SELDOM_MISTAKEN)
+        yield other(), COMMON if is_common else USUAL, True
     for other in seldom:
-        yield other(), USUAL, False
+        yield other(), RARE if isinstance(operator, ast.operator) else USUAL, False
 
 
 def _operator_swaps(node: ast.BinOp | ast.BoolOp) -> Iterator[Change]:
@@ -120,7 +123,10 @@ def _boolean_changes(node: ast.BoolOp) -> Iterator[Change]:
     yield Change(copy_with(node, values=operands[::-1]), USUAL)
     for operand in operands[0], operands[-1]:
         if isinstance(operand, ast.Compare):
-            yield Change(_with_comparison_repeated(node, operand), COMMON)
+            is_evident = any(isinstance(each, ast.Constant) for each in operands)
+            yield Change(
+                _with_comparison_repeated(node, operand), EVIDENT if is_evident else COMMON
+            )
     if len(operands) == 2:  # Both `a or (b and c)` and `(c and b) or a` become `(a or b) and c`.
         for inner, lone in operands, operands[::-1]:
             if isinstance(inner, ast.BoolOp) and len(inner.values) == 2:
@@ -145,7 +151,8 @@ def _with_comparison_repeated(node: ast.BoolOp, comparison: ast.Compare) -> ast.
 def _arithmetic_changes(node: ast.BinOp) -> Iterator[Change]:
     """Yield a sum, a product or the like with its operands dropped, swapped or regrouped."""
     left, right = node.left, node.right
-    yield Change(left, COMMON if is_literal(right) else USUAL, is_mutation=True)
+    is_off_by_one = isinstance(right, ast.Constant) and right.value == 1
+    yield Change(left, COMMON if is_off_by_one else USUAL, is_mutation=True)
     yield Change(right, USUAL, is_mutation=True)
     yield Change(copy_with(node, left=right, right=left), USUAL)
     if isinstance(right, ast.BinOp):  # a + b * c becomes (a + b) * c.
@@ -167,7 +174,7 @@ def condition_changes(node: ast.expr, site: Site) -> Iterator[Change]:
         if isinstance(item, ast.Subscript) and not isinstance(item.slice, ast.Slice):
             guards = _EMPTINESS_GUARDS if is_literal(item.slice) else _INDEX_GUARDS
             for guard in guards:
-                yield Change(from_template(guard, e=node, s=item.value, i=item.slice), USUAL)
+                yield Change(from_template(guard, e=node, s=item.value, i=item.slice), RARE)
     for variable in _variables_set_to_none(site):
         yield Change(from_template("{v} is None or {e}", v=variable, e=node), RARE)
 

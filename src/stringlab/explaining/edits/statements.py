@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...grading.analysis.nodes import last_line, names_in
-from .edit import COMMON, RARE, USUAL, Edit, copy_with
+from ...grading.analysis.nodes import called_name, last_line, names_in
+from .edit import COMMON, EVIDENT, RARE, USUAL, Edit, copy_with
 from .operators import other_operators
 from .site import Site
 
 _LOOP_JUMPS = "break", "continue"
+_CHANGE_IN_PLACE = "append extend insert remove sort reverse clear add update discard".split()
+_HAVE_NO_EFFECT = {*dir(str), *"sorted reversed int float str list tuple abs round".split()}
 
 
 class _Rewrite(NamedTuple):
@@ -24,10 +26,13 @@ class _Rewrite(NamedTuple):
 def statement_edits(site: Site) -> Iterator[Edit]:
     """Yield the edits that rewrite or delete a statement, or merge two."""
     for node in site.statements:
+        if isinstance(node, ast.If):
+            yield from _keyword_swaps(node, site)
+        if not site.was_run(node):
+            continue
         for code, rarity, is_mutation in _rewrites(node, site):
             yield site.replace_code(node, code, rarity, is_mutation)
         if isinstance(node, ast.If):
-            yield from _keyword_swaps(node, site)
             if not site.is_elif(node):
                 yield _deletion(node, site, is_mutation=False)
         elif not hasattr(node, "body"):
@@ -67,12 +72,15 @@ def _expression_rewrites(value: ast.expr, site: Site) -> Iterator[_Rewrite]:
         case ast.Call(ast.Name("print"), [printed]):
             yield _Rewrite(f"return {code(printed)}", COMMON)
         case ast.Compare(left, [ast.Eq()], [right]):
-            yield _Rewrite(f"{code(left)} = {code(right)}", COMMON)
+            yield _Rewrite(f"{code(left)} = {code(right)}", EVIDENT)
+        case ast.Call(func=ast.Attribute(attr=method)) if method in _CHANGE_IN_PLACE:
+            pass
         case _:
+            is_pure = not isinstance(value, ast.Call) or called_name(value) in _HAVE_NO_EFFECT
             yield _Rewrite(f"return {code(value)}", COMMON)
             for name in names_in(value):
                 if name.id in site.variables:
-                    yield _Rewrite(f"{name.id} = {code(value)}", COMMON)
+                    yield _Rewrite(f"{name.id} = {code(value)}", EVIDENT if is_pure else USUAL)
     match value:
         case ast.Call(ast.Attribute(receiver, "append"), [item]):
             yield _Rewrite(f"{code(receiver)}.insert(0, {code(item)})", RARE)
@@ -84,10 +92,14 @@ def _assignment_rewrites(target: ast.expr, value: ast.expr, site: Site) -> Itera
     """Yield what may replace `target = value`."""
     left, right = site.spans.of(target), site.spans.of(value)
     if isinstance(value, ast.UnaryOp) and right[0] in "+-":  # x =+ 1 becomes x += 1.
-        yield _Rewrite(f"{left} {right[0]}= {site.spans.of(value.operand)}", COMMON)
+        rarity = EVIDENT if right[0] == "+" else COMMON
+        yield _Rewrite(f"{left} {right[0]}= {site.spans.of(value.operand)}", rarity)
     yield _Rewrite(f"{left} += {right}", USUAL)
-    if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
-        yield _Rewrite(right, COMMON)  # x = x.sort() stores None.
+    if isinstance(value, ast.Call) and called_name(value) in _CHANGE_IN_PLACE:
+        yield _Rewrite(right, EVIDENT)  # x = x.sort() stores None.
+    if left in site.parameters and site.kind_of(target) == "list":
+        # To give the name a new list leaves the caller's as it was.
+        yield _Rewrite(f"{left}[:] = {right}", USUAL)
     yield _Rewrite(f"{left}.append({right})", RARE)
     yield _Rewrite(f"return {right}", RARE)
     if isinstance(target, ast.Name) and site.loops_around(target):

@@ -6,19 +6,31 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Change, copy_with, is_literal, parse_expression
+from .edit import (
+    COMMON,
+    EVIDENT,
+    FAR_FETCHED,
+    RARE,
+    USUAL,
+    Change,
+    copy_with,
+    is_literal,
+    parse_expression,
+)
 from .site import Site
+from .terms import NUMBER
 
 # Functions and methods that are taken for each other.
 _FAMILIES = """min max, any all, find rfind index, index rindex, index count, strip lstrip rstrip,
     islower isalpha isupper, isalnum isalpha isdigit, startswith endswith, lower upper, ord chr,
     ascii_lowercase ascii_letters ascii_uppercase, append extend, append add, append remove,
     remove pop, keys values items, int float round, list tuple set sorted, floor ceil, sum len,
-    sort reverse, sorted reversed, split splitlines"""
+    sort reverse, get setdefault, pop popleft, sorted reversed, split splitlines"""
 _ALL_ATTRIBUTES = {*dir(str), *dir(list), *dir(dict), *dir(set)}
 _METHODS = sorted(name for name in _ALL_ATTRIBUTES if not name.startswith("_"))
 _FROM_OTHER_LANGUAGES = {"push": "append", "length": "len", "size": "len", "contains": "count"}
 _EMPTY_VALUES = "0", "1", "-1", "''", "[]", "()", "{}", "None", "False", "True"
+_OPERATIONS = ast.BinOp | ast.AugAssign
 _LONGEST_SHORT_STRING = 3
 _F_STRING_FIELD = r"\{[\w .+\-\[\]()]+\}"
 
@@ -43,7 +55,7 @@ def constant_changes(node: ast.expr, site: Site) -> Iterator[Change]:
         case ast.Constant(bool(truth)):
             yield Change(ast.Constant(not truth), COMMON, is_mutation=True)
         case ast.Constant(int() | float() as number):
-            yield from _number_changes(number, site, is_operand=isinstance(parent, ast.BinOp))
+            yield from _number_changes(number, site, is_operand=isinstance(parent, _OPERATIONS))
         case ast.Constant(str(text)):
             yield from _string_changes(text, site)
             if not isinstance(parent, ast.JoinedStr):  # Not a mere piece of an f-string.
@@ -56,7 +68,8 @@ def _number_changes(number: float, site: Site, is_operand: bool) -> Iterator[Cha
     # An operand never becomes 0, as the edit that drops it reads better.
     for other in number + 1, number - 1:
         if other != 0 or not is_operand:
-            yield Change(parse_expression(repr(other)), COMMON, is_mutation=True)
+            rarity = COMMON if number in (0, 1) and other >= 0 else USUAL
+            yield Change(parse_expression(repr(other)), rarity, is_mutation=True)
     for other in 0, 1, 2, -number, number + 2:
         if other != 0 or not is_operand:
             yield Change(parse_expression(repr(other)), RARE)
@@ -67,7 +80,7 @@ def _number_changes(number: float, site: Site, is_operand: bool) -> Iterator[Cha
 
 def _string_changes(text: str, site: Site) -> Iterator[Change]:
     """Yield a string reworded, with a typo, or with its spacing, case or order changed."""
-    for old, new in site.rewordings:
+    for old, new in site.evidence.rewordings:
         for found in re.finditer(re.escape(old), text):
             yield Change(ast.Constant(text[: found.start()] + new + text[found.end() :]), COMMON)
     last_two_swapped = text[:-2] + text[-2:][::-1]
@@ -83,7 +96,7 @@ def _whole_string_changes(text: str, site: Site) -> Iterator[Change]:
     """Yield the empty string, and what a string is with a missing f or without its quotes."""
     yield Change(ast.Constant(""), RARE)
     if re.search(_F_STRING_FIELD, text):
-        yield Change(parse_expression(f"f{text!r}"), COMMON)
+        yield Change(parse_expression(f"f{text!r}"), EVIDENT)
     if text in ("True", "False", "None") or text.isdigit() or text in site.variables:
         yield Change(parse_expression(text.lstrip("0") or "0"), COMMON)  # 007 is no number.
 
@@ -111,7 +124,7 @@ def name_changes(node: ast.expr, site: Site) -> Iterator[Change]:
     if node.id in site.variables:
         yield from _variable_changes(node, site)
         return
-    functions = [part.name for part in site.outline.parts if part.name]
+    functions = site.functions
     if not site.outline.knows(node.id):
         yield from _unknown_name_changes(node, functions, site)
     elif isinstance(site.parent(node), ast.Call) and node.id in functions:
@@ -126,16 +139,22 @@ def _variable_changes(node: ast.Name, site: Site) -> Iterator[Change]:
     is_assigned = isinstance(node.ctx, ast.Store)
     if is_assigned and node.id not in site.names_read:
         for meant in get_close_matches(node.id, sorted(site.names_read)):
-            yield Change(copy_with(node, id=meant), COMMON)
+            yield Change(copy_with(node, id=meant), EVIDENT)
     # One wrong variable is enough as a mutation, so the alphabet picks it.
     previous = site.variables[site.variables.index(node.id) - 1]
+    kinds = {term.code: term.kind for term in site.terms_at(node)}
+    if kinds.get(node.id) == NUMBER and not is_assigned:
+        for number in 0, 1:
+            yield Change(ast.Constant(number), RARE)
     for other in site.variables:
         if other == node.id:
             continue
         if is_assigned:
             yield Change(copy_with(node, id=other), RARE)
-        else:
-            yield Change(copy_with(node, id=other), USUAL, is_mutation=other == previous)
+        elif other in kinds or not kinds:  # Otherwise it has no value yet.
+            is_alike = node.id not in kinds or kinds[other] == kinds[node.id]
+            rarity = USUAL if is_alike else RARE
+            yield Change(copy_with(node, id=other), rarity, is_mutation=other == previous)
 
 
 def _unknown_name_changes(node: ast.Name, functions: list[str], site: Site) -> Iterator[Change]:
@@ -144,7 +163,7 @@ def _unknown_name_changes(node: ast.Name, functions: list[str], site: Site) -> I
     for meant in get_close_matches(node.id, own_names + dir(builtins)):
         # If that variable is never read, the misspelling is more likely where it is set.
         is_unread = meant in site.variables and meant not in site.names_read
-        yield Change(copy_with(node, id=meant), USUAL if is_unread else COMMON)
+        yield Change(copy_with(node, id=meant), COMMON if is_unread else EVIDENT)
     for other in own_names:
         yield Change(copy_with(node, id=other), USUAL)
     yield Change(ast.Constant(node.id), RARE)  # Its quotes may be missing.
@@ -159,6 +178,5 @@ def _attribute_changes(node: ast.Attribute, site: Site) -> Iterator[Change]:
             yield Change(copy_with(node, attr=meant), COMMON)
         if node.attr in _FROM_OTHER_LANGUAGES:
             yield Change(copy_with(node, attr=_FROM_OTHER_LANGUAGES[node.attr]), COMMON)
-    is_called = getattr(site.parent(node), "func", None) is node
-    if not is_called:
-        yield Change(ast.Call(node, [], []), COMMON)
+    if not site.is_called(node):
+        yield Change(ast.Call(node, [], []), EVIDENT if node.attr in _METHODS else USUAL)

@@ -10,6 +10,7 @@ from .scopes import HAS_NAMES, OPENS_SCOPE, Scope
 from .unreachable import is_never_entered, unreachable_tail
 
 _Node = TypeVar("_Node", bound=ast.AST)
+_HOLD_BLOCKS = ast.Module, ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try
 
 
 class Part:
@@ -132,7 +133,7 @@ class Part:
 
     def _find_blocks(self) -> list[list[ast.stmt]]:
         blocks = []
-        for holder in self.all(ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try):
+        for holder in self.all(*_HOLD_BLOCKS):
             for field in "body", "orelse":
                 block = getattr(holder, field, None)
                 if block:

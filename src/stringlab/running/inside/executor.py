@@ -41,7 +41,7 @@ from .recording.console import Console
 from .recording.lasting import lasting_values
 from .recording.recorder import Recorder
 from .surroundings import Surroundings
-from .tracer import LineLimiter, TraceFunction, line_collector
+from .tracer import LineCollector, LineLimiter, TraceFunction
 
 Observer = Callable[[Case], object]
 _STEPS_A_LINE = 100
@@ -159,36 +159,36 @@ class Executor:
 
     def _cover(self, request: CoverageRequest) -> CoverageReply:
         observer = self._observer(Target(*request.target))
-        lines_of_cases = []
+        collector = LineCollector(request.terms)
         for index, case in enumerate(request.cases):
             self._on_progress(index)
-            lines: set[int] = set()
-            traced = _traced(observer, line_collector(lines))
+            collector.start_case()
+            traced = _traced(observer, collector.on_event)
             self._run_case(traced, case, request.steps, longest_answer=0)
-            lines_of_cases.append(sorted(lines))
-        return CoverageReply(lines_of_cases)
+        return CoverageReply([sorted(visits) for visits in collector.visits], collector.types)
 
     def _run_mutants(self, request: MutantsRequest) -> MutantsReply:
         namespace = vars(self._file.module)
         original = dict(namespace)
         outcomes_of_mutants = []
-        most_lines = 0
+        most_lines = all_lines = 0
         for index, mutant in enumerate(request.mutants):
             self._on_progress(index)
             outcomes, lines = self._run_mutant(mutant, request)
             outcomes_of_mutants.append(outcomes)
-            most_lines = max(most_lines, lines)
+            most_lines = max([most_lines, *lines])
+            all_lines += sum(lines) + request.most_lines * (len(outcomes) - len(lines))
             self._file.program = self._file.request.whole
             self._suites = None  # Its tests have imported the mutant's functions.
             namespace.update(original)
             for added in namespace.keys() - original.keys():
                 del namespace[added]
-        return MutantsReply(outcomes_of_mutants, most_lines)
+        return MutantsReply(outcomes_of_mutants, most_lines, all_lines)
 
     def _run_mutant(
         self, mutant: list[CodeType], request: MutantsRequest
-    ) -> tuple[list[Outcome], int]:
-        """Return one mutant's outcomes, and the most lines that a finished case ran."""
+    ) -> tuple[list[Outcome], list[int]]:
+        """Return one mutant's outcomes, and how many lines each finished case ran."""
         # The line limiter should stop a mutant before the meter does, even one that prints.
         steps = request.most_lines * _STEPS_A_LINE
         if mutant and any(kind_of(case) == "program" for case in request.cases):
@@ -196,11 +196,11 @@ class Executor:
         else:
             for statement in mutant:
                 if self._execute(statement, steps, LineLimiter(request.most_lines).on_event):
-                    return [], 0
+                    return [], []
         target = Target(*request.target)
         observer = self._observer(target)
         outcomes = []
-        most_lines = 0
+        lines = []
         for case in request.cases:
             limiter = LineLimiter(request.most_lines)
             traced = _traced(observer, limiter.on_event)
@@ -208,8 +208,8 @@ class Executor:
             outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)
             if is_fatal(outcomes[-1]):
                 break
-            most_lines = max(most_lines, limiter.lines)
-        return outcomes, most_lines
+            lines.append(limiter.lines)
+        return outcomes, lines
 
     def _execute(
         self, statement: CodeType, steps: int, trace: TraceFunction | None = None

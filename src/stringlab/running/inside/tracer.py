@@ -11,6 +11,8 @@ TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
 
 _LINES_BETWEEN_LOOKS = 16
 _RUNAWAY_SIZE = 30_000
+_VISITS_LOOKED_AT = 2
+"""A loop's variable has no value until the second."""
 
 
 class LineLimiter:
@@ -43,14 +45,39 @@ def _size(value: Any) -> int:
     return len(value) if type(value) in (str, list, tuple) else 0
 
 
-def line_collector(lines: set[int]) -> TraceFunction:
-    """Return a trace function that adds each of the learner's lines to a set as it runs."""
+class LineCollector:
+    """Notes the lines that cases run, and the types that some expressions have on each."""
 
-    def collect(frame: FrameType, event: str, arg: object) -> TraceFunction | None:
+    def __init__(self, terms: dict[int, list[str]]) -> None:
+        self.visits: list[dict[int, int]] = []
+        """For each case, how often it came to each line."""
+        self.types: dict[int, dict[str, str]] = {}
+        self._terms = terms
+        texts = {term for of_line in terms.values() for term in of_line}
+        self._compiled = {text: compile(text, "<term>", "eval") for text in texts}
+
+    def start_case(self) -> None:
+        """Count the lines that follow for the next case."""
+        self.visits.append({})
+
+    def on_event(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
+        """Note a line of the learner's. This is the one for settrace."""
         if frame.f_code.co_filename != FILENAME:
             return None
         if event == "line":
-            lines.add(frame.f_lineno)
-        return collect
+            visits, line = self.visits[-1], frame.f_lineno
+            visits[line] = visits.get(line, 0) + 1
+            if visits[line] <= _VISITS_LOOKED_AT and line in self._terms:
+                self._note_types(frame, line)
+        return self.on_event
 
-    return collect
+    def _note_types(self, frame: FrameType, line: int) -> None:
+        types = self.types.setdefault(line, {})
+        variables = dict(frame.f_locals)
+        for term in self._terms[line]:
+            if types.get(term, "NoneType") == "NoneType":  # None often stands for "not yet".
+                try:
+                    value = eval(self._compiled[term], frame.f_globals, variables)
+                except Exception:
+                    continue  # It has no value here, so no edit should use it.
+                types[term] = type(value).__name__

@@ -12,8 +12,8 @@ from typing import Any
 
 from .._support.case import Case, arguments_of, kind_of
 from .._support.plain import copied, leaves
-from ..assignment import Call
-from ..assignment.layout import literal
+from .kinds import Call
+from .layout import literal
 
 _SIMPLE_VALUES: dict[Any, list[Any]] = {
     bool: [False, True],
