@@ -138,7 +138,7 @@ def test_with_no_further_inputs_the_cases_are_counted():
 
 
 def test_weak_evidence_names_no_line_and_says_where_the_run_goes_wrong():
-    secret = exercise(lambda v: "odd" if len(v) % 3 else "even")
+    secret = exercise(lambda v: 10**9 + 7919 * sum(v))
     source = function("a = len(v)|b = a * 2|c = b + a|d = c - 1|e = d * d|f = e + 1|return f")
     found = explained(source, secret)
     assert found.suspects == []
