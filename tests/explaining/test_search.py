@@ -5,8 +5,9 @@ import re
 import pytest
 
 from stringlab.assignment import Assignment, Input, Problem, Script
-from stringlab.explaining.edits import Edit
+from stringlab.explaining.edits import Edit, Evidence, built_edits_of, edits_of, sites_of, terms_of
 from stringlab.explaining.version import Version
+from stringlab.grading.submission import parse
 from stringlab.reports.explanation import explanation_text
 from tests.explaining.test_explain import (
     DISTINCT,
@@ -172,3 +173,25 @@ def test_lines_keep_their_numbers_through_edits():
     swapped = added.after((Edit(6, 9, "  c\nb", line=5, rarity=1),))
     assert (swapped.text, swapped.origins) == ("a\nx\ny\n  c\nb\n", [1, 2, 2, 3, 2, 4])
     assert [edit.line for edit in swapped.edits] == [2, 3]
+
+
+@pytest.mark.varies
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from math import *\nx = floor(2.5)\nprint(x)\n",
+        "async def f(v):\n    async for x in v:\n        await x\n",
+        "class A:\n    def \N{LATIN SMALL LIGATURE FI}(v):\n        return v.a\n",
+        "def f(v):\n\tfor x in v:\n\t\tif x: v.remove(x)\n\t\telse: pass\n",
+        'def f(*a, k=1):\n    print(*a, f"{k!r:>{k}} é")\n    return (yield)\n',
+    ],
+)
+def test_unusual_code_gets_edits_that_keep_track_of_its_lines(source):
+    outline = parse(source, "a.py").outline
+    sites = sites_of(outline, outline.parts, is_program=True)
+    types = {line: dict.fromkeys(terms, "int") for line, terms in terms_of(sites).items()}
+    assert all(compile(term, "term", "eval") for terms in types.values() for term in terms)
+    evidence = Evidence(types=types, simple_answers=["0"])
+    edits = edits_of(sites, evidence) + built_edits_of(sites, evidence)
+    versions = [Version.original(source).after((edit,)) for edit in edits]
+    assert versions and all(len(v.origins) == v.text.count("\n") + 1 for v in versions)

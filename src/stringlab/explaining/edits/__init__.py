@@ -8,7 +8,8 @@ within one expression yield `Change`s, and are listed in `expressions.py`.
 """
 
 import ast
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
 from typing import cast
 
 from ...grading.analysis.nodes import Function
@@ -47,6 +48,8 @@ _KNOWN_MISTAKES = (
     missing_term_edits,
 )
 _BUILT_FROM_TERMS = formula_edits, condition_edits, new_statement_edits
+_MOST_BUILT = 50_000
+"""They grow with the square of a function's length."""
 
 
 def sites_of(outline: Outline, parts: Collection[Part], is_program: bool = False) -> list[Site]:
@@ -79,27 +82,28 @@ def terms_of(sites: Iterable[Site]) -> dict[int, list[str]]:
 
 def edits_of(sites: list[Site], evidence: Evidence) -> list[Edit]:
     """Return the edits that undo a well-known sort of mistake, likeliest first."""
-    return _edits_by(_KNOWN_MISTAKES, sites, evidence)
+    return _likeliest_first(_made_by(_KNOWN_MISTAKES, sites, evidence), sites)
 
 
 def built_edits_of(sites: list[Site], evidence: Evidence) -> list[Edit]:
     """Return the edits that build new code from each line's terms. They are many, and unlikely."""
-    return _edits_by(_BUILT_FROM_TERMS, sites, evidence)
+    edits = _made_by(_BUILT_FROM_TERMS, sites, evidence)
+    return _likeliest_first(islice(edits, _MOST_BUILT), sites)
 
 
-def _edits_by(
+def _made_by(
     makers: Iterable[Callable[[Site], Iterable[Edit]]], sites: list[Site], evidence: Evidence
-) -> list[Edit]:
-    edits: list[Edit] = []
+) -> Iterator[Edit]:
     for site in sites:
         site.evidence = evidence
         for make_edits in makers:
-            edits += make_edits(site)
-    edits.sort(key=lambda edit: edit.rarity)
+            yield from make_edits(site)
 
+
+def _likeliest_first(edits: Iterable[Edit], sites: list[Site]) -> list[Edit]:
     # Of edits that come to the same thing, the likeliest stays.
     distinct: dict[tuple[int, int, str], Edit] = {}
-    for edit in edits:
+    for edit in sorted(edits, key=lambda edit: edit.rarity):
         if sites[0].spans.text[edit.start : edit.end] != edit.text:
             distinct.setdefault((edit.start, edit.end, edit.text), edit)
     return list(distinct.values())

@@ -181,7 +181,7 @@ def _start_values(site: Site) -> Iterator[_Addition]:
             names.difference_update(assigned_names(statement))
     for name in sorted(names):
         for value in _START_VALUES:
-            yield _Addition("above", site.statements[0], f"{name} = {value}", RARE)
+            yield _Addition("above", site.body[0], f"{name} = {value}", RARE)
 
 
 def _imports(site: Site) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """Edits for what beginners take Python to mean: about objects, shared values, loops and print."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -20,6 +21,7 @@ from .edit import (
 from .site import Site
 
 _PRINT_OPTIONS = {"sep": [""], "end": ["", " "]}
+_HEADING = re.compile(r"def\s+(\w+)\s*\(")
 _SPECIAL_METHODS = "__init__ __str__ __repr__ __eq__ __lt__ __len__ __add__".split()
 _FORMATS = "02d", ".2f", ".1f"
 
@@ -114,14 +116,15 @@ def _heading_edits(site: Site) -> Iterator[Edit]:
     if not function or not site.statements:
         return
     spans = site.spans
-    name_start = spans.text.index(function.name, spans.start(function) + len("def"))
-    name_end = name_start + len(function.name)
+    heading = _HEADING.match(spans.text, spans.start(function))
+    if not heading:
+        return
     if site.owner and site.parameters[:1] != ["self"]:
-        index = spans.text.index("(", name_end) + 1
+        index = heading.end()
         yield Edit(index, index, "self, " if site.parameters else "self", function.lineno, EVIDENT)
     special = f"__{function.name.strip('_')}__".replace("__int__", "__init__")
     if site.owner and special in _SPECIAL_METHODS:
-        yield Edit(name_start, name_end, special, function.lineno, COMMON)
+        yield Edit(heading.start(1), heading.end(1), special, function.lineno, COMMON)
     for name in dict.fromkeys(assigned_names(function)):
         if site.outline.definers(name) and name not in site.parameters:
             yield from site.insertions("above", site.statements[0], [f"global {name}"], USUAL)

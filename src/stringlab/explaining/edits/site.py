@@ -79,7 +79,7 @@ class Site:
         # The first scope is the file's top level.
         for scope in self.part.scopes[0 if self.is_program else 1 :]:
             for name, definition in scope.binds.items():
-                if definition is None:
+                if definition is None and name != "*":
                     names.add(name)
         return sorted(names)
 
