@@ -105,7 +105,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
     ("body", "ending"),
     [
         ("yield from msg", "No line stands out."),
-        ("return msg[len(msg)] + msg.nothing()", "may be right as they are."),
+        ("return msg[len(msg)] + msg.nothing()", "may be right as it is."),
     ],
 )
 def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, ending):

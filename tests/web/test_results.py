@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import open_code, until_idle
-from tests.helpers import DECODER, SOLVED, decoder_after, in_a_browser
+from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
 from tests.web.conftest import check
 from tests.web.doing import enter, press_by_keyboard, type_at
 
@@ -121,6 +121,22 @@ def test_a_guess_does_not_look_like_a_proof(page):
         True,
     ]
     assert page.inner_text(".guess").startswith("Perhaps")
+
+
+def test_a_search_shows_its_progress_and_the_steps_open_meanwhile(page):
+    check(page, (ROOT / "tests/samples/feedback/debug_print_hidden.py").read_text())
+    page.click("text=Give me a hint")
+    # The search is soon over, so the page itself presses the button at the first sign of it.
+    page.evaluate("""() => new MutationObserver((_, observer) => {
+      if (document.getElementById('progress').hidden) return;
+      observer.disconnect();
+      document.querySelector('.failure .actions button').click();
+      window.meanwhile = ['.stepper', '.proven'].map((part) => !!document.querySelector(part));
+    }).observe(document.getElementById('progress'), {attributes: true})""")
+    page.click("text=Show me where")
+    until_idle(page)
+    assert page.evaluate("window.meanwhile") == [True, False]
+    assert (page.is_visible(".proven"), page.is_visible("#progress")) == (True, False)
 
 
 def test_folded_rounds_and_helpers_open(page):

@@ -44,6 +44,7 @@ def explained(explanation: Explanation) -> dict[str, Any]:
     """Return the answer to a trace or a search."""
     repaired = explanation.repaired or explanation.source
     return explanation_data(explanation, reveals=False) | {
+        "isGuess": explanation.is_guess,
         "doubt": doubt(explanation),
         "changes": list(changed_lines(explanation.source, repaired)),
     }

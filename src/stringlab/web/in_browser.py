@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -29,15 +30,18 @@ _SEARCH_SECONDS = 20
 class Session:
     """One assignment, loaded once for all the jobs that the page sends."""
 
-    def __init__(self, folder: str, python: str, heartbeat: Heartbeat) -> None:
+    def __init__(
+        self, folder: str, python: str, heartbeat: Heartbeat, tell: Callable[[str], None]
+    ) -> None:
         """`folder` holds a pack, or else an assignment's file with its cases ready made.
 
-        `python` is the grader's version, as in '3.11'.
+        `python` is the grader's version, as in '3.11'. `tell` is given the news of a long job.
         """
         [file] = Path(folder).glob("assignment.*")
         stored = Path(folder, "cases")
         cases = load_cases(stored.read_bytes()) if stored.exists() else None
         self._assignment = Source(file.name, file.read_bytes()).load(cases)
+        self._tell = tell
         major, minor = map(int, python.split("."))
         self._worker = Worker(heartbeat, min((major, minor), sys.version_info[:2]))
         self.place_address = self._worker.place.buffer_info()[0]
@@ -70,11 +74,17 @@ class Session:
             return self._check(parse_as(self._worker.python, file, data))
         if job["kind"] == "prompt":
             return self._prompt(parse_as(self._worker.python, file, data), job)
-        seconds = _SEARCH_SECONDS if job["kind"] == "search" else 0
-        backend = self._worker.start_backend
-        return answers.explained(
-            explain(self._assignment, file, data, backend, job["problem"], seconds=seconds)
+        explanation = explain(
+            self._assignment,
+            file,
+            data,
+            self._worker.start_backend,
+            job["problem"],
+            seconds=_SEARCH_SECONDS if job["kind"] == "search" else 0,
+            on_traced=lambda so_far: self._tell(json.dumps({"traced": answers.explained(so_far)})),
+            on_progress=lambda share: self._tell(json.dumps({"share": share})),
         )
+        return answers.explained(explanation)
 
     def _check(self, submission: Submission | Unreadable) -> dict[str, Any]:
         assignment, worker = self._assignment, self._worker

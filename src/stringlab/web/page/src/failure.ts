@@ -2,7 +2,6 @@
 import { type Checkpoint, prose } from "./checkpoint";
 import { button, element, facts, present } from "./dom";
 import type { Jobs } from "./jobs";
-import type { Python } from "./python";
 import { stepper } from "./stepper";
 import type { Explained, Failure, FailureRow } from "./types";
 
@@ -73,12 +72,8 @@ export function failureCard(
   };
 
   let traced: Explained | null = null;
-  const trace = async (python: Python) => {
-    traced ??= await python.run({ kind: "trace", source, problem });
-    return traced;
-  };
   const stepThrough = button("Step through it", async () => {
-    const found = traced ?? (await jobs.runSeveral("Tracing…", trace));
+    const found = traced ?? (await jobs.run("Tracing…", { kind: "trace", source, problem }));
     if (!found) return;
     stepThrough.remove();
     open(stepper(found.steps, at));
@@ -94,15 +89,14 @@ export function failureCard(
     offer("Show me where", showWhere);
   };
   const showWhere = async () => {
-    const found = await jobs.runSeveral("Looking for the line at fault…", async (python) => {
-      await trace(python); // So that the steps can be opened while the search goes on.
-      return python.run({ kind: "search", source, problem });
+    const job = { kind: "search", source, problem } as const;
+    const found = await jobs.run("Looking for the line at fault…", job, (soFar) => {
+      traced = soFar; // So that the steps can be opened while the search goes on.
     });
     if (!found) return;
-    const isProven = found.suspects.some(({ proven }) => proven);
-    const lit = found.suspects.filter(({ proven }) => proven === isProven).map(({ line }) => line);
+    const lit = found.suspects.map(({ line }) => line);
     open(suspects(found, at));
-    at.light(lit, isProven ? "suspect" : "guess");
+    at.light(lit, found.isGuess ? "guess" : "suspect");
     if (!found.changes.length) return help.remove();
     offer("Show the change", () => {
       help.remove();
@@ -126,11 +120,11 @@ export function failureCard(
 }
 
 function suspects(found: Explained, at: Checkpoint): HTMLElement {
-  const rows = found.suspects.map(({ line, code, why, proven }) =>
+  const rows = found.suspects.map(({ line, code, why }) =>
     element(
       "p",
-      proven ? "proven" : "guess",
-      !proven && element("i", "", "Perhaps: "),
+      found.isGuess ? "guess" : "proven",
+      found.isGuess && element("i", "", "Perhaps: "),
       at.lineLink(line),
       " ",
       element("code", "", code),
@@ -138,7 +132,7 @@ function suspects(found: Explained, at: Checkpoint): HTMLElement {
       prose(why),
     ),
   );
-  return element("div", "help", found.doubt && element("p", "", found.doubt), ...rows);
+  return element("div", "help", found.doubt && element("p", "", prose(found.doubt)), ...rows);
 }
 
 function changes(found: Explained): HTMLElement {

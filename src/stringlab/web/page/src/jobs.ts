@@ -3,7 +3,7 @@ import { byId } from "./dom";
 import { dismiss, notify } from "./notices";
 import { NotLoaded, Python, Stopped } from "./python";
 import type { Site } from "./site";
-import type { Job } from "./types";
+import type { Answers, Explained, Job } from "./types";
 
 const NOT_LOADED =
   "Python could not be loaded, so checking does not work yet. Your code is safe. " +
@@ -29,20 +29,19 @@ export class Jobs {
   }
 
   /** Null if there is no result, in which case the learner has been told why. */
-  run<Kind extends Job["kind"]>(doing: string, job: Job & { kind: Kind }) {
-    return this.runSeveral(doing, (python) => python.run<Kind>(job));
-  }
-
-  /** As `run`, for jobs that follow each other with no pause between. */
-  async runSeveral<Result>(
+  async run<Kind extends Job["kind"]>(
     doing: string,
-    jobs: (python: Python) => Promise<Result>,
-  ): Promise<Result | null> {
+    job: Job & { kind: Kind },
+    onTraced: (traced: Explained) => void = () => {},
+  ): Promise<Answers[Kind] | null> {
     const own = ++this.latest;
     announce(this.isLoaded ? doing : `Loading Python, then ${doing.toLowerCase()}`);
     this.showStop(true);
     try {
-      const result = await jobs(this.python);
+      const result = await this.python.run<Kind>(job, ({ traced, share }) => {
+        if (traced) onTraced(traced);
+        if (share !== undefined) Object.assign(byId("progress"), { hidden: false, value: share });
+      });
       this.loaded();
       if (own !== this.latest) return null;
       announce("");
@@ -94,6 +93,7 @@ export class Jobs {
   private showStop(isRunning: boolean): void {
     if (!isRunning && document.activeElement === byId("stop")) byId("check").focus();
     byId("stop").hidden = !isRunning;
+    byId("progress").hidden = true;
     byId("results").setAttribute("aria-busy", String(isRunning));
   }
 }

@@ -1,6 +1,6 @@
 /** Python in a worker, which is replaced whenever it has to be ended. */
 import { addressOf, type Site } from "./site";
-import type { Answers, Boot, FromWorker, Job, Loss, ToWorker } from "./types";
+import type { Answers, Boot, FromWorker, Job, Loss, News, ToWorker } from "./types";
 
 const TICK_MS = 250;
 /** Counted in ticks, so that a laptop's sleep is not taken for a hang. */
@@ -27,7 +27,10 @@ export class Python {
   }
 
   /** Rejects with Stopped if it is stopped, or if another job takes its place. */
-  async run<Kind extends Job["kind"]>(job: Job & { kind: Kind }): Promise<Answers[Kind]> {
+  async run<Kind extends Job["kind"]>(
+    job: Job & { kind: Kind },
+    onNews: (news: News) => void,
+  ): Promise<Answers[Kind]> {
     this.stop();
     const stopped = new Promise<never>((_, reject) => {
       this.abort = () => reject(new Stopped());
@@ -35,7 +38,12 @@ export class Python {
     const losses = new Map<number, Loss>();
     for (let round = 0; round < MOST_LOSSES; round++) {
       const worker = await Promise.race([stopped, this.ready()]);
-      const ending = await this.attempt(worker, { ...job, losses: [...losses.values()] }, stopped);
+      const ending = await this.attempt(
+        worker,
+        { ...job, losses: [...losses.values()] },
+        stopped,
+        onNews,
+      );
       if (ending.type === "done") {
         if (ending.isSpent) this.replace();
         if (ending.answer) return ending.answer as Answers[Kind];
@@ -89,7 +97,12 @@ export class Python {
     });
   }
 
-  private async attempt(worker: Worker, job: ToWorker, stopped: Promise<never>): Promise<Ending> {
+  private async attempt(
+    worker: Worker,
+    job: ToWorker,
+    stopped: Promise<never>,
+    onNews: (news: News) => void,
+  ): Promise<Ending> {
     let timer = 0;
     const ending = new Promise<Ending>((resolve) => {
       let place: Pick<Loss, "request" | "call"> = { request: 0, call: null };
@@ -105,6 +118,7 @@ export class Python {
         silence = 0;
         if (data.type === "beat")
           place = { request: data.request, call: data.isExact ? data.call : null };
+        else if (data.type === "news") onNews(data);
         else if (data.type === "done" || data.type === "died") resolve(data);
       };
     });

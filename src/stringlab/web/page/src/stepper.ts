@@ -8,7 +8,8 @@ const PROGRAM = "the program";
 
 export function stepper(steps: Step[], at: Checkpoint): HTMLElement {
   const timeline = timelineOf(steps);
-  if (!timeline.length) return element("p", "quiet stepper", "There are no steps of your file to show.");
+  if (!timeline.length)
+    return element("p", "quiet stepper", "There are no steps of your file to show.");
   const opened = new Set<Step>();
   let moments = visibleMoments(timeline, opened);
   const slider = element("input");

@@ -68,13 +68,14 @@ export interface Step {
 
 export interface Suspect {
   line: number;
-  proven: boolean;
   why: string;
   code: string;
 }
 
 export interface Explained {
   steps: Step[];
+  /** Whether the suspects are neither proven nor shown by the run itself. */
+  isGuess: boolean;
   doubt: string;
   suspects: Suspect[];
   changes: [sign: "+" | "-", line: number, code: string][];
@@ -112,6 +113,12 @@ export interface Answers {
   prompt: Prompted;
 }
 
+/** What a search tells before it ends: first the steps, and then the share of it that is done. */
+export interface News {
+  traced?: Explained;
+  share?: number;
+}
+
 /** A call during which a worker was ended. `call` is null until it is known which. */
 export interface Loss {
   request: number;
@@ -131,6 +138,7 @@ export type ToWorker = Boot | (Job & { losses: Loss[] });
 
 export type FromWorker =
   | { type: "ready" | "broken" }
+  | ({ type: "news" } & News)
   | { type: "died"; loss: Loss }
   | { type: "beat"; request: number; call: number; isExact: boolean }
   | { type: "done"; answer?: Answers[Job["kind"]]; error?: string; isSpent: boolean };

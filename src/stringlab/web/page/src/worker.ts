@@ -98,7 +98,8 @@ async function boot({ python, grader: graderUrl, version }: Boot): Promise<void>
   pyodide.runPython(`import sys; sys.path[:] = ["${HOME}", *filter(None, sys.path)]`);
   const beat = (request: number, call: number, isExact: boolean) =>
     tell({ type: "beat", request, call, isExact });
-  const session = pyodide.pyimport("stringlab.web.in_browser").Session(HOME, version, beat);
+  const news = (json: string) => tell({ type: "news", ...JSON.parse(json) });
+  const session = pyodide.pyimport("stringlab.web.in_browser").Session(HOME, version, beat, news);
   run = session.run;
   placeAddress = session.place_address;
 }
