@@ -181,7 +181,7 @@ def test_each_failed_download_gets_a_plain_message_and_another_try(context, host
     context.route("**/no such file", lambda route: route.abort())
     host.missing = "worker.js"
     page = visit()
-    for missing_next in "asm.wasm", "python_stdlib.zip", "grader.zip", "nothing":
+    for missing_next in "asm.wasm", "python_stdlib.zip", "homework.zip", "nothing":
         expect(page.locator("#status")).to_have_text("Python is not loaded")
         assert "Python could not be loaded" in page.inner_text("#notices")
         host.missing = missing_next

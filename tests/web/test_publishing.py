@@ -1,7 +1,6 @@
 """What `stringlab web` writes, and what it refuses to."""
 
 import gzip
-import io
 import re
 import shutil
 import subprocess
@@ -42,9 +41,12 @@ def refusal_to_publish(*arguments):
 
 
 def test_an_instructors_site_holds_no_model_answer_but_has_its_licences(sites):
-    [grader] = (sites / "hw4").glob("homework-*/grader.zip")
-    with zipfile.ZipFile(io.BytesIO(grader.read_bytes())) as archive:
-        names, contents = archive.namelist(), b"".join(map(archive.read, archive.namelist()))
+    names, contents = [], b""
+    for path in (sites / "hw4").glob("[gh]*/*.zip"):
+        with zipfile.ZipFile(path) as archive:
+            names += archive.namelist()
+            contents += b"".join(map(archive.read, archive.namelist()))
+    assert {"assignment.pack", "stringlab/grading/grader.pyc"} <= set(names)
     assert [name for name in names if re.search(r"hw3b|solutions|\.py$", name)] == []
     assert b"year % 400" not in contents + (sites / "hw4/index.html").read_bytes()
     licences = (sites / "hw4/licences.txt").read_text("utf-8")
@@ -134,7 +136,7 @@ def test_a_folder_makes_a_course_with_one_python_which_stays_a_course(tmp_path):
         "hw5.html",
     ]
     assert "is_leap_year" in data_in(site / "hw4.html")["problemNames"]
-    assert len(list(site.rglob("*.wasm"))) == 1
+    assert len([*site.rglob("*.wasm"), *site.rglob("grader.zip")]) == 2
     (site / "notes.txt").write_text("mine")
     assert "would go with it: notes.txt" in publish(site, HW5, flags=["--force"])
     assert data_in(site / "index.html")["course"] == "CS 1"

@@ -24,13 +24,17 @@ def site_files(parts: Path, course: Course) -> dict[str, bytes]:
     `parts` is the folder from `built_parts`.
     """
     files = {LICENCES: (parts / LICENCES).read_bytes()}
+    compiled = _compiled_files(parts)
+    answers = {name: data for name, data in compiled.items() if name.startswith(_ANSWERS)}
+    grader = {name: data for name, data in compiled.items() if name not in answers}
     shared = {
         "page": _add_folder(files, "page", _files_in(parts / "page")),
         "python": _add_folder(files, "python", _files_in(parts / "python")),
+        "grader": _add_folder(files, "grader", {"grader.zip": _zipped(grader)}),
     }
     folders = {}
     for homework in course.homeworks:
-        own = _add_folder(files, "homework", {"grader.zip": _grader_zip(parts, homework)})
+        own = _add_folder(files, "homework", {"homework.zip": _homework_zip(homework, answers)})
         folders[homework.id] = {**shared, "homework": own}
         if homework.pack_name:
             files[homework.pack_name] = homework.pack
@@ -67,21 +71,21 @@ def _files_in(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
 
 
-def _grader_zip(parts: Path, homework: Homework) -> bytes:
-    """Return the zip that the browser's Python unpacks: the compiled grader and the assignment.
-
-    Only the built-in assignment goes in as code; any other goes in as its pack.
-    """
+def _compiled_files(parts: Path) -> dict[str, bytes]:
     compiled = parts / "compiled"
     paths = sorted(compiled.rglob("*.pyc"))
-    files = {path.relative_to(compiled).as_posix(): path.read_bytes() for path in paths}
-    if homework.source.is_built_in:
-        files["assignment.py"] = _BUILT_IN
-        files["cases"] = dump_cases(homework.assignment.cases)
-    else:
-        files = {name: data for name, data in files.items() if not name.startswith(_ANSWERS)}
-        files["assignment.pack"] = homework.pack
-    return _zipped(files)
+    return {path.relative_to(compiled).as_posix(): path.read_bytes() for path in paths}
+
+
+def _homework_zip(homework: Homework, answers: dict[str, bytes]) -> bytes:
+    """Return what the browser's Python unpacks beside the grader.
+
+    Only the built-in assignment goes in as code, with its `answers`; any other goes in as its pack.
+    """
+    if not homework.source.is_built_in:
+        return _zipped({"assignment.pack": homework.pack})
+    cases = dump_cases(homework.assignment.cases)
+    return _zipped({**answers, "assignment.py": _BUILT_IN, "cases": cases})
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

@@ -77,7 +77,7 @@ export class Python {
   }
 
   private boot(): Promise<Worker> {
-    const { page, python, homework } = this.site.folders;
+    const { page, python, grader, homework } = this.site.folders;
     const booting = new Promise<Worker>((resolve, reject) => {
       const worker = new Worker(addressOf(`${page}/worker.js`), { type: "module" });
       this.worker = worker;
@@ -86,7 +86,7 @@ export class Python {
         data.type === "ready" ? resolve(worker) : reject(data);
       const boot: Boot = {
         python: addressOf(`${python}/`),
-        grader: addressOf(`${homework}/grader.zip`),
+        zips: [`${grader}/grader.zip`, `${homework}/homework.zip`].map(addressOf),
         version: this.site.python,
       };
       worker.postMessage(boot);

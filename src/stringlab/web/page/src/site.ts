@@ -27,7 +27,7 @@ export interface Site extends Listing, Course {
   starter: string;
   overview: string;
   /** Paths for `addressOf`. A course shares all but `homework` among its assignments. */
-  folders: { page: string; python: string; homework: string };
+  folders: { page: string; python: string; grader: string; homework: string };
   /** A hash of each problem by its name, and under "" one of what holds for them all. */
   editions: Record<string, string>;
   /** Its path, or "" if the terminal needs none. */

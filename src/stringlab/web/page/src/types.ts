@@ -130,7 +130,7 @@ export interface Loss {
 
 export interface Boot {
   python: string;
-  grader: string;
+  zips: string[];
   version: string;
 }
 

@@ -77,11 +77,11 @@ function instantiateOrReport(): void {
   };
 }
 
-async function boot({ python, grader: graderUrl, version }: Boot): Promise<void> {
+async function boot({ python, zips, version }: Boot): Promise<void> {
   limitMemory();
   instantiateOrReport();
-  const [grader, loader, module] = await Promise.all([
-    download(graderUrl),
+  const [archives, loader, module] = await Promise.all([
+    Promise.all(zips.map(download)),
     import(`${python}pyodide.js`),
     import(`${python}pyodide.asm.js`),
   ]);
@@ -94,7 +94,7 @@ async function boot({ python, grader: graderUrl, version }: Boot): Promise<void>
     stderr: () => {},
   });
   runtime = (pyodide as unknown as { _module: Runtime })._module;
-  pyodide.unpackArchive(grader, "zip", { extractDir: HOME });
+  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir: HOME });
   pyodide.runPython(`import sys; sys.path[:] = ["${HOME}", *filter(None, sys.path)]`);
   const beat = (request: number, call: number, isExact: boolean) =>
     tell({ type: "beat", request, call, isExact });
