@@ -214,5 +214,5 @@ def test_it_works_confined_and_from_a_pack(run):
 
 
 def test_advice_points_to_no_steps_where_there_are_none():
-    explanation = explained("def f(v):\n    yield from v", DISTINCT)
+    explanation = explained("def f(v):\n    yield from v", DISTINCT, seconds=0)
     assert explanation_text(explanation, reveals=False).endswith("No line stands out.")

@@ -29,7 +29,6 @@ from .steps import MOST_EVENTS, Step, steps_of
 from .suspects import Suspect, guessed_suspect, proven_suspects
 from .tracing import trace_failure, trace_shared_failure
 
-_FEWEST_SEARCH_SECONDS = 1.0
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
 _SEARCH_LIMITS = Limits(call_seconds=1.0, call_steps=2_000_000, memory_bytes=2**28)
 _LONGEST_OWN_ANSWER = 25_000
@@ -84,11 +83,10 @@ def explain(
 ) -> Explanation:
     """Explain the first problem that fails, or the one named, or else a `call` of one's own.
 
-    The search for the line at fault ends `seconds` after the start; with 0, there is none.
+    The search for the line at fault is cut off after `seconds`; with 0, there is none.
     Before it, `on_traced` is given all that is known so far. During it, `on_progress` is told the
     share that is done.
     """
-    deadline = time.monotonic() + seconds if seconds else None
     named = assignment[problem] if problem else None
     own_call = None if call is None else parse_call(call)
     with Runner(backend, limits or Limits()) as runner:
@@ -115,14 +113,13 @@ def explain(
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
     # Edits are tried on one case at a time, so they cannot mend what only a run of cases shows.
-    if deadline is None or failing.passes_alone or _holds_unprintable_number(submission.outline):
+    if not seconds or failing.passes_alone or _holds_unprintable_number(submission.outline):
         return explanation
     on_traced(explanation)
-    seconds_left = max(deadline - time.monotonic(), _FEWEST_SEARCH_SECONDS)
-    with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds_left + 1)) as runner:
+    with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
         examiner = Examiner(assignment, attempted, function, runner)
         mutants = MutantRunner(assignment, submission, examiner)
-        search = Search(mutants, failing, run, time.monotonic() + seconds_left, on_progress)
+        search = Search(mutants, failing, run, time.monotonic() + seconds, on_progress)
         return _with_suspects(explanation, search.run(), submission.outline)
 
 

@@ -1,14 +1,13 @@
 """Choose the edits that are tried together, though neither may help by itself."""
 
 from collections.abc import Iterator
-from itertools import combinations
-from os.path import commonprefix
+from itertools import combinations, islice, product
 
 from .edits import Edit
-from .edits.edit import COMMON, EVIDENT, RARE
+from .edits.edit import COMMON, EVIDENT, RARE, USUAL
 from .mutant_runner import Mutant
 
-_MOST_PAIRS = 500
+_MOST_PAIRS = 600
 _MOST_ALIKE = 4
 """More edits than this that make one change are a habit of the program, and not one mistake."""
 
@@ -33,15 +32,19 @@ def repeated_edits(edits: list[Edit], text: str) -> Iterator[Mutant]:
 def likely_pairs(edits: list[Edit]) -> list[Mutant]:
     """Pair the likeliest edits, for two mistakes of which each hides the mending of the other."""
     likely = [edit for edit in edits if edit.rarity <= COMMON]
-    pairs = [pair for pair in combinations(likely, 2) if not pair[0].overlaps(pair[1])]
-    return [*pairs[:_MOST_PAIRS]]
+    pairs: list[Mutant] = [*islice(combinations(likely, 2), _MOST_PAIRS)]
+    usual = [edit for edit in edits if edit.rarity == USUAL]
+    if len(pairs) + len(likely) * len(usual) <= _MOST_PAIRS:  # A short program can afford more.
+        pairs += product(likely, usual)
+    return [pair for pair in pairs if not pair[0].overlaps(pair[1])]
 
 
 def _change_between(old: str, new: str) -> frozenset[str]:
     """Return the pieces that differ. They have no direction, so a change equals its reverse."""
     if old and old in new and not old.isdigit():  # It is put inside something.
         return frozenset([new.replace(old, "...", 1)])
-    lead = len(commonprefix([old, new]))
-    old, new = old[lead:], new[lead:]
-    tail = len(commonprefix([old[::-1], new[::-1]]))
-    return frozenset([old[: len(old) - tail], new[: len(new) - tail]])
+    while old and old[:1] == new[:1]:
+        old, new = old[1:], new[1:]
+    while old and old[-1:] == new[-1:]:
+        old, new = old[:-1], new[:-1]
+    return frozenset([old, new])

@@ -36,4 +36,6 @@ def expression_edits(site: Site) -> Iterator[Edit]:
             except (SyntaxError, ValueError):
                 continue  # Some part of it cannot stand alone, such as a slice or a starred value.
             for change in changes:
-                yield site.replace_expression(node, change)
+                # A statement that only names a value does nothing, as its deletion would.
+                if not isinstance(site.parent(node), ast.Expr) or isinstance(change.new, ast.Call):
+                    yield site.replace_expression(node, change)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ...grading.analysis.nodes import last_line
+from ...grading.analysis.nodes import Jump, last_line
 from .edit import COMMON, FAR_FETCHED, RARE, USUAL, Edit
 from .site import Site
 
@@ -89,6 +89,8 @@ def _edit_for(move: _Move, site: Site) -> Edit | None:
     new_indent = site.indent(move.anchor)
     if old_indent is None or new_indent is None:
         return None
+    if move.side == "below" and isinstance(move.anchor, Jump):
+        return None  # There it would never run, and to delete it says so better.
     lines = site.spans.lines
     first, last = head.lineno, last_line(move.statements[-1])
     moved = []

@@ -195,14 +195,16 @@ class Executor:
             [self._file.program] = mutant
         else:
             for statement in mutant:
-                if self._execute(statement, steps, LineLimiter(request.most_lines).on_event):
+                if self._execute(
+                    statement, steps, LineLimiter(request.most_lines, self.meter).on_event
+                ):
                     return [], []
         target = Target(*request.target)
         observer = self._observer(target)
         outcomes = []
         lines = []
         for case in request.cases:
-            limiter = LineLimiter(request.most_lines)
+            limiter = LineLimiter(request.most_lines, self.meter)
             traced = _traced(observer, limiter.on_event)
             outcome = self._run_case(traced, copied(case), steps, target.longest_answer)
             outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)

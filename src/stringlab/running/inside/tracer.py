@@ -5,7 +5,7 @@ from types import FrameType
 from typing import Any, TypeAlias
 
 from ..protocol import FILENAME
-from .meter import OutOfSteps
+from .meter import Meter, OutOfSteps
 
 TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
 
@@ -21,10 +21,11 @@ class LineLimiter:
     The step meter is too coarse for this: a string that doubles fills the memory within a chunk.
     """
 
-    def __init__(self, most_lines: int) -> None:
+    def __init__(self, most_lines: int, meter: Meter) -> None:
         self.lines = 0
         self.has_stopped = False
         self._most_lines = most_lines
+        self._meter = meter
 
     def on_event(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
         """Count a line of the learner's. This is the one for settrace."""
@@ -35,6 +36,8 @@ class LineLimiter:
             largest = max(map(_size, frame.f_locals.values()), default=0)
             if self.lines > self._most_lines or largest > _RUNAWAY_SIZE:
                 self.has_stopped = True
+                # A bare except can catch this, and Python then stops tracing. The meter goes on.
+                self._meter.start_call(0)
                 raise OutOfSteps
         return self.on_event
 
