@@ -1,5 +1,6 @@
 """Run in Pyodide at build time. Compiling in the browser would take longer than Pyodide's boot."""
 
+import ast
 import importlib
 import importlib.util
 import marshal
@@ -12,7 +13,16 @@ UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 LOADED_LATER = ["stringlab.assignment.packs", "stringlab.hw3b", "string", "decimal"]
 
 
-def bytecode(source: bytes, name: str) -> bytes:
+def without_docstrings(source: bytes) -> ast.Module:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        is_documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+        if is_documented and ast.get_docstring(node):
+            node.body[0] = ast.copy_location(ast.Pass(), node.body[0])
+    return tree
+
+
+def bytecode(source: bytes | ast.Module, name: str) -> bytes:
     code = compile(source, name, "exec", dont_inherit=True)
     return importlib.util.MAGIC_NUMBER + UNCHECKED_HASH + marshal.dumps(code)
 
@@ -23,7 +33,12 @@ for path in (BUILD / "python").rglob("*.py"):
     relative = path.relative_to(BUILD / "python")
     target = BUILD / "parts/compiled" / relative.with_suffix(".pyc")
     target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_bytes(bytecode(path.read_bytes(), str(relative)))
+    source = path.read_bytes()
+    # Every visitor downloads this. Only a model's docstring, which is its statement, is ever read.
+    has_models = relative.parts[1] in ("hw3b", "solutions")
+    target.write_bytes(
+        bytecode(source if has_models else without_docstrings(source), str(relative))
+    )
 
 sys.path.insert(0, str(BUILD / "parts/compiled"))
 for module in "stringlab.web.in_browser", *LOADED_LATER:
