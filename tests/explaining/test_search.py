@@ -6,9 +6,11 @@ import pytest
 
 from stringlab.assignment import Assignment, Input, Problem, Script
 from stringlab.explaining.edits import Edit, Evidence, built_edits_of, edits_of, sites_of, terms_of
+from stringlab.explaining.explanation import explain
 from stringlab.explaining.version import Version
 from stringlab.grading.submission import parse
 from stringlab.reports.explanation import explanation_text
+from stringlab.running.process import child_processes
 from tests.explaining.test_explain import (
     DISTINCT,
     LARGEST,
@@ -19,6 +21,7 @@ from tests.explaining.test_explain import (
     lines_named,
     lists,
 )
+from tests.explaining.tracing import SMALL
 from tests.helpers import graded
 
 POSITIVE = exercise(lambda v: [x for x in v if x > 0])
@@ -195,3 +198,12 @@ def test_unusual_code_gets_edits_that_keep_track_of_its_lines(source):
     edits = edits_of(sites, evidence) + built_edits_of(sites, evidence)
     versions = [Version.original(source).after((edit,)) for edit in edits]
     assert versions and all(len(v.origins) == v.text.count("\n") + 1 for v in versions)
+
+
+def test_a_loop_whose_except_catches_everything_is_mended():
+    body = "t = i = 0|while i < len(v):|    try:|        t += vv[i]|        i += 1"
+    source = function(f"{body}|    except:|        pass|return t")
+    few = TOTAL.replace(problems=[TOTAL.problems[0].replace(cases=[([],), ([3],), ([4, 5],)])])
+    found = explain(few, "a.py", source.encode(), child_processes(), limits=SMALL, seconds=90)
+    assert_proven(found, few, [5])
+    assert "NameError" in found.suspects[0].why

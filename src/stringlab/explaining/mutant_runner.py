@@ -1,5 +1,6 @@
 """Try edits to a program: many at a time on a few cases, or one at a time on them all."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,8 +17,8 @@ from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.grader import program_of
 from ..grading.order import check_other_orders
 from ..grading.reach import own_parts
-from ..grading.submission import Submission, parse
-from ..running.compiling import compile_code, future_flags
+from ..grading.submission import Submission, parse, syntax_tree
+from ..running.compiling import compile_code, compile_whole, future_flags
 from ..running.outcome import CallError, Outcome
 from ..running.protocol import CoverageReply
 from ..running.runner import Runner
@@ -35,6 +36,7 @@ _LINES_MARGIN = 4
 _FEWEST_STEPS = 200_000
 _STEPS_MARGIN = 10
 _BATCH = 400
+_CATCHES_ALL = re.compile(r"except\s*:|BaseException")
 _COVERAGE_STEPS = 2000
 _WORK_OF_A_MUTANT = 0.6
 _WORK_OF_A_CASE = {"call": 0.1, "program": 0.4}
@@ -170,7 +172,7 @@ class MutantRunner:
         for index, mutant in enumerate(mutants):
             texts = self._changed_statements(mutant)
             try:
-                compiled[index] = [compile_code(text, self._flags) for text in texts]
+                compiled[index] = [self._compiled(text) for text in texts]
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
         cases = [result.case for result in sample]
@@ -184,6 +186,12 @@ class MutantRunner:
             for original, outcome in zip(sample, outcomes, strict=False):
                 results[index].append(self._judged(original, outcome))
         return results
+
+    def _compiled(self, text: str) -> CodeType:
+        # The limit on lines stops a mutant only once, so one that catches that needs the meter too.
+        if _CATCHES_ALL.search(text):
+            return compile_whole(syntax_tree(text))
+        return compile_code(text, self._flags)
 
     def _judged(self, original: CaseResult, outcome: Outcome) -> CaseResult:
         key = id(original.case), outcome if type(outcome) is CallError else case_key(outcome)
