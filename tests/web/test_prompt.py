@@ -146,6 +146,24 @@ def test_input_can_be_pasted_and_ended(page):
     assert last_entry(page).endswith("1\n2\n3")
 
 
+def test_input_can_be_sent_by_button_and_ending_it_loses_no_line(page):
+    run_file(page, ADDER)
+    assert page.get_attribute(".typing input", "autocorrect") == "off"
+    page.keyboard.type("1")
+    page.click(".typing >> text=Enter")
+    assert last_entry(page).endswith("How many? 1\nNumber:")
+    page.keyboard.type("5")
+    page.click("text=End input")
+    assert last_entry(page).endswith("Number: 5\nTotal: 5 []")
+
+
+def test_an_entry_shows_while_it_runs(without_python, visit):
+    page = visit()
+    page.fill("#call", "funDecode1('b')")
+    page.press("#call", "Enter")
+    assert page.inner_text("#screen").strip() == ">>> funDecode1('b')"
+
+
 def test_the_box_has_the_keys_of_pythons_prompt(page):
     open_code(page, DECODER)
     page.focus("#call")

@@ -188,6 +188,27 @@ def test_a_generator_keeps_its_variables_and_globals_are_set_apart(page):
     assert page.locator(".state h4").all_inner_texts() == ["In evens", "Shared"]
 
 
+def test_a_link_finds_its_line_in_a_draft_that_is_pasted_over_the_file(page):
+    def paste_over(source):
+        page.focus(".cm-content")
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text(source)
+
+    check(page, CRASHING)
+    assert page.inner_text(".failure .link") == "Line 2"
+    paste_over("# A new draft\n" + CRASHING)
+    assert page.inner_text(".failure .link") == "Line 3"
+    paste_over(DECODER)
+    assert page.inner_text(".failure .link") == "A line since changed:"
+
+
+def test_full_marks_say_that_the_file_is_still_to_be_handed_in(page):
+    check(page, SOLVED)
+    assert page.is_visible("text=Nothing is handed in from here")
+    type_at(page, 1, "x")
+    assert not page.is_visible("text=Nothing is handed in from here")
+
+
 @pytest.fixture
 def phone(page):
     size = page.viewport_size
@@ -223,3 +244,24 @@ def test_on_a_phone_each_action_leads_to_its_result(phone):
     enter(page, "funDecode1('b')")
     expect(page.locator("#screen .error")).to_be_in_viewport(ratio=0.99)
     expect(page.locator(".failure")).to_be_in_viewport()
+
+
+def test_on_a_phone_a_waiting_program_stays_in_view_beside_a_check(phone):
+    open_code(phone, "print('line\\n' * 30)\ninput('Name: ')\n")
+    phone.click("#run-file")
+    until_idle(phone)
+    check(phone)
+    expect(phone.locator(".typing input")).to_be_in_viewport(ratio=0.9)
+
+
+def test_on_a_phone_a_reload_keeps_the_problem_and_the_view(without_python, visit):
+    page = visit()
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.click("#problems >> text=funDecode3")
+    page.reload()
+    expect(page.get_by_text("def funDecode3(msg):")).to_be_in_viewport()
+    assert page.inner_text("#brief-name") == "funDecode3"
+    assert page.get_attribute("#call", "placeholder").startswith("funDecode3(")
+    page.click("#views >> text=Problems")
+    page.reload()
+    assert page.is_visible("#statement h2 >> text=funDecode3")

@@ -7,7 +7,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { type ChangeDesc, StateEffect, StateField } from "@codemirror/state";
+import { type ChangeDesc, StateEffect, StateField, type Text } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -35,6 +35,11 @@ const litLines = StateField.define<DecorationSet>({
     (change.docChanged ? Decoration.none : lit),
   provide: (field) => EditorView.decorations.from(field),
 });
+
+/** The numbers of the lines that read exactly so. */
+function numbersOf(wanted: string, text: Text): number[] {
+  return text.toJSON().flatMap((line, index) => (line === wanted ? [index + 1] : []));
+}
 
 export class Editor {
   private readonly view: EditorView;
@@ -97,7 +102,10 @@ export class Editor {
       let position = from + text.search(/\S|$/);
       for (const change of this.changes.slice(start)) position = change.mapPos(position, 1);
       const line = now.lineAt(position);
-      return line.text === text ? line.number : null;
+      if (line.text === text) return line.number;
+      // It may have been cut and pasted, or the whole file pasted over with a new draft.
+      const found = numbersOf(text, now);
+      return found.length === 1 && numbersOf(text, then).length === 1 ? (found[0] ?? null) : null;
     };
   }
 

@@ -3,11 +3,12 @@ import { Checkpoint } from "./checkpoint";
 import { byId } from "./dom";
 import { Jobs } from "./jobs";
 import { keepForOffline, watchHost } from "./offline";
+import { lastPlace } from "./place";
 import { Prompt } from "./prompt";
 import { Reading } from "./reading";
 import { Results } from "./results";
 import type { Site } from "./site";
-import { attendTo, isNarrow, wireViews } from "./views";
+import { attendTo, isNarrow, showView, wireViews } from "./views";
 import { Work } from "./work";
 
 const site: Site = JSON.parse(byId("site").textContent ?? "");
@@ -20,6 +21,7 @@ const work = new Work(site);
 const { editor } = work;
 const jobs = new Jobs(site, () => keepForOffline(site));
 const prompt = new Prompt(site.file, editor, jobs);
+prompt.box.example = site.problems[0]?.example ?? "";
 const reading = new Reading(site, ({ name, example }) => {
   attendTo("brief");
   editor.showDefinition(name);
@@ -28,7 +30,7 @@ const reading = new Reading(site, ({ name, example }) => {
   if (isNarrow()) byId("brief").querySelector("summary")?.focus();
 });
 const results = new Results(editor, jobs, reading);
-prompt.box.example = site.problems[0]?.example ?? "";
+if (lastPlace.view) showView(lastPlace.view);
 
 async function check(): Promise<void> {
   attendTo("results");

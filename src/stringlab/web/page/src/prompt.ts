@@ -12,6 +12,8 @@ import { attendTo } from "./views";
 const MOST_ENTRIES_SHOWN = 50;
 const COMMAND = /^\s*(python3?|py)\s+\S+\.py(\s|$)/;
 const RESTARTED = "Your code has changed, so the prompt starts afresh.";
+/** The status line says why: it was stopped or refused, or Python could not be loaded. */
+const UNANSWERED = "It did not run to its end.";
 
 type PromptJob = Extract<Job, { kind: "prompt" }>;
 
@@ -36,6 +38,7 @@ export class Prompt {
     private readonly jobs: Jobs,
   ) {
     editor.onEdit(() => this.refresh());
+    keepEndInView(this.screen);
     byId("run-file").addEventListener("click", () => this.enter(`python ${file}`));
     byId("clear").addEventListener("click", () => {
       this.clear();
@@ -53,7 +56,9 @@ export class Prompt {
 
   private async enter(code: string): Promise<void> {
     this.wake(false);
-    const output = element("pre");
+    // Shown at once, or the answer above it would pass for this entry's while it runs.
+    const echo = `${COMMAND.test(code) ? "$" : ">>>"} ${code.replace(/^\s*>>> ?/, "")}`;
+    const output = element("pre", "", pieceOf("source", echo));
     const block = element("div", "entry", output);
     const session = this.sessionFor(code, block);
     this.add(block, session.at);
@@ -66,7 +71,7 @@ export class Prompt {
       const typedBefore = entry.typed.length;
       const reply = await this.jobs.run("Running…", job);
       if (reply) this.show(reply, output, at);
-      else showUnanswered(code, output);
+      else output.append(pieceOf("note", UNANSWERED));
       if (reply?.hasEnded) session.entries.push(entry);
       if (reply && !reply.isWaiting) this.offerSteps(job, block, at);
       if (!reply?.isWaiting) break;
@@ -103,6 +108,7 @@ export class Prompt {
       old.remove();
       this.shown.delete(old);
     }
+    this.scrollToEnd();
   }
 
   private show({ pieces }: Prompted, output: HTMLElement, at: Checkpoint): void {
@@ -163,8 +169,12 @@ function pieceOf(kind: Piece["kind"], text: string): HTMLElement {
   return element("span", isVerdict ? `${kind} while-current` : kind, text);
 }
 
-/** The status line says why: it was stopped or refused, or Python could not be loaded. */
-function showUnanswered(code: string, output: HTMLElement): void {
-  if (!output.hasChildNodes()) output.append(pieceOf("source", `>>> ${code}`));
-  output.append(pieceOf("note", "It did not run to its end."));
+/** When the screen gives up room to another part, it is the oldest lines that go out of view. */
+function keepEndInView(screen: HTMLElement): void {
+  let height = 0;
+  new ResizeObserver(() => {
+    if (screen.clientHeight === 0) return; // It is hidden.
+    screen.scrollTop += Math.max(height - screen.clientHeight, 0);
+    height = screen.clientHeight;
+  }).observe(screen);
 }

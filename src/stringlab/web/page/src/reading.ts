@@ -1,6 +1,7 @@
 /** The list of problems, and the statement of the chosen one. */
 import MarkdownIt from "markdown-it";
 import { button, byId, element, fill } from "./dom";
+import { lastPlace, notePlace } from "./place";
 import type { Site } from "./site";
 import type { ProblemResult } from "./types";
 import { isNarrow } from "./views";
@@ -29,9 +30,10 @@ export class Reading {
   ) {
     const names = [...site.problems, ...site.handMarked].map((problem) => problem.name);
     const labels = ["Overview and rules", ...names];
-    this.entries = labels.map((_, index) =>
+    this.entries = labels.map((label, index) =>
       button("", () => {
         this.choose(index);
+        notePlace({ chosen: label });
         if (isNarrow() && !site.problems[index - 1]) byId("statement").scrollIntoView();
       }),
     );
@@ -46,7 +48,7 @@ export class Reading {
     });
     fill(byId("problems"), ...this.entries.map((entry) => element("li", "", entry)));
     this.showResults([]);
-    this.choose(0);
+    this.choose(Math.max(labels.indexOf(lastPlace.chosen ?? ""), 0));
   }
 
   showResults(results: ProblemResult[]): void {

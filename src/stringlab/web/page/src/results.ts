@@ -8,6 +8,7 @@ import type { Reading } from "./reading";
 import type { Checked, Remark } from "./types";
 
 const STALE = "You have changed your code since this check.";
+const HAND_IN = "Nothing is handed in from here. Press Download, and hand in that file.";
 
 export class Results {
   private readonly panel = byId("results");
@@ -94,6 +95,7 @@ function sections(checked: Checked, at: Checkpoint, jobs: Jobs): (HTMLElement | 
       checked.unreadable || headline(checked),
     ),
     verdicts.length > 0 && element("ul", "verdicts while-current", ...verdicts),
+    checked.ok && element("p", "while-current", HAND_IN),
     ...cards,
     checked.rules.length > 0 && !checked.unreadable && element("h3", "", "Rules"),
     checked.rules.length > 0 && remarks(checked.rules, at),

@@ -10,23 +10,30 @@ export interface Typing {
 export function typingLine(onLines: (lines: (string | null)[]) => void, quit: () => void): Typing {
   const field = element("input");
   Object.assign(field, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  field.setAttribute("autocorrect", "off");
   field.enterKeyHint = "send";
   field.setAttribute("aria-label", "Input for your program");
-  const end = button("End input", () => onLines([null]), "plain");
+  // What stands in the field was typed before the end, so the program reads it first.
+  const endInput = () => {
+    onLines(field.value ? [field.value, null] : [null]);
+    field.value = "";
+  };
+  const end = button("End input", endInput, "plain");
   const stop = button("Quit", quit, "plain");
   end.type = stop.type = "button";
-  const form = element("form", "typing", field, end, stop);
+  const form = element("form", "typing", field, element("button", "", "Enter"), end, stop);
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     onLines([field.value]);
     field.value = "";
+    field.focus();
   });
   field.addEventListener("keydown", (event) => {
     if (event.key === "Escape") quit();
     if (event.key !== "d" || !event.ctrlKey) return;
     event.preventDefault();
-    onLines([null]);
+    endInput();
   });
   // A field of one line would join the lines that are pasted into it.
   field.addEventListener("paste", (event) => {

@@ -1,5 +1,6 @@
 /** A narrow screen shows either the problems or the work, and gives most room to one part of that. */
 import { byId } from "./dom";
+import { notePlace } from "./place";
 
 type Part = "brief" | "editor" | "results" | "screen";
 
@@ -30,7 +31,8 @@ export function wireViews(): void {
   }
 }
 
-function showView(view: string): void {
+export function showView(view: string): void {
+  notePlace({ view });
   document.body.dataset.view = view;
   for (const tab of byId("views").querySelectorAll("button")) {
     tab.setAttribute("aria-pressed", String(tab.dataset.view === view));
