@@ -265,3 +265,23 @@ def test_on_a_phone_a_reload_keeps_the_problem_and_the_view(without_python, visi
     page.click("#views >> text=Problems")
     page.reload()
     assert page.is_visible("#statement h2 >> text=funDecode3")
+
+
+def test_punctuation_stays_on_the_line_of_the_code_before_it(without_python, visit):
+    stranded = """(statement) => {
+      const found = [];
+      for (let width = 250; width < 400; width += 3) {
+        statement.style.width = `${width}px`;
+        for (const code of statement.querySelectorAll('p > code')) {
+          if (code.textContent.length > 10 || !/^[.,]/.test(code.nextSibling?.data)) continue;
+          const sign = new Range();
+          sign.setStart(code.nextSibling, 0);
+          sign.setEnd(code.nextSibling, 1);
+          found.push(sign.getBoundingClientRect().left < code.getBoundingClientRect().right - 1);
+        }
+      }
+      return found;
+    }"""
+    page = visit()
+    page.click("#problems >> text=playPoker")
+    assert set(page.eval_on_selector("#statement", stranded)) == {False}

@@ -8,6 +8,8 @@ import { isNarrow } from "./views";
 
 // It escapes any HTML in its input.
 const markdown = new MarkdownIt({ html: false });
+/** So many characters fit on a line of any screen. */
+const LONGEST_SHORT_CODE = 20;
 const SIGNS = { passed: "✓", failed: "✗", forfeit: "!", unjudged: "?", not_attempted: "" };
 
 /** As in "1 pt", "0 / 1 pt" and "2 pts". */
@@ -18,6 +20,9 @@ function withUnit(points: string): string {
 function render(text: string, target: HTMLElement): void {
   target.innerHTML = markdown.render(text);
   for (const wide of target.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+  for (const code of target.querySelectorAll(":not(pre) > code")) {
+    code.classList.toggle("short", code.textContent.length <= LONGEST_SHORT_CODE);
+  }
   for (const link of target.querySelectorAll("a")) link.target = "_blank";
 }
 
