@@ -20,7 +20,7 @@ from .trials import Trials
 from .turns import Turns
 from .version import Version
 
-_LEAST_WORK = 3700
+_LEAST_WORK = 5000
 """In the units of `Work`. To count these, and not seconds, gives the same result on every run."""
 _WORK_FOR_A_LINE = 70
 """A longer program has more places to try, so it gets this much more for each line that it runs."""

@@ -11,13 +11,13 @@ from pathlib import Path
 BUILD = Path("/build")
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 LOADED_LATER = ["stringlab.assignment.packs", "stringlab.hw3b", "string", "decimal"]
+Documented = ast.Module | ast.ClassDef | ast.FunctionDef
 
 
 def without_docstrings(source: bytes) -> ast.Module:
     tree = ast.parse(source)
     for node in ast.walk(tree):
-        is_documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
-        if is_documented and ast.get_docstring(node):
+        if isinstance(node, Documented) and ast.get_docstring(node):
             node.body[0] = ast.copy_location(ast.Pass(), node.body[0])
     return tree
 
@@ -36,9 +36,8 @@ for path in (BUILD / "python").rglob("*.py"):
     source = path.read_bytes()
     # Every visitor downloads this. Only a model's docstring, which is its statement, is ever read.
     has_models = relative.parts[1] in ("hw3b", "solutions")
-    target.write_bytes(
-        bytecode(source if has_models else without_docstrings(source), str(relative))
-    )
+    code = source if has_models else without_docstrings(source)
+    target.write_bytes(bytecode(code, str(relative)))
 
 sys.path.insert(0, str(BUILD / "parts/compiled"))
 for module in "stringlab.web.in_browser", *LOADED_LATER:
