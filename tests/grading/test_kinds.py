@@ -274,3 +274,14 @@ def test_a_learner_with_a_pack_gets_the_given_files_and_keeps_their_own(run, tmp
     (tmp_path / "work" / name).write_text("mine")
     assert run("new", "work", "--assignment", "a.pack", "--force").returncode == 0
     assert (tmp_path / "work" / name).read_text() == "mine"
+
+
+def test_a_program_that_crashes_is_shown_the_output_that_was_wanted():
+    def main():
+        print(f"{input()} marks")
+
+    failure = result_of("print(1 / int(input()))\n", main, examples=[Input("0\n")]).failure
+    assert failure.error.startswith("ZeroDivisionError")
+    assert [(each.what, each.expected) for each in failure.comparisons] == [
+        ("the output", "'0 marks'")
+    ]

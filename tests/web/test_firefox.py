@@ -39,7 +39,8 @@ class Learner:
 
 
 @pytest.fixture
-def learner(tmp_path):
+def learner(tmp_path, monkeypatch):
+    monkeypatch.setenv("SE_OFFLINE", "true")  # Selenium must never look for a driver to download.
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr")
     for argument in "--headless", "--width=1280", "--height=900":

@@ -11,6 +11,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from .kinds import WrittenCase
+from .methods import statement_of_class
 from .model import WholeFile
 from .rules import Rules
 from .signatures import parameter_list
@@ -148,11 +149,12 @@ class Problem:
         )
         require_types(self, str, "name", "statement", "one_of", "starter")
         require_types(self, bool, "bonus", "allow_slow", "each_case", "check_order")
+        own_words = statement_of_class(model) if is_own_class else self.model.__doc__ or ""
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             location=callers_location(),
             name=self.name or self.model.__name__,
-            statement=inspect.cleandoc(self.statement or self.model.__doc__ or ""),
+            statement=inspect.cleandoc(self.statement or own_words),
             examples=checked_tuple(self.examples, object, "examples"),
             cases=_repeatable(self.cases),
             aliases=checked_tuple(self.aliases, str, "aliases"),

@@ -55,11 +55,11 @@ def problem_statement(problem: Problem, assignment: Assignment) -> str:
     blocks = [
         f"## `{_heading(problem, cases, assignment)}` ({worth})",
         with_sessions_fenced(problem.statement),
-        _fill(" ".join(_how_it_is_marked(problem, cases))),
     ]
     if problem.rules and (rules := list(_rules(problem.rules))):
         blocks += ["Rules for this problem:", _bullets(rules)]
-    return _join_blocks(blocks + example_blocks(problem, cases, assignment.file))
+    blocks += example_blocks(problem, cases, assignment.file)
+    return _join_blocks([*blocks, _fill(" ".join(_how_it_is_marked(problem, cases)))])
 
 
 def hand_marked_statement(problem: HandMarked) -> str:
@@ -186,7 +186,7 @@ def _rules_on_types(cases: Cases, values: list[Any]) -> Iterator[str]:
     if int in types and not cases.has_floats:
         yield "Whole numbers must be ints: `6.0` will not do for `6`."
     if bool in types:
-        yield "`1` and `0` will not do for `True` and `False`."
+        yield "The numbers `1` and `0` will not do for `True` and `False`."
     if any(type(value) in (int, float) and value in (0, 1) for value in values):
         yield "`True` and `False` will not do for `1` and `0`."
 

@@ -4,13 +4,13 @@ import ast
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection
 from typing import Any
 
 from .._support.case import kind_of
 from .cases import Cases
 from .layout import WIDTH
+from .methods import is_public, methods_of
 from .model import WholeFile, namespace_of
 from .problem import PLACEHOLDER, Problem
 from .signatures import UNWRITABLE, defaults_of, parameter_list
@@ -60,7 +60,7 @@ def stubs_of(problem: Problem, cases: Cases, taken: Collection[str]) -> dict[str
 def functions_of(model: Callable[..., object]) -> list[Callable[..., object]]:
     """List the functions whose parameters a model's stub shows: itself, or its methods."""
     if inspect.isclass(model):
-        return [function for _, _, function in _methods(model)]
+        return [function for _, _, function in methods_of(model)]
     return [] if isinstance(model, WholeFile) else [model]
 
 
@@ -86,7 +86,7 @@ def _stub(name: str, model: Callable[..., object], statement: str) -> str:
     if not inspect.isclass(model):
         return _function_stub(name, model, statement, f"return {PLACEHOLDER}")
     methods = []
-    for decorator, method_name, function in _methods(model):
+    for decorator, method_name, function in methods_of(model):
         stub = _function_stub(method_name, function, function.__doc__ or "", "pass", _INDENT)
         methods.append(f"{_INDENT}@{decorator}\n{stub}" if decorator else stub)
     return _class_stub(name, statement, methods)
@@ -116,36 +116,12 @@ def _summary(statement: str, indent: str) -> list[str]:
     return [comment(summary, indent)] if summary else []
 
 
-def _methods(model: type) -> Iterator[tuple[str, str, Callable[..., object]]]:
-    """Yield the decorator, name and function of each public or special method of the author's."""
-    members: dict[str, Any] = {}
-    for owner in reversed(model.__mro__):
-        members.update(vars(owner))
-    for name, member in members.items():
-        forms: list[tuple[str, Any]] = [("", member)]
-        if isinstance(member, property):
-            forms = [("property", member.fget), (f"{name}.setter", member.fset)]
-        elif isinstance(member, cached_property):
-            forms = [("property", member.func)]
-        elif isinstance(member, staticmethod | classmethod):
-            forms = [(type(member).__name__, member.__func__)]
-        for decorator, wrapped in forms:
-            function = inspect.unwrap(wrapped)
-            is_own = inspect.isfunction(function) and function.__module__ == model.__module__
-            if is_own and _is_public(name) and not name.startswith("__annotate"):
-                yield decorator, name, function
-
-
-def _is_public(name: str) -> bool:
-    return not name.startswith("_") or name.endswith("__")
-
-
 def _stub_of_source(node: ast.FunctionDef | ast.ClassDef, indent: str = "") -> str:
     """Return the stub of a definition in a whole file, which is read and not run."""
     statement = ast.get_docstring(node) or ""
     if isinstance(node, ast.ClassDef):
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-        stubs = [_stub_of_source(each, _INDENT) for each in methods if _is_public(each.name)]
+        stubs = [_stub_of_source(each, _INDENT) for each in methods if is_public(each.name)]
         return _class_stub(node.name, statement, stubs)
     parameters = node.args
     for parameter in ast.walk(parameters):

@@ -51,7 +51,8 @@ def verdict(result: ProblemResult) -> str:
     if result.failure and result.failure.kind == "hidden":
         return "failed a hidden case"
     if result.status == "failed" and result.not_run:
-        return f"failed: {result.passed:,} right; {result.not_run:,} not run"
+        wrong = result.cases - result.passed
+        return f"failed: {wrong:,} wrong, {result.passed:,} right; {result.not_run:,} not run"
     if result.status == "failed" and result.cases:
         return f"failed: {result.passed:,} of {counted(result.cases, 'case')} right"
     return result.status.replace("_", " ")

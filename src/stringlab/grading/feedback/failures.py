@@ -17,7 +17,7 @@ from ..imports import as_python_would_say
 from ..report import Failure
 from .hangs import loop_of
 from .hints import hint_for
-from .observed import comparison_of, dialogue_of, expected_raise, unexpected_error
+from .observed import comparison_of, dialogue_of, expected_output, expected_raise, unexpected_error
 
 _LONGEST_ANSWER_SHOWN = 2000
 
@@ -109,5 +109,7 @@ def _with_comparisons(
     elif what not in ("printed", "output"):
         expected, got = comparisons[0].expected, comparisons[0].got
     outcome = unexpected_error(found[0]) or got
+    if failure.kind == "program" and what == "result":  # It crashed, so its output was cut short.
+        comparisons = (expected_output(failing.expected, effects),)
     failure = replace(failure, comparisons=comparisons, dialogue=dialogue)
     return failure, failing._replace(expected=expected, outcome=outcome)

@@ -7,11 +7,12 @@ from typing import Any
 from ..._support.plain import shown
 from ..._support.subject import OBJECT, Raised
 from ..._support.text import shared_start, shortened
-from ...assignment.differences import Difference, tidied
+from ...assignment.differences import Difference, output_of, tidied
 from ...running.outcome import CallError
 from ..report import Comparison
 
 _LONGEST_VALUE = 2000
+_LONGEST_OUTPUT = 300
 _MOST_DIALOGUE_LINES = 30
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _DESCRIBED_OBJECT = re.compile(rf"\('{OBJECT}', '(\w+)', (None|{_STRING})\)")
@@ -56,6 +57,12 @@ def expected_raise(observation: Any, effects: Collection[str]) -> tuple[Comparis
     """For a call that did not get to its end, say what it should have raised, if anything."""
     [step] = observation
     return (Comparison("", _result(step, effects), ""),) if "raised" in step else ()
+
+
+def expected_output(observation: Any, effects: Collection[str]) -> Comparison:
+    """For a program that crashed, say all that it should have printed."""
+    output = tidied(output_of(observation[0]["dialogue"], "prompts" in effects), effects)
+    return Comparison("the output", shown(output, _LONGEST_OUTPUT) if output else "nothing", "")
 
 
 def dialogue_of(observation: Any, differences: list[Difference], effects: Collection[str]) -> str:
