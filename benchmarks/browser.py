@@ -63,6 +63,7 @@ def chromium() -> Iterator[Browser]:
 
 def open_code(page: Page, source: str) -> None:
     """Give the page this code, as a file from disk."""
+    page.wait_for_selector("#app")  # After a link is followed, its script may not have run yet.
     page.set_input_files(
         "#file", {"name": "mine.py", "mimeType": "text/plain", "buffer": source.encode()}
     )

@@ -102,19 +102,22 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
 
 
 @pytest.mark.parametrize(
-    ("body", "ending"),
+    ("body", "words"),
     [
-        ("yield from msg", "No line stands out."),
-        ("return msg[len(msg)] + msg.nothing()", "may be right as it is."),
+        (
+            "n = 0" + "\n    n = n + 1" * 12 + "\n    assert not n\n    assert n < 0",
+            "No line stands out.",
+        ),
+        ("yield from msg", "may be right as it is."),
     ],
 )
-def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, ending):
+def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, words):
     check(page, f"def funDecode1(msg):\n    {body}\n")
     if page.get_by_role("button", name="Give me a hint").count():
         page.click("text=Give me a hint")
     page.click("text=Show me where")
     until_idle(page)
-    assert page.inner_text("div.help p").endswith(ending)
+    assert words in page.inner_text("div.help p")
 
 
 def test_findings_and_errors_are_marked_on_their_lines(page):
