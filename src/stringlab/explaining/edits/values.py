@@ -30,7 +30,6 @@ _ALL_ATTRIBUTES = {*dir(str), *dir(list), *dir(dict), *dir(set)}
 _METHODS = sorted(name for name in _ALL_ATTRIBUTES if not name.startswith("_"))
 _FROM_OTHER_LANGUAGES = {"push": "append", "length": "len", "size": "len", "contains": "count"}
 _EMPTY_VALUES = "0", "1", "-1", "''", "[]", "()", "{}", "None", "False", "True"
-_OPERATIONS = ast.BinOp | ast.AugAssign
 _LONGEST_SHORT_STRING = 3
 _F_STRING_FIELD = r"\{[\w .+\-\[\]()]+\}"
 
@@ -55,7 +54,9 @@ def constant_changes(node: ast.expr, site: Site) -> Iterator[Change]:
         case ast.Constant(bool(truth)):
             yield Change(ast.Constant(not truth), COMMON, is_mutation=True)
         case ast.Constant(int() | float() as number):
-            yield from _number_changes(number, site, is_operand=isinstance(parent, _OPERATIONS))
+            # `n += 0` is a slip that one could make, but never the mending of one.
+            is_update = isinstance(parent, ast.AugAssign) and bool(site.evidence.lines_run)
+            yield from _number_changes(number, site, is_update or isinstance(parent, ast.BinOp))
         case ast.Constant(str(text)):
             yield from _string_changes(text, site)
             if not isinstance(parent, ast.JoinedStr):  # Not a mere piece of an f-string.
