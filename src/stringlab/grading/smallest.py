@@ -22,6 +22,8 @@ STEPS_OF_A_HANG = 600
 """Enough to show how one begins."""
 _SHRINK_BATCH = 50
 _MOST_SHRINK_BATCHES = 150
+_BATCHES_FOR_A_DEEP_CALL = 8
+"""An input that is only too long for Python's stack is slow to try, and stays long."""
 _EVENTS_FOR_A_HINT = 1000
 
 
@@ -68,7 +70,8 @@ def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:
     with Model(examiner.problem, assignment.file, assignment.given_files) as model:
         failing = _up_to_wrong_step(examiner, failing)
         candidates = _simpler_cases(examiner.problem, model, failing)
-        for _ in range(_MOST_SHRINK_BATCHES):
+        is_too_deep = getattr(failing.outcome, "name", "") == "RecursionError"
+        for _ in range(_BATCHES_FOR_A_DEEP_CALL if is_too_deep else _MOST_SHRINK_BATCHES):
             with in_authors_folder(assignment.folder):
                 batch = list(islice(candidates, _SHRINK_BATCH))
             if not batch or steps_left < 0:
