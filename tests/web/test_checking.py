@@ -70,6 +70,13 @@ def test_every_kind_of_case_runs_on_the_page(visit):
     shown = page.inner_text("#results")
     for words in "s.push(2)\ns.pop()", "Total: 1    <- differs here", 'is_word("ear")':
         assert words in shown
+    labels = page.locator(".failure dt:first-of-type").all_inner_texts()
+    assert labels == ["call", "case", "case", "case"]
+
+    page.click("#problems >> text=Stack")
+    assert enter(page, "") == ">>> s = Stack()"
+    page.click("#problems >> text=main")
+    assert enter(page, "").endswith("python answer.py\nCount:")
 
 
 def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):

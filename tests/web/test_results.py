@@ -267,6 +267,14 @@ def test_on_a_phone_a_reload_keeps_the_problem_and_the_view(without_python, visi
     assert page.is_visible("#statement h2 >> text=funDecode3")
 
 
+def test_on_a_touch_screen_no_field_has_type_so_small_that_an_iphone_zooms(browser, host):
+    with browser.new_context(base_url=host.address, has_touch=True, is_mobile=True) as context:
+        page = context.new_page()
+        page.goto("/some course/hw3b/")
+        for field in ".cm-content", "#call":
+            expect(page.locator(field)).to_have_css("font-size", "16px")
+
+
 def test_punctuation_stays_on_the_line_of_the_code_before_it(without_python, visit):
     stranded = """(statement) => {
       const found = [];

@@ -38,6 +38,8 @@ class FailureView(NamedTuple):
     """A failure as people see it."""
 
     title: str
+    label: str
+    """What to put before `call`."""
     call: str
     """The failing case, ready to paste unless it says that it is shortened. It may have lines."""
     rows: list[FailureRow]
@@ -69,7 +71,12 @@ def view_of_failure(
     if groups:
         outcomes = [f"{name} {'passed' if ok else 'failed'}" for name, ok in groups.items()]
         rows.append(FailureRow("groups", "groups", printable("; ".join(outcomes))))
-    return FailureView(_title(function, failure), _calls_to_paste(function, failure), rows)
+    return FailureView(
+        title=_title(function, failure),
+        label="call" if failure.kind == "call" else "case",
+        call=_calls_to_paste(function, failure),
+        rows=rows,
+    )
 
 
 def brief_call(function: str, args: tuple[object, ...]) -> str:

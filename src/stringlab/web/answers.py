@@ -82,7 +82,7 @@ def _problem(name: str, result: ProblemResult, why_unjudged: str) -> dict[str, A
     if view and why_unjudged:
         status, verdict = "unjudged", "cannot be judged here"
         rows = [row for row in view.rows if row.kind in _KNOWN_IN_ANY_BROWSER]
-        view = FailureView(f"Why {name} is not judged", view.call, rows)
+        view = view._replace(title=f"Why {name} is not judged", rows=rows)
     return {
         "name": name,
         "status": status,
@@ -111,4 +111,4 @@ def _failure(view: FailureView) -> dict[str, Any]:
         }
         for row in view.rows
     ]
-    return {"title": view.title, "call": view.call, "rows": rows}
+    return {"title": view.title, "label": view.label, "call": view.call, "rows": rows}

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._support.plain import shown_call
+from .._support.case import kind_of, shown_case
 from ..assignment import Assignment
 from ..assignment.starter import starter
 from ..assignment.statement import hand_marked_statement, overview, problem_statement
@@ -114,7 +114,7 @@ def _contents(homework: Homework) -> dict[str, Any]:
             "bonus": problem.bonus,
             "oneOf": problem.one_of,
             "statement": problem_statement(problem, assignment),
-            "example": _example_call(problem.name, assignment),
+            "example": _example_entry(problem.name, assignment),
             "stub": [{"name": piece.name, "code": piece.code} for piece in pieces[problem.name]],
         }
         for problem in assignment.problems
@@ -139,8 +139,13 @@ def _contents(homework: Homework) -> dict[str, Any]:
     }
 
 
-def _example_call(name: str, assignment: Assignment) -> str:
-    """Return a call to offer at the prompt, or nothing if the problem has no such case."""
+def _example_entry(name: str, assignment: Assignment) -> str:
+    """Return something to offer at the prompt, or nothing if the problem has only tests."""
     cases = assignment.cases[name]
-    calls = (cases.calls[index] for index in cases.examples or [0])
-    return next((shown_call(name, case) for case in calls if type(case) is tuple), "")
+    for index in cases.examples or [0]:
+        case = cases.calls[index]
+        if kind_of(case) == "script":
+            return str(case["steps"][0])  # The box shows one line, and the learner goes on from it.
+        if kind_of(case) in ("call", "program"):
+            return shown_case(name, case, assignment.file)
+    return ""

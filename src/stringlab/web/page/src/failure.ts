@@ -16,7 +16,7 @@ export function rowOf(failure: Failure | null, kind: FailureRow["kind"]): Failur
 function failureFacts(failure: Failure, at: Checkpoint, withheld: string[]): HTMLElement {
   const shown = failure.rows.filter(({ kind }) => !withheld.includes(kind));
   return facts([
-    ["call", element("code", "", failure.call)],
+    [failure.label, element("code", "", failure.call)],
     ...shown.map((row): [string, HTMLElement] => [
       row.line === null ? row.label : "where",
       rowContent(row, at),

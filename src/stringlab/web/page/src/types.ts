@@ -11,6 +11,7 @@ export interface FailureRow {
 
 export interface Failure {
   title: string;
+  label: string;
   call: string;
   rows: FailureRow[];
 }
