@@ -17,6 +17,7 @@ from .check import CORRECT_SAMPLES
 from .measure import STRINGLAB, Scorecard, seconds
 
 ENDLESS = CORRECT_SAMPLES[0].parents[1] / "feedback/infinite_while.py"
+RIGHT_BUT_SLOW = CORRECT_SAMPLES[0].parents[1] / "verdicts/cubic.py"
 BARE_WORKER = """import {loadPyodide} from './pyodide.mjs';
 (await loadPyodide()).runPython('1'); postMessage(1);"""
 BARE_PAGE = """<script>window.booted = new Promise((done) => {
@@ -82,12 +83,14 @@ if __name__ == "__main__":
                 page.close()
             page = first_visit(browser, f"{host.address}/site/", WATCH_BOOT)[0]
             checks = [check_ratio(page, file, rounds=5) for file in CORRECT_SAMPLES]
+            slow = check_ratio(page, RIGHT_BUT_SLOW, rounds=3)
             endless = check_ratio(page, ENDLESS, rounds=3)
     card.at_most("time until one can type / until Python is ready", median(typing_ratios), 0.5)
     card.at_most(
         "time until the first check can run / a bare Pyodide boot", median(boot_ratios), 1.5
     )
     card.at_most("a check of the median correct sample / the command line's", median(checks), 1.5)
+    card.at_most("a right file that computes for seconds / the command line's", slow, 1.5)
     card.at_most("an endless loop / the command line's", endless, 2)
     card.at_most("the whole site under gzip, in MB", size / 1e6, 8.5)
     card.finish()
