@@ -110,12 +110,13 @@ def host(shared_host):
     shared_host.behave()
 
 
-def new_context(browser, host, service_workers="block"):
+def new_context(browser, host, service_workers="block", **device):
     """Open a private window. A service worker would download the whole site into each one."""
     context = browser.new_context(
         base_url=host.address,
         viewport={"width": 1280, "height": 720},
         service_workers=service_workers,
+        **device,
     )
     context.set_default_timeout(PATIENCE_MS)
     return context

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import open_code, until_idle
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
-from tests.web.conftest import check
+from tests.web.conftest import check, new_context
 from tests.web.doing import enter, press_by_keyboard, type_at
 
 pytestmark = in_a_browser
@@ -267,11 +267,12 @@ def test_on_a_phone_a_reload_keeps_the_problem_and_the_view(without_python, visi
     assert page.is_visible("#statement h2 >> text=funDecode3")
 
 
-def test_on_a_touch_screen_no_field_has_type_so_small_that_an_iphone_zooms(browser, host):
-    with browser.new_context(base_url=host.address, has_touch=True, is_mobile=True) as context:
+def test_on_a_touch_screen_no_field_has_text_so_small_that_an_iphone_zooms(browser, host):
+    with new_context(browser, host, has_touch=True, is_mobile=True) as context:
         page = context.new_page()
         page.goto("/some course/hw3b/")
-        for field in ".cm-content", "#call":
+        enter(page, "input()")
+        for field in ".cm-content", "#call", ".typing input":
             expect(page.locator(field)).to_have_css("font-size", "16px")
 
 

@@ -39,7 +39,7 @@ class FailureView(NamedTuple):
 
     title: str
     label: str
-    """What to put before `call`."""
+    """The word that a page shows beside the failing case: "call" for a call, else "case"."""
     call: str
     """The failing case, ready to paste unless it says that it is shortened. It may have lines."""
     rows: list[FailureRow]

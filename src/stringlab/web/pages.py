@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._support.case import kind_of, shown_case
+from .._support.case import TEST_KINDS, kind_of, shown_case
 from ..assignment import Assignment
 from ..assignment.starter import starter
 from ..assignment.statement import hand_marked_statement, overview, problem_statement
@@ -140,12 +140,16 @@ def _contents(homework: Homework) -> dict[str, Any]:
 
 
 def _example_entry(name: str, assignment: Assignment) -> str:
-    """Return something to offer at the prompt, or nothing if the problem has only tests."""
+    """Return what the page's prompt runs for a problem when the learner has typed nothing.
+
+    That is its first example, or "" if it has only imported tests, which cannot be typed there.
+    """
     cases = assignment.cases[name]
     for index in cases.examples or [0]:
         case = cases.calls[index]
         if kind_of(case) == "script":
-            return str(case["steps"][0])  # The box shows one line, and the learner goes on from it.
-        if kind_of(case) in ("call", "program"):
+            # A whole script would not fit in the box, so the learner goes on from its first step.
+            return str(case["steps"][0])
+        if kind_of(case) not in TEST_KINDS:
             return shown_case(name, case, assignment.file)
     return ""
