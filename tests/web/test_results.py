@@ -246,6 +246,21 @@ def test_on_a_phone_each_action_leads_to_its_result(phone):
     expect(page.locator(".failure")).to_be_in_viewport()
 
 
+def test_on_a_phone_the_chosen_problems_failure_comes_first_and_stays_in_view(phone):
+    names = "mastermindScore playPoker topLevelFunctionNames funDecode1 funDecode2 funDecode3"
+    open_code(
+        phone, "".join(f"def {name}(*args):\n    return len(args)\n" for name in names.split())
+    )
+    phone.click("#views >> text=Problems")
+    phone.click("#problems >> text=funDecode2")
+    check(phone)
+    assert phone.locator(".failure").count() == 6
+    enter(phone, "print('line\\n' * 30)")
+    call = phone.locator(".failure dd").first
+    assert call.inner_text().startswith("funDecode2(")
+    expect(call).to_be_in_viewport(ratio=0.99)
+
+
 def test_on_a_phone_a_waiting_program_stays_in_view_beside_a_check(phone):
     open_code(phone, "print('line\\n' * 30)\ninput('Name: ')\n")
     phone.click("#run-file")

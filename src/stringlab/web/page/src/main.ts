@@ -20,7 +20,7 @@ wireViews();
 const work = new Work(site);
 const { editor } = work;
 const jobs = new Jobs(site, () => keepForOffline(site));
-const prompt = new Prompt(site.file, editor, jobs);
+const prompt = new Prompt(site.file, editor, jobs, () => results.keepFailureInView());
 prompt.box.example = site.problems[0]?.example ?? "";
 const reading = new Reading(site, ({ name, example }) => {
   attendTo("brief");

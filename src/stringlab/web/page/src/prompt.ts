@@ -36,6 +36,8 @@ export class Prompt {
     file: string,
     private readonly editor: Editor,
     private readonly jobs: Jobs,
+    /** Called once the screen has taken room for a new entry. */
+    private readonly onEntry: () => void,
   ) {
     editor.onEdit(() => this.refresh());
     keepEndInView(this.screen);
@@ -62,6 +64,7 @@ export class Prompt {
     const block = element("div", "entry", output);
     const session = this.sessionFor(code, block);
     this.add(block, session.at);
+    this.onEntry();
     const entry: Entry = { code, typed: [] };
     const { at, seed } = session;
     const entries = [...session.entries, entry];

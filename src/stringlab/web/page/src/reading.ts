@@ -27,6 +27,8 @@ function render(text: string, target: HTMLElement): void {
 }
 
 export class Reading {
+  /** The name of the problem whose statement is shown, if it is one that is checked. */
+  chosenName: string | undefined;
   private readonly entries: HTMLButtonElement[];
 
   constructor(
@@ -79,6 +81,7 @@ export class Reading {
       entry.setAttribute("aria-current", String(index === chosen));
     }
     const problem = this.site.problems[chosen - 1];
+    this.chosenName = problem?.name;
     const listed = [...this.site.problems, ...this.site.handMarked][chosen - 1];
     // The page has the title already.
     const text = listed?.statement ?? this.site.overview.replace(/^# .*/, "## Overview");

@@ -26,12 +26,22 @@ export class Results {
   show(checked: Checked, at: Checkpoint): void {
     const status = `${checked.score}. ${headline(checked)}`;
     this.shown = { checked, at, status };
-    fill(this.panel, element("h2", "stale", STALE), ...sections(checked, at, this.jobs));
+    const parts = sections(checked, at, this.jobs, this.reading.chosenName);
+    fill(this.panel, element("h2", "stale", STALE), ...parts);
     this.editor.light([]);
     this.refresh();
     announce(at.isCurrent ? status : STALE);
     this.panel.scrollTop = 0;
     this.panel.querySelector("h2:not(.stale)")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Scroll past the summary if it pushes the first failure out of view, but never back up. */
+  keepFailureInView(): void {
+    const card = this.panel.querySelector(".failure")?.getBoundingClientRect();
+    const panel = this.panel.getBoundingClientRect();
+    if (card && card.bottom > panel.bottom && card.top > panel.top) {
+      this.panel.scrollTop += card.top - panel.top;
+    }
   }
 
   clear(): void {
@@ -71,13 +81,22 @@ function headline(checked: Checked): string {
   return named("passed").length ? "All that you have written passes." : "Nothing is attempted yet.";
 }
 
-function sections(checked: Checked, at: Checkpoint, jobs: Jobs): (HTMLElement | false | "")[] {
+function sections(
+  checked: Checked,
+  at: Checkpoint,
+  jobs: Jobs,
+  chosenName: string | undefined,
+): (HTMLElement | false | "")[] {
   const problems = checked.unreadable ? [] : checked.problems;
   const attempted = problems.filter(({ status }) => status !== "not_attempted");
   const verdicts = attempted.map(({ name, status, verdict }) =>
     element("li", "", element("code", "", name), " ", element("span", status, verdict)),
   );
-  const cards = problems.flatMap(({ name, failure, whyUnjudged }) => {
+  const chosenFirst = [
+    ...problems.filter(({ name }) => name === chosenName),
+    ...problems.filter(({ name }) => name !== chosenName),
+  ];
+  const cards = chosenFirst.flatMap(({ name, failure, whyUnjudged }) => {
     if (!failure) return [];
     return whyUnjudged
       ? unjudgedCard(failure, whyUnjudged, at)
