@@ -36,8 +36,8 @@ export class Prompt {
     file: string,
     private readonly editor: Editor,
     private readonly jobs: Jobs,
-    /** Called once the screen has taken room for a new entry. */
-    private readonly onEntry: () => void,
+    /** Called when the screen shows more, and so may have taken room from the results. */
+    private readonly onGrowth: () => void,
   ) {
     editor.onEdit(() => this.refresh());
     keepEndInView(this.screen);
@@ -64,7 +64,6 @@ export class Prompt {
     const block = element("div", "entry", output);
     const session = this.sessionFor(code, block);
     this.add(block, session.at);
-    this.onEntry();
     const entry: Entry = { code, typed: [] };
     const { at, seed } = session;
     const entries = [...session.entries, entry];
@@ -159,6 +158,7 @@ export class Prompt {
   private scrollToEnd(): void {
     this.screen.scrollTop = this.screen.scrollHeight;
     this.screen.scrollIntoView({ block: "nearest" });
+    this.onGrowth();
   }
 
   private refresh(): void {

@@ -35,13 +35,14 @@ export class Results {
     this.panel.querySelector("h2:not(.stale)")?.scrollIntoView({ block: "nearest" });
   }
 
-  /** Scroll past the summary if it pushes the first failure out of view, but never back up. */
+  /** Scroll down to the first failing case if what is above it pushes it out of view. */
   keepFailureInView(): void {
-    const card = this.panel.querySelector(".failure")?.getBoundingClientRect();
+    const facts = this.panel.querySelector(".failure .facts")?.getBoundingClientRect();
     const panel = this.panel.getBoundingClientRect();
-    if (card && card.bottom > panel.bottom && card.top > panel.top) {
-      this.panel.scrollTop += card.top - panel.top;
-    }
+    if (!facts || facts.bottom <= panel.bottom) return;
+    // After an edit, a banner sticks to the top of the panel.
+    const bannerHeight = this.panel.querySelector(".stale")?.clientHeight ?? 0;
+    this.panel.scrollTop += Math.max(Math.floor(facts.top - panel.top - bannerHeight), 0);
   }
 
   clear(): void {
