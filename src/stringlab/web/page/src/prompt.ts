@@ -36,7 +36,7 @@ export class Prompt {
     file: string,
     private readonly editor: Editor,
     private readonly jobs: Jobs,
-    /** Called when the screen shows more, and so may have taken room from the results. */
+    /** Called when the prompt's output grows, which can shrink the results panel above it. */
     private readonly onGrowth: () => void,
   ) {
     editor.onEdit(() => this.refresh());

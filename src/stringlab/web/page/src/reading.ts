@@ -27,7 +27,7 @@ function render(text: string, target: HTMLElement): void {
 }
 
 export class Reading {
-  /** The name of the problem whose statement is shown, if it is one that is checked. */
+  /** The problem chosen in the list. Undefined for the overview, or a problem marked by hand. */
   chosenName: string | undefined;
   private readonly entries: HTMLButtonElement[];
 
