@@ -74,7 +74,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         write_class(first := Path(scratch, "samples"), len(SAMPLES))
         rows = grade_class(first / "class", first / "out", source).new_rows
-        graded = [Graded(row.report, row.fingerprints) for row in rows if row.report]
+        graded = [Graded(row.report, row.source, row.fingerprints) for row in rows if row.report]
 
         def grade_at_once(jobs: Iterator[Job], setup: object) -> Iterator[tuple[Job, Graded]]:
             yield from zip(jobs, itertools.cycle(graded))

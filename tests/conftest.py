@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from tests.helpers import COMMAND
 
+collect_ignore = ["data"]  # It holds a course's tests.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

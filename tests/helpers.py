@@ -8,11 +8,15 @@ from pathlib import Path
 import pytest
 
 from stringlab._default import assignment as hw3b
+from stringlab._support.case import case_key
 from stringlab.authoring.solved import solved
-from stringlab.grading.grader import grade
+from stringlab.grading.grader import grade, program_of
+from stringlab.grading.submission import parse_submission
+from stringlab.grading.suite import needs_of
 from stringlab.running.confinement import why_no_bubblewrap
 from stringlab.running.limits import Limits
 from stringlab.running.process import child_processes
+from stringlab.running.runner import Runner
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "stringlab"]
@@ -40,6 +44,15 @@ in_a_browser = [needs("chromium"), needs("npm")]
 def graded(*sources, limits=QUICK, assignment=hw3b):
     source = "".join(map(textwrap.dedent, sources))
     return grade(assignment, assignment.file, source.encode(), child_processes(), limits)
+
+
+def outcomes_of_tests(assignment, source):
+    """What one run of an assignment's tests makes of each, by its name."""
+    program = program_of(parse_submission(assignment.file, source.encode()), assignment)
+    names = {case_key(test.case): test.case["name"] for test in program.tests}
+    with Runner(child_processes(), QUICK, needs_of(assignment)) as runner:
+        runner.use(program)
+        return {names[key]: outcome for key, outcome in runner.suite_run().outcomes.items()}
 
 
 def decoder_after(*lines):

@@ -110,7 +110,7 @@ def test_a_pack_holds_no_code_and_runs_none(run, tmp_path, pack):
     (tmp_path / "code.pack").write_text("open('ran', 'w')")
     assert "not a pack" in run("check", "--assignment", "code.pack").stderr
     assert not (tmp_path / "ran").exists()
-    pack.write_text(pack.read_text().replace('"version":2', '"version":3'))
+    pack.write_text(pack.read_text().replace('"version":3', '"version":4'))
     assert "update stringlab" in run("show", "--assignment", pack).stderr
 
 

@@ -172,7 +172,7 @@ def test_oversized_answers_are_refused_before_the_rest_are_made(monkeypatch):
 
     problem = Problem(f, 1, cases=[(n,) for n in range(20_000)])
     with pytest.raises(AssignmentError, match="answers of f pass the limit of 10,000 characters"):
-        cases.make_cases(problem, seed=0, file="a.py", files={})
+        Assignment("A", "a.py", [problem]).cases["f"]
     assert len(asked) < 100
 
 

@@ -1,7 +1,6 @@
 """A problem that a person marks is shown everywhere, and counts in no automatic score."""
 
 import json
-from functools import partial
 
 import pytest
 
@@ -14,7 +13,7 @@ from stringlab.reports.gradescope import gradescope_results
 from stringlab.reports.json_report import as_data
 from stringlab.reports.text import as_text
 from stringlab.running.confinement import Confinement
-from stringlab.running.process import ChildProcess
+from stringlab.running.process import Launcher
 from tests.classroom.helpers import HALVES
 from tests.classroom.small_assignment import assignment as small
 
@@ -37,7 +36,7 @@ def test_the_statement_has_it():
 
 
 def test_every_report_tells_of_it_and_the_score_is_the_same():
-    report = grade(MIXED, "hw3b.py", HALVES.encode(), partial(ChildProcess, Confinement()))
+    report = grade(MIXED, "hw3b.py", HALVES.encode(), Launcher(Confinement()))
     assert (report.ok, report.score, report.max_score) == (True, 30, 30)
     assert as_data(report)["hand_marked"] == {"Drawing": 5}
     *_, stages, scores = autolab_output(report, {key: key for key in MIXED.choices}).splitlines()

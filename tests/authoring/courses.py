@@ -1,6 +1,31 @@
 """Small courses in each form that tests take, with right and wrong answers as edits."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
+
+from stringlab.assignment.loading import read_source
+from stringlab.authoring.importing import Order, import_assignment
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+
+
+def imported(folder, files, *solutions, tests="", starter="", given=(), **options):
+    """Import a course from within its folder. Returns the assignment, and what was said."""
+    write(folder / "course", files)
+    paths = [Path(name) if name else None for name in (tests, starter)]
+    order = Order([*map(Path, solutions or ["hw.py"])], *paths, [*map(Path, given)], **options)
+    before = Path.cwd()
+    os.chdir(folder / "course")
+    try:
+        said = import_assignment(folder / "out", order)
+    finally:
+        os.chdir(before)
+    return read_source(folder / "out/assignment.py").load(), " ".join(said.summary + said.warnings)
 
 
 class Course(NamedTuple):
@@ -15,6 +40,7 @@ class Course(NamedTuple):
     """Each is (old, new, the points that the edited solution earns)."""
     tests: str = ""
     starter: str = ""
+    given: tuple = ()
 
 
 EXERCISE = Course(
@@ -109,6 +135,7 @@ class ShapesTest(unittest.TestCase):
         ("[-1]", "[0]", 6),
     ],
     tests=".",
+    given=("shapes_data.py", "words.txt"),
 )
 
 _DOCTESTS = '''
@@ -179,16 +206,17 @@ def uses(file, kind):
     "hw01_sol.py",
     "hw01.py",
     ["-m", "doctest", "hw01.py"],
-    2,
+    4,
     [
-        ("return 0 if n == 0", "return 0 if n < 1", 2),
-        ("return 0 if", "return 0.0 if", 1),
-        ("return 0 if", "while False: pass\n    return 0 if", 1),
-        ("return 0 if", "if n < 0: return\n    return 0 if", 1),
-        ('ValueError("no")', 'KeyError("no")', 1),
-        ("+= 1", "= 1", 1),
+        ("return 0 if n == 0", "return 0 if n < 1", 4),
+        ("return 0 if", "return 0.0 if", 3),
+        ("return 0 if", "while False: pass\n    return 0 if", 3),
+        ("return 0 if", "if n < 0: return\n    return 0 if", 3),
+        ('ValueError("no")', 'KeyError("no")', 3),
+        ("+= 1", "= 1", 3),
     ],
     starter="hw01.py",
+    given=("construct.py",),
 )
 
 ASSERTS = Course(
@@ -312,6 +340,7 @@ def test_spending(wallet):
     4,
     [("total / people", "total // people", 3), ("def split", "def share", 2), ("-=", "+=", 3)],
     tests="tests",
+    given=("tests",),
 )
 
 GRADESCOPE = Course(
@@ -322,6 +351,13 @@ def double(n):
 
 def halve(n):
     return n / 2
+""",
+        "tests/test_open.py": """
+import unittest, calc
+
+class Open(unittest.TestCase):
+    def test_zero(self):
+        self.assertEqual(calc.double(0), 0)
 """,
         "tests/test_calc.py": '''
 import unittest
@@ -353,7 +389,7 @@ class Halving(unittest.TestCase):
     },
     "calc.py",
     "calc.py",
-    [],  # It would need gradescope-utils.
+    ["-m", "unittest", "tests/test_calc.py"],
     7.5,
     [
         ("2 * n", "2 * abs(n)", 3.5),

@@ -3,51 +3,37 @@
 import csv
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from stringlab._support.errors import InputError
-from stringlab.assignment.loading import read_source
 from stringlab.assignment.packs import pack
-from stringlab.authoring.importing import import_assignment
 from stringlab.authoring.importing.embedded import EmbeddedTests
-from stringlab.authoring.importing.literal import literal_calls
-from stringlab.authoring.importing.probing import write_files
 from stringlab.authoring.importing.python_file import PythonFile
-from stringlab.authoring.importing.suite_file import SuiteFile
 from stringlab.explaining.explanation import explain
 from stringlab.running.process import child_processes
-from tests.authoring.courses import COURSES, Course
+from tests.authoring.courses import COURSES, imported, write
 from tests.helpers import ROOT, graded
 
 DOUBLE = "def f(n):\n    return 2 * n\n"
 
 
-def write(folder, files):
-    write_files(folder, {name: text.encode() for name, text in files.items()})
+def imported_course(folder, course):
+    options = {"tests": course.tests, "starter": course.starter, "given": course.given}
+    return imported(folder, course.files, course.solution, **options)
 
 
-def imported(folder, course):
-    source = folder / "course"
-    write(source, course.files)
-    tests = source / course.tests if course.tests else None
-    starter = source / course.starter if course.starter else None
-    said = import_assignment(folder / "out", source / course.solution, tests, starter)
-    return read_source(folder / "out/assignment.py").load(), " ".join(said.summary + said.warnings)
-
-
-def small(folder, solution, tests="", **others):
-    files = {"hw.py": solution, "hw_test.py": tests} | {f"{n}.py": t for n, t in others.items()}
-    return imported(folder, Course(files, "hw.py", "hw.py", [], 0, [], tests and "hw_test.py"))
+def small(folder, solution, tests=""):
+    files = {"hw.py": solution} | ({"hw_test.py": tests} if tests else {})
+    return imported(folder, files, tests=tests and "hw_test.py")
 
 
 @pytest.mark.parametrize("form", COURSES)
 def test_a_file_gets_full_marks_when_the_original_tests_pass(tmp_path, form):
     course = COURSES[form]
-    assignment, _ = imported(tmp_path, course)
+    assignment, _ = imported_course(tmp_path, course)
     assert (assignment.file, assignment.most_points(bonus=False)) == (course.file, course.points)
-    assert graded(assignment.starter, assignment=assignment).score <= 1
+    assert graded((tmp_path / "out/starter.py").read_text(), assignment=assignment).score <= 1
     # The courses have this word in their answers and their hidden tests.
     assert b"secret" not in pack(assignment)
     for old, new, points in course.edits:
@@ -61,44 +47,15 @@ def test_a_file_gets_full_marks_when_the_original_tests_pass(tmp_path, form):
 
 
 def test_it_says_what_it_took_and_what_it_left(tmp_path):
-    _, said = imported(tmp_path / "a", COURSES["unittest"])
-    assert "area: 3 tests, 2 converted" in said
-    assert "Carried along: shapes_data.py and words.txt." in said
-    assert "skipped: ShapesTest.test_extra" in said
-    assert "its input or its output: 5.in" in imported(tmp_path / "b", COURSES["pairs"])[1]
+    _, said = imported_course(tmp_path / "a", COURSES["unittest"])
+    assert "area: 3 tests" in said
+    assert "They may read pile_test.py, shapes_data.py, shapes_test.py and words.txt." in said
+    assert "as they skip: ShapesTest.test_extra" in said
+    assert "its output: io/5.in" in imported_course(tmp_path / "b", COURSES["pairs"])[1]
 
 
 def parsed(text):
-    return PythonFile(Path("file.py"), text)
-
-
-@pytest.mark.parametrize(
-    ("top", "member", "body", "is_converted"),
-    [
-        ("", "", "self.assertEqual(f(1), 2, 'why')", True),
-        ("", "", "print('...'); assert [2] == f([1], key=None)", True),
-        ("", "", "self.assertIs(f(1), True)", True),
-        ("", "", "self.assertIs(f(1), 2)", False),
-        ("", "", "self.assertTrue(f(1))", False),
-        ("", "", "assert f(1) == 2; assert g(1) == 2", False),
-        ("", "", "assert f(1) == 2; assert f(2) is None", False),
-        ("", "", "assert f(b'1') == 2", False),
-        ("", "", "assert f(1e999) == 2", False),
-        ("", "", "assert f(**{'n': 1}) == 2", False),
-        ("", "", "print(f(0)); assert f(1) == 2", False),
-        ("", "def setUp(self): pass", "assert f(1) == 2", False),
-        ("", "def assertEqual(self, a, b): pass", "self.assertEqual(f(1), 2)", False),
-        ("", "@unittest.expectedFailure", "assert f(1) == 2", False),
-        ("f = abs", "", "assert f(1) == 2", False),
-        ("def setUpModule(): pass", "", "assert f(1) == 2", False),
-        ("import random; random.seed(1)", "", "assert f(1) == 2", False),
-    ],
-)
-def test_a_test_is_converted_only_if_no_verdict_can_change(top, member, body, is_converted):
-    text = f"import unittest\nfrom hw import f, g\n{top}\nclass T(unittest.TestCase):\n"
-    text += f"    {member}\n    def test(self):\n        {body}\n"
-    suite = SuiteFile(parsed(text), "hw", parsed(DOUBLE))
-    assert (literal_calls(suite, "T.test") is not None) == is_converted
+    return PythonFile("file.py", text)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +87,7 @@ def test_neither_a_class_nor_a_name_like_check_makes_a_helper():
 def test_a_missing_linter_is_stood_in_for(tmp_path):
     solution = "import week1_linter\n" + DOUBLE + "assert f(1) == 2\n"
     assignment, said = small(tmp_path, solution)
-    assert "checks nothing" in said
+    assert "grading does without it" in said
     assert graded(solution, assignment=assignment).score == 1
 
 
@@ -164,12 +121,12 @@ def test_it_warns_of_a_seed(tmp_path):
     ("tests", "words"),
     [
         ("from hw import f\ndef test_f():\n    assert f(1) == 3\n", "test_f in hw_test.py"),
-        ("import absent_package\nfrom hw import f\n", "imports absent_package"),
+        ("import absent_package\nfrom hw import f\n", "pip install absent_package"),
         ("from hw import f\n", "found no test"),
-        ("from src.other import f\n", "from a package"),
-        ("import hw\nfrom learner import f\n", "where the solution must not be"),
+        ("def test_f():\n    assert 1\n", "an empty hw.py gets full marks"),
+        ("from hw import f\ndef test_f():\n    print(f(1))\n", "no test can fail"),
         ("def test(:\n", "hw_test.py, line 1"),
-        ("", "name them with --tests"),
+        ("", "Name the tests with --tests"),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, tests, words):
@@ -192,13 +149,13 @@ def test_the_walk_through_ends_in_a_graded_class(run, tmp_path):
     written = (tmp_path / "hw2/assignment.py").read_text("utf-8")
     assert written in (ROOT / "docs/importing.md").read_text("utf-8")
     for command in [
-        "assignment test hw2/assignment.py",
         "assignment pack hw2/assignment.py --out hw2.pack",
         "new trial --assignment hw2.pack",
         "bundle gradescope --out gradescope --assignment hw2/assignment.py",
     ]:
         assert run(*command.split()).returncode == 0, command
     assert run("check", "trial").returncode == 1
+    assert "\n    letter(80)\n" in run("assignment", "test", "hw2/assignment.py").stdout
     run("grade", example / "class", "--out", "results", "--assignment", "hw2/assignment.py")
     with (tmp_path / "results/grades.csv").open(encoding="utf-8-sig") as table:
         assert sorted(float(row["score"]) for row in csv.DictReader(table)) == [2, 3, 4]
@@ -234,7 +191,7 @@ def test_total(): assert total(DATA) == 12
 @pytest.mark.parametrize(
     ("old", "new", "failed", "earlier"),
     [
-        (", memo={}", "", "fact", ("fib(10)",)),
+        (", memo={}", "", "fact", ("hw_test.py: test_fib",)),
         ("max(items)", "items.pop()", "total", ("hw_test.py: test_biggest",)),
         # Its test comes last, so pytest never sees what it does to the data.
         ("sum(items)", "items.pop() + items.pop()", None, ()),

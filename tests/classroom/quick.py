@@ -15,12 +15,12 @@ def work(points, owner=""):
 
 def grade_at_once(jobs, setup):
     for job in jobs:
-        points = float(re.search(rb"return ([0-9.]+)", job.data)[1])
+        points = float(re.search(rb"return ([0-9.]+)", job.work.files)[1])
         problems = {
             "halves": ProblemResult("passed", "halves", points, 1, max_points=points),
             "funDecode1": ProblemResult("not_attempted", "funDecode1", bonus=True),
         }
-        yield job, Graded(Report(job.file, problems, max_score=30.0), {})
+        yield job, Graded(Report(job.work.name, problems, max_score=30.0), {})
 
 
 def run_no_code(patch):

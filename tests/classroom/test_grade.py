@@ -30,7 +30,7 @@ HANGS = decoder_after("open('began', 'w')", "while True: pass")
 def wait_for_the_quick_one(scratch):
     """Once every core has begun on a file that hangs, the file before them is done."""
     begun = set()
-    eventually(lambda: begun.update(scratch.glob("*/began")) or len(begun) >= core_count())
+    eventually(lambda: begun.update(scratch.glob("*/work/began")) or len(begun) >= core_count())
 
 
 @pytest.mark.varies
@@ -162,8 +162,8 @@ def probe():
         write=lambda: open({target!r}, 'w'),
         grader=lambda: open({grader!r}),
     )
-    # /dev/shm is writable, but is the sandbox's own: test_confinement.py checks that.
-    writable = [p for p in ('/', '/tmp', '/dev', '/etc', '/usr/lib') if os.access(p, os.W_OK)]
+    # /tmp and /dev/shm are writable, but are the sandbox's own: test_confinement.py checks that.
+    writable = [p for p in ('/', '/dev', '/etc', '/usr/lib') if os.access(p, os.W_OK)]
     return ' '.join([n for n in tries if works(tries[n])] + ['more'] * bool(writable))
 REACHED = probe()
 """

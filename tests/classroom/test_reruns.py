@@ -218,7 +218,7 @@ def test_results_that_cannot_be_read_are_never_lost(grade, out, tmp_path):
     assert "no results yet" in grade("c", "--update", status=2)
     grade("c")
     stored = (out / "results.json").read_text()
-    (out / "results.json").write_text(json.dumps(json.loads(stored) | {"version": 4}))
+    (out / "results.json").write_text(json.dumps(json.loads(stored) | {"version": 5}))
     assert "newer stringlab" in grade("c", status=2)
     (out / "results.json").write_text(stored[:300])
     assert "is damaged" in grade(status=2)

@@ -166,7 +166,7 @@ def test_a_second_run_is_refused_and_a_stopped_one_leaves_nothing(run, tmp_path,
         wait_for_the_quick_one(scratch)
         second = run(*GRADE)
         assert (second.returncode, "another run" in second.stderr) == (2, True)
-        eventually(lambda: list(scratch.glob("*/began")))
+        eventually(lambda: list(scratch.glob("*/work/began")))
         first.send_signal(getattr(signal, stop))
     eventually(lambda: not processes_in(tmp_path))
     if stop == "SIGKILL":

@@ -19,6 +19,8 @@ VERSION_1 = Path(__file__).with_name("results_v1")
 """Written by commit 12c9f59."""
 VERSION_2 = Path(__file__).with_name("results_v2")
 """Written by commit 067da50, on small_assignment.py, with a Canvas gradebook and some marks."""
+VERSION_3 = Path(__file__).with_name("results_v3")
+"""Written by commit 010d827, on tests/data/imported-version-1, with a mark."""
 STORED = (VERSION_2 / "results.json").read_bytes()
 
 
@@ -34,7 +36,7 @@ def holds(new, old):
 def test_every_field_of_version_2_is_read_and_written_again():
     results = store.load(STORED, "results.json")
     again = json.loads(store.dump(results))
-    assert again.pop("version") == 3
+    assert again.pop("version") == 4
     assert holds(
         again, {key: value for key, value in json.loads(STORED).items() if key != "version"}
     )
@@ -96,6 +98,18 @@ def test_marks_of_version_2_cannot_be_wiped_by_an_emptied_file(grade, out):
     assert "had marks, and now has none" in grade(status=2)
     assert "may drop marks of 2 learners" in grade("--marks", "out/marks.csv")
     assert column(out / "earlier-1", "final", "id")["1001"] == "28"
+
+
+def test_a_folder_of_version_3_opens_whole(grade, out):
+    stored = (VERSION_3 / "results.json").read_bytes()
+    assert holds(
+        json.loads(store.dump(store.load(stored, ""))), json.loads(stored) | {"version": 4}
+    )
+    shutil.copytree(VERSION_3, out)
+    grade(assignment=None)
+    assert read_grades(out) == read_grades(VERSION_3)
+    page = (out / "feedback/shelf.html").read_text("utf-8")
+    assert "Count the items." in page and "return 1" in page
 
 
 def test_a_folder_of_version_1_opens_whole(grade, out, tmp_path):

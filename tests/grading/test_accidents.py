@@ -189,7 +189,7 @@ def test_no_process_is_left_behind(tmp_path, stop):
     with subprocess.Popen(
         [*COMMAND, "check"], cwd=tmp_path, env=environment, stdout=subprocess.DEVNULL
     ) as process:
-        eventually(lambda: list(scratch.glob("*/began")))
+        eventually(lambda: list(scratch.glob("*/work/began")))
         assert len(processes_in(scratch)) == 2
         if stop:
             process.send_signal(getattr(signal, stop))

@@ -2,7 +2,6 @@
 
 import json
 import os
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ from stringlab.grading.grader import grade
 from stringlab.hw3b import assignment as hw3b
 from stringlab.running import confinement
 from stringlab.running.confinement import SHARED_MEMORY_BYTES, Confinement, why_no_bubblewrap
-from stringlab.running.process import ChildProcess
+from stringlab.running.process import Launcher
 from stringlab.running.sandbox_advice import Machine, this_machine
 from tests.classroom.helpers import write_class
 from tests.helpers import DECODER, on_linux, with_bubblewrap
@@ -22,7 +21,7 @@ pytestmark = [on_linux, pytest.mark.varies]
 def value_of(expression, modules, is_confined):
     """Evaluate an expression as a learner's code, which gives it as a wrong answer."""
     source = f"import {modules}\nVALUE = ({expression})\ndef funDecode1(msg): return str(VALUE)"
-    backend = partial(ChildProcess, Confinement(bubblewrap=is_confined))
+    backend = Launcher(Confinement(bubblewrap=is_confined))
     report = grade(hw3b, "hw3b.py", source.encode(), backend)
     failure = report.problems["funDecode1"].failure
     assert failure.error is None, report.rules
@@ -62,17 +61,18 @@ def test_the_sandbox_hides_files_and_accounts(tmp_path):
 
 
 @with_bubblewrap
+@pytest.mark.parametrize("folder", ["/dev/shm", "/tmp"])
 @pytest.mark.parametrize("has_size_option", [True, False])
-def test_shared_memory_is_private_and_bounded(monkeypatch, has_size_option):
+def test_shared_folders_are_private_and_bounded(monkeypatch, has_size_option, folder):
     if has_size_option and not confinement._can_bound_a_tmpfs("bwrap"):
         pytest.skip("this bubblewrap has no --size")
     monkeypatch.setattr(confinement, "_can_bound_a_tmpfs", lambda program: has_size_option)
-    name = f"/dev/shm/stringlab-test-{os.getpid()}"
-    expression = f"open({name!r}, 'w').write('a'), os.path.samefile('/dev/shm', '.')"
+    name = f"{folder}/stringlab-test-{os.getpid()}"
+    expression = f"open({name!r}, 'w').write('a'), os.path.samefile({folder!r}, '..')"
     assert value_of(expression, "os", True) == str((1, not has_size_option))
     assert not Path(name).exists()
     if has_size_option:
-        size = value_of("shutil.disk_usage('/dev/shm').total", "shutil", True)
+        size = value_of(f"shutil.disk_usage({folder!r}).total", "shutil", True)
         assert int(size) == SHARED_MEMORY_BYTES
 
 

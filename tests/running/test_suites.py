@@ -1,18 +1,20 @@
 """What the test runner says of a failure, and where it goes beyond the original runners."""
 
-import builtins
-import itertools
-import sys
-from decimal import Decimal
-from pathlib import Path
 from textwrap import dedent, indent
-from types import ModuleType
 
 import pytest
 
-from stringlab.running.inside.suites import Suites, list_tests
-from stringlab.running.inside.testing.approx import Approx
-from stringlab.running.protocol import FILENAME, MODULE
+from stringlab._support.case import case_key
+from stringlab.grading.grader import bare_program
+from stringlab.grading.submission import parse_submission
+from stringlab.running.backend import Needs
+from stringlab.running.inside.testing.failures import TestFailure as Failure
+from stringlab.running.libraries import installed
+from stringlab.running.outcome import CallError
+from stringlab.running.process import child_processes
+from stringlab.running.protocol import Suite
+from stringlab.running.runner import Runner, SuiteCase
+from tests.helpers import QUICK
 
 pytestmark = pytest.mark.varies
 LEARNER = """\
@@ -30,37 +32,41 @@ class LateError(Exception):
 """
 
 
-@pytest.fixture(autouse=True)
-def learner(tmp_path, monkeypatch):
-    """Load a learner's file, and afterwards take away the stand-ins and the test files."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(builtins, "_", None, raising=False)
-    monkeypatch.setitem(sys.modules, "pytest", pytest)
-    module = ModuleType(MODULE)
-    exec(compile(LEARNER, FILENAME, "exec"), vars(module))
-    Path("leap.py").write_text(LEARNER, "utf-8")
-    for name in MODULE, "leap":
-        monkeypatch.setitem(sys.modules, name, module)
-    before = set(sys.modules)
-    yield module
-    for name in sys.modules.keys() - before:
-        if name.startswith(("gradescope_", "timeout_", "leap_test", "checks", "conftest")):
-            del sys.modules[name]
+BACKEND = child_processes()
+under_both = pytest.mark.parametrize("runner", ["unittest", "pytest"])
 
 
-def run(source, *names, file="leap_test.py"):
-    suites = Suites({file: dedent(source)}, sys.modules["leap"])
-    return [suites.run({"kind": "test", "file": file, "name": name}) for name in names]
+def failures_of(cases, files, runner, learner=LEARNER):
+    """Run some tests of leap.py. Each gives None, a Failure, or a CallError if it did not end."""
+    needs = Needs(("pytest",), has_tests=True)
+    test_files = [*dict.fromkeys(case["file"] for case in cases if "file" in case)]
+    program = bare_program(parse_submission("leap.py", learner.encode()), "leap.py")._replace(
+        course_files={name: dedent(text).encode() for name, text in files.items()},
+        needs=needs,
+        suite=Suite(runner, test_files, ["leap.py"], [], installed(needs.libraries).importable),
+        tests=[SuiteCase(case) for case in cases],
+    )
+    with Runner(BACKEND, QUICK, needs) as engine:
+        engine.use(program)
+        outcomes = [engine.suite_run().outcomes[case_key(case)] for case in cases]
+    return [
+        each if isinstance(each, CallError) else Failure(*each[0]["test"]) if each[0] else None
+        for each in outcomes
+    ]
 
 
-def run_body(body):
+def run(source, *names, runner="pytest", learner=LEARNER):
+    cases = [{"kind": "test", "file": "leap_test.py", "name": name} for name in names]
+    return failures_of(cases, {"leap_test.py": source}, runner, learner)
+
+
+def run_body(body, runner="unittest"):
     start = "import unittest, pytest, math\nfrom leap import *\nclass T(unittest.TestCase):\n"
-    return run(f"{start} def test(self):\n{indent(body, '  ')}", "T.test")[0]
+    return run(f"{start} def test(self):\n{indent(body, '  ')}", "T.test", runner=runner)[0]
 
 
 def run_doctest(text):
-    return Suites({}, sys.modules["leap"]).run({"kind": "doctest", "name": "f", "text": text})
+    return failures_of([{"kind": "doctest", "name": "f", "text": text}], {}, "unittest")[0]
 
 
 @pytest.mark.parametrize(
@@ -96,17 +102,18 @@ def run_doctest(text):
         ("assert not same([1])", "a false value", "[1]"),
         ("assert same([]) is same([])", "[]", "[] (another object)"),
         ("assert math.isclose(same(1.0), 2)", "about 2", "1.0"),
-        ("assert pytest.approx(2) == same(1)", "about 2", "1"),
+        ("assert pytest.approx(2) == same(1)", "2 ± 2.0e-06", "1"),
     ],
 )
-def test_a_failure_has_the_assertion_and_both_sides(assertion, expected, got):
-    assert run_body(assertion)[:3] == (assertion, expected, got)
+@under_both
+def test_a_failure_has_the_assertion_and_both_sides(assertion, expected, got, runner):
+    assert run_body(assertion, runner)[:3] == (assertion, expected, got)
 
 
-def test_the_message_has_the_tests_own_and_the_first_failing_subtest():
-    failure = run_body(
-        "for n in range(5):\n with self.subTest('round', n=n):\n  self.assertLess(n, 2, 'small')"
-    )
+@under_both
+def test_the_message_has_the_tests_own_and_the_first_failing_subtest(runner):
+    body = "for n in range(5):\n with self.subTest('round', n=n):\n  self.assertLess(n, 2, 'small')"
+    failure = run_body(body, runner)
     assert failure.message == "small\nIn the subtest round, n=2"
 
 
@@ -138,10 +145,11 @@ def test_huge_values_are_neither_diffed_nor_shown_whole():
 @pytest.mark.parametrize(
     "start", ["crash()", "def setUpModule(): crash()", "def setUpClass(): crash()"]
 )
-def test_an_error_in_setting_up_comes_once_and_fails_each_test(start, capsys):
+@under_both
+def test_an_error_in_setting_up_fails_each_test(start, runner):
     source = f"""
         import unittest, leap
-        def crash(): print("tried"); leap.crash()
+        crash = leap.crash
         setUpClass = lambda: None
         {start}
         class T(unittest.TestCase):
@@ -149,12 +157,12 @@ def test_an_error_in_setting_up_comes_once_and_fails_each_test(start, capsys):
             def test_a(self): pass
             def test_b(self): pass
         """
-    failures = run(source, "T.test_a", "T.test_b")
+    failures = run(source, "T.test_a", "T.test_b", runner=runner)
     assert [(each.error, each.line) for each in failures] == [("ZeroDivisionError", 4)] * 2
-    assert capsys.readouterr().out == "tried\n"
 
 
-def test_an_error_in_tearing_down_fails_the_last_test():
+@under_both
+def test_an_error_in_tearing_down_fails_the_last_test(runner):
     source = """
         import unittest, leap
         class T(unittest.TestCase):
@@ -162,7 +170,7 @@ def test_an_error_in_tearing_down_fails_the_last_test():
             def test_a(self): pass
             def test_b(self): pass
         """
-    first, last = run(source, "T.test_a", "T.test_b")
+    first, last = run(source, "T.test_a", "T.test_b", runner=runner)
     assert first is None
     assert last.error == "ZeroDivisionError"
 
@@ -173,22 +181,19 @@ def test_an_error_in_tearing_down_fails_the_last_test():
         "def test_b(self): self.assertRaises(Exception, lambda: gone())",
         "def test_b(self): self.assertFalse(gone and False)",
         "def test_b(self): self.assertRaises(Exception, helper)",
-        "def test_b(self): self.assertRaises(Exception, eval, 'gone', globals())",
-        "def test_b(self): self.assertRaises(Exception, lambda: TABLE)",
         "def test_b(self): self.assertTrue(same or gone)",
         "@unittest.expectedFailure\n            def test_b(self): gone()",
         "def setUp(self): gone\n            def test_b(self): pass",
-        "KNOWN = [gone]\n            def test_b(self): pass",
     ],
 )
-def test_a_missing_name_fails_the_tests_that_need_it(use):
+@under_both
+def test_a_missing_name_fails_the_tests_that_need_it(use, runner):
     source = f"""
         import unittest
         try:
             from leap import same, absent as gone
         except ImportError as error:
             raise ImportError("Define it.") from None
-        TABLE = [gone]
         def helper(): return gone
         class A(unittest.TestCase):
             def test_a(self): pass
@@ -198,11 +203,9 @@ def test_a_missing_name_fails_the_tests_that_need_it(use):
         class B(unittest.TestCase):
             {use}
         """
-    first, spared, failure = run(source, "A.test_a", "A.test_c", "B.test_b")
-    assert spared is None
+    first, spared, failure = run(source, "A.test_a", "A.test_c", "B.test_b", runner=runner)
+    assert (first, spared) == (None, None)
     assert failure.error_text == "cannot import name 'absent' from 'leap'"
-    # A use inside a string cannot be foreseen, so the first test answers for it too.
-    assert (first is None) == ("eval" not in use)
 
 
 def test_the_first_test_that_runs_answers_for_a_name_that_none_needs():
@@ -214,8 +217,8 @@ def test_the_first_test_that_runs_answers_for_a_name_that_none_needs():
         def test_b(): assert same(1)
         def test_c(): assert same(1)
         """
-    skipped, first, other = run(source, "test_a", "test_b", "test_c")
-    assert (skipped, first.error, other) == (None, "ImportError", None)
+    first, other = run(source, "test_b", "test_c")
+    assert (first.error, other) == ("ImportError", None)
 
 
 def test_a_table_left_half_filled_by_a_missing_name_fails_everything():
@@ -233,88 +236,72 @@ def test_a_test_that_is_not_there_or_cannot_run_does_not_pass():
     assert all(run(source, "test_a", "test_b", "test_c", "test_d"))
 
 
-GRADESCOPE = '''
-import unittest, pytest, timeout_decorator
-from gradescope_utils.autograder_utils.decorators import *
-from gradescope_utils.autograder_utils.files import check_submitted_files
-from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
-SCORES = [1, None, 2]
-class T(unittest.TestCase):
-    @weight(1.5)
-    @number(1.1)
-    @tags("a")
-    @visibility("hidden")
-    @timeout_decorator.timeout(5)
-    def test_files(self):
-        """Files are there
-
-        And more."""
-        self.assertEqual(check_submitted_files(["leap.py", "no.py"]), ["no.py"])
-    @partial_credit(2)
-    def test_credit(self, set_score=None):
-        if score := SCORES.pop(0):
-            set_score(score)
-    @hide_errors("Try again")
-    @pytest.mark.task(taskno=3)
-    def test_secret(self):
-        self.assertEqual(1, 42)
-    @unittest.skip("")
-    @leaderboard("speed")
-    def test_board(self, set_leaderboard_value=None): pass
-'''
-
-
-def test_gradescopes_decorators_are_listed():
-    assert list_tests("leap_test.py", GRADESCOPE) == [
-        ("T.test_board", "", None, None, True, None),
-        ("T.test_credit", "", 2, None, False, None),
-        ("T.test_files", "Files are there", 1.5, "hidden", False, None),
-        ("T.test_secret", "", None, None, False, 3),
-    ]
-
-
-def test_gradescopes_decorators_are_obeyed():
-    secret, part, *rest = run(GRADESCOPE, "T.test_secret", *["T.test_credit"] * 3, "T.test_files")
-    assert secret[:4] == ("", None, None, "Try again")
-    assert part[1:3] == ("a score of 2", "a score of 1")
-    assert rest == [None] * 3
-
-
-def test_a_file_whose_tests_cannot_be_listed_is_refused():
-    with pytest.raises(ValueError, match="load_tests"):
-        list_tests("leap_test.py", "def load_tests(loader, tests, pattern): return tests")
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [
+        ("while True: pass", "stuck"),
+        ("while True:\n        try: same(1)\n        except BaseException: pass", "stuck"),
+        ("import os; os._exit(0)", "died"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ("raise SystemExit(0)", "SystemExit"),
+        ("import unittest; raise unittest.SkipTest", "Skipped"),
+        ("import pytest; pytest.skip()", "Skipped"),
+    ],
+)
+@under_both
+def test_a_hang_a_crash_or_a_skip_costs_its_own_test(fault, kind, runner):
+    source = """
+        import unittest, leap
+        SEEN = []
+        class T(unittest.TestCase):
+            def test_a(self): SEEN.append(1)
+            def test_b(self): leap.fault()
+            def test_c(self): self.assertEqual(SEEN, [1])
+        """
+    learner = f"{LEARNER}def fault():\n    {fault}\n"
+    names = "T.test_a", "T.test_b", "T.test_c"
+    before, failure, after = run(source, *names, runner=runner, learner=learner)
+    assert (before, after) == (None, None)
+    assert (failure.kind if isinstance(failure, CallError) else failure.error) == kind
 
 
 def test_a_file_in_a_folder_has_its_neighbours_and_its_own_source():
-    Path("checks").mkdir()
-    Path("checks/data.py").write_text("N = 1", "utf-8")
-    Path("checks/conftest.py").write_text("import pytest\n@pytest.fixture\ndef n(): return 1")
+    files = {
+        "checks/__init__.py": "",
+        "checks/data.py": "N = 1",
+        "checks/conftest.py": "import pytest\n@pytest.fixture\ndef n(): return 1",
+        "checks/test_it.py": """
+            import inspect, pathlib
+            from .data import N
+            def test_a(n):
+                assert n == N
+                assert (pathlib.Path(__file__).parent / "data.py").exists()
+                assert inspect.getsource(test_a).startswith("def test_a")
+            """,
+    }
+    case = {"kind": "test", "file": "checks/test_it.py", "name": "test_a"}
+    assert failures_of([case], files, "pytest") == [None]
+
+
+@under_both
+def test_one_run_leaves_nothing_for_the_next(runner):
     source = """
-        import inspect, pathlib
-        from .data import N
-        def test_a(n):
-            assert n == N
-            assert (pathlib.Path(__file__).parent / "data.py").exists()
-            assert inspect.getsource(test_a).startswith("def test_a")
+        import json, os, pytest, tempfile, unittest
+        class T(unittest.TestCase):
+            def test(self):
+                paths = ["left", os.path.join(tempfile.gettempdir(), "left_too")]
+                assert not any(map(os.path.exists, paths)) and "LEFT" not in os.environ
+                assert not hasattr(json, "left") and not hasattr(pytest, "left")
+                json.left = pytest.left = os.environ["LEFT"] = "1"
+                for path in paths:
+                    open(path, "w").close()
         """
-    assert run(source, "test_a", file="checks/test_it.py") == [None]
+    assert run(source, "T.test", runner=runner) == run(source, "T.test", runner=runner) == [None]
 
 
-def test_replaced_streams_last_for_later_tests_only():
-    source = """
-        import io, sys
-        def test_a(): sys.stdin, sys.stdout = io.StringIO("x"), io.StringIO()
-        def test_b(): assert input("? ") + sys.stdout.getvalue() == "x? "
-        """
-    before = sys.stdin, sys.stdout, builtins.input
-    assert run(source, "test_a", "test_b") == [None, None]
-    assert (sys.stdin, sys.stdout, builtins.input) == before
-
-
-def test_a_doctest_reports_its_first_failing_example(learner):
+def test_a_doctest_reports_its_first_failing_example():
     failure = run_doctest(">>> x = same(1)\n>>> print(x)\n2\n>>> x\n3")
     assert failure[:3] == ("print(x)", "2", "1")
-    assert not hasattr(learner, "x")
     assert run_doctest(">>> crash()\n1")[4:] == ("ZeroDivisionError", "division by zero", 4)
 
 
@@ -323,25 +310,3 @@ def test_a_doctest_knows_the_learners_exception_by_its_real_name(name):
     text = f">>> raise LateError('x')\nTraceback (most recent call last):\n{name}: "
     assert run_doctest(text + "x") is None
     assert run_doctest(text + "y").expected == f"raises {name}: y"
-
-
-def test_a_doctest_can_be_traced():
-    called = []
-    before = sys.gettrace()
-    sys.settrace(lambda frame, event, arg: called.append(frame.f_code.co_name))
-    try:
-        run_doctest(">>> same(1)\n1\n>>> same(2)\n2")
-    finally:
-        sys.settrace(before)
-    assert called.count("same") == 2
-
-
-def test_approx_agrees_with_pytests():
-    numbers = [0, 1, 1 + 9e-7, 1 + 2e-6, 1.05, 1e-13, 1j, float("inf"), float("nan")]
-    values = [*numbers, None, "a", [1, 0], (1 + 9e-7, 0), [1], {"a": 1}, {"a": 1.05}, {"b": 1}]
-    tolerances = [{}, {"rel": 0.1}, {"abs": 1e-9}, {"rel": 0, "abs": 0.1}, {"nan_ok": True}]
-    for got, expected, options in itertools.product(values, values, tolerances):
-        if not (options and expected in (None, "a")):  # pytest refuses a tolerance for these.
-            theirs = got == pytest.approx(expected, **options)
-            assert (got == Approx(expected, **options)) == theirs, (got, expected, options)
-    assert Decimal("1.0000001") == Approx(Decimal(1)) != Decimal("1.1")

@@ -16,7 +16,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 VERDICTS = "builtins_print help_call misspelt_import random_unseeded flaky_verdict".split()
 FILES = [
     *sorted(SAMPLES.glob("correct/*.py")),
-    *sorted(SAMPLES.glob("feedback/*.*")),
+    *sorted(SAMPLES.glob("feedback/*.py")),
     *sorted(ROOT.glob("examples/class/*.*")),
     *(SAMPLES / f"verdicts/{name}.py" for name in VERDICTS),
 ]

@@ -8,6 +8,10 @@ the tuple of its arguments. Any other case is a dict with one of these shapes:
     {"kind": "program", "input": "3\\n", "args": ["-v"], "files": {"in.txt": "..."}}
     {"kind": "test", "file": "leap_test.py", "name": "LeapTest.test_a"}
     {"kind": "doctest", "name": "Stack.push", "text": ">>> ..."}
+    {"kind": "command", "command": "python tester.py"}
+
+A test may also have "skips": how many of its variants the solution skips too. A doctest may have
+"flags", and "module": the learner's file whose globals it sees, or "" for none.
 
 observing.py carries one out. The learner's process loads this module too.
 """
@@ -20,16 +24,21 @@ from .plain import shown, to_json
 
 Case: TypeAlias = Any
 """A tuple, or a dict as above."""
-TEST_KINDS = ("test", "doctest")
-"""These hold their own expectations, and so are run on the learner's file alone."""
+TEST_KINDS = ("test", "doctest", "command")
+"""These come with their own expectations, so no model is asked about them."""
 _MARSHAL_SET_MARK = b"<"
 _MARSHAL_FROZENSET_MARK = b">"
 _MARSHAL_FOR_KEYS = 2  # The last version of marshal that writes equal values alike.
 
 
 def kind_of(case: Case) -> str:
-    """Return 'call', 'script', 'program', 'test' or 'doctest'."""
+    """Return 'call', 'script', 'program', 'test', 'doctest' or 'command'."""
     return "call" if type(case) is tuple else str(case["kind"])
+
+
+def is_of_suite(case: Case) -> bool:
+    """Tell whether a case is a test or a doctest. All of those are judged by one run."""
+    return type(case) is not tuple and case["kind"] in ("test", "doctest")
 
 
 def is_bare_call(case: Case, effects: Collection[str]) -> bool:
@@ -67,6 +76,8 @@ def shown_case(function: str, case: Case, file: str = "") -> str:
             return " ".join(["python", file or f"{function}.py", *words])
         case "test":
             return f"{case['file']}: {case['name']}"
+        case "command":
+            return str(case["command"])
     return f"the doctest of {case['name'] or function}"
 
 

@@ -1,10 +1,16 @@
 """Read within a limit, and write all or nothing."""
 
+import io
 import os
+import stat
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import IO
 
 from .errors import InputError
+
+_MADE_ON_UNIX = 3
+"""A zip's file modes count only if it says this."""
 
 
 def read_at_most(stream: IO[bytes], limit: int, name: str) -> bytes:
@@ -41,6 +47,20 @@ def write_whole(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:
+    """Return a zip of some files. The same files always give the same bytes."""
+    import zipfile  # It is slow to load.
+
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = _MADE_ON_UNIX
+            member.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
+            writer.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
 
 
 def package_sources(leave_out: tuple[str, ...]) -> dict[str, bytes]:

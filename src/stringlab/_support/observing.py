@@ -7,12 +7,12 @@ from typing import Any
 
 from .capturing import Capture
 from .case import Case, arguments_of, kind_of
-from .programs import observe_program
+from .programs import observe_command, observe_program
 from .subject import Observation, Subject, described, raised
 
 
 def observe(subject: Subject, case: Case) -> Any:
-    """Carry out a call, a script or a program, and return what is to be compared.
+    """Carry out a call, a script, a program or a command, and return what is to be compared.
 
     For a call of which only the value counts, that is the value. For anything else it is an
     Observation. The case's arguments may be changed.
@@ -24,6 +24,8 @@ def observe(subject: Subject, case: Case) -> Any:
             return _observe_script(subject, case["steps"])
         case "program":
             return observe_program(subject, case)
+        case "command":
+            return observe_command(case["command"])
     args, kwargs = arguments_of(case)
     if not subject.effects:
         return subject.function(*args, **kwargs)
@@ -39,7 +41,7 @@ def _observe_call(subject: Subject, args: tuple[Any, ...], kwargs: dict[str, Any
             is_graded = "exception" in subject.effects or "message" in subject.effects
             if not is_graded or isinstance(error, MemoryError):
                 raise
-            seen["raised"] = raised(error, subject.code_file)
+            seen["raised"] = raised(error, subject)
     if "output" in subject.effects:
         seen["printed"] = output.take()
     if "arguments" in subject.effects:
@@ -61,7 +63,7 @@ def _observe_script(subject: Subject, steps: list[str]) -> Observation:
 
         namespace = {**subject.namespace, "print": own_print}
         for step in steps:
-            seen = _observe_step(step, namespace, subject.code_file)
+            seen = _observe_step(step, namespace, subject)
             rest = output.take()
             printed = "".join(own_prints) + (rest if "output" in subject.effects else "")
             own_prints.clear()
@@ -69,7 +71,7 @@ def _observe_script(subject: Subject, steps: list[str]) -> Observation:
     return observation
 
 
-def _observe_step(step: str, namespace: dict[str, Any], code_file: str) -> dict[str, Any]:
+def _observe_step(step: str, namespace: dict[str, Any], subject: Subject) -> dict[str, Any]:
     code, is_expression = _compiled(step)
     try:
         value = eval(code, namespace)
@@ -77,7 +79,7 @@ def _observe_step(step: str, namespace: dict[str, Any], code_file: str) -> dict[
     except MemoryError:
         raise
     except Exception as error:
-        return {"raised": raised(error, code_file)}
+        return {"raised": raised(error, subject)}
 
 
 @lru_cache(maxsize=4096)  # Generated scripts use the same few lines over and over.

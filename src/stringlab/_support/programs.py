@@ -1,18 +1,24 @@
-"""Run a file as a program, with typed input and files. The learner's process loads this too."""
+"""Run a file as a program, with typed input and files, or a command.
+
+The learner's process loads this module too.
+"""
 
 import builtins
 import sys
 from collections.abc import Mapping
 from io import BytesIO, TextIOWrapper
-from os import listdir, makedirs, remove, stat, utime
-from os.path import dirname, isfile
+from os import chmod, getcwd, listdir, makedirs, remove, stat, utime
+from os.path import basename, dirname, isfile
 from typing import Any
 
 from .capturing import Capture
 from .case import Case
 from .subject import Observation, Subject, raised
 
+EMPTY_FOLDER = ".stringlab-empty-folder"
+"""A file of this name stands for the folder round it, and is not itself written."""
 _real_open = builtins.open
+_TIME_OF_A_RUNNER = rb"(?m)^((?:Ran \d+ tests?|=* ?\d+ (?:passed|failed).*)) in [\d.]+s.*$"
 
 
 def observe_program(subject: Subject, case: Case) -> Observation:
@@ -34,10 +40,28 @@ def observe_program(subject: Subject, case: Case) -> Observation:
             except MemoryError:
                 raise
             except Exception as error:
-                seen["raised"] = raised(error, subject.code_file)
+                seen["raised"] = raised(error, subject)
     finally:
         seen["files"] = _take_written_files(names_before, own_files, subject.given_files)
     seen["dialogue"] = terminal.dialogue
+    return [seen]
+
+
+def observe_command(command: str) -> Observation:
+    """Run a command in the working folder, and return its output and its exit status."""
+    import re
+    import subprocess  # Few assignments have commands, and these are slow to load.
+    from tempfile import TemporaryFile
+
+    # Files, since a pipe would let endless output fill our memory.
+    with TemporaryFile() as output, TemporaryFile() as errors:
+        status = subprocess.call(command, shell=True, stdout=output, stderr=errors)
+        seen: dict[str, Any] = {"exit status": status}
+        for what, file in ("printed", output), ("standard error", errors):
+            file.seek(0)
+            # Neither the time that unittest and pytest report nor the folder is the same twice.
+            data = re.sub(_TIME_OF_A_RUNNER, rb"\1", file.read().replace(b"\r\n", b"\n"))
+            seen[what] = data.decode("utf-8", "replace").replace(getcwd(), ".")
     return [seen]
 
 
@@ -46,8 +70,12 @@ def write_files(files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         if dirname(name):
             makedirs(dirname(name), exist_ok=True)
+        if basename(name) == EMPTY_FOLDER:
+            continue
         with _real_open(name, "wb") as file:
             file.write(data)
+        if data.startswith(b"#!"):
+            chmod(name, 0o755)
         utime(name, (0, 0))
 
 

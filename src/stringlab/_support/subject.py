@@ -25,8 +25,8 @@ class Subject(NamedTuple):
     """The name of the learner's file, which a program finds in sys.argv."""
     given_files: Mapping[str, bytes]
     """The assignment's files, which lie in the working folder."""
-    code_file: str = ""
-    """The file name in the learner's compiled code, by which an error's line is found."""
+    lines_in: Callable[[BaseException], list[int]] = lambda error: []
+    """Lists the learner's lines that an error has passed through, innermost first."""
     on_output: Callable[[Any], object] = len
     """Given the bytes that are printed."""
 
@@ -40,14 +40,9 @@ class Raised(NamedTuple):
     line: int | None
 
 
-def raised(error: BaseException, code_file: str) -> tuple[Any, ...]:
+def raised(error: BaseException, subject: Subject) -> tuple[Any, ...]:
     """Describe an exception as plain data, with the innermost line of the learner's."""
-    line = None
-    entry = error.__traceback__
-    while entry:
-        if entry.tb_frame.f_code.co_filename == code_file:
-            line = entry.tb_lineno
-        entry = entry.tb_next
+    line = next(iter(subject.lines_in(error)), None)
     types = [each.__name__ for each in type(error).__mro__]
     return tuple(Raised(types, _text(str, error) or "", line))
 

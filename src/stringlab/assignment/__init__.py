@@ -19,7 +19,7 @@ assignment = Assignment(
 from .assignment import Assignment
 from .comparing import any_order, equal
 from .hand_marked import HandMarked
-from .kinds import Call, Doctest, Input, Script, Tests
+from .kinds import Call, Command, Doctest, Doctests, Input, Script, Tests
 from .problem import Args, Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .shrinking import cuts
@@ -30,7 +30,9 @@ __all__ = [
     "Assignment",
     "AssignmentError",
     "Call",
+    "Command",
     "Doctest",
+    "Doctests",
     "Group",
     "HandMarked",
     "Input",

@@ -1,4 +1,4 @@
-"""A set of problems, to be handed in as one file."""
+"""A set of problems, and the files in which learners answer them."""
 
 import dataclasses
 import inspect
@@ -11,23 +11,34 @@ from typing import Any
 
 from .._support.text import printable
 from .cases import Cases, make_cases
-from .folder import read_given_files
+from .folder import read_folder, read_given_files
 from .hand_marked import HandMarked
+from .model import Model
 from .problem import Problem
 from .rules import Rules
-from .validation import AssignmentError, checked_tuple, first_repeat, require, require_types
+from .validation import (
+    AssignmentError,
+    checked_tuple,
+    first_repeat,
+    require,
+    require_file_name,
+    require_types,
+    require_writable,
+)
+
+_RUNNERS = "pytest", "unittest", "script"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment:
-    """A set of problems that a learner answers in one file.
+    """A set of problems that a learner answers in one file, or in several.
 
     For example, `Assignment(title="Homework 4", file="hw4.py", problems=[...])`.
     """
 
     title: str
     file: str
-    """The name of the learner's file."""
+    """The name of the learner's file, or of their main one. It may lie in a folder."""
     problems: Sequence[Problem]
     """Those that are graded by running them. A HandMarked given here moves to `hand_marked`."""
     _: KW_ONLY
@@ -40,42 +51,67 @@ class Assignment:
     """Modules that learners may import but that grading does without; * is a wildcard."""
     seed: int = 0
     """The seed of the Random that each function of cases is given."""
-    starter: str = ""
-    """The whole starter file, in place of the one that is made from the problems."""
+    starter: str | Path | Mapping[str, bytes] = ""
+    """The starter's text, or the Path of its file or folder, in place of those that are made."""
     hand_marked: Sequence[HandMarked] = ()
     """The problems that a person marks."""
     files: Sequence[str] | Mapping[str, bytes] = ()
     """Helper modules and data files beside the assignment, which a learner's file may use too."""
     solution: str = ""
-    """The name of the solved file, in place of the one that is cut from the models."""
+    """The name of the solved file or folder, in place of what is cut from the models."""
     forgiving: bool = True
     """If not, a file that Python cannot import fails everything, as under a test runner."""
     id: str = ""
     """What a site keeps learners' work under, and names its page after, in place of `file`."""
+    other_files: Sequence[str] = ()
+    """What else learners hand in, besides `file` and the problems' own files."""
+    own_modules: bool = True
+    """Whether they may also hand in modules of their own, which their files import."""
+    libraries: Sequence[str] = ()
+    """The packages that learners' code and the tests may import, by the names that pip knows."""
+    course: str | Mapping[str, bytes] = ""
+    """A folder to lay the learner's files over. It is private, but for what `files` names in it."""
+    runner: str = ""
+    """One of _RUNNERS, if the test files do not show whose they are."""
 
     def __post_init__(self) -> None:
-        require_types(self, str, "title", "file", "introduction", "starter", "solution", "id")
-        require_types(self, bool, "forgiving")
+        require_types(self, str, "title", "file", "introduction", "solution", "id", "runner")
+        require_types(self, bool, "forgiving", "own_modules")
+        require(self.runner in ("", *_RUNNERS), f"runner must be one of {', '.join(_RUNNERS)}")
         require_types(self, Rules, "rules")
         require_types(self, int, "seed")
         is_one_line = printable(self.title) == self.title
         require(self.title.strip() and is_one_line, "title must be one line of text")
         require(
-            re.fullmatch(r"\w[\w .-]{0,99}\.py", self.file),
+            re.fullmatch(r"(\w[\w .-]*/)*\w[\w .-]{0,99}\.py", self.file),
             f"file must be a plain name that ends in .py, such as 'hw4.py', not {self.file!r:.40}",
         )
         self._set_hand_marked_apart()
+        course = read_folder(self.course, "course")
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             problems=checked_tuple(self.problems, Problem, "problems"),
             introduction=inspect.cleandoc(self.introduction),
             header=checked_tuple(self.header, str, "header"),
             course_modules=checked_tuple(self.course_modules, str, "course_modules"),
-            files=read_given_files(self.files),
+            other_files=checked_tuple(self.other_files, str, "other_files"),
+            libraries=checked_tuple(self.libraries, str, "libraries"),
+            course=course,
+            files=read_given_files(self.files, course),
         )
-        require(
-            self.file not in self.files, f"{self.file} is the learner's file: take it out of files"
-        )
+        if isinstance(self.starter, str):
+            require_writable(self.starter, "starter")
+        elif isinstance(self.starter, Path) and self.starter.is_file():
+            vars(self)["starter"] = {self.file: self.starter.read_bytes()}
+        else:
+            vars(self)["starter"] = read_folder(self.starter, "starter")
+        for library in self.libraries:
+            is_name = re.fullmatch(r"[A-Za-z0-9][\w.-]*", library)
+            require(is_name, f"libraries takes bare names, such as 'numpy', not {library!r:.40}")
+        for file in self.wanted_files:
+            require_file_name(file)
+            require(file not in self.files, f"{file} is the learner's file: take it out of files")
+            require(file not in course, f"{file} is the learner's file: take it out of the course")
         require(
             self.solution not in self.files, "learners get the files: take the solution out of them"
         )
@@ -131,6 +167,8 @@ class Assignment:
             return self
         problems = [
             problem.replace(hidden=(), points_left_out=problem.worth - problem.points)
+            if problem.hidden
+            else problem
             for problem in self.problems
         ]
         copy = self.replace(problems=problems)
@@ -147,6 +185,59 @@ class Assignment:
     def given_files(self) -> Mapping[str, bytes]:
         """The contents of `files`, by their names."""
         return self.files  # type: ignore[return-value]
+
+    @cached_property
+    def wanted_files(self) -> tuple[str, ...]:
+        """All that learners are asked to hand in, the main file first."""
+        own = (problem.file for problem in self.problems if problem.file)
+        return tuple(dict.fromkeys([self.file, *own, *self.other_files]))
+
+    @cached_property
+    def test_sources(self) -> dict[str, str]:
+        """The text of each test file that a case names."""
+        return {n: text for each in self.cases.values() for n, text in each.test_sources.items()}
+
+    @cached_property
+    def course_files(self) -> dict[str, bytes]:
+        """All that lies under a learner's files when they are graded, be it given or private."""
+        tests = {name: text.encode() for name, text in self.test_sources.items()}
+        return tests | self._files_of_the_author
+
+    @property
+    def private_modules(self) -> list[str]:
+        """The course's Python files that learners are not given, other than its tests."""
+        private = self.course_files.keys() - self.given_files.keys() - self.test_sources.keys()
+        return sorted(file for file in private if file.endswith(".py"))
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        """The kinds of case that there are, such as 'call'."""
+        return {kind for cases in self.cases.values() for kind in cases.kinds}
+
+    @property
+    def _files_of_the_author(self) -> dict[str, bytes]:
+        return {**self.course, **self.files}  # type: ignore[dict-item]
+
+    def file_of(self, problem: Problem) -> str:
+        """Return the learner's file that answers a problem."""
+        return problem.file or self.file
+
+    def model_of(self, problem: Problem) -> Model:
+        """Return what carries out a problem's cases with its model."""
+        files = self._files_of_the_author
+        if problem.is_whole_file and len(self.wanted_files) > 1:  # It may import the others.
+            files |= self.solved_files()
+        return Model(problem, self.file_of(problem), files)
+
+    def solved_files(self) -> dict[str, bytes]:
+        """Read the solution of an assignment that has several files, or return none for a pack."""
+        if self.problems[0].packed_answers is not None:
+            return {}
+        folder = self.folder / self.solution
+        for file in self.wanted_files:
+            where = f"in {self.solution}" if self.solution else "beside the assignment"
+            require((folder / file).is_file(), f"there is no solved {file} {where}")
+        return {file: (folder / file).read_bytes() for file in self.wanted_files}
 
     @property
     def choices(self) -> dict[str, list[Problem]]:
@@ -171,7 +262,7 @@ class Assignment:
     def cases(self) -> dict[str, Cases]:
         """The cases and answers for each key of `problems_with_cases`, made when first needed."""
         return {
-            key: make_cases(problem, self.seed, self.file, self.given_files)
+            key: make_cases(problem, self.seed, self.model_of(problem))
             for key, problem in self.problems_with_cases().items()
         }
 

@@ -2,8 +2,9 @@
 
 import inspect
 import marshal
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from .._support.plain import (
     shown,
     to_json,
 )
+from .._support.source import decode_leniently
 from .._support.subject import Raised
 from .._support.text import shortened
 from .kinds import WrittenCase
@@ -75,25 +77,26 @@ def load_cases(data: bytes) -> dict[str, Cases]:
     return {name: Cases(*table) for name, table in marshal.loads(data).items()}
 
 
-def make_cases(problem: Problem, seed: int, file: str, files: Mapping[str, bytes]) -> Cases:
-    """Draw a problem's cases and run its model on them. `file` and `files` are the assignment's.
+def make_cases(problem: Problem, seed: int, model: Model) -> Cases:
+    """Draw a problem's cases and run its model on them.
 
     Raises AssignmentError for a case or an answer that cannot be used.
     """
     # Each of these holds its cases by their keys, so that a repeated case counts once.
-    sources: dict[str, str] = {}
-    examples = _drawn(problem, problem.examples, seed, sources)
+    written: dict[bytes, Any] = {}
+    examples = _drawn(problem, problem.examples, seed, written)
     groups = []
     for group in problem.groups:
         if group.cases is None:
             groups.append(examples)
         else:
-            groups.append(_drawn(problem, group.cases, seed, sources, empty_group(group.name)))
-    every = _drawn(problem, problem.cases, seed, sources) | examples
+            groups.append(_drawn(problem, group.cases, seed, written, empty_group(group.name)))
+    every = _drawn(problem, problem.cases, seed, written) | examples
     for cases in groups:
         every |= cases
     grouped = {key for cases in groups for key in cases}
     required = grouped.union(examples) if problem.allow_slow else set(every)
+    required.update(written)  # A test has no smaller input to fall back on.
     if problem.groups_take_all_points:
         # No points are left for the other cases, and a wrong answer must not get full marks.
         groups[-1] = groups[-1] | {key: every[key] for key in every if key not in grouped}
@@ -101,20 +104,33 @@ def make_cases(problem: Problem, seed: int, file: str, files: Mapping[str, bytes
     keys = _in_order(problem, every, first=[examples, *groups])
     index_of = {key: index for index, key in enumerate(keys)}
     calls = [every[key] for key in keys]
-    _check_shrinking(problem, calls[len(calls) // 2])
-    with Model(problem, file, files) as model:
-        answers, lengths = _model_answers(problem, model, calls)
-    has_tests = any(kind_of(case) in TEST_KINDS for case in calls)
+    if calls:  # All of them may be hidden.
+        _check_shrinking(problem, calls[len(calls) // 2])
+    with model:
+        known = written if problem.packed_answers is None else {}
+        answers, lengths = _model_answers(problem, model, calls, known)
+    test_files = [every[key]["file"] for key in written if kind_of(every[key]) == "test"]
     return Cases(
         calls,
         answers,
         examples=[index_of[key] for key in examples],
         groups=[sorted(index_of[key] for key in cases) for cases in groups],
-        longest_answer=max(*lengths, _LONGEST_TEST_FAILURE if has_tests else 0),
+        longest_answer=max([*lengths, _LONGEST_TEST_FAILURE if written else 0]),
         has_floats=float in map(type, leaves(answers)),
         required=sorted(index_of[key] for key in required),
-        test_sources=sources,
+        test_sources={
+            file: _test_source(file, model, problem) for file in dict.fromkeys(test_files)
+        },
     )
+
+
+def _test_source(file: str, model: Model, problem: Problem) -> str:
+    """Read a test file, which lies in the course's folder or beside the assignment."""
+    is_beside = problem.packed_answers is None and Path(file).is_file()
+    if file not in model.files and not is_beside:
+        raise AssignmentError(f"there is no test file {file} beside the assignment", problem)
+    data = model.files[file] if file in model.files else Path(file).read_bytes()
+    return decode_leniently(data, file)[0]
 
 
 def _in_order(
@@ -158,21 +174,21 @@ def _drawn(
     problem: Problem,
     source: CaseSource,
     seed: int,
-    test_sources: dict[str, str],
+    written: dict[bytes, Any],
     if_empty: str = "",
 ) -> dict[bytes, Case]:
-    """Return a source's cases by their keys, and add the files of its tests to `test_sources`.
+    """Return a source's cases by their keys, and add to `written` the answers that they bring.
 
     `if_empty` is the error if a function gives no cases.
     """
-    drawn = {case_key(case): case for case in drawn_cases(problem, source, seed, test_sources)}
+    drawn = {case_key(case): case for case in drawn_cases(problem, source, seed, written)}
     if not drawn and callable(source):
         raise AssignmentError(if_empty or f"this gives no cases for {problem.name}", source)
     return drawn
 
 
 def drawn_cases(
-    problem: Problem, source: CaseSource, seed: int, test_sources: dict[str, str]
+    problem: Problem, source: CaseSource, seed: int, written: dict[bytes, Any]
 ) -> Iterator[Case]:
     """Yield a source's cases for a seed. Raises AssignmentError for one that cannot be used."""
     usage = "a function of cases takes one parameter, a seeded Random, and yields argument tuples"
@@ -192,8 +208,8 @@ def drawn_cases(
             message = f"{problem.name} has more than the limit of {MOST_CASES:,} cases"
             raise AssignmentError(message, culprit)
         if isinstance(case, WrittenCase):
-            if case.test_source:
-                test_sources[case.case["file"]] = case.test_source
+            if case.answer is not None:
+                written[case_key(case.case)] = case.answer
             case = case.case
         elif type(case) is not tuple:
             raise AssignmentError(not_a_case(case), culprit)
@@ -222,9 +238,13 @@ def _check_signatures(problem: Problem, case: Case, culprit: object) -> None:
         return
     args, kwargs = arguments_of(case)
     try:
+        if kind == "call" and problem.is_whole_file:
+            raise TypeError("its model is a whole file; for calls, give the function itself")
         if kind == "call":
             inspect.signature(problem.model).bind(*args, **kwargs)
-        elif kind == "program":  # Its model reads input(), and is given nothing.
+        elif (
+            kind == "program" and not problem.is_whole_file
+        ):  # Its model reads input(), and is given nothing.
             inspect.signature(problem.model).bind()
     except TypeError as error:
         spelt = shown(case, 60) if type(case) is tuple else _call(problem, case)
@@ -253,14 +273,15 @@ def _check_shrinking(problem: Problem, case: Case) -> None:
 
 
 def _model_answers(
-    problem: Problem, model: Model, calls: list[Case]
+    problem: Problem, model: Model, calls: list[Case], known: dict[bytes, Any]
 ) -> tuple[list[Any], list[int]]:
     """Return the model's answers, and their lengths as JSON. Stops as soon as they are too long."""
     answers = []
     lengths = []
     characters_left = MOST_ANSWER_CHARACTERS
     for case in calls:
-        answer = _model_answer(problem, model, case)
+        is_known = known and kind_of(case) in TEST_KINDS
+        answer = known[case_key(case)] if is_known else _model_answer(problem, model, case)
         try:
             characters = len(to_json(answer, characters_left))
         except TooLargeError:
@@ -275,7 +296,7 @@ def _model_answers(
         answers.append(answer)
         lengths.append(characters)
     is_as_imported = not problem.check_order  # Then the author's own tests expect None.
-    if all(answer is None for answer in answers) and not is_as_imported:
+    if answers and all(answer is None for answer in answers) and not is_as_imported:
         message = f"{problem.name} gives None on every case: a model must return its answer, "
         message += "or the problem must say which effects= count"
         raise AssignmentError(message, problem.model)

@@ -63,7 +63,13 @@ def _step_differences(
         yield "printed", wanted_printed, printed
     if seen.get("arguments") != wanted.get("arguments"):
         yield "arguments", wanted["arguments"], seen["arguments"]
-    if "dialogue" in wanted:
+    errors, wanted_errors = seen.get("standard error", ""), wanted.get("standard error")
+    if wanted_errors and tidied(errors, effects) != tidied(wanted_errors, effects):
+        yield "standard error", wanted_errors, errors
+    if "exit status" in wanted and "dialogue" not in wanted:  # It is a command.
+        if seen["exit status"] != wanted["exit status"]:
+            yield "exit status", wanted["exit status"], seen["exit status"]
+    elif "dialogue" in wanted:
         yield from _program_differences(seen, wanted, effects)
 
 

@@ -31,6 +31,8 @@ def example_blocks(problem: Problem, cases: Cases, file: str) -> list[str]:
                 blocks += _program_blocks(case, answer[0], file)
             case "doctest" if case["text"] not in problem.statement:
                 blocks.append(_fenced([case["text"]], "python"))
+            case "command":
+                tests.append(f"- `{case['command']}`")
             case "test":
                 tests.append(f"- `{case['name']}` in `{case['file']}`")
     if session:

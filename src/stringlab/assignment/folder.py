@@ -13,7 +13,7 @@ from .._support.files import read_file
 from .validation import require, require_file_name
 
 AUTHORS_MODULE = "stringlab_assignment"
-_MOST_FILE_BYTES = 50_000_000
+MOST_FILE_BYTES = 50_000_000
 
 
 class LocalModules:
@@ -69,22 +69,52 @@ def in_authors_folder(folder: Path, working_folder: Path | None = None) -> Itera
             del sys.modules[name]
 
 
-def read_given_files(files: object) -> dict[str, bytes]:
-    """Read an assignment's `files`, in which a folder stands for all that it holds."""
+def read_given_files(files: object, course: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Read an assignment's `files`, in which a folder stands for all that it holds.
+
+    They lie in the `course` if there is one, and otherwise beside the assignment.
+    """
     if isinstance(files, Mapping):  # They have been read already, or come from a pack.
-        contents = dict(files)
-    else:
-        contents = {}
-        require(isinstance(files, list | tuple), "files must be a list of names")
-        for name in files:  # type: ignore[attr-defined]
-            require_file_name(name)
+        return _checked(dict(files))
+    require(isinstance(files, list | tuple), "files must be a list of names")
+    contents: dict[str, bytes] = {}
+    for name in files:  # type: ignore[attr-defined]
+        require_file_name(name)
+        if course:
+            found = {f: data for f, data in course.items() if f"{f}/".startswith(f"{name}/")}
+            require(found, f"there is no file {name} in the course's folder")
+        else:
             require(Path(name).exists(), f"there is no file {name} beside the assignment")
-            for path in sorted(Path(name).rglob("*")) if Path(name).is_dir() else [Path(name)]:
-                if path.is_file() and "__pycache__" not in path.parts:
-                    contents[path.as_posix()] = read_file(path, _MOST_FILE_BYTES)
+            found = _read_all(Path(name), top=Path())
+        contents |= found
+    return _checked(contents)
+
+
+def read_folder(folder: object, field: str) -> dict[str, bytes]:
+    """Read all that a folder beside the assignment holds, by the paths within it."""
+    if isinstance(folder, Mapping):  # It has been read already, or comes from a pack.
+        return _checked(dict(folder))
+    if folder == "":
+        return {}
+    require(isinstance(folder, str | Path), f"{field} must be the name of a folder")
+    path = Path(str(folder))
+    require(path.is_dir(), f"there is no folder {folder} beside the assignment")
+    return _checked(_read_all(path, top=path))
+
+
+def _read_all(path: Path, top: Path) -> dict[str, bytes]:
+    paths = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return {
+        each.relative_to(top).as_posix(): read_file(each, MOST_FILE_BYTES)
+        for each in paths
+        if each.is_file() and "__pycache__" not in each.parts
+    }
+
+
+def _checked(contents: dict[str, bytes]) -> dict[str, bytes]:
     for name, data in contents.items():
         require_file_name(name)
         require(isinstance(data, bytes), "files must be a list of names")
     total = sum(map(len, contents.values()))
-    require(total <= _MOST_FILE_BYTES, f"the files pass the limit of {_MOST_FILE_BYTES / 1e6:g} MB")
+    require(total <= MOST_FILE_BYTES, f"the files pass the limit of {MOST_FILE_BYTES / 1e6:g} MB")
     return contents

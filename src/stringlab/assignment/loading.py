@@ -1,6 +1,7 @@
 """Open an assignment: run an author's file, or read a pack."""
 
 import linecache
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -20,6 +21,9 @@ from .validation import AssignmentError
 
 SIZE_LIMIT = 100_000_000
 PACK_SUFFIX = ".pack"
+IMPORT_FORMAT = 2
+"""Of what `assignment new --from` writes. Version 1 has no stamp."""
+_FORMAT_STAMP = re.compile(r"(?m)^# stringlab import, version (\d{1,9})$")
 MAKING_SECONDS = 60.0
 """How long an author's file may take to run and to make its cases."""
 
@@ -94,6 +98,8 @@ class Source(NamedTuple):
         sys.modules[AUTHORS_MODULE] = module  # An author's dataclasses look for their module here.
         path = Path(self.folder, Path(self.name).name)
         vars(module).update(__file__=str(path), print=authors_print)
+        if (stamp := _FORMAT_STAMP.search(text)) and int(stamp[1]) > IMPORT_FORMAT:
+            raise AssignmentError("it was imported by a newer stringlab: update this one")
         exec(compile(text, self.name, "exec", dont_inherit=True), vars(module))
         assignment = getattr(module, "assignment", None)
         if not isinstance(assignment, Assignment):
@@ -214,6 +220,8 @@ def _describe_cause(error: BaseException) -> str:
         return str(error)
     if isinstance(error, _TooSlow):
         return f"still running after {MAKING_SECONDS:g} seconds: is this an endless loop?"
+    if isinstance(error, ModuleNotFoundError):
+        return f"ModuleNotFoundError: {error}. If it is a library, install it beside stringlab"
     message = error.msg if isinstance(error, SyntaxError) else error
     cause = f"{type(error).__name__}: {message}"
     return cause.replace(".__init__()", "()")  # The author wrote Problem(), not Problem.__init__().

@@ -1,29 +1,31 @@
 """Get the model's answer to a case."""
 
+import ast
 import builtins
 import inspect
 import os
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import lru_cache, partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from .._support.case import TEST_KINDS, Case, case_key, kind_of
+from .._support.case import Case, case_key, kind_of
 from .._support.observing import observe
 from .._support.plain import copied
 from .._support.programs import write_files
 from .._support.source import decode_leniently
-from .._support.subject import Observation, Subject
+from .._support.subject import Subject
 from .validation import require, require_file_name
 
 if TYPE_CHECKING:
     from .problem import Problem
 
-PASSED: Observation = [{}]
-"""What is expected of a test."""
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class WholeFile:
@@ -36,28 +38,39 @@ class WholeFile:
         require(Path(name).is_file(), f"there is no file {name} beside the assignment")
         self.path = Path(name).resolve()
         self.text, _ = decode_leniently(self.path.read_bytes(), name)
-        self._code = compile(self.text, str(self.path), "exec", dont_inherit=True)
-        self.__doc__ = _docstring(self.text)
+        tree, self._code = _parsed(self.text, str(self.path))
+        self.__doc__ = ast.get_docstring(tree) or ""
+        self.definitions = {node.name: node for node in tree.body if isinstance(node, _Definition)}
 
-    def __call__(self) -> None:
-        """Run the file as Python runs a program."""
+    def __call__(self, file: str = "") -> None:
+        """Run the file as a program: as `file` in the working folder, if that is given."""
+        path = Path(file).absolute() if file else self.path
         module = ModuleType("__main__")
-        vars(module).update(__file__=str(self.path), __builtins__=builtins)
+        vars(module).update(__file__=str(path), __builtins__=builtins)
         real_main, sys.modules["__main__"] = sys.modules["__main__"], module
+        folder, known, search_path = str(Path.cwd()), set(sys.modules), sys.path[:]
+        sys.path += [str(path.parent), folder] if file else []
         try:
             exec(self._code, vars(module))
         finally:
             sys.modules["__main__"] = real_main
+            sys.path[:] = search_path
+            for name in sys.modules.keys() - known:  # A helper's own state starts afresh too.
+                if folder in repr(getattr(sys.modules[name], "__spec__", "")).replace("\\\\", "\\"):
+                    del sys.modules[name]
 
 
 class Model:
     """Carries out cases with a problem's model. Use it in a `with`, inside `in_authors_folder`."""
 
     def __init__(self, problem: "Problem", file: str, given_files: Mapping[str, bytes]) -> None:
+        self.files = given_files
+        """The course's, which lie beside a program when it runs."""
         self._known = problem.packed_answers
         model = problem.model
         namespace = {**namespace_of(model), problem.name: model}
-        self._subject = Subject(model, namespace, model, problem.effects, file, given_files)
+        run = partial(model, file) if isinstance(model, WholeFile) else model
+        self._subject = Subject(model, namespace, run, problem.effects, file, given_files)
         self._cleanup = ExitStack()
         self._scratch = ""
 
@@ -71,10 +84,7 @@ class Model:
         """Return what a learner's file is expected to give. Raises whatever the model does."""
         if self._known is not None:
             return self._known[case_key(case)]
-        kind = kind_of(case)
-        if kind in TEST_KINDS:
-            return PASSED
-        if kind != "program":
+        if kind_of(case) != "program":
             return observe(self._subject, copied(case))
         # A program may write files, and must not do so among the author's own.
         authors_folder = Path.cwd()
@@ -104,7 +114,8 @@ def namespace_of(model: Callable[..., object]) -> Mapping[str, Any]:
     return vars(module) if module else getattr(inspect.unwrap(model), "__globals__", {})
 
 
-def _docstring(text: str) -> str:
-    import ast
-
-    return ast.get_docstring(ast.parse(text)) or ""
+@lru_cache(maxsize=8)  # Each problem of an imported assignment names the same file.
+def _parsed(text: str, path: str) -> tuple[ast.Module, CodeType]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Such as for "\d", which is the author's own affair.
+        return ast.parse(text, path), compile(text, path, "exec", dont_inherit=True)

@@ -6,7 +6,7 @@ format. A value that JSON lacks is tagged, as in {"tuple": [1]}; see `_support/p
 
 import base64
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from .._support.case import arguments_of, case_key, kind_of
@@ -19,13 +19,14 @@ from .comparing import any_order, equal, same
 from .hand_marked import HandMarked
 from .kinds import WrittenCase, written_case
 from .problem import Group, Mistake, Problem, Trait
+from .published import published
 from .rules import Rules, StyleGuide
-from .starter import starter
+from .starter import starter_files
 from .validation import AssignmentError
 
 FORMAT = "stringlab pack"
-VERSION = 2
-"""Version 1 has only calls, and "any_order" for "compare". `_upgrade_problem` adds the rest."""
+VERSION = 3
+"""Version 1 has only calls. Version 2 has one file, and each problem holds its own test files."""
 COMPARISONS = {"same": None, "any_order": any_order, "equal": equal}
 """Each `compare=` that a pack can hold, by its name there."""
 _RAISES = {"raises": True}
@@ -34,8 +35,8 @@ _SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, OverflowE
 
 
 def pack(assignment: Assignment) -> bytes:
-    """Return the bytes of an assignment's pack, which holds no model and no hidden case."""
-    assignment = assignment.without_hidden()
+    """Return the bytes of an assignment's pack, which holds no model and nothing private."""
+    assignment = published(assignment)
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -45,12 +46,14 @@ def pack(assignment: Assignment) -> bytes:
         "introduction": assignment.introduction,
         "header": assignment.header,
         "course_modules": assignment.course_modules,
-        "starter": starter(assignment),
+        "starters": _encoded(starter_files(assignment)),
         "rules": _pack_rules(assignment.rules),
         "problems": [_pack_problem(problem, assignment) for problem in assignment.problems],
-        "files": {
-            name: base64.b64encode(data).decode() for name, data in assignment.given_files.items()
-        },
+        "files": _encoded(assignment.course_files),
+        "other_files": assignment.other_files,
+        "own_modules": assignment.own_modules,
+        "libraries": assignment.libraries,
+        "runner": assignment.runner,
         "forgiving": assignment.forgiving,
         "hand_marked": [
             [each.name, each.points, each.statement] for each in assignment.hand_marked
@@ -67,7 +70,7 @@ def unpack(data: bytes, name: str) -> Assignment:
         if FORMAT.encode() in data[:100]:
             raise InputError(f"{name} is a damaged pack, or only part of one: fetch it again")
         raise InputError(f"{name} is not a pack, and an assignment's own file must end in .py")
-    if content.get("version") not in (1, VERSION):
+    if content.get("version") not in (1, 2, VERSION):
         found = f"version {content.get('version')!r:.20}"
         raise InputError(f"{name} is a pack of {found}, not {VERSION}: update stringlab to open it")
     try:
@@ -76,6 +79,8 @@ def unpack(data: bytes, name: str) -> Assignment:
             content["rules"]["require_recursion"] = False
             for problem in content["problems"]:
                 _upgrade_problem(problem)
+        if content["version"] < VERSION:
+            _upgrade_version_2(content)
         return _unpack_assignment(content)
     except _SIGNS_OF_DAMAGE as error:
         raise InputError(f"{name} is a damaged pack ({error!s:.100}): fetch it again") from None
@@ -130,12 +135,13 @@ def _pack_problem(problem: Problem, assignment: Assignment) -> dict[str, Any]:
         "rules": _pack_rules(problem.rules) if problem.rules else None,
         "points_left_out": problem.points_left_out,
         "whole_file": problem.is_whole_file,
-        "tests": cases.test_sources,
+        "one_definition": problem.is_one_definition,
+        "file": problem.file,
         "calls": [_tag(list(case) if type(case) is tuple else case) for case in cases.calls],
         "answers": _tag(cases.answers),
         "examples": cases.examples,
         "groups": [
-            [group.name, group.points, indexes]
+            [group.name, group.points, indexes, group.gradescope]
             for group, indexes in zip(problem.groups, cases.groups, strict=True)
         ],
         "mistakes": [
@@ -188,7 +194,7 @@ def _read_json(data: bytes) -> Any:
 
 
 def _upgrade_problem(packed: dict[str, Any]) -> None:
-    """Turn a problem of version 1, with its helpers, into one of today's version."""
+    """Turn a problem of version 1, with its helpers, into one of version 2."""
     required = set(packed["examples"])
     for group in packed["groups"]:
         _, _, indexes = group
@@ -212,6 +218,27 @@ def _upgrade_problem(packed: dict[str, Any]) -> None:
         _upgrade_problem(helper)
 
 
+def _upgrade_version_2(content: dict[str, Any]) -> None:
+    """Turn a pack of version 2 into one of today's version."""
+    files = content["files"]
+    problems = list(content["problems"])
+    for problem in problems:  # The list grows as helpers are found.
+        files |= _encoded({name: text.encode() for name, text in problem["tests"].items()})
+        groups: list[Any] = [[*group, {}] for group in problem["groups"]]
+        problem.update(file="", one_definition=False, groups=groups)
+        problems += problem["helpers"]
+    starters = _encoded({content["file"]: content["starter"].encode()})
+    content.update(starters=starters, other_files=[], own_modules=True, libraries=[], runner="")
+
+
+def _encoded(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: base64.b64encode(data).decode() for name, data in files.items()}
+
+
+def _decoded(files: dict[str, str]) -> dict[str, bytes]:
+    return {name: base64.b64decode(text) for name, text in files.items()}
+
+
 def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
     assignment = Assignment(
         title=packed["title"],
@@ -220,10 +247,14 @@ def _unpack_assignment(packed: dict[str, Any]) -> Assignment:
         introduction=packed["introduction"],
         header=packed["header"],
         course_modules=packed["course_modules"],
-        starter=packed["starter"],
+        starter=_decoded(packed["starters"]),
         rules=_unpack_rules(packed["rules"]),
         problems=[_unpack_problem(problem) for problem in packed["problems"]],
-        files={name: base64.b64decode(text) for name, text in packed["files"].items()},
+        files=_decoded(packed["files"]),
+        other_files=packed["other_files"],
+        own_modules=packed["own_modules"],
+        libraries=packed["libraries"],
+        runner=packed["runner"],
         forgiving=packed["forgiving"],
         hand_marked=[HandMarked(*fields) for fields in packed["hand_marked"]],
     )
@@ -267,7 +298,7 @@ def _unpack_rules(packed: dict[str, Any]) -> Rules:
 
 def _unpack_problem(packed: dict[str, Any]) -> Problem:
     """Return a Problem whose model, mistakes and traits look their answers up in tables."""
-    calls = [written_case(case, packed["tests"]) for case in _untag(packed["calls"])]
+    calls = [written_case(case) for case in _untag(packed["calls"])]
     cases = [call.case if isinstance(call, WrittenCase) else call for call in calls]
     answers = _untag(packed["answers"])
     answers_by_key = dict(zip(map(case_key, cases), answers, strict=False))
@@ -278,8 +309,8 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
     index_of_case = {case_key(arguments_of(case)): index for index, case in enumerate(cases)}
 
     groups = []
-    for name, points, indexes in packed["groups"]:
-        groups.append(Group(name, points, [calls[index] for index in indexes]))
+    for name, points, indexes, gradescope in packed["groups"]:
+        groups.append(Group(name, points, [calls[index] for index in indexes], "", gradescope))
     mistakes = []
     for hint, wrong_answers in packed["mistakes"]:
         mistaken_answers = _with_wrong_answers(answers, wrong_answers)
@@ -292,6 +323,7 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
     problem = Problem(
         _table_function(answers, index_of_case),
         name=packed["name"],
+        file=packed["file"],
         points=packed["points"],
         statement=packed["statement"],
         aliases=packed["aliases"],
@@ -318,6 +350,7 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
         raise ValueError(f"{signature!r:.40} is not the signature of {problem.name}")
     vars(problem)["signature"] = signature  # Otherwise it would be the table function's (*args).
     vars(problem).update(answers_by_key=answers_by_key, packed_whole_file=packed["whole_file"])
+    vars(problem)["packed_one"] = packed["one_definition"]
     return problem
 
 

@@ -1,10 +1,11 @@
 """One function that a learner must write."""
 
+import ast
 import dataclasses
 import inspect
 import math
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from random import Random
@@ -36,6 +37,8 @@ PLACEHOLDER = 42
 """What a function returns in the starter file."""
 EFFECTS = "exception", "message", "output", "arguments", "prompts", "whitespace"
 """What can count besides a call's value. The last two make the output count exactly."""
+VISIBILITIES = "visible", "hidden", "after_due_date", "after_published"
+"""Gradescope's words for when learners see a result."""
 _POINTS_TOLERANCE = 5e-7
 """Shares such as 100/7 do not add up exactly, so sums this close count as equal."""
 _MOST_STEPS = 10**12
@@ -60,6 +63,10 @@ class _GroupFields(NamedTuple):
     points: float
     cases: CaseSource | None = None
     """The group's cases. None stands for the problem's examples."""
+    visibility: str = ""
+    """When Gradescope shows its result: one of VISIBILITIES, or at once if it is empty."""
+    gradescope: Mapping[str, Any] = {}
+    """A test's other fields: "number", "tags", "hide_errors", "leaderboard" and its "order"."""
 
 
 class Group(_GroupFields):
@@ -67,15 +74,25 @@ class Group(_GroupFields):
 
     __slots__ = ()
 
-    def __new__(cls, name: str, points: float, cases: CaseSource | None = None) -> "Group":
+    def __new__(
+        cls,
+        name: str,
+        points: float,
+        cases: CaseSource | None = None,
+        visibility: str = "",
+        gradescope: Mapping[str, Any] | None = None,
+    ) -> "Group":
         """Check the group as it is made, so that an error has the group's own line."""
         is_well_formed = isinstance(name, str) and is_amount(points)
         require(is_well_formed, "a Group takes a name, and then its points")
         require_writable(name, "a Group's name")
+        require(
+            visibility in ("", *VISIBILITIES), f"visibility is one of {', '.join(VISIBILITIES)}"
+        )
         if cases is not None:
             cases = _repeatable(cases)
             require(cases, empty_group(name))
-        return super().__new__(cls, name, points, cases)
+        return super().__new__(cls, name, points, cases, visibility, dict(gradescope or {}))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,6 +154,8 @@ class Problem:
     """Suggested helpers, which are tried for no points until this problem is attempted."""
     starter: str = ""
     """More code for the starter file, above this problem's stub."""
+    file: str = ""
+    """The learner's file that answers it, if that is not the assignment's main one."""
 
     def __post_init__(self) -> None:
         if isinstance(self.model, str):
@@ -147,9 +166,11 @@ class Problem:
             inspect.isfunction(model) or is_own_class or self.is_whole_file,
             f"a problem's model must be a function of your own, or a class, not {self.model!r:.40}",
         )
-        require_types(self, str, "name", "statement", "one_of", "starter")
+        require_types(self, str, "name", "statement", "one_of", "starter", "file")
         require_types(self, bool, "bonus", "allow_slow", "each_case", "check_order")
         own_words = statement_of_class(model) if is_own_class else self.model.__doc__ or ""
+        if definition := self._definition():
+            own_words = ast.get_docstring(definition) or ""
         # It is frozen, so what is tidied here goes straight into its dict.
         vars(self).update(
             location=callers_location(),
@@ -193,7 +214,12 @@ class Problem:
         for effect in self.effects:
             require(effect in EFFECTS, f"{effect!r} is not one of {', '.join(EFFECTS)}")
         require(isinstance(self.rules, Rules | None), "rules must be a Rules() or None")
-        require(self.examples or self.cases or self.groups, f"{self.name} needs examples or cases")
+        has_cases = self.examples or self.cases or self.groups
+        has_only_hidden = not self.points and (
+            self.hidden or self.is_whole_file or self.points_left_out
+        )
+        require(has_cases or has_only_hidden, f"{self.name} needs examples or cases")
+        require(not self.file or self.file.endswith(".py"), "a problem's file must end in .py")
         self._check_groups()
 
     def _check_groups(self) -> None:
@@ -208,6 +234,8 @@ class Problem:
         repeat = first_repeat(group.name for group in (*self.groups, *self.hidden))
         require(repeat is None, f"{self.name} has two groups named {repeat!r}")
         for group in self.groups:
+            is_shown = group.visibility in ("", "visible")
+            require(is_shown, f"the group {group.name!r} is not visible, so it belongs in hidden=")
             require(
                 group.cases or self.examples,
                 f"a Group without cases stands for the examples; {self.name} has none",
@@ -223,6 +251,14 @@ class Problem:
     def is_whole_file(self) -> bool:
         """Whether the model is a file, so that no one function answers the problem."""
         return isinstance(self.model, WholeFile) or bool(vars(self).get("packed_whole_file"))
+
+    @property
+    def is_one_definition(self) -> bool:
+        """Whether it is about one function or class, even if its model is the file that has it."""
+        return bool(not self.is_whole_file or self._definition() or vars(self).get("packed_one"))
+
+    def _definition(self) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | None:
+        return self.model.definitions.get(self.name) if isinstance(self.model, WholeFile) else None
 
     @property
     def packed_answers(self) -> dict[bytes, Any] | None:
@@ -243,7 +279,7 @@ class Problem:
                 points=group.points,
                 examples=(),
                 cases=(),
-                groups=[group],
+                groups=[group._replace(visibility="")],
                 each_case=False,
                 hidden=(),
                 helpers=(),
@@ -264,6 +300,8 @@ class Problem:
     @cached_property
     def signature(self) -> str:
         """The name and parameters, without annotations, as in 'playPoker(deck, players)'."""
+        if (definition := self._definition()) and not isinstance(definition, ast.ClassDef):
+            return f"{self.name}({', '.join(each.arg for each in definition.args.args)})"
         if self.is_whole_file or inspect.isclass(self.model):
             return self.name
         return self.name + parameter_list(self.model)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .._support.case import Case
+from .._support.case import TEST_KINDS, Case, kind_of
 from .._support.errors import InputError
 from .._support.plain import copied
 from . import loading
@@ -102,7 +102,7 @@ def _later_answers(assignment: Assignment) -> LaterAnswers:
     answers: LaterAnswers = {}
     with in_authors_folder(assignment.folder):
         for key, problem in assignment.problems_with_cases().items():
-            with Model(problem, assignment.file, assignment.given_files) as model:
+            with assignment.model_of(problem) as model:
                 calls = assignment.cases[key].calls if problem.check_order else []
                 answers[key] = _answers_backwards(model, calls)
     return answers
@@ -116,5 +116,6 @@ def _answers_backwards(model: Model, calls: list[Case]) -> list[tuple[int, Any]]
         # An error does not show that an answer is wrong: a sound cache can overflow the stack
         # when it meets its largest case first.
         with suppress(Exception):
-            answers.append((index, copied(model.answer(calls[index]))))
+            if kind_of(calls[index]) not in TEST_KINDS:
+                answers.append((index, copied(model.answer(calls[index]))))
     return answers

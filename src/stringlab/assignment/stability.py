@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from .._support.case import case_key, shown_case
+from .._support.case import TEST_KINDS, case_key, shown_case
 from .._support.plain import shown
 from .._support.text import shortened
 from .assignment import Assignment
@@ -53,7 +53,7 @@ def why_unstable(source: Source, assignment: Assignment) -> str | None:
 
     `assignment` is what `source` loaded as.
     """
-    if source.is_pack or source.is_built_in:
+    if source.is_pack or source.is_built_in or assignment.kinds <= set(TEST_KINDS):
         return None
     try:
         with ThreadPoolExecutor(os.cpu_count()) as pool:

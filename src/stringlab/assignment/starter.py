@@ -1,8 +1,10 @@
 """Write the file that a learner starts from: stubs, and tests that run under plain Python."""
 
 import re
+from pathlib import Path
 
 from .._support.plain import leaves
+from .._support.source import decode_leniently
 from .assignment import Assignment
 from .cases import Cases
 from .comparing import any_order, equal
@@ -68,18 +70,44 @@ if __name__ == '__main__':
 
 
 def starter(assignment: Assignment) -> str:
-    """Return the text of the starter file: the author's own, or one made from the problems."""
-    if assignment.starter:
-        return assignment.starter
-    blocks = [header(assignment) + "\n\n" + _rules_comment(assignment)]
-    if imports := _imports(assignment):
+    """Return the text of the main starter file."""
+    return decode_leniently(starter_files(assignment)[assignment.file], assignment.file)[0]
+
+
+def starter_files(assignment: Assignment) -> dict[str, bytes]:
+    """Return each file that learners start from: the author's, or one made from the problems."""
+    own = assignment.starter
+    assert not isinstance(own, Path)
+    if isinstance(own, str):
+        own = {assignment.file: own.encode()} if own else {}
+    files = {}
+    for file in assignment.wanted_files:
+        if file in own:
+            files[file] = own[file]
+        elif file.endswith(".py"):
+            files[file] = _made_starter(assignment, file).encode()
+    return files
+
+
+def starter_work(assignment: Assignment) -> bytes | dict[str, bytes]:
+    """Return the starter as a learner would hand it in: the one file, or each by its path."""
+    files = starter_files(assignment)
+    return files if len(assignment.wanted_files) > 1 else files[assignment.file]
+
+
+def _made_starter(assignment: Assignment, file: str) -> str:
+    problems = [each for each in assignment.problems if assignment.file_of(each) == file]
+    if not problems:
+        return ""
+    blocks = [header(assignment, file) + "\n\n" + _rules_comment(assignment)]
+    if imports := _imports(problems):
         blocks[0] += "\n\n" + imports
     taken = {problem.name for problem in assignment.problems}
-    for problem in assignment.problems:
+    for problem in problems:
         taken.update(re.findall(r"(?:def|class) (\w+)", problem.starter))
     written: set[str] = set()
     last_title = ""
-    for problem in assignment.problems:
+    for problem in problems:
         title = _section_title(problem, assignment)
         if title != last_title:
             blocks.append(banner(title))
@@ -90,13 +118,13 @@ def starter(assignment: Assignment) -> str:
         blocks += [stub for name, stub in stubs.items() if name not in written]
         written.update(stubs)
     # Running the file must run the learner's program, so then it can hold no tests.
-    if any("program" in assignment.cases[each.name].kinds for each in assignment.problems):
+    if any("program" in assignment.cases[each.name].kinds for each in problems):
         return joined([*blocks, main_guard("main")])
     tests = {}
     helpers = _TEST_HELPERS
-    for problem in assignment.problems:
+    for problem in problems:
         cases = assignment.cases[problem.name]
-        if indexes := simple_calls(problem, cases, cases.examples or [0]):
+        if indexes := simple_calls(problem, cases, cases.examples or [0][: len(cases.calls)]):
             tests[name_of_test(problem)] = _test(problem, cases, indexes)
             if types_matter(problem, cases):
                 helpers = _TYPED_TEST_HELPERS
@@ -129,9 +157,9 @@ def types_matter(problem: Problem, cases: Cases) -> bool:
     return any(type(leaf) in (bool, int, float) for leaf in leaves(cases.answers))
 
 
-def header(assignment: Assignment) -> str:
+def header(assignment: Assignment, file: str = "") -> str:
     """Return the comment at the top of the file, with blanks for the learner to fill in."""
-    lines = [f"# {assignment.file}"]
+    lines = [f"# {file or assignment.file}"]
     if assignment.header:
         lines.append("#")
     for label in assignment.header:
@@ -166,13 +194,13 @@ def name_of_test(problem: Problem) -> str:
 
 def statement_file(assignment: Assignment) -> str:
     """Return the name of the Markdown file that is written beside the starter."""
-    return assignment.file.removesuffix(".py") + ".md"
+    return Path(assignment.file).stem + ".md"
 
 
-def _imports(assignment: Assignment) -> str:
+def _imports(problems: list[Problem]) -> str:
     """Return the import lines that the defaults of the stubs need."""
     modules: set[str] = set()
-    for problem in assignment.problems:
+    for problem in problems:
         for function in functions_of(problem.model):
             modules.update(default.module for default in defaults_of(function).values())
     return "\n".join(f"import {module}" for module in sorted(modules) if module)

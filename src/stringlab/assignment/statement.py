@@ -16,6 +16,7 @@ from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
 
 _WIDTH = 80
+_MOST_FILES_NAMED = 20
 _NO_COST = " The grader reports this, but takes no points."
 
 
@@ -56,6 +57,8 @@ def problem_statement(problem: Problem, assignment: Assignment) -> str:
         f"## `{_heading(problem, cases, assignment)}` ({worth})",
         with_sessions_fenced(problem.statement),
     ]
+    if len(assignment.wanted_files) > 1 and problem.is_one_definition:
+        blocks.append(f"Write it in `{assignment.file_of(problem)}`.")
     if problem.rules and (rules := list(_rules(problem.rules))):
         blocks += ["Rules for this problem:", _bullets(rules)]
     blocks += example_blocks(problem, cases, assignment.file)
@@ -113,8 +116,14 @@ def _where_to_write(assignment: Assignment) -> str:
     for problem in assignment.problems:
         if problem.effects or assignment.cases[problem.name].kinds != {"call"}:
             words = f"Write your answers in `{assignment.file}`."
-    if names := [f"`{name}`" for name in assignment.given_files]:
+    if len(assignment.wanted_files) > 1:
+        words = f"Hand in {join_words([f'`{file}`' for file in assignment.wanted_files])}."
+    given = [name for name in assignment.given_files if name not in assignment.test_sources]
+    if names := [f"`{name}`" for name in given if assignment.given_files[name]]:
+        names[_MOST_FILES_NAMED:] = ["more"] * (len(names) > _MOST_FILES_NAMED)
         words += f" Your code may use {join_words(names)}, which the grader puts beside it."
+    if libraries := [name for name in assignment.libraries if "pytest" not in name]:
+        words += f" Besides the standard library, it may import {join_words(libraries)}."
     return words
 
 
@@ -131,7 +140,8 @@ def _how_it_is_marked(problem: Problem, cases: Cases) -> Iterator[str]:
         yield f"Hidden cases, run only when your work is graded, earn {hidden:g} of the points."
     elif problem.hidden:
         yield "There are hidden cases too, which run only when your work is graded."
-    yield _rule_on_speed(problem, cases)
+    if not cases.kinds.issubset(TEST_KINDS):
+        yield _rule_on_speed(problem, cases)
 
 
 def _values_compared(problem: Problem, cases: Cases) -> list[Any]:
@@ -165,6 +175,8 @@ def _what_counts(problem: Problem, kinds: set[str]) -> Iterator[str]:
     if "program" in kinds or "output" in effects:
         verb = "count too" if "whitespace" in effects else "do not count"
         yield f"Spaces at the ends of lines, and blank lines at the end, {verb}."
+    if "command" in kinds:
+        yield "Each command must print what it prints for the solution, and exit alike."
     if "doctest" in kinds:
         yield "Its `>>>` examples are run as doctests."
 

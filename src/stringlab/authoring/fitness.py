@@ -6,6 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from .._support.case import TEST_KINDS, is_bare_call, shown_case
+from .._support.listing import place
 from .._support.plain import leaves, shown
 from .._support.text import counted, join_words, shortened
 from ..assignment import Assignment, Problem
@@ -15,7 +16,7 @@ from ..assignment.loading import Source
 from ..assignment.packs import COMPARISONS
 from ..assignment.signatures import UNWRITABLE, defaults_of
 from ..assignment.stability import why_unstable
-from ..assignment.starter import starter
+from ..assignment.starter import starter_work
 from ..assignment.statement import total
 from ..assignment.stubs import functions_of
 from ..grading import Failure, Report
@@ -23,10 +24,11 @@ from ..grading.grader import grade
 from ..grading.imports import missing_modules
 from ..grading.submission import Submission, parse_submission
 from ..running.backend import StartBackend
+from .cautions import unordered_doctests
 from .effects import ungraded_effects
 from .mutation import MutationResult, try_mutations
 from .proposals import Proposal, propose_cases
-from .solved import Home, home_of, solved
+from .solved import Home, home_of, solution_of, solved, solved_work
 
 _FEW_CASES = 20
 _MOST_GROUPS_NAMED = 5
@@ -69,8 +71,13 @@ def fitness_of(
             missed = problems[problem.name].uncaught
             proposals[problem.name] = propose_cases(assignment, problem, missed, backend)
             warnings += ungraded_effects(assignment, problem, backend)
-    for finding in grade(assignment, assignment.file, starter(assignment).encode(), backend).rules:
-        warnings.append(f"The starter breaks a rule on its line {finding.line}: {finding.message}")
+    starters = grade(assignment, assignment.file, starter_work(assignment), backend)
+    for finding in starters.rules:
+        where = place(finding.file, finding.line)
+        warnings.append(f"The starter breaks a rule on its line {where}: {finding.message}")
+    if starters.score:
+        earned = f"The untouched starter earns {starters.score:g} of {starters.max_score:g}."
+        (faults if starters.score >= starters.max_score else warnings).append(earned)
     speed = {}
     for problem in assignment.problems:
         cases = assignment.cases[problem.name]
@@ -80,7 +87,7 @@ def fitness_of(
             warnings.append(
                 f"The model of {problem.name} uses {join_words(packages)}, which learners' code is "
                 "graded without. So the model cannot be tried as their file is: make sure that "
-                "the standard library is enough for the problem, or put your own modules in files=."
+                "they do not need it, or add it to libraries=, or your own module to files=."
             )
     without_valid = [problem.name for problem in assignment.problems if not problem.valid]
     return Fitness(title, problems, speed, faults, warnings, proposals, without_valid)
@@ -88,7 +95,7 @@ def fitness_of(
 
 def models_report(assignment: Assignment, backend: StartBackend) -> Report:
     """Grade the models as a learner's file."""
-    return grade(assignment, assignment.file, solved(assignment).encode(), backend)
+    return grade(assignment, assignment.file, solved_work(assignment), backend)
 
 
 def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
@@ -96,7 +103,7 @@ def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
     if home := _home_if_cut_out(problem, assignment):
         outline, parts = home.outline, home.outline.reached_from([home.function])
     else:
-        submission = parse_submission(assignment.file, solved(assignment).encode())
+        submission = parse_submission(assignment.file, solved_work(assignment))
         if not isinstance(submission, Submission):
             return []
         outline = submission.outline
@@ -110,11 +117,13 @@ def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
 
 def _home_if_cut_out(problem: Problem, assignment: Assignment) -> Home | None:
     """Return a model's home, unless the solved file is one that the author wrote whole."""
-    return None if assignment.solution or problem.is_whole_file else home_of(problem)
+    return None if solution_of(assignment) or problem.is_whole_file else home_of(problem)
 
 
 def _demand_for_speed(problem: Problem, cases: Cases) -> str:
     """Say which cases must finish, and what becomes of code that is too slow for the rest."""
+    if cases.kinds.issubset(TEST_KINDS):
+        return "Every test must finish."
     if not cases.required:
         return "No case demands speed: slow code passes with a note."
     required = set(cases.required)
@@ -149,10 +158,13 @@ def model_faults(assignment: Assignment, report: Report) -> Iterator[str]:
             yield f"The model of {name} is only a placeholder."
         elif result.not_run:
             yield f"The model of {name} is too slow for all its cases: make them fewer or smaller."
-    lines = solved(assignment).split("\n")
     for finding in report.rules:
-        code = lines[finding.line - 1].strip()
-        line = finding.line if assignment.solution else _authors_line(code, assignment)
+        text = (
+            assignment.solved_files()[finding.file].decode() if finding.file else solved(assignment)
+        )
+        code = text.split("\n")[finding.line - 1].strip()
+        is_whole = solution_of(assignment)
+        line = place(finding.file, finding.line) if is_whole else _authors_line(code, assignment)
         where = f" on line {line}" if line else ""
         yield f"A model breaks a rule{where}, in `{shortened(code, 80)}`: {finding.message}"
 
@@ -194,6 +206,7 @@ def _authors_line(code: str, assignment: Assignment) -> int | None:
 def _warnings(assignment: Assignment, problem: Problem) -> Iterator[str]:
     cases = assignment.cases[problem.name]
     with_hidden = [cases, *(assignment.cases[key] for key in problem.hidden_problems)]
+    yield from unordered_doctests(case for each in with_hidden for case in each.calls)
     # A test holds its own examples and answers, and may hold any number of them.
     has_tests = any(not each.kinds.isdisjoint(TEST_KINDS) for each in with_hidden)
     if not problem.statement:
@@ -204,7 +217,7 @@ def _warnings(assignment: Assignment, problem: Problem) -> Iterator[str]:
     if len(answers) < _FEW_CASES and not has_tests:
         yield f"{problem.name} has {counted(len(answers), 'case')}, few enough to hard-code."
     if not has_tests and all(same(answer, answers[0]) for answer in answers):
-        if is_bare_call(cases.calls[0], problem.effects):
+        if cases.calls and is_bare_call(cases.calls[0], problem.effects):
             yield f"Every case of {problem.name} has the answer {shown(answers[0], 40)}."
         elif len(answers) > 1:
             yield f"Every case of {problem.name} has the same outcome."

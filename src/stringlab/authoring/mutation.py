@@ -19,10 +19,19 @@ from ..grading.analysis.nodes import is_main_guard, is_test_name
 from ..grading.analysis.outline import Outline, Part
 from ..grading.examiner import CaseResult, Examiner
 from ..grading.submission import Submission, parse
+from ..grading.suite import needs_of
 from ..running.backend import StartBackend
 from ..running.limits import Limits
 from ..running.runner import Runner
-from .solved import home_of, is_program, names_needed, reached_text, solution_of, solved
+from .solved import (
+    home_of,
+    is_program,
+    names_needed,
+    reached_text,
+    solution_of,
+    solved,
+    solved_submission,
+)
 
 LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
 _SAMPLE = 24
@@ -64,8 +73,8 @@ class ModelFile(NamedTuple):
 
 def model_file(assignment: Assignment, problem: Problem) -> ModelFile:
     """Return the code of a problem's model, with the line numbers that its author sees."""
-    if solution := solution_of(assignment):
-        submission = parse(solution[1], str(solution[0]))
+    if solution_of(assignment):
+        submission = solved_submission(assignment)
         defined = [name for name in problem.names if submission.outline.definers(name)]
         return ModelFile(submission, defined[0] if defined else problem.name)
     if isinstance(problem.model, WholeFile):
@@ -88,7 +97,7 @@ def try_mutations(
 ) -> MutationResult:
     """Run every mutant of a model on a sample of its cases, and the survivors on them all."""
     submission, function = model_file(assignment, problem)
-    with Runner(backend, LIMITS) as runner:
+    with Runner(backend, LIMITS, needs_of(assignment)) as runner:
         # The visible cases come first, and then each hidden group.
         suites = []
         for key, each in {problem.name: problem, **problem.hidden_problems}.items():
@@ -111,7 +120,7 @@ def try_mutations(
             untried = len(edits) - _MOST_EDITS
             edits = Random(assignment.seed).sample(edits, _MOST_EDITS)
 
-        mutants, models_run = suites[0]
+        mutants, models_run = next(suite for suite in suites if suite[1].outcomes)
         sample = _sample(mutants.examiner.results_of(models_run), mutants.examiner.cases.examples)
         mutants.allow_for(sample)
         results_of_edits = mutants.run_sample([(edit,) for edit in edits], sample)
@@ -129,13 +138,15 @@ def try_mutations(
             runnable += 1
             if not is_caught and all(_passes_all(each, edit, run.steps) for each, run in suites):
                 uncaught.append(edit)
-    file = "" if submission.file == source.name else re.split(r"[\\/]", submission.file)[-1] + ", "
+    only_file = "" if submission.file == source.name else re.split(r"[\\/]", submission.file)[-1]
     lines = submission.text.split("\n")
     listed = []
     for edit in sorted(uncaught, key=lambda edit: edit.line):
         code = shortened(lines[edit.line - 1].strip(), _LONGEST_LINE)
         change = describe_edit(edit, submission.text)
-        listed.append(MissedEdit(f"{file}line {edit.line}", code, change, edit))
+        file, line = submission.outline.listing.locate(edit.line)
+        location = ", ".join(filter(None, [file or only_file, f"line {line}"]))
+        listed.append(MissedEdit(location, code, change, edit))
     return MutationResult(case_count, runnable, listed, untried)
 
 
@@ -149,7 +160,7 @@ def _parts_to_edit(
         if not (problem.is_whole_file or assignment.solution):  # The guard is ours.
             return outline.reached_from([function])
         return top_level | outline.reached_from(names)
-    if not problem.is_whole_file:
+    if problem.is_one_definition:
         return outline.reached_from([function])
     of_others = outline.reached_from(each.name for each in assignment.problems)
     parts = set(outline.parts) - of_others

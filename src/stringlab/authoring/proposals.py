@@ -9,7 +9,15 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from .._support.case import TEST_KINDS, Case, arguments_of, case_key, is_bare_call, kind_of
+from .._support.case import (
+    TEST_KINDS,
+    Case,
+    arguments_of,
+    case_key,
+    is_bare_call,
+    kind_of,
+    shown_case,
+)
 from .._support.plain import leaves
 from .._support.subject import Raised
 from ..assignment import Assignment, Problem
@@ -21,7 +29,8 @@ from ..assignment.variations import Variations
 from ..explaining.edits import edited
 from ..grading.examiner import Examiner
 from ..grading.grader import program_of
-from ..grading.submission import parse
+from ..grading.submission import Submission
+from ..grading.suite import needs_of
 from ..running.backend import StartBackend
 from ..running.outcome import CallError, Outcome
 from ..running.runner import Program, Runner
@@ -49,6 +58,8 @@ class Proposal(NamedTuple):
     code: str
     """As an author writes it."""
     catches: list[MissedEdit]
+    needs_a_test: bool = False
+    """If so it is plain Python, as a model that is a whole file can be given no calls."""
 
 
 class _Candidate(NamedTuple):
@@ -62,7 +73,7 @@ def propose_cases(
     """Return a few small cases, each of which catches edits that no earlier one does."""
     if not missed:
         return []
-    with Runner(backend, LIMITS) as runner:
+    with Runner(backend, LIMITS, needs_of(assignment)) as runner:
         return _Search(assignment, problem, runner).proposals(missed)
 
 
@@ -89,7 +100,7 @@ class _Search:
         self._runner = runner
         self._deadline = time.monotonic() + _SECONDS
         self._submission, function = model_file(assignment, problem)
-        self._model = program_of(self._submission, assignment)
+        self._model = self._program(self._submission)
         self._examiner = Examiner(assignment, problem, function, runner)
         self._target = self._examiner.target._replace(longest_expected=_LONGEST_ANSWER)
         self._mutants: dict[MissedEdit, Program] = {}
@@ -131,18 +142,30 @@ class _Search:
             alone = self._answered([candidates[best].case])
             edits = [edit for edit in edits if self._catching(edit, alone)]
             if edits:
-                proposals.append(Proposal(written(self._shrunk(alone[0].case, edits)), edits))
+                proposals.append(self._proposal(self._shrunk(alone[0].case, edits), edits))
                 left.difference_update(edits)
         return proposals
+
+    def _proposal(self, case: Case, edits: list[MissedEdit]) -> Proposal:
+        if not self._problem.is_whole_file or kind_of(case) == "program":
+            return Proposal(written(case), edits)
+        code = shown_case(self._problem.name, case, self._assignment.file).replace("\n", "; ")
+        return Proposal(code, edits, needs_a_test=True)
+
+    def _program(self, submission: Submission) -> Program:
+        """Make a file's functions ready to call, even if so far only tests have imported it."""
+        main = self._assignment.file
+        statements = {name or main: own for name, own in submission.statements.items()}
+        return program_of(submission, self._assignment)._replace(statements=statements)
 
     def _seeds(self) -> list[Case]:
         """Return the cases to vary. Hidden ones are left out, as a proposal may be published."""
         cases = self._examiner.cases
         seeds = [case for case in cases.calls if kind_of(case) not in TEST_KINDS]
-        if self._problem.is_whole_file:  # Such a model can answer nothing but an Input.
+        if self._problem.is_whole_file and (seeds or not self._problem.is_one_definition):
             seeds = [case for case in seeds if kind_of(case) == "program"]
         else:
-            module = self._assignment.file.removesuffix(".py")
+            module = self._assignment.file_of(self._problem).removesuffix(".py").replace("/", ".")
             found = cases_in_tests(cases, self._problem.name, module)
             if inspect.isclass(self._problem.model):
                 found = [case for case in found if kind_of(case) == "script"]
@@ -215,7 +238,7 @@ class _Search:
         """List the indexes of the candidates on which an edited model is wrong."""
         if edit not in self._mutants:
             text = edited(self._submission.text, (edit.edit,))
-            self._mutants[edit] = program_of(parse(text, "edited"), self._assignment)
+            self._mutants[edit] = self._program(self._submission.edited(text))
         cases = [candidate.case for candidate in candidates]
         indexes = []
         for index, outcome in self._outcomes(self._mutants[edit], cases, _MUTANT_STEPS).items():

@@ -25,7 +25,7 @@ from ..assignment.starter import (
 from ..assignment.stubs import names_in_cases
 from ..explaining.spans import Spans
 from ..grading.analysis.outline import Function, Outline, Part
-from ..grading.submission import SIZE_LIMIT
+from ..grading.submission import SIZE_LIMIT, Submission, Unreadable, parse_submission
 
 _MOST_TEST_LINES = 19
 """With its `def`, a test function then keeps within the usual style limit of 20 lines."""
@@ -61,9 +61,11 @@ def home_of(problem: Problem) -> Home:
 
 def solution_of(assignment: Assignment) -> tuple[Path, str] | None:
     """Return the path and text of the file that the author gave as `solution=`, if they did."""
-    if not assignment.solution:
+    if not assignment.solution and len(assignment.wanted_files) == 1:
         return None
     path = assignment.folder / assignment.solution
+    if path.is_dir():
+        path /= assignment.file
     if not path.is_file():
         raise AssignmentError(f"there is no solution {assignment.solution} beside the assignment")
     text, _ = decode_leniently(read_file(path, SIZE_LIMIT), assignment.solution)
@@ -104,6 +106,23 @@ def reached_text(home: Home, other_names: Iterable[str] = ()) -> str:
     for part in bare.reached_from([home.function, *other_names]):
         lines[part.first_line - 1 : part.node.end_lineno] = _text_of(part, bare).split("\n")
     return "\n".join(lines)
+
+
+def solved_work(assignment: Assignment) -> bytes | dict[str, bytes]:
+    """Return the solution as a learner would hand it in: the one file, or each by its path."""
+    if len(assignment.wanted_files) > 1:
+        return assignment.solved_files()
+    if solution := solution_of(assignment):
+        return read_file(solution[0], SIZE_LIMIT)
+    return solved(assignment).encode()
+
+
+def solved_submission(assignment: Assignment) -> Submission:
+    """Parse the solution. Raises AssignmentError if Python cannot."""
+    submission = parse_submission(assignment.solution or assignment.file, solved_work(assignment))
+    if isinstance(submission, Unreadable):
+        raise AssignmentError(f"Python cannot read the solution: {submission.error.message}")
+    return submission
 
 
 def solved(assignment: Assignment) -> str:

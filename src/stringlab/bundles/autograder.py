@@ -1,4 +1,4 @@
-"""Grade one submission on Autolab or Gradescope. This needs only the standard library.
+"""Grade one submission on Autolab or Gradescope.
 
 A learner's own mistake always gets a result. A fault of ours or of the machine gets none.
 Gradescope then shows an error. Autolab records a 0, so no-result.txt says to ask for a regrade.
@@ -6,28 +6,35 @@ Gradescope then shows an error. Autolab records a 0, so no-result.txt says to as
 
 import json
 import os
+import shutil
 import sys
-from functools import partial
+import tempfile
 from pathlib import Path
 
 from .._support.errors import InputError, own_fault
 from .._support.files import write_whole
-from .._support.text import printable, reason
+from .._support.text import join_words, printable, reason
 from ..assignment import Assignment
 from ..assignment.loading import read_source
 from ..classroom.submissions.choosing import Chooser
 from ..classroom.submissions.download import open_entries
+from ..classroom.submissions.zips import with_zips_opened
 from ..grading import Report
-from ..grading.grader import grade
+from ..grading.grader import grade_work
+from ..grading.suite import needs_of
 from ..reports.autolab import autolab_output
 from ..reports.gradescope import gradescope_results
 from ..reports.wording import NotGraded
 from ..running.confinement import Confinement
+from ..running.libraries import installed
 from ..running.limits import Limits
-from ..running.process import ChildProcess
+from ..running.process import Launcher
+from ..running.runner import Runner
 
 SETTINGS = "settings.json"
-SETTINGS_VERSION = 1
+SETTINGS_VERSION = 2
+CARRIED = "libraries.zip"
+"""The test runner, if the assignment has one."""
 # A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.
 _AUTOLAB_LIMITS = Limits(file_seconds=165)
 _GRADESCOPE_LIMITS = Limits(file_seconds=570, memory_bytes=384 * 2**20)
@@ -43,13 +50,18 @@ def main(bundle: Path, platform: str) -> int:
     `platform` is autolab or gradescope. Any other word only loads the assignment, as a trial.
     """
     try:
-        settings = json.loads((bundle / SETTINGS).read_text())
-        name = settings["assignment"]
-        assignment = read_source(bundle / name, settings["seed"]).load()
-        if platform == "autolab":
-            _run_on_autolab(assignment, bundle, settings["names"])
-        elif platform == "gradescope":
-            _run_on_gradescope(assignment)
+        with tempfile.TemporaryDirectory() as libraries:
+            if (bundle / CARRIED).exists():
+                Path(libraries).chmod(0o755)  # Unlike the bundle, the learner's process reads it.
+                shutil.unpack_archive(bundle / CARRIED, libraries)
+                sys.path.insert(0, libraries)
+            settings = json.loads((bundle / SETTINGS).read_text())
+            assignment = read_source(bundle / settings["assignment"], settings["seed"]).load()
+            installed(needs_of(assignment).libraries)  # If one is missing, there is no score.
+            if platform == "autolab":
+                _run_on_autolab(assignment, bundle, settings["names"])
+            elif platform == "gradescope":
+                _run_on_gradescope(assignment)
     except Exception as error:
         cause = reason(error) if isinstance(error, InputError | OSError) else own_fault(error)
         print(printable(cause), file=sys.stderr)
@@ -81,13 +93,15 @@ def _grade_folder(
     """Find the homework among a learner's files, and grade it."""
     try:
         with open_entries(folder, leave_out) as entries:
-            files = [entry for entry in entries if entry.read and entry.path not in _AUTOLABS_FILES]
+            files = [entry for entry in entries if entry.path not in _AUTOLABS_FILES]
+            files = [entry for entry in with_zips_opened(files) if entry.read]
             # The learner was asked for this name, and sees at once which file was graded.
             named = [entry for entry in files if entry.path == assignment.file]
-            entry, note = Chooser(assignment).choose(named or files)
-            if not (entry and entry.read):
-                return NotGraded(f"{note}. Hand in one file, named {assignment.file}")
-            start_backend = partial(ChildProcess, confinement)
-            return grade(assignment, entry.name, entry.read(), start_backend, limits)
+            chooser = Chooser(assignment)
+            entry, note = chooser.choose(named or files)
+            if not entry:
+                return NotGraded(f"{note}. Hand in {join_words(list(assignment.wanted_files))}")
+            with Runner(Launcher(confinement), limits, needs_of(assignment)) as runner:
+                return grade_work(assignment, chooser.work_of(entry, files), runner)
     except InputError as refusal:
         return NotGraded(str(refusal))

@@ -2,27 +2,30 @@
 
 import io
 import json
-import stat
 import subprocess
 import tarfile
 import tempfile
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from .._support.errors import InputError
-from .._support.files import package_sources
+from .._support.files import package_sources, zipped
 from ..assignment.loading import Source
+from ..grading.suite import needs_of
 from ..running.confinement import PYTHON
-from .autograder import SETTINGS, SETTINGS_VERSION
+from ..running.libraries import carried_files, installed, to_install
+from .autograder import CARRIED, SETTINGS, SETTINGS_VERSION
 from .files_used import files_used
 
 _OWN_FILES = Path(__file__).with_name("files")
 _FOLDER = "assignment"
 _FIXED_TIME = 1_600_000_000
 """The same bundle always has the same bytes. tar would warn of a time of 0."""
-_MADE_ON_UNIX = 3
-"""A zip's file modes count only if it says this."""
+_INSTALL = """
+# The assignment's libraries. Ubuntu's own Python takes packages only with this variable set.
+python3 -m pip --version || (apt-get update && apt-get install -y python3-pip)
+PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install {}
+"""
 
 
 def autolab_bundle(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
@@ -40,15 +43,9 @@ def autolab_bundle(source: Source, names: Mapping[str, str]) -> dict[str, bytes]
 def gradescope_bundle(source: Source) -> dict[str, bytes]:
     """Return Gradescope's one file, by its name."""
     scripts = _own_files("setup.sh", "run_autograder")
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as zipped:
-        for name, data in (scripts | _grader_files(source, {})).items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = _MADE_ON_UNIX
-            mode = 0o755 if name in scripts else 0o644
-            member.external_attr = (stat.S_IFREG | mode) << 16
-            zipped.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return {"autograder.zip": archive.getvalue()}
+    if libraries := to_install(needs_of(source.load()).libraries):
+        scripts["setup.sh"] += _INSTALL.format(" ".join(libraries)).encode()
+    return {"autograder.zip": zipped(scripts | _grader_files(source, {}), executable=scripts)}
 
 
 def _own_files(*names: str) -> dict[str, bytes]:
@@ -71,7 +68,10 @@ def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
     )
     files |= {name: source.data, SETTINGS: json.dumps(settings).encode()}
     files |= {f"{_FOLDER}/{name}": data for name, data in files_used(source).items()}
-    _require_self_contained(files, source)
+    libraries = needs_of(source.load()).libraries
+    if carried := carried_files(libraries):
+        files[CARRIED] = zipped(carried)
+    _require_self_contained(files, source, installed(tuple(to_install(libraries))).folders)
     return files
 
 
@@ -80,13 +80,13 @@ def _own_name(source: Source) -> str:
     return Path(source.name).name if source.folder else "assignment.py"
 
 
-def _require_self_contained(files: dict[str, bytes], source: Source) -> None:
-    """Load the assignment as a platform would: with only the standard library and these files."""
+def _require_self_contained(files: dict[str, bytes], source: Source, folders: list[str]) -> None:
+    """Load the assignment as a platform would: with only these files, and its libraries."""
     with tempfile.TemporaryDirectory() as folder:
         for name, data in files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(data)
-        command = [PYTHON, "-I", "-S", "-B", "run.py", "load"]
+        command = [PYTHON, "-I", "-S", "-B", "run.py", "load", *folders]
         trial = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
     if trial.returncode:
         cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from .._support.errors import InputError
-from .._support.source import decode_leniently
-from .._support.text import reason
+from .._support.text import join_words, reason
 from .row import Reason, Row
 from .submissions.submission import Submission
 from .workers import Graded, Job, OwnFault, Setup, TooNew, grade_all
 
 Progress = Callable[[int, int], None]
 """Is told how many submissions are done, and how many there are."""
+_DIFFERS = (
+    "their own {} differs from the course's private one. If learners are to write it, import the "
+    "assignment again with a --from for it. If not, take their copy out, and grade them again"
+)
 
 
 class Batch:
@@ -52,26 +55,28 @@ class Batch:
     def _jobs(self) -> Iterator[Job]:
         """Read each file when a worker is free for it. Those with none get their row at once."""
         for index, submission in enumerate(self._submissions):
-            entry = submission.entry
-            if entry is None or entry.read is None:
+            if submission.read is None:
                 self._record_not_graded(index, submission.note, submission.reason)
                 continue
             try:
-                data = entry.read()
+                work = submission.read()
             except (InputError, OSError) as error:
                 self._record_not_graded(index, reason(error))
+                continue
+            if work.differing:
+                remark = _DIFFERS.format(join_words(list(work.differing)))
+                self._record_not_graded(index, remark, Reason.DIFFERING_MODULE)
             else:
-                yield Job(index, entry.name, data)
+                yield Job(index, work)
 
     def _record_graded(self, job: Job, graded: Graded) -> None:
         submission = self._submissions[job.position]
-        source, _ = decode_leniently(job.data, job.file)
         self._rows[job.position] = Row(
             submission.learner,
             submission.file,
             report=graded.report,
             remark=submission.note,
-            source=source,
+            source=graded.source,
             fingerprints=graded.fingerprints,
         )
 

@@ -5,6 +5,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from .._support.listing import place
 from .._support.text import counted, shortened
 from ..grading import ProblemResult, Report
 from ..grading.report import TOP_LEVEL_FAILURE
@@ -25,6 +26,8 @@ class Reason(Enum):
     """The folder may hold several people's work, which only --layout can settle."""
     NEWER_SYNTAX = "newer-syntax"
     """The file needs a later Python than the grader's."""
+    DIFFERING_MODULE = "differing-module"
+    """The learner has changed a private module of the course's, so neither copy is sure to do."""
     OWN_FAULT = "own-fault"
     """stringlab itself failed on the file."""
     INTERRUPTED = "interrupted"
@@ -81,7 +84,7 @@ class Row:
     """Words on why there is no report, or on how the file was chosen."""
     reason: Reason | None = None
     source: str = ""
-    """The text of the graded file."""
+    """The text of the graded file, or the listing of several."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """For each problem with a substantial solution, the digest that its copies share."""
     carried: Carried | None = None
@@ -181,7 +184,9 @@ def labels(rows: list[Row]) -> str:
 def _what_went_wrong(report: Report) -> list[str]:
     """Return a short sentence for each thing that cost points."""
     if report.syntax_error:
-        return [f"Syntax error on line {report.syntax_error.line}."]
+        return [
+            f"Syntax error on line {place(report.syntax_error.file, report.syntax_error.line)}."
+        ]
     notes = []
     for name, result in report.problems.items():
         if result.failure and result.failure.error:
@@ -191,7 +196,7 @@ def _what_went_wrong(report: Report) -> list[str]:
             notes.append(f"{name} fails {wrong:,} of {counted(result.cases, 'case')}.")
         elif result.is_forfeit:
             notes.append(f"{name} is right, but breaks a rule.")
-    failing_lines = [finding.line for finding in report.rules if finding.rule == TOP_LEVEL_FAILURE]
+    failing_lines = [place(f.file, f.line) for f in report.rules if f.rule == TOP_LEVEL_FAILURE]
     if failing_lines:
         notes.append(f"Top-level code fails on line {failing_lines[0]}.")
     if all(result.status == "not_attempted" for result in report.problems.values()):

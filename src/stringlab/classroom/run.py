@@ -9,7 +9,9 @@ from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import Source
 from ..assignment.stability import require_stable
+from ..grading.suite import needs_of
 from ..running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
+from ..running.libraries import installed
 from .batch import Batch, Progress
 from .people.gradebook import Gradebook
 from .results.folder import ResultsFolder, holds_results
@@ -114,6 +116,7 @@ def grade_class(
             return ClassResult(published, inputs.gradebook, new_rows=[])
 
     require_no_homework_in(out, submissions, assignment)
+    installed(needs_of(assignment).libraries)  # If one is missing, nobody is graded.
     require_stable(source, assignment)
     with _open_submissions(submissions, out, options) as (root, entries):
         # What can be refused is refused before the results folder is made.

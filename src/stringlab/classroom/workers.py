@@ -11,7 +11,6 @@ import sys
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
-from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
@@ -23,11 +22,13 @@ from ..assignment.loading import Source
 from ..grading import Report
 from ..grading.grader import grade_submission
 from ..grading.submission import Submission, Unreadable, parse_submission
+from ..grading.suite import needs_of
+from ..grading.work import Work
 from ..reports.wording import NotGraded
 from ..running.confinement import PYTHON, Confinement
 from ..running.limits import Limits
 from ..running.managed_process import ManagedProcess
-from ..running.process import ChildProcess, core_count
+from ..running.process import Launcher, core_count
 from ..running.runner import Runner
 from ..running.scratch import sweep
 from .similarity.fingerprints import Fingerprinter
@@ -55,14 +56,14 @@ class Job(NamedTuple):
 
     position: int
     """The index of its submission."""
-    file: str
-    data: bytes
+    work: Work
 
 
 class Graded(NamedTuple):
     """The result for a file that could be graded."""
 
     report: Report
+    source: str
     fingerprints: dict[str, str]
 
 
@@ -175,16 +176,17 @@ def work() -> None:
     with suppress(EOFError, BrokenPipeError):
         setup = pickle.load(requests)
         assignment = setup.source.load(setup.cases)
+        launcher = Launcher(setup.confinement)
         while True:
             job = pickle.load(requests)
-            pickle.dump(_reply_to(job, assignment, setup), replies)
+            pickle.dump(_reply_to(job, assignment, setup, launcher), replies)
             replies.flush()
 
 
-def _reply_to(job: Job, assignment: Assignment, setup: Setup) -> _Reply:
+def _reply_to(job: Job, assignment: Assignment, setup: Setup, launcher: Launcher) -> _Reply:
     """Grade a file, and turn any error into a reply that says whose fault it is."""
     try:
-        return _grade_file(job, assignment, setup)
+        return _grade_file(job, assignment, setup, launcher)
     except InputError as refusal:
         return NotGraded(str(refusal))
     except OSError as error:
@@ -193,11 +195,13 @@ def _reply_to(job: Job, assignment: Assignment, setup: Setup) -> _Reply:
         return OwnFault(own_fault(error))
 
 
-def _grade_file(job: Job, assignment: Assignment, setup: Setup) -> Graded | TooNew:
-    with Runner(partial(ChildProcess, setup.confinement), Limits()) as runner:
-        parsed = parse_submission(job.file, job.data)
-        if isinstance(parsed, Unreadable) and parsed.newer_syntax:
-            newer = parsed.newer_syntax
+def _grade_file(
+    job: Job, assignment: Assignment, setup: Setup, launcher: Launcher
+) -> Graded | TooNew:
+    with Runner(launcher, Limits(), needs_of(assignment)) as runner:
+        parsed = parse_submission(job.work.name, job.work.files)
+        unreadable = [parsed] if isinstance(parsed, Unreadable) else parsed.errors
+        for newer in filter(None, (each.newer_syntax for each in unreadable)):
             major, minor = sys.version_info[:2]
             return TooNew(
                 f"line {newer.line} has {newer.form.name}, which Python {major}.{minor} cannot "
@@ -205,4 +209,4 @@ def _grade_file(job: Job, assignment: Assignment, setup: Setup) -> Graded | TooN
             )
         report = grade_submission(assignment, parsed, runner)
     outline = parsed.outline if isinstance(parsed, Submission) else None
-    return Graded(report, setup.fingerprinter.of_file(parsed.text, outline, report))
+    return Graded(report, parsed.text, setup.fingerprinter.of_file(parsed.text, outline, report))

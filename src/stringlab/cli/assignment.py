@@ -12,14 +12,16 @@ from .._support.text import counted, join_words, printable
 from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as pack_assignment
+from ..assignment.published import published
 from ..assignment.stability import require_stable
+from ..authoring.cautions import why_not_publishable
 from ..authoring.fitness import Fitness, fitness_of, model_faults, models_report
 from ..authoring.mutation import MutationResult
 from ..authoring.proposals import Proposal
 from ..authoring.templates import template
 from ..reports.text import wrap
 from ..running.process import child_processes
-from .options import UserPath, seed_option, with_home
+from .options import UserPath, seed_option, with_wildcards
 from .terminal import complain, paint, progress_bar, show
 
 _FILE = "assignment.py"
@@ -43,50 +45,83 @@ def assignment() -> None:
 @click.argument("folder", type=UserPath())
 @click.option(
     "--from",
-    "base",
-    metavar="SOLUTION.py|hw3b",
-    help="Start from a solution and its tests, or from Homework 3b.",
+    "bases",
+    metavar="PATH|hw3b",
+    multiple=True,
+    help="The solved file or folder that learners write; repeat it for several. Or hw3b.",
 )
 @click.option(
     "--tests",
     type=UserPath(),
-    metavar="FILE_OR_FOLDER",
-    help="unittest or pytest files, or .in and .out pairs. Default: the solution's own "
-    "doctests and asserts.",
+    metavar="PATH",
+    help="A file or folder of pytest or unittest tests, doctests, or .in and .out pairs. "
+    "Default: the solution's own doctests and asserts.",
 )
 @click.option(
     "--starter",
     type=UserPath(),
-    metavar="FILE",
-    help="The file that learners start from. What it already implements earns nothing.",
+    metavar="PATH",
+    help="The file or folder that learners start from. Default: stubs.",
 )
-def new(folder: Path, base: str | None, tests: Path | None, starter: Path | None) -> None:
+@click.option(
+    "--given",
+    type=UserPath(),
+    metavar="PATH",
+    multiple=True,
+    help="Another file or folder that learners may read. The rest is private.",
+)
+@click.option(
+    "--run",
+    "commands",
+    metavar="COMMAND",
+    multiple=True,
+    help="A test that is a command. Its output and exit status must be as for the solution.",
+)
+@click.option(
+    "--leave-out",
+    metavar="NAME",
+    multiple=True,
+    help="A test that is not to count, or a file or folder that is not to be copied.",
+)
+def new(
+    folder: Path,
+    bases: tuple[str, ...],
+    tests: Path | None,
+    starter: Path | None,
+    given: tuple[Path, ...],
+    commands: tuple[str, ...],
+    leave_out: tuple[str, ...],
+) -> None:
     """Write a short working FOLDER/assignment.py, to edit.
 
-    With --from SOLUTION.py, a file gets full marks when it passes the tests that you have.
+    With --from, run it in a course's folder. Work then gets full marks when it passes the tests
+    that you have, under their own runner.
 
     \b
     Examples:
       stringlab assignment new hw4
       stringlab assignment new lab5 --from hw3b
       stringlab assignment new leap --from leap.py --tests leap_test.py
+      stringlab assignment new shop --from src --tests tests --given data
+      stringlab assignment new lab1 --from lab1.py --run "python ok --local"
     """
     path = folder / _FILE
     if os.path.lexists(path):
         raise InputError(f"{path} already exists: choose another folder")
-    if base not in (None, _BUILT_IN) and not str(base).lower().endswith(".py"):
-        raise InputError(f"--from takes a solution's .py file, or {_BUILT_IN}, not {base!r}")
-    if base is None or base == _BUILT_IN:
-        if tests or starter:
-            raise InputError("--tests and --starter need --from SOLUTION.py")
+    if bases in ((), (_BUILT_IN,)):
+        if tests or starter or given or commands or leave_out:
+            raise InputError("those options need --from, with the solution's file or folder")
         make_folder(folder)
-        write_whole(path, template(base).encode())
+        write_whole(path, template(bases[0] if bases else None).encode())
         click.echo(printable(str(path)))
         return
 
-    from ..authoring.importing import import_assignment  # Only here, to keep start-up short.
+    from ..authoring.importing import Order, import_assignment  # Only here, to keep start-up short.
 
-    imported = import_assignment(folder, Path(with_home(base)), tests, starter)
+    solutions = [Path(each) for each in with_wildcards(bases)]
+    imported = import_assignment(
+        folder, Order(solutions, tests, starter, given, commands, leave_out)
+    )
     for line in imported.summary:
         show(wrap(printable(line.strip()), "  - " if line.startswith(" ") else ""))
     for warning in imported.warnings:
@@ -133,6 +168,7 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     loaded = source.load()
     data = pack_assignment(loaded)
     require_stable(source, loaded)
+    require_publishable(loaded)
     warn_if_unfit(loaded)
     make_folder(out.parent)
     write_whole(out, data)
@@ -140,14 +176,28 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     say_if_hidden_left_out(loaded, "pack")
 
 
+def require_publishable(loaded: Assignment) -> None:
+    """Refuse an assignment whose solution would fail with only what learners are given."""
+    if obstacle := why_not_publishable(loaded, child_processes()):
+        raise InputError(obstacle)
+
+
 def say_if_hidden_left_out(loaded: Assignment, what: str) -> None:
     """Tell the author that a pack or a site, which learners get, lacks the hidden cases."""
-    problems = [problem for problem in loaded.problems if problem.hidden]
+    shown = {problem.name: problem.points for problem in published(loaded).problems}
+    problems = [
+        each for each in loaded.problems if each.hidden or each.points > shown.get(each.name, 0)
+    ]
     if problems:
         names = join_words([problem.name for problem in problems])
-        points = sum(problem.worth - problem.points for problem in problems)
+        points = sum(problem.worth - shown.get(problem.name, 0) for problem in problems)
         worth = "1 point" if points == 1 else f"{points:g} points"
         words = f"The {what} leaves out the hidden cases of {names} ({worth})."
+        if (
+            loaded.course
+            and loaded.without_hidden().test_sources.keys() - loaded.given_files.keys()
+        ):
+            words += " That includes the tests that share a file with a hidden one."
         click.echo(printable(f"{words} Grade with the assignment's own file."), err=True)
 
 
@@ -193,13 +243,15 @@ def _describe_proposals(name: str, proposals: list[Proposal], has_valid: bool) -
     """List new cases as code for `examples=`, each under comments that say what it catches."""
     if not proposals:
         return []
-    lines = [f"  To catch more, add to the examples of {name}:"]
+    needs_tests = proposals[0].needs_a_test
+    advice = "test these too, and import again" if needs_tests else f"add to the examples of {name}"
+    lines = [f"  To catch more, {advice}:"]
     for proposal in proposals:
         for edit in proposal.catches[:_MOST_EDITS_NAMED]:
             lines.append(printable(f"    # catches {edit.location}: {edit.change}"))
         if others := proposal.catches[_MOST_EDITS_NAMED:]:
             lines.append(f"    # and {len(others):,} more")
-        lines.append(printable(f"    {proposal.code},"))
+        lines.append(printable(f"    {proposal.code}{'' if needs_tests else ','}"))
     if not has_valid:
         lines.append("  It has no valid=, so you must judge whether its statement allows these.")
     return lines

@@ -12,6 +12,8 @@ from ..assignment import Assignment
 from ..assignment.loading import Source
 from ..assignment.stability import require_stable
 from ..bundles.building import autolab_bundle, gradescope_bundle
+from ..grading.suite import needs_of
+from ..running.libraries import to_install
 from .assignment import warn_if_unfit
 from .finding import source_of
 from .options import assignment_option, out_option, seed_option
@@ -49,7 +51,8 @@ def autolab(
       stringlab bundle autolab --out autolab --name "standard=Main problem"
     """
     source = source_of(assignment_file, seed)
-    choices = _load_and_warn(source, assignment_file).choices
+    assignment = _load_and_warn(source, assignment_file)
+    choices = assignment.choices
     names = _autolab_names(choices, renamings)
     _write(out, autolab_bundle(source, names))
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
@@ -58,6 +61,10 @@ def autolab(
         points = max(problem.worth for problem in choice)
         click.echo(printable(f"  {names[key]:<{width}}  {points:>4g} points"))
     click.echo("The autograding image needs python3, version 3.10 or later.")
+    if libraries := to_install(needs_of(assignment).libraries):
+        click.echo(f"It also needs: python3 -m pip install {' '.join(libraries)}")
+    if len(assignment.wanted_files) > 1:
+        click.echo("Learners hand in a zip of their files, so end the handin filename in .zip.")
     click.echo("If the grader ever fails, Autolab records a 0: mend the cause, and regrade.")
 
 

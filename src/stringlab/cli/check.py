@@ -12,8 +12,9 @@ from .. import grading
 from .._support.errors import InputError
 from .._support.text import reason
 from ..assignment import Assignment
-from ..grading.grader import grade_submission
-from ..grading.submission import parse_submission, read
+from ..grading.grader import grade_work
+from ..grading.suite import needs_of
+from ..grading.work import read_work
 from ..reports.json_report import as_json
 from ..reports.text import as_text
 from ..running.limits import Limits
@@ -46,7 +47,7 @@ def check(
 ) -> None:
     """Grade FILE and show what breaks it.
 
-    FILE may be a folder, or be left out if it is where 'new' put it.
+    FILE may be the folder of several files, or be left out if it is where 'new' put it.
     Exits with 0 if all is well, 1 if there is something to mend, and 2 if it could not grade.
 
     \b
@@ -58,15 +59,20 @@ def check(
     if watch:
         assignment, path = learners_work(file, assignment_file, seed)
 
+        backend = child_processes(confine)
+        watched = [path]
+
         def check_again() -> str:
-            report = grading.check(path, confine=confine, assignment=assignment)
+            del watched[1:]
+            with Runner(backend, Limits(), needs_of(assignment)) as runner:
+                report = grade_work(assignment, read_work(assignment, path, watched), runner)
             return as_json(report, None) if as_data else _text(report, assignment, shows_style)
 
-        _watch(path, check_again, is_screen=sys.stdout.isatty() and not as_data)
+        _watch(watched, check_again, is_screen=sys.stdout.isatty() and not as_data)
     # The runner comes first, so that its Python starts up while the assignment loads.
     with Runner(child_processes(confine), Limits()) as runner:
         assignment, path = learners_work(file, assignment_file, seed)
-        report = grade_submission(assignment, parse_submission(path.name, read(path)), runner)
+        report = grade_work(assignment, read_work(assignment, path), runner)
     show(as_json(report) if as_data else _text(report, assignment, shows_style))
     if not report.ok:
         raise click.exceptions.Exit(1)
@@ -89,9 +95,9 @@ def _next_step(report: grading.Report, assignment: Assignment) -> str:
     return "Next: 'stringlab show' prints the problems."
 
 
-def _watch(file: Path, describe: Callable[[], str], is_screen: bool) -> None:
+def _watch(files: list[Path], describe: Callable[[], str], is_screen: bool) -> None:
     """Show a new report at every save, for ever."""
-    for _ in _saves(file):
+    for _ in _saves(files):
         try:
             text = describe()
         except (InputError, OSError) as error:
@@ -116,14 +122,15 @@ def _within_the_screen(text: str) -> str:
     return "\n".join([*lines, paint("... There is more: run check without --watch.", "quiet")])
 
 
-def _saves(file: Path) -> Iterator[None]:
-    """Yield now, and whenever the file has changed and then settled."""
-    checked = previous = _stamp(file)
+def _saves(files: list[Path]) -> Iterator[None]:
+    """Yield now, and whenever a file has changed and then settled. A check may add to the files."""
+    checked = previous = {files[0]: _stamp(files[0])}
     yield
     while True:
+        checked = {file: checked[file] if file in checked else _stamp(file) for file in files}
         time.sleep(_POLL_SECONDS)
-        current = _stamp(file)
-        if current and current == previous != checked:
+        current = {file: _stamp(file) for file in files}
+        if current[files[0]] and current == previous != checked:
             checked = current
             yield
         previous = current

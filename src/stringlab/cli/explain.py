@@ -7,7 +7,7 @@ import click
 
 from ..explaining.explanation import Explanation
 from ..explaining.explanation import explain as explain_file
-from ..grading.submission import read
+from ..grading.work import read_work
 from ..reports.explanation import explanation_text, trace_text, where_text
 from ..reports.explanation_json import explanation_data
 from ..running.process import child_processes
@@ -48,6 +48,7 @@ def explain(
     if problem and call is not None:
         raise click.UsageError("give --problem or --call, not both")
     assignment, path = learners_work(file, assignment_file, seed)
+    work = read_work(assignment, path)
     backend = child_processes(confine)
     is_trace_shown = False
 
@@ -60,8 +61,8 @@ def explain(
     with progress_bar("Looking for the line at fault", after_seconds=0.5) as update:
         explanation = explain_file(
             assignment,
-            path.name,
-            read(path),
+            work.name,
+            work.files,
             backend,
             problem,
             call,

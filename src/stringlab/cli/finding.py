@@ -1,11 +1,13 @@
 """Find which assignment a command is about, and which file is the learner's."""
 
+import glob
 from pathlib import Path
 
 from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.screening import load_screened
+from ..grading.work import places_of
 from .terminal import complain
 
 # Homework 3b is an assignment file of one line, so that the commands treat it like any other.
@@ -24,7 +26,7 @@ def source_of(file: Path | None, seed: int | None = None) -> Source:
 def start_folder(assignment: Assignment) -> Path:
     """Return where `new` writes, unless it is told."""
     is_default = assignment.file == DEFAULT_FILE
-    return Path(DEFAULT_FOLDER if is_default else assignment.file.removesuffix(".py"))
+    return Path(DEFAULT_FOLDER if is_default else Path(assignment.file).stem)
 
 
 def learners_assignment(work: Path | None, named: Path | None, seed: int | None = None) -> Source:
@@ -49,9 +51,12 @@ def learners_work(
         candidates = [work]
     else:
         folder = work or Path()
-        candidates = [folder / assignment.file, folder / start_folder(assignment) / assignment.file]
+        folders = [folder, folder / start_folder(assignment)]
         if source.is_pack and not work:
-            candidates.append(Path(source.name).with_name(assignment.file))
+            folders.append(Path(source.name).parent)
+        wanted = [file for file in assignment.wanted_files if file.endswith(".py")]
+        places = [place for file in wanted for place in places_of(file, assignment)]
+        candidates = [each / place for each in folders for place in places]
     existing = [path for path in candidates if path.exists()]
     for path in existing:
         if not (named and path.samefile(named)):
@@ -70,7 +75,11 @@ def _pack_for(work: Path | None) -> Path | None:
         own_pack = work.with_suffix(PACK_SUFFIX)
         if own_pack.is_file():
             return own_pack
-        return None if work.name == DEFAULT_FILE else _only(_started_packs(work.parent))
+        if work.name == DEFAULT_FILE:
+            return None
+        # The learner's file may lie in a folder such as src, below the pack.
+        above = [pack for each in work.absolute().parents[1:3] for pack in each.glob(own_pack.name)]
+        return _only(_started_packs(work.parent) or above[:1])
     folder = work or Path()
     for each in folder, folder / DEFAULT_FOLDER:
         if (each / DEFAULT_FILE).is_file():
@@ -83,8 +92,14 @@ def _pack_for(work: Path | None) -> Path | None:
 
 
 def _started_packs(folder: Path) -> list[Path]:
-    """List the packs that have a learner's file beside them."""
-    return [pack for pack in folder.glob(f"*{PACK_SUFFIX}") if pack.with_suffix(".py").is_file()]
+    """List the packs that have a learner's file beside them, or a little below."""
+    return [
+        pack
+        for pack in folder.glob(f"*{PACK_SUFFIX}")
+        if any(
+            any(folder.glob(f"{depth}{glob.escape(pack.stem)}.py")) for depth in ("", "*/", "*/*/")
+        )
+    ]
 
 
 def _only(packs: list[Path]) -> Path | None:

@@ -86,7 +86,7 @@ def grade(
     else:
         opening = "Graded"
     _print_results(result, opening)
-    _print_newer_syntax(result.new_rows)
+    _print_held(result.new_rows)
     if _nobody_attempted(result.new_rows):
         title = result.published.summary.scheme.title
         complain(f"nobody attempted {title}. For another homework, add --assignment")
@@ -152,10 +152,10 @@ def _print_results(result: ClassResult, opening: str) -> None:
         complain(notice)
 
 
-def _print_newer_syntax(rows: list[Row]) -> None:
-    """Name each learner whose file only a later Python reads, and that Python."""
+def _print_held(rows: list[Row]) -> None:
+    """Name each learner whose work could not be judged fairly here, and why."""
     for row in rows:
-        if row.reason is Reason.NEWER_SYNTAX:
+        if row.reason in (Reason.NEWER_SYNTAX, Reason.DIFFERING_MODULE):
             complain(f"{row.learner.label} has no score: {row.remark}")
 
 

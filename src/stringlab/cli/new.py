@@ -8,11 +8,12 @@ import click
 
 from .._support.errors import InputError
 from .._support.files import make_folder, write_whole
+from .._support.programs import EMPTY_FOLDER
 from .._support.text import printable
 from ..assignment.loading import PACK_SUFFIX
-from ..assignment.starter import starter, statement_file
+from ..assignment.starter import starter_work, statement_file
 from ..assignment.statement import statement
-from ..authoring.solved import solved as solved_file
+from ..authoring.solved import solved_work
 from .finding import source_of, start_folder
 from .options import UserPath, assignment_option
 
@@ -45,21 +46,25 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
     statement_path = folder / statement_file(assignment)
     if assignment_file and path.exists() and path.samefile(assignment_file):
         raise InputError(f"{path} is the assignment itself: choose another folder")
-    if os.path.lexists(path) and not force:
-        raise InputError(
-            f"{path} already exists: choose another folder, or replace it with --force"
-        )
-    code = solved_file(assignment) if solved else starter(assignment)
+    work = solved_work(assignment) if solved else starter_work(assignment)
+    own_files = {assignment.file: work} if isinstance(work, bytes) else work
+    for name in own_files:
+        if os.path.lexists(folder / name) and not force:
+            raise InputError(
+                f"{folder / name} already exists: choose another folder, or replace it with --force"
+            )
     make_folder(folder)
     if source.is_pack:  # So that later commands find it without being told.
-        write_whole(path.with_suffix(PACK_SUFFIX), source.data)
+        write_whole(folder / (path.stem + PACK_SUFFIX), source.data)
     if force or not os.path.lexists(statement_path):
         write_whole(statement_path, (statement(assignment) + "\n").encode())
-    for name, content in assignment.given_files.items():
-        if not os.path.lexists(folder / name):
-            make_folder((folder / name).parent)
+    given = {
+        n: data for n, data in assignment.given_files.items() if not os.path.lexists(folder / n)
+    }
+    for name, content in (given | own_files).items():
+        make_folder((folder / name).parent)
+        if Path(name).name != EMPTY_FOLDER:
             write_whole(folder / name, content)
-    write_whole(path, code.encode())
     click.echo(printable(str(path)))
     # Standard output holds only the path, so that a script can use it.
     if sys.stderr.isatty():

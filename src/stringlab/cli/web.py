@@ -11,13 +11,13 @@ from .._support.errors import InputError
 from .._support.text import join_words, printable, reason, shortened
 from ..assignment.stability import require_stable
 from ..web.course import Course, assignments_in, require_own_ids, without_own_packs
-from ..web.homework import INDEX, Homework
+from ..web.homework import INDEX, Homework, require_fit_for_a_browser
 from ..web.model_answers import models_of, require_no_models_given, require_no_models_in
 from ..web.server import SiteServer
 from ..web.site import site_files
 from ..web.site_folder import SiteFolder
 from ..web.toolchain import built_parts
-from .assignment import say_if_hidden_left_out
+from .assignment import require_publishable, say_if_hidden_left_out
 from .finding import source_of
 from .options import UserPath
 
@@ -84,7 +84,9 @@ def web(
     if folder and not force:
         folder.require_nothing_lost(course)
     for homework in homeworks:
+        require_fit_for_a_browser(homework)
         require_stable(homework.source, homework.assignment)
+        require_publishable(homework.assignment)
 
     files = site_files(built_parts(_say), course)
     for homework in homeworks:

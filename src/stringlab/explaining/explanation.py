@@ -2,11 +2,12 @@
 
 import ast
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from .._support.case import Case
+from .._support.case import Case, kind_of
 from .._support.errors import InputError
+from .._support.listing import Listing
 from .._support.plain import LONGEST_DECIMAL_BITS
 from ..assignment import Assignment, Problem
 from ..grading import Failure, Report
@@ -15,8 +16,10 @@ from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.feedback.failures import ShownOutcome, describe_failure, shown_outcome
 from ..grading.grader import grade_submission, load_attempts, program_of
 from ..grading.problems import examine, failure_of
+from ..grading.report import located
 from ..grading.smallest import smallest_failure
 from ..grading.submission import Submission, Unreadable, parse_submission
+from ..grading.suite import needs_of
 from ..running.backend import StartBackend
 from ..running.limits import Limits
 from ..running.outcome import Outcome
@@ -72,7 +75,7 @@ class Explanation:
 def explain(
     assignment: Assignment,
     file: str,
-    data: bytes,
+    data: bytes | Mapping[str, bytes],
     backend: StartBackend,
     problem: str | None = None,
     call: str | None = None,
@@ -89,14 +92,16 @@ def explain(
     """
     named = assignment[problem] if problem else None
     own_call = None if call is None else parse_call(call)
-    with Runner(backend, limits or Limits()) as runner:
+    needs = needs_of(assignment)
+    with Runner(backend, limits or Limits(), needs) as runner:
         submission = parse_submission(file, data)
+        listing = Listing(submission.text)
         if isinstance(submission, Unreadable):
-            error = submission.error
-            suspect = Suspect(error.line, False, error.message, error.code)
+            where, line = listing.locate(submission.error.line)
+            suspect = Suspect(line, False, submission.error.message, submission.error.code, where)
             return Explanation(grade_submission(assignment, submission, runner), suspects=[suspect])
         if own_call:
-            return _explain_own_call(assignment, submission, own_call, runner)
+            return _located(_explain_own_call(assignment, submission, own_call, runner), listing)
         attempts = load_attempts(assignment, submission, runner)
         if runner.top_level_errors and not assignment.forgiving:  # Then no case is run at all.
             attempts = {}
@@ -109,18 +114,34 @@ def explain(
         else:
             report = grade_submission(assignment, submission, runner)
             name = named.name if named else None
-            return _from_report(assignment, report, name, submission, runner)
+            return _located(_from_report(assignment, report, name, submission, runner), listing)
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
     # Edits are tried on one case at a time, so they cannot mend what only a run of cases shows.
-    if not seconds or failing.passes_alone or _holds_unprintable_number(submission.outline):
-        return explanation
-    on_traced(explanation)
-    with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds + 1)) as runner:
+    is_hopeless = failing.passes_alone or kind_of(failing.case) == "command"  # It has no lines.
+    if not seconds or is_hopeless or _holds_unprintable_number(submission.outline):
+        return _located(explanation, listing)
+    on_traced(_located(explanation, listing))
+    with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds + 1), needs) as runner:
         examiner = Examiner(assignment, attempted, function, runner)
         mutants = MutantRunner(assignment, submission, examiner)
         search = Search(mutants, failing, run, time.monotonic() + seconds, on_progress)
-        return _with_suspects(explanation, search.run(), submission.outline)
+        return _located(_with_suspects(explanation, search.run(), submission.outline), listing)
+
+
+def _located(explanation: Explanation, listing: Listing) -> Explanation:
+    """Turn every line of the listing into a file's name and a line of that file."""
+    failure = explanation.failure
+    suspects = []
+    for suspect in explanation.suspects:
+        file, line = listing.locate(suspect.line)
+        suspects.append(suspect._replace(file=file, line=line))
+    return replace(
+        explanation,
+        failure=located(failure, listing) if failure and not failure.file else failure,
+        steps=[step.located(listing) for step in explanation.steps],
+        suspects=suspects,
+    )
 
 
 def _from_report(
@@ -190,10 +211,13 @@ def _holds_unprintable_number(outline: Outline) -> bool:
 def _explain_own_call(
     assignment: Assignment, submission: Submission, call: OwnCall, runner: Runner
 ) -> Explanation:
-    runner.use(program_of(submission, assignment))
-    if call.function not in runner.functions():
+    # The call may be of any function, even in a file that no case calls.
+    statements = {name or assignment.file: own for name, own in submission.statements.items()}
+    runner.use(program_of(submission, assignment)._replace(statements=statements))
+    file = next((each for each in statements if call.function in runner.functions(each)), None)
+    if file is None:
         raise InputError(f"{submission.file} has no function named {call.function}")
-    target = Target(call.function, _LONGEST_OWN_ANSWER)
+    target = Target(call.function, _LONGEST_OWN_ANSWER, file=file)
     trace = runner.trace(target, call.case, MOST_EVENTS)
     problem = _problem_answered_by(call.function, assignment)
     explanation = Explanation(
@@ -204,7 +228,9 @@ def _explain_own_call(
         printed=trace.printed,
         steps=steps_of(trace, submission.outline),
     )
-    if not problem or problem.effects:  # A call of one's own is checked by its value alone.
+    if (
+        not problem or problem.effects or problem.is_whole_file
+    ):  # A call of one's own is checked by its value alone.
         return explanation
     try:
         expected = right_answer(assignment, problem, call.case)

@@ -50,7 +50,7 @@ def _error(moments: list[Moment], failure: Failure) -> str:
     origin = _origin_of_error(moments)
     if origin and (is_ours or str(origin.step.raised).partition(":")[0] == name):
         verb = "ends the run" if is_ours else "raises the error"
-        return f"Line {origin.step.line} {verb}{values_read(origin, with_origins=True)}."
+        return f"Line {origin.step.place} {verb}{values_read(origin, with_origins=True)}."
     calls = [moment.step for moment in moments if moment.step.kind == "call"]
     if name == "RecursionError" and len(calls) >= _CALLS_SHOWN:
         deepest = max(calls, key=lambda call: call.depth)
@@ -81,4 +81,4 @@ def _end_of_program(moments: list[Moment]) -> str:
     exits = [each.step for each in moments if str(each.step.raised).startswith("SystemExit")]
     if moments[-1].step.kind == "end":
         return "The program gets to the end of its file, and so its exit status is 0."
-    return f"The program exits on line {exits[0].line}." if exits else ""
+    return f"The program exits on line {exits[0].place}." if exits else ""

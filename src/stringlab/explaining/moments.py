@@ -105,10 +105,10 @@ def values_read(moment: Moment, skipped: str = "", with_origins: bool = False) -
     return f", where {join_words(phrases[:_MOST_VARIABLES])}" if phrases else ""
 
 
-def line_of(value: Value) -> int | None:
+def line_of(value: Value) -> str | None:
     """Return the line that last changed a variable, if that was recorded."""
     step = value.set_by.step if value.set_by else None
-    return step.line if step and step.kind != "fold" else None
+    return step.place if step and step.line and step.kind != "fold" else None
 
 
 def literal(text: str) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from .._support.case import Case, case_key, kind_of
 from .._support.errors import InputError
+from .._support.listing import Listing
 from .._support.plain import to_json
 from ..assignment import Assignment
 from ..grading.analysis.outline import Outline
@@ -17,10 +18,10 @@ from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.grader import program_of
 from ..grading.order import check_other_orders
 from ..grading.reach import own_parts
-from ..grading.submission import Submission, parse, syntax_tree
+from ..grading.submission import Submission, syntax_tree
 from ..running.compiling import compile_code, compile_whole, future_flags
 from ..running.outcome import CallError, Outcome
-from ..running.protocol import CoverageReply
+from ..running.protocol import CompiledMutant, CoverageReply
 from ..running.runner import Runner
 from .closeness import closeness
 from .edits import Edit, edited
@@ -39,7 +40,7 @@ _BATCH = 400
 _CATCHES_ALL = re.compile(r"except\s*:|BaseException")
 _COVERAGE_STEPS = 2000
 _WORK_OF_A_MUTANT = 0.6
-_WORK_OF_A_CASE = {"call": 0.1, "program": 0.4}
+_WORK_OF_A_CASE = {"call": 0.1, "program": 0.4, "test": 0.6, "command": 20}
 _WORK_OF_A_LINE = 0.002
 
 
@@ -77,19 +78,30 @@ class MutantRunner:
         self.work = work or Work()
         self._assignment = assignment
         self._program = program_of(submission, assignment)
-        self._flags = future_flags(part.node for part in self.outline.parts)
+        self._runs_afresh = self.is_program or bool(self._program.suite)
+        """Whether a case may run a whole file again, and so needs all of a mutant's code."""
         spans = Spans(self.text)
         self._extents = [
-            (spans.line_start(part.first_line), spans.line_start((part.node.end_lineno or 0) + 1))
+            (
+                spans.line_start(part.first_line),
+                spans.line_start((part.node.end_lineno or 0) + 1),
+                self.outline.file_of(part),
+            )
             for part in self.outline.parts
             if part in self.parts
         ]
+        self._flags = {
+            name: future_flags(part.node for part in file.parts)
+            for name, file in self.outline.files.items()
+        }
         examiner.runner.use(self._program)
 
     def of_text(self, text: str) -> "MutantRunner | None":
         """Return a runner for an edited file, or None if Python cannot read it."""
         try:
-            return MutantRunner(self._assignment, parse(text, "edited"), self.examiner, self.work)
+            return MutantRunner(
+                self._assignment, self.submission.edited(text), self.examiner, self.work
+            )
         except (SyntaxError, InputError):
             return None
 
@@ -108,7 +120,7 @@ class MutantRunner:
     def allow_for(self, sample: Sequence[CaseResult]) -> None:
         """Let a mutant run a few times as many lines as the original needs on these cases."""
         cases = [result.case for result in sample]
-        original: list[CodeType] = []
+        original: CompiledMutant = [], {}
         reply = self._runner().run_mutants(self.examiner.target, [original], cases, _MOST_LINES)
         self.work.most_lines = max(self.work.most_lines, _LINES_MARGIN * reply.most_lines)
 
@@ -127,7 +139,7 @@ class MutantRunner:
     def parsed(self, mutant: Mutant) -> Submission | None:
         """Return a mutant as a whole file, or None if Python cannot read it."""
         try:
-            return parse(edited(self.text, mutant), "edited")
+            return self.submission.edited(edited(self.text, mutant))
         except (SyntaxError, InputError):
             return None
 
@@ -170,9 +182,8 @@ class MutantRunner:
         examiner = self.examiner
         compiled = {}
         for index, mutant in enumerate(mutants):
-            texts = self._changed_statements(mutant)
             try:
-                compiled[index] = [self._compiled(text) for text in texts]
+                compiled[index] = self._compiled_mutant(mutant)
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
         cases = [result.case for result in sample]
@@ -187,11 +198,25 @@ class MutantRunner:
                 results[index].append(self._judged(original, outcome))
         return results
 
-    def _compiled(self, text: str) -> CodeType:
+    def _compiled_mutant(self, mutant: Mutant) -> CompiledMutant:
+        main = self._assignment.file
+        statements = []
+        if not self.is_program:  # That is only run whole.
+            for name, text in self._changed_statements(mutant):
+                statements.append((name or main, self._compiled(text, self._flags[name])))
+        files = {}
+        if self._runs_afresh:
+            before = self.outline.listing.files
+            for old, new in zip(before, Listing(edited(self.text, mutant)).files, strict=True):
+                if new.text != old.text:
+                    files[new.name or main] = new.text.encode(), self._compiled(new.text, 0)
+        return statements, files
+
+    def _compiled(self, text: str, flags: int) -> CodeType:
         # The limit on lines stops a mutant only once, so one that catches that needs the meter too.
         if _CATCHES_ALL.search(text):
             return compile_whole(syntax_tree(text))
-        return compile_code(text, self._flags)
+        return compile_code(text, flags)
 
     def _judged(self, original: CaseResult, outcome: Outcome) -> CaseResult:
         key = id(original.case), outcome if type(outcome) is CallError else case_key(outcome)
@@ -199,17 +224,15 @@ class MutantRunner:
             self.work.judged[key] = self.examiner.judge(original.case, original.expected, outcome)
         return self.work.judged[key]
 
-    def _changed_statements(self, mutant: Mutant) -> list[str]:
-        """Return the new text of each top-level statement that a mutant changes."""
-        if self.is_program:  # It is run whole.
-            return [edited(self.text, mutant)]
+    def _changed_statements(self, mutant: Mutant) -> list[tuple[str, str]]:
+        """Return the file and the new text of each top-level statement that a mutant changes."""
         texts = []
-        for start, end in self._extents:
+        for start, end, file in self._extents:
             # An edit just past a final newline belongs to the next statement.
             last = end - 1 if self.text[end - 1] == "\n" else end
             inside = [edit for edit in mutant if start <= edit.start <= last]
             if inside:
-                texts.append(edited(self.text[start:end], inside, offset=start))
+                texts.append((file, edited(self.text[start:end], inside, offset=start)))
         return texts
 
     def _broken_rules(self, outline: Outline) -> Counter[str]:

@@ -10,7 +10,6 @@ from .._support.case import TEST_KINDS, Case, case_key, kind_of
 from .._support.plain import copied
 from ..assignment.cases import drawn_cases, holds, size_of
 from ..assignment.folder import in_authors_folder
-from ..assignment.model import Model
 from ..assignment.variations import Variations
 from ..grading.examiner import CaseResult, Examiner
 from ..grading.smallest import errors_in
@@ -81,7 +80,7 @@ def further_cases(examiner: Examiner) -> list[tuple[Case, Any]]:
     known = set(map(case_key, cases.calls))
     known_errors = set().union(*map(errors_in, cases.calls, cases.answers))
     answered = []
-    model = Model(problem, assignment.file, assignment.given_files)
+    model = assignment.model_of(problem)
     with in_authors_folder(assignment.folder), model:
         fresh = {key: case for key, case in _drawn(examiner).items() if key not in known}
         chosen = Random(0).sample(list(fresh.values()), min(len(fresh), _MOST_FURTHER))

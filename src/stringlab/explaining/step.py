@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from .._support.listing import Listing, place
+
 StepKind: TypeAlias = Literal[
     "case", "call", "line", "return", "yield", "resume", "raise", "end", "fold"
 ]
@@ -45,6 +47,26 @@ class Step(NamedTuple):
     caught: str | None = None
     inside: "tuple[Step, ...]" = ()
     """The steps that a fold hides."""
+    file: str = ""
+    """The file of `line`, if the learner has several."""
+
+    @property
+    def place(self) -> str:
+        """What follows the word "line", as in "3" or "3 of shapes.py"."""
+        return place(self.file, self.line)
+
+    def located(self, listing: Listing) -> "Step":
+        """Turn the step's lines in a listing into those of their own file."""
+        name, offset, _ = listing.file_at(self.line)
+        if not name:
+            return self
+        return self._replace(
+            file=name if self.line else "",
+            line=max(self.line - offset, 0),
+            last_line=max(self.last_line - offset, 0),
+            under=self.under and self.under._replace(line=self.under.line - offset),
+            inside=tuple(step.located(listing) for step in self.inside),
+        )
 
     @property
     def output(self) -> str:

@@ -59,6 +59,7 @@ class _Source:
     """What a file's text adds to the events of its run."""
 
     def __init__(self, outline: Outline) -> None:
+        self._place = outline.place
         self._lines = [line.expandtabs(4) for line in outline.lines]
         spans = statement_spans(part.node for part in outline.parts)
         self._spans = {span.first: span for span in spans}
@@ -137,7 +138,7 @@ class _Source:
             case "resume" if event.raised == "GeneratorExit":
                 return f"{name} is closed, as no more is wanted from it"
             case "resume":
-                return f"{name} goes on after line {event.line}"
+                return f"{name} goes on after line {self._place(event.line)}"
             case "raise" if str(event.raised).startswith("SystemExit"):
                 return f"{name} exits"
             case "raise":

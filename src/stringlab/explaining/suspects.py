@@ -36,6 +36,8 @@ class Suspect(NamedTuple):
     """Whether a change to it makes every case pass, and any further inputs."""
     why: str
     code: str
+    file: str = ""
+    """The file of `line`, if the learner has several."""
 
 
 def proven_suspects(findings: Findings, causes: list[Suspect], outline: Outline) -> list[Suspect]:
@@ -47,15 +49,15 @@ def proven_suspects(findings: Findings, causes: list[Suspect], outline: Outline)
     cause_of = {cause.line: cause.why for cause in causes}
     suspects = []
     for line, edit in edits.items():
-        sentences = [cause_of.get(line, ""), _why_proven(edit, list(edits))]
+        sentences = [cause_of.get(line, ""), _why_proven(edit, list(edits), outline)]
         if line == list(edits)[-1]:
             sentences.append(_evidence(findings))
         suspects.append(Suspect(line, True, " ".join(sentences).strip(), outline.quote(line)))
     return suspects + [cause for cause in causes if cause.line not in edits]
 
 
-def _why_proven(edit: Edit, lines: list[int]) -> str:
-    others = [str(line) for line in sorted(lines) if line != edit.line]
+def _why_proven(edit: Edit, lines: list[int], outline: Outline) -> str:
+    others = [outline.place(line) for line in sorted(lines) if line != edit.line]
     if not others:
         return f"{_ENOUGH[edit.manner]}."
     changes = "a change at line" if len(others) == 1 else "changes at lines"

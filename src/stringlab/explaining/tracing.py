@@ -51,7 +51,10 @@ def trace_failure(
     examiner: Examiner, failing: CaseResult, failure: Failure, outline: Outline
 ) -> Traced:
     """Run a failing case again, after any that it needs in order to fail, and record them."""
-    earlier = [_Turn(examiner, case) for case in failing.earlier]
+    if kind_of(failing.case) == "command":  # It runs in a process that we cannot follow.
+        return Traced([], "", [])
+    # Tests that are meant to build on each other are run again in one session, unrecorded.
+    earlier = [_Turn(examiner, case) for case in failing.earlier if failing.passes_alone]
     return _trace(earlier, examiner, failing, failure, outline)
 
 
@@ -76,11 +79,12 @@ def _trace(
 ) -> Traced:
     runner = examiner.runner
     runner.reset()
-    at_first = runner.lasting_values()
+    at_first = runner.lasting_values(examiner.target, failing.case)
     earlier_steps = _earlier_steps(earlier, outline)
-    at_start = runner.lasting_values() if earlier else at_first
+    at_start = runner.lasting_values(examiner.target, failing.case) if earlier else at_first
     most_steps = STEPS_OF_A_HANG if failing.is_fatal else 0
-    trace = runner.trace_next(examiner.target, failing.case, MOST_EVENTS, most_steps)
+    unrecorded = () if earlier else failing.earlier
+    trace = runner.trace_next(examiner.target, failing.case, MOST_EVENTS, most_steps, unrecorded)
     steps = whole_steps(trace, outline)
     if earlier:
         steps = [*_title(_Turn(examiner, failing.case)), *steps]
@@ -93,7 +97,9 @@ def _trace(
     else:
         causes = _causes(failing, failure, trace.events, outline)
         if not causes and not failing.is_fatal:
-            changed = shared_values.changes(at_first, runner.lasting_values())
+            changed = shared_values.changes(
+                at_first, runner.lasting_values(examiner.target, failing.case)
+            )
             causes = shared_values.shared_within_a_case(changed, steps, outline)
     if not examiner.judge(failing.case, failing.expected, trace.outcome).failed:
         return Traced([], failing.printed, causes)  # A run that goes right would only mislead.

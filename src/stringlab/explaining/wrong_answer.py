@@ -62,7 +62,7 @@ def wrong_yield(moments: list[Moment], got: str) -> str:
     last = next((each for each in reversed(moments) if each.step.kind != "case"), None)
     if not (last and last.step.kind == "yield" and last.step.result == got):
         return ""
-    return f"Line {last.step.line} yields that value{values_read(last, with_origins=True)}."
+    return f"Line {last.step.place} yields that value{values_read(last, with_origins=True)}."
 
 
 def last_call_of_test(moments: list[Moment], got: str) -> str:
@@ -88,7 +88,7 @@ def _returned(moments: list[Moment], index: int, subject: str, wrong: _Part | No
     statement = statement_of(end.step)
     returns = [each for each in ast.walk(statement or ast.Pass()) if isinstance(each, ast.Return)]
     if statement and not returns and end.step.result == "None":
-        return f"{end.step.function} gets to its end after line {end.step.line}, with no return."
+        return f"{end.step.function} gets to its end after line {end.step.place}, with no return."
     value = returns[0].value if returns and returns[0] is statement else None
     inner = index - 2  # The line with the return lies between the two.
     if isinstance(value, ast.Call) and inner >= 0:
@@ -101,15 +101,15 @@ def _returned(moments: list[Moment], index: int, subject: str, wrong: _Part | No
     if value and is_variable and (words := _of_variable(ast.unparse(value), end, subject, wrong)):
         return words
     if where := values_read(end, with_origins=True):
-        return f"{subject} is returned on line {end.step.line}{where}."
+        return f"{subject} is returned on line {end.step.place}{where}."
     test = moments[inner] if inner >= 0 else end
     if test.step.depth == end.step.depth and test.step.caught:
-        after = f"after line {test.step.line} has caught {test.step.caught}"
-        return f"{subject} is returned on line {end.step.line}, {after}."
+        after = f"after line {test.step.place} has caught {test.step.caught}"
+        return f"{subject} is returned on line {end.step.place}, {after}."
     if test.step.depth == end.step.depth and isinstance(statement_of(test.step), ast.If):
-        after = f", after the test on line {test.step.line}{values_read(test, with_origins=True)}"
-        return f"{subject} is returned on line {end.step.line}{after}."
-    return f"{subject} is returned on line {end.step.line}."
+        after = f", after the test on line {test.step.place}{values_read(test, with_origins=True)}"
+        return f"{subject} is returned on line {end.step.place}{after}."
+    return f"{subject} is returned on line {end.step.place}."
 
 
 def _of_variable(name: str, end: Moment, subject: str, wrong: _Part | None) -> str:
@@ -119,7 +119,7 @@ def _of_variable(name: str, end: Moment, subject: str, wrong: _Part | None) -> s
         place, part = wrong
         return (
             f"{subject} differs from the expected one at {name}[{place!r}], which is "
-            f"{shown(part, LONGEST_VALUE)}. Line {setter.step.line} puts that there"
+            f"{shown(part, LONGEST_VALUE)}. Line {setter.step.place} puts that there"
             f"{values_read(setter, skipped=name)}."
         )
     start = f"{subject} is the value of {name}, which"

@@ -17,7 +17,7 @@ def wrong_output(moments: list[Moment], number: int, got: str) -> str:
     for with_prompts in False, True:
         lines = _printed_lines(moments, with_prompts)
         text, printers = lines[number - 1] if number <= len(lines) else ("", [])
-        numbers = list(dict.fromkeys(str(each.step.line) for each in printers))
+        numbers = list(dict.fromkeys(each.step.place for each in printers))
         if numbers and "0" not in numbers and got in (shown(text), shown(text.rstrip())):
             first = "The first wrong line of the output is printed by"
             if len(numbers) > 1:
@@ -58,4 +58,4 @@ def _missing_output(steps: list[Step]) -> str:
         return "No line that runs prints anything."
     if printers[-1].kind != "line":
         return ""
-    return f"The last line to print is line {printers[-1].line}, and more should follow."
+    return f"The last line to print is line {printers[-1].place}, and more should follow."

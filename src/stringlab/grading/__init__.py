@@ -1,4 +1,4 @@
-"""Grade one file: `check("hw3b.py")` returns a Report. Uses only the standard library."""
+"""Grade one file: `check("hw3b.py")` returns a Report."""
 
 import os
 from pathlib import Path
@@ -6,10 +6,13 @@ from pathlib import Path
 from ..assignment import Assignment
 from ..assignment.loading import read_source
 from ..assignment.screening import load_screened
+from ..running.limits import Limits
 from ..running.process import child_processes
-from .grader import grade
+from ..running.runner import Runner
+from .grader import grade_work
 from .report import Failure, Finding, ProblemResult, Report
-from .submission import read
+from .suite import needs_of
+from .work import read_work
 
 __all__ = ["Failure", "Finding", "ProblemResult", "Report", "check"]
 
@@ -20,7 +23,7 @@ def check(
     confine: bool = False,
     assignment: Assignment | str | os.PathLike[str] | None = None,
 ) -> Report:
-    """Grade a file, under bubblewrap if `confine` is set.
+    """Grade a file, with the others that belong to it; under bubblewrap if `confine` is set.
 
     `assignment` is an Assignment, or the path of its file or its pack; without it, the built-in
     one is graded. `path` defaults to the assignment's own file name.
@@ -33,4 +36,6 @@ def check(
     elif not isinstance(assignment, Assignment):
         assignment = load_screened(read_source(Path(assignment)))
     file = Path(assignment.file if path is None else path)
-    return grade(assignment.without_hidden(), file.name, read(file), child_processes(confine))
+    assignment = assignment.without_hidden()
+    with Runner(child_processes(confine), Limits(), needs_of(assignment)) as runner:
+        return grade_work(assignment, read_work(assignment, file), runner)

@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from .._support.case import Case, shown_case
+from .._support.case import Case, case_key, is_of_suite, shown_case
 from ..assignment import Assignment, Problem
 from ..assignment.comparing import comparison, equal
 from ..assignment.layout import literal
 from ..running.outcome import CallError, Event, Outcome, is_fatal
 from ..running.protocol import Target
-from ..running.runner import Runner
+from ..running.runner import Outcomes, Runner
 from .analysis.outline import Outline, Part
 from .analysis.state import may_keep_state
 from .reach import parts_run
@@ -101,12 +101,14 @@ class Examiner:
             self.cases.longest_answer,
             problem.name,
             tuple(problem.effects),
-            self.cases.test_sources,
+            problem.file,
         )
         self.required = set(self.cases.required)
         """The cases that always run, and must finish."""
         self.most_steps = problem.steps or runner.limits.required_steps
         """How many steps such a case may take."""
+        # A test always must finish, so these few are all that need a look.
+        self._tests = {index for index in self.required if is_of_suite(self.cases.calls[index])}
         self._is_right = comparison(problem, self.cases)
 
     def parts_run(self, outline: Outline) -> set[Part]:
@@ -114,8 +116,9 @@ class Examiner:
         return parts_run(self.problem, self.cases, self.function, outline)
 
     def may_keep_state(self, outline: Outline) -> bool:
-        """Tell whether one case could affect the next. A program always starts afresh."""
-        return self.cases.kinds != {"program"} and may_keep_state(self.parts_run(outline), outline)
+        """Tell whether one case could affect the next. Only calls and scripts are tried."""
+        can_share = not self.cases.kinds.isdisjoint({"call", "script"})
+        return can_share and may_keep_state(self.parts_run(outline), outline)
 
     def judge(self, case: Case, expected: Any, outcome: Outcome) -> CaseResult:
         """Decide whether an outcome is right."""
@@ -132,9 +135,18 @@ class Examiner:
         """Run some of the problem's cases in this order, on a fresh top level.
 
         The other arguments, and the reasons for stopping early, are those of `Runner.run`.
+        Tests are not run here: one run of the whole suite has given all their outcomes.
         """
-        self.runner.reset()
-        return self.go_on(indexes, steps, budget, each_fresh)
+        tests = [index for index in indexes if index in self._tests]
+        run = Run(0)
+        if others := [index for index in indexes if index not in self._tests]:
+            self.runner.reset()
+            run = self.go_on(others, steps, budget, each_fresh)
+        if tests:
+            outcomes = self.runner.suite_run().outcomes
+            own = [outcomes[case_key(self.cases.calls[index])] for index in tests]
+            run.add(self._judged(tests, Outcomes(dict(enumerate(own))), each_fresh=True))
+        return run
 
     def go_on(
         self,
@@ -144,11 +156,14 @@ class Examiner:
         each_fresh: bool = False,
     ) -> Run:
         """Run cases as `run` does, but with whatever earlier calls have left behind."""
+        cases = [self.cases.calls[index] for index in indexes]
+        outcomes = self.runner.run(self.target, cases, steps, budget, each_fresh)
+        return self._judged(indexes, outcomes, each_fresh)
+
+    def _judged(self, indexes: Sequence[int], outcomes: Outcomes, each_fresh: bool) -> Run:
         calls, answers = self.cases.calls, self.cases.answers
-        cases = [calls[index] for index in indexes]
-        outcomes, spent = self.runner.run(self.target, cases, steps, budget, each_fresh)
-        run = Run(spent)
-        for position, outcome in outcomes.items():
+        run = Run(outcomes.steps)
+        for position, outcome in outcomes.by_index.items():
             index = indexes[position]
             if index in run.failures:  # It is run twice, and once is enough to fail.
                 continue

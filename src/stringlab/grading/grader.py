@@ -2,10 +2,11 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from .._support.case import TEST_KINDS, is_bare_call
+from .._support.listing import Listing
 from .._support.text import shortened
 from ..assignment import Assignment, Problem, Rules
 from ..running.backend import StartBackend
@@ -19,36 +20,70 @@ from .imports import stand_in_modules
 from .notes import notes_on_file, notes_on_problem
 from .problems import grade_problem, not_attempted
 from .reach import is_about_whole_file, own_parts
-from .report import SYNTAX_ERROR, TOP_LEVEL_FAILURE, Finding, ProblemResult, Report
+from .report import (
+    SYNTAX_ERROR,
+    TOP_LEVEL_FAILURE,
+    Finding,
+    ProblemResult,
+    Report,
+    with_lines_located,
+)
 from .submission import Submission, Unreadable, parse_submission
+from .suite import needs_of, suite_of, tests_of
 from .together import shared_failure
 from .top_level import top_level_notes, with_top_level_failures
+from .work import Work
 
 
 def grade(
     assignment: Assignment,
     file: str,
-    data: bytes,
+    data: bytes | Mapping[str, bytes],
     backend: StartBackend,
     limits: Limits | None = None,
 ) -> Report:
-    """Grade the bytes of a learner's file.
+    """Grade the bytes of a learner's file, or of their several files by path.
 
-    Raises InputError for a file that is beyond grading, and OSError if nothing can run it.
+    Raises InputError for work that is beyond grading, and OSError if nothing can run it.
     """
-    with Runner(backend, limits or Limits()) as runner:
+    with Runner(backend, limits or Limits(), needs_of(assignment)) as runner:
         return grade_submission(assignment, parse_submission(file, data), runner)
+
+
+def grade_work(assignment: Assignment, work: Work, runner: Runner) -> Report:
+    """Grade what a learner has handed in, and say if a copy of a private module was passed over."""
+    report = grade_submission(assignment, parse_submission(work.name, work.files), runner)
+    notes = [f"The course's own {file} was used, and not yours." for file in work.differing]
+    return replace(report, notes=(*report.notes, *notes))
 
 
 def grade_submission(
     assignment: Assignment, submission: Submission | Unreadable, runner: Runner
 ) -> Report:
-    """Grade a parsed file: run each attempted problem, then apply the rules and the style guide."""
-    if isinstance(submission, Unreadable):
-        return _unreadable_report(assignment, submission)
+    """Grade parsed work: run each attempted problem, then apply the rules and the style guide."""
+    report = None
+    if isinstance(submission, Submission):
+        report = _report_on(assignment, submission, runner)
+    elif submission.rest and not assignment.forgiving and assignment.kinds.issubset(TEST_KINDS):
+        report = _report_on(assignment, submission.rest, runner)  # A test may not need the file.
+    if isinstance(submission, Unreadable) and not (report and report.score):
+        tests = {name: result.tests for name, result in report.problems.items()} if report else {}
+        report = _unreadable_report(assignment, submission)
+        for name, result in report.problems.items():  # Gradescope must still hold some back.
+            report.problems[name] = replace(result, tests=tests.get(name, ()))
+    assert report
+    return with_lines_located(report, Listing(submission.text))
+
+
+def _report_on(assignment: Assignment, submission: Submission, runner: Runner) -> Report:
     outline = submission.outline
     attempts = load_attempts(assignment, submission, runner)
-    if not assignment.forgiving and (refusal := _pythons_refusal(submission, runner)):
+    is_run_by_us = not assignment.kinds.issubset(TEST_KINDS)
+    if (
+        not assignment.forgiving
+        and is_run_by_us
+        and (refusal := _pythons_refusal(submission, runner))
+    ):
         return _failed_throughout(
             assignment, submission.file, attempts, refusal, submission.notes[1:]
         )
@@ -59,8 +94,10 @@ def grade_submission(
         if problem in attempts or not assignment.forgiving:
             function = attempts.get(problem, problem.name)
             result = grade_problem(assignment, problem, function, outline, runner)
-            if problem in attempts or result.points or not result.failure:
+            if problem in attempts or result.points or (result.cases and not result.failure):
                 results[problem.name] = result
+            else:
+                results[problem.name] = replace(results[problem.name], tests=result.tests)
     if shared := shared_failure(assignment, results, outline, runner):
         problem, function = shared.examiner.problem, shared.examiner.function
         results[problem.name] = grade_problem(
@@ -79,9 +116,15 @@ def grade_submission(
         results[problem.name] = _charged(problem.name, results[problem.name], rulings)
         findings = findings + [each for each in own_findings if each not in findings]
     findings = with_top_level_failures(findings, runner.top_level_errors, outline, assignment)
+    findings = sorted([*findings, *(unreadable.error for unreadable in submission.errors)])
     style = style_findings(outline, reach, assignment)
 
-    notes = [*submission.notes, *top_level_notes(findings)]
+    # Where only tests run the files, Python itself has had its say on their encoding.
+    notes = [*submission.notes] if assignment.forgiving or is_run_by_us else []
+    notes += top_level_notes(findings, outline)
+    # A package works without an __init__.py.
+    missing = [f for f in assignment.wanted_files if f not in runner.program.own_files]
+    notes += [f"{file} is missing." for file in missing if not file.endswith("__init__.py")]
     notes += notes_on_file(assignment, outline, reach, results)
     for problem in assignment.problems:
         notes += notes_on_problem(assignment, problem, results[problem.name], outline, runner)
@@ -92,35 +135,77 @@ def load_attempts(
     assignment: Assignment, submission: Submission, runner: Runner
 ) -> dict[Problem, str]:
     """Run a file's top level, and return each attempted problem with its function's name."""
-    runner.use(program_of(submission, assignment))
-    defined = runner.functions()
+    program = program_of(submission, assignment)
+    runner.use(program)
     attempts = {}
     for problem in assignment.problems:
+        file = assignment.file_of(problem)
+        outline = submission.outline.of_file(file)
+        function: str | None = problem.name
         if is_about_whole_file(problem, assignment.cases[problem.name]):
-            function = None if is_only_stubs(submission.outline) else problem.name
-        else:
-            function = find_attempt(problem, submission.outline, defined)
+            is_empty = is_only_stubs(submission.outline) and not submission.errors
+            is_missing = (
+                "program" in assignment.cases[problem.name].kinds and file not in program.own_files
+            )
+            function = None if is_empty or is_missing else problem.name
+        elif file in program.statements:
+            function = find_attempt(problem, outline, runner.functions(file))
+        elif file in submission.code or "" in submission.code or file not in program.own_files:
+            # Only a test will import it, so what it defines is read from its text.
+            defined = [n for n in problem.names if outline.definers(n) or outline.star_imports]
+            function = find_attempt(problem, outline, defined)
         if function:
             attempts[problem] = function
     return attempts
 
 
 def program_of(submission: Submission, assignment: Assignment) -> Program:
-    """Gather what a Runner needs to run a file."""
-    kinds = {kind for cases in assignment.cases.values() for kind in cases.kinds}
+    """Gather what a Runner needs to run a learner's work. Raises MissingLibraryError."""
+    if assignment.forgiving and submission.notes:  # Python would refuse the bytes of a file.
+        texts = {
+            name: text.encode(errors="replace")
+            for name, _, text in submission.outline.listing.files
+        }
+        submission = submission._replace(data={**submission.data, **texts})
+    program = bare_program(submission, assignment.file)
+    called = {
+        assignment.file_of(each) for each in assignment.problems if _is_called(each, assignment)
+    }
+    statements = {name or assignment.file: own for name, own in submission.statements.items()}
+    needs, tests = needs_of(assignment), tests_of(assignment)
+    return program._replace(
+        statements={
+            file: statements[file] for file in called & statements.keys() & program.compiled.keys()
+        },
+        stand_ins=stand_in_modules(submission.outline, assignment),
+        graded_names=[problem.name for problem in assignment.problems],
+        course_files=assignment.course_files,
+        needs=needs,
+        suite=suite_of(assignment, tests, needs) if needs.has_tests else None,
+        tests=tests,
+        is_loaded_for_tests=assignment.forgiving,
+    )
+
+
+def bare_program(submission: Submission, main_file: str) -> Program:
+    """Return the learner's share of a Program."""
+    listed = [each for each in submission.outline.listing.files if each.name in submission.data]
     return Program(
         submission.text,
-        # Importing a mere program would run it, with nobody there to type.
-        [] if kinds == {"program"} else submission.statements,
-        submission.open_loops,
-        stand_in_modules(submission.outline, assignment),
-        graded_names=[problem.name for problem in assignment.problems],
-        whole=submission.whole if "program" in kinds else None,
-        file=assignment.file,
-        given_files=assignment.given_files,
-        has_tests=not kinds.isdisjoint(TEST_KINDS),
+        main_file,
+        {name or main_file: data for name, data in submission.data.items()},
+        {name or main_file: (offset, submission.code.get(name)) for name, offset, _ in listed},
         nodes=[part.node for part in submission.outline.parts],
+        open_loops=submission.open_loops,
     )
+
+
+def _is_called(problem: Problem, assignment: Assignment) -> bool:
+    """Tell whether we load a problem's file ourselves. A program would run, with nobody to type."""
+    keys = problem.name, *problem.hidden_problems
+    kinds = {kind for key in keys for kind in assignment.cases[key].kinds}
+    is_forgiven = assignment.forgiving and not problem.is_whole_file and "program" not in kinds
+    return is_forgiven or not kinds.isdisjoint({"call", "script"})
 
 
 def _charged(
@@ -175,10 +260,13 @@ def _failed_throughout(
     results = {problem.name: not_attempted(problem) for problem in assignment.problems}
     for problem, function in attempts.items():
         cases = assignment.cases[problem.name]
+        if not cases.calls:  # All are hidden.
+            results[problem.name] = replace(results[problem.name], status="failed")
+            continue
         first = cases.examples[0] if cases.examples else 0
         case = cases.calls[first]
         failure = replace(
-            case_failure(assignment, function, case),
+            case_failure(assignment.file_of(problem), function, case),
             expected=cases.answers[first] if is_bare_call(case, problem.effects) else None,
             hint=f"No function can run until Python can {verb} the whole file.",
             error=error.message.partition(". ")[0],

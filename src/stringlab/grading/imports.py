@@ -8,32 +8,35 @@ from fnmatch import fnmatchcase
 
 from .._support.text import join_words
 from ..assignment import Assignment
+from ..running.libraries import installed
 from ..running.outcome import CallError
 from .analysis.outline import Outline, Part
+from .suite import needs_of
 
 _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *graphics*".split()
 
 
 def stand_in_modules(outline: Outline, assignment: Assignment) -> list[str]:
     """List the file's imports that are the course's own modules, or would open a window."""
+    imported = {module for part in outline.parts for module in part.imports}
+    imported -= _modules_in_folder(outline, assignment)
+    return [module for module in sorted(imported) if is_stood_in_for(module, assignment)]
+
+
+def is_stood_in_for(module: str, assignment: Assignment) -> bool:
+    """Tell whether grading does without a module, unless the assignment brings it."""
     windowed = _WINDOWED if assignment.forgiving else []
     patterns = [pattern.lower() for pattern in (*windowed, *assignment.course_modules)]
-    imported = {module for part in outline.parts for module in part.imports}
-    imported -= _given_modules(assignment)
-    return [
-        module
-        for module in sorted(imported)
-        if any(fnmatchcase(module.lower(), pattern) for pattern in patterns)
-    ]
+    is_library = module.lower() in map(str.lower, assignment.libraries)
+    return not is_library and any(fnmatchcase(module.lower(), pattern) for pattern in patterns)
 
 
 def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
     """Find the imported modules that grading does not have, each with its first line."""
     # The empty name is that of a relative import.
     present = {*sys.stdlib_module_names, *stand_in_modules(outline, assignment), "stringlab", ""}
-    present |= _given_modules(assignment)
-    if any(cases.test_sources for cases in assignment.cases.values()):
-        present.add("pytest")
+    present |= _modules_in_folder(outline, assignment)
+    present.update(installed(needs_of(assignment).libraries).importable)
     missing: dict[str, int] = {}
     for part in outline.parts:
         for node, module in part.import_statements():
@@ -43,9 +46,10 @@ def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
     return missing
 
 
-def _given_modules(assignment: Assignment) -> set[str]:
-    files = (name for name in assignment.given_files if name.endswith(".py"))
-    return {name.removesuffix(".py").partition("/")[0] for name in files}
+def _modules_in_folder(outline: Outline, assignment: Assignment) -> set[str]:
+    """Name each module and package of the course or the learner. Tests may put any on the path."""
+    files = [*assignment.course_files, assignment.file, *outline.files]
+    return {word for file in files if file.endswith(".py") for word in file[:-3].split("/")}
 
 
 def import_notes(
@@ -53,7 +57,8 @@ def import_notes(
 ) -> Iterator[str]:
     """Note each missing module, and each stand-in, which matters most to the `failing` code."""
     for module, line in missing_modules(outline, assignment).items():
-        yield f"Line {line}: there is no module named {module}. {_advice_on_missing(module)}"
+        advice = _advice_on_missing(module, assignment)
+        yield f"Line {outline.place(line)}: there is no module named {module}. {advice}"
     used = {module for part in failing for module in part.imports}
     stand_ins = stand_in_modules(outline, assignment)
     for module in stand_ins:
@@ -63,11 +68,14 @@ def import_notes(
         yield f"Graded without {join_words(harmless)}, whose import does nothing here."
 
 
-def _advice_on_missing(module: str) -> str:
+def _advice_on_missing(module: str, assignment: Assignment) -> str:
     public = sorted(name for name in sys.stdlib_module_names if not name.startswith("_"))
     if close := get_close_matches(module.lower(), public, n=1, cutoff=0.8):
         return f"Did you mean {close[0]}? As it is, Python itself would stop at that line."
-    return "Only the standard library is available when grading, and no file beside yours."
+    if not assignment.own_modules:
+        return "Only the standard library is available when grading, and no file beside yours."
+    libraries = join_words(["the standard library", *assignment.libraries])
+    return f"If it is a file of yours, hand it in too. Besides those, grading has only {libraries}."
 
 
 def as_python_would_say(error: CallError, outline: Outline, assignment: Assignment) -> CallError:

@@ -30,7 +30,8 @@ def notes_on_file(
         if results[problem].failure:
             failing |= parts
     yield from import_notes(outline, assignment, failing)
-    yield from replaced_definitions(outline, used)
+    for file in outline.files.values():
+        yield from replaced_definitions(file, used)
 
 
 def notes_on_problem(
@@ -50,8 +51,10 @@ def notes_on_problem(
             f"{problem.name} also has hidden cases, which are not run here. They are worth "
             f"{problem.points_left_out:g} more when your file is graded."
         )
-    if result.status == "not_attempted" and not problem.is_whole_file:
-        yield from overlooked_work(problem, assignment, outline)
+    if result.status == "not_attempted" and problem.is_one_definition:
+        yield from overlooked_work(
+            problem, assignment, outline.of_file(assignment.file_of(problem))
+        )
         for helper in problem.helpers:
             if function := find_attempt(helper, outline, ()):
                 failure = grade_problem(assignment, helper, function, outline, runner).failure

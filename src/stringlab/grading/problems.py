@@ -1,8 +1,11 @@
 """Grade one problem on correctness alone. The rules take their share afterwards."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from .._support.case import kind_of, shown_case
+from .._support.case import is_of_suite, kind_of, shown_case
 from .._support.text import shortened
 from ..assignment import Assignment, Problem
 from ..running.runner import Runner
@@ -11,9 +14,10 @@ from .examiner import CaseResult, Examiner, Run
 from .feedback.failures import describe_failure
 from .feedback.hangs import where_steps_go
 from .order import check_other_orders
-from .report import Failure, ProblemResult
+from .report import Failure, ProblemResult, TestResult
 from .schedule import run_problem
 from .smallest import smallest_failure
+from .suite import as_shown
 from .together import SharedFailure
 from .top_level import blamed_on_set_up
 
@@ -58,40 +62,46 @@ def grade_problem(
     run = examine(examiner, outline)
     if shared:
         run.add_failures(shared.run)
-    groups = _groups_passed(examiner, run)
+    visible = list(_group_results(examiner, run))
+    hidden: list[TestResult] = []
+    for group, (key, hidden_problem) in zip(
+        problem.hidden, problem.hidden_problems.items(), strict=True
+    ):
+        hidden_examiner = Examiner(assignment, hidden_problem, function, runner, key)
+        [result] = _group_results(hidden_examiner, examine(hidden_examiner, outline))
+        hidden.append(result._replace(group=group))
     failure = None
-    points = problem.points
     passed = len(run.outcomes) - len(run.failures)
+    points = sum(each.points for each in visible)
     if run.failures:
         if shared:
             failure = shared.failure
         else:
             failure = failure_of(examiner, smallest_failure(examiner, run, outline), run, outline)
         failure = replace(failure, hint=f"{failure.hint} {_why_group_fails(examiner, run)}".strip())
-        points = sum(group.points for group in problem.groups if groups[group.name])
         if problem.each_case:
             points = problem.points * passed / len(examiner.cases.calls)
-    for key, hidden in problem.hidden_problems.items():
-        hidden_examiner = Examiner(assignment, hidden, function, runner, key)
-        [(name, has_passed)] = _groups_passed(
-            hidden_examiner, examine(hidden_examiner, outline)
-        ).items()
-        groups[_hidden_label(name)] = has_passed
-        if has_passed:
-            points += hidden.points
-        else:
-            failure = failure or _HIDDEN_FAILURE
+    else:  # A test may have given more than its weight.
+        points = problem.points + sum(each.points - each.group.points for each in visible)
+    if not all(each.has_passed for each in hidden):
+        failure = failure or _HIDDEN_FAILURE
+    points += sum(each.points for each in hidden)
+    groups = {each.group.name: each.has_passed for each in visible}
+    groups |= {_hidden_label(each.group.name): each.has_passed for each in hidden}
     return replace(
         not_attempted(problem),
         status="failed" if failure else "passed",
         function=function,
-        points=round(float(points), 6) if failure else float(problem.worth),
+        points=float(problem.worth)
+        if math.isclose(points, problem.worth)
+        else round(points + 0.0, 6),
         cases=len(run.outcomes),
         passed=passed,
         not_run=len(examiner.cases.calls) - len(run.outcomes),
         failure=failure,
         groups=groups,
         first_unfinished=_first_unfinished(examiner, run, outline),
+        tests=_weighted_tests(examiner, run, visible, hidden, outline),
     )
 
 
@@ -105,7 +115,7 @@ def examine(examiner: Examiner, outline: Outline) -> Run:
 def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outline) -> Failure:
     """Describe the smallest failing case of a run, or the set-up that made it fail."""
     failure = describe_failure(examiner, smallest, examiner.results_of(run), outline)
-    if failure.kind == "program":  # It runs all of the file for itself.
+    if failure.kind in ("program", "command"):  # It runs all of the file for itself.
         return failure
     errors = examiner.runner.top_level_errors
     return blamed_on_set_up(failure, examiner.function, errors, outline, examiner.assignment)
@@ -124,12 +134,46 @@ def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
     return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
 
 
-def _groups_passed(examiner: Examiner, run: Run) -> dict[str, bool]:
-    groups = {}
+def _group_results(examiner: Examiner, run: Run) -> Iterator[TestResult]:
+    """Yield what each group has earned: all or nothing, unless its test has set a score."""
     for group, indexes in zip(examiner.problem.groups, examiner.cases.groups, strict=True):
         has_evidence = any(index in run.outcomes for index in indexes)
-        groups[group.name] = has_evidence and not run.fails_among(indexes)
-    return groups
+        has_passed = has_evidence and not run.fails_among(indexes)
+        points = group.points * has_passed
+        value: Any = None
+        for index in indexes if examiner.cases.test_sources else ():
+            match run.outcomes.get(index):
+                case [{"score": (float(score), float(weight))}] if math.isfinite(score):
+                    if not run.fails_among(set(indexes) - {index}):
+                        points = score * group.points / weight if weight > 0 else score
+            match run.outcomes.get(index):
+                case [{"leaderboard": int() | float() | str() as seen}]:
+                    value = seen
+        yield TestResult(group, points, has_passed, None, value)
+
+
+def _weighted_tests(
+    examiner: Examiner,
+    run: Run,
+    visible: list[TestResult],
+    hidden: list[TestResult],
+    outline: Outline,
+) -> tuple[TestResult, ...]:
+    """Return the groups, each with its own failure, if they stand for Gradescope's tests."""
+    problem, cases = examiner.problem, examiner.cases
+    has_all_points = problem.groups_take_all_points or not problem.points
+    if not (
+        has_all_points and examiner.assignment.test_sources and all(map(is_of_suite, cases.calls))
+    ):
+        return ()
+    tests = []
+    for result, indexes in zip(visible, cases.groups, strict=True):
+        failing = next((run.failures[index] for index in indexes if index in run.failures), None)
+        if failing:
+            failure = describe_failure(examiner, as_shown(examiner, failing), [], outline)
+            result = result._replace(failure=failure)
+        tests.append(result)
+    return (*tests, *hidden)
 
 
 def _why_group_fails(examiner: Examiner, run: Run) -> str:

@@ -10,14 +10,15 @@ from .analysis.outline import Outline, Part
 
 def is_about_whole_file(problem: Problem, cases: Cases) -> bool:
     """Tell whether the file as a whole answers a problem, and not one function or class of it."""
-    return problem.is_whole_file or "program" in cases.kinds
+    is_tested_alone = problem.is_one_definition and cases.kinds <= {"test", "doctest"}
+    return (problem.is_whole_file and not is_tested_alone) or "program" in cases.kinds
 
 
 def own_parts(problem: Problem, cases: Cases, function: str, outline: Outline) -> set[Part]:
     """Return the statements that make up the answer to a problem. Its rules hold for these."""
     if is_about_whole_file(problem, cases):
         return set(outline.parts)
-    return outline.reached_from([function])
+    return outline.reached_from([function], problem.file or next(iter(outline.files)))
 
 
 def parts_run(problem: Problem, cases: Cases, function: str, outline: Outline) -> set[Part]:

@@ -1,9 +1,11 @@
 """The result of grading one file. Every format is drawn from this value alone."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, TypeVar
 
+from .._support.listing import Listing
 from .._support.plain import shown_call
+from ..assignment import Group
 
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"
@@ -48,10 +50,23 @@ class Failure:
     """What differs, where more than a call's value is compared. The first gives `expected`."""
     dialogue: str = ""
     """For a program, what its terminal showed."""
+    file: str = ""
+    """The file of `line`, if the learner has several."""
 
     def shown_case(self, function: str) -> str:
         """Return the failing case as a learner would type it."""
         return self.case or shown_call(function, self.args)
+
+
+class TestResult(NamedTuple):
+    """How one weighted test went, for a platform that lists each."""
+
+    group: Group
+    points: float
+    has_passed: bool
+    failure: Failure | None
+    """None if it has passed, or is hidden."""
+    leaderboard_value: float | str | None
 
 
 @dataclass(frozen=True)
@@ -77,6 +92,8 @@ class ProblemResult:
     """For partial credit, whether it passed each group of cases."""
     first_unfinished: str = field(default="", compare=False, repr=False)
     """Words on the smallest case that was set aside as too slow, for the note that says so."""
+    tests: tuple[TestResult, ...] = field(default=(), compare=False, repr=False)
+    """Each group, if all are tests and they share all the points."""
 
     @property
     def is_forfeit(self) -> bool:
@@ -98,6 +115,8 @@ class Finding:
     """For style, what its rule adds to the estimate, however often it is broken."""
     code: str = ""
     """The text of the line, for an error."""
+    file: str = ""
+    """The file of `line`, if the learner has several."""
 
 
 @dataclass(frozen=True)
@@ -143,7 +162,9 @@ class Report:
 
     @property
     def syntax_error(self) -> Finding | None:
-        """Why Python cannot read the file, if it cannot."""
+        """Why Python cannot read the file, if that has kept everything from running."""
+        if any(result.cases or result.points for result in self.problems.values()):
+            return None
         return next((finding for finding in self.rules if finding.rule == SYNTAX_ERROR), None)
 
     @property
@@ -167,3 +188,32 @@ class Report:
             points = [result.points for result in choice.values() if result.bonus == bonus]
             earned += max(points, default=0.0)
         return earned
+
+
+_AtLine = TypeVar("_AtLine", Failure, Finding)
+
+
+def located(found: _AtLine, listing: Listing) -> _AtLine:
+    """Turn a line of the listing into a file's name and a line of that file."""
+    if not found.line:
+        return found
+    file, line = listing.locate(found.line)
+    return replace(found, file=file, line=line)
+
+
+def with_lines_located(report: Report, listing: Listing) -> Report:
+    """Do the same for all of a report."""
+
+    def in_result(result: ProblemResult) -> ProblemResult:
+        tests = [
+            t._replace(failure=t.failure and located(t.failure, listing)) for t in result.tests
+        ]
+        failure = result.failure and located(result.failure, listing)
+        return replace(result, failure=failure, tests=tuple(tests))
+
+    return replace(
+        report,
+        problems={name: in_result(result) for name, result in report.problems.items()},
+        rules=tuple(located(finding, listing) for finding in report.rules),
+        style=tuple(located(finding, listing) for finding in report.style),
+    )

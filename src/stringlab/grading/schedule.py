@@ -40,6 +40,8 @@ def run_by_the_rule(
 ) -> Run:
     """Run cases up to the first that does not finish, and apply the rule for slow code to it."""
     first_try = min(examiner.runner.limits.call_steps, examiner.most_steps)
+    if "command" in examiner.cases.kinds:  # Only a clock can stop one, and it gives no second try.
+        first_try = examiner.most_steps
     run = examiner.run(indexes, first_try, budget, each_fresh)
     index = _unfinished(run)
     if index is None:
@@ -67,7 +69,7 @@ def _finish_each(examiner: Examiner, run: Run, indexes: Sequence[int]) -> None:
     """Add to a run all the cases that it stopped short of, as each has points of its own."""
     while waiting := run.not_tried(indexes):
         hangs = len(run.unfinished) + sum(failure.is_fatal for failure in run.failures.values())
-        if hangs < _MOST_FULL_HANGS or not run.failures:
+        if hangs < _MOST_FULL_HANGS or not run.failures or "command" in examiner.cases.kinds:
             run.add(run_by_the_rule(examiner, waiting))
         else:
             run.add(examiner.run(waiting, examiner.runner.limits.call_steps // 20))

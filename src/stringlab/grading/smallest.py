@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from .._support.case import Case, kind_of
+from .._support.case import Case, is_of_suite, kind_of
 from .._support.plain import copied
 from .._support.subject import Raised
 from ..assignment import Problem
@@ -17,6 +17,7 @@ from ..running.outcome import CallError
 from .analysis.outline import Outline
 from .examiner import CaseResult, Examiner, Run
 from .order import shortest_failing_run
+from .suite import as_shown, traced_test
 
 STEPS_OF_A_HANG = 600
 """Enough to show how one begins."""
@@ -34,6 +35,13 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
     """
     first = run.first_failure
     assert first
+    if kind_of(first.case) == "command":
+        return first
+    if is_of_suite(first.case):
+        first = as_shown(examiner, first)
+        return (
+            _with_first_prints(examiner, first) if first.is_fatal else traced_test(examiner, first)
+        )
     keeps_state = examiner.may_keep_state(outline)
     if first.is_fatal:  # A hang or a crash is too costly to provoke many times.
         brief = examiner.runner.limits.call_steps // 20
@@ -67,7 +75,7 @@ def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:
     examiner.runner.reset()
     assignment = examiner.assignment
     steps_left = examiner.runner.limits.problem_steps // 2
-    with Model(examiner.problem, assignment.file, assignment.given_files) as model:
+    with assignment.model_of(examiner.problem) as model:
         failing = _up_to_wrong_step(examiner, failing)
         candidates = _simpler_cases(examiner.problem, model, failing)
         is_too_deep = getattr(failing.outcome, "name", "") == "RecursionError"

@@ -1,19 +1,21 @@
-"""Read a learner's file, parse it and compile it. Nothing here runs it."""
+"""Parse and compile a learner's files. Nothing here runs them."""
 
 import ast
+import re
 import sys
 import warnings
-from pathlib import Path
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from types import CodeType
 from typing import NamedTuple
 
 from .._support.errors import InputError
-from .._support.files import read_file
+from .._support.listing import ListedFile, Listing, listing_of
 from .._support.source import decode_leniently
 from ..running.compiling import Statement, compile_statements, compile_whole
 from ..running.loops import open_loops
 from ..running.protocol import FILENAME, OpenLoop
-from .analysis.outline import Outline
+from .analysis.outline import Outline, Part
 from .feedback.syntax import newer_syntax_finding, syntax_finding, unreadable_format
 from .newer_syntax import NewerSyntax, diagnose
 from .report import Finding
@@ -26,17 +28,30 @@ _NESTING_ERRORS = ("too many nested", "too many levels", "too many statically", 
 
 
 class Submission(NamedTuple):
-    """A learner's file that Python can read."""
+    """A learner's work, of which Python can read at least a part."""
 
     file: str
+    """What the learner called their main file."""
     text: str
+    """The listing of their Python files."""
     outline: Outline
-    statements: list[Statement]
-    whole: CodeType
-    """All of it as one piece of code, to run as a program."""
+    statements: dict[str, list[Statement]]
+    """The top level of each file that can be read, by its name in the listing."""
+    code: dict[str, CodeType]
+    """Each of those as one piece, with its own numbers for its lines."""
     open_loops: list[OpenLoop]
     notes: tuple[str, ...] = ()
     """What had to be forgiven to read it."""
+    data: Mapping[str, bytes] = {}
+    """Every file as it was handed in, by its name in the listing or else by its path."""
+    errors: "tuple[Unreadable, ...]" = ()
+    """For each file that cannot be read."""
+
+    def edited(self, text: str) -> "Submission":
+        """Parse a changed listing. Raises as `parse` does."""
+        unreadable = self.data.keys() - self.code.keys()
+        parsed = parse(text, self.file, unreadable)
+        return parsed._replace(data={**self.data, **parsed.data}, errors=self.errors)
 
 
 class Unreadable(NamedTuple):
@@ -48,56 +63,91 @@ class Unreadable(NamedTuple):
     notes: tuple[str, ...] = ()
     newer_syntax: NewerSyntax | None = None
     """Set if the file has no mistake, and a later Python reads it."""
+    rest: Submission | None = None
+    """What is left of the work without it, on which tests can still run."""
 
 
-def read(path: Path) -> bytes:
-    """Read a learner's file, within the limit on its size."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder: name the homework file inside it")
-    return read_file(path, SIZE_LIMIT)
+def parse_submission(file: str, data: bytes | Mapping[str, bytes]) -> Submission | Unreadable:
+    """Decode and parse a learner's one file, or their several by path.
+
+    Raises InputError for work that is beyond grading.
+    """
+    files = {"": data} if isinstance(data, bytes) else data
+    texts, notes = {}, []
+    for name in (name for name in files if not name or name.endswith(".py")):
+        texts[name], refusal = decode_leniently(files[name], name or file)
+        if refusal:
+            which = name or "this file"
+            notes.append(f"Graded anyway, but Python itself would refuse {which}: {refusal}.")
+    text = texts[""] if "" in texts else listing_of(texts)
+    errors: dict[str, Unreadable] = {}
+    while True:
+        try:
+            submission = parse(text, file, errors)
+            break
+        except SyntaxError as error:
+            listed = next(each for each in Listing(text).files if each.name == error.filename)
+            errors[listed.name] = _unreadable(file, listed, error)._replace(text=text)
+    submission = submission._replace(notes=tuple(notes), data=files, errors=tuple(errors.values()))
+    if not errors or len(errors) < len(texts):
+        return submission
+    first = submission.errors[0]
+    return first._replace(notes=(*notes, *first.notes), rest=submission)
 
 
-def parse_submission(file: str, data: bytes) -> Submission | Unreadable:
-    """Decode and parse a learner's file. Raises InputError for one that is beyond grading."""
-    text, refusal = decode_leniently(data, file)
-    notes: tuple[str, ...] = ()
-    if refusal:
-        notes = (f"Graded anyway, but Python itself would refuse this file: {refusal}.",)
-    if error := unreadable_format(text):
-        return Unreadable(file, text, error, notes)
-    try:
-        return parse(text, file)._replace(notes=notes)
-    except SyntaxError as syntax_error:
-        version = sys.version_info[:2]
+def _unreadable(file: str, listed: ListedFile, error: SyntaxError) -> Unreadable:
+    text, version = listed.text, sys.version_info[:2]
+    finding, newer = unreadable_format(text), None
+    if not finding:
         newer, mistake = diagnose(text, version)
         if newer:
-            error = newer_syntax_finding(newer, text, version)
-            return Unreadable(file, text, error, (*notes, error.message), newer)
-        return Unreadable(file, text, syntax_finding(mistake or syntax_error, text), notes)
+            finding = newer_syntax_finding(newer, text, version)
+        else:
+            finding = syntax_finding(mistake or error, text)
+    finding = replace(finding, line=finding.line + listed.offset)
+    return Unreadable(file, text, finding, (finding.message,) if newer else (), newer)
 
 
-def parse(text: str, file: str) -> Submission:
-    """Parse and compile a file's text.
+def parse(text: str, file: str, unreadable: Collection[str] = ()) -> Submission:
+    """Parse and compile a listing, but for the files that are known to be `unreadable`.
 
-    Raises SyntaxError for the learner to mend, or InputError for a file that is beyond grading.
+    Raises SyntaxError, whose `filename` is that in the listing, for the learner to mend; or
+    InputError for work that is beyond grading.
     """
     too_deep = f"{file} is nested too deeply for Python to read"
+    statements, code, data = {}, {}, {}
+    body: list[ast.stmt] = []
     try:
-        tree = syntax_tree(text)
-        _require_at_most(len(tree.body), _MOST_STATEMENTS, "top-level statements", file)
-        outline = Outline(text, tree)
-        function_count = sum(len(part.scopes) - 1 for part in outline.parts)
-        _require_at_most(function_count, _MOST_FUNCTIONS, "functions", file)
-        statements = compile_statements(tree)
-        return Submission(
-            file, text, outline, statements, compile_whole(tree), _open_loops(outline)
-        )
+        for name, offset, own_text in Listing(text).files:
+            if name in unreadable:
+                continue
+            if unreadable_format(own_text):
+                raise SyntaxError("this is not Python source")
+            tree = syntax_tree(own_text)
+            _require_at_most(len(tree.body), _MOST_STATEMENTS, "top-level statements", file)
+            functions = len(re.findall(r"\b(?:def|lambda|class|for)\b", own_text))
+            if functions > _MOST_FUNCTIONS:  # Only then are they worth counting exactly.
+                functions = sum(len(Part(node).scopes) - 1 for node in tree.body)
+            _require_at_most(functions, _MOST_FUNCTIONS, "functions", file)
+            code[name] = compile_whole(tree)
+            statements[name] = compile_statements(
+                ast.increment_lineno(tree, offset) if offset else tree
+            )
+            data[name] = own_text.encode(errors="replace")
+            body += tree.body
+        outline = Outline(text, ast.Module(body, []))
+        return Submission(file, text, outline, statements, code, _open_loops(outline), data=data)
     except (RecursionError, MemoryError) as error:
         raise InputError(too_deep) from error
     except SyntaxError as error:
         if any(words in error.msg for words in _NESTING_ERRORS):
             raise InputError(too_deep) from error
+        error.filename = name
         raise
+    except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
+        message = f"a docstring holds {error.object[error.start]!r}, half of a character"
+        line = own_text.count("\n", 0, max(own_text.find("\\ud"), 0)) + 1
+        raise SyntaxError(message, (name, line, 1, "")) from error
     except ValueError as error:
         if "integer string conversion" in str(error):
             raise InputError(f"{file} has a number that is too long for Python to read") from error

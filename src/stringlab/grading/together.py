@@ -1,16 +1,15 @@
-"""Run the cases of all problems on one top level, as the runner of an imported suite would.
+"""Run the cases of all problems on one top level, for an assignment that forgives nothing.
 
 Each problem is graded from a fresh start. That hides what one function leaves behind for another,
-such as a memo that two of them share, or the tests' own data that one has changed.
+such as a memo that two of them share.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from .._support.case import Case, kind_of, shown_case
+from .._support.case import Case, case_key, shown_case
 from ..assignment import Assignment
 from ..assignment.shrinking import cuts
 from ..running.runner import Runner
@@ -28,10 +27,14 @@ class _Turn(NamedTuple):
     examiner: Examiner
     case_index: int
 
+    @property
+    def case(self) -> Case:
+        """The case itself."""
+        return self.examiner.cases.calls[self.case_index]
+
     def shown(self) -> str:
         """Write the case as a learner would type it."""
-        case = self.examiner.cases.calls[self.case_index]
-        return shown_case(self.examiner.function, case, self.examiner.assignment.file)
+        return shown_case(self.examiner.function, self.case, self.examiner.assignment.file)
 
 
 class SharedFailure(NamedTuple):
@@ -56,32 +59,22 @@ def shared_failure(
         result = results[problem.name]
         if result.status == "passed" and not result.not_run:
             examiners.append(Examiner(assignment, problem, result.function, runner))
-    # A test file can keep state even if the learner's file cannot.
-    has_state = any("test" in e.cases.kinds or e.may_keep_state(outline) for e in examiners)
+    # The tests have had one run together already, but without the calls.
+    has_state = any(examiner.may_keep_state(outline) for examiner in examiners)
     if len(examiners) < 2 or not has_state:
         return None
     turns = [_Turn(each, index) for each in examiners for index in range(len(each.cases.calls))]
-    found = _up_to_failure(sorted(turns, key=_place_in_suite))
+    order = list(runner.suite_run(with_hidden=False).outcomes) if runner.program.tests else []
+    places = {key: place for place, key in enumerate(order)}
+    found = _up_to_failure(sorted(turns, key=lambda turn: places.get(case_key(turn.case), -1)))
     if not found:
         return None
     (*earlier, last), run = _shortened(*found)
     failing = run.failures[last.case_index]._replace(passes_alone=True)
     failure = describe_failure(last.examiner, failing, [], outline)
     failure = replace(failure, earlier_calls=tuple(turn.shown() for turn in earlier))
-    cases = [(turn.examiner, turn.examiner.cases.calls[turn.case_index]) for turn in earlier]
+    cases = [(turn.examiner, turn.case) for turn in earlier]
     return SharedFailure(last.examiner, run, failure, failing, cases)
-
-
-def _place_in_suite(turn: _Turn) -> tuple[str, int, str]:
-    """Sort tests by file and by place in it, but a class's by name, as unittest and pytest do."""
-    cases = turn.examiner.cases
-    case = cases.calls[turn.case_index]
-    if kind_of(case) != "test":
-        return "", 0, ""
-    outer, _, method = case["name"].partition("[")[0].partition(".")
-    source = cases.test_sources.get(case["file"], "")
-    definition = re.search(rf"^(?:def|class) {re.escape(outer)}\b", source, re.MULTILINE)
-    return case["file"], definition.start() if definition else 0, method
 
 
 def _up_to_failure(turns: list[_Turn]) -> tuple[list[_Turn], Run] | None:

@@ -36,9 +36,9 @@ def with_top_level_failures(
     return sorted([*kept, *failures.values()])
 
 
-def top_level_notes(findings: list[Finding]) -> Iterator[str]:
+def top_level_notes(findings: list[Finding], outline: Outline) -> Iterator[str]:
     """Say that the file was graded although Python could not have imported it."""
-    lines = [str(finding.line) for finding in findings if finding.rule == TOP_LEVEL_FAILURE]
+    lines = [outline.place(each.line) for each in findings if each.rule == TOP_LEVEL_FAILURE]
     if len(lines) > _MOST_LINES_NAMED:
         lines[_MOST_LINES_NAMED:] = [counted(len(lines) - _MOST_LINES_NAMED, "other")]
     if lines:
@@ -66,8 +66,9 @@ def blamed_on_set_up(
         if part in needed or names_read & _names_set_by(part, outline):
             line = statement.node.lineno
             hint = (
-                f"Line {line} runs when the file is imported, and {function} depends on it. "
-                f"It did not get through, so {function} may well be right: mend that line first."
+                f"Line {outline.place(line)} runs when the file is imported, and {function} "
+                f"depends on it. It did not get through, so {function} may well be right: mend "
+                "that line first."
             )
             return replace(
                 failure,

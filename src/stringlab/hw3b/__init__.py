@@ -27,6 +27,7 @@ assignment = Assignment(
     """,
     rules=RULES,
     header=["name", "Andrew ID", "section"],
+    own_modules=False,  # Autolab takes the one file.
     course_modules=["cs112_*", "cmu_112_graphics", "basic_graphics", "linter", "*_linter"],
     seed=112,
 )

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator
 
+from .._support.listing import Listing, place
 from .._support.plain import shown_call
 from .._support.text import printable
 from ..explaining.explanation import Explanation
@@ -114,12 +115,16 @@ def _where(explanation: Explanation, paint: Paint) -> Iterator[str]:
         yield wrap(words, "  ")
     for suspect in explanation.suspects:
         tone = "bad" if suspect.proven else "warning"
-        yield f"  Line {suspect.line}:  {paint(printable(suspect.code), tone)}"
+        line = printable(place(suspect.file, suspect.line))
+        yield f"  Line {line}:  {paint(printable(suspect.code), tone)}"
         yield wrap(suspect.why, "    ")
 
 
 def _repair(source: str, repaired: str, paint: Paint) -> Iterator[str]:
     yield paint("With this change, every case passes. Your file is as you left it.", "title")
-    for sign, number, code in changed_lines(source, repaired):
-        tone = "good" if sign == "+" else "bad"
-        yield paint(f"{sign}{number:>4}  {printable(code.expandtabs(4))}", tone)
+    for old, new in zip(Listing(source).files, Listing(repaired).files, strict=True):
+        if old.name and old.text != new.text:
+            yield f"  in {printable(old.name)}:"
+        for sign, number, code in changed_lines(old.text, new.text):
+            tone = "good" if sign == "+" else "bad"
+            yield paint(f"{sign}{number:>4}  {printable(code.expandtabs(4))}", tone)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .._support.listing import Listing
 from .._support.plain import shown_call
 from ..explaining.explanation import Explanation
 from ..explaining.suspects import Suspect
@@ -41,13 +42,17 @@ def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
         "suspects": [_suspect(suspect) for suspect in explanation.suspects],
     }
     if reveals:
-        data["repaired"] = explanation.repaired
+        files = Listing(explanation.repaired).files if explanation.repaired is not None else []
+        before = {file.name: file.text for file in Listing(explanation.source).files}
+        data["repaired"] = next((file.text for file in files if not file.name), None)
+        data["repaired_files"] = {n: text for n, _, text in files if n and text != before[n]}
     return data
 
 
 def _suspect(suspect: Suspect) -> dict[str, Any]:
     return {
         "line": suspect.line,
+        "file": suspect.file,
         "proven": suspect.proven,
         "why": suspect.why,
         "code": suspect.code,

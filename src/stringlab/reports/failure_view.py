@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from .._support.listing import place
 from .._support.plain import shown, shown_call
 from .._support.text import printable, shared_start, shortened
 from ..grading import Failure, ProblemResult
@@ -32,6 +33,8 @@ class FailureRow(NamedTuple):
     """For what was got, the first character that is not as expected, if that is hard to see."""
     line: int | None = None
     """For code, its line in the learner's file."""
+    file: str = ""
+    """That file's name, if the learner has several."""
 
 
 class FailureView(NamedTuple):
@@ -62,8 +65,9 @@ def view_of_failure(
         rows.append(FailureRow("dialogue", "run", printable(failure.dialogue, keep="\n")))
     rows += _compared_rows(failure)
     if failure.line and failure.code:
-        label = f"line {failure.line}"
-        rows.append(FailureRow("code", label, printable(failure.code), line=failure.line))
+        label = printable(f"line {place(failure.file, failure.line)}")
+        code = printable(failure.code)
+        rows.append(FailureRow("code", label, code, line=failure.line, file=failure.file))
     if failure.printed:
         rows.append(FailureRow("printed", "printed", "\n".join(printed_lines(failure.printed))))
     if failure.hint:
@@ -116,7 +120,7 @@ def _calls_to_paste(function: str, failure: Failure) -> str:
 def _title(function: str, failure: Failure) -> str:
     if failure.kind in ("test", "doctest") and failure.earlier_calls:
         return f"{function} fails the last of these tests, when they run in this order"
-    if failure.kind in ("test", "doctest"):
+    if failure.kind in ("test", "doctest", "command"):
         return f"The first test that {function} fails"
     if failure.kind == "hidden":
         return f"A hidden case breaks {function}"

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from .._support.text import join_words
 from ..grading import ProblemResult, Report
+from ..grading.report import TestResult
 from . import wording
-from .text import as_text, finding_lines, result_lines
+from .failure_view import view_of_failure
+from .text import as_text, failure_lines, finding_lines, note_lines, result_lines
 from .wording import NotGraded
 
 # The default format would render a learner's text as HTML.
@@ -16,11 +18,50 @@ _AS_TEXT = {"output_format": "text", "visibility": "visible"}
 def gradescope_results(result: Report | NotGraded) -> str:
     """Write the whole of results.json."""
     if isinstance(result, NotGraded):
-        score, output, tests = 0.0, result.words, []
-    else:
-        # This score overrides the sum of the tests, which would count every problem of a choice.
-        score, output, tests = result.score, as_text(result), list(_tests(result))
-    return json.dumps({"score": score, "output": output, "tests": tests, **_AS_TEXT}, indent=2)
+        return json.dumps({"score": 0.0, "output": result.words, "tests": [], **_AS_TEXT}, indent=2)
+    # This score overrides the sum of the tests, which would count every problem of a choice.
+    results = {"score": result.score, "output": as_text(result), "tests": list(_tests(result))}
+    own_tests = [test for problem in result.problems.values() for test in problem.tests]
+    if any(test.group.visibility not in ("", "visible") for test in own_tests):
+        # The whole report would give away what Gradescope holds back.
+        notes = [*finding_lines(result.rules), *note_lines(result.notes)]
+        results["output"] = "\n".join(notes)
+    if leaderboard := [
+        _entry(test) for test in own_tests if "leaderboard" in test.group.gradescope
+    ]:
+        results["leaderboard"] = leaderboard
+    return json.dumps(results | _AS_TEXT, indent=2)
+
+
+def _entry(test: TestResult) -> dict[str, object]:
+    fields = test.group.gradescope
+    return {
+        "name": fields["leaderboard"],
+        "value": test.leaderboard_value,
+        "order": fields.get("order", "desc"),
+    }
+
+
+def _own_test(test: TestResult, result: ProblemResult) -> dict[str, object]:
+    """Write one of the course's tests with the fields that gradescope-utils would give it."""
+    group = test.group
+    output = "" if test.has_passed else group.gradescope.get("hide_errors", "")
+    if test.failure:
+        output = "\n".join(failure_lines(view_of_failure(result.function, test.failure))[1:])
+    return {
+        "name": group.name,
+        "score": round(test.points, 6),
+        "max_score": group.points,
+        "status": "passed" if test.has_passed else "failed",
+        "output": output,
+        **{
+            field: group.gradescope[field]
+            for field in ("number", "tags")
+            if field in group.gradescope
+        },
+        **_AS_TEXT,
+        "visibility": group.visibility or "visible",
+    }
 
 
 def _tests(report: Report) -> Iterator[dict[str, object]]:
@@ -29,10 +70,14 @@ def _tests(report: Report) -> Iterator[dict[str, object]]:
     Gradescope shows a test without points as failed, so what may be left out gets none.
     """
     for choice in report.choices.values():
+        first = next(iter(choice.values()))
+        if len(choice) == 1 and first.tests:
+            listed = (test for test in first.tests if "leaderboard" not in test.group.gradescope)
+            yield from (_own_test(test, first) for test in listed)
+            continue
         attempts = {name: r for name, r in choice.items() if r.status != "not_attempted"}
         for name, result in attempts.items():
             yield _test(name, result, report)
-        first = next(iter(choice.values()))
         if not attempts and not first.bonus:
             yield _test(join_words(list(choice), "or"), first, report)
 

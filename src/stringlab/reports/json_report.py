@@ -73,6 +73,7 @@ def _failure(function: str, failure: Failure) -> dict[str, Any]:
             for each in failure.comparisons
         ],
         "dialogue": failure.dialogue,
+        "file": failure.file,
     }
 
 
@@ -84,6 +85,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "costs": list(finding.costs),
         "points": finding.points,
         "code": finding.code,
+        "file": finding.file,
     }
 
 

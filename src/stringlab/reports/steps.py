@@ -20,9 +20,13 @@ _LONGEST_INPUT = 200
 def what_happened(steps: list[Step], paint: Paint) -> list[str]:
     """Write the section that shows a trace."""
     rows = [paint("What happened", "title")]
+    file = ""
     moments = list(as_they_end(_with_folded_calls_joined(steps)))
     for index, (step, has_ended) in enumerate(moments):
         calls_helper = moments[index - 1 if has_ended else index + 1][0] is not step
+        if not has_ended and step.file not in ("", file):  # The rows below give only numbers.
+            file = step.file
+            rows.append(paint(f"  in {printable(file)}:", "quiet"))
         if not has_ended and calls_helper:
             # A line reads its input before the helper that it calls, as in f(input()).
             rows += [*_opening_rows(step, paint), *_input_rows(step, paint)]
@@ -95,7 +99,7 @@ def _opening_rows(step: Step, paint: Paint, values: list[str] | None = None) -> 
 
 def _closing_rows(step: Step, paint: Paint) -> list[str]:
     """Come back to a step whose helpers have ended, to show its effects."""
-    where = "back at the prompt" if step.kind == "case" else f"back on line {step.line}"
+    where = "back at the prompt" if step.kind == "case" else f"back on line {step.place}"
     row = f"{_margin(step)}{where}"
     beside, below = _laid_out(_values(step), len(row), len(_margin(step)))
     first = paint(row, "quiet") + (paint(beside, "warning") if beside else "")

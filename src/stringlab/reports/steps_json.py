@@ -11,6 +11,7 @@ def step_data(step: Step) -> dict[str, Any]:
         "kind": step.kind,
         "depth": step.depth,
         "line": step.line,
+        "file": step.file,
         "function": step.function,
         "code": step.code,
         "changed": step.changed,

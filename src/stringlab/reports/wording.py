@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from .._support.listing import place
 from .._support.text import counted, join_words, printable
 from ..grading import Finding, ProblemResult, Report
 
@@ -45,6 +46,8 @@ def marked_by_hand(report: Report) -> Iterator[str]:
 
 def verdict(result: ProblemResult) -> str:
     """Say in a few words how a problem went."""
+    if result.status == "passed" and not result.cases and not result.is_forfeit:
+        return "passed its hidden cases" if result.groups else "has only hidden cases"
     if result.status == "passed":
         passed = f"passed {counted(result.cases, 'case')}"
         return f"{passed}, but breaks a rule" if result.is_forfeit else passed
@@ -66,7 +69,8 @@ def style_title(report: Report) -> str:
 def cannot_read(report: Report) -> str:
     """Say that a syntax error kept the file from running, and in which Python."""
     version = ".".join(report.python.split(".")[:2])
-    return f"Python {version} cannot read this file, so nothing was run."
+    file = report.syntax_error.file if report.syntax_error else ""
+    return printable(f"Python {version} cannot read {file or 'this file'}, so nothing was run.")
 
 
 def call(result: ProblemResult) -> str:
@@ -92,13 +96,14 @@ class Remark(NamedTuple):
     def sentence(self) -> str:
         """The words, after the numbers of the lines."""
         label = "Line" if len(self.lines) == 1 else "Lines"
-        return f"{label} {', '.join(map(str, self.lines))}: {self.words}"
+        where = place(self.finding.file, ", ".join(map(str, self.lines)))
+        return f"{label} {printable(where)}: {self.words}"
 
 
 def remarks(findings: Iterable[Finding]) -> list[Remark]:
     """Merge findings that say the same on several lines. Those that cost points come first."""
     alike: dict[object, Remark] = {}
     for finding in sorted(findings, key=lambda finding: not finding.costs):
-        key = finding.message, finding.costs, finding.code
+        key = finding.message, finding.costs, finding.code, finding.file
         alike.setdefault(key, Remark([], finding)).lines.append(finding.line)
     return list(alike.values())

@@ -1,12 +1,21 @@
 """What a Runner needs from the place where a learner's code runs."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from .limits import Limits
 from .outcome import CallError
 from .protocol import Request
 from .replies import AnyReply
+
+
+class Needs(NamedTuple):
+    """What an assignment asks of the place where it is graded, beyond Python."""
+
+    libraries: tuple[str, ...] = ()
+    """By the names that pip knows."""
+    has_tests: bool = False
+    """Whether there are tests or commands, which may start other programs and write in /tmp."""
 
 
 class BackendLostError(Exception):
@@ -21,9 +30,6 @@ class BackendLostError(Exception):
 class Backend(Protocol):
     """Somewhere that an Executor runs: a child process, or a browser's worker."""
 
-    def keep_source(self, text: str) -> None:
-        """Put the learner's file where its own code can open it."""
-
     def ask(
         self, request: Request, reply_type: type[AnyReply], is_late: Callable[[], bool]
     ) -> AnyReply:
@@ -36,4 +42,4 @@ class Backend(Protocol):
         """End all that the backend started, and remove what it left."""
 
 
-StartBackend: TypeAlias = Callable[[Limits], Backend]
+StartBackend: TypeAlias = Callable[[Limits, Needs], Backend]

@@ -39,14 +39,10 @@ def future_flags(statements: Iterable[ast.stmt]) -> int:
 def compile_statements(tree: ast.Module) -> list[Statement]:
     """Compile each top-level statement of a file, so that running it counts steps."""
     flags = future_flags(tree.body)
-    statements = []
-    for node in _top_level_nodes(tree):
-        try:
-            statements.append(Statement(node, _compile_with_meter(ast.Module([node], []), flags)))
-        except UnicodeEncodeError as error:  # From 3.13 on, Python itself stops here too.
-            message = f"a docstring holds {error.object[error.start]!r}, half of a character"
-            raise SyntaxError(message, (FILENAME, node.lineno, 1, "")) from error
-    return statements
+    return [
+        Statement(node, _compile_with_meter(ast.Module([node], []), flags))
+        for node in _top_level_nodes(tree)
+    ]
 
 
 def compile_whole(tree: ast.Module) -> CodeType:

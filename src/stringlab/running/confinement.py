@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
@@ -27,6 +27,7 @@ _SYSTEM_FILES = """
     /bin/sh /sbin/ldconfig /sbin/ldconfig.real
 """.split()
 """The public tables and the programs that the standard library uses. None is about a person."""
+_PROGRAMS = "/bin", "/usr/bin", "/usr/local/bin", "/etc/alternatives"
 
 
 class Confinement(NamedTuple):
@@ -49,9 +50,23 @@ class Sandbox(NamedTuple):
 
 
 @contextmanager
-def sandbox(scratch: Path, hidden: tuple[Path, ...] = ()) -> Iterator[Sandbox]:
-    """Prepare a sandbox that sees only Python and a scratch folder. Start it inside the `with`."""
-    command = _bubblewrap_and_its_mounts(scratch, hidden)
+def sandbox(
+    scratch: Path,
+    hidden: tuple[Path, ...] = (),
+    packages: Sequence[str] = (),
+    has_programs: bool = False,
+) -> Iterator[Sandbox]:
+    """Prepare a sandbox that sees only Python and a scratch folder. Start it inside the `with`.
+
+    `packages` are folders to show as well. `has_programs` shows the system's programs too.
+    """
+    visible = {*_python_and_its_libraries(), *packages}
+    if has_programs:
+        # A library's own command starts the Python of its environment.
+        own = [f"{sys.prefix}/{name}" for name in ("bin", "lib", "pyvenv.cfg")]
+        visible = {*visible, *_PROGRAMS, *own, f"{sys.base_prefix}/bin"} - {"/bin/sh", PYTHON}
+        visible.add(str(Path(PYTHON).parent))
+    command = _bubblewrap_and_its_mounts(scratch, hidden, sorted(visible))
     descriptors = []
     with ExitStack() as cleanup:
         for path, text in _made_up_files().items():
@@ -73,10 +88,15 @@ def _made_up_files() -> dict[str, str]:
     }
 
 
-def _bubblewrap_and_its_mounts(scratch: Path, hidden: tuple[Path, ...]) -> list[str]:
-    libraries = _python_and_its_libraries()
+def _bubblewrap_and_its_mounts(
+    scratch: Path, hidden: tuple[Path, ...], libraries: list[str]
+) -> list[str]:
     program = shutil.which("bwrap") or "bwrap"
     command = [program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    # An unbounded tmpfs could fill the memory.
+    bounded = ["--size", str(SHARED_MEMORY_BYTES), "--tmpfs"]
+    writable = bounded if _can_bound_a_tmpfs(program) else ["--bind", str(scratch)]
+    command += [*writable, "/tmp"]  # It comes first, as Python itself may lie below /tmp.
     for path in libraries:
         command += ["--ro-bind-try", path, path]
     this_package = Path(__file__).parents[1]
@@ -90,10 +110,7 @@ def _bubblewrap_and_its_mounts(scratch: Path, hidden: tuple[Path, ...]) -> list[
         command += ["--symlink", "/dev/null", f"/proc/self/fd/{descriptor}"]
     command += ["--dev", "/dev"]
     # The locks of multiprocessing live in /dev/shm.
-    if _can_bound_a_tmpfs(program):
-        command += ["--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"]
-    else:
-        command += ["--bind", str(scratch), "/dev/shm"]  # An unbounded one could fill the memory.
+    command += [*writable, "/dev/shm"]
     return [*command, "--remount-ro", "/dev", "--bind", str(scratch), SCRATCH]
 
 

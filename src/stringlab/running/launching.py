@@ -1,54 +1,127 @@
-"""Start the Python process in which a learner's code runs."""
+"""Start the Python process in which a learner's code runs: afresh, or by forking a template."""
 
 import marshal
 import os
-from contextlib import ExitStack
+import sys
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, NamedTuple
 
+from .backend import Needs
 from .confinement import PYTHON, SCRATCH, USER_NAME, Confinement, sandbox
-from .inside import CHILD_MODULE, EXECUTOR_MODULES
+from .libraries import installed, to_install
 from .limits import Limits
 from .managed_process import ManagedProcess
 from .modules import private_modules
+from .scratch import scratch_folder
 
-# The child must not be able to import this package, which holds answers. So it is sent the few
-# modules that it needs. Each gets builtins of its own, which a learner's code cannot rebind.
 _BOOTSTRAP = """\
 import marshal, sys
 sys.path[:] = filter(None, sys.path)
 read = sys.stdin.buffer.read
 modules, settings = marshal.loads(read(int.from_bytes(read(4), 'big')))
-for name, code in modules:
-    module = sys.modules[name] = type(sys)(name)
-    module.__package__ = name.rpartition('.')[0]
-    module.__builtins__ = dict(vars(__builtins__))
-    exec(code, vars(module))
-module.main(**settings)
+exec(modules['running.inside.private'])
+import_privately('running.inside.child', modules).main(**settings)
 """
 _LARGEST_WRITTEN_FILE = 16 * 2**20
-_INHERITED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+_ROOM_FOR_LIBRARIES = 2**30
+"""Compiled libraries reserve far more addresses than they use."""
+_INHERITED_VARIABLES = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "PYTHONHOME")
+_SECONDS_TO_CLEAN_UP = 10
 
 
-def start_child(
-    scratch: Path, stderr: IO[bytes], confinement: Confinement, limits: Limits
+class Child(NamedTuple):
+    """A process that is starting."""
+
+    requests: IO[bytes]
+    replies: IO[bytes]
+    first_message: bytes = b""
+    """What it must be sent before it answers."""
+
+
+def start_afresh(
+    confinement: Confinement, needs: Needs, limits: Limits, stderr: IO[bytes], cleanup: ExitStack
+) -> Child:
+    """Start a new Python in a scratch folder. `cleanup` is given what ends and removes them."""
+    memory = _memory_bytes(limits, needs)
+    process = _start_python(confinement, needs, stderr, cleanup, memory).process
+    assert process.stdin and process.stdout
+    message = _first_message(needs, limits=_child_settings(limits, needs))
+    return Child(process.stdin, process.stdout, message)
+
+
+class Template:
+    """Our end of inside/template.py, which forks one child at a time. Only Linux uses it."""
+
+    def __init__(self, confinement: Confinement, needs: Needs, stderr: IO[bytes]) -> None:
+        import socket  # Most checks do without it.
+
+        self._needs = needs
+        preloaded = installed(needs.libraries).preloaded
+        if needs.has_tests:
+            adapters = ["session", *["under_pytest"] * ("pytest" in preloaded)]
+            preloaded = [*preloaded, *(f".testing.{name}" for name in adapters)]
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with ExitStack() as cleanup, theirs:
+            cleanup.enter_context(self._control)
+            template = theirs.fileno(), preloaded, confinement.bubblewrap
+            message = _first_message(needs, template=template)
+            process = _start_python(confinement, needs, stderr, cleanup, 0, theirs.fileno()).process
+            assert process.stdin and process.stdout
+            with suppress(BrokenPipeError), process.stdout, process.stdin:
+                process.stdin.write(len(message).to_bytes(4, "big") + message)
+            self.close = cleanup.pop_all().close
+
+    def fork(self, limits: Limits, stderr: IO[bytes], cleanup: ExitStack) -> Child:
+        """Have a child forked. It ends with `cleanup`, or with this process."""
+        import socket
+
+        (requests_in, requests), (replies, replies_out) = os.pipe(), os.pipe()
+        lifeline, our_end = os.pipe()
+        cleanup.callback(os.close, our_end)
+        settings = marshal.dumps(_child_settings(limits, self._needs))
+        with suppress(OSError):  # If the template has gone, the child will not answer.
+            streams = [requests_in, replies_out, stderr.fileno(), lifeline]
+            socket.send_fds(self._control, [settings], streams)
+        for descriptor in requests_in, replies_out, lifeline:
+            os.close(descriptor)
+        return Child(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"))
+
+    def end_child(self) -> bool:
+        """End the child and remove what it left. Returns whether another can be forked."""
+        self._control.settimeout(_SECONDS_TO_CLEAN_UP)
+        try:
+            self._control.send(b".")
+            return bool(self._control.recv(1))
+        except OSError:
+            return False
+
+
+def _start_python(
+    confinement: Confinement,
+    needs: Needs,
+    stderr: IO[bytes],
+    cleanup: ExitStack,
+    memory_bytes: int,
+    *descriptors: int,
 ) -> ManagedProcess:
-    """Start Python in a scratch folder. It then waits for `first_message`."""
     # -S: nothing installed is visible, so the verdict is the same on every machine.
     command = [PYTHON, "-S", "-B", "-c", _BOOTSTRAP]
+    scratch = cleanup.enter_context(scratch_folder())
     home = str(scratch)
-    descriptors: list[int] = []
     user = confinement.user
     if user is not None:
         os.chown(scratch, user, user)
-    with ExitStack() as cleanup:
+    with ExitStack() as starting:
         if confinement.bubblewrap:
-            bubblewrap, descriptors = cleanup.enter_context(sandbox(scratch, confinement.hidden))
-            command = bubblewrap + command
-            home = SCRATCH
-        return ManagedProcess(
+            folders = installed(needs.libraries).folders
+            box = sandbox(scratch, confinement.hidden, folders, needs.has_tests)
+            bubblewrap, its_descriptors = starting.enter_context(box)
+            command, home = bubblewrap + command, SCRATCH
+            descriptors = (*descriptors, *its_descriptors)
+        process = ManagedProcess(
             command,
-            limits.memory_bytes,
+            memory_bytes,
             stderr=stderr,
             cwd=scratch,
             env=_environment(home),
@@ -57,20 +130,37 @@ def start_child(
             group=user,
             extra_groups=None if user is None else [],
         )
+    cleanup.callback(process.close)
+    return process
 
 
-def first_message(limits: Limits) -> bytes:
+def _first_message(needs: Needs, **settings: Any) -> bytes:
     """Return what the bootstrap reads: the child's modules, and the arguments of its `main`."""
-    settings = {
+    libraries = installed(needs.libraries)
+    scripts = str(Path(sys.executable).parent) if needs.has_tests else ""
+    settings.update(
+        folders=libraries.folders,
+        importable=libraries.importable,
+        records=libraries.records,
+        scripts=scripts,
+    )
+    return marshal.dumps((private_modules(needs.has_tests), settings))
+
+
+def _child_settings(limits: Limits, needs: Needs) -> dict[str, Any]:
+    return {
         "seconds_per_step": limits.seconds_per_step,
         "frozen_seconds": limits.frozen_seconds,
         "resources": {
-            "RLIMIT_AS": limits.memory_bytes,
+            "RLIMIT_AS": _memory_bytes(limits, needs),
             "RLIMIT_FSIZE": _LARGEST_WRITTEN_FILE,
             "RLIMIT_CORE": 0,
         },
     }
-    return marshal.dumps((private_modules((*EXECUTOR_MODULES, CHILD_MODULE)), settings))
+
+
+def _memory_bytes(limits: Limits, needs: Needs) -> int:
+    return limits.memory_bytes + _ROOM_FOR_LIBRARIES * bool(to_install(needs.libraries))
 
 
 def _environment(home: str) -> dict[str, str]:
@@ -81,6 +171,7 @@ def _environment(home: str) -> dict[str, str]:
         "TMPDIR": home,
         "TEMP": home,
         "MALLOC_ARENA_MAX": "1",  # Or each thread reserves 64 MB of the memory that is allowed.
+        "OMP_NUM_THREADS": "1",  # Likewise for NumPy's, which would not outlive a fork either.
         "PYTHONHASHSEED": "0",  # So that a set of strings has the same order on every run.
         "PYTHONIOENCODING": "utf-8:replace",
         "PYTHONUTF8": "1",

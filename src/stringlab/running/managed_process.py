@@ -7,6 +7,8 @@ import sys
 from contextlib import ExitStack, suppress
 from typing import Any
 
+from .inside.lifeline import kill_when_closed
+
 
 class ManagedProcess:
     """A process with pipes for input and output. Closing it ends all that it has started too."""
@@ -30,7 +32,7 @@ class ManagedProcess:
             self.process: subprocess.Popen[bytes] = subprocess.Popen(
                 command, start_new_session=True, pass_fds=inherited, **options
             )
-            _kill_when_closed(theirs, group=self.process.pid)
+            kill_when_closed(theirs, group=self.process.pid)
         except BaseException:
             self._cleanup.close()
             raise
@@ -45,13 +47,3 @@ class ManagedProcess:
         self._cleanup.close()
         self.process.kill()
         self.process.wait()
-
-
-def _kill_when_closed(pipe: int, group: int) -> None:
-    """Have Linux kill a group when a pipe's other end closes. Elsewhere the child must notice."""
-    with suppress(ImportError, AttributeError, OSError):
-        import fcntl
-
-        fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
-        fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)

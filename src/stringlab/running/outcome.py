@@ -23,6 +23,7 @@ _PLAIN_WORDS = {
     "late": "the time for the whole file ran out",
     "died": "it ended the whole Python process",
     "AskedForInput": "it called input()",
+    "OutOfInput": "it asks for more input than this test gives",
     "Breakpoint": "it called breakpoint()",
     "SystemExit": "it called exit()",
     "MemoryError": "MemoryError: it used up its memory",
@@ -61,6 +62,8 @@ class CallError(NamedTuple):
         """Say what went wrong, as Python would or in plainer words."""
         if self.kind in _PLAIN_WORDS:
             return _PLAIN_WORDS[self.kind]
+        if self.name == "Skipped":
+            return f"the test was skipped: {self.text}".removesuffix(": ")
         return _PLAIN_WORDS.get(self.name) or f"{self.name}: {self.text}".removesuffix(": ")
 
 

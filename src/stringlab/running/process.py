@@ -5,19 +5,30 @@ import re
 import sys
 import tempfile
 import threading
+import weakref
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
+from typing import IO
 
-from .backend import BackendLostError, StartBackend
+from .backend import BackendLostError, Needs, StartBackend
 from .confinement import Confinement, require_bubblewrap
-from .launching import first_message, start_child
+from .launching import Child, Template, start_afresh
 from .limits import Limits
 from .outcome import CallError, ErrorKind
-from .protocol import BLOCKED, FILENAME, PROGRESS_BYTES, ReadyReply, Request, encode_request
+from .protocol import (
+    BLOCKED,
+    FILENAME,
+    PROGRESS_BYTES,
+    WORKING_FOLDER,
+    LoadRequest,
+    ReadyReply,
+    Request,
+    encode_request,
+)
 from .replies import AnyReply, read_reply
-from .scratch import scratch_folder, sweep
+from .scratch import sweep
 
 _LONGEST_REPLY = 128 * 2**20
 _LONGEST_STDERR = 20_000
@@ -37,7 +48,40 @@ def child_processes(confine: bool = False) -> StartBackend:
     if confine:
         require_bubblewrap()
     sweep()
-    return partial(ChildProcess, Confinement(bubblewrap=confine))
+    return Launcher(Confinement(bubblewrap=confine))
+
+
+class Launcher:
+    """A StartBackend. It keeps a template warm, for as long as it is itself in use."""
+
+    def __init__(self, confinement: Confinement) -> None:
+        self._confinement = confinement
+        self._idle: dict[Needs, Template] = {}
+        weakref.finalize(self, _close_all, self._idle)
+
+    def __call__(self, limits: Limits, needs: Needs) -> "ChildProcess":
+        """Start a child."""
+        # Other systems have no fork, or none that is safe once a library such as NumPy has loaded.
+        if needs == Needs() or sys.platform != "linux":
+            return ChildProcess(partial(start_afresh, self._confinement, needs, limits), limits)
+        return ChildProcess(partial(self._fork, needs, limits), limits)
+
+    def _fork(self, needs: Needs, limits: Limits, stderr: IO[bytes], cleanup: ExitStack) -> Child:
+        template = self._idle.pop(needs, None) or Template(self._confinement, needs, stderr)
+
+        def put_back() -> None:
+            if needs in self._idle or not template.end_child():
+                template.close()
+            else:
+                self._idle[needs] = template
+
+        cleanup.callback(put_back)
+        return template.fork(limits, stderr, cleanup)
+
+
+def _close_all(templates: dict[Needs, Template]) -> None:
+    for template in templates.values():
+        template.close()
 
 
 def core_count() -> int:
@@ -50,20 +94,19 @@ def core_count() -> int:
 class ChildProcess:
     """A Backend that runs the learner's code in another Python, in a scratch folder."""
 
-    def __init__(self, confinement: Confinement, limits: Limits) -> None:
+    def __init__(self, start: Callable[[IO[bytes], ExitStack], Child], limits: Limits) -> None:
+        """`start` is given the file for standard error, and a stack for what it must clean up."""
         self._limits = limits
         self._ready: ReadyReply | None = None
+        self._offsets: dict[str, int] = {}
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         with ExitStack() as cleanup:
-            self._scratch = cleanup.enter_context(scratch_folder())
             # inside/child.py says what it keeps in this file.
             self._stderr = cleanup.enter_context(tempfile.TemporaryFile(buffering=0))
             self._stderr.write(bytes(PROGRESS_BYTES))
-            self._child = start_child(self._scratch, self._stderr, confinement, limits)
             cleanup.callback(self._requests.put, _END)
-            cleanup.callback(self._child.close)
-            self._requests.put(first_message(limits))
+            self._child = start(self._stderr, cleanup)
             threading.Thread(target=self._move_bytes, daemon=True).start()
             self._cleanup = cleanup.pop_all()
 
@@ -71,16 +114,16 @@ class ChildProcess:
         """End the child and all that it started, and remove its scratch folder."""
         self._cleanup.close()
 
-    def keep_source(self, text: str) -> None:
-        """Put the learner's file where its own code can open it."""
-        (self._scratch / FILENAME).write_text(text, "utf-8", "replace")
-
     def ask(
         self, request: Request, reply_type: type[AnyReply], is_late: Callable[[], bool]
     ) -> AnyReply:
         """Send a request and return its reply. Raises BackendLostError if none comes."""
         if self._ready is None:
             self._wait_until_ready()
+        if isinstance(request, LoadRequest):
+            self._offsets = {
+                f"/{WORKING_FOLDER}/{file}": at for file, (at, _) in request.compiled.items()
+            }
         self._requests.put(encode_request(request))
         try:
             line = self._receive(_SILENT_CALL_TIMES * self._limits.call_seconds, is_late)
@@ -134,8 +177,11 @@ class ChildProcess:
         index, stderr = self._read_stderr()
         if "most recent call first" in stderr:  # Only the child's own clock writes its stack.
             kind = "stuck"
-        stack = re.findall(rf'File "{re.escape(FILENAME)}", line (\d{{1,9}})', stderr)
-        error = CallError(kind, stack=tuple(map(int, stack)))
+        stack = []
+        for path, line in re.findall(r'File "(.*)", line (\d{1,9})', stderr.replace("\\", "/")):
+            offsets = [at for end, at in self._offsets.items() if path.endswith(end)]
+            stack += [at + int(line) for at in ([0] if path == FILENAME else offsets[:1])]
+        error = CallError(kind, stack=tuple(stack))
         if BLOCKED in stderr:
             error = error._replace(prospect="endless")
         return BackendLostError(index, error)
@@ -148,14 +194,16 @@ class ChildProcess:
 
     def _move_bytes(self) -> None:
         """Write each request and read its reply, in a thread, so the child cannot block us."""
-        requests, replies = self._child.process.stdin, self._child.process.stdout
-        assert requests and replies
+        requests, replies, data = self._child
         with suppress(OSError), replies, requests:
-            while (data := self._requests.get()) != _END:
-                requests.write(len(data).to_bytes(4, "big") + data)
-                requests.flush()
+            while True:
+                if data:
+                    requests.write(len(data).to_bytes(4, "big") + data)
+                    requests.flush()
                 line = _SIGN_OF_LIFE
                 while line == _SIGN_OF_LIFE:
                     line = replies.readline(_LONGEST_REPLY)
                     self._lines.put(line)
+                if (data := self._requests.get()) == _END:
+                    break
         self._lines.put(_END)

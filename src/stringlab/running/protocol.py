@@ -6,19 +6,19 @@ comes from beside the learner's code, so it is JSON, which replies.py can read w
 
 from marshal import dumps, loads, version
 from types import CodeType
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from .._support.case import Case
 from .._support.plain import to_json
 from .outcome import CallError, Event, Outcome
 
-# What the learner's compiled code says that its file is called.
 FILENAME = "homework.py"
-MODULE = "homework"
-"""The learner's module is in sys.modules under this name, as well as under its own."""
+"""The file name in code that we run ourselves. Its lines are those of the learner's listing."""
+WORKING_FOLDER = "work"
+"""Where a child lays the files out, inside its scratch folder."""
 PROGRAM = "the program"
 """What a trace calls the top level of a file, in the place of a function's name."""
-# The globals through which compiled code counts its steps. No source can spell these names, so
+# The builtins through which compiled code counts its steps. No source can spell these names, so
 # they never clash with a learner's.
 STEPS_LEFT = "<steps left>"
 NEXT = "<next>"
@@ -73,7 +73,8 @@ class Target(NamedTuple):
     name: str = ""
     """What the cases call it, if the learner has it under another name."""
     effects: tuple[str, ...] = ()
-    test_sources: dict[str, str] | None = None
+    file: str = ""
+    """The learner's file that holds it, if that is not the main one."""
 
     @property
     def longest_answer(self) -> int:
@@ -81,15 +82,32 @@ class Target(NamedTuple):
         return 2000 + 4 * self.longest_expected
 
 
-class LoadRequest(NamedTuple):
-    """Run a file's top level afresh, up to a statement that does not finish."""
+class Suite(NamedTuple):
+    """How a course's tests are run. A request holds its fields as a plain tuple."""
 
-    statements: list[CodeType]
-    whole: CodeType | None
-    """All of the file, to run as a program."""
+    runner: str
+    """'pytest', 'unittest', or 'script' for files of bare asserts."""
+    files: list[str]
+    """The test files, in the order in which they run."""
+    wanted_files: list[str]
+    """Those that the learner is to write."""
+    plugins: list[str] = []
+    importable: list[str] = []
+    """The top-level modules of the assignment's libraries."""
+
+
+class LoadRequest(NamedTuple):
+    """Lay the folder out afresh, and run a file's top level up to a statement that hangs."""
+
+    course_files: dict[str, bytes]
+    own_files: dict[str, bytes]
+    compiled: dict[str, tuple[int, CodeType | None]]
+    """For each Python file of the learner's: its offset in the listing, and its metered code."""
+    listing: bytes
     file: str
-    """The name that the file should have."""
-    given_files: dict[str, bytes]
+    """The one that cases call, or run as a program."""
+    statements: list[CodeType] | None
+    """Its top level, or None if it is only run by Python: as a program, or by a test's import."""
     steps: int
     """For each statement."""
     stand_ins: list[str]
@@ -97,8 +115,8 @@ class LoadRequest(NamedTuple):
     graded_names: list[str]
     open_loops: list[tuple[Any, ...]]
     """The fields of each OpenLoop, as marshal takes only plain tuples."""
-    suite_modules: list[tuple[str, CodeType]]
-    """The test runner's code, if any case is a test."""
+    suite: tuple[Any, ...] | None = None
+    """The fields of the Suite, if any case is a test or a command."""
 
 
 class LoadReply(NamedTuple):
@@ -129,6 +147,48 @@ class RunReply(NamedTuple):
     steps: int
 
 
+class SuiteRequest(NamedTuple):
+    """Run tests and doctests in one session of their runner, in its own order."""
+
+    files: list[str]
+    cases: list[Case]
+    """A backend's progress counts these, then the runner's start, and then the files."""
+    steps: list[tuple[int, int]]
+    """For each case: its limit, and its lower limit once its problem has hung a few times."""
+    problems: list[str]
+    """For each case, the name of its problem."""
+    hangs: list[str]
+    """The problem of each case that hung in an earlier process, and is now left out."""
+    wants_footprints: bool = False
+
+
+class SuiteReply(NamedTuple):
+    """How a session went."""
+
+    outcomes: list[list[Any]]
+    """Each case's index and outcome, in the order in which they ran."""
+    footprints: dict[int, Any]
+    """What each case touched, if that was asked for. Under -1 is what loading them touched."""
+
+
+class ListRequest(NamedTuple):
+    """Find the tests in the suite's files or folders, and run none."""
+
+    steps: int
+
+
+class ListReply(NamedTuple):
+    """What a runner has found."""
+
+    tests: list[tuple[str, str, dict[str, Any]]]
+    """Each one's file, name and fields."""
+    failures: list[list[Any]]
+    """Each file that did not load, with the outcome that its tests would have."""
+    warnings: list[str]
+    doctest_flags: list[str] | None
+    """Those of pytest's settings, if they ask for the doctests of modules."""
+
+
 class TraceRequest(NamedTuple):
     """Run one case, and record it line by line."""
 
@@ -154,6 +214,9 @@ class TraceReply(NamedTuple):
 
 class LastingRequest(NamedTuple):
     """Look at what the loaded file keeps from one call to the next."""
+
+    case: Case
+    """If it is a test, its file is loaded first, and so imports the learner's."""
 
 
 class LastingValue(NamedTuple):
@@ -192,12 +255,16 @@ class CoverageReply(NamedTuple):
     """By line, each term that had a value there, with the name of that value's type."""
 
 
+CompiledMutant: TypeAlias = tuple[list[tuple[str, CodeType]], dict[str, tuple[bytes, CodeType]]]
+"""The top-level statements to run over the loaded ones, each with its file; and the new text and
+code of each changed file, if a case may run it afresh."""
+
+
 class MutantsRequest(NamedTuple):
     """Run a few cases on each of many mutants, which are small variations on the loaded file."""
 
     target: tuple[Any, ...]
-    mutants: list[list[CodeType]]
-    """For each, the top-level statements to run over the loaded ones; or a whole program."""
+    mutants: list[CompiledMutant]
     cases: list[Case]
     most_lines: int
     """How many lines one case may run."""
@@ -215,26 +282,30 @@ class MutantsReply(NamedTuple):
 
 
 Request: TypeAlias = (
-    LoadRequest | RunRequest | TraceRequest | LastingRequest | CoverageRequest | MutantsRequest
+    LoadRequest
+    | RunRequest
+    | SuiteRequest
+    | ListRequest
+    | TraceRequest
+    | LastingRequest
+    | CoverageRequest
+    | MutantsRequest
 )
 Reply: TypeAlias = (
-    ReadyReply | LoadReply | RunReply | TraceReply | LastingReply | CoverageReply | MutantsReply
+    ReadyReply
+    | LoadReply
+    | RunReply
+    | SuiteReply
+    | ListReply
+    | TraceReply
+    | LastingReply
+    | CoverageReply
+    | MutantsReply
 )
-
-_REQUEST_TYPES = (
-    LoadRequest,
-    RunRequest,
-    TraceRequest,
-    LastingRequest,
-    CoverageRequest,
-    MutantsRequest,
-)
+_REQUEST_TYPES = get_args(Request)
 # Later versions would keep a list that two cases share as one list, for either to change.
 _UNSHARING_VERSION = 2
-REPLY_PARTS = (
-    *(ReadyReply, LoadReply, RunReply, TraceReply, CoverageReply, MutantsReply),
-    *(LastingReply, LastingValue, CallError, Event),
-)
+REPLY_PARTS = (*get_args(Reply), LastingValue, CallError, Event)
 """The named tuples that a reply is made of. Each travels as {"its name": [its fields]}."""
 
 

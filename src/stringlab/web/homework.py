@@ -8,10 +8,13 @@ from pathlib import Path
 
 from .._support.errors import InputError
 from .._support.plain import to_json
+from .._support.text import join_words
 from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX, Source
 from ..assignment.packs import pack
 from ..assignment.statement import problem_statement, rules_statement
+from ..grading.suite import needs_of
+from ..running.libraries import to_install
 from .toolchain import digest
 
 INDEX = "index.html"
@@ -65,7 +68,8 @@ class Homework:
         """
         assignment = self.assignment
         shared = [assignment.introduction.encode(), rules_statement(assignment).encode()]
-        for name, data in sorted(assignment.given_files.items()):
+        given = assignment.given_files.items()
+        for name, data in sorted(each for each in given if each[0] not in assignment.test_sources):
             shared += [name.encode(), data]
         editions = {"": digest(shared)}
         for problem in assignment.problems:
@@ -84,6 +88,18 @@ class Homework:
     def edition(self) -> str:
         """One hash of all the `editions`."""
         return digest([json.dumps(self.editions, sort_keys=True).encode()])
+
+
+def require_fit_for_a_browser(homework: Homework) -> None:
+    """Refuse an assignment that the page cannot judge, and point to its pack."""
+    assignment = homework.assignment
+    libraries = to_install(needs_of(assignment).libraries)
+    lacks = ["several files"] * (len(assignment.wanted_files) > 1) + libraries
+    if lacks := lacks + ["a command"] * ("command" in assignment.kinds):
+        raise InputError(
+            f"{homework.source.name} needs {join_words(lacks)}, which the page does not have. "
+            "Hand out its pack instead: see 'stringlab assignment pack'"
+        )
 
 
 def id_of(name: str) -> str:

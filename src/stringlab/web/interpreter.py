@@ -11,7 +11,6 @@ from shutil import rmtree
 from tempfile import mkdtemp
 
 from ..grading.newer_syntax import Version
-from ..running.protocol import FILENAME
 from .older_python import names_too_new
 
 _HIDDEN_MODULES = "stringlab", "js", "pyodide", "pyodide_js"
@@ -31,18 +30,13 @@ class LearnersShare:
         self.may_leave_traces = False
         """Whether the code may have changed something that is not put back."""
         self._python = python
-        self._folder = self._working_folder = Path(mkdtemp())
+        self.folder = self._working_folder = Path(mkdtemp())
         self._path = list(sys.path)
         self._watched_modules = set(_ALWAYS_WATCHED)
         self._too_new: list[tuple[str, str]] = []
         # The grader's is 64-bit, and a learner's "largest number" should be as large here.
         self._rebound: dict[str, dict[str, object]] = {"sys": {"maxsize": 2**63 - 1}}
         """What is set in each module while the learner's code runs."""
-
-    def keep_source(self, text: str) -> None:
-        """Put the learner's file where its own code can open it."""
-        (self._folder / FILENAME).write_text(text, "utf-8", "replace")
-        self.expect(text)
 
     def expect(self, code: str) -> None:
         """Get ready for the modules that some code imports."""
@@ -56,7 +50,7 @@ class LearnersShare:
 
     def close(self) -> None:
         """Remove the folder."""
-        rmtree(self._folder, ignore_errors=True)
+        rmtree(self.folder, ignore_errors=True)
 
     @contextmanager
     def in_use(self) -> Iterator[None]:

@@ -106,7 +106,7 @@ def judged(
         )
         if why:
             unjudged[problem.name] = why
-    return Judgement(_without_blame_for(excused, report), unjudged)
+    return Judgement(_without_blame_for(excused, report, outline), unjudged)
 
 
 def why_of_error(error: str, function: str, met: Sequence[Limitation]) -> str:
@@ -166,7 +166,7 @@ def _is_call(node: ast.expr, *functions: str) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", "") in functions
 
 
-def _without_blame_for(excused: dict[Part, str], report: Report) -> Report:
+def _without_blame_for(excused: dict[Part, str], report: Report, outline: Outline) -> Report:
     """Put a note in the place of the finding on each of these top-level statements."""
     lines = {part.node.lineno: why for part, why in excused.items()}
     if not lines:
@@ -174,10 +174,10 @@ def _without_blame_for(excused: dict[Part, str], report: Report) -> Report:
     rules = [
         each for each in report.rules if each.rule != TOP_LEVEL_FAILURE or each.line not in lines
     ]
-    outdated = set(top_level_notes(list(report.rules)))
+    outdated = set(top_level_notes(list(report.rules), outline))
     notes = [
         *(f"Line {line} cannot run here. {why}" for line, why in lines.items()),
-        *top_level_notes(rules),
+        *top_level_notes(rules, outline),
         *(
             note
             for note in report.notes

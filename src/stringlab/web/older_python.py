@@ -53,13 +53,13 @@ def loaded_as(python: Version, request: LoadRequest, text: str) -> LoadRequest:
     """
     if not python < _FIRST_WITH_LAZY_ANNOTATIONS <= sys.version_info:
         return request
-    codes = [*request.statements, *filter(None, [request.whole])]
-    if not any(map(_has_lazy_annotations, codes)):
+    offset, whole = request.compiled.get(request.file, (0, None))
+    if not (whole and _has_lazy_annotations(whole)):
         return request
     eager = _eager_by_lazy(text)
     return request._replace(
-        statements=[eager.get(code, code) for code in request.statements],
-        whole=request.whole and eager.get(request.whole, request.whole),
+        statements=request.statements and [eager.get(code, code) for code in request.statements],
+        compiled={request.file: (offset, eager.get(whole, whole))},
     )
 
 

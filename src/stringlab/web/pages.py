@@ -145,7 +145,7 @@ def _example_entry(name: str, assignment: Assignment) -> str:
     That is its first example, or "" if it has only imported tests, which cannot be typed there.
     """
     cases = assignment.cases[name]
-    for index in cases.examples or [0]:
+    for index in cases.examples or [0][: len(cases.calls)]:
         case = cases.calls[index]
         if kind_of(case) == "script":
             # A whole script would not fit in the box, so the learner goes on from its first step.

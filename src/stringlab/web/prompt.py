@@ -8,7 +8,7 @@ import builtins
 import random
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from traceback import format_exception_only, walk_tb
 from types import CodeType
 from typing import NamedTuple
@@ -26,12 +26,12 @@ from ..grading.feedback.hangs import loop_of
 from ..grading.grader import program_of
 from ..grading.submission import Submission
 from ..running.backend import BackendLostError
-from ..running.inside.loaded_file import LoadedFile
 from ..running.inside.meter import Meter
 from ..running.inside.recording.recorder import Recorder
 from ..running.inside.surroundings import Surroundings
+from ..running.inside.workspace import Workspace
 from ..running.limits import Limits
-from ..running.protocol import FILENAME, MODULE, LoadRequest, TraceReply
+from ..running.protocol import FILENAME, LoadRequest, TraceReply
 from ..running.spans import statement_spans
 from .entries import SHOW, Example, arguments_of_command, compile_entry, examples_in
 from .interpreter import LearnersShare
@@ -77,11 +77,11 @@ def run_entries(
     `with_steps` has the last entry recorded, line by line.
     """
     share = LearnersShare(worker.python)
-    share.keep_source(submission.text)
+    share.expect(submission.text)
     share.expect("\n".join(entry.code for entry in entries))
-    prompt = _Prompt(assignment, submission, seed, worker)
+    prompt = _Prompt(assignment, submission, seed, worker, str(share.folder))
     try:
-        with share.in_use(), worker.running(TOP_LEVEL):
+        with share.in_use(), worker.running(TOP_LEVEL), closing(prompt):
             for index, entry in enumerate(entries):
                 worker.note_progress(index)
                 is_recorded = with_steps and index == len(entries) - 1
@@ -111,8 +111,10 @@ class _Prompt:
     """A learner's module, and the terminal that it runs in."""
 
     def __init__(
-        self, assignment: Assignment, submission: Submission, seed: int, worker: Worker
+        self, assignment: Assignment, submission: Submission, seed: int, worker: Worker, folder: str
     ) -> None:
+        self._folder = folder
+        self._workspace: Workspace | None = None
         self._assignment = assignment
         self._submission = submission
         self._seed = seed
@@ -147,6 +149,11 @@ class _Prompt:
             if not self._is_stopped:
                 self._run_example(example)
 
+    def close(self) -> None:
+        """Take the learner's file out of Python."""
+        if self._workspace:
+            self._workspace.close()
+
     def reply(self) -> Reply:
         """Return the screen, with a word on each call whose right answer is known."""
         pieces = self._terminal.pieces
@@ -171,16 +178,17 @@ class _Prompt:
         request = self._start_afresh()
         sys.argv = [request.file, *arguments]
         self._namespace["__name__"] = "__main__"
-        real_main, sys.modules["__main__"] = sys.modules["__main__"], sys.modules[MODULE]
-        assert request.whole
-        has_finished = self._execute(request.whole)
+        _, whole = request.compiled[request.file]
+        assert whole and self._workspace and self._workspace.module
+        real_main, sys.modules["__main__"] = sys.modules["__main__"], self._workspace.module
+        has_finished = self._execute(whole)
         sys.modules["__main__"] = real_main
         if has_finished and len(self._terminal.pieces) == 1:
             self._terminal.add("note", "It ran to its end, and printed nothing.")
 
     def _import_file(self) -> None:
         """Run the top level as the grader does, passing over a statement that fails."""
-        for statement in self._start_afresh().statements:
+        for statement in self._start_afresh().statements or ():
             if not self._is_stopped:
                 self._execute(statement)
         if self._terminal.pieces:
@@ -190,25 +198,18 @@ class _Prompt:
     def _start_afresh(self) -> LoadRequest:
         submission = self._submission
         program = program_of(submission, self._assignment)
-        request = LoadRequest(
-            statements=[statement.code for statement in submission.statements],
-            whole=submission.whole,
-            file=program.file,
-            given_files=dict(program.given_files),
-            steps=self._most_steps,
-            stand_ins=list(program.stand_ins),
-            graded_names=list(program.graded_names),
-            open_loops=[],
-            suite_modules=[],
-        )
+        program = program._replace(statements={program.file: submission.statements[""]}, suite=None)
+        request = program.load_request(program.file, self._most_steps)
         self._meter.open_loops = submission.open_loops
         surroundings = Surroundings(self._meter, lambda seconds: None)
         surroundings.reset(request.stand_ins, request.graded_names)
         self._terminal.connect()
         write_files(_files_of_an_example(self._assignment))
-        file = LoadedFile(request, self._meter, surroundings)
-        file.start_afresh()
-        self._namespace = vars(file.module)
+        self.close()
+        self._workspace = Workspace(request, self._folder, self._meter, surroundings)
+        self._workspace.start_afresh()
+        assert self._workspace.module
+        self._namespace = vars(self._workspace.module)
         self._namespace[SHOW] = self._show
         random.seed(self._seed)  # A game should not have the same secret every time.
         return loaded_as(self._worker.python, request, submission.text)

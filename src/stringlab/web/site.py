@@ -1,11 +1,13 @@
 """Put a site together: the built parts, and a course's assignments."""
 
-import io
 import json
-import zipfile
 from pathlib import Path
 
+from .._support.files import zipped
 from ..assignment.cases import dump_cases
+from ..assignment.published import published
+from ..grading.suite import needs_of
+from ..running.libraries import carried_files
 from .course import Course
 from .homework import INDEX, Homework
 from .pages import PageWriter
@@ -30,7 +32,7 @@ def site_files(parts: Path, course: Course) -> dict[str, bytes]:
     shared = {
         "page": _add_folder(files, "page", _files_in(parts / "page")),
         "python": _add_folder(files, "python", _files_in(parts / "python")),
-        "grader": _add_folder(files, "grader", {"grader.zip": _zipped(grader)}),
+        "grader": _add_folder(files, "grader", {"grader.zip": zipped(grader)}),
     }
     folders = {}
     for homework in course.homeworks:
@@ -83,15 +85,7 @@ def _homework_zip(homework: Homework, answers: dict[str, bytes]) -> bytes:
     Only the built-in assignment goes in as code, with its `answers`; any other goes in as its pack.
     """
     if not homework.source.is_built_in:
-        return _zipped({"assignment.pack": homework.pack})
+        runner = carried_files(needs_of(published(homework.assignment)).libraries)
+        return zipped({**runner, "assignment.pack": homework.pack})
     cases = dump_cases(homework.assignment.cases)
-    return _zipped({**answers, "assignment.py": _BUILT_IN, "cases": cases})
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as zipped:
-        for name, data in files.items():
-            # A bare ZipInfo has a fixed date, so the same files always give the same bytes.
-            zipped.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
+    return zipped({**answers, "assignment.py": _BUILT_IN, "cases": cases})

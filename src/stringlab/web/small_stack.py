@@ -73,10 +73,10 @@ class DepthWatch:
             _monitoring.free_tool_id(_TOOL)
 
     def _on_start(self, code: CodeType, offset: int) -> None:
-        if code.co_filename != FILENAME:
+        if not _is_learners(code):
             return
         frames = list(_frames_from(_getframe(1)))
-        learners = [frame for frame in frames if frame.f_code.co_filename == FILENAME]
+        learners = [frame for frame in frames if _is_learners(frame.f_code)]
         if _FIRST_STUDIED_DEPTH <= len(learners) <= _LAST_STUDIED_DEPTH:
             while self._entries and self._entries[-1].frame not in learners:
                 self._entries.pop()
@@ -179,3 +179,8 @@ def _has_no_way_out(call: _Entry) -> bool:
     names = set(code.co_names) - {NEXT, STEPS_LEFT}
     is_plain = all(type(value) in _SCALARS for value in call.variables.values())
     return is_plain and not has_branch and names == {code.co_name}
+
+
+def _is_learners(code: CodeType) -> bool:
+    # What a test has imported goes by the file's own name, but still counts its steps.
+    return code.co_filename == FILENAME or STEPS_LEFT in code.co_names

@@ -12,10 +12,9 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from ..grading.newer_syntax import Version
-from ..running.backend import BackendLostError
-from ..running.inside import EXECUTOR_MODULES
+from ..running.backend import BackendLostError, Needs
 from ..running.inside.executor import Executor, Hooks
-from ..running.inside.private import load_privately
+from ..running.inside.private import import_privately
 from ..running.limits import Limits
 from ..running.modules import private_modules
 from ..running.outcome import CallError
@@ -65,8 +64,19 @@ class Worker:
         self._was_overdue = False
         self.begin({})
         # A sleep is paid for in steps, so there is no need to wait as well.
-        hooks = Hooks(self.note_progress, lambda seconds: None, self._is_overdue, self._on_loaded)
-        self._executor: Executor = load_privately(private_modules(EXECUTOR_MODULES)).Executor(hooks)
+        hooks = Hooks(
+            lambda: self.folder,
+            self.note_progress,
+            lambda seconds: None,
+            self._is_overdue,
+            self._on_loaded,
+        )
+        self.folder = ""
+        """That of the backend which is in use."""
+        modules = private_modules(has_tests=True)
+        self.executor: Executor = import_privately("running.inside.executor", modules).Executor(
+            hooks
+        )
 
     def begin(self, losses: Mapping[int, Loss]) -> None:
         """Start a job, given its losses by request."""
@@ -77,7 +87,7 @@ class Worker:
         self._overflowed: set[str] = set()
         self.place[0] = 0
 
-    def start_backend(self, limits: Limits) -> "WorkerBackend":
+    def start_backend(self, limits: Limits, needs: Needs) -> "WorkerBackend":
         """Start a backend for the job."""
         return WorkerBackend(self, limits)
 
@@ -86,8 +96,8 @@ class Worker:
         self._seconds_per_step = _SLOWDOWN * limits.seconds_per_step
         self._was_overdue = False
         with self.running(function):
-            reply = self._executor.serve(request)
-        overrun = self._executor.meter.overrun
+            reply = self.executor.serve(request)
+        overrun = self.executor.meter.overrun
         if self._was_overdue and overrun and overrun.as_error().prospect != "endless":
             self._met(function, CallError("stuck"), TOO_SLOW)
         return reply
@@ -130,7 +140,7 @@ class Worker:
     def _is_overdue(self) -> bool:
         """Stop a call whose steps are very slow."""
         seconds = self.seconds_in_call()
-        if seconds > 1 and seconds > self._executor.meter.allowance * self._seconds_per_step:
+        if seconds > 1 and seconds > self.executor.meter.allowance * self._seconds_per_step:
             self._was_overdue = True
             return True
         return False
@@ -167,11 +177,7 @@ class WorkerBackend:
         self._limits = limits
         self._share = LearnersShare(worker.python)
         self._text = ""
-
-    def keep_source(self, text: str) -> None:
-        """Put the learner's file where its own code can open it."""
-        self._text = text
-        self._share.keep_source(text)
+        worker.folder = str(self._share.folder)
 
     def ask(
         self, request: Request, reply_type: type[AnyReply], is_late: Callable[[], bool]
@@ -179,6 +185,8 @@ class WorkerBackend:
         """Carry out a request here and now. Raises BackendLostError if it ended a worker before."""
         python = self._worker.python
         if isinstance(request, LoadRequest):
+            self._text = request.listing.decode()
+            self._share.expect(self._text)
             request = loaded_as(python, request, self._text)
         try:
             return self._serve(request, reply_type)
@@ -207,5 +215,7 @@ class WorkerBackend:
 
     def close(self) -> None:
         """Remove what the learner's code has left."""
+        with self._share.in_use():
+            self._worker.executor.unload()
         self._worker.is_spent |= self._share.may_leave_traces
         self._share.close()

@@ -1,21 +1,36 @@
-"""Make an assignment from a solution and the tests that it already has."""
+"""Make an assignment from a course's folder: its solution, and the tests that it already has.
 
+layouts.py lays the solution over the course, finding.py looks for tests, trials.py runs them, and
+judging.py sorts them into problems. What writing.py makes of that is graded, and then saved.
+"""
+
+import os
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..._support.errors import InputError
-from ..._support.files import read_file
-from ..._support.source import decode_leniently
-from ..._support.text import join_words
-from .finding import find_test_files, holds_tests, learners_module, root_folder
-from .pairs import find_pairs
-from .plan import Plan
-from .planning import Planner
-from .programs import plan_program
-from .python_file import SIZE_LIMIT, PythonFile
+from ..._support.text import counted, join_words, shortened
+from ...assignment import AssignmentError
+from ...assignment.loading import read_source
+from ...assignment.stability import why_unstable
+from ...assignment.starter import starter_work
+from ...grading.grader import grade
+from ...running.backend import StartBackend
+from ...running.confinement import why_no_bubblewrap
+from ...running.process import child_processes
+from ..cautions import why_not_publishable
+from ..fitness import model_faults, models_report
+from .draft import Draft, Order, RefusalError
+from .finding import find_tests
+from .judging import require_tests_of_learners, settle
+from .layouts import drafts
 from .saving import save
-from .summary import summary_of
-from .verifying import finish
+from .trials import try_solution
+from .writing import ASSIGNMENT, by_problem, files_of
+
+__all__ = ["Imported", "Order", "import_assignment"]
 
 
 class Imported(NamedTuple):
@@ -25,55 +40,91 @@ class Imported(NamedTuple):
     warnings: list[str]
 
 
-def import_assignment(
-    folder: Path, solution: Path, tests: Path | None = None, starter: Path | None = None
-) -> Imported:
+def import_assignment(folder: Path, order: Order) -> Imported:
     """Write an assignment into a folder, or raise InputError and write nothing."""
-    plan = _plan(PythonFile.read(solution), tests, PythonFile.read(starter) if starter else None)
-    finish(plan)
-    save(folder, plan.contents)
-    return Imported(summary_of(plan), plan.warnings)
+    order = replace(
+        order,
+        solutions=[_existing(path) for path in order.solutions],
+        tests=order.tests and _existing(order.tests),
+        starter=order.starter and _existing(order.starter),
+        given=[_existing(path) for path in order.given],
+    )
+    backend = child_processes(confine=not why_no_bubblewrap())  # As `grade` chooses.
+    draft = _first_that_works(order, Path(os.path.abspath(folder)), backend)  # noqa: PTH100
+    for name in order.leave_out:
+        if name not in draft.names_seen and not Path(name).exists():
+            raise InputError(f"--leave-out {name} is neither a file nor the name of a test")
+    settle(draft, order, backend)
+    contents = files_of(draft)
+    summary = _proved(draft, contents, backend)
+    save(folder, contents)
+    return Imported(summary, draft.warnings)
 
 
-def _plan(solution: PythonFile, tests: Path | None, starter: PythonFile | None) -> Plan:
-    if tests and not tests.samefile(solution.path):
-        if tests.is_dir() or tests.suffix == ".py":
-            return _plan_from_files(solution, tests, starter)
-        text, _ = decode_leniently(read_file(tests, SIZE_LIMIT), str(tests))
-        if ">>>" not in text:
+def _existing(path: Path) -> Path:
+    path.stat()  # It raises the error that names the path as it was typed.
+    return Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+
+
+def _first_that_works(order: Order, out: Path, backend: StartBackend) -> Draft:
+    """Try each layout, until the solution passes the tests and empty files do not."""
+    refusals = []
+    for draft in drafts(order, out):
+        try:
+            if isinstance(draft, RefusalError):
+                raise draft
+            find_tests(draft, order)
+            try_solution(draft, order, backend)
+            require_tests_of_learners(draft, backend)
+        except RefusalError as refusal:
+            refusals.append(refusal)
+        else:
+            return draft
+    raise InputError(f"{max(refusals, key=lambda refusal: refusal.progress)}. Nothing was written")
+
+
+def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> list[str]:
+    """Grade the solution and the starter with the new assignment, and sum it up."""
+    with tempfile.TemporaryDirectory() as scratch:
+        save(Path(scratch), contents)
+        source = read_source(Path(scratch, ASSIGNMENT))
+        assignment = source.load()
+        report = models_report(assignment, backend)
+        faults = [
+            *filter(None, [why_unstable(source, assignment)]),
+            *model_faults(assignment, report),
+        ]
+        if faults or report.score < report.max_score:
+            cause = faults[0] if faults else f"It gets {report.score:g} of {report.max_score:g}."
             raise InputError(
-                f"{tests} is neither a .py file nor a file of doctests. For pairs of input and "
-                "output, name their folder"
+                f"the solution passed its tests once, but not when it was graded. {cause} A test "
+                "that depends on the time or on chance can be named with --leave-out"
             )
-    module = learners_module(solution, [], starter)
-    planner = Planner(solution, starter, module, solution.path.resolve().parent)
-    if tests and not tests.samefile(solution.path):
-        planner.take_doctest_file(tests, text)
-    else:
-        planner.take_own_tests()
-    return planner.plan()
-
-
-def _plan_from_files(solution: PythonFile, tests: Path, starter: PythonFile | None) -> Plan:
-    files, others = find_test_files(tests, [file.path for file in (solution, starter) if file])
-    pairs, alone = find_pairs(tests) if tests.is_dir() else ([], [])
-    if pairs and not any(holds_tests(file.path) for file in files):
-        files = []  # Such as a test.py that only feeds the pairs to the program.
-    module = learners_module(solution, files, starter)
-    if files:
-        planner = Planner(solution, starter, module, root_folder(solution.path, tests))
-        planner.take_files(files)
-        plan = planner.plan()
-        left_out = [path.relative_to(tests).as_posix() for path in others]
-        left_out += [pair.name for pair in pairs]
-        why = "only files named as test_x.py or x_test.py were taken"
-    elif pairs:
-        plan = plan_program(solution, starter, module, pairs)
-        left_out = alone
-        why = "each lacks its input or its output"
-    else:
-        raise InputError(f"{tests} has no test file, and no pair such as 1.in and 1.out")
-    left_out = [name for name in left_out if not any(kept.endswith(name) for kept in plan.carried)]
-    if left_out:
-        plan.warnings.append(f"Left out, as {why}: {join_words(left_out)}.")
-    return plan
+        earned = grade(assignment, draft.file, starter_work(assignment), backend).score
+        try:
+            obstacle = why_not_publishable(assignment, backend)
+        except AssignmentError as error:
+            obstacle = str(error)[0].upper() + str(error)[1:]
+    if earned >= report.max_score:
+        raise InputError(
+            "the starter gets full marks, so the tests cannot tell it from the solution. Give a "
+            "starter that leaves the work to learners. Nothing was written"
+        )
+    tests = counted(len(draft.tests), "test")
+    summary = [f"Took {tests}, and full marks are {report.max_score:g}. The solution gets them."]
+    summary += [
+        f" {name}: {counted(len(own), 'test')}" for (_, name), own in by_problem(draft).items()
+    ]
+    summary.append(f"The starter earns {earned:g}." if earned else "The starter earns nothing.")
+    summary.append(f"Learners hand in {join_words(list(draft.solution))}.")
+    given = sorted(name for name in draft.given if draft.course[name])
+    private = len([name for name in draft.course if name not in draft.given])
+    if given:
+        summary.append(f"They may read {shortened(join_words(given), 1000)}.")
+    if private:
+        summary.append(f"Private: {counted(private, 'other file')} of {draft.root}.")
+    if libraries := assignment.libraries:
+        summary.append(f"It needs {join_words(list(libraries))}.")
+    if obstacle:
+        summary.append(f"It can be graded, but not yet packed for learners. {obstacle}.")
+    return summary + draft.notes

@@ -81,7 +81,7 @@ class EmbeddedTests:
         """Yield a name and a body for the asserts at the top level, under its guard or in main."""
         solution = self._solution
         not_answers = {"main", *self.tests, *self.runners}
-        definitions = [name for name in solution.binders if solution.definition(name)]
+        definitions = [name for name in solution.binders if solution.definitions.get(name)]
         in_answers = solution.reached_from(set(definitions) - not_answers)
         top_level: list[ast.stmt] = []
         for statement in solution.tree.body:
@@ -92,7 +92,7 @@ class EmbeddedTests:
             elif in_answers.isdisjoint(names_bound(statement)):
                 top_level.append(statement)
         blocks = [top_level]
-        if main := solution.definition("main"):
+        if main := solution.definitions.get("main"):
             blocks.append(main.body)
 
         for block in blocks:
@@ -133,7 +133,7 @@ class EmbeddedTests:
         likely_helpers: set[str] = set()
         likely_answers = set(subjects)
         for name in solution.binders.keys() - {"main", *self.tests, *self.runners, *subjects}:
-            if definition := solution.definition(name):
+            if definition := solution.definitions.get(name):
                 is_likely = _seems_a_helper(definition, tests_start)
                 (likely_helpers if is_likely else likely_answers).add(name)
         in_answers = solution.reached_from(likely_answers)

@@ -1,151 +1,193 @@
-"""Find the test files, and the name under which they import the learner's file."""
+"""Find what a course tests with: test files, doctests, pairs, or the solution's own asserts."""
 
-import ast
-import os
+import doctest
+import posixpath
 import re
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from ..._support.errors import InputError
-from .python_file import Function, Import, PythonFile, imported_modules
+from ..._support.text import join_words
+from ...assignment import Command, Doctest, Input
+from ...assignment.kinds import docstrings_in
+from ...grading.suite import runner_for
+from .course_folder import is_pytest_setting
+from .draft import Draft, FoundTest, Order, RefusalError, text_of
+from .embedded import EmbeddedTests
+from .pairs import find_pairs
+from .python_file import PythonFile
 
-TEST_PACKAGES = {"pytest", "gradescope_utils", "timeout_decorator"}
-"""The packages for which stringlab has stand-ins."""
-_TEST_FILE_NAME = re.compile(r"test.*\.py|.*_tests?\.py", re.IGNORECASE)
-_NAME_OF_A_ROLE = re.compile(
-    r"(^|[_-])(example|exemplar|sol|soln|solutions?|solved|answers?|starter|stub|template)$",
-    re.IGNORECASE,
-)
-_NOT_SEARCHED = {"__pycache__", "node_modules", "venv", "site-packages"}
-_DEEPEST = 4
+TEST_FILE_NAME = re.compile(r"test.*\.py|.*_tests?\.py", re.IGNORECASE)
+_HOLDS_TESTS = re.compile(rb"(?m)^\s*(async )?def test|^assert\b")
+_RUNS_TESTS = re.compile(rb"\.discover\(|TestRunner\b|pytest\.main\(")
+_TEXT_ENDINGS = ".txt", ".md", ".rst"
+_SECRET_FOLDERS = {"secret", "hidden", "private"}
+_SUBMITTED_FILES = re.compile(r"check_submitted_files\(\s*[\[(]([^\])]*)")
 
 
-def files_under(folder: Path) -> Iterator[Path]:
-    """Yield the files of a folder and those below it, apart from hidden ones and caches."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(
-            name for name in folders if name[0] != "." and name not in _NOT_SEARCHED
+def find_tests(draft: Draft, order: Order) -> None:
+    """Fill in the draft's `targets` and `runner`, and the tests that no runner has to find."""
+    draft.tests += [FoundTest(Command(command).case, command) for command in order.commands]
+    if order.tests and order.tests not in order.solutions:
+        _take_files(draft, order.tests)
+    elif order.tests or not order.commands:
+        _take_own_tests(draft)
+        if not draft.tests and not draft.targets:
+            _take_files(draft, draft.root)
+
+
+def test_files(draft: Draft, target: str) -> list[str]:
+    """List the files at or below a path that are named as tests, or else those that hold any."""
+    if target in draft.course:
+        return [target]
+    below = [name for name in _below(draft, target) if name.endswith(".py")]
+    below = [name for name in below if not name.endswith("conftest.py")]
+    named = [name for name in below if TEST_FILE_NAME.fullmatch(posixpath.basename(name))]
+    return named or [name for name in below if _HOLDS_TESTS.search(draft.course[name])]
+
+
+def solution_doctests(draft: Draft, flags: list[str]) -> list[FoundTest]:
+    """Return a test for each of the solution's docstrings that has examples."""
+    found = []
+    for file, code in draft.code.items():
+        # As in doctest.testmod(optionflags=doctest.ELLIPSIS).
+        asked = re.findall(r"\w+", "".join(re.findall(r"optionflags *=[^)]*", code.text)))
+        known = [flag for flag in (*flags, *asked) if flag in doctest.OPTIONFLAGS_BY_NAME]
+        for name, text in docstrings_in(code.text).items():
+            if _has_examples(text, f"{file}: {name}"):
+                module = None if file == draft.file else file
+                case = Doctest(text, name, module=module, flags=known).case
+                found.append(FoundTest(case, f"the doctest of {name or file}", source=file))
+    return found
+
+
+def unused_test_files(draft: Draft) -> list[str]:
+    """List the course's files that look like tests, and that the assignment does not run."""
+    used = {test.case.get("file") or test.source for test in draft.tests} | draft.opened
+    unused = []
+    for name in draft.course.keys() - used:
+        *folders, own_name = name.split("/")
+        is_among_tests = not {"test", "tests"}.isdisjoint(folders) and name.endswith((".py", ".in"))
+        looks_like_one = (
+            is_among_tests or TEST_FILE_NAME.fullmatch(own_name) or name.endswith(".ok")
         )
-        if len(Path(parent).relative_to(folder).parts) >= _DEEPEST:
-            folders.clear()
-        for name in sorted(names):
-            if name[0] != "." and Path(parent, name).is_file():
-                yield Path(parent, name)
+        only_runs_others = _RUNS_TESTS.search(draft.course[name]) and not _HOLDS_TESTS.search(
+            draft.course[name]
+        )
+        if (
+            looks_like_one
+            and not only_runs_others
+            and own_name not in ("__init__.py", "conftest.py")
+        ):
+            unused.append(name)
+    return sorted(unused)
 
 
-def find_test_files(tests: Path, not_tests: list[Path]) -> tuple[list[PythonFile], list[Path]]:
-    """Return the files that a test runner would take, and any others that seem to hold tests."""
-    if tests.is_file():
-        return [PythonFile.read(tests)], []
-    named = []
-    others = []
-    for path in files_under(tests):
-        if path.suffix != ".py" or any(path.samefile(other) for other in not_tests):
-            continue
-        if _TEST_FILE_NAME.fullmatch(path.name):
-            named.append(PythonFile.read(path))
-        elif holds_tests(path):
-            others.append(path)
-    if named:
-        return named, others
-    return [PythonFile.read(path) for path in others], []
+def _below(draft: Draft, folder: str) -> list[str]:
+    return [name for name in draft.course if folder == "." or name.startswith(f"{folder}/")]
 
 
-def holds_tests(path: Path) -> bool:
-    """Return whether a file has a function whose name starts with `test`."""
-    try:
-        tree = PythonFile.read(path).tree
-    except InputError:
-        return False
-    return any(isinstance(node, Function) and node.name[:4] == "test" for node in ast.walk(tree))
-
-
-def root_folder(solution: Path, tests: Path) -> Path:
-    """Return the folder in which the tests are run, where the learner's file would be."""
-    folder = tests.resolve() if tests.is_dir() else tests.resolve().parent
-    if folder.is_relative_to(solution.resolve().parent):
-        return solution.resolve().parent
-    return folder.parent if folder.name in ("test", "tests") else folder
-
-
-def learners_module(
-    solution: PythonFile, tests: list[PythonFile], starter: PythonFile | None
-) -> str:
-    """Return the name of the learner's file, without `.py`: the one that the tests import."""
-    own_name = solution.path.stem
-    imported = []
-    for file in tests:
-        imported += imported_modules(file.tree)
-    if starter and starter.path.stem in imported:
-        return starter.path.stem
-
-    defined = set()
-    for name, statements in solution.binders.items():
-        if not isinstance(statements[-1], Import):
-            defined.add(name)
-    supplied = {}
-    for module in imported:
-        package = module.partition(".")[0]
-        is_library = package in sys.stdlib_module_names or package in TEST_PACKAGES
-        if module != own_name and not is_library:
-            taken = {name for file in tests for name in names_taken(file.tree, module)}
-            if taken & defined or "*" in taken:
-                supplied[module] = len(taken & defined)
-
-    def is_absent(module: str) -> bool:
-        folders = [solution.path.parent, *(file.path.parent for file in tests)]
-        return not any((folder / f"{module}.py").exists() for folder in folders)
-
-    if own_name in imported:
-        # Tests may import a reference solution, as well as the learner's file that is not there.
-        supplied = {name: count for name, count in supplied.items() if count and is_absent(name)}
-    if supplied:
-        module = max(supplied, key=lambda name: (supplied[name], is_absent(name)))
-        if "." not in module:
-            return module
-        if own_name not in imported:
+def _take_files(draft: Draft, path: Path) -> None:
+    if not path.is_relative_to(draft.root):
+        raise RefusalError(f"{path} does not lie in the course's folder, {draft.root}", -1)
+    target = path.relative_to(draft.root).as_posix()
+    if path.is_file() and path.suffix != ".py":
+        if b">>>" not in draft.course.get(target, b"").replace(b"\0", b""):
             raise InputError(
-                f"the tests import the solution from a package, as {module}. A learner hands in "
-                f"one file, so have them import {module.rpartition('.')[2]}"
+                f"{path.name} is neither a .py file nor a file of doctests. For pairs of input and "
+                "output, name their folder. For another tester, give its command with --run"
             )
-    has_better_name = starter and not _NAME_OF_A_ROLE.search(starter.path.stem)
-    if starter and has_better_name and own_name not in imported:
-        return starter.path.stem if _NAME_OF_A_ROLE.search(own_name) else own_name
-    return own_name
+        _take_doctest_file(draft, target)
+        return
+    files = test_files(draft, target)
+    pairs, alone = find_pairs({name: draft.course[name] for name in _below(draft, target)})
+    # A test.py beside the pairs may only feed them to the program.
+    if files and (not pairs or any(_HOLDS_TESTS.search(draft.course[name]) for name in files)):
+        _take_test_files(draft, files, target)
+    elif pairs:
+        draft.notes += [
+            f"Left out, as each lacks its input or its output: {join_words(alone)}."
+        ] * bool(alone)
+        inputs: dict[str, str] = {}
+        for pair in pairs:
+            for name in pair.files:  # A learner's program could otherwise read the answers.
+                del draft.course[name]
+            if inputs.setdefault(pair.typed, pair.files[0]) != pair.files[0]:
+                draft.notes.append(
+                    f"{pair.files[0]} repeats {inputs[pair.typed]}, so it counts once."
+                )
+                continue
+            is_secret = not _SECRET_FOLDERS.isdisjoint(pair.files[0].lower().split("/")[:-1])
+            fields = {"hide_errors": "It fails a hidden case."} if is_secret else {}
+            draft.tests.append(
+                FoundTest(Input(pair.typed).case, pair.files[0], fields, pair.expected)
+            )
+    else:
+        for name in _below(draft, target):
+            if name.endswith(_TEXT_ENDINGS) and b">>> " in draft.course[name]:
+                _take_doctest_file(draft, name)
 
 
-def names_taken(tree: ast.AST, module: str) -> list[str]:
-    """List the names that code takes from a module, by `from` or after a dot."""
-    names = []
-    aliases = module_aliases(tree, module)
-    for node in ast.walk(tree):
-        match node:
-            case ast.ImportFrom(source, imported) if source == module:
-                names += [alias.name for alias in imported]
-            case ast.Attribute(ast.Name(owner), name) if owner in aliases:
-                names.append(name)
-    return names
+def _take_test_files(draft: Draft, files: list[str], target: str) -> None:
+    sources = {name: draft.text(name) for name in files}
+    for name, text in sources.items():
+        PythonFile(name, text)  # A mistake in a test file is told with its line.
+    above = {posixpath.dirname(file) for file in files}
+    has_settings = any(
+        is_pytest_setting(name, data)
+        and any(f"{f}/".startswith(name.rpartition("/")[0]) for f in above)
+        for name, data in draft.course.items()
+    )
+    draft.runner = runner_for(sources, has_settings)
+    # pytest's own settings say which files of a folder it takes.
+    is_pytests_name = any(re.search(r"(^|/)test_[^/]*$|_test\.py$", name) for name in files)
+    draft.targets = [target] if draft.runner == "pytest" and is_pytests_name else files
+    for listed in _SUBMITTED_FILES.findall("\n".join(sources.values())):
+        for name in re.findall(r"""["']([^"']+)["']""", listed):
+            if name in draft.course and name not in draft.given:
+                draft.solution[name] = draft.course.pop(name)
+                draft.notes.append(f"Learners hand in {name} too, as a test looks for it.")
 
 
-def module_aliases(tree: ast.AST, module: str) -> set[str]:
-    """Return the names that `import` statements give to a module."""
-    aliases: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            aliases.update(alias.asname or module for alias in node.names if alias.name == module)
-    return aliases
+def _take_doctest_file(draft: Draft, name: str) -> None:
+    text = draft.text(name)
+    if _has_examples(text, name):
+        # A text that imports nothing must be meant to see the learner's names.
+        module = "" if re.search(r">>> *(from|import) ", text) else None
+        draft.tests.append(FoundTest(Doctest(text, name, module=module).case, name, source=name))
 
 
-def imported_names(file: PythonFile, module: str, solution: PythonFile) -> dict[str, str]:
-    """Map each name that `from` statements take from the solution to its name in the solution."""
-    names = {}
-    starred = [name for name in solution.binders if name[0] != "_" and name not in file.binders]
-    for node in ast.walk(file.tree):
-        if isinstance(node, ast.ImportFrom) and node.module == module:
-            for alias in node.names:
-                if alias.name == "*":
-                    names.update({name: name for name in starred})
-                else:
-                    names[alias.asname or alias.name] = alias.name
-    return names
+def _take_own_tests(draft: Draft) -> None:
+    """Take the solution's doctests, and copy its asserts and test functions to a file apart."""
+    draft.tests += solution_doctests(draft, [])
+    for file, code in draft.code.items():
+        starter = draft.starter.get(file)
+        embedded = EmbeddedTests(
+            code, PythonFile(file, text_of(starter, file)) if starter else None
+        )
+        folder, module = posixpath.split(file.removesuffix(".py"))
+        if not (text := embedded.test_file(module)):
+            continue
+        if not module.isidentifier():
+            raise InputError(f"tests cannot import {file}: use letters, digits and _ in its name")
+        name = posixpath.join(folder, f"{module}_test.py")
+        while name in draft.course:
+            name = name.replace("_test.py", "_own_test.py")
+        draft.course[name] = text.encode()
+        draft.targets.append(name)
+        draft.never_called += embedded.never_called
+        helpers = f", with {join_words(embedded.helpers)}" if embedded.helpers else ""
+        draft.notes.append(f"The solution's own tests were copied to {name}{helpers}.")
+        if embedded.runners:
+            draft.notes.append(
+                f"Left out, as they only call other tests: {join_words(embedded.runners)}."
+            )
+    if draft.targets:
+        draft.runner = runner_for({name: draft.text(name) for name in draft.targets}, False)
+
+
+def _has_examples(text: str, name: str) -> bool:
+    try:
+        examples = doctest.DocTestParser().get_examples(text, name)
+    except ValueError as error:
+        raise InputError(f"doctest cannot read {name} ({error})") from None
+    return any(not example.options.get(doctest.SKIP) for example in examples)

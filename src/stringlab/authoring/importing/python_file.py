@@ -1,18 +1,12 @@
 """Read a Python file, and answer simple questions about its code without running it."""
 
 import ast
-import doctest
 import warnings
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
 from ..._support.errors import InputError
-from ..._support.files import read_file
-from ..._support.source import decode_leniently
 
-SIZE_LIMIT = 20_000_000
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
@@ -21,21 +15,25 @@ Import = ast.Import | ast.ImportFrom
 class PythonFile:
     """A file's text and its syntax tree."""
 
-    def __init__(self, path: Path, text: str) -> None:
+    def __init__(self, name: str, text: str) -> None:
         """Parse the text. Raises InputError if Python cannot."""
-        self.path = path
+        self.name = name
         self.text = text
         self.lines = text.split("\n")
         try:
             self.tree = _parse(text)
         except SyntaxError as error:
-            raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
+            raise InputError(f"{name}, line {error.lineno}: {error.msg}") from None
 
-    @classmethod
-    def read(cls, path: Path) -> "PythonFile":
-        """Read and parse a file."""
-        text, _ = decode_leniently(read_file(path, SIZE_LIMIT), str(path))
-        return cls(path, text)
+    @property
+    def docstring(self) -> str:
+        """The file's own."""
+        return ast.get_docstring(self.tree) or ""
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """The last def or class of each name at the top level."""
+        return {node.name: node for node in self.tree.body if isinstance(node, Definition)}
 
     @cached_property
     def binders(self) -> dict[str, list[ast.stmt]]:
@@ -46,18 +44,6 @@ class PythonFile:
                 for name in names_bound(statement):
                     binders.setdefault(name, []).append(statement)
         return binders
-
-    def definition(self, dotted_name: str) -> Definition | None:
-        """Return the def or class with a name such as `Stack` or `Stack.push`, if there is one."""
-        found = None
-        body = self.tree.body
-        for name in dotted_name.split("."):
-            matches = [node for node in body if isinstance(node, Definition) and node.name == name]
-            if not matches:
-                return None
-            found = matches[-1]
-            body = found.body
-        return found
 
     def reached_from(self, names: Iterable[str]) -> set[str]:
         """Return these top-level names, and all that their code uses, however indirectly."""
@@ -124,18 +110,6 @@ def _parameters(function: Function | ast.Lambda) -> set[str]:
     return {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
 
 
-def names_mentioned(node: ast.AST, outside: Collection[ast.stmt] = ()) -> set[str]:
-    """Return the names, attributes and parameters in code, apart from in some statements."""
-    names = set()
-    match node:
-        case ast.Name(name, ast.Load()) | ast.Attribute(_, name) | ast.arg(name):
-            names.add(name)
-    for child in ast.iter_child_nodes(node):
-        if child not in outside:
-            names |= names_mentioned(child, outside)
-    return names
-
-
 def imported_modules(tree: ast.AST) -> list[str]:
     """List the dotted names of the modules that code imports, apart from relative imports."""
     modules = []
@@ -192,16 +166,6 @@ def code_of(node: ast.AST) -> str:
         if isinstance(inner, Definition):
             inner.body = [statement for statement in inner.body if not is_text(statement)]
     return ast.dump(tree)
-
-
-def doctest_code(text: str) -> ast.Module:
-    """Return the code of a text's `>>>` examples, apart from any that is not Python."""
-    statements = []
-    with suppress(ValueError):
-        for example in doctest.DocTestParser().get_examples(text):
-            with suppress(SyntaxError):
-                statements += _parse(example.source).body
-    return ast.Module(statements, [])
 
 
 def plain_name(name: str) -> str:

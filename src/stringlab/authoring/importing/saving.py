@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..._support.errors import InputError
 from ..._support.files import make_folder, write_whole
-from .plan import ASSIGNMENT
+from .writing import ASSIGNMENT
 
 
 def save(folder: Path, contents: dict[str, bytes]) -> None:

@@ -30,7 +30,9 @@ def starter_text(solution: PythonFile, needed: Collection[str]) -> str:
     known = {*imported, *dir(builtins)}
     for name, statements in solution.binders.items():
         if name in names and name not in imported:
-            parts.append(_stub(solution, name, statements[-1], known))
+            parts.append(
+                _stub(solution, name, solution.definitions.get(name, statements[-1]), known)
+            )
             known.add(name)
 
     used = {*names, *names_used(ast.parse("\n".join(parts)))}
@@ -58,7 +60,7 @@ def _bound_by(alias: ast.alias) -> str:
 def _with_base_classes(solution: PythonFile, needed: Collection[str]) -> set[str]:
     names = list(needed)
     for name in names:  # It grows as bases are found.
-        definition = solution.definition(name)
+        definition = solution.definitions.get(name)
         if isinstance(definition, ast.ClassDef):
             names += [
                 ast.unparse(base) for base in definition.bases if ast.unparse(base) not in names
@@ -77,7 +79,9 @@ def _stub(solution: PythonFile, name: str, statement: ast.stmt, known: set[str])
             return f"def {name}({_parameters(parameters, known)}):\n{_INDENT}pass"
         case ast.Assign([ast.Name()], ast.Name("__file__")):
             return f"{name} = __file__"
-        case ast.Assign([ast.Name()], ast.Constant(value)) if value == solution.path.name:
+        case ast.Assign([ast.Name()], ast.Constant(value)) if (
+            value == solution.name.rpartition("/")[2]
+        ):
             return f"{name} = __file__"  # It is for tests that read the learner's source.
     return f"{name} = ..."  # Not None, which would equal what every stub returns.
 

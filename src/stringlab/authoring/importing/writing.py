@@ -1,23 +1,29 @@
-"""Write the text of assignment.py."""
+"""Write the assignment's folder: assignment.py, the course, the solution and the starter."""
 
 import json
-import math
 import re
-import textwrap
-from typing import NamedTuple
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
-from ...running.limits import Limits
-from .plan import SOLUTION, STARTER, WHOLE_FILE, ImportedTest, Plan
+from ..._support.case import kind_of
+from ...assignment.loading import IMPORT_FORMAT
+from .draft import WHOLE_FILE, Draft, FoundTest
+from .trials import command_of, steps_for
 
+ASSIGNMENT = "assignment.py"
+_COURSE = "course"
 _WIDTH = 100
 _INDENT = "    "
-_ALLOWED_SLOWNESS = 50
-"""How many times the solution's cost a right answer may take."""
-_AMPLE_STEPS = 1_000_000_000
-"""Beyond this, an endless loop would take minutes to fail, so less slowness is allowed."""
-_LEAST_SLOWNESS = 4
 _LONGEST_TITLE = 80
-_PUBLIC_NAMES = "Assignment Call Doctest Group Input Problem Script Tests equal".split()
+_LONGEST_INLINE = 70
+"""A longer input or output is kept in a file, so that assignment.py stays short."""
+_PUBLIC_NAMES = "Assignment Command Doctest Doctests Group Input Problem Tests".split()
+_GRADESCOPE_NAMES = {
+    **{name: name for name in ("number", "tags", "hide_errors")},
+    "leaderboard_column": "leaderboard",
+    "leaderboard_sort_order": "order",
+}
 
 
 class _Bracketed(NamedTuple):
@@ -31,179 +37,225 @@ class _Bracketed(NamedTuple):
 _Code = str | _Bracketed
 
 
-def quoted(text: str) -> str:
-    """Return a string as Python code, in double quotes where that is simple."""
-    return (
-        json.dumps(text, ensure_ascii=False) if text.replace("\n", "").isprintable() else repr(text)
-    )
+def by_problem(draft: Draft) -> dict[tuple[str, str], list[FoundTest]]:
+    """Group the tests by problem, in the solution's order.
+
+    A test of what is given earns nothing, but must pass: it joins the last that earns.
+    """
+    order = [(file, name) for file, code in draft.code.items() for name in code.definitions]
+    problems: dict[tuple[str, str], list[FoundTest]] = {
+        key: [] for key in (*order, ("", WHOLE_FILE))
+    }
+    host = [test for test in draft.tests if not (test.is_given or test.is_hidden)][-1:]
+    for test in draft.tests:
+        problems[(host[0] if test.is_given else test).problem].append(test)
+    return {key: tests for key, tests in problems.items() if tests}
 
 
-def assignment_text(plan: Plan) -> str:
-    """Return the assignment.py of a plan."""
-    words = re.sub(r"[_-]+", " ", plan.file.removesuffix(".py")).strip() or plan.file
-    options: list[_Code] = [f"title={quoted(words[0].upper() + words[1:])}"]
-    options.append(f"file={quoted(plan.file)}")
-    if plan.has_introduction:
-        options.append("introduction=solution.__doc__")
-    options.append(f"solution={quoted(SOLUTION)}")
-    options.append(f'starter=Path({quoted(STARTER)}).read_text("utf-8")')
-    if plan.carried:
-        options.append(_Bracketed("files=[", [*map(quoted, plan.carried)], "]"))
-    options.append("forgiving=False")
-    options.append(_Bracketed("problems=[", [_problem(plan, name) for name in plan.problems], "]"))
-    body = _laid_out(_Bracketed("assignment = Assignment(", options, ")"), "")
-
-    code_alone = re.sub(r"""("(\\.|[^"\\])*"|'(\\.|[^'\\])*')""", '""', body)
-    used = [name for name in _PUBLIC_NAMES if re.search(rf"(?<![\w.]){name}\b", code_alone)]
-    lines = [
-        '"""Made from existing tests. A file gets full marks when it passes them all."""',
-        "",
-        "from pathlib import Path",
-        "",
-        *(["import solution"] if "solution." in code_alone else []),
-        f"from stringlab.assignment import {', '.join(used)}",
-        "",
-        body,
-    ]
-    return "\n".join(lines) + "\n"
+def files_of(draft: Draft) -> dict[str, bytes]:
+    """Return every file of the assignment's folder, by its path."""
+    return _Writer(draft).contents
 
 
-def converted(tests: list[ImportedTest]) -> list[ImportedTest]:
-    """Return the tests of one problem that become ordinary cases."""
-    candidates = [(test, test.literal) for test in tests if test.literal]
-    # A problem has one comparison, so it serves either `==` or `is`, whichever there is more of.
-    by_identity = 2 * sum(literal.by_identity for _, literal in candidates) > len(candidates)
-    chosen = []
-    seen: set[str] = set()
-    for test, literal in candidates:
-        calls = [repr(call) for call in literal.calls]
-        # A call that is made again may be a test for state, and cases are made only once.
-        is_new = seen.isdisjoint(calls) and len(set(calls)) == len(calls)
-        if is_new and literal.by_identity == by_identity:
-            chosen.append(test)
-            seen.update(calls)
-    return chosen
+class _Writer:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._is_one_file = len(draft.solution) == 1
+        self._has_weights = any(test.fields.get("weight") is not None for test in draft.tests)
+        self._texts = 0
+        self.contents = {f"{_COURSE}/{name}": data for name, data in draft.course.items()}
+        for role, files in ("solution", draft.solution), ("starter", draft.starter):
+            self.contents |= {self._path(role, name): data for name, data in files.items()}
+        self.contents[ASSIGNMENT] = self._assignment().encode()
+
+    def _path(self, role: str, name: str) -> str:
+        return f"{role}.py" if self._is_one_file else f"{role}/{name}"
+
+    def _assignment(self) -> str:
+        draft = self._draft
+        words = re.sub(r"[_-]+", " ", PurePosixPath(draft.file).stem).strip() or draft.file
+        problems = by_problem(draft)
+        has_test_files = any("file" in test.case for test in draft.tests)
+        options = _options(
+            title=words[0].upper() + words[1:],
+            file=draft.file,
+            other_files=list(draft.solution)[1:],
+            introduction=draft.code[draft.file].docstring
+            if ("", WHOLE_FILE) not in problems
+            else "",
+            solution="solution.py" if self._is_one_file else "solution",
+        )
+        options.append(
+            'starter=Path("starter.py")' if self._is_one_file else 'starter=Path("starter")'
+        )
+        options += _options(
+            course=_COURSE if draft.course else "",
+            files=sorted(draft.given),
+            runner=draft.runner if has_test_files else "",
+            libraries=sorted(name for name in draft.libraries if name != draft.runner),
+            course_modules=draft.absent_modules,
+        )
+        options.append("forgiving=False")
+        options.append(
+            _Bracketed("problems=[", [self._problem(*each) for each in problems.items()], "]")
+        )
+        body = _laid_out(_Bracketed("assignment = Assignment(", options, ")"), "")
+        code_alone = re.sub(r"""("(\\.|[^"\\])*"|'(\\.|[^'\\])*')""", '""', body)
+        used = [name for name in _PUBLIC_NAMES if re.search(rf"(?<![\w.]){name}\(", code_alone)]
+        return (
+            '"""Made from existing tests. Work gets full marks when it passes them all."""\n\n'
+            f"# stringlab import, version {IMPORT_FORMAT}\n"
+            "from pathlib import Path\n\n"
+            f"from stringlab.assignment import {', '.join(used)}\n\n"
+            f"{body}\n"
+        )
+
+    def _problem(self, key: tuple[str, str], tests: list[FoundTest]) -> _Bracketed:
+        file, name = key[0] or self._draft.file, key[1]
+        given = [test for test in tests if test.is_given]
+        visible = [test for test in tests if not (test.is_given or test.is_hidden)]
+        hidden = [test for test in tests if test.is_hidden]
+        points = sum(map(self._points, visible))
+        options: list[_Code] = [_literal(self._path("solution", file)), _literal(round(points, 6))]
+        options += _options(
+            name="" if name == WHOLE_FILE else name, file="" if file == self._draft.file else file
+        )
+        titles = _titles(visible + hidden)
+        if visible and (self._has_weights or given):
+            groups = [self._group(titles[t], t, given if t is visible[-1] else []) for t in visible]
+            options.append(_Bracketed("groups=[", [*groups], "]"))
+        elif visible:
+            options += [self._cases("examples=", visible), *["each_case=True"] * (len(visible) > 1)]
+        if hidden:
+            options.append(
+                _Bracketed("hidden=[", [self._group(titles[t], t, []) for t in hidden], "]")
+            )
+        if any(kind_of(test.case) == "program" for test in tests):
+            options.append("check_order=False")
+        options += _options(steps=max(steps_for(test) or 0 for test in tests))
+        return _Bracketed("Problem(", options, ")")
+
+    def _points(self, test: FoundTest) -> float:
+        if test.fields.get("leaderboard_column"):
+            return 0
+        return float(test.fields.get("weight") or 0) if self._has_weights else 1
+
+    def _group(self, title: str, test: FoundTest, given: list[FoundTest]) -> _Bracketed:
+        fields = {
+            new: test.fields[old] for old, new in _GRADESCOPE_NAMES.items() if test.fields.get(old)
+        }
+        items: list[_Code] = [
+            _literal(title),
+            _literal(self._points(test)),
+            self._cases("", [test, *given]),
+        ]
+        visibility = test.fields.get("visibility") if test.is_hidden else ""
+        is_a_test = "file" in test.case
+        items += _options(visibility=visibility, gradescope=fields if is_a_test else {})
+        return _Bracketed("Group(", items, ")")
+
+    def _cases(self, label: str, tests: list[FoundTest]) -> _Bracketed:
+        """Write a list of cases, with the neighbours from one file together."""
+        items: list[_Bracketed] = []
+        lists = []
+
+        def shared(test: FoundTest) -> object:
+            if "file" in test.case or test.source in self._draft.code:
+                return test.source, [
+                    (k, v) for k, v in test.case.items() if k not in ("name", "text")
+                ]
+            return test
+
+        for _, neighbours in groupby(tests, key=shared):
+            first, *others = neighbours
+            names: list[_Code] = [_literal(test.case.get("name")) for test in (first, *others)]
+            if "file" in first.case:
+                skips = _options(skips=first.case.get("skips"))
+                lists.append(
+                    _Bracketed("*Tests(", [_literal(first.case["file"]), *names, *skips], ")")
+                )
+                items.append(lists[-1])
+            elif first.source in self._draft.code:
+                options = _options(module=first.case.get("module"), flags=first.case.get("flags"))
+                path = _literal(self._path("solution", first.source))
+                lists.append(_Bracketed("*Doctests(", [path, *names, *options], ")"))
+                items.append(lists[-1])
+            else:
+                items.append(self._single_case(first))
+        if items == lists and len(items) == 1:
+            return items[0]._replace(opening=label + items[0].opening[1:])
+        return _Bracketed(f"{label}[", [*items], "]")
+
+    def _single_case(self, test: FoundTest) -> _Bracketed:
+        case = test.case
+        if kind_of(case) == "program":
+            return _Bracketed("Input(", [self._text(case["input"], "input")], ")")
+        if kind_of(case) == "doctest":
+            module = ['module=""'] * ("module" in case)
+            return _Bracketed(
+                "Doctest(",
+                [self._text(case["text"], "doctest"), _literal(case["name"]), *module],
+                ")",
+            )
+        [expected] = command_of(test).answer or [{}]
+        items: list[_Code] = [
+            _literal(case["command"]),
+            f"output={self._text(expected['printed'], 'output')}",
+        ]
+        if "standard error" in expected:
+            items.append(f"errors={self._text(expected['standard error'], 'errors')}")
+        return _Bracketed("Command(", items + _options(status=expected["exit status"]), ")")
+
+    def _text(self, text: str, role: str) -> str:
+        """Write a text as code: itself if it is short, or else the reading of a new file."""
+        if len(text) <= _LONGEST_INLINE or "\r" in text:
+            return _literal(text)
+        self._texts += 1
+        name = f"texts/{role}-{self._texts}.txt"
+        self.contents[name] = text.encode()
+        return f'Path("{name}").read_text("utf-8")'
 
 
-def _problem(plan: Plan, name: str) -> _Bracketed:
-    tests = plan.problems[name]
-    as_calls = converted(tests)
-    earning = [test for test in tests if not test.is_given]
-    visible = [test for test in earning if not test.is_hidden]
-    hidden = [test for test in earning if test.is_hidden]
-    # What earns nothing must still pass for full marks, so it goes with the last test that earns.
-    together = {test: [test] for test in earning}
+def _titles(tests: list[FoundTest]) -> dict[FoundTest, str]:
+    """Name each test for its group: by its docstring's first line, if no other has the same."""
+    titles: dict[str, FoundTest] = {}
     for test in tests:
-        if test.is_given:
-            hosts = (hidden or visible) if test.is_hidden else (visible or hidden)
-            together[max(reversed(hosts), key=lambda host: host.points > 0)].append(test)
-
-    model = quoted(SOLUTION) if name == WHOLE_FILE else f"solution.{name}"
-    options: list[_Code] = [model, _number(sum(test.points for test in visible))]
-    if name in plan.renamed:
-        options.append(f"name={quoted(name)}")
-    titles = _titles(earning)
-
-    def groups(option: str, members: list[ImportedTest]) -> _Bracketed:
-        items: list[_Code] = []
-        for test in members:
-            cases = _case_list("", together[test], as_calls)
-            items.append(_Bracketed("Group(", [titles[test], _number(test.points), cases], ")"))
-        return _Bracketed(f"{option}=[", items, "]")
-
-    is_one_case_each = all(_count(together[test], as_calls) == 1 for test in visible)
-    has_weights = any(test.title or test.points != 1 for test in visible)
-    if not visible:
-        exists = "pass" if name == WHOLE_FILE else f"callable({name})"
-        options.append(f"examples=[Script({quoted(exists)})]")
-    elif has_weights or (len(visible) > 1 and not is_one_case_each):
-        options.append(groups("groups", visible))
-    else:
-        members = [member for test in visible for member in together[test]]
-        options.append(_case_list("examples=", members, as_calls))
-        if len(visible) > 1:
-            options.append("each_case=True")
-    if hidden:
-        options.append(groups("hidden", hidden))
-    if any(test.literal and not test.literal.by_identity for test in as_calls):
-        options.append("compare=equal")
-    options.append("check_order=False")
-    if steps := _steps_needed(tests):
-        options.append(f"steps={steps:_}")
-    return _Bracketed("Problem(", options, ")")
+        choices = [test.fields.get("title", "")[:_LONGEST_TITLE], test.case.get("name"), test.label]
+        titles[next(title for title in choices if title and title not in titles)] = test
+    return {test: title for title, test in titles.items()}
 
 
-def _count(tests: list[ImportedTest], as_calls: list[ImportedTest]) -> int:
-    return sum(
-        len(test.literal.calls) if test.literal and test in as_calls else 1 for test in tests
-    )
+def _options(**values: Any) -> list[_Code]:
+    """Write the keyword arguments that are not empty."""
+    options: list[_Code] = []
+    for name, value in values.items():
+        if value and isinstance(value, list):
+            options.append(_Bracketed(f"{name}=[", [*map(_literal, value)], "]"))
+        elif value:
+            options.append(f"{name}={_literal(value)}")
+    return options
 
 
-def _titles(tests: list[ImportedTest]) -> dict[ImportedTest, str]:
-    """Return a different name for each test's group, as code."""
-    titles: dict[ImportedTest, str] = {}
-    for test in tests:
-        words = test.title or (test.name if test.doctest else test.name.split(".", 1)[-1])
-        title = first = textwrap.shorten(words, _LONGEST_TITLE) or "the file"
-        count = 1
-        while quoted(title) in titles.values():
-            count += 1
-            title = f"{first} ({count})"
-        titles[test] = quoted(title)
-    return titles
+def _literal(value: Any) -> str:
+    """Write a plain value as Python code, with double quotes where that is simple."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, str) and value.replace("\n", "").isprintable():
+        return json.dumps(value, ensure_ascii=False)
+    return repr(value).removesuffix(".0") if isinstance(value, float) else repr(value)
 
 
-def _case_list(prefix: str, tests: list[ImportedTest], as_calls: list[ImportedTest]) -> _Bracketed:
-    """Spell the cases of some tests as a list. Neighbours from one file share a `Tests`."""
-    items: list[_Code] = []
-    for test in tests:
-        last = items[-1] if items else ""
-        if test.literal and test in as_calls:
-            items += [_call(arguments, named) for arguments, named in test.literal.calls]
-        elif not test.file:
-            items.append(test.spelling)
-        elif isinstance(last, _Bracketed) and last.items[0] == quoted(test.file):
-            last.items.append(quoted(test.name))
-        else:
-            items.append(_Bracketed("*Tests(", [quoted(test.file), quoted(test.name)], ")"))
-    match items:
-        case [_Bracketed(_, names, _)]:
-            return _Bracketed(f"{prefix}Tests(", names, ")")
-    return _Bracketed(f"{prefix}[", items, "]")
-
-
-def _call(arguments: tuple[object, ...], named: dict[str, object]) -> str:
-    if not named:
-        return repr(arguments)
-    parts = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in named.items())]
-    return f"Call({', '.join(parts)})"
-
-
-def _steps_needed(tests: list[ImportedTest]) -> int | None:
-    """Return a limit that a slower right answer can meet, or None if the usual one is ample."""
-    limits = Limits()
-    # The clock is scaled by the limit, so time counts too, as for a call that works in C.
-    cost = max(max(test.cost.steps, test.cost.seconds / limits.seconds_per_step) for test in tests)
-    steps = max(min(_ALLOWED_SLOWNESS * cost, _AMPLE_STEPS), _LEAST_SLOWNESS * cost)
-    if steps <= limits.required_steps:
-        return None
-    unit = 10 ** int(math.log10(steps))
-    return int(math.ceil(steps / unit) * unit)
-
-
-def _number(points: float) -> str:
-    return repr(round(points, 9)).removesuffix(".0")
-
-
-def _flat(code: _Code) -> str:
+def _on_one_line(code: _Code) -> str:
     if isinstance(code, str):
         return code
-    return code.opening + ", ".join(map(_flat, code.items)) + code.closing
+    return code.opening + ", ".join(map(_on_one_line, code.items)) + code.closing
 
 
 def _laid_out(code: _Code, indent: str) -> str:
-    if isinstance(code, str) or len(indent + _flat(code)) < _WIDTH:
-        return indent + _flat(code)
-    lines = [indent + code.opening]
-    lines += [_laid_out(item, indent + _INDENT) + "," for item in code.items]
-    return "\n".join([*lines, indent + code.closing])
+    line = _on_one_line(code)
+    if isinstance(code, str) or len(indent + line) < _WIDTH:
+        return indent + line
+    items = "".join(f"{_laid_out(item, indent + _INDENT)},\n" for item in code.items)
+    return f"{indent}{code.opening}\n{items}{indent}{code.closing}"

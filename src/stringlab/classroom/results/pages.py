@@ -6,6 +6,7 @@ import statistics
 from collections import Counter
 from pathlib import Path
 
+from ..._support.listing import Listing
 from ...grading import Report
 from ...reports.html import render
 from ..row import Row, status_of
@@ -25,7 +26,12 @@ def feedback_page(row: Row, scheme: Scheme) -> bytes:
         # Version 1 kept no report to make the page from, so the marks go into the page it wrote.
         card = render(_TEMPLATES / "marks.html", row=row, marks=marks)
         return row.carried.page.replace("</h1>", "</h1>" + card.strip(), 1).encode()
-    lines = row.source.rstrip().split("\n") if row.source.strip() else []
+    files = {}
+    for number, (name, _, text) in enumerate(Listing(row.source).files, start=1):
+        if lines := text.rstrip().split("\n") if text.strip() else []:
+            more = len(lines) - _MOST_SOURCE_LINES
+            prefix = f"file-{number}-" if name else ""
+            files[name] = {"lines": lines[:_MOST_SOURCE_LINES], "more": more, "prefix": prefix}
     return render(
         _TEMPLATES / "feedback.html",
         scheme=scheme,
@@ -34,8 +40,7 @@ def feedback_page(row: Row, scheme: Scheme) -> bytes:
         marks=marks,
         why_no_report=why_no_report(row),
         is_style_settled=is_style_settled(row),
-        lines=lines[:_MOST_SOURCE_LINES],
-        more=len(lines) - _MOST_SOURCE_LINES,
+        files=files,
         marked=_lines_at_fault(row.report) if row.report else set(),
         status_of=status_of,
     ).encode()
@@ -68,10 +73,10 @@ def index_page(summary: Summary) -> bytes:
     ).encode()
 
 
-def _lines_at_fault(report: Report) -> set[int]:
-    """Return the lines that break a rule, or that a failure points to."""
-    lines = {finding.line for finding in report.rules}
+def _lines_at_fault(report: Report) -> set[tuple[str, int]]:
+    """Return the file and line of all that breaks a rule, or that a failure points to."""
+    lines = {(finding.file, finding.line) for finding in report.rules}
     for result in report.problems.values():
         if result.failure and result.failure.line:
-            lines.add(result.failure.line)
+            lines.add((result.failure.file, result.failure.line))
     return lines

@@ -25,7 +25,8 @@ from .stored_people import (
 from .stored_report import Json, dump_report, load_report
 
 FORMAT = "stringlab results"
-VERSION = 3
+VERSION = 4
+"""Version 3 differs only in what it cannot hold: several files, and the reason DIFFERING_MODULE."""
 _SEVERAL_LEARNERS = " may hold the work of several learners ("
 """Version 2 has no field for a row's reason, so this one is known by its remark."""
 _SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, RecursionError

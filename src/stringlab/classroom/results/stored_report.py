@@ -96,6 +96,7 @@ def _dump_failure(failure: Failure) -> Json:
         "case": failure.case,
         "comparisons": [[each.what, each.expected, each.got] for each in failure.comparisons],
         "dialogue": failure.dialogue,
+        "file": failure.file,
         "kind": "" if failure.kind == "call" else failure.kind,
     }
     return data | {name: value for name, value in others.items() if value}
@@ -118,6 +119,7 @@ def _load_failure(data: Json) -> Failure:
         case=data.get("case", ""),
         comparisons=tuple(Comparison(*texts) for texts in data.get("comparisons", ())),
         dialogue=data.get("dialogue", ""),
+        file=data.get("file", ""),
     )
 
 
@@ -129,6 +131,7 @@ def _dump_finding(finding: Finding) -> Json:
         "costs": finding.costs,
         "points": finding.points,
         "code": finding.code,
+        **({"file": finding.file} if finding.file else {}),
     }
 
 
@@ -140,4 +143,5 @@ def _load_finding(data: Json) -> Finding:
         costs=tuple(data["costs"]),
         points=data["points"],
         code=data["code"],
+        file=data.get("file", ""),
     )

@@ -40,8 +40,11 @@ def judging_of(assignment: Assignment) -> str:
         required = assignment.cases[problem.name].required
         terms.append((_comparison(problem.compare), problem.allow_slow, problem.steps, required))
         terms += _further_terms(problem, assignment)
-    if assignment.given_files or not assignment.forgiving:
-        files = assignment.given_files.items()
+    # The test files are among each problem's own terms.
+    files = [
+        each for each in assignment.course_files.items() if each[0] not in assignment.test_sources
+    ]
+    if files or not assignment.forgiving:
         terms.append((assignment.forgiving, [(n, hashlib.sha256(d).hexdigest()) for n, d in files]))
     return _digest(terms)
 

@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 
 from ..._support.errors import InputError
+from ..._support.listing import Listing
 from ..._support.source import decode_leniently
 from ...assignment import Assignment
 from ..learner import Learner
@@ -85,7 +86,9 @@ class UpdateFinder:
         rows = [
             row
             for row in self._earlier.rows_in_doubt
-            if row.file and path.endswith(f"/{row.file}") and row.source == source
+            if row.file
+            and path.endswith(f"/{row.file}")
+            and source in (each.text for each in Listing(row.source).files)
         ]
         return rows[0] if len(rows) == 1 else None
 

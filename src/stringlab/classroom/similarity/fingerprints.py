@@ -12,12 +12,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..._support.errors import InputError
+from ..._support.listing import MARK
+from ..._support.source import decode_leniently
 from ...assignment import Assignment
-from ...assignment.starter import starter
-from ...authoring.solved import home_of
+from ...assignment.starter import starter_files
+from ...authoring.solved import home_of, solved_submission
 from ...grading import Report
 from ...grading.analysis.outline import Outline
-from ...grading.submission import syntax_tree
+from ...grading.submission import parse
 from ..row import Row
 from .statements import Shape, Statement, shape_of
 
@@ -36,11 +38,12 @@ class Fingerprinter:
     """Makes the fingerprints of an assignment's solutions."""
 
     def __init__(self, assignment: Assignment) -> None:
-        text = starter(assignment)
-        self._given_lines = set(_code_lines(text))
-        given = _Code([])
-        with suppress(SyntaxError, ValueError):  # An author's own starter may have blanks to fill.
-            given = _Code(syntax_tree(text).body)
+        files = starter_files(assignment).items()
+        texts = [decode_leniently(data, name)[0] for name, data in files if name.endswith(".py")]
+        self._given_lines = set(_code_lines("\n".join(texts)))
+        # An author's own starter may have blanks to fill, and so no outline.
+        outlines = filter(None, map(_outline_of, texts))
+        given = _Code(part.node for outline in outlines for part in outline.parts)
         self._given_statements = given.statements_reached(given.definitions)
 
     def of_file(self, text: str, outline: Outline | None, report: Report) -> dict[str, str]:
@@ -67,6 +70,8 @@ class Fingerprinter:
             starts[ALL_SOLUTIONS] = list(functions.values())
         fingerprints = {}
         for key, names in starts.items():
+            if len(outline.files) > 1:  # A call such as shapes.area() leads to another file.
+                names = [*names, *(part.name for part in outline.reached_from(names))]
             own = code.statements_reached(names) - self._given_statements
             statements = sorted(own.elements())
             if sum(statement.size for statement in statements) >= SMALLEST:
@@ -77,10 +82,15 @@ class Fingerprinter:
     def of_models(self, assignment: Assignment) -> dict[str, str]:
         """Return the fingerprint of each model answer that is long enough, by problem."""
         fingerprints: dict[str, str] = {}
+        solution = None
         for problem in assignment.problems:
             with suppress(InputError):  # A model that is no plain def has no text to be copied.
-                home = home_of(problem)
-                fingerprints |= self.of(home.outline, {problem.name: home.function})
+                if not problem.is_whole_file:
+                    home = home_of(problem)
+                    fingerprints |= self.of(home.outline, {problem.name: home.function})
+                elif problem.is_one_definition:
+                    solution = solution or solved_submission(assignment)
+                    fingerprints |= self.of(solution.outline, {problem.name: problem.name})
         return fingerprints
 
     def renewed(
@@ -156,11 +166,11 @@ def _definitions(body: Iterable[ast.stmt]) -> _Definitions:
 def _code_lines(text: str) -> list[str]:
     """Return the lines that are neither blank nor comments, without their spaces."""
     lines = ["".join(line.split()) for line in text.split("\n")]
-    return [line for line in lines if line and not line.startswith("#")]
+    return [line for line in lines if line and not line.startswith(("#", MARK))]
 
 
 def _outline_of(text: str) -> Outline | None:
     try:
-        return Outline(text, syntax_tree(text))
-    except (SyntaxError, ValueError, RecursionError):
+        return parse(text, "").outline
+    except (SyntaxError, ValueError):
         return None

@@ -1,24 +1,35 @@
-"""Choose which of one learner's files is the homework."""
+"""Choose which of one learner's files are the homework."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import takewhile
+from pathlib import PurePosixPath
 
 from ..._support.errors import InputError
 from ..._support.source import decode_leniently
-from ..._support.text import shortened
+from ..._support.text import join_words, shortened
 from ...assignment import Assignment
 from ...assignment.loading import PACK_SUFFIX
 from ...assignment.starter import starter
 from ...grading.analysis.attempts import find_attempt
 from ...grading.submission import parse
+from ...grading.work import (
+    NOTEBOOK,
+    Work,
+    as_source,
+    is_named,
+    size_limit,
+    top_of,
+    with_own_modules,
+)
 from .entry import Entry
 
 _SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|draft|starter|tests?)(?![a-z])")
 _UNOPENED_ARCHIVE = re.compile(r"(?i)\.(7z|bz2|gz|rar|tar|tbz2?|tgz|txz|xz|zst)$")
 _WRONG_FORMAT = re.compile(
-    rf"{_UNOPENED_ARCHIVE.pattern}|\.(docx?|ipynb|jpe?g|odt|pages|pdf|png|pyc|rtf|zip)$"
+    rf"{_UNOPENED_ARCHIVE.pattern}|\.(docx?|jpe?g|odt|pages|pdf|png|pyc|rtf|zip)$"
 )
 _NUMBERED_NAME = re.compile(r"([a-z]+)[ ._-]?([0-9]+)([a-z]?)")
 """A word, a number and perhaps a letter, as in hw4a."""
@@ -30,7 +41,7 @@ class HomeworkName:
     """The ways in which learners spell the name of an assignment's file, such as hw4a.py."""
 
     def __init__(self, file: str) -> None:
-        self.stem = file.removesuffix(".py").lower()
+        self.stem = PurePosixPath(file).stem.lower()
         self.pattern = re.escape(self.stem)
         """A pattern for the stem with small changes: hw4a, hw_4a or hw4."""
         self.number = self.stem
@@ -57,6 +68,12 @@ class Chooser:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self.homework_name = HomeworkName(assignment.file)
+        self.names = {file: HomeworkName(file) for file in assignment.wanted_files}
+        """The same for each file that is wanted."""
+        self._python_files = [file for file in self.names if file.endswith(".py")]
+        handed_out = {*assignment.given_files, *assignment.test_sources}
+        self._handed_out = {PurePosixPath(file).name for file in handed_out}
+        self._handed_out -= {PurePosixPath(file).name for file in self.names}
         self._course_modules = [pattern.lower() for pattern in assignment.course_modules]
         self._statement_file = f"{self.homework_name.stem}.md"  # `stringlab new` writes it.
         names = "|".join(name for problem in assignment.problems for name in problem.names)
@@ -75,6 +92,11 @@ class Chooser:
                 reasons.append("no archive but a zip is opened, so it has to be unpacked first")
             return None, "; ".join(reasons)
 
+        if len(self._python_files) > 1:  # Each must then be known by its name.
+            named = (self._named(file, code_files) for file in self._python_files)
+            if entry := next(filter(None, named), None):
+                return entry, " ".join(f"Not opened: {error}." for error in zip_errors)
+            return None, f"none of {join_words(self._python_files)}: found only {_paths_of(files)}"
         best = self._likeliest(code_files)
         if len(best) > 1 and len({_content(entry) for entry in best}) > 1:
             return None, f"cannot tell which file is meant: {_paths_of(best)}"
@@ -84,13 +106,77 @@ class Chooser:
             entry
             for entry in code_files
             if entry not in best and self._defines_graded_function(entry)
+            if not self._is_imported(entry, best)
         ]
         if rivals:
             notes.append(f"Chosen over {_paths_of(rivals)}.")
         return min(best, key=lambda entry: len(entry.path)), " ".join(notes)
 
+    def work_of(self, chosen: Entry, files: Sequence[Entry]) -> Work:
+        """Read a learner's work: the file that was chosen, and what goes with it.
+
+        Raises InputError or OSError.
+        """
+        found = {file: self._named(file, files) for file in self.names}
+        if len(self._python_files) == 1:
+            found[self.assignment.file] = chosen
+        role = next(file for file, entry in found.items() if entry == chosen)
+        top = top_of(chosen.parts, role)
+        # A platform may have renamed a file, and a later upload comes later here.
+        by_path = {
+            (*entry.parts[:-1], _uploaded_name(entry)): entry
+            for entry in sorted(files, key=lambda entry: entry.upload)
+        }
+
+        def find(path: str) -> bytes | None:
+            entry = by_path.get((*top, *path.split("/")))
+            return _read(entry) if entry else None
+
+        contents = {file: _read(entry, file) for file, entry in found.items() if entry}
+        return with_own_modules(self.assignment, chosen.name, contents, find)
+
+    def _named(self, file: str, files: Sequence[Entry]) -> Entry | None:
+        """Find a wanted file by its name, and by as many of its folders as can be told."""
+        suffix = PurePosixPath(file).suffix
+        others = [each for each in self.names if each != file]
+
+        def is_near(entry: Entry) -> bool:  # Such as one_shapes.py, or 'shapes (1).py'.
+            stem = re.escape(self.names[file].stem)
+            pattern = rf"(?i)(^|[ _-]){stem}( ?\(\d+\)|[ _-].*)?{re.escape(suffix)}$"
+            is_taken = any(is_named(other, entry.own_name) for other in others)
+            is_another = is_taken or entry.own_name in self._handed_out or _is_set_aside(entry)
+            return bool(re.search(pattern, entry.own_name)) and not is_another
+
+        def shared_folders(entry: Entry, wanted: str) -> int:
+            pairs = zip(entry.parts[-2::-1], wanted.split("/")[-2::-1], strict=False)
+            return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+        twins = [other for other in others if is_named(other, PurePosixPath(file).name)]
+        candidates = [
+            entry
+            for entry in files
+            if is_named(file, _uploaded_name(entry))
+            if all(shared_folders(entry, file) > shared_folders(entry, twin) for twin in twins)
+        ]
+        if not candidates and not twins:
+            near = list(filter(is_near, files))
+            candidates = near if len({_content(entry) for entry in near}) == 1 else []
+        return max(
+            candidates,
+            key=lambda entry: (
+                not _is_set_aside(entry),
+                not entry.name.endswith(NOTEBOOK),
+                shared_folders(entry, file),
+                -len(entry.parts),
+                entry.upload,
+            ),
+            default=None,
+        )
+
     def is_homework(self, entry: Entry) -> bool:
         """Tell whether a file is named like the homework, or defines one of its functions."""
+        if entry.own_name in self._handed_out:
+            return False
         return self._is_named_as_homework(entry) or self._defines_graded_function(entry)
 
     def is_other_work(self, entry: Entry) -> bool:
@@ -105,19 +191,24 @@ class Chooser:
         if self._is_code(entry):
             return True
         handed_out = self._statement_file, self.homework_name.stem + PACK_SUFFIX
-        if entry.name.lower() in handed_out or self._is_course_module(entry.own_name):
+        is_given = entry.name.lower() in handed_out or entry.own_name in self._handed_out
+        if is_given or self._is_course_module(entry.own_name):
             return False
         return self.is_homework(entry) or bool(_WRONG_FORMAT.search(entry.name))
 
     def _likeliest(self, candidates: list[Entry]) -> list[Entry]:
         """Narrow the files down by each preference in turn, the strongest first."""
+        every = list(candidates)
         preferences: list[Callable[[Entry], bool]] = [
+            lambda entry: self._is_named_as_homework(entry) or not self._is_imported(entry, every),
             self._defines_graded_function,
             lambda entry: _content(entry).split() != self._starter_words,
             self._has_work,
             lambda entry: not _is_set_aside(entry),
             self._is_named_as_homework,
             lambda entry: self.homework_name.number in entry.own_name.lower(),
+            lambda entry: not entry.name.lower().endswith(NOTEBOOK),
+            lambda entry: "/" in self.assignment.file and entry.path.endswith(self.assignment.file),
         ]
         for is_preferred in preferences:
             if len(candidates) > 1:
@@ -125,7 +216,16 @@ class Chooser:
         return _last_upload(candidates)
 
     def _is_named_as_homework(self, entry: Entry) -> bool:
-        return self.homework_name.loose.search(entry.own_name) is not None
+        return any(self.names[file].loose.search(entry.own_name) for file in self._python_files)
+
+    def _is_imported(self, entry: Entry, importers: list[Entry]) -> bool:
+        """Tell whether a file is a module of the learner's own, which their homework imports."""
+        module = re.escape(PurePosixPath(entry.own_name).stem).encode()
+        pattern = rb"(?m)^[ \t]*(from|import)\b.*\b%b\b" % module
+        named = (each for each in importers if each != entry and self._is_named_as_homework(each))
+        return self.assignment.own_modules and any(
+            re.search(pattern, _content(each)) for each in named
+        )
 
     def _defines_graded_function(self, entry: Entry) -> bool:
         if entry not in self._has_definition:
@@ -140,7 +240,9 @@ class Chooser:
     def _is_code(self, entry: Entry) -> bool:
         """Tell whether a file is the learner's Python, perhaps under an ending such as .txt."""
         name = entry.own_name.lower().rstrip()
-        if name.endswith(".py") and not self._is_course_module(name):
+        if entry.own_name in self._handed_out:
+            return False
+        if name.endswith((".py", NOTEBOOK)) and not self._is_course_module(name):
             return True
         if name == self._statement_file or _WRONG_FORMAT.search(name):
             return False
@@ -177,10 +279,20 @@ def _is_set_aside(entry: Entry) -> bool:
     return bool(_SET_ASIDE.search(entry.own_name) or _SET_ASIDE.search(inner_folder))
 
 
+def _uploaded_name(entry: Entry) -> str:
+    """Return a file's name without what a platform adds, as the -1 of a second upload."""
+    return re.sub(r"-[0-9]+(?=\.\w+$)", "", entry.own_name) if entry.given_name else entry.name
+
+
+def _read(entry: Entry, wanted_file: str = ".py") -> bytes:
+    assert entry.read
+    return as_source(entry.name, entry.read(size_limit(entry.name, wanted_file)))
+
+
 def _content(entry: Entry) -> bytes:
     """Return a file's bytes, or none if it cannot be read."""
     try:
-        return entry.read() if entry.read else b""
+        return _read(entry) if entry.read else b""
     except (InputError, OSError):
         return b""  # The reason is given later, if this file is the one to grade.
 

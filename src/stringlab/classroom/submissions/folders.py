@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from ..._support.text import shortened
@@ -78,6 +79,10 @@ class FolderMatcher:
         self._layout = layout
         names = [name for problem in chooser.assignment.problems for name in problem.names]
         self._problem_names = " ".join(names).lower()
+        assignment = chooser.assignment
+        layout_names = [*assignment.wanted_files[1:], *Path(assignment.file).parts[:-1]]
+        self._not_names = _NOT_NAMES.union(_WORD_OR_ID.findall(" ".join(layout_names).lower()))
+        self._patterns = "|".join(name.pattern for name in chooser.names.values())
         self.undecided: dict[str, str] = {}
         """The locations found so far that may hold several learners' work, each with a message."""
 
@@ -112,7 +117,7 @@ class FolderMatcher:
         """Tell whether a name says more than which homework this is, or which copy."""
         name = re.sub(self._chooser.homework_name.pattern, " ", name, flags=re.IGNORECASE)
         name = _COPY_OR_VERSION.sub(" ", name)
-        words = set(_WORD_OR_ID.findall(name.lower())) - _NOT_NAMES
+        words = set(_WORD_OR_ID.findall(name.lower())) - self._not_names
         return any(
             len(word) < _SHORTEST_PROBLEM_WORD or word not in self._problem_names for word in words
         )
@@ -127,12 +132,13 @@ class FolderMatcher:
     def _match_items(self, items: list[_Item]) -> list[FileMatch]:
         """Take each item, all from one folder, for the work of the learner that it names."""
         items_with_code = Counter(self._owner_name(item) for item in items if item.has_code)
+        wanted = sum(file.endswith(".py") for file in self._chooser.names)
         first_locations: dict[str, str] = {}
         matches = []
         for item in sorted(items, key=lambda item: not item.has_code):  # Code comes first.
             name = self._owner_name(item)
             # one.py and one.pdf are one learner's, but two homeworks may be two people's.
-            if items_with_code[name] > 1:
+            if items_with_code[name] > (1 if item.is_folder else wanted):
                 location = item.location
             else:
                 location = first_locations.setdefault(name, item.location)
@@ -251,7 +257,7 @@ class FolderMatcher:
         if item.is_folder and not item.name.lower().endswith(".zip"):
             return item.name
         stem = _ENDINGS.sub("", item.name) or item.name
-        homework = self._chooser.homework_name.pattern
+        homework = f"(?:{self._patterns})"
         rest = re.sub(rf"(?i)^{homework}[ _-]+|[ _-]{{1,9}}{homework}$", "", stem)
         # The rest of 'hw4 (1)' is the number of a copy.
         if any(character.isalnum() for character in rest) and not rest.startswith("("):

@@ -1,8 +1,10 @@
 """Gather the files that are matched to one learner into their submission."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
+from ...grading.work import Work
 from ..learner import Learner
 from ..row import Reason
 from .choosing import Chooser
@@ -26,13 +28,15 @@ class FileMatch(NamedTuple):
 
 
 class Submission(NamedTuple):
-    """One learner, and the file of theirs to grade."""
+    """One learner, and the main file of theirs to grade."""
 
     learner: Learner
     entry: Entry | None
     note: str = ""
     """Words on why there is no entry, or on how this one was chosen."""
     reason: Reason | None = None
+    read: Callable[[], Work] | None = None
+    """Reads the entry, and the learner's other files. Raises InputError or OSError."""
 
     @property
     def file(self) -> str:
@@ -89,7 +93,7 @@ def _last_attempt(matches: list[FileMatch], chooser: Chooser) -> Submission:
         note += f". Only the last of {len(attempts)} attempts counts"
     if not learner.name.isascii() and any(file.is_name_guessed for file in files):
         learner = learner.with_doubt(_NAME_IS_GUESSED)
-    return Submission(learner, entry, note)
+    return Submission(learner, entry, note, read=entry and partial(chooser.work_of, entry, files))
 
 
 def _learner_for(chosen: Entry | None, matches: list[FileMatch]) -> Learner:

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..._support.errors import InputError
+from ..._support.files import read_file
 from ..._support.source import decode_leniently
 from ...grading.analysis.attempts import find_attempt
 from ...grading.grader import program_of
-from ...grading.submission import parse, read
+from ...grading.submission import SIZE_LIMIT, parse
 from ...hw3b import assignment
 from ...running.limits import Limits
 from ...running.outcome import Outcome
@@ -24,7 +25,7 @@ Scorer = Callable[[str, str], Outcome]
 def learner_scorer(path: Path) -> Iterator[Scorer]:
     """Load a learner's file, and give a function that scores a guess with their code."""
     problem = assignment["mastermindScore"]
-    text, _ = decode_leniently(read(path), path.name)
+    text, _ = decode_leniently(read_file(path, SIZE_LIMIT), path.name)
     try:
         submission = parse(text, path.name)
     except SyntaxError as error:

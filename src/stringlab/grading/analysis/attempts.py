@@ -103,7 +103,7 @@ def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
     for part in outline.parts:
         lines = lines_by_name[part.name]
         if part in reached and part.name and len(lines) > 1:
-            earlier, last = lines[-2:]
+            earlier, last = map(outline.place, lines[-2:])
             yield (
                 f"{part.name} is defined on line {earlier} and again on line {last}. Only the one "
                 f"on line {last} runs. Delete the one that you do not want."
@@ -117,8 +117,9 @@ def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[str]:
         if part.name in (supplied_names(star_import) or ()):
             module = star_import.module
             yield (
-                f"`from {module} import *` on line {star_import.lineno} replaces your {part.name} "
-                f"on line {part.node.lineno} with that of {module}. Move the import to the top."
+                f"`from {module} import *` on line {outline.place(star_import.lineno)} replaces "
+                f"your {part.name} on line {outline.place(part.node.lineno)} with that of "
+                f"{module}. Move the import to the top."
             )
 
 
@@ -130,7 +131,7 @@ def overlooked_work(problem: Problem, assignment: Assignment, outline: Outline) 
     for part in outline.parts:
         for function in part.all(ast.FunctionDef):
             if function.name == problem.name and not is_placeholder(function):
-                where = f"The {problem.name} on line {function.lineno}"
+                where = f"The {problem.name} on line {outline.place(function.lineno)}"
                 if function is not part.node:
                     return [f"{where} is indented, so it cannot be called. Move it to the margin."]
                 return [f"{where} {_how_it_is_replaced(problem.name, outline)}"]
@@ -148,8 +149,8 @@ def _how_it_is_replaced(name: str, outline: Outline) -> str:
     line = last.node.lineno
     if last.name == name:
         return (
-            f"is replaced by the one on line {line}, which is only a placeholder "
-            f"and is the one that runs. Delete the def on line {line}."
+            f"is replaced by the one on line {outline.place(line)}, which is only a placeholder "
+            f"and is the one that runs. Delete the def on line {outline.place(line)}."
         )
     assigning_lines = []
     for node in last.all(ast.Name):
@@ -157,7 +158,7 @@ def _how_it_is_replaced(name: str, outline: Outline) -> str:
             assigning_lines.append(node.lineno)
     line = min(assigning_lines, default=line)
     return (
-        f"cannot be called, as line {line} uses its name for something else. "
+        f"cannot be called, as line {outline.place(line)} uses its name for something else. "
         "Use another name on that line."
     )
 
@@ -185,7 +186,8 @@ def _lengthened_name(problem: Problem, assignment: Assignment, outline: Outline)
         return None  # The learner knows the right name, so a longer one is a helper's.
     given_names = _given_function_names(assignment)
     wanted = _words(problem.name)
-    argument_count = len(arguments_of(assignment.cases[problem.name].calls[0])[0])
+    calls = assignment.cases[problem.name].calls
+    argument_count = len(arguments_of(calls[0])[0]) if calls else 0
     for part in _own_functions(problem, outline, given_names).values():
         words = _words(part.name)
         if wanted not in (words[:-1], words[1:]) or _HELPER_WORDS & (set(words) - set(wanted)):

@@ -3,7 +3,9 @@
 import ast
 import builtins
 from collections.abc import Iterable, Mapping
+from copy import copy
 
+from ..._support.listing import MARK, Listing, place
 from ..._support.text import shortened
 from .nodes import Function, is_main_guard, is_string, last_line
 from .part import Part
@@ -17,11 +19,27 @@ _LONGEST_QUOTE = 200
 
 
 class Outline:
-    """A parsed file: its lines, its top-level statements, and what each name comes to mean."""
+    """A parsed file: its lines, its top-level statements, and what each name comes to mean.
+
+    Several files make one outline too, whose lines are those of their listing.
+    """
 
     def __init__(self, text: str, tree: ast.Module) -> None:
-        self.lines = text.split("\n")
-        self.parts = [Part(node) for node in tree.body]
+        self.listing = Listing(text)
+        lines = text.split("\n")
+        # The line before each of several files keeps its length, so that edits find their places.
+        self.lines = [" " * len(line) if line[:1] == MARK else line for line in lines]
+        self._index([Part(node) for node in tree.body])
+        self.files = {"": self}
+        """The outline of each file by itself, in which only that file's names have a meaning."""
+        if text.startswith(MARK):
+            self.files = {file.name: copy(self) for file in self.listing.files}
+            for name, outline in self.files.items():
+                outline._index([part for part in self.parts if self.file_of(part) == name])
+                outline.files = {name: outline}
+
+    def _index(self, parts: list[Part]) -> None:
+        self.parts = parts
         self._parts_by_name: dict[str, list[Part]] = {}
         self._cached_definers: dict[tuple[str, Part | None], list[Part]] = {}
         for part in self.parts:
@@ -29,6 +47,18 @@ class Outline:
                 continue  # It does not run when the file is graded.
             for name in part.top_level_names():
                 self._parts_by_name.setdefault(name, []).append(part)
+
+    def of_file(self, file: str) -> "Outline":
+        """Return the outline of one file, which is empty if the learner has no such file."""
+        return self.files.get("") or self.files.get(file) or Outline("", ast.Module([], []))
+
+    def file_of(self, part: Part) -> str:
+        """Return the name of a statement's file, or "" if there is only one."""
+        return self.listing.file_at(part.node.lineno).name
+
+    def place(self, line: int) -> str:
+        """Write what follows the word "line", as in "3" or "3 of shapes.py"."""
+        return place(*self.listing.locate(line))
 
     @property
     def star_imports(self) -> list[Part]:
@@ -82,17 +112,43 @@ class Outline:
                 users.append(other.name)
         return users
 
-    def reached_from(self, names: Iterable[str]) -> set[Part]:
-        """Return the statements that define these names, and all that they use in turn."""
-        pending: list[Part] = []
-        for name in names:
-            pending += self.definers(name)
+    def reached_from(self, names: Iterable[str], file: str = "") -> set[Part]:
+        """Return the statements that define these names, and all that they use in turn.
+
+        The names are those of one `file`, if it is given. What they use may lie in any.
+        """
+        starts = [self.of_file(file)] if file else self.files.values()
+        pending = [part for name in names for each in starts for part in each.definers(name)]
         reached = set(pending)
         while pending:
-            new = self._used_by(pending.pop()) - reached
+            part = pending.pop()
+            new = self._used_by(part) if len(self.files) == 1 else self._used_in_any_file(part)
+            pending += new - reached
             reached |= new
-            pending += new
         return reached
+
+    def _used_in_any_file(self, part: Part) -> set[Part]:
+        """Add to what a statement uses in its own file all that it takes from the others."""
+        own = self.files[self.file_of(part)]
+        used = own._used_by(part)
+        read = part.global_names_read()
+        attributes = {node.attr for node in part.all(ast.Attribute)}
+        for importer in part, *used, *own.star_imports:
+            for node, _ in importer.import_statements():
+                for alias in node.names:
+                    is_used = (
+                        alias.name == "*" or (alias.asname or alias.name.split(".")[0]) in read
+                    )
+                    whole = alias.name.rpartition(".")[2]  # As in `import shapes`.
+                    source = (getattr(node, "module", "") or "").rpartition(".")[2]
+                    taken = {source: read if alias.name == "*" else {alias.name}, whole: attributes}
+                    if source == whole:
+                        taken[source] = {alias.name}
+                    for file, other in self.files.items():
+                        module = file.removesuffix(".py").removesuffix("/__init__").split("/")[-1]
+                        for name in taken.get(module, ()) if is_used or importer is part else ():
+                            used.update(other.definers(name))
+        return used
 
     def knows(self, name: str) -> bool:
         """Return whether the file's top level, or Python itself, defines a name."""

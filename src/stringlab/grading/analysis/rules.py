@@ -72,8 +72,9 @@ def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
     """
     needs = {problem: _Dependencies(problem, parts, outline) for problem, parts in reach.items()}
     reach = {problem: needs[problem].parts for problem in needs}
-    findings = set(_reported_only(outline, rules))
-    for violation in _costly(outline, reach, rules):
+    files = outline.files.values()
+    findings = {finding for file in files for finding in _reported_only(file, rules)}
+    for violation in (each for file in files for each in _costly(file, reach, rules)):
         finding = violation.finding
         if rules.cost_of(finding.rule) > 0:
             problems = tuple(problem for problem in needs if needs[problem].include(violation))
@@ -95,7 +96,8 @@ def broken_own_rules(problem: Problem, parts: set[Part], outline: Outline) -> li
 
 def _missing_recursion(outline: Outline, reach: Reach, rules: Rules) -> Iterator[Finding]:
     """Yield a finding for each problem that has to be solved by recursion, and is not."""
-    recursive = {part for part, _ in find_recursion(outline, Aliases(outline))}
+    files = outline.files.values()
+    recursive = {part for file in files for part, _ in find_recursion(file, Aliases(file))}
     for problem, parts in reach.items():
         if parts and parts.isdisjoint(recursive):
             named = [part for part in parts if part.name == problem] or parts

@@ -49,7 +49,8 @@ def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
         for node in part.node.body:
             if node.lineno != event.line or not is_placeholder_return(node):
                 continue
-            text = f"Delete the {placeholder} on line {node.lineno}: the lines below it never run."
+            place = outline.place(node.lineno)
+            text = f"Delete the {placeholder} on line {place}: the lines below it never run."
             if node is part.node.body[-1]:
                 text = f"This call gets to the {placeholder}, "
                 text += "as no return of your own comes before it."
@@ -164,6 +165,7 @@ def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
                 continue
             fields = re.findall(_FORMAT_FIELD, node.value)
             if any(field in answer and field not in given for field in fields):
-                text = f"The string on line {node.lineno} has no f before its quote, so {fields[0]}"
+                place = outline.place(node.lineno)
+                text = f"The string on line {place} has no f before its quote, so {fields[0]}"
                 return Hint(f"{text} is not filled in.", node.lineno, "An f-string lacks its f.")
     return None

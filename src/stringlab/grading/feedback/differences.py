@@ -1,7 +1,9 @@
 """Say what can be seen by laying a wrong answer beside the right one."""
 
 import unicodedata
+from ast import literal_eval
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ..._support.plain import leaves, shown
@@ -161,3 +163,20 @@ def _between_strings(got: str, expected: str) -> str:
 
 def _named(character: str) -> str:
     return f"{unicodedata.name(character, 'the character')} (U+{ord(character):04X})"
+
+
+def doctest_hint(expected: object, got: object) -> str:
+    """Say why doctest refuses a text that is all but right, since it compares texts, not values."""
+    if not (isinstance(expected, str) and isinstance(got, str) and expected):
+        return ""
+    if got.endswith(f"\n{expected}"):
+        return "The end is right, but your code prints more before it. doctest counts that too."
+    with suppress(SyntaxError, ValueError, TypeError, RecursionError):
+        wanted = literal_eval(expected)
+        if wanted == got:
+            return "This is the right text, but it is printed. The example wants it returned."
+        if wanted == literal_eval(got) and sorted(expected) == sorted(got):
+            return "The values are equal, and only their order differs. doctest compares the text."
+        if wanted == literal_eval(got):
+            return "The values are equal, but are written differently. doctest compares the text."
+    return ""

@@ -16,6 +16,9 @@ _TYPES = {"str": "a string", "int": "a whole number", "float": "a float", "NoneT
 _CAUSES = [
     ("AskedForInput", "", "Nobody is there to type. Work only from the function's parameters."),
     ("EOFError", "", "This asks for another line of input, and all that was typed has been read."),
+    ("OutOfInput", "", "Your code asks for more input than this test gives. Read only what the "
+        "statement says, and see that each loop stops in time."),
+    ("Skipped", "", "The solution is not skipped here, so a skip earns nothing."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
     ("MemoryError", "", "A string or a list keeps growing, most likely in a loop that never ends."),
     ("RecursionError", "", "The calls go deeper than Python allows. Either they never get to one "
@@ -147,7 +150,7 @@ def _misspelling(name: str, here: Part | None, outline: Outline) -> str:
     # Then the misspelling may just as well be in the line that sets it.
     if uses and all(isinstance(node.ctx, ast.Store) for node in uses):
         first = min(node.lineno for node in uses)
-        return f"Line {first} sets {close}, which nothing reads: one is misspelt."
+        return f"Line {outline.place(first)} sets {close}, which nothing reads: one is misspelt."
     return f"Did you mean {close}?"
 
 

@@ -8,7 +8,6 @@ from ..._support.case import Case, arguments_of, is_bare_call, kind_of, shown_ca
 from ..._support.plain import shown
 from ..._support.subject import OBJECT
 from ..._support.text import shortened
-from ...assignment import Assignment
 from ...assignment.comparing import differences_of
 from ...running.outcome import CallError, Outcome
 from ..analysis.outline import Outline
@@ -46,7 +45,7 @@ def describe_failure(
 ) -> Failure:
     """Describe a failing case, with a hint that is borne out by the function's other `results`."""
     problem, case = examiner.problem, failing.case
-    described = case_failure(examiner.assignment, examiner.function, case)
+    described = case_failure(examiner.assignment.file_of(problem), examiner.function, case)
     if not is_bare_call(case, problem.effects):
         described, failing = _with_comparisons(described, examiner, failing)
         results = []  # Hints that look for a pattern in the answers are for bare calls.
@@ -60,7 +59,8 @@ def describe_failure(
     hint = hint_for(examiner, failing, results, outline)
     line = hint.line or line
     outcome = shown_outcome(failing.outcome)
-    file = examiner.assignment.file
+    file = examiner.assignment.file_of(problem)
+    earlier = failing.earlier if failing.passes_alone else ()
     return replace(
         described,
         expected=failing.expected,
@@ -72,15 +72,15 @@ def describe_failure(
         code=outline.quote(line) if line else None,
         printed="" if described.dialogue else failing.printed,
         mistake=hint.mistake,
-        earlier_calls=tuple(shown_case(examiner.function, each, file) for each in failing.earlier),
+        earlier_calls=tuple(shown_case(examiner.function, each, file) for each in earlier),
     )
 
 
-def case_failure(assignment: Assignment, function: str, case: Case) -> Failure:
+def case_failure(file: str, function: str, case: Case) -> Failure:
     """Return a Failure that says only which case failed."""
     kind = kind_of(case)
     args = arguments_of(case)[0] if kind == "call" else ()
-    text = "" if type(case) is tuple else shown_case(function, case, assignment.file)
+    text = "" if type(case) is tuple else shown_case(function, case, file)
     if kind == "program":
         for name, content in case["files"].items():
             text += f"\n# with {name} holding {shown(content, 200)}"

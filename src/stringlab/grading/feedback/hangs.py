@@ -40,8 +40,8 @@ def hang_hint(error: CallError, outline: Outline) -> str:
     if error.prospect == "endless":
         return "On this input, the loop goes on and on, and its condition is still true."
     doubt = (
-        f"The loop on line {loop.lineno} was still going when it was stopped. Either it is too "
-        "slow on this input, or its rounds bring it no nearer to its end."
+        f"The loop on line {outline.place(loop.lineno)} was still going when it was stopped. "
+        "Either it is too slow on this input, or its rounds bring it no nearer to its end."
     )
     if error.busiest != loop.lineno:  # Then few of its rounds were seen.
         return f"{doubt} {busiest}".strip()
@@ -58,13 +58,15 @@ def where_steps_go(error: CallError, outline: Outline) -> str:
         is_recursive = any(_calls(call, function) for call in ast.walk(function))
         which = ", which calls itself" if is_recursive else ""
         return f"Most of its steps are calls of {function.name}{which}."
-    text = f"Most of its steps go to the loop on line {line}"
+    text = f"Most of its steps go to the loop on line {outline.place(line)}"
     callers = [each for each in error.stack if function and not _holds(function, each)]
     is_running = function and any(_holds(function, each) for each in error.stack[:1])
     if function and is_running and callers and error.line and not _holds(function, error.line):
-        return f"{text}, in {function.name}, which line {callers[0]} calls again and again."
+        caller = outline.place(callers[0])
+        return f"{text}, in {function.name}, which line {caller} calls again and again."
     if error.line and error.line != line:
-        return f"{text}, which starts again in the rounds of the loop on line {error.line}."
+        outer = outline.place(error.line)
+        return f"{text}, which starts again in the rounds of the loop on line {outer}."
     return f"{text}."
 
 

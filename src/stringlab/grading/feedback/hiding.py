@@ -64,7 +64,9 @@ def _variable(name: str, hidden: str, line: int, part: Part, outline: Outline) -
     first = min(variables, key=lambda node: node.lineno)
     noun = "parameter" if isinstance(first, ast.arg) else "variable"
     text = f"Your {noun} {name} hides the {hidden} of that name."
-    return Hiding(first.lineno, f"{text} Rename the {noun}, which line {first.lineno} makes.")
+    return Hiding(
+        first.lineno, f"{text} Rename the {noun}, which line {outline.place(first.lineno)} makes."
+    )
 
 
 def _hiding_attribute(line: int | None, outline: Outline) -> Hiding | None:
@@ -79,5 +81,7 @@ def _hiding_attribute(line: int | None, outline: Outline) -> Hiding | None:
             is_called = not line or f".{node.attr}(" in outline.quote(line)
             if is_own and node.attr in methods and is_called:
                 text = f"Your attribute self.{node.attr} hides the method of that name. Rename the"
-                return Hiding(node.lineno, f"{text} attribute, which line {node.lineno} makes.")
+                return Hiding(
+                    node.lineno, f"{text} attribute, which line {outline.place(node.lineno)} makes."
+                )
     return None

@@ -11,7 +11,7 @@ from ...running.outcome import CallError
 from ..analysis.outline import Outline
 from ..examiner import CaseResult, Examiner
 from .code_hints import Hint, hint_from_code
-from .differences import FEWEST_FOR_A_PATTERN, observation
+from .differences import FEWEST_FOR_A_PATTERN, doctest_hint, observation
 from .errors import error_hint
 from .hangs import hang_hint
 from .none_answers import is_none_allowed
@@ -51,6 +51,10 @@ def hint_for(
         return Hint(text, mistake=text)
     if failing.is_fatal:
         return _fatal_hint(outcome, outline)
+    if kind_of(failing.case) == "command":
+        return Hint("")
+    if kind_of(failing.case) == "doctest" and (text := doctest_hint(failing.expected, outcome)):
+        return Hint(text, mistake=text)
     may_be_none = is_none_allowed(examiner, failing.case)
     if hint := hint_from_code(examiner.function, failing, outline, may_be_none):
         return hint
@@ -70,7 +74,7 @@ def _exit_hint(examiner: Examiner, failing: CaseResult, outline: Outline) -> str
     """Say what to do in the place of ending Python, which depends on what the case wants."""
     kind = kind_of(failing.case)
     has_died = failing.outcome.kind == "died"
-    if kind == "program":
+    if kind in ("program", "command"):
         return "Let the program get to its end, or end it with sys.exit()."
     returns = [node for part in examiner.parts_run(outline) for node in part.all(ast.Return)]
     wants_value = any(node.value for node in returns)

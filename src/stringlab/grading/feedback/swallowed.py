@@ -76,8 +76,9 @@ def _in_every_round(events: Sequence[Event], loop: int | None) -> list[_Catch]:
 def _hint(catch: _Catch, outline: Outline, loop: int | None) -> Hint:
     error = CallError("exception", catch.name, catch.error.partition(": ")[2], catch.line)
     what = "calls input()" if catch.name == "AskedForInput" else f"raises {catch.error}"
-    text = f"Line {catch.line} {what}. The except on line {catch.handler} hides that"
+    text = f"Line {outline.place(catch.line)} {what}. "
+    text += f"The except on line {outline.place(catch.handler)} hides that"
     if loop:
-        text += f" round after round, so the loop on line {loop} gets no further"
+        text += f" round after round, so the loop on line {outline.place(loop)} gets no further"
     text = f"{text}. {error_hint(error, outline)}".strip()
     return Hint(text, catch.line, f"An except hides the error {catch.name}.")

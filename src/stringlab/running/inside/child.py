@@ -13,9 +13,10 @@ from _thread import allocate_lock, get_native_id, stack_size, start_new_thread
 from contextlib import suppress
 from os import _exit, lseek, write
 from time import process_time, sleep
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ..protocol import BLOCKED, PROGRESS_BYTES, ReadyReply, encode_reply
+from ..protocol import BLOCKED, PROGRESS_BYTES, WORKING_FOLDER, ReadyReply, encode_reply
+from .environment import open_libraries, prepare_for_tests
 from .executor import Executor, Hooks
 
 _TICK_SECONDS = 0.1
@@ -43,7 +44,10 @@ class Child:
             os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         self._progress = memoryview(mmap.mmap(self._stderr, PROGRESS_BYTES)).cast("q")
         lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)  # On Windows, mmap goes back to the start.
-        self._executor = Executor(Hooks(self._note_progress, self._sleep, lambda: self._is_overdue))
+        folder = os.getcwd()
+        self._executor = Executor(
+            Hooks(lambda: folder, self._note_progress, self._sleep, lambda: self._is_overdue)
+        )
         self._writing = allocate_lock()
         self._request_count = 0
         self._is_busy = False
@@ -148,7 +152,32 @@ def _limit_resources(resources: dict[str, int]) -> None:
             resource.setrlimit(getattr(resource, name), (value, value))
 
 
-def main(seconds_per_step: float, frozen_seconds: float, resources: dict[str, int]) -> None:
+def main(
+    folders: list[str],
+    importable: list[str],
+    records: list[str],
+    scripts: str,
+    limits: dict[str, Any] | None = None,
+    template: tuple[int, list[str], bool] | None = None,
+) -> None:
+    """Be a child with these `limits`, or a `template` for children. launching.py gives the rest."""
+    open_libraries(folders, importable, records)
+
+    def run_child(**limits: Any) -> None:
+        if scripts:
+            prepare_for_tests(os.getcwd(), folders, scripts)
+        os.mkdir(WORKING_FOLDER)
+        os.chdir(WORKING_FOLDER)
+        _run(**limits)
+
+    if template:
+        from .template import serve
+
+        serve(*template, run_child)
+    run_child(**limits or {})
+
+
+def _run(seconds_per_step: float, frozen_seconds: float, resources: dict[str, int]) -> None:
     """Run the child until its parent has no more requests."""
     child = Child(seconds_per_step, frozen_seconds)
     child.start_timer()

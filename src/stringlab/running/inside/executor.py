@@ -1,22 +1,27 @@
 """Carry out a Runner's requests on a learner's code. This knows nothing of processes or pipes."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from sys import settrace
-from types import CodeType
-from typing import Any, NamedTuple
+from types import CodeType, ModuleType
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ..._support.case import TEST_KINDS, Case, kind_of
+from ..._support.case import Case, is_of_suite, kind_of
 from ..._support.observing import observe
 from ..._support.plain import NotPlainError, TooLargeError, copied, shown, to_json
+from ..._support.subject import described
 from ..outcome import CallError, Outcome, is_fatal
 from ..protocol import (
-    FILENAME,
+    CompiledMutant,
     CoverageReply,
     CoverageRequest,
     EncodedAnswer,
     LastingReply,
     LastingRequest,
+    ListReply,
+    ListRequest,
     LoadReply,
     LoadRequest,
     MutantsReply,
@@ -27,26 +32,35 @@ from ..protocol import (
     RunReply,
     RunRequest,
     Span,
+    Suite,
+    SuiteReply,
+    SuiteRequest,
     Target,
     TraceReply,
     TraceRequest,
     decode_request,
     encode_reply,
 )
-from .loaded_file import LoadedFile
+from .lines import lines_in
 from .meter import Meter
 from .overrun import MOST_STACK_LINES
-from .private import load_privately
 from .recording.console import Console
 from .recording.lasting import lasting_values
 from .recording.recorder import Recorder
 from .surroundings import Surroundings
 from .tracer import LineCollector, LineLimiter, TraceFunction
+from .workspace import Workspace
 
+if TYPE_CHECKING:
+    from .testing.session import Session
+
+_Result = TypeVar("_Result")
 Observer = Callable[[Case], object]
 _STEPS_A_LINE = 100
 _ERROR_BUDGET = 50
 """How many costly errors, such as a RecursionError, a run of cases bears before it stops."""
+_MOST_FULL_HANGS = 2
+"""Each takes seconds, so after these the other tests of their problem get the lower limit."""
 _LONGEST_TEXT = 300
 _LONGEST_STRING_START = 2000
 
@@ -54,6 +68,8 @@ _LONGEST_STRING_START = 2000
 class Hooks(NamedTuple):
     """What an Executor needs from its backend."""
 
+    folder: Callable[[], str]
+    """Gives the folder to work in."""
     on_progress: Callable[[int], None]
     """Told the index of each statement, case or mutant before it runs, in case it never ends."""
     sleep: Callable[[float], None]
@@ -64,16 +80,17 @@ class Hooks(NamedTuple):
 
 
 class Executor:
-    """Holds one learner's loaded file, and runs cases on it."""
+    """Holds one learner's work, and runs cases on it."""
 
     def __init__(self, hooks: Hooks) -> None:
         self.meter = Meter(hooks.is_overdue)
         self._surroundings = Surroundings(self.meter, hooks.sleep)
         self._on_progress = hooks.on_progress
         self._on_loaded = hooks.on_loaded
-        self._file: LoadedFile  # The first request is always to load one.
-        self._suites: Any = None
-        """The test runner, once a test has run on this top level."""
+        self._folder = hooks.folder
+        self._workspace: Workspace  # The first request is always to load one.
+        self._session: Session | None = None
+        """The test runner's, while a request has tests."""
 
     def serve(self, request: bytes) -> str:
         """Carry out an encoded request, and return the encoded reply."""
@@ -86,39 +103,127 @@ class Executor:
             case LoadRequest():
                 return self._load(request)
             case RunRequest():
-                return self._run(request)
+                return self._with_tests(request.cases, partial(self._run, request))
+            case SuiteRequest():
+                return self._run_suite(request)
+            case ListRequest():
+                return self._list(request)
             case TraceRequest():
-                return self._trace(request)
+                cases = [*request.earlier, request.case]
+                return self._with_tests(cases, partial(self._trace, request))
             case LastingRequest():
-                return LastingReply(lasting_values(vars(self._file.module)))
+                return self._with_tests([request.case], self._lasting)
             case CoverageRequest():
-                return self._cover(request)
+                return self._with_tests(request.cases, partial(self._cover, request))
             case MutantsRequest():
-                return self._run_mutants(request)
+                return self._with_tests(request.cases, partial(self._run_mutants, request))
+
+    def unload(self) -> None:
+        """Take the learner's work out of this Python."""
+        if workspace := vars(self).pop("_workspace", None):
+            workspace.close()
 
     def _load(self, request: LoadRequest) -> LoadReply:
+        self.unload()
         self.meter.open_loops = [OpenLoop(*fields) for fields in request.open_loops]
-        self._file = LoadedFile(request, self.meter, self._surroundings)
+        self._workspace = Workspace(request, self._folder(), self.meter, self._surroundings)
         errors = self._run_top_level(self._on_progress)
         self._on_loaded(self._surroundings.take_printed())
-        names = [name for name, value in vars(self._file.module).items() if callable(value)]
+        namespace = vars(self._workspace.module) if self._workspace.module else {}
+        names = [name for name, value in namespace.items() if callable(value)]
         return LoadReply(errors, [name for name in names if type(name) is str])
 
     def _run_top_level(self, on_progress: Callable[[int], None]) -> list[CallError | None]:
         """Run the loaded file's statements in a new module, up to one that is fatal."""
-        request = self._file.request
+        workspace = self._workspace
+        request = workspace.request
         self._surroundings.reset(request.stand_ins, request.graded_names)
-        self._file.start_afresh()
-        self._suites = None
-        if request.suite_modules:  # The learner's file may import pytest itself.
-            load_privately(request.suite_modules).install_stand_ins()
+        workspace.start_afresh()
         errors = []
-        for index, statement in enumerate(request.statements):
+        for index, statement in enumerate(request.statements or ()):
+            assert workspace.module
             on_progress(index)
-            errors.append(self._execute(statement, request.steps))
+            errors.append(self._execute(statement, workspace.module, request.steps))
             if is_fatal(errors[-1]):
                 break
         return errors
+
+    def _with_tests(self, cases: Sequence[Case], work: Callable[[], _Result]) -> _Result:
+        """Do some work, inside a session of the test runner if any of its cases needs one."""
+        request = self._workspace.request
+        tests = [case for case in cases if is_of_suite(case)] if request.suite else []
+        if not request.suite or not tests:
+            return work()
+        needed = {case.get("file") for case in tests}
+        files = [file for file in Suite(*request.suite).files if file in needed]
+        return self._in_session(files, len(cases), lambda: request.steps, work)
+
+    def _in_session(
+        self, files: list[str], start: int, steps: Callable[[], int], work: Callable[[], _Result]
+    ) -> _Result:
+        """Load test files, each within its `steps`, and do some work. Progress is from `start`."""
+        from .testing.session import Session
+
+        def before_loading(file: str) -> None:
+            self._on_progress(start + (files.index(file) + 1 if file in files else 0))
+            self.meter.start_call(steps())
+
+        self._session = Session(self._workspace, self.meter, before_loading)
+        try:
+            with self._surroundings.real_input():
+                return self._session.within(files, work)
+        finally:
+            self._session = None
+
+    def _run_suite(self, request: SuiteRequest) -> SuiteReply:
+        hangs = Counter(request.hangs)
+        footprints: dict[int, dict[str, object]] = {}
+        watcher = None
+        if request.wants_footprints:
+            from .testing.footprints import Footprints
+
+            watcher = Footprints(self._workspace)
+
+        def steps_to_load() -> int:
+            hangs[""] += bool(self.meter.overrun)  # Every file may import the same endless loop.
+            return max(request.steps)[bool(hangs[""])]
+
+        @contextmanager
+        def turn(index: int) -> Iterator[None]:
+            problem = request.problems[index]
+            self._on_progress(index)
+            self.meter.start_call(request.steps[index][hangs[problem] >= _MOST_FULL_HANGS])
+            with (
+                watcher.watching(footprints.setdefault(index, {}), self.meter)
+                if watcher
+                else nullcontext()
+            ):
+                yield
+            hangs[problem] += bool(self.meter.overrun)
+
+        def work() -> SuiteReply:
+            assert self._session
+            if watcher:
+                footprints[-1] = watcher.take()
+            outcomes = self._session.run(request.cases, turn)
+            return SuiteReply(list(map(list, outcomes.items())), footprints)
+
+        return self._in_session(request.files, len(request.cases), steps_to_load, work)
+
+    def _list(self, request: ListRequest) -> ListReply:
+        def work() -> ListReply:
+            assert self._session
+            runner = self._session.runner
+            return ListReply(
+                described(self._session.listed()),
+                list(map(list, self._session.load_failures.items())),
+                getattr(runner, "warnings", []),
+                getattr(runner, "doctest_flags", None),
+            )
+
+        assert self._workspace.request.suite
+        files = Suite(*self._workspace.request.suite).files
+        return self._in_session(files, 0, lambda: request.steps, work)
 
     def _run(self, request: RunRequest) -> RunReply:
         target = Target(*request.target)
@@ -145,17 +250,37 @@ class Executor:
     def _trace(self, request: TraceRequest) -> TraceReply:
         target = Target(*request.target)
         observer = self._observer(target)
+        tests = [case for case in request.earlier if is_of_suite(case)]
         for case in request.earlier:
-            self._run_case(observer, case, request.steps, longest_answer=0)
+            if not is_of_suite(case):
+                self._run_case(observer, case, request.steps, longest_answer=0)
         self._surroundings.take_printed()
         spans = [Span(*fields) for fields in request.spans]
         script = request.case["steps"] if kind_of(request.case) == "script" else ()
         console = Console(self._surroundings.take_printed)
         recorder = Recorder(spans, script, console, request.most_events, self._on_progress)
+
+        @contextmanager
+        def turn(index: int) -> Iterator[None]:
+            is_recorded = index == len(tests)
+            self._on_progress(index)
+            self.meter.start_call(request.steps if is_recorded else self._workspace.request.steps)
+            settrace(recorder.on_call if is_recorded else None)
+            yield
+            settrace(None)
+
+        if self._session and is_of_suite(request.case):  # They may share what a class sets up.
+            outcome = self._session.run([*tests, request.case], turn)[len(tests)]
+            printed = outcome[0].get("output", "") if type(outcome) is list else ""
+            return TraceReply(outcome, recorder.events, printed, recorder.is_whole)
         traced = _traced(observer, recorder.on_call)
         outcome = self._run_case(traced, request.case, request.steps, target.longest_answer)
         console.take_printed()
         return TraceReply(outcome, recorder.events, console.printed, recorder.is_whole)
+
+    def _lasting(self) -> LastingReply:
+        modules = filter(None, map(self._workspace.module_of, self._workspace.request.compiled))
+        return LastingReply([value for each in modules for value in lasting_values(vars(each))])
 
     def _cover(self, request: CoverageRequest) -> CoverageReply:
         observer = self._observer(Target(*request.target))
@@ -168,37 +293,31 @@ class Executor:
         return CoverageReply([sorted(visits) for visits in collector.visits], collector.types)
 
     def _run_mutants(self, request: MutantsRequest) -> MutantsReply:
-        namespace = vars(self._file.module)
-        original = dict(namespace)
         outcomes_of_mutants = []
         most_lines = all_lines = 0
         for index, mutant in enumerate(request.mutants):
             self._on_progress(index)
-            outcomes, lines = self._run_mutant(mutant, request)
+            with self._workspace.changed(mutant[1]):
+                outcomes, lines = self._run_mutant(mutant, request)
             outcomes_of_mutants.append(outcomes)
             most_lines = max([most_lines, *lines])
             all_lines += sum(lines) + request.most_lines * (len(outcomes) - len(lines))
-            self._file.program = self._file.request.whole
-            self._suites = None  # Its tests have imported the mutant's functions.
-            namespace.update(original)
-            for added in namespace.keys() - original.keys():
-                del namespace[added]
         return MutantsReply(outcomes_of_mutants, most_lines, all_lines)
 
     def _run_mutant(
-        self, mutant: list[CodeType], request: MutantsRequest
+        self, mutant: CompiledMutant, request: MutantsRequest
     ) -> tuple[list[Outcome], list[int]]:
         """Return one mutant's outcomes, and how many lines each finished case ran."""
         # The line limiter should stop a mutant before the meter does, even one that prints.
         steps = request.most_lines * _STEPS_A_LINE
-        if mutant and any(kind_of(case) == "program" for case in request.cases):
-            [self._file.program] = mutant
-        else:
-            for statement in mutant:
-                if self._execute(
-                    statement, steps, LineLimiter(request.most_lines, self.meter).on_event
-                ):
+        for file, statement in mutant[0]:
+            if module := self._workspace.module_of(file):
+                before = dict(vars(module))
+                limiter = LineLimiter(request.most_lines, self.meter)
+                # A script's line may need the input that a test gives, as it runs the file again.
+                if self._execute(statement, module, steps, limiter.on_event) and not self._session:
                     return [], []
+                self._workspace.share_new_definitions(before, module)
         target = Target(*request.target)
         observer = self._observer(target)
         outcomes = []
@@ -214,12 +333,16 @@ class Executor:
         return outcomes, lines
 
     def _execute(
-        self, statement: CodeType, steps: int, trace: TraceFunction | None = None
+        self,
+        statement: CodeType,
+        module: ModuleType,
+        steps: int,
+        trace: TraceFunction | None = None,
     ) -> CallError | None:
         """Run a top-level statement, and return its error if it has one."""
 
         def execute(no_case: Case) -> None:
-            exec(statement, vars(self._file.module))
+            exec(statement, vars(module))
 
         observer = _traced(execute, trace) if trace else execute
         outcome = self._run_case(observer, (), steps, longest_answer=len("null"))
@@ -227,22 +350,10 @@ class Executor:
 
     def _observer(self, target: Target) -> Observer:
         """Return the function that carries out this target's cases, on the module as it now is."""
-        observe_case = partial(observe, self._file.subject(target))
-        if not self._file.request.suite_modules:
+        observe_case = partial(observe, self._workspace.subject(target))
+        if not (session := self._session):
             return observe_case
-
-        def observe_or_test(case: Case) -> object:
-            if kind_of(case) not in TEST_KINDS:
-                return observe_case(case)
-            if self._suites is None:
-                suites = load_privately(self._file.request.suite_modules)
-                self._suites = suites.Suites({}, self._file.module)
-            # Each problem brings its own test files.
-            self._suites.sources |= target.test_sources or {}
-            failure = self._suites.run(case)
-            return [{"test": tuple(failure)} if failure else {}]
-
-        return observe_or_test
+        return lambda case: session.run([case])[0] if is_of_suite(case) else observe_case(case)
 
     def _run_case(self, observer: Observer, case: Case, steps: int, longest_answer: int) -> Outcome:
         """Observe one case within its steps. Whatever the learner's code does, this returns."""
@@ -250,7 +361,7 @@ class Executor:
         try:
             outcome = _outcome_of_answer(observer(case), longest_answer)
         except BaseException as error:
-            outcome = _outcome_of_exception(error)
+            outcome = _outcome_of_exception(error, self._workspace.path_of("_")[:-1])
         # Even a call that caught our exception, and then returned, did not finish in time.
         return self.meter.overrun.as_error() if self.meter.overrun else outcome
 
@@ -273,9 +384,11 @@ def _outcome_of_answer(answer: object, longest: int) -> Outcome:
         if len(answer) <= longest:
             return answer
         return CallError("too_long", "str", answer[:_LONGEST_STRING_START])
+    if type(answer) is CallError:  # A test whose file hung as it was loaded.
+        return answer
     type_name = type(answer).__name__
     try:
-        return EncodedAnswer(to_json(answer, longest))
+        return EncodedAnswer(_as_json(answer, longest))
     except (TooLargeError, RecursionError):
         return CallError("too_long", type_name, shown(answer, _LONGEST_TEXT))
     except NotPlainError:
@@ -284,19 +397,23 @@ def _outcome_of_answer(answer: object, longest: int) -> Outcome:
         return CallError("not_plain", name, shown(answer, _LONGEST_TEXT))
 
 
-def _outcome_of_exception(error: BaseException) -> CallError:
-    stack = []
-    entry = error.__traceback__
-    while entry:
-        if entry.tb_frame.f_code.co_filename == FILENAME:
-            stack.append(entry.tb_lineno or 0)
-        entry = entry.tb_next
+def _as_json(answer: object, longest: int) -> str:
     try:
-        message = str(error)[:_LONGEST_TEXT]
+        return to_json(answer, longest)
+    except NotPlainError:
+        return to_json(copied(answer), longest)  # A NumPy scalar is taken as its plain value.
+
+
+def _outcome_of_exception(error: BaseException, folder: str) -> CallError:
+    """Describe an error, without the name of the scratch folder, which differs from run to run."""
+    stack = lines_in(error)
+    try:
+        message = str(error).replace(folder, "")[:_LONGEST_TEXT]
     except BaseException:  # The learner's own __str__ has failed.
         message = ""
-    line = stack[-1] if stack else None
-    return CallError("exception", type(error).__name__, message, line, _brief(reversed(stack)))
+    return CallError(
+        "exception", type(error).__name__, message, next(iter(stack), None), _brief(stack)
+    )
 
 
 def _brief(stack: Iterable[int]) -> tuple[int, ...]:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from types import CodeType, FrameType
 
-from ..protocol import FILENAME, OpenLoop
+from ..protocol import OpenLoop
+from .lines import line_of
 
 _PLAIN = {int, float, str, list, tuple, set, dict}
 _FEWEST_LOOKS = 3
@@ -25,8 +26,9 @@ class Headway:
         """Measure the loops round this frame and its callers. Those that have ended are dropped."""
         gaps = {}
         while frame:
-            for loop in self._open_loops if frame.f_code.co_filename == FILENAME else ():
-                if loop.line <= frame.f_lineno <= loop.last_line:
+            line = line_of(frame) or 0
+            for loop in self._open_loops:
+                if loop.line <= line <= loop.last_line:
                     for index, sides in enumerate(loop.ways_out):
                         key = loop.line, id(frame), index
                         if (gap := _gap(sides, frame)) is not None:

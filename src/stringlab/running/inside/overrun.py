@@ -8,7 +8,8 @@ from typing import Any
 
 from ..._support.plain import length, shown
 from ..outcome import CallError, Prospect
-from ..protocol import FILENAME, OpenLoop
+from ..protocol import OpenLoop
+from .lines import line_of
 
 MOST_STACK_LINES = 20
 _SCALARS = {bool, int, float, str}
@@ -44,9 +45,9 @@ class Overrun:
         # A loop is known by minus its frame's height and by its line, so the outermost sorts first.
         self._loops: dict[tuple[int, int], _WatchedLoop] = {}
         while frame:
-            if frame.f_code.co_filename == FILENAME:
+            if (line := line_of(frame)) is not None:
                 self._heights[frame] = len(self._stack)
-                self._stack.append(frame.f_lineno)
+                self._stack.append(line)
             frame = frame.f_back
 
     def watch(self, frame: FrameType) -> bool:
@@ -54,11 +55,12 @@ class Overrun:
         self._steps_to_watch -= 1
         if self._steps_to_watch < 0:
             return False
-        self._steps_by_line[frame.f_lineno] += 1
+        line = line_of(frame) or 0
+        self._steps_by_line[line] += 1
         if frame in self._heights:
-            key = (-self._heights[frame], frame.f_lineno)
+            key = (-self._heights[frame], line)
             if key not in self._loops:
-                self._loops[key] = _WatchedLoop(self._open_loops.get(frame.f_lineno))
+                self._loops[key] = _WatchedLoop(self._open_loops.get(line))
             self._loops[key].note_round(frame)
             if self._loops[key].has_huge_text_growing:
                 self._steps_to_watch = min(self._steps_to_watch, _STEPS_WITH_A_HUGE_TEXT)

@@ -5,11 +5,12 @@ import os
 import random
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from io import BufferedWriter, RawIOBase, TextIOWrapper
 from typing import Any
 
-from ..protocol import STEPS_LEFT
+from .lines import OFFSETS
 from .meter import Meter
 from .stand_ins import STAND_IN_BUILTINS, NoBorrowing, StandIn
 
@@ -60,6 +61,14 @@ class Surroundings:
         sys.stdout = sys.stderr = self._output
         time.sleep = self._sleep  # type: ignore[assignment]
 
+    @contextmanager
+    def real_input(self) -> Iterator[None]:
+        """Give tests Python's own `input`, since they may put what is typed into sys.stdin."""
+        builtins.input = _REAL_BUILTINS["input"]
+        yield
+        vars(builtins).update(input=STAND_IN_BUILTINS["input"])
+        sys.stdout = sys.stderr = self._output
+
     def note_printed(self, data: Any) -> None:
         """Count, and keep the start of, bytes that were printed while a case captured them."""
         self._prints.write(data)
@@ -88,7 +97,7 @@ class Surroundings:
         level: int = 0,
     ) -> object:
         """Import as Python does, except that the learner's own imports may get stand-ins."""
-        if globals and STEPS_LEFT in globals:
+        if globals and OFFSETS[str(globals.get("__file__"))] is not None:
             package = name.partition(".")[0]
             if package == "stringlab":
                 return NoBorrowing()

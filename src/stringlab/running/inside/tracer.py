@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, TypeAlias
 
-from ..protocol import FILENAME
+from .lines import OFFSETS, line_of
 from .meter import Meter, OutOfSteps
 
 TraceFunction: TypeAlias = Callable[[FrameType, str, Any], Any]
@@ -29,7 +29,7 @@ class LineLimiter:
 
     def on_event(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
         """Count a line of the learner's. This is the one for settrace."""
-        if event == "call" and frame.f_code.co_filename != FILENAME:
+        if event == "call" and OFFSETS[frame.f_code.co_filename] is None:
             return None
         self.lines += 1
         if self.lines % _LINES_BETWEEN_LOOKS == 0:
@@ -65,10 +65,10 @@ class LineCollector:
 
     def on_event(self, frame: FrameType, event: str, arg: object) -> TraceFunction | None:
         """Note a line of the learner's. This is the one for settrace."""
-        if frame.f_code.co_filename != FILENAME:
+        if OFFSETS[frame.f_code.co_filename] is None:
             return None
         if event == "line":
-            visits, line = self.visits[-1], frame.f_lineno
+            visits, line = self.visits[-1], line_of(frame) or 0
             visits[line] = visits.get(line, 0) + 1
             if visits[line] <= _VISITS_LOOKED_AT and line in self._terms:
                 self._note_types(frame, line)

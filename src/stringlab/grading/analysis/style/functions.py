@@ -69,5 +69,6 @@ def duplicate_code(code: GradedCode) -> Remarks:
             run = tuple(texts[start : start + _SHORTEST_DUPLICATE])
             earlier = first_seen.setdefault(run, number)
             if number - earlier >= _SHORTEST_DUPLICATE:  # The two runs must not overlap.
-                yield number, f"These lines repeat those from line {earlier}. Share one helper."
+                place = code.outline.place(earlier)
+                yield number, f"These lines repeat those from line {place}. Share one helper."
                 break

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ..attempts import is_placeholder_return
 from ..nodes import Jump, assigned_names
-from ..outline import Part
+from ..outline import Outline, Part
 from ..unreachable import unreachable_tail
 from .graded_code import GradedCode, Remarks
 
@@ -40,19 +40,19 @@ def dead_code(code: GradedCode) -> Remarks:
     for function in code.functions:
         for block in function.blocks:
             if function.dead:
-                yield from _unreachable_statements(block)
+                yield from _unreachable_statements(block, code.outline)
             yield from _debugging_calls(block, function)
 
 
-def _unreachable_statements(block: list[ast.stmt]) -> Remarks:
+def _unreachable_statements(block: list[ast.stmt], outline: Outline) -> Remarks:
     tail = unreachable_tail(block)
     if not tail:
         return
     above = block[: block.index(tail[0])]
     if any(is_placeholder_return(statement) for statement in above):
         return  # Below the starter's placeholder lies the solution, which is not what should go.
-    first, last = tail[0].lineno, tail[-1].end_lineno
-    lines = "This line" if first == last else f"From here to line {last}, the code"
+    first, last = tail[0].lineno, tail[-1].end_lineno or 0
+    lines = "This line" if first == last else f"From here to line {outline.place(last)}, the code"
     yield first, f"{lines} can never run. Remove it."
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from io import BytesIO, StringIO, TextIOWrapper
+from io import StringIO, TextIOWrapper
 from typing import Any
 
 from ..surroundings import KEPT_PRINT_BYTES
@@ -31,7 +31,7 @@ class Console:
 
 
 class _Bookmark:
-    """A place in a stream that is held in memory."""
+    """A place in a stream that can be read back, such as one that a test runner has set."""
 
     def __init__(self) -> None:
         self._stream: object = None
@@ -43,18 +43,23 @@ class _Bookmark:
         self._stream, self._place = stream, _place_in(stream)
         if before is None or self._place is None or self._place <= before:
             return ""
-        stretch = slice(before, min(self._place, before + KEPT_PRINT_BYTES))
-        if type(stream) is TextIOWrapper:
-            return str(stream.buffer.getvalue()[stretch], "utf-8", "replace")
-        return StringIO.getvalue(stream)[stretch]
+        end = min(self._place, before + KEPT_PRINT_BYTES)
+        if issubclass(type(stream), StringIO):
+            return StringIO.getvalue(stream)[before:end]
+        buffer = stream.buffer
+        resting_place = buffer.tell()
+        buffer.seek(before)
+        data = buffer.read(end - before)
+        buffer.seek(resting_place)
+        return str(data, "utf-8", "replace")
 
 
 def _place_in(stream: Any) -> int | None:
     try:
         if issubclass(type(stream), StringIO):
             return StringIO.tell(stream)
-        if type(stream) is TextIOWrapper and type(stream.buffer) is BytesIO:
-            return stream.tell()
+        if issubclass(type(stream), TextIOWrapper) and stream.buffer.readable():
+            return TextIOWrapper.tell(stream)
     except (OSError, ValueError):  # It is closed, or a `for` is reading it.
         pass
     return None

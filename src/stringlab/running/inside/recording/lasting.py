@@ -5,7 +5,8 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from ...protocol import FILENAME, LastingValue
+from ...protocol import LastingValue
+from ..lines import OFFSETS
 from .captions import caption
 from .pictures import Camera, TooMuchWorkError, attributes_of
 from .variables import class_attributes, is_variable, own_classes
@@ -44,7 +45,7 @@ def _kept_by_function(function: Any) -> Iterator[tuple[LastingValue, object]]:
     cache_size = None
     if type(function).__name__ == "_lru_cache_wrapper":
         cache_size, function = function.cache_info().currsize, function.__wrapped__
-    if type(function) is not FunctionType or function.__code__.co_filename != FILENAME:
+    if type(function) is not FunctionType or OFFSETS[function.__code__.co_filename] is None:
         return
     code, owner = function.__code__, function.__qualname__
     if cache_size is not None:

@@ -12,7 +12,7 @@ from types import FunctionType, GeneratorType, MemberDescriptorType, MethodType,
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ...._support.plain import shown
-from ...protocol import MODULE
+from ..lines import OWN_MODULES
 
 Picture: TypeAlias = Any
 """None, a bool, an int, a float or a str as itself; or else a Label or a Group."""
@@ -259,7 +259,7 @@ def _package_of(kind: type) -> str:
 
 def _is_from_library(kind: type) -> bool:
     package = _package_of(kind)
-    if package == getattr(modules.get(MODULE), "__name__", None):  # It may be named queue.py.
+    if package in OWN_MODULES:  # It may be named queue.py.
         return False
     if package in stdlib_module_names or package == _OUR_PACKAGE:
         return True

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from sys import exc_info, modules, settrace
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from ...outcome import Event, EventKind
-from ...protocol import FILENAME, Span
+from ...protocol import Span
+from ..lines import OFFSETS, line_of
 from ..meter import CHUNK, OutOfSteps
 from ..tracer import TraceFunction
 from .call import TOP_LEVEL, Call, variables_named
@@ -68,7 +69,7 @@ class Recorder:
         """Begin to follow a frame, if it is the learner's. This is the one for settrace."""
         code = frame.f_code
         try:
-            if code.co_filename == FILENAME:
+            if OFFSETS[code.co_filename] is not None:
                 return self._enter(frame)
             is_case = code.co_filename.startswith(("<script>", "<doctest "))
             if is_case and code.co_name == TOP_LEVEL:
@@ -113,7 +114,9 @@ class Recorder:
         call: Call = vars(earlier)["call"] if is_known else Call(frame, self._camera)
         self._calls.append(call)
         if earlier:
-            call.current = self._add("resume", call.span.first if call.span else frame.f_lineno)
+            call.current = self._add(
+                "resume", call.span.first if call.span else line_of(frame) or 0
+            )
             call.raised_at = None
         else:
             self._note_call(call, frame)
@@ -130,7 +133,7 @@ class Recorder:
         found = call.own.changes(own).values
         arguments = {name: found.pop(name) for name in code.co_varnames[:count] if name in found}
         found |= call.shared_changes(frame, self._shared).values
-        self._add("call", code.co_firstlineno, values=arguments, shared=found)
+        self._add("call", _first_line(code), values=arguments, shared=found)
         if len(self._calls) == 1 and not is_generator(frame):
             call.arguments = {name: own[name] for name in arguments if name != "self"}
             call.given.changes(call.arguments)
@@ -138,7 +141,7 @@ class Recorder:
     def _skip_call(self, frame: FrameType) -> None:
         self._charge(_WORK_OF_SKIPPING)
         if self.events[-1].kind != "gap":
-            line, function = frame.f_code.co_firstlineno, frame.f_code.co_name
+            line, function = _first_line(frame.f_code), frame.f_code.co_name
             self.events.append(Event("gap", len(self._calls), line, function))
 
     def _follow(self, frame: FrameType, event: str, arg: Any) -> None:
@@ -156,7 +159,7 @@ class Recorder:
             self._update(call.current, raised=call.error)
 
     def _start_line(self, call: Call, frame: FrameType) -> None:
-        line = frame.f_lineno or frame.f_code.co_firstlineno
+        line = line_of(frame) or 0
         span = self._spans.get(line) or Span(line, line, line, "")
         is_new_round = span.kind == "loop" and span.end == span.last and line == span.first
         if span == call.span and not is_new_round:  # It is the same statement, further on.
@@ -203,7 +206,7 @@ class Recorder:
         self._finish_line(call, frame)
         if kind != "raise":
             self._note_catch(call, following=None)
-        line = call.span.first if call.span else frame.f_lineno
+        line = call.span.first if call.span else line_of(frame) or 0
         is_dropped = kind == "raise" and call.error == "GeneratorExit"
         if is_dropped and self.events[-1].kind == "resume":
             self.events.pop()  # Nobody wants more from this generator, and nothing has run.
@@ -301,3 +304,7 @@ class Recorder:
     def _stop(self) -> None:
         self._has_stopped = True
         settrace(None)
+
+
+def _first_line(code: CodeType) -> int:
+    return (OFFSETS[code.co_filename] or 0) + code.co_firstlineno

@@ -1,1 +1,1 @@
-"""The parts of the test runner in suites.py: unittest, pytest and doctest, a test at a time."""
+"""Run a course's tests with their own runner, and give one result for each."""

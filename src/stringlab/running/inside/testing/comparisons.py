@@ -2,8 +2,10 @@
 
 import ast
 import re
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, NamedTuple
+from unittest import TestCase
 
 from .values import LONGEST_TEXT, as_text, described
 
@@ -47,6 +49,12 @@ _UNITTEST_OPERATORS = {
     "NotAlmostEqual": "NotNear",
     "CountEqual": "SameItems",
 }
+_METHODS_THAT_DIFF = {
+    "assertListEqual": list,
+    "assertTupleEqual": tuple,
+    "assertDictEqual": dict,
+    "assertMultiLineEqual": str,
+}
 _WORDS_FOR_EXPECTED = re.compile(r"(?i)expect|want|approx\b")
 
 
@@ -58,8 +66,7 @@ class Comparison(NamedTuple):
     left: Any
     right: Any = None
     message: Any = None
-    is_expected_left: bool | None = None
-    """None if the source of the call has yet to be consulted."""
+    is_expected_left: bool = False
 
 
 class Mismatch(NamedTuple):
@@ -76,6 +83,25 @@ def failed_assertion(*fields: Any) -> AssertionError:
     error = AssertionError() if comparison.message is None else AssertionError(comparison.message)
     vars(error)["comparison"] = comparison
     return error
+
+
+def fail_without_diffs(case: TestCase) -> None:
+    """Make a test's assert methods fail at once. Their diffs of long values can take minutes."""
+
+    def without_diff(method: Callable[..., None], kind: type) -> Callable[..., None]:
+        def check(*args: Any, **kwargs: Any) -> None:
+            if len(args) < 2 or not (type(args[0]) is type(args[1]) is kind):
+                method(*args, **kwargs)
+            elif args[0] != args[1]:
+                message = args[2] if len(args) > 2 else kwargs.get("msg")
+                raise failed_assertion("Eq", args[0], args[1], message)
+
+        return check
+
+    for name, kind in _METHODS_THAT_DIFF.items():
+        is_unittests_own = getattr(type(case), name) is getattr(TestCase, name)
+        if is_unittests_own and case.failureException is AssertionError:
+            setattr(case, name, without_diff(getattr(case, name), kind))
 
 
 def is_expected_left(left: ast.expr, right: ast.expr) -> bool:
@@ -103,7 +129,10 @@ def comparison_in(frame: FrameType) -> Comparison | None:
         left, right = variables.get("first_seq"), variables.get("second_seq")
     if isinstance(right, re.Pattern):
         right = right.pattern
-    return Comparison(operator, left, right, variables.get("msg"))
+    message = variables.get("msg")
+    if operator in ("True", "False", "Regex", "NotRegex"):  # These put their own words before it.
+        message = str(message).partition(" : ")[2] or None
+    return Comparison(operator, left, right, message)
 
 
 def mismatch_of(comparison: Comparison) -> Mismatch:
@@ -117,7 +146,7 @@ def mismatch_of(comparison: Comparison) -> Mismatch:
         got, expected = expected, got
     expected_text = described(expected)
     got_text = described(got)
-    wording = _WORDINGS[operator][bool(is_left)]
+    wording = _WORDINGS[operator][is_left]
     if operator == "Is" and expected_text == got_text:
         got_text += " (another object)"
     if operator == "Eq" and max(len(expected_text), len(got_text)) >= LONGEST_TEXT:

@@ -1,26 +1,29 @@
 """Turn an exception from a test into a failure that a learner can read."""
 
 import ast
-import linecache
-from collections.abc import Callable
+import re
+from contextlib import suppress
 from functools import lru_cache
-from os.path import basename
-from sys import modules
+from importlib.util import decode_source
 from textwrap import dedent
 from traceback import walk_tb
 from types import FrameType
 from typing import NamedTuple
-from unittest import SkipTest
 
-from ...protocol import FILENAME, MODULE
-from ..meter import OutOfSteps
-from .comparisons import Mismatch, comparison_in, is_expected_left, mismatch_of, raising_mismatch
-from .rewriting import FAILED_ASSERTION
+from ..lines import OFFSETS, lines_in
+from .comparisons import (
+    Mismatch,
+    comparison_in,
+    is_expected_left,
+    mismatch_of,
+    raising_mismatch,
+)
 from .values import as_text, shortened
 
-_Stack = list[tuple[FrameType, int]]
-"""Frames with their lines, outermost first."""
+_Place = tuple[FrameType, int]
+"""A frame, and the line that it was running."""
 _LONGEST_MESSAGE = 1400
+_SIGNS_OF_NO_INPUT = StopIteration, IndexError, EOFError
 
 
 class TestFailure(NamedTuple):
@@ -36,106 +39,81 @@ class TestFailure(NamedTuple):
     """The name of an exception that is not a failed assertion."""
     error_text: str = ""
     line: int | None = None
-    """The innermost line of the learner's file in that exception's traceback."""
+    """The innermost line of the learner's in that exception's traceback."""
+
+    def within(self, context: str) -> "TestFailure":
+        """Return the same failure, saying under which subtest or parameters it came."""
+        message = f"{self.message}\n{shortened(context, 300)}".strip()
+        return self._replace(message=shortened(message, _LONGEST_MESSAGE))
 
 
-class Failed(BaseException):
-    """Fails a test outright. As under pytest, a test's `except Exception` does not catch it."""
-
-    def __init__(self, message: str = "", mismatch: Mismatch | None = None) -> None:
-        super().__init__(message)
-        self.mismatch = mismatch or Mismatch(None, None, as_text(message))
-
-
-class Skipped(BaseException):
-    """Ends a test without failing it."""
-
-
-class Fault(NamedTuple):
-    """An exception from a test, with its description, made before any clean-up altered things."""
-
-    error: BaseException
-    failure: TestFailure
-
-    @property
-    def is_skip(self) -> bool:
-        """Whether the exception only asks for the test to be skipped."""
-        return isinstance(self.error, Skipped | SkipTest)
-
-    def within(self, context: str) -> "Fault":
-        """Return the same fault, saying under which subTest or parameters it came."""
-        message = f"{self.failure.message}\n{shortened(context, 300)}".strip()
-        failure = self.failure._replace(message=shortened(message, _LONGEST_MESSAGE))
-        return Fault(self.error, failure)
-
-
-def attempt(function: Callable[[], object]) -> Fault | None:
-    """Call a function, and return its fault if it has one."""
+def failure_of(error: BaseException, test_path: str) -> TestFailure:
+    """Describe an exception that came out of a test. Only the test's own file is ever quoted."""
     try:
-        function()
-    except OutOfSteps:
-        raise
-    except BaseException as error:
-        return fault_of(error)
-    return None
+        return _described(error, test_path)
+    except BaseException:  # Showing a value runs the learner's code, which may fail or hang.
+        return TestFailure(error=type(error).__name__)
 
 
-def fault_of(error: BaseException) -> Fault:
-    """Describe an exception that came out of a test."""
+def _described(error: BaseException, test_path: str) -> TestFailure:
     stack = list(walk_tb(error.__traceback__))
-    source, statements = _statements_at(_place_in_test(stack))
-    assertion = ""
-    if statements:
-        segment = ast.get_source_segment(source, statements[-1], padded=True)
-        assertion = shortened(dedent(segment or ""))
-    line = learners_line(error)
-    # An assert of the learner's own is an error like any other.
-    if isinstance(error, Failed) or (isinstance(error, AssertionError) and line is None):
-        return Fault(error, TestFailure(assertion, *_mismatch(error, stack)))
-    expected = _awaited_exception(statements)
-    name = type(error).__name__
-    got = f"raises {name}" if expected else None
-    return Fault(error, TestFailure(assertion, expected, got, "", name, as_text(error), line))
-
-
-def learners_names() -> list[str]:
-    """Return the names under which the learner's file can be imported."""
-    learner = modules.get(MODULE)
-    return [name for name, module in list(modules.items()) if learner and module is learner]
-
-
-def learners_line(error: BaseException) -> int | None:
-    """Return the innermost line of the learner's file in a traceback."""
-    # A test may have run the file afresh, by its real name.
-    files = {FILENAME, *(f"{name}.py" for name in learners_names())}
-    for frame, line in reversed(list(walk_tb(error.__traceback__))):
-        if FAILED_ASSERTION in frame.f_globals:  # Tests may be in a file of that name too.
-            continue
-        if basename(frame.f_code.co_filename) in files:  # noqa: PTH119 (pathlib is slow to load)
-            return line
-    return None
-
-
-def _place_in_test(stack: _Stack) -> tuple[FrameType, int] | None:
-    """Find the test's own line, which shows the inputs where a helper's line would not."""
-    in_file = [place for place in stack if FAILED_ASSERTION in place[0].f_globals]
+    in_file = [place for place in stack if place[0].f_code.co_filename == test_path]
+    # The test's own line shows the inputs, where a helper's line would not.
     in_test = [place for place in in_file if place[0].f_code.co_name.startswith("test")]
-    return next(iter(in_test + in_file), None)
+    statements = _statements_at((in_test + in_file)[0]) if in_file else []
+    assertion = _text_of(statements[-1], test_path) if statements else ""
+    line = next(iter(lines_in(error)), None)
+    name = type(error).__name__
+    awaited = _awaited_exception(statements)
+    if name == "Failed" and awaited and as_text(error).startswith("DID NOT RAISE"):
+        return TestFailure(assertion, awaited, "no exception")
+    # An assert of the learner's own is an error like any other.
+    if (isinstance(error, AssertionError) or name == "Failed") and line is None:
+        return TestFailure(assertion, *_mismatch(error, stack))
+    if name == "FixtureLookupError":
+        return TestFailure(error=name, error_text=f"fixture {vars(error)['argname']!r} not found")
+    if _has_run_out_of_input(error, stack):
+        return TestFailure(assertion, error="OutOfInput", line=line)
+    got = f"raises {name}" if awaited else None
+    return TestFailure(assertion, awaited, got, "", name, as_text(error), line)
 
 
-def _statements_at(place: tuple[FrameType, int] | None) -> tuple[str, list[ast.stmt]]:
-    """Return a frame's source file, and the statements round its line, outermost first."""
-    if place is None:
-        return "", []
+def _has_run_out_of_input(error: BaseException, stack: list[_Place]) -> bool:
+    """Tell whether the error came out of `input()`, or out of a test's stand-in for it."""
+    theirs = [place for place in stack if OFFSETS[place[0].f_code.co_filename] is not None]
+    is_no_input = isinstance(error, _SIGNS_OF_NO_INPUT) or "reading from stdin" in as_text(error)
+    if not theirs or not is_no_input:
+        return False
+    is_deeper = theirs[-1] is not stack[-1] or not isinstance(error, IndexError)
+    frame, line = theirs[-1]
+    lines, _ = _read(frame.f_code.co_filename)
+    return is_deeper and bool(re.search(r"\binput\(", "".join(lines[line - 1 : line])))
+
+
+@lru_cache(maxsize=32)
+def _read(path: str) -> tuple[list[str], dict[int, list[ast.stmt]]]:
+    """Return a file's lines, and for each line the statements round it, outermost first."""
+    around: dict[int, list[ast.stmt]] = {}
+    with suppress(OSError, SyntaxError, ValueError), open(path, "rb") as stream:
+        text = decode_source(stream.read())
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.stmt):
+                for line in range(node.lineno, (node.end_lineno or 0) + 1):
+                    around.setdefault(line, []).append(node)
+        return text.split("\n"), around
+    return [], around
+
+
+def _statements_at(place: _Place) -> list[ast.stmt]:
     frame, line = place
-    source = "".join(linecache.getlines(frame.f_code.co_filename))
-    statements = _statements_of(source)
-    return source, [node for node in statements if node.lineno <= line <= (node.end_lineno or 0)]
+    return _read(frame.f_code.co_filename)[1].get(line, [])
 
 
-@lru_cache(maxsize=8)
-def _statements_of(source: str) -> list[ast.stmt]:
-    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+def _text_of(statement: ast.stmt, path: str) -> str:
+    lines = _read(path)[0][statement.lineno - 1 : statement.end_lineno]
+    lines[-1] = lines[-1].encode()[: statement.end_col_offset].decode()
+    lines[0] = " " * statement.col_offset + lines[0].encode()[statement.col_offset :].decode()
+    return shortened(dedent("\n".join(lines)))
 
 
 def _awaited_exception(statements: list[ast.stmt]) -> str | None:
@@ -151,37 +129,27 @@ def _awaited_exception(statements: list[ast.stmt]) -> str | None:
     return None
 
 
-def _mismatch(error: BaseException, stack: _Stack) -> Mismatch:
-    """Find what a failed assertion compared, on the error or in unittest's frames."""
-    if isinstance(error, Failed):
-        return error.mismatch
+def _mismatch(error: BaseException, stack: list[_Place]) -> Mismatch:
+    """Find what a failed assertion compared: on the error, or in unittest's frames."""
     callers = list(stack)
     method = None
     while callers and _is_of_assert_method(callers[-1][0]):
         method, _ = callers.pop()
-    comparison = vars(error).get("comparison")
-    if comparison is None and method:
-        comparison = comparison_in(method)
-    if comparison is None:
+    comparison = vars(error).get("comparison") or (method and comparison_in(method))
+    statement = next(reversed(_statements_at(callers[-1])), None) if callers else None
+    if not comparison:
         return _unmet_raises(stack) or Mismatch(None, None, as_text(error))
-    if comparison.is_expected_left is None and callers:
-        comparison = comparison._replace(is_expected_left=_passes_expected_first(callers[-1]))
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(), [first, second, *_])) if method:
+            comparison = comparison._replace(is_expected_left=is_expected_left(first, second))
     return mismatch_of(comparison)
 
 
 def _is_of_assert_method(frame: FrameType) -> bool:
-    return frame.f_globals.get("__name__") in ("unittest.case", f"{__package__}.unittests")
+    return frame.f_globals.get("__name__") in ("unittest.case", f"{__package__}.comparisons")
 
 
-def _passes_expected_first(caller: tuple[FrameType, int]) -> bool:
-    _, statements = _statements_at(caller)
-    match statements:
-        case [*_, ast.Expr(ast.Call(ast.Attribute(), [first, second, *_]))]:
-            return is_expected_left(first, second)
-    return False
-
-
-def _unmet_raises(stack: _Stack) -> Mismatch | None:
+def _unmet_raises(stack: list[_Place]) -> Mismatch | None:
     """Describe the failure of an `assertRaises`, if that is what a stack shows."""
     for frame, _ in stack:
         if frame.f_code.co_name == "__exit__" and _is_of_assert_method(frame):

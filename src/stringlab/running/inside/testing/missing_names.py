@@ -1,126 +1,134 @@
-"""Run a test file that imports names which the learner's file lacks, so that few tests are lost.
+"""Let a test file load though it imports a name, or a file, that the learner has not written.
 
-The names are left out of the imports. A test fails if its code mentions one, or if it reaches for
-one as it runs, whatever it then does with the error.
+The name gets a placeholder. A test fails if its code mentions one, or if it uses one as it runs,
+whatever it then does with the error.
 """
 
 import ast
 import builtins
 import dis
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from inspect import unwrap
-from sys import modules
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from sys import _getframe
+from types import CodeType, FrameType, FunctionType, SimpleNamespace
+from typing import Any, NoReturn
 
-from .collecting import Test
-from .failures import Fault, TestFailure, attempt
-from .fixtures import Fixture
-from .loading import run_statements
-
-# Python's own C code looks these up without asking `__missing__`.
-_BUILTINS_READ_DIRECTLY = ("__import__", "__build_class__", "getattr", "iter", "reversed")
-_SET_UP_FUNCTIONS = (
-    "setUp tearDown asyncSetUp asyncTearDown setUpClass tearDownClass setUpModule tearDownModule "
-    "setup_method teardown_method setup_class teardown_class setup_module teardown_module"
-).split()
+from ..workspace import Workspace
+from .adapter import Test
+from .failures import TestFailure
 
 
-class MissingNames(dict[str, Any]):
-    """The names that a test file lacks. It serves as the file's builtins, to see each use."""
+class _Placeholder:
+    """Takes the place of what is missing. Any use of it raises the error of its import."""
 
-    def __init__(self, statements: list[ast.stmt], learner: ModuleType) -> None:
-        """Take out of the statements' imports every name that the learner's module lacks."""
-        super().__init__({name: vars(builtins)[name] for name in _BUILTINS_READ_DIRECTLY})
-        self.causes: dict[str, Fault] = {}
-        """By each name that is missing, or that could not be defined for want of one."""
-        self.used: Fault | None = None
-        """The cause of the name that was last reached for."""
-        self._costing_tests: list[Fault] = []
-        for node in _required_imports(statements):
-            if not node.level and modules.get(node.module or "") is learner:
-                self._leave_out_missing(node, learner)
+    def __init__(self, failure: TestFailure, uses: list[TestFailure]) -> None:
+        self._failure = failure
+        self._uses = uses
 
-    def __missing__(self, name: str) -> Any:
-        if name not in self.causes:
-            return vars(builtins)[name]
-        self.used = self.causes[name]
-        raise ImportError(self.used.failure.error_text)
+    def _raise(self, *args: object, **kwargs: object) -> NoReturn:
+        self._uses.append(self._failure)
+        raise ImportError(self._failure.error_text)
 
-    def run_file(self, statements: list[ast.stmt], module: ModuleType) -> Fault | None:
-        """Run the statements, doing without each definition that needs a missing name."""
-        vars(module)["__builtins__"] = self
-        for statement in statements:
-            fault = attempt(partial(run_statements, [statement], module))
-            cause = self.take_used()
-            if cause is None:
-                if fault:
-                    return fault
-                continue
-            names = _names_defined(statement)
-            if not names:  # It may have left a table half filled, on which a test would pass.
-                return cause
-            for name in names:
-                vars(module).pop(name, None)
-                self.causes[name] = cause
-            if _defines_unskipped_test(statement):
-                self._costing_tests.append(cause)
-        return None
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_") or name == "pytestmark":  # A runner is looking for tests.
+            raise AttributeError(name)
+        self._raise()
 
-    def take_used(self) -> Fault | None:
-        """Return the cause of a missing name that was reached for since this was last called."""
-        used = self.used
-        self.used = None
-        return used
+    __call__ = __eq__ = __bool__ = __len__ = __iter__ = __getitem__ = __str__ = _raise
+    __hash__ = object.__hash__
 
-    def cause_for(self, test: Test, tests: list[Test]) -> Fault | None:
-        """Return why one of a file's tests must fail, if it must.
 
-        The first test answers for any name that no test needs, as the file would not have run.
-        """
-        needed = self._needed_by(test)
-        if needed:
-            return needed[0]
-        running = [other for other in tests if not other.is_skipped]
-        if running[:1] != [test]:
-            return None
-        paid_for = list(self._costing_tests)
-        for other in running:
-            paid_for += self._needed_by(other)
-        return next((cause for cause in self.causes.values() if cause not in paid_for), None)
+class MissingNames:
+    """The names that the course's files have imported in vain."""
 
-    def _leave_out_missing(self, node: ast.ImportFrom, learner: ModuleType) -> None:
-        for alias in node.names:
-            if alias.name != "*" and not hasattr(learner, alias.name):
-                text = f"cannot import name {alias.name!r} from {node.module!r}"
-                source = f"from {node.module} import {alias.name}"
-                failure = TestFailure(source, error="ImportError", error_text=text)
-                self.causes[alias.asname or alias.name] = Fault(ImportError(text), failure)
-                # An import needs a name, and this one is in every module.
-                alias.name = "__name__"
-                alias.asname = "<left out>"
+    def __init__(self, workspace: Workspace, wanted_files: Sequence[str]) -> None:
+        """`wanted_files` are those that the learner is to write."""
+        self.found: list[TestFailure] = []
+        self.uses: list[TestFailure] = []
+        """Those that have been used, since this list was last cleared."""
+        self._workspace = workspace
+        self._modules = {file.rpartition("/")[2].removesuffix(".py") for file in wanted_files}
 
-    def _needed_by(self, test: Test) -> list[Fault]:
-        """Return the causes of the missing names in a test, its set-up, and their helpers."""
-        namespace = vars(test.module)
+    @contextmanager
+    def forgiven(self) -> Iterator[None]:
+        """Give placeholders to the imports at the top level of the course's files."""
+        real_import = builtins.__import__
+
+        def forgiving_import(
+            name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+        ) -> Any:
+            try:
+                module = real_import(name, globals, locals, fromlist, level)
+            except ModuleNotFoundError as error:
+                is_wanted = self._is_wanted(name) and str(error.name).endswith(name)
+                if not (
+                    is_wanted and (fromlist or "." not in name) and self._must_work(_getframe(1))
+                ):
+                    raise
+                missing = self._placeholder(f"import {name}", "ModuleNotFoundError", str(error))
+                return SimpleNamespace(**dict.fromkeys(fromlist, missing)) if fromlist else missing
+            absent = [
+                each
+                for each in fromlist or ()
+                if each != "*" and (self._is_wanted(name) or self._is_wanted(each))
+                if not hasattr(module, each)
+            ]
+            if not absent or not self._must_work(_getframe(1)):
+                return module
+            values = {each: getattr(module, each) for each in fromlist if each not in absent}
+            for each in absent:
+                text = f"cannot import name {each!r} from {name!r}"
+                values[each] = self._placeholder(f"from {name} import {each}", "ImportError", text)
+            return SimpleNamespace(**values)
+
+        builtins.__import__ = forgiving_import
+        try:
+            yield
+        finally:
+            if builtins.__import__ is forgiving_import:
+                builtins.__import__ = real_import
+
+    def needed_by(self, test: Test) -> list[TestFailure]:
+        """List the missing names that a test's code mentions, or that of its helpers."""
         needed = []
-        names = [test.attribute, *_SET_UP_FUNCTIONS]
-        for name in names:  # The list grows as helpers are found.
-            for holder in (test.module, *test.classes):
-                code = _code_of(vars(holder).get(name), namespace)
-                for mentioned, is_global in _names_in(code) if code else ():
-                    if is_global and mentioned in self.causes and mentioned not in namespace:
-                        needed.append(self.causes[mentioned])
-                    if mentioned not in names:
-                        names.append(mentioned)
+        owner = getattr(test.handle, "cls", None) or type(test.handle)
+        functions: list[Any] = [test.function, getattr(owner, "setUp", None)] if self.found else []
+        for function in functions:  # The list grows as helpers are found.
+            function = unwrap(getattr(function, "__func__", function))
+            if type(function) is not FunctionType:
+                continue
+            if not self._workspace.file_at(function.__code__.co_filename):
+                continue
+            for name, is_global in _names_in(function.__code__):
+                value = function.__globals__.get(name) if is_global else getattr(owner, name, None)
+                if type(value) is _Placeholder:
+                    needed.append(value._failure)
+                elif type(value) is FunctionType and value not in functions:
+                    functions.append(value)
         return needed
 
+    def _is_wanted(self, module: str) -> bool:
+        return module.rpartition(".")[2] in self._modules
 
-def _required_imports(statements: list[ast.stmt]) -> Iterator[ast.ImportFrom]:
+    def _placeholder(self, statement: str, error: str, text: str) -> _Placeholder:
+        self.found.append(TestFailure(statement, error=error, error_text=text))
+        return _Placeholder(self.found[-1], self.uses)
+
+    def _must_work(self, frame: FrameType) -> bool:
+        """Tell whether a course's file would fail to load, were its running import to fail."""
+        file = self._workspace.file_at(frame.f_code.co_filename)
+        source = self._workspace.request.course_files.get(file)
+        if source is None or file in self._workspace.request.own_files:
+            return False
+        imports = _required_imports(ast.parse(source).body)
+        return any(node.lineno <= frame.f_lineno <= (node.end_lineno or 0) for node in imports)
+
+
+def _required_imports(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
     """Yield the top-level imports, but for those whose failure the file is ready to bear."""
     for statement in statements:
-        if isinstance(statement, ast.ImportFrom):
+        if isinstance(statement, ast.Import | ast.ImportFrom):
             yield statement
         elif isinstance(statement, ast.If):
             yield from _required_imports(statement.body + statement.orelse)
@@ -132,38 +140,8 @@ def _raises(handler: ast.ExceptHandler) -> bool:
     return any(isinstance(node, ast.Raise) for node in ast.walk(handler))
 
 
-def _names_defined(statement: ast.stmt) -> list[str]:
-    """Return the names that a statement defines, if that is all that it is for."""
-    match statement:
-        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-            return [name]
-        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-            return [name]
-    return []
-
-
-def _defines_unskipped_test(statement: ast.stmt) -> bool:
-    functions = [node for node in ast.walk(statement) if isinstance(node, ast.FunctionDef)]
-    has_test = any(function.name.startswith("test") for function in functions)
-    return has_test and "skip" not in ast.unparse(statement)
-
-
-def _code_of(value: Any, namespace: dict[str, Any]) -> CodeType | None:
-    """Return the code of a function, method or fixture, if the test file defines it."""
-    if isinstance(value, staticmethod | classmethod):
-        value = value.__func__
-    elif isinstance(value, Fixture):
-        value = value.function
-    if isinstance(value, FunctionType):
-        value = unwrap(value)
-    is_own = isinstance(value, FunctionType) and value.__globals__ is namespace
-    return value.__code__ if is_own else None
-
-
 def _names_in(code: CodeType) -> Iterator[tuple[str, bool]]:
-    """Yield each name that code reads or takes as an argument, and whether it is a global."""
-    for name in code.co_varnames[: code.co_argcount]:
-        yield name, False
+    """Yield each name that code reads, and whether it is a global."""
     for instruction in dis.get_instructions(code):
         if instruction.opcode in dis.hasname:
             yield instruction.argval, instruction.opname == "LOAD_GLOBAL"

@@ -1,18 +1,42 @@
-"""Rewrite a test file's `assert` statements, so that a failure carries what was compared."""
+"""Make a test's bare `assert` say what it compared."""
 
 import ast
+import builtins
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import SourceFileLoader
+from typing import Any
 
-from .comparisons import is_expected_left
+from .comparisons import failed_assertion, is_expected_left
 
-FAILED_ASSERTION = "<failed assertion>"
-"""The global through which rewritten code reaches `failed_assertion`. No source can spell it."""
+_FAILED_ASSERTION = "<failed assertion>"
+"""The builtin through which rewritten code reaches `failed_assertion`. No source can spell it."""
 _LEFT = "<left>"
 _RIGHT = "<right>"
 _NEARNESS_HELPER = re.compile(r"(?i)almost_?equals?|is_?close")
 
 
-class AssertRewriter(ast.NodeTransformer):
+@contextmanager
+def asserts_rewritten(*test_paths: str) -> Iterator[None]:
+    """Rewrite the asserts of these files, and of any conftest.py, as they are imported."""
+    compile_source = SourceFileLoader.source_to_code
+
+    def rewriting(loader: Any, data: Any, path: Any, *args: Any, **options: Any) -> Any:
+        is_of_tests = path in test_paths or str(path).endswith("conftest.py")
+        if is_of_tests and re.search(rb"\bassert[ (]", data):
+            data = _AssertRewriter().visit(ast.parse(data, path))
+        return compile_source(loader, data, path, *args, **options)
+
+    vars(builtins)[_FAILED_ASSERTION] = failed_assertion
+    SourceFileLoader.source_to_code = rewriting  # type: ignore[method-assign, assignment]
+    try:
+        yield
+    finally:
+        SourceFileLoader.source_to_code = compile_source  # type: ignore[method-assign]
+
+
+class _AssertRewriter(ast.NodeTransformer):
     """Turns `assert a == b` into an `if` that keeps both sides, evaluating each just once."""
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
@@ -55,7 +79,7 @@ def _check(condition: ast.expr, message: ast.expr | None) -> ast.If:
         message or ast.Constant(None),
         ast.Constant(is_left),
     ]
-    error = ast.Call(ast.Name(FAILED_ASSERTION, ast.Load()), fields, [])
+    error = ast.Call(ast.Name(_FAILED_ASSERTION, ast.Load()), fields, [])
     return ast.If(ast.UnaryOp(ast.Not(), condition), [ast.Raise(error, None)], [])
 
 

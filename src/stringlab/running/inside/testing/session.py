@@ -1,164 +1,232 @@
-"""Run the tests of one file, setting up its module and each of its classes once."""
+"""One session of a course's tests: load them with their runner, run them, and judge each.
 
-from collections.abc import Callable
-from functools import partial
-from inspect import iscoroutine, isgenerator
-from types import ModuleType
-from typing import Any
-from unittest.case import doModuleCleanups
+We differ from the runner in three ways. A hang or a crash costs only its own test, a missing name
+costs only the tests that need it, and a skip that the solution does not have earns nothing.
+"""
 
-from .collecting import Test
-from .failures import Failed, Fault, attempt
-from .fixtures import FixtureMaker, Fixtures, Scope, fixtures_in, fixtures_reached
-from .gradescope_stand_in import after_gradescope
-from .marks import after_xfail, is_skipped
-from .unittests import run_test_case
-from .variants import Variant, variants_of
+import sys
+import unittest
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, TypeVar
 
-_SCOPES_WIDEST_FIRST = ("session", "package", "module", "class", "function")
+from ...._support.case import Case, kind_of
+from ...._support.subject import Observation
+from ...outcome import Outcome
+from ...protocol import Suite
+from ..lines import line_of
+from ..meter import Meter
+from ..workspace import Workspace
+from .adapter import Adapter, Test, Verdict
+from .failures import TestFailure, failure_of
+from .missing_names import MissingNames
+from .under_unittest import ScriptAdapter, UnittestAdapter
+from .values import as_text
+
+_Result = TypeVar("_Result")
+_GRADESCOPES_FIELDS = "weight number visibility hide_errors tags leaderboard_column".split()
+_GRADESCOPES_FIELDS += ["leaderboard_sort_order"]
 
 
 class Session:
-    """Holds what is set up for a file's tests."""
+    """Holds the tests of some files while they can be run."""
 
-    def __init__(self, tests: list[Test], conftests: list[ModuleType]) -> None:
-        running = [test for test in tests if not test.is_skipped]
-        self._last_test = running[-1] if running else None
-        self._last_of_class = {test.owner: test for test in running}
-        self._conftests = conftests
-        self._scopes = {"module": Scope(), "class": Scope(), "function": Scope()}
-        self._owner: object = None
-        self._set_up_faults: dict[str, Fault | None] = {}
-        """How the set-up went, for the module and for the class, if they are now set up."""
-        self._fixtures: dict[object, Fixtures] = {}
+    def __init__(
+        self, workspace: Workspace, meter: Meter, before_loading: Callable[[str], None]
+    ) -> None:
+        """`before_loading` is told each file's name, or "" as the runner itself starts."""
+        assert workspace.request.suite
+        self._suite = Suite(*workspace.request.suite)
+        self._workspace = workspace
+        self._meter = meter
+        self._before_loading = before_loading
+        self._missing = MissingNames(workspace, self._suite.wanted_files)
+        self._missing_by_file: dict[str, list[TestFailure]] = {}
+        self._tests: dict[tuple[str, str], list[int]] = {}
+        """By file and name, the places in the runner's order of a test's variants."""
+        self.load_failures: dict[str, Outcome] = {}
+        """By file. Under "" is what kept every file from loading."""
+        adapter = ScriptAdapter if self._suite.runner == "script" else UnittestAdapter
+        self.runner: Adapter = adapter(workspace, meter)
 
-    def run(self, test: Test) -> Fault | None:
-        """Run a test with all its parameters, and return its first fault.
+    def within(self, files: Sequence[str], work: Callable[[], _Result]) -> _Result:
+        """Load these files, and do some work while their tests can be run."""
+        if files and self._suite.runner == "pytest":
+            from .under_pytest import PytestAdapter  # It is slow to load.
 
-        The last test of a class or file also answers for a fault in tearing that down.
+            self.runner = PytestAdapter(self._workspace, self._suite.plugins)
+        results: list[_Result] = []
+        faults: list[BaseException] = []
+        loading = self._as_loaded_by_a_runner()
+
+        def then() -> None:
+            loading.__exit__(None, None, None)
+            for place, test in enumerate(self.runner.tests):
+                self._tests.setdefault((test.file, test.name), []).append(place)
+            try:
+                results.append(work())
+            except BaseException as fault:  # It is ours, and pytest would swallow it.
+                faults.append(fault)
+
+        loading.__enter__()
+        self._before_loading("")
+        self.runner.load(files, self._load_file, then)
+        if faults:
+            raise faults[0]
+        return results[0]
+
+    def listed(self) -> list[tuple[str, str, dict[str, Any]]]:
+        """Return each test's file and name, with its title and its fields for Gradescope."""
+        listed = []
+        for (file, name), places in self._tests.items():
+            function = self.runner.tests[places[0]].function
+            fields = {each: getattr(function, f"__{each}__", None) for each in _GRADESCOPES_FIELDS}
+            title = str(getattr(function, "__doc__", None) or "").strip().partition("\n")[0]
+            listed.append((file, name, fields | {"title": title.strip()}))
+        return listed
+
+    def run(
+        self,
+        cases: Sequence[Case],
+        turn: Callable[[int], AbstractContextManager[object]] = nullcontext,
+    ) -> dict[int, Outcome]:
+        """Run tests in their runner's order, and then doctests. `turn` surrounds each, by index.
+
+        Returns their outcomes by index, in that order.
         """
-        if test.owner is not self._owner:
-            self._close("class")
-            self._owner = test.owner
-        faults = [
-            self._open("module", partial(self._set_up_module, test.module))
-            or self._open("class", partial(self._set_up_class, test.owner))
-            or self._run_variants(test)
-        ]
-        if test == self._last_of_class.get(test.owner):
-            faults.append(self._close("class"))
-        if test == self._last_test:
-            faults.append(self._close("module"))
-        return next((fault for fault in faults if fault and not fault.is_skip), None)
+        verdicts = [Verdict(self._workspace.path_of(case.get("file", ""))) for case in cases]
+        stuck: dict[int, Outcome] = {}
+        indexes: dict[int, int] = {}  # By the id of a test's handle, in the order of running.
 
-    def close(self) -> None:
-        """Tear down whatever is set up."""
-        self._close("class")
-        self._close("module")
+        @contextmanager
+        def take_turn(test: Test) -> Iterator[Verdict]:
+            index = indexes[id(test.handle)]
+            verdict = verdicts[index]
+            self._missing.uses.clear()
+            with turn(index):
+                yield verdict
+            if self._meter.overrun and not verdict.has_failed_before:
+                stuck.setdefault(index, self._meter.overrun.as_error())
+            self._after(test, verdict)
 
-    def _open(self, scope: str, set_up: Callable[[], None]) -> Fault | None:
-        if scope not in self._set_up_faults:
-            self._set_up_faults[scope] = attempt(set_up)
-        return self._set_up_faults[scope]
+        places = {
+            place: index
+            for index, case in enumerate(cases)
+            for place in self._tests.get((case.get("file", ""), case["name"]), ())
+        }
+        tests = [self.runner.tests[place] for place in sorted(places)]
+        indexes |= {id(self.runner.tests[place].handle): places[place] for place in sorted(places)}
+        self.runner.run(tests, take_turn)
+        if doctests := {id(c): index for index, c in enumerate(cases) if kind_of(c) == "doctest"}:
+            from .under_doctest import DoctestAdapter  # It is slow to load.
 
-    def _close(self, scope: str) -> Fault | None:
-        self._set_up_faults.pop(scope, None)
-        return self._scopes[scope].close()
+            indexes |= doctests
+            adapter = DoctestAdapter(
+                [cases[i] for i in doctests.values()], self._workspace, self._meter
+            )
+            adapter.run(adapter.tests, take_turn)
+        outcomes = {
+            index: stuck.get(index) or self._observation(cases[index], verdicts[index])
+            for index in indexes.values()
+        }
+        return outcomes | {i: self._absent(c) for i, c in enumerate(cases) if i not in outcomes}
 
-    def _set_up_module(self, module: ModuleType) -> None:
-        self._scopes["module"].cleanups.append(doModuleCleanups)
-        self._set_up("module", module, "setUpModule", "tearDownModule", module)
-        self._set_up("module", module, "setup_module", "teardown_module", module)
+    @contextmanager
+    def _as_loaded_by_a_runner(self) -> Iterator[None]:
+        """Forgive missing names, and keep a test file's `unittest.main()` from ending the run."""
+        if "gradescope_utils" in self._suite.importable:
+            from gradescope_utils.autograder_utils import files  # type: ignore[import-untyped]
 
-    def _set_up_class(self, owner: Any) -> None:
-        if hasattr(owner, "doClassCleanups"):
-            self._scopes["class"].cleanups.append(partial(_do_class_cleanups, owner))
-            self._set_up("class", owner, "setUpClass", "tearDownClass", owner)
-        self._set_up("class", owner, "setup_class", "teardown_class", owner)
+            # Here the submission is in the working folder.
+            files.SUBMISSION_BASE = self._workspace.folder
+            files.check_submitted_files.__defaults__ = (self._workspace.folder,)
+        sys.argv = [self._suite.runner]
+        real_main = unittest.main
 
-    def _set_up(self, scope: str, holder: object, start: str, end: str, subject: object) -> None:
-        """Call the holder's function `start`, and have `end` called when the scope closes."""
-        _call_if_there(holder, start, subject)
-        self._scopes[scope].cleanups.append(partial(_call_if_there, holder, end, subject))
+        def main(*args: Any, **options: Any) -> object:
+            is_the_learners = line_of(sys._getframe(1)) is not None
+            return real_main(*args, **options) if is_the_learners else None
 
-    def _run_variants(self, test: Test) -> Fault | None:
-        if test.owner not in self._fixtures:
-            self._fixtures[test.owner] = fixtures_in([*self._conftests, test.module, *test.classes])
-        fixtures = self._fixtures[test.owner]
-        names = _names_to_make(test, fixtures)
-        namespace = vars(test.module)
-        for variant in variants_of(test.marks, fixtures_reached(names, fixtures)):
-            if is_skipped(variant.marks, namespace):
-                continue
-            fault = self._run_variant(test, variant, names)
-            fault = after_xfail(fault, variant.marks + test.marks, namespace)
-            if fault and not fault.is_skip:
-                return after_gradescope(fault.within(variant.label()), test.function)
-        return after_gradescope(None, test.function)
+        unittest.main = main  # type: ignore[assignment]
+        with self._missing.forgiven():
+            yield
+        unittest.main = real_main
 
-    def _run_variant(self, test: Test, variant: Variant, names: list[str]) -> Fault | None:
-        faults: list[Fault | None] = []
+    def _load_file(self, file: str, load: Callable[[], object]) -> bool:
+        """Import a test file. If that fails, keep what each of its tests is to be told."""
+        overrun = self._meter.overrun  # That of a conftest.py, which the runner has imported.
+        self._before_loading(file)
+        if overrun and not file:
+            self.load_failures[file] = overrun.as_error()
+        known = len(self._missing.found)
+        failure = None
         try:
-            faults.append(attempt(lambda: faults.append(self._call(test, variant, names))))
-        finally:
-            faults.append(self._close("function"))
-        return next((fault for fault in faults if fault), None)
+            load()
+        except BaseException as error:
+            is_skip = isinstance(error, unittest.SkipTest) or type(error).__name__ == "Skipped"
+            path = self._workspace.path_of(file)
+            failure = _skip(as_text(error)) if is_skip else failure_of(error, path)
+        self._missing_by_file.setdefault(file, self._missing.found[known:])
+        if self._meter.overrun:
+            self.load_failures.setdefault(file, self._meter.overrun.as_error())
+        elif failure:
+            # Under its own runner, the file would not have got past a name that is missing.
+            failure = next(iter(self._missing.found[known:]), failure)
+            self.load_failures.setdefault(file, [{"test": self._without_folder(failure)}])
+        return file not in self.load_failures
 
-    def _call(self, test: Test, variant: Variant, names: list[str]) -> Fault | None:
-        """Set up a test and call it. A TestCase returns its fault, and a function raises it."""
-        instance = None
-        if test.owner:
-            instance = test.owner(test.attribute) if test.is_unittest else test.owner()
-        function = getattr(instance if test.owner else test.module, test.attribute)
-        fixtures = self._fixtures[test.owner]
-        maker = FixtureMaker(fixtures, self._scopes, variant.arguments, variant.params, instance)
-        for name in names:
-            if _scope_rank(name, fixtures) < _SCOPES_WIDEST_FIRST.index("function"):
-                maker.value(name)
-        if test.owner:
-            self._set_up("function", instance, "setup_method", "teardown_method", function)
-        else:
-            self._set_up("function", test.module, "setup_function", "teardown_function", function)
-        values = {name: maker.value(name) for name in names}
-        if test.is_unittest and instance is not None:
-            return run_test_case(instance)
-        _finish(function(**{name: values[name] for name in test.argument_names}))
-        return None
+    def _after(self, test: Test, verdict: Verdict) -> None:
+        """Add to a verdict what the runner does not know."""
+        missing = self._missing
+        causes = [*missing.needed_by(test), *missing.uses]
+        running = (each for each in self.runner.tests if not _is_marked_to_skip(each))
+        neighbours = (each for each in running if each.file == test.file)
+        if missing.found and not causes and test is next(neighbours, None):
+            # The file would not have run at all, so a name that no test needs must cost one.
+            needed = [cause for each in neighbours for cause in missing.needed_by(each)]
+            causes = [each for each in self._missing_by_file[test.file] if each not in needed]
+        verdict.failure = next(iter(causes), verdict.failure)
+        verdict.has_failed_before = bool(verdict.failure)
+        attributes = getattr(getattr(test.function, "__func__", test.function), "__dict__", {})
+        verdict.score = attributes.pop("__score__", verdict.score)
+        verdict.weight = attributes.get("__weight__", 0)
+        verdict.leaderboard_value = attributes.pop("__leaderboard_value__", None)
+
+    def _observation(self, case: Case, verdict: Verdict) -> Observation:
+        failure = verdict.failure
+        seen: dict[str, Any] = {}
+        if not failure and (len(verdict.skips) > case.get("skips", 0) or not verdict.has_passed):
+            failure = _skip(next(iter(verdict.skips), ""))
+            seen["skips"] = len(verdict.skips) if verdict.has_passed else 0
+        elif isinstance(verdict.score, int | float):
+            seen["score"] = float(verdict.score), float(verdict.weight)
+            if not failure and verdict.score < verdict.weight:
+                failure = TestFailure(
+                    "", f"a score of {verdict.weight:g}", f"a score of {verdict.score:g}"
+                )
+        if isinstance(value := verdict.leaderboard_value, int | float | str):
+            seen["leaderboard"] = value if type(value) in (int, float) else as_text(value)
+        if failure:
+            seen |= {"test": self._without_folder(failure), "output": verdict.printed}
+        return [seen]
+
+    def _absent(self, case: Case) -> Outcome:
+        """Say why the runner did not find a test."""
+        message = f"{case['file']} has no test named {case['name']}."
+        failures = self.load_failures
+        fallback = [{"test": tuple(TestFailure(message=message))}]
+        return failures.get(case["file"]) or failures.get("") or fallback
+
+    def _without_folder(self, failure: TestFailure) -> tuple[Any, ...]:
+        """Take the scratch folder's name out of every text, as it differs from run to run."""
+        folder = self._workspace.path_of("_")[:-1]
+        return tuple(each.replace(folder, "") if type(each) is str else each for each in failure)
 
 
-def _names_to_make(test: Test, fixtures: Fixtures) -> list[str]:
-    """Return the fixtures and arguments that a test needs, in the order of their making."""
-    names = [name for name, found in fixtures.items() if any(each.autouse for each in found)]
-    for mark in test.marks:
-        if mark.name == "usefixtures":
-            names += mark.args
-    return sorted(names + test.argument_names, key=lambda name: _scope_rank(name, fixtures))
+def _skip(reason: str) -> TestFailure:
+    return TestFailure(error="Skipped", error_text=reason)
 
 
-def _scope_rank(name: str, fixtures: Fixtures) -> int:
-    return _SCOPES_WIDEST_FIRST.index(fixtures[name][-1].scope if name in fixtures else "function")
-
-
-def _call_if_there(holder: object, name: str, subject: object) -> None:
-    """Call a set-up or tear-down function, which may or may not take what it is for."""
-    function: Any = getattr(holder, name, None)
-    if callable(function):
-        code = getattr(function, "__code__", None)
-        takes_subject = code and code.co_argcount > hasattr(function, "__self__")
-        function(*[subject] if takes_subject else [])
-
-
-def _do_class_cleanups(owner: Any) -> None:
-    owner.doClassCleanups()
-    for _, error, _ in owner.tearDown_exceptions:
-        raise error
-
-
-def _finish(result: object) -> None:
-    """See to it that a test whose call ran none of its body does not pass for that."""
-    if iscoroutine(result):
-        from asyncio import run
-
-        run(result)
-    elif isgenerator(result):
-        raise Failed("A test cannot use `yield`.")
+def _is_marked_to_skip(test: Test) -> bool:
+    marks = [mark.name for mark in getattr(test.function, "pytestmark", ())]
+    return "skip" in marks or getattr(test.function, "__unittest_skip__", False)

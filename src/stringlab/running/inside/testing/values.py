@@ -3,17 +3,15 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from enum import Enum
 from types import FunctionType
 from typing import Any
 
 from ...._support.plain import shown
-from ...protocol import FILENAME
+from ..lines import OFFSETS
 
 LONGEST_TEXT = 1000
 _DEEPEST_NESTING = 30
 _MOST_SORTED_ITEMS = 1000
-_MODULES_WITH_SHORT_REPRS = ("datetime", "decimal", "fractions", "pathlib", __package__)
 _BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -113,11 +111,14 @@ def _items(items: Iterable[object], depth: int) -> Iterator[str]:
 
 
 def _has_usable_repr(kind: type) -> bool:
-    """Tell whether a class's repr is known to be short, or is the learner's and so is metered."""
-    code = getattr(kind.__repr__, "__code__", None)
-    if code and code.co_filename == FILENAME:
+    """Tell whether a class's repr is the learner's, and so is metered, or is likely to be short."""
+    write: object = kind.__repr__
+    code = getattr(write, "__code__", None)
+    if code and OFFSETS[code.co_filename] is not None:
         return True
-    return issubclass(kind, Enum) or str(kind.__module__).startswith(_MODULES_WITH_SHORT_REPRS)
+    is_shown_in_pieces = issubclass(kind, (*_BRACKETS, BaseException, type))
+    is_plain = kind.__module__ == "builtins" or write is object.__repr__
+    return not (is_shown_in_pieces or is_plain or hasattr(kind, "__dataclass_fields__"))
 
 
 def _own_repr(value: object) -> str:

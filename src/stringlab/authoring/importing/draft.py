@@ -1,0 +1,116 @@
+"""What an import has been asked for, and what it has found out so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..._support.case import Case
+from ..._support.errors import InputError
+from ..._support.source import decode_leniently
+from .python_file import PythonFile
+
+WHOLE_FILE = "program"
+"""The problem of the tests that are about no one function or class."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """The options of `stringlab assignment new --from`."""
+
+    solutions: Sequence[Path]
+    tests: Path | None = None
+    starter: Path | None = None
+    given: Sequence[Path] = ()
+    commands: Sequence[str] = ()
+    leave_out: Sequence[str] = ()
+    """Paths in the course's folder, and names of tests."""
+
+
+class RefusalError(InputError):
+    """Why one way of laying the files out does not work."""
+
+    def __init__(self, message: str, progress: int = 0) -> None:
+        """Of several refusals, the author is told the one with the most `progress`."""
+        super().__init__(message)
+        self.progress = progress
+
+
+@dataclass(eq=False)
+class FoundTest:
+    """A test, a doctest, a pair of input and output, or a command."""
+
+    case: Case
+    label: str
+    fields: dict[str, Any] = field(default_factory=dict)
+    """Its title, and what Gradescope's decorators say of it."""
+    expected: Any = None
+    """A pair's output, or what a command did with the solution."""
+    source: str = ""
+    """For a doctest, the file that holds it."""
+    footprints: dict[str, Any] = field(default_factory=dict)
+    problem: tuple[str, str] = ("", WHOLE_FILE)
+    """The learner's file and the name in it that it is mainly about."""
+    is_given: bool = False
+    """Whether it tests only what the starter has already, and so earns nothing."""
+
+    @property
+    def names(self) -> set[str]:
+        """Each name by which --leave-out may know it."""
+        name = self.case.get("name") or self.label
+        parts = name.split(".") if "name" in self.case else []
+        return {name, *parts, "::".join([self.case.get("file", ""), *parts])}
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether learners must not see it."""
+        is_held_back = self.fields.get("visibility") not in (None, "visible")
+        return is_held_back or bool(self.fields.get("hide_errors"))
+
+
+@dataclass
+class Draft:
+    """One way of laying the solution over the course's folder."""
+
+    root: Path
+    solution: dict[str, bytes]
+    """By the paths that a learner's files have. The main one is first."""
+    course: dict[str, bytes]
+    starter: dict[str, bytes] = field(default_factory=dict)
+    given: set[str] = field(default_factory=set)
+    targets: list[str] = field(default_factory=list)
+    """The files or the folder in which the runner is to look for tests."""
+    runner: str = "unittest"
+    libraries: list[str] = field(default_factory=list)
+    absent_modules: list[str] = field(default_factory=list)
+    """The course's linters that are not there, and that grading does without."""
+    tests: list[FoundTest] = field(default_factory=list)
+    names_seen: set[str] = field(default_factory=set)
+    """Every name of every test that was found, even of one that is left out."""
+    never_called: list[str] = field(default_factory=list)
+    """The solution's own test functions that it does not run itself."""
+    opened: set[str] = field(default_factory=set)
+    """The files that were used as the solution was tested."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def file(self) -> str:
+        """The learner's main file."""
+        return next(iter(self.solution))
+
+    @cached_property
+    def code(self) -> dict[str, PythonFile]:
+        """The solution's Python files."""
+        names = [name for name in self.solution if name.endswith(".py")]
+        return {name: PythonFile(name, text_of(self.solution[name], name)) for name in names}
+
+    def text(self, name: str) -> str:
+        """Return the text of one of the course's files."""
+        return text_of(self.course[name], name)
+
+
+def text_of(data: bytes, name: str) -> str:
+    """Decode a file as an editor would have saved it."""
+    return decode_leniently(data, name)[0]

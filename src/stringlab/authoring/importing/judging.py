@@ -1,0 +1,297 @@
+"""Decide whether a draft's tests are fit to grade with, what each is about, and what is given."""
+
+import ast
+import posixpath
+import re
+from collections import Counter
+
+from ..._support.case import kind_of
+from ..._support.errors import InputError
+from ..._support.text import counted, join_words, shortened
+from ...running.backend import StartBackend
+from ..cautions import unordered_doctests
+from .course_folder import is_pytest_setting
+from .draft import WHOLE_FILE, Draft, FoundTest, Order, RefusalError, text_of
+from .finding import unused_test_files
+from .imports import follow_imports
+from .python_file import Definition, PythonFile, code_of, first_line, is_stub, plain_name
+from .stubs import starter_text
+from .trials import passed_by
+
+_FIXES_RANDOM = re.compile(
+    r"\bseed\(|\b(patch|setattr)\b.*\b(random|randint|randrange|choice|shuffle)\b"
+    r"|\brandom\.\w+ *=[^=]"
+)
+_OWN_TESTER = "For a tester of the course's own, okpy or check50, give its command with --run"
+
+
+def require_tests_of_learners(draft: Draft, backend: StartBackend) -> None:
+    """Raise RefusalError if the tests would give their points for what learners do not write."""
+    if not draft.tests:
+        unused = unused_test_files(draft)
+        found = f", though there is {shortened(join_words(unused), 300)}" if unused else ""
+        notes = "".join(f" {note}" for note in draft.notes if note.startswith("Left out"))
+        raise RefusalError(
+            f"found no test to run on {draft.file}{found}.{notes} Name the tests with --tests. "
+            + _OWN_TESTER
+        )
+    free = passed_by(draft, dict.fromkeys(draft.solution, b""), backend)
+    for test in free:
+        if other := _other_solved_file(draft, test):
+            message = (
+                f"{test.label} tests only {other}, which learners do not write, so anyone would "
+                "pass it. If they do write it, add --from for it. If they get it, add --given; or "
+                f"add --leave-out {test.case['name']}"
+            )
+            # If the other tests do depend on the learner's files, then the layout is the right one.
+            is_final = len(free) < len(draft.tests)
+            raise (
+                InputError(f"{message}. Nothing was written")
+                if is_final
+                else RefusalError(message, 1)
+            )
+    if len(free) == len(draft.tests):
+        cause = f"Name with --from the file that they test. {_OWN_TESTER}"
+        if kind_of(free[0].case) == "command":
+            [seen] = free[0].expected
+            lines = f"{seen['printed']}\n{seen['standard error']}".strip().split("\n")
+            cause = f"Either way, `{free[0].label}` ends with {shortened(lines[-1], 200)!r}"
+        message = f"an empty {draft.file} gets full marks, so the tests do not depend on it."
+        raise RefusalError(f"{message} {cause}", progress=1)
+
+
+def settle(draft: Draft, order: Order, backend: StartBackend) -> None:
+    """Sort the tests into problems, complete the starter, and say which files learners may read."""
+    _sort_into_problems(draft)
+    stubs = _stubs(draft)
+    stubbed = {name: stubs.get(name, b"") for name in draft.solution}
+    if len(passed_by(draft, stubbed, backend)) == len(draft.tests):
+        raise InputError(
+            "functions that do nothing get full marks, so no test can fail. A test that only "
+            f"prints its result needs its output compared. {_OWN_TESTER}. Nothing was written"
+        )
+    if draft.starter:
+        _mark_what_is_given(draft, passed_by(draft, stubbed | draft.starter, backend))
+    if made := [
+        name for name in stubs if name not in draft.starter and draft.solution[name].strip()
+    ]:
+        draft.notes.append(
+            f"For {join_words(made)}, learners get only stubs. If learners are given any of the "
+            "code, name the file that has it with --starter."
+        )
+    draft.starter = stubs | draft.starter
+    _warn(draft, order)
+    _leave_out_other_answers(draft)
+    _give_test_files(draft)
+
+
+def _other_solved_file(draft: Draft, test: FoundTest) -> str:
+    """Name the private module of the solution's circle that is all that a test exercises."""
+    notes = test.footprints
+    called = {file for file, line in notes.get("called", ()) if line}
+    touched = called.union(notes.get("opened", ()))
+    if notes.get("starts a process") or not touched.isdisjoint(draft.solution):
+        return ""
+    folders = {posixpath.dirname(name) for name in draft.solution}
+    own = {each.case.get("file") for each in draft.tests} | draft.given
+    imported, _ = follow_imports(draft, draft.solution)
+    others = [n for n in sorted(called - own) if posixpath.dirname(n) in folders or n in imported]
+    return next((name for name in others if not name.endswith("conftest.py")), "")
+
+
+def _sort_into_problems(draft: Draft) -> None:
+    """Give each test to the function or class that it is mainly about."""
+    owners: dict[tuple[str, int], tuple[str, str]] = {}
+    for file, code in draft.code.items():
+        for name, node in code.definitions.items():
+            owners |= {
+                (file, line): (file, name)
+                for line in range(first_line(node), (node.end_lineno or 0) + 1)
+            }
+    called = {
+        test: list(
+            dict.fromkeys(owners[at] for at in test.footprints.get("called", ()) if at in owners)
+        )
+        for test in draft.tests
+    }
+    callers = Counter(owner for own in called.values() for owner in own)
+    for test, own in called.items():
+        title = plain_name(test.case.get("name", ""))
+        documented = test.source, test.case.get("name", "").partition(".")[0]
+        if test.source in draft.code and documented[1] in draft.code[test.source].definitions:
+            test.problem = documented
+        elif named := [owner for owner in own if plain_name(owner[1]) in title]:
+            test.problem = max(named, key=lambda owner: len(owner[1]))
+        elif own:  # What few tests call is more likely their subject than their set-up.
+            test.problem = min(reversed(own), key=lambda owner: callers[owner])
+    files_by_name: dict[str, str] = {WHOLE_FILE: ""}
+    for test in draft.tests:  # Two problems cannot share a name.
+        file, name = test.problem
+        if files_by_name.setdefault(name, file) != file:
+            test.problem = "", WHOLE_FILE
+
+
+def _test_texts(draft: Draft) -> list[str]:
+    files = {test.case["file"] for test in draft.tests if "file" in test.case}
+    doctests = [test.case["text"] for test in draft.tests if "text" in test.case]
+    return [*map(draft.text, sorted(files)), *doctests]
+
+
+def _stubs(draft: Draft) -> dict[str, bytes]:
+    """Make a starter for each Python file, with the names that the tests and other files use."""
+    support = [
+        draft.text(name)
+        for name in sorted(draft.opened & draft.course.keys())
+        if name.endswith(".py")
+    ]
+    has_commands = any(kind_of(test.case) == "command" for test in draft.tests)
+    stubs = {}
+    for file, code in draft.code.items():
+        others = [other.text for other in draft.code.values() if other is not code]
+        text = "\n".join([*_test_texts(draft), *support, *others])
+        words = set(re.findall(r"\w+", text))
+        needed = {
+            name for name in code.definitions if name in words or (has_commands and name[0] != "_")
+        }
+        needed |= {
+            test.problem[1] for test in draft.tests if test.problem[0] == file
+        } & code.binders.keys()
+        # A script's variable may share its name with one of the tests' own.
+        module = re.escape(posixpath.basename(file).removesuffix(".py"))
+        taken = re.findall(rf"\b{module}(?:\.(\w+)| +import +(\([^)]*|.*))", text)
+        names = set(re.findall(r"\w+|\*", " ".join(map("".join, taken))))
+        sees_all = "*" in names or any(test.source == file for test in draft.tests)
+        needed |= code.binders.keys() & (words if sees_all else names)
+        stubs[file] = starter_text(code, needed).encode() if code.text.strip() else b""
+    return stubs
+
+
+def _mark_what_is_given(draft: Draft, passed: list[FoundTest]) -> None:
+    """Let no points go for code that the starter has whole, unless the course's weights say so."""
+    if any(test.fields.get("weight") is not None for test in draft.tests):
+        return
+    for test in passed:
+        file, name = test.problem
+        if file in draft.starter and not test.is_hidden:
+            solved = draft.code[file].definitions[name]
+            try:
+                own = PythonFile(file, text_of(draft.starter[file], file)).definitions.get(name)
+            except InputError:  # It has blanks to fill in.
+                continue
+            test.is_given = own is not None and code_of(own) == code_of(solved)
+    if all(test.is_given or test.is_hidden for test in draft.tests):
+        for test in draft.tests:
+            test.is_given = False
+
+
+def _warn(draft: Draft, order: Order) -> None:
+    texts = _test_texts(draft)
+    warnings = draft.warnings
+    warnings += unordered_doctests(test.case for test in draft.tests)
+    programs = [draft.code[draft.file].text] * any("input" in test.case for test in draft.tests)
+    if any(map(_FIXES_RANDOM.search, texts + programs)):
+        warnings.append(
+            "`random` is seeded or mocked. A right answer that draws its numbers in another way "
+            "may fail, here as under the course's own runner."
+        )
+    if any(test.fields.get("weight") is not None for test in draft.tests):
+        unweighted = [
+            t
+            for t in draft.tests
+            if not (t.fields.get("weight") or t.fields.get("leaderboard_column"))
+        ]
+        if names := [test.case.get("name") or test.label for test in unweighted]:
+            warnings.append(
+                f"These have no weight, so failing them costs nothing: {join_words(names)}."
+            )
+    names = [test.case.get("name", "") for test in draft.tests]
+    if uncalled := [name for name in names if name in draft.never_called]:
+        warnings.append(
+            f"The solution passes {join_words(uncalled)}, but never calls them. They count, unless "
+            "you name them with --leave-out."
+        )
+    for test in draft.tests:
+        if kind_of(test.case) == "command" and (status := test.expected[0]["exit status"]):
+            warnings.append(
+                f"With the solution, `{test.label}` exits with {status}. Learners' must too."
+            )
+    if draft.absent_modules:
+        warnings.append(
+            f"{join_words(draft.absent_modules)} is not there, so grading does without it."
+        )
+    if not order.commands and (unused := unused_test_files(draft)):
+        warnings.append(
+            f"These look like tests, and were not used: {join_words(unused)}. {_OWN_TESTER}."
+        )
+    if unfound := _tests_not_found(draft):
+        warnings.append(
+            f"{draft.runner} does not run these, so they do not count: {join_words(unfound)}."
+        )
+    has_doctests = any(">>> " in code.text for code in draft.code.values())
+    if has_doctests and not any(test.source in draft.code for test in draft.tests):
+        draft.notes.append("The solution's own doctests were left out, as other tests are named.")
+
+
+def _tests_not_found(draft: Draft) -> list[str]:
+    """Name what a test file defines as a test, and its runner passes over."""
+    names = []
+    for file in dict.fromkeys(test.case["file"] for test in draft.tests if "file" in test.case):
+        code = PythonFile(file, draft.text(file))
+        used = Counter(re.findall(r"\w+", code.text))
+        for node in ast.walk(code.tree) if draft.runner != "script" else ():
+            is_test = isinstance(node, Definition) and re.match("test|Test", node.name)
+            if is_test and node.name not in draft.names_seen and used[node.name] == 1:  # type: ignore[attr-defined]
+                names.append(node.name)  # type: ignore[attr-defined]
+    return names
+
+
+def _leave_out_other_answers(draft: Draft) -> None:
+    """Drop the files that answer the homework too and that nothing uses. A submission could."""
+    own_names = {posixpath.basename(name) for name in draft.solution} - {"__init__.py"}
+    problems = "|".join({re.escape(test.problem[1]) for test in draft.tests if test.problem[0]})
+    defines_one = re.compile(rf"(?m)^(def|class) +({problems or '(?!)'})\b".encode())
+    others = []
+    tests = {test.case.get("file") for test in draft.tests}
+    for name, data in sorted(draft.course.items()):
+        is_answer = posixpath.basename(name) in own_names or (
+            name.endswith(".py") and defines_one.search(data)
+        )
+        if is_answer and name not in draft.opened | draft.given | tests:
+            others.append(name)
+            del draft.course[name]
+    if others:
+        count = counted(len(others), "other answer")
+        draft.notes.append(
+            f"Left out {count}, which no test uses: {shortened(join_words(others), 300)}."
+        )
+
+
+def _give_test_files(draft: Draft) -> None:
+    """Give each test file that hides nothing, and pytest's own. Warn if one has an answer."""
+    files = {test: test.case.get("file") or test.source for test in draft.tests}
+    hidden = {file for test, file in files.items() if test.is_hidden}
+    if visible := set(files.values()) - hidden:
+        settings = [name for name, data in draft.course.items() if is_pytest_setting(name, data)]
+        empty = [name for name, data in draft.course.items() if not data.strip()]
+        draft.given |= {*visible, *settings * (draft.runner == "pytest"), *empty}
+    draft.given = (draft.given - hidden) & draft.course.keys()
+    answers = {}
+    for file, name in {
+        test.problem for test in draft.tests if test.problem[0] and not test.is_given
+    }:
+        if not is_stub(definition := draft.code[file].definitions[name]):
+            answers[code_of(ast.Module(definition.body, []))] = name
+    for file in sorted(name for name in draft.given if name.endswith(".py")):
+        try:
+            definitions = PythonFile(file, draft.text(file)).definitions.values()
+        except InputError:
+            continue
+        shapes = (
+            code_of(ast.Module(node.body, []))
+            for node in definitions
+            if not node.name.startswith("test")
+        )
+        if names := [answers[shape] for shape in shapes if shape in answers]:
+            draft.warnings.append(
+                f"{file} holds the answer to {join_words(names)}, and learners may read it."
+            )

@@ -1,0 +1,238 @@
+"""List the ways in which a solution may be meant to lie in the course's folder.
+
+A solution often lies apart, or has another name than the tests import. Which way is right is found
+by running the tests, so this only has to put the likeliest first.
+"""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from ..._support.errors import InputError
+from ..._support.programs import EMPTY_FOLDER
+from ...grading.suite import runner_for
+from ...grading.work import NOTEBOOK, as_source
+from .course_folder import files_under, has_pytest_settings, is_pytest_setting, read_course
+from .draft import Draft, Order, RefusalError, text_of
+from .finding import TEST_FILE_NAME
+from .python_file import PythonFile
+
+_NAME_OF_A_ROLE = re.compile(
+    r"(?i)(^|[_-])(example|exemplar|sol|soln|solutions?|solved|answers?|starter|stub|template)\d*$"
+)
+_MOST_OTHER_NAMES = 3
+_MOST_TEST_FILES_READ = 200
+
+
+def drafts(order: Order, out: Path) -> Iterator[Draft | RefusalError]:
+    """Yield each way to try, or why a folder cannot be the course's. All paths are absolute."""
+    sources = _solution_files(order)
+    tests_text = _text_of_tests(order)
+    left_out = {out, *sources, *(Path(name).absolute() for name in order.leave_out)}
+    starter = order.starter
+    for root in _roots(order, tests_text):
+        is_handout = starter and (order.tests or root).is_relative_to(starter)
+        apart = {starter} if starter and not is_handout else set()
+        try:
+            course = read_course(
+                root, left_out | apart, [*filter(None, [order.tests]), *order.given]
+            )
+        except RefusalError as refusal:
+            yield refusal
+            continue
+        seen = []
+        for paths in _placements(order, sources, root, course, tests_text):
+            if paths not in seen:
+                seen.append(paths)
+                yield _draft(order, root, course, dict(zip(paths, sources, strict=True)))
+
+
+def _solution_files(order: Order) -> list[Path]:
+    """List what learners write. The main file is first."""
+    files = []
+    for path in order.solutions:
+        inside = [path] if path.is_file() else files_under(path, order.given)
+        for file in inside:
+            is_among_tests = _is_below(file, order.tests) and not _is_below(path, order.tests)
+            is_test = is_among_tests or TEST_FILE_NAME.fullmatch(file.name)
+            is_setting = file.name.startswith(".") or is_pytest_setting(file.name, b"[tool.pytest")
+            if file == path or not (is_test or is_setting):
+                files.append(file)
+    if not any(file.suffix in (".py", NOTEBOOK) for file in files):
+        raise InputError("--from names no Python file: give the solution's .py file, or its folder")
+
+    def rank(file: Path) -> tuple[bool, ...]:
+        is_code = file.suffix in (".py", NOTEBOOK) and file.name != "__init__.py"
+        return not is_code, file not in order.solutions, file.name != "main.py"
+
+    return sorted(dict.fromkeys(files), key=rank)
+
+
+def _is_below(path: Path, folder: Path | None) -> bool:
+    return folder is not None and path.is_relative_to(folder)
+
+
+def _text_of_tests(order: Order) -> str:
+    """Return the commands and the test files as one text, which shows what names they use."""
+    paths = [Path(word) for command in order.commands for word in re.findall(r"[\w./-]+", command)]
+    paths = [path for path in paths if path.suffix == ".py" and path.is_file()]
+    if order.tests:
+        paths += [order.tests] if order.tests.is_file() else files_under(order.tests)
+    paths = [
+        path for path in paths if path.suffix in (".py", ".txt") and path not in order.solutions
+    ]
+    texts = [path.read_bytes().decode(errors="replace") for path in paths[:_MOST_TEST_FILES_READ]]
+    return "\n".join([*order.commands, *texts]).replace("\0", "")
+
+
+def _roots(order: Order, tests_text: str) -> list[Path]:
+    """List the folders in which the tests may be meant to run, the smallest first."""
+    here = Path.cwd()
+    parents = [path.parent for path in order.solutions]
+    tests = order.tests if not order.tests or order.tests.is_dir() else order.tests.parent
+    if order.commands:
+        return [here]
+    if tests and not tests.is_relative_to(here):
+        if tests.is_relative_to(parents[0]):
+            return [parents[0]]
+        return [tests.parent, tests] if tests.name in ("test", "tests") else [tests, tests.parent]
+    if not all(parent.is_relative_to(here) for parent in parents):
+        return [here] if tests else [Path(os.path.commonpath(parents))]
+    others = [*filter(None, [tests]), *(path.parent for path in order.given)]
+    lowest = Path(os.path.commonpath([*parents, *others]))
+    folders = [each for each in (lowest, *lowest.parents) if each.is_relative_to(here)] or [here]
+    if tests and runner_for({"": tests_text}, has_pytest_settings=False) == "pytest":
+        # pytest heeds the settings and each conftest.py above the tests, so those must come along.
+        configured = [index for index, each in enumerate(folders) if has_pytest_settings(each)]
+        folders = folders[max(configured, default=0) :]
+    return [each for each in folders if each == here or not (each / "__init__.py").exists()]
+
+
+def _placements(
+    order: Order, sources: list[Path], root: Path, course: dict[str, bytes], tests_text: str
+) -> Iterator[list[str]]:
+    """Yield, for each way, the paths of the solution's files in the course's folder."""
+
+    def seen_from(folder: Path, prefix: str = "") -> list[str]:
+        paths = [PurePosixPath(prefix, path.relative_to(folder).as_posix()) for path in sources]
+        return [re.sub(rf"{re.escape(NOTEBOOK)}$", ".py", str(path)) for path in paths]
+
+    main, starter = sources[0], order.starter
+    common = Path(os.path.commonpath([path.parent for path in order.solutions]))
+    plain = seen_from(common)
+    names = _other_names(main, course, tests_text)
+    if starter and starter.suffix == ".py":
+        is_there = starter.is_relative_to(root) and starter.stem in re.findall(r"\w+", tests_text)
+        names[:0] = [starter.relative_to(root).as_posix(), starter.name] if is_there else []
+        has_better_name = _NAME_OF_A_ROLE.search(main.stem) and not _NAME_OF_A_ROLE.search(
+            starter.stem
+        )
+        names += [starter.name] if has_better_name else []
+    renamed = [[name, *plain[1:]] for name in names]
+    if not re.search(rf"\b{re.escape(main.stem)}\b", tests_text) or _NAME_OF_A_ROLE.search(
+        main.stem
+    ):
+        yield from renamed
+    if all(path.is_relative_to(root) for path in sources):
+        # Learners have no folder named solution, and a program needs none.
+        above = main.relative_to(root).parts[:-1]
+        yield from [plain] if not tests_text or any(map(_NAME_OF_A_ROLE.search, above)) else []
+        yield seen_from(root)
+    yield plain
+    folders = [
+        common,
+        *[order.solutions[0]] * (len(order.solutions) == 1 and order.solutions[0].is_dir()),
+    ]
+    for folder in folders:
+        yield seen_from(folder)
+        # The course may have a stub where the solution belongs.
+        own = f"/{seen_from(folder)[0]}"
+        stubs = [name.removesuffix(own) for name in course if name.endswith(own)]
+        if starter and starter.is_relative_to(root):
+            stubs.insert(
+                0, (starter if starter.is_dir() else starter.parent).relative_to(root).as_posix()
+            )
+        for prefix in stubs[:_MOST_OTHER_NAMES]:
+            yield seen_from(folder, prefix)
+    yield from renamed
+
+
+def _other_names(main: Path, course: dict[str, bytes], tests_text: str) -> list[str]:
+    """List the files that the tests import or run, and that may stand for the solution."""
+    solution = PythonFile(str(main), text_of(as_source(main.name, main.read_bytes()), main.name))
+    defined = set(solution.definitions) or set(solution.binders)
+    modules = re.findall(r"(?m)^[ \t>]*(?:from +([\w.]+) +import\b|import +([\w., ]+))", tests_text)
+    dotted = [
+        word.split()[0] for pair in modules for word in "".join(pair).split(",") if word.strip()
+    ]
+    names = [name.strip(".").replace(".", "/") + ".py" for name in dotted]
+    names += re.findall(r"""["' ]([\w/-]+\.py)\b""", tests_text)
+    scored = {}
+    for name in names:
+        module = name.removesuffix(".py").replace("/", ".")
+        if module.partition(".")[0] in sys.stdlib_module_names or name.startswith("/"):
+            continue
+        taken = re.findall(rf"\b{re.escape(module)}(?:\.(\w+)| +import +(\([^)]*|.*))", tests_text)
+        words = set(re.findall(r"\w+|\*", " ".join(map("".join, taken)))) - {"py"}
+        is_library = name not in course and _is_installed(module.partition(".")[0])
+        if words & defined or (words <= {"*"} and name not in course and not is_library):
+            scored[name] = len(words & defined), name not in course
+    return sorted(scored, key=lambda name: scored[name], reverse=True)[:_MOST_OTHER_NAMES]
+
+
+def _is_installed(module: str) -> bool:
+    return any(Path(folder, module).is_dir() for folder in sys.path if "-packages" in folder)
+
+
+def _draft(order: Order, root: Path, course: dict[str, bytes], sources: dict[str, Path]) -> Draft:
+    solution = {name: as_source(path.name, path.read_bytes()) for name, path in sources.items()}
+    draft = Draft(root, solution, {n: data for n, data in course.items() if n not in solution})
+    for path in order.given:
+        if not path.is_relative_to(root):
+            raise InputError(f"--given {path} does not lie in the course's folder, {root}")
+        draft.given.update(name for name in draft.course if (root / name).is_relative_to(path))
+    if order.starter:
+        _take_starter(draft, order.starter)
+    return draft
+
+
+def _take_starter(draft: Draft, starter: Path) -> None:
+    """Find the starter of each of the learner's files. What else it has is given."""
+    if starter.is_file():
+        named = [name for name in draft.solution if PurePosixPath(name).name == starter.name]
+        draft.starter[(named or [draft.file])[0]] = as_source(starter.name, starter.read_bytes())
+        return
+    files = {}
+    for path in files_under(starter):
+        if path.name != EMPTY_FOLDER:
+            name = path.relative_to(starter).as_posix()
+            twin = name.removesuffix(NOTEBOOK) + ".py"
+            is_notebook = any(f"/{own}".endswith(f"/{twin}") for own in draft.solution)
+            files[twin if is_notebook else name] = as_source(
+                name if is_notebook else "", path.read_bytes()
+            )
+    # Its top may stand for a folder of the course, such as src, or lie above the course's.
+    [main] = [name for name in files if name == draft.file][:1] or [
+        next(
+            (name for name in files if PurePosixPath(name).name == PurePosixPath(draft.file).name),
+            "",
+        )
+    ]
+    if not main:
+        raise InputError(f"the starter {starter} has no {PurePosixPath(draft.file).name}")
+    missing_top = draft.file.removesuffix(main) if draft.file.endswith(main) else ""
+    extra_top = main.removesuffix(draft.file) if main.endswith(draft.file) else ""
+    for name, data in files.items():
+        name = missing_top + name.removeprefix(extra_top)
+        if name in draft.solution and (name.endswith(".py") or data != draft.solution[name]):
+            draft.starter[name] = data
+        elif draft.course.setdefault(name, data).split() == data.split():
+            draft.solution.pop(name, None)  # It is data, which learners need not hand back.
+            draft.given.add(name)
+        else:
+            draft.warnings.append(
+                f"The starter's {name} differs from the course's, which stays private. If learners "
+                "write it, name it with --from."
+            )

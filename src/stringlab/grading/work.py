@@ -1,0 +1,164 @@
+"""Gather what a learner hands in: the files that were asked for, and their own modules."""
+
+import ast
+import json
+import posixpath
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from .._support.errors import InputError
+from .._support.files import read_file
+from .._support.source import decode_leniently
+from ..assignment import Assignment
+from .imports import is_stood_in_for
+from .submission import SIZE_LIMIT, syntax_tree
+
+NOTEBOOK = ".ipynb"
+_LARGEST_ATTACHMENT = 20_000_000
+"""For what is not Python source, such as a notebook with its pictures."""
+_MOST_FILES = 200
+_MAGIC = re.compile(r"(?m)^[ \t]*(?:%%?[A-Za-z]|![^=]).*\n?")
+
+Find = Callable[[str], bytes | None]
+"""Takes a path from the top of a learner's folder, and gives that file if they have it."""
+
+
+class Work(NamedTuple):
+    """One learner's files."""
+
+    name: str
+    """What they called the main one."""
+    files: bytes | Mapping[str, bytes]
+    """The only one; or each by its path in the course's folder, without any that is missing."""
+    differing: tuple[str, ...] = ()
+    """The course's private modules of which they have another version, which is not used."""
+
+
+def size_limit(name: str, wanted_file: str) -> int:
+    """Return how large a file of this name may be, when it is handed in as a wanted file."""
+    is_source = wanted_file.endswith(".py") and not name.lower().endswith(NOTEBOOK)
+    return SIZE_LIMIT if is_source else _LARGEST_ATTACHMENT
+
+
+def as_source(name: str, data: bytes) -> bytes:
+    """Return a notebook's code cells as one file, and any other file as it is."""
+    if not name.lower().endswith(NOTEBOOK):
+        return data
+    try:
+        cells = [cell for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
+        texts = ["".join(cell["source"]) for cell in cells]
+    except (ValueError, TypeError, LookupError, RecursionError):
+        raise InputError(f"{name} is damaged: it cannot be read as a notebook") from None
+    # A line of an expression may start with % too, so a cell that is Python stays whole.
+    texts = [text if _tree_of(text) else _MAGIC.sub("", text) for text in texts]
+    return ("\n\n".join(texts) + "\n").encode(errors="replace")
+
+
+def read_work(assignment: Assignment, path: Path, seen: list[Path] | None = None) -> Work:
+    """Read a learner's file, and their others round it. Each path that is tried joins `seen`."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: name the homework file inside it")
+    roles = [file for file in assignment.wanted_files if is_named(file, path.name)]
+    role = roles[0] if roles else assignment.file
+    top = Path(*top_of(path.absolute().parts, role))
+
+    def read(file: Path, wanted_file: str) -> bytes:
+        return as_source(file.name, read_file(file, size_limit(file.name, wanted_file)))
+
+    def find(name: str) -> bytes | None:
+        (seen if seen is not None else []).append(top / name)
+        return read(top / name, name) if (top / name).is_file() else None
+
+    found = {role: read(path, role)}
+    for file in assignment.wanted_files:
+        for name in [] if file in found else places_of(file, assignment):
+            if (data := find(name)) is not None:
+                found.setdefault(file, data)
+    return with_own_modules(assignment, path.name, found, find)
+
+
+def is_named(wanted_file: str, name: str) -> bool:
+    """Tell whether a name is that of a wanted file, or of a notebook in its place."""
+    wanted = posixpath.basename(wanted_file).lower()
+    return name.lower() in (wanted, re.sub(r"\.py$", NOTEBOOK, wanted))
+
+
+def top_of(parts: tuple[str, ...], wanted_file: str) -> tuple[str, ...]:
+    """Return the top of a learner's folder, given the path of one of its wanted files."""
+    folders, top = wanted_file.split("/")[:-1], parts[:-1]
+    return top[: -len(folders)] if folders and list(top[-len(folders) :]) == folders else top
+
+
+def with_own_modules(
+    assignment: Assignment, name: str, found: Mapping[str, bytes], find: Find
+) -> Work:
+    """Add to the files that were `found` each module that they import, however indirectly."""
+    files = {file: found[file] for file in assignment.wanted_files if file in found}
+    course = assignment.course_files
+    copies = {file: find(file) for file in assignment.private_modules}
+    waiting = [file for file in files if file.endswith(".py") and assignment.own_modules]
+    for importer in waiting:  # The list grows as modules are found.
+        for places in _imported_by(importer, files[importer], assignment):
+            for place in places:
+                # A platform may have dropped its folder.
+                flat = place if place.endswith("__init__.py") else posixpath.basename(place)
+                is_known = place in files or place in assignment.wanted_files
+                data = None if is_known else find(place)
+                if data is None and not is_known and flat not in files:
+                    data = find(flat)
+                if data is not None and place in copies:
+                    copies[place] = data
+                elif data is not None and place not in course:
+                    files[place] = data
+                    waiting.append(place)
+                if is_known or data is not None or place in course:
+                    break
+        if len(files) > _MOST_FILES:
+            raise InputError(f"{name} imports more than the limit of {_MOST_FILES} files")
+    differing = [f for f, data in copies.items() if data and data.split() != course[f].split()]
+    is_alone = list(files) == list(assignment.wanted_files) == [assignment.file]
+    return Work(name, files[assignment.file] if is_alone else files, tuple(differing))
+
+
+def places_of(file: str, assignment: Assignment) -> list[str]:
+    """List where a wanted file may lie, the likeliest first."""
+    name = posixpath.basename(file)
+    places = [file]
+    if [posixpath.basename(each) for each in assignment.wanted_files].count(name) == 1:
+        places += [file.partition("/")[2] or name, name]
+    notebooks = [place.removesuffix(".py") + NOTEBOOK for place in places if file.endswith(".py")]
+    return list(dict.fromkeys(places + notebooks))
+
+
+def _imported_by(file: str, data: bytes, assignment: Assignment) -> Iterator[list[str]]:
+    """Yield, for each module and package that a file imports, the paths at which it may lie."""
+    tree = _tree_of(decode_leniently(data, file)[0])
+    folder = posixpath.dirname(file)
+    for node in ast.walk(tree) if tree else ():
+        bases = ["", folder, posixpath.dirname(assignment.file)]
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module or ''}.{alias.name}".strip(".*") for alias in node.names]
+            bases = [posixpath.join(folder, *[".."] * (node.level - 1))] if node.level else bases
+        else:
+            continue
+        for words in (name.split(".") for name in names):
+            # A stray random.py beside the file must not take the place of Python's.
+            is_taken = words[0] in sys.stdlib_module_names and not getattr(node, "level", 0)
+            if is_taken or words[0] == "stringlab" or is_stood_in_for(words[0], assignment):
+                continue
+            for count in range(1, len(words) + 1):
+                stems = [posixpath.normpath(posixpath.join(base, *words[:count])) for base in bases]
+                stems = [stem for stem in dict.fromkeys(stems) if not stem.startswith(".")]
+                yield [stem + ending for stem in stems for ending in ("/__init__.py", ".py")]
+
+
+def _tree_of(text: str) -> ast.Module | None:
+    try:
+        return syntax_tree(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,194 @@
+"""Work that is a folder, through every command; and the libraries that it needs."""
+
+import csv
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from stringlab.grading import check
+from tests.authoring.courses import imported, write
+from tests.classroom.test_bundles import job, run_autolab, run_gradescope  # noqa: F401
+from tests.helpers import needs, on_linux, with_bubblewrap
+
+SHAPES = "def area(w, h):\n    secret = w * h\n    return secret\n"
+REPORT = """\
+from src.shapes import area
+from units import UNIT
+
+def describe(w, h):
+    return f"{area(w, h)} {UNIT}"
+"""
+COURSE = {
+    "src/shapes.py": SHAPES,
+    "src/report.py": REPORT,
+    "units.py": "UNIT = 'm2'\n",
+    "notes.txt": "secret",
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "tests/test_all.py": """\
+from src import report, shapes
+def test_area(): assert shapes.area(2, 3) == 6
+def test_describe(): assert report.describe(2, 5) == "10 m2"
+""",
+}
+RIGHT = {"src/shapes.py": SHAPES, "src/report.py": REPORT}
+WRONG_SHAPES = "def area(w, h):\n    return w + h\n"
+WITH_HELPER = {
+    "src/shapes.py": "from src.own import times\ndef area(w, h):\n    return times(w, h)\n",
+    "src/own.py": "def times(a, b):\n    return a * b\n",
+    "src/report.py": REPORT,
+}
+
+
+def notebook(*cells):
+    cells = [{"cell_type": "code", "source": text.splitlines(True)} for text in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": ["# Title"]}, *cells]})
+
+
+def flat(files):
+    return {name.rpartition("/")[2]: text for name, text in files.items()}
+
+
+def zipped(path, files):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+
+
+def grades(folder):
+    with (folder / "grades.csv").open(encoding="utf-8-sig") as table:
+        return {row["learner"]: row for row in csv.DictReader(table)}
+
+
+@pytest.fixture(scope="module")
+def assignment(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shapes")
+    imported(folder, COURSE, "src", tests="tests", given=["units.py"])
+    return folder / "out/assignment.py"
+
+
+def test_a_class_hands_in_folders_zips_and_flat_files(run, tmp_path, assignment):
+    work = {
+        "folder": RIGHT,
+        "flat": flat(WITH_HELPER),
+        "helper": WITH_HELPER,
+        "wrong": RIGHT | {"src/shapes.py": WRONG_SHAPES},
+        "half": {"src/shapes.py": SHAPES},
+        "other-half": {"src/report.py": REPORT},
+        "notebook": {"report.py": REPORT, "shapes.ipynb": notebook("%time 1\n!ls\n", SHAPES)},
+        "own-tests": RIGHT | {"src/shapes.py": "", "tests/test_all.py": "", "units.py": "UNIT = 1"},
+    }
+    for learner, files in work.items():
+        write(tmp_path / "class" / learner, files)
+    zipped(tmp_path / "class/zip/work.zip", {f"week 1/{n}": t for n, t in WITH_HELPER.items()})
+    run("grade", "class", "--out", "out", "--assignment", assignment)
+    scores = {name: float(row["score"] or 0) for name, row in grades(tmp_path / "out").items()}
+    full = dict.fromkeys(["folder", "flat", "helper", "notebook", "zip"], 2)
+    assert scores == full | {"half": 1} | dict.fromkeys(["wrong", "other-half", "own-tests"], 0)
+    page = (tmp_path / "out/feedback/wrong.html").read_text("utf-8")
+    assert all(words in page for words in ("src/shapes.py", "src/report.py", "return w + h"))
+    assert "src/report.py is missing" in grades(tmp_path / "out")["half"]["note"]
+
+
+def test_a_private_module_that_differs_holds_the_row(run, tmp_path):
+    imported(tmp_path, COURSE, "src", tests="tests")
+    for learner, unit in ("same", "UNIT = 'm2'\r\n"), ("changed", "UNIT = 'ft2'"):
+        write(tmp_path / "class" / learner, RIGHT | {"units.py": unit})
+    run("grade", "class", "--out", "results", "--assignment", "out/assignment.py")
+    rows = grades(tmp_path / "results")
+    assert (rows["same"]["final"], rows["changed"]["final"]) == ("2", "")
+    assert "units.py" in rows["changed"]["note"]
+    refusal = run("assignment", "pack", "out/assignment.py", "--out", "a.pack").stderr
+    assert "units.py, which learners are not given" in " ".join(refusal.split())
+
+
+def test_a_learner_starts_from_a_pack_and_is_shown_the_file_of_each_line(run, tmp_path, assignment):
+    run("assignment", "pack", assignment, "--out", "a.pack")
+    assert b"secret" not in (tmp_path / "a.pack").read_bytes()
+    run("new", "work", "--assignment", "a.pack")
+    assert "def area(w, h):" in (tmp_path / "work/src/shapes.py").read_text("utf-8")
+    write(tmp_path / "work", WITH_HELPER | {"src/own.py": "def times(a, b):\n    return a * c\n"})
+    failure = json.loads(run("check", "work", "--format", "json").stdout)["problems"]["area"]
+    assert [failure["failure"][key] for key in ("file", "line")] == ["src/own.py", 2]
+    assert "2 of src/own.py" in run("check", "work").stdout
+    explanation = json.loads(run("explain", "work", "--problem", "area", "--format", "json").stdout)
+    assert [explanation["suspects"][0][key] for key in ("file", "line")] == ["src/own.py", 2]
+    write(tmp_path / "work", WITH_HELPER)
+    assert run("check", "work").returncode == 0
+
+
+@on_linux
+@needs("make")
+def test_both_bundles_take_several_files(run, tmp_path, assignment, job):  # noqa: F811
+    for platform in "autolab", "gradescope":
+        run("bundle", platform, "--out", ".", "--assignment", assignment)
+        (job / platform).mkdir()
+    zipped(job / "autolab/handin.zip", WITH_HELPER)
+    assert run_autolab(tmp_path, job / "autolab", {})[2] == {"describe": 1, "area": 1}
+    files = flat(RIGHT | {"src/report.py": REPORT.replace(" {UNIT}", "")})
+    assert run_gradescope(tmp_path, job / "gradescope", files)["score"] == 1
+
+
+BY_HAND = """\
+from stringlab.assignment import Assignment, Problem, Rules
+
+def ordered(items):
+    return sorted(items)
+
+def first(items):
+    return min(items)
+
+assignment = Assignment(
+    "Orders",
+    "orders.py",
+    [
+        Problem(ordered, 1, examples=[([2, 1],)]),
+        Problem(first, 1, examples=[([2, 1],)], file="ends.py"),
+    ],
+    libraries=["sortedcontainers"],
+    rules=Rules(banned=["min"]),
+)
+"""
+ORDERS = {
+    "orders.py": "import sortedcontainers as s\ndef ordered(items): return [*s.SortedList(items)]",
+    "ends.py": "from orders import ordered\ndef first(items): return ordered(items)[0]",
+}
+
+
+@pytest.mark.parametrize("confine", [False, pytest.param(True, marks=with_bubblewrap)])
+def test_a_written_assignment_has_several_files_and_a_library(tmp_path, confine):
+    def checked(files):
+        write(tmp_path, {"assignment.py": BY_HAND} | ORDERS | files)
+        return check(tmp_path / "orders.py", assignment=tmp_path / "assignment.py", confine=confine)
+
+    assert checked({}).score == 2
+    report = checked({"ends.py": "\ndef first(items): return min(items)"})
+    assert (report.score, [(each.file, each.line) for each in report.rules]) == (
+        1,
+        [("ends.py", 2)],
+    )
+    assert checked({"ends.py": "def first(:"}).score == 1
+    # Installed though it is, the assignment does not have it.
+    assert checked({"ends.py": "def first(items):\n    import hypothesis\n    return 1"}).score == 1
+
+
+def test_a_missing_library_stops_the_command_and_nobody_gets_a_0(run, tmp_path):
+    write(tmp_path / "class/one", ORDERS)
+    write(tmp_path, {"assignment.py": BY_HAND.replace("sortedcontainers", "absent-library")})
+    with pytest.raises(OSError, match="pip install absent-library"):
+        check(tmp_path / "class/one/orders.py", assignment=tmp_path / "assignment.py")
+    result = run("grade", "class", "--out", "out", "--assignment", "assignment.py")
+    assert (result.returncode, (tmp_path / "out/grades.csv").exists()) == (2, False)
+    assert "pip install absent-library" in result.stderr
+
+
+def test_the_bundles_say_what_a_platform_must_install(run, tmp_path):
+    write(tmp_path, {"assignment.py": BY_HAND})
+    options = "--out", ".", "--assignment", "assignment.py"
+    assert "sortedcontainers" in run("bundle", "autolab", *options).stdout
+    run("bundle", "gradescope", *options)
+    shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "bundle")
+    assert "pip install sortedcontainers" in (tmp_path / "bundle/setup.sh").read_text("utf-8")
+    assert "sortedcontainers" in run("web", "--out", "site", "--assignment", "assignment.py").stderr
