@@ -46,7 +46,9 @@ def why_not_publishable(assignment: Assignment, backend: StartBackend) -> str:
         what = f"{shortened(join_words(private), 500)}, which learners are not given"
     else:
         cause = (failures[0].error or failures[0].case) if failures else "it misses a point"
-        what = f"a hidden test or a private file of the course ({shortened(cause, 200)})"
+        others = sorted(assignment.course_files.keys() - shown.course_files.keys())
+        what = f"some of what is private, which is {shortened(join_words(others), 300)}"
+        what += f" ({shortened(cause, 200)})"
     return (
         f"The visible tests need {what}. If learners may read a file, add it to files=[...] in "
         "assignment.py, or import the tests again with --given"

@@ -28,6 +28,7 @@ _ROOM_FOR_LIBRARIES = 2**30
 """Compiled libraries reserve far more addresses than they use."""
 _INHERITED_VARIABLES = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "PYTHONHOME")
 _SECONDS_TO_CLEAN_UP = 10
+_LOADED_LATE_BY_PYTEST = "pdb", "_pytest.junitxml", "_pytest.unittest", "_pytest.skipping"
 
 
 class Child(NamedTuple):
@@ -59,8 +60,9 @@ class Template:
         self._needs = needs
         preloaded = installed(needs.libraries).preloaded
         if needs.has_tests:
-            adapters = ["session", *["under_pytest"] * ("pytest" in preloaded)]
-            preloaded = [*preloaded, *(f".testing.{name}" for name in adapters)]
+            preloaded = [*preloaded, ".testing.session"]
+        if needs.has_tests and "pytest" in preloaded:
+            preloaded += [".testing.under_pytest", *_LOADED_LATE_BY_PYTEST]
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with ExitStack() as cleanup, theirs:
             cleanup.enter_context(self._control)

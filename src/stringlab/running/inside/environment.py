@@ -48,10 +48,14 @@ def prepare_for_tests(home: str, folders: Sequence[str], scripts: str) -> None:
         pass
     pythons = os.path.dirname(sys.executable)
     if sys.platform != "win32":
+        # As a virtual environment, it is spared whatever this machine's Python has installed.
+        with open(os.path.join(home, "pyvenv.cfg"), "w") as settings:
+            settings.write(f"home = {pythons}\ninclude-system-site-packages = false\n")
         pythons = os.path.join(home, "bin")
         os.mkdir(pythons)
         for name in "python", "python3":
             os.symlink(sys.executable, os.path.join(pythons, name))
+        sys.executable = os.path.join(pythons, "python3")
     os.environ.update(
         PATH=os.pathsep.join([pythons, scripts, *_SYSTEM_PATH]),
         PYTHONPATH=os.pathsep.join(folders),
