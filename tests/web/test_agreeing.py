@@ -7,8 +7,10 @@ import pytest
 
 from benchmarks.browser import static_host
 from stringlab.assignment.loading import Source
+from stringlab.assignment.published import published
 from stringlab.reports.json_report import as_json
 from stringlab.running.limits import Limits
+from tests.authoring.courses import COURSES, imported
 from tests.helpers import DECODER, ROOT, decoder_after, graded, in_a_browser
 from tests.web.conftest import KEEP_ANSWERS, build, check, new_context
 from tests.web.doing import enter
@@ -94,6 +96,21 @@ def test_the_page_gives_the_terminals_verdict_line_hint_and_prints(lab, assignme
     assert "judge" not in check(lab, source)
     expected = json.loads(as_json(graded(source, assignment=assignment, limits=Limits())))
     assert findings(lab.evaluate("answer.report")) == findings(expected)
+
+
+@pytest.mark.parametrize("form", ["pytest", "unittest", "doctests", "gradescope", "pairs"])
+def test_imported_tests_get_the_terminals_verdicts(tmp_path, context, visit, folder, form):
+    course = COURSES[form]
+    options = {"tests": course.tests, "starter": course.starter, "given": course.given}
+    assignment = published(imported(tmp_path, course.files, course.solution, **options)[0])
+    build(folder, "--assignment", tmp_path / "out/assignment.py")
+    context.add_init_script(KEEP_ANSWERS)
+    page = visit(folder)
+    right = course.files[course.solution]
+    for source in *(right.replace(old, new) for old, new, _ in course.edits[-3:]), right:
+        assert "judge" not in check(page, source)
+        expected = json.loads(as_json(graded(source, assignment=assignment, limits=Limits())))
+        assert findings(page.evaluate("answer.report")) == findings(expected), source
 
 
 def triangle_after(imports, line):

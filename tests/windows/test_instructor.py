@@ -26,6 +26,17 @@ def test_a_folder_and_a_zip_are_graded(temp):
     assert [*temp.iterdir(), *Path("out").glob(".draft-*")] == []
 
 
+def test_a_course_with_pytest_and_two_files_is_imported_and_graded():
+    tests = "from src.a import f\ndef test_a(): assert f(2) == 4\ndef test_b(): f(0)"
+    work = {"src/a.py": "from .b import K\ndef f(n): return K * n", "src/b.py": "K = 2"}
+    write({f"{top}/{n}": text for top in ("course", "c/one", "c/two") for n, text in work.items()})
+    write({"course/tests/test_a.py": tests, "c/two/src/b.py": "K = 3"})
+    done = run("assignment", "new", "hw", "--from", "course/src", "--tests", "course/tests")
+    assert done.returncode == 0, done.stderr
+    run("grade", "c", "--out", "out", "--assignment", "hw/assignment.py")
+    assert scores("out") == {"one": "2", "two": "1"}
+
+
 def test_an_open_csv_is_noticed_before_the_grading():
     write({"before/a.py": DECODER, "class/b.py": WRONG})
     run("grade", "before", "--out", "out")
