@@ -275,6 +275,12 @@ def test_a_folder_that_is_too_large_is_refused_with_the_remedy(tmp_path):
     assert imported(tmp_path, {}, leave_out=["videos"])[0].most_points(bonus=False) == 1
 
 
+def test_a_large_data_file_is_there_for_the_tests(tmp_path):
+    tests = START + "def test(): assert hw.f(os.path.getsize('data.csv')) == 60_000_000"
+    files = {"hw.py": RIGHT, "test_hw.py": tests, "data.csv": "x" * 30_000_000}
+    assert graded(RIGHT, assignment=imported(tmp_path, files, tests="test_hw.py")[0]).score == 1
+
+
 def test_a_command_must_print_and_end_as_for_the_solution(tmp_path):
     tester = "import hw\nprint('ok' if hw.f(3) == 6 else 'wrong')\nraise SystemExit(hw.f(1) - 2)"
     files = {"hw.py": RIGHT, "tester.py": tester}

@@ -23,7 +23,8 @@ modules, settings = marshal.loads(read(int.from_bytes(read(4), 'big')))
 exec(modules['running.inside.private'])
 import_privately('running.inside.child', modules).main(**settings)
 """
-_LARGEST_WRITTEN_FILE = 16 * 2**20
+_LARGEST_WRITTEN_FILE = 50 * 2**20
+"""The child itself writes the course's files, one of which may be this large."""
 _ROOM_FOR_LIBRARIES = 2**30
 """Compiled libraries reserve far more addresses than they use."""
 _INHERITED_VARIABLES = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "PYTHONHOME")

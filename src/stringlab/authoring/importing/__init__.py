@@ -98,7 +98,8 @@ def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> 
             cause = faults[0] if faults else f"It gets {report.score:g} of {report.max_score:g}."
             raise InputError(
                 f"the solution passed its tests once, but not when it was graded. "
-                f"{cause.rstrip('.')}. A test that depends on the time or on chance can be named with --leave-out"
+                f"{cause.rstrip('.')}. A test that depends on the time or on chance can be "
+                "named with --leave-out"
             )
         earned = grade(assignment, draft.file, starter_work(assignment), backend).score
         try:

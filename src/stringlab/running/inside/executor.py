@@ -124,6 +124,7 @@ class Executor:
             workspace.close()
 
     def _load(self, request: LoadRequest) -> LoadReply:
+        self.meter.start_call(request.steps)  # The clock must allow for writing a large course.
         self.unload()
         self.meter.open_loops = [OpenLoop(*fields) for fields in request.open_loops]
         self._workspace = Workspace(request, self._folder(), self.meter, self._surroundings)
@@ -162,11 +163,13 @@ class Executor:
         self, files: list[str], start: int, steps: Callable[[], int], work: Callable[[], _Result]
     ) -> _Result:
         """Load test files, each within its `steps`, and do some work. Progress is from `start`."""
-        from .testing.session import Session
 
         def before_loading(file: str) -> None:
             self._on_progress(start + (files.index(file) + 1 if file in files else 0))
             self.meter.start_call(steps())
+
+        before_loading("")  # The clock must allow for loading the runner too.
+        from .testing.session import Session
 
         self._session = Session(self._workspace, self.meter, before_loading)
         try:

@@ -34,7 +34,7 @@ class Session:
     def __init__(
         self, workspace: Workspace, meter: Meter, before_loading: Callable[[str], None]
     ) -> None:
-        """`before_loading` is told each file's name, or "" as the runner itself starts."""
+        """`before_loading` is told each file's name before it is imported."""
         assert workspace.request.suite
         self._suite = Suite(*workspace.request.suite)
         self._workspace = workspace
@@ -69,7 +69,6 @@ class Session:
                 faults.append(fault)
 
         loading.__enter__()
-        self._before_loading("")
         self.runner.load(files, self._load_file, then)
         if faults:
             raise faults[0]
