@@ -48,6 +48,22 @@ SHAPES = [
         right='def f(n):\n    """\n    >>> f(3)\n    6\n    """\n    return 2 * n\n',
     ),
     shape(
+        "a text of doctests under pytest",
+        START + "def test(): assert hw.f(2) == 4",
+        (2, 1),
+        {
+            "pytest.ini": "[pytest]\naddopts = --doctest-glob=*.md",
+            "tests/spec.md": "# Spec\n>>> import hw\n>>> hw.f(3)\n6\n",
+        },
+    ),
+    shape(
+        "a test that falls back on the solution",
+        "try: import hw\nexcept ImportError: import hw_key as hw\ndef test(): assert hw.f(3) == 6",
+        (1, 0),
+        {"hw_key.py": RIGHT},
+        wrong="import absent\n" + RIGHT,
+    ),
+    shape(
         "a plugin's mark",
         START + "@pytest.mark.timeout(0.3)\ndef test(): assert hw.f(3) == 6",
         (1, 0),
@@ -188,6 +204,14 @@ def test_a_homework_may_be_named_as_one_of_pythons_modules(tmp_path):
     ("files", "tests"),
     [
         ({"hw.py": RIGHT, "tries.txt": ">>> from hw import f\n>>> f(3)\n6\n"}, "tries.txt"),
+        (
+            {
+                "hw.py": RIGHT,
+                "tries.txt": ">>> [f(3)] * 9\n[6, ...]\n",
+                "pytest.ini": "[pytest]\ndoctest_optionflags = ELLIPSIS",
+            },
+            "tries.txt",
+        ),
         (
             {
                 "hw.py": 'def f(n):\n    """\n    >>> [f(3)] * 9\n    [6, ...]\n    """\n'

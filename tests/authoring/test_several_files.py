@@ -34,6 +34,7 @@ def test_describe(): assert report.describe(2, 5) == "10 m2"
 }
 RIGHT = {"src/shapes.py": SHAPES, "src/report.py": REPORT}
 WRONG_SHAPES = "def area(w, h):\n    return w + h\n"
+BY_NAME = "import importlib\narea = importlib.import_module('own').area\n"
 WITH_HELPER = {
     "src/shapes.py": "from src.own import times\ndef area(w, h):\n    return times(w, h)\n",
     "src/own.py": "def times(a, b):\n    return a * b\n",
@@ -76,8 +77,13 @@ def test_a_class_hands_in_folders_zips_and_flat_files(run, tmp_path, assignment)
         "helper": WITH_HELPER,
         "wrong": RIGHT | {"src/shapes.py": WRONG_SHAPES},
         "half": {"src/shapes.py": SHAPES},
+        "stray": {"src/shapes.py": SHAPES, "lecture/report.py": REPORT},
+        "copies": {"shapes (1).py": BY_NAME, "report (2).py": REPORT, "own (1).py": SHAPES},
         "other-half": {"src/report.py": REPORT},
-        "notebook": {"report.py": REPORT, "shapes.ipynb": notebook("%time 1\n!ls\n", SHAPES)},
+        "notebook": {
+            "report.py": REPORT,
+            "shapes.ipynb": notebook("%time 1\n!ls", "%%sh\nls", SHAPES),
+        },
         "own-tests": RIGHT | {"src/shapes.py": "", "tests/test_all.py": "", "units.py": "UNIT = 1"},
     }
     for learner, files in work.items():
@@ -85,11 +91,28 @@ def test_a_class_hands_in_folders_zips_and_flat_files(run, tmp_path, assignment)
     zipped(tmp_path / "class/zip/work.zip", {f"week 1/{n}": t for n, t in WITH_HELPER.items()})
     run("grade", "class", "--out", "out", "--assignment", assignment)
     scores = {name: float(row["score"] or 0) for name, row in grades(tmp_path / "out").items()}
-    full = dict.fromkeys(["folder", "flat", "helper", "notebook", "zip"], 2)
-    assert scores == full | {"half": 1} | dict.fromkeys(["wrong", "other-half", "own-tests"], 0)
+    full = dict.fromkeys(["folder", "copies", "flat", "helper", "notebook", "zip"], 2)
+    assert scores == full | {"half": 1, "stray": 1} | dict.fromkeys(
+        ["wrong", "other-half", "own-tests"], 0
+    )
     page = (tmp_path / "out/feedback/wrong.html").read_text("utf-8")
     assert all(words in page for words in ("src/shapes.py", "src/report.py", "return w + h"))
     assert "src/report.py is missing" in grades(tmp_path / "out")["half"]["note"]
+
+
+def test_the_named_file_is_graded_however_it_gets_its_functions(run, tmp_path):
+    tests = "from shapes import area\ndef test(): assert area(2, 3) == 6"
+    imported(tmp_path, {"shapes.py": SHAPES, "test_it.py": tests}, "shapes.py", tests="test_it.py")
+    on_the_path = "import sys\nsys.path.append('lib')\nfrom own import area"
+    work = {
+        "one": {"shapes.py": "area = lambda w, h: w * h", "first_try.py": WRONG_SHAPES},
+        "two": {"shapes.py": "from myshapes import area", "myshapes.py": SHAPES},
+        "three": {"shapes.py": on_the_path, "lib/own.py": SHAPES},
+    }
+    for learner, files in work.items():
+        write(tmp_path / "class" / learner, files)
+    run("grade", "class", "--out", "results", "--assignment", "out/assignment.py")
+    assert [row["score"] for row in grades(tmp_path / "results").values()] == ["1"] * 3
 
 
 def test_a_private_module_that_differs_holds_the_row(run, tmp_path):
@@ -170,6 +193,8 @@ def test_a_written_assignment_has_several_files_and_a_library(tmp_path, confine)
         [("ends.py", 2)],
     )
     assert checked({"ends.py": "def first(:"}).score == 1
+    failure = checked({"orders.py": "\nimport absent"}).problems["first"].failure
+    assert (failure.file, failure.line) == ("orders.py", 2) and "'absent'" in failure.error
     # Installed though it is, the assignment does not have it.
     assert checked({"ends.py": "def first(items):\n    import hypothesis\n    return 1"}).score == 1
 

@@ -20,7 +20,10 @@ def grade_at_once(jobs, setup):
             "halves": ProblemResult("passed", "halves", points, 1, max_points=points),
             "funDecode1": ProblemResult("not_attempted", "funDecode1", bonus=True),
         }
-        yield job, Graded(Report(job.work.name, problems, max_score=30.0), {})
+        yield (
+            job,
+            Graded(Report(job.work.name, problems, max_score=30.0), job.work.files.decode(), {}),
+        )
 
 
 def run_no_code(patch):

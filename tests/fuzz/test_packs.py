@@ -1,6 +1,7 @@
 """A damaged pack is refused, or else graded by just what it says."""
 
 import json
+from base64 import b64decode
 
 import pytest
 from hypothesis import example
@@ -132,8 +133,8 @@ def test_a_mangled_pack_is_refused_or_graded_by_what_it_says(data):
     content = json.loads(data)
     assert content["title"].encode() in statement(assignment).encode()
     assert starter(assignment).encode()
-    if content["starter"]:
-        assert starter(assignment).strip() == content["starter"].strip()
+    if packed := content["starters"].get(assignment.file):
+        assert starter(assignment).encode().strip() == b64decode(packed).strip()
     for problem in assignment.problems:
         assert problem.signature.startswith(problem.name + "(")
 

@@ -21,7 +21,7 @@ EDITS = [
     *((SUM, f"return {wrong}\n") for wrong in ("sum(prices) + 1", "sum(prices[:2])", "None")),
     (SUM, "return float(sum(prices))\n"),
     (SUM, "while True: return sum(prices)\n"),
-    (SUM, "prices.sort(); return sum(prices)\n"),
+    (SUM, "prices.sort()\n    return sum(prices)\n"),
     ('"no prices"', '"empty"'),
     ("price == 0", "price == 0 or None"),
     ("return price == 0", "raise SystemExit"),

@@ -161,8 +161,10 @@ def _parts_to_edit(
             return outline.reached_from([function])
         return top_level | outline.reached_from(names)
     if problem.is_one_definition:
-        return outline.reached_from([function])
-    of_others = outline.reached_from(each.name for each in assignment.problems)
+        return outline.reached_from([function], assignment.file_of(problem))
+    of_others: set[Part] = set()
+    for each in assignment.problems:
+        of_others |= outline.reached_from([each.name], assignment.file_of(each))
     parts = set(outline.parts) - of_others
     return {part for part in parts if not (is_main_guard(part.node) or is_test_name(part.name))}
 

@@ -51,8 +51,8 @@ def _test_bodies(cases: Cases) -> Iterator[list[ast.stmt]]:
             with suppress(SyntaxError, ValueError):
                 examples = doctest.DocTestParser().get_examples(case["text"])
                 yield ast.parse("".join(example.source for example in examples)).body
-    for text in cases.test_sources.values():
-        for owner in ast.walk(ast.parse(text)):
+    for file, text in cases.test_sources.items():
+        for owner in ast.walk(ast.parse(text if file.endswith(".py") else "")):
             if not isinstance(owner, ast.Module | ast.ClassDef):
                 continue
             functions = [each for each in owner.body if isinstance(each, ast.FunctionDef)]

@@ -29,6 +29,13 @@ _MOST_EDITS_NAMED = 3
 _BUILT_IN = "hw3b"
 
 
+def _only_one(context: object, option: object, paths: tuple[Path, ...]) -> Path | None:
+    """Refuse a repeated option, of which click would keep only the last."""
+    if len(paths) > 1:
+        raise click.BadParameter("give it once. For several files, name their folder")
+    return paths[0] if paths else None
+
+
 @click.group()
 def assignment() -> None:
     """Write, test and pack an assignment of your own.
@@ -53,6 +60,8 @@ def assignment() -> None:
 @click.option(
     "--tests",
     type=UserPath(),
+    multiple=True,
+    callback=_only_one,
     metavar="PATH",
     help="A file or folder of pytest or unittest tests, doctests, or .in and .out pairs. "
     "Default: the solution's own doctests and asserts.",
@@ -60,6 +69,8 @@ def assignment() -> None:
 @click.option(
     "--starter",
     type=UserPath(),
+    multiple=True,
+    callback=_only_one,
     metavar="PATH",
     help="The file or folder that learners start from. Default: stubs.",
 )

@@ -60,11 +60,13 @@ def blamed_on_set_up(
     needed = outline.reached_from([function])
     names_read = {name for part in needed for name in part.global_names_read()}
     for statement, error in errors.items():
-        if isinstance(statement.node, ast.Import | ast.ImportFrom):
+        is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+        if is_import and error.line in (None, statement.node.lineno):
             continue  # Where its names are used, `as_python_would_say` gives its error.
-        part = next(part for part in outline.parts if part.node is statement.node)
+        start = statement.node.lineno, statement.node.col_offset
+        part = next(p for p in outline.parts if (p.node.lineno, p.node.col_offset) == start)
         if part in needed or names_read & _names_set_by(part, outline):
-            line = statement.node.lineno
+            line = (is_import and error.line) or start[0]  # An import fails in the file imported.
             hint = (
                 f"Line {outline.place(line)} runs when the file is imported, and {function} "
                 f"depends on it. It did not get through, so {function} may well be right: mend "

@@ -21,6 +21,9 @@ _LARGEST_ATTACHMENT = 20_000_000
 """For what is not Python source, such as a notebook with its pictures."""
 _MOST_FILES = 200
 _MAGIC = re.compile(r"(?m)^[ \t]*(?:%%?[A-Za-z]|![^=]).*\n?")
+_IMPORTED_BY_NAME = re.compile(r"""(?:import_module|__import__)\(\s*["'](\w[\w.]*)""")
+_NOT_PYTHON = re.compile(r"\s*%%(?!time|capture|prun|writefile)")
+"""A cell such as %%bash or %%html."""
 
 Find = Callable[[str], bytes | None]
 """Takes a path from the top of a learner's folder, and gives that file if they have it."""
@@ -52,6 +55,7 @@ def as_source(name: str, data: bytes) -> bytes:
         texts = ["".join(cell["source"]) for cell in cells]
     except (ValueError, TypeError, LookupError, RecursionError):
         raise InputError(f"{name} is damaged: it cannot be read as a notebook") from None
+    texts = [text for text in texts if not _NOT_PYTHON.match(text)]
     # A line of an expression may start with % too, so a cell that is Python stays whole.
     texts = [text if _tree_of(text) else _MAGIC.sub("", text) for text in texts]
     return ("\n\n".join(texts) + "\n").encode(errors="replace")
@@ -135,12 +139,19 @@ def places_of(file: str, assignment: Assignment) -> list[str]:
 
 def _imported_by(file: str, data: bytes, assignment: Assignment) -> Iterator[list[str]]:
     """Yield, for each module and package that a file imports, the paths at which it may lie."""
-    tree = _tree_of(decode_leniently(data, file)[0])
+    text, _ = decode_leniently(data, file)
+    tree = _tree_of(text)
     folder = posixpath.dirname(file)
+    usual = ["", folder, posixpath.dirname(assignment.file)]
+    for change in re.findall(r"(?m)^.*sys\.path.*", text):
+        added = re.findall(r"""["'](?:\./)?(\w[\w/-]*)["']""", change)
+        usual += [posixpath.join(folder, name) for name in added]
     for node in ast.walk(tree) if tree else ():
-        bases = ["", folder, posixpath.dirname(assignment.file)]
+        bases = usual
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.Module):
+            names = _IMPORTED_BY_NAME.findall(text)
         elif isinstance(node, ast.ImportFrom):
             names = [f"{node.module or ''}.{alias.name}".strip(".*") for alias in node.names]
             bases = [posixpath.join(folder, *[".."] * (node.level - 1))] if node.level else bases

@@ -92,6 +92,8 @@ class Draft:
     """The solution's own test functions that it does not run itself."""
     opened: set[str] = field(default_factory=set)
     """The files that were used as the solution was tested."""
+    only_named: set[str] = field(default_factory=set)
+    """Those of them that a test names in an import which never ran, such as a fallback."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

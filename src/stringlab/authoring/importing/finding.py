@@ -50,8 +50,7 @@ def solution_doctests(draft: Draft, flags: list[str]) -> list[FoundTest]:
     found = []
     for file, code in draft.code.items():
         # As in doctest.testmod(optionflags=doctest.ELLIPSIS).
-        asked = re.findall(r"\w+", "".join(re.findall(r"optionflags *=[^)]*", code.text)))
-        known = [flag for flag in (*flags, *asked) if flag in doctest.OPTIONFLAGS_BY_NAME]
+        known = [*dict.fromkeys(flags + _flags_in(code.text))] or _flags_of_pytest(draft)
         for name, text in docstrings_in(code.text).items():
             if _has_examples(text, f"{file}: {name}"):
                 module = None if file == draft.file else file
@@ -153,7 +152,8 @@ def _take_doctest_file(draft: Draft, name: str) -> None:
     if _has_examples(text, name):
         # A text that imports nothing must be meant to see the learner's names.
         module = "" if re.search(r">>> *(from|import) ", text) else None
-        draft.tests.append(FoundTest(Doctest(text, name, module=module).case, name, source=name))
+        case = Doctest(text, name, module=module, flags=_flags_of_pytest(draft)).case
+        draft.tests.append(FoundTest(case, name, source=name))
 
 
 def _take_own_tests(draft: Draft) -> None:
@@ -183,6 +183,16 @@ def _take_own_tests(draft: Draft) -> None:
             )
     if draft.targets:
         draft.runner = runner_for({name: draft.text(name) for name in draft.targets}, False)
+
+
+def _flags_in(text: str) -> list[str]:
+    asked = re.findall(r"\w+", " ".join(re.findall(r"optionflags *=[\s\w.|,\"'\[]*", text)))
+    return [flag for flag in asked if flag in doctest.OPTIONFLAGS_BY_NAME]
+
+
+def _flags_of_pytest(draft: Draft) -> list[str]:
+    settings = [name for name, data in draft.course.items() if is_pytest_setting(name, data)]
+    return _flags_in("\n".join(map(draft.text, settings)))
 
 
 def _has_examples(text: str, name: str) -> bool:

@@ -236,7 +236,7 @@ def _tests_not_found(draft: Draft) -> list[str]:
     """Name what a test file defines as a test, and its runner passes over."""
     names = []
     for file in dict.fromkeys(test.case["file"] for test in draft.tests if "file" in test.case):
-        code = PythonFile(file, draft.text(file))
+        code = PythonFile(file, draft.text(file) if file.endswith(".py") else "")
         used = Counter(re.findall(r"\w+", code.text))
         for node in ast.walk(code.tree) if draft.runner != "script" else ():
             is_test = isinstance(node, Definition) and re.match("test|Test", node.name)
@@ -256,7 +256,7 @@ def _leave_out_other_answers(draft: Draft) -> None:
         is_answer = posixpath.basename(name) in own_names or (
             name.endswith(".py") and defines_one.search(data)
         )
-        if is_answer and name not in draft.opened | draft.given | tests:
+        if is_answer and name not in (draft.opened - draft.only_named) | draft.given | tests:
             others.append(name)
             del draft.course[name]
     if others:

@@ -320,6 +320,8 @@ def _accept(draft: Draft, trial: _Trial) -> None:
             progress,
         )
     draft.tests = [test for test in trial.tests if test not in trial.failures]
+    if all(test.footprints.get("starts a process") is False for test in draft.tests):
+        draft.only_named = draft.opened - trial.opened - follow_imports(draft, draft.solution)[0]
     draft.opened |= trial.opened
     draft.notes += [f"Left out, as {why}: {join_words(names)}." for why, names in left_out.items()]
     if partly := [test.case["name"] for test in draft.tests if test.case.get("skips")]:

@@ -191,10 +191,11 @@ class _Writer:
         if kind_of(case) == "program":
             return _Bracketed("Input(", [self._text(case["input"], "input")], ")")
         if kind_of(case) == "doctest":
-            module = ['module=""'] * ("module" in case)
+            options: list[_Code] = ['module=""'] * ("module" in case)
+            options += _options(flags=case.get("flags"))
             return _Bracketed(
                 "Doctest(",
-                [self._text(case["text"], "doctest"), _literal(case["name"]), *module],
+                [self._text(case["text"], "doctest"), _literal(case["name"]), *options],
                 ")",
             )
         [expected] = command_of(test).answer or [{}]

@@ -20,6 +20,7 @@ from ...grading.work import (
     Work,
     as_source,
     is_named,
+    places_of,
     size_limit,
     top_of,
     with_own_modules,
@@ -31,6 +32,7 @@ _UNOPENED_ARCHIVE = re.compile(r"(?i)\.(7z|bz2|gz|rar|tar|tbz2?|tgz|txz|xz|zst)$
 _WRONG_FORMAT = re.compile(
     rf"{_UNOPENED_ARCHIVE.pattern}|\.(docx?|jpe?g|odt|pages|pdf|png|pyc|rtf|zip)$"
 )
+_COPY_NUMBER = re.compile(r"( ?\([0-9]+\)|-[0-9]+)(?=\.\w+$)")
 _NUMBERED_NAME = re.compile(r"([a-z]+)[ ._-]?([0-9]+)([a-z]?)")
 """A word, a number and perhaps a letter, as in hw4a."""
 _LINE_START = rb"(?:^|[\r\n\xbf\xfe])"
@@ -77,7 +79,7 @@ class Chooser:
         self._course_modules = [pattern.lower() for pattern in assignment.course_modules]
         self._statement_file = f"{self.homework_name.stem}.md"  # `stringlab new` writes it.
         names = "|".join(name for problem in assignment.problems for name in problem.names)
-        self._definition = re.compile(_LINE_START + rb"def +(?:%b)\b" % names.encode())
+        self._definition = re.compile(_LINE_START + rb"(?:def|class) +(?:%b)\b" % names.encode())
         self._mention = re.compile(names.replace("_", "").encode(), re.IGNORECASE)
         self._has_definition: dict[Entry, bool] = {}
 
@@ -93,8 +95,9 @@ class Chooser:
             return None, "; ".join(reasons)
 
         if len(self._python_files) > 1:  # Each must then be known by its name.
-            named = (self._named(file, code_files) for file in self._python_files)
-            if entry := next(filter(None, named), None):
+            named = {self._named(file, code_files): file for file in self._python_files}
+            depths = {e: len(top_of(e.parts, file)) for e, file in named.items() if e}
+            if entry := min(depths, key=depths.__getitem__, default=None):
                 return entry, " ".join(f"Not opened: {error}." for error in zip_errors)
             return None, f"none of {join_words(self._python_files)}: found only {_paths_of(files)}"
         best = self._likeliest(code_files)
@@ -105,7 +108,7 @@ class Chooser:
         rivals = [
             entry
             for entry in code_files
-            if entry not in best and self._defines_graded_function(entry)
+            if entry not in best and self._may_answer(entry)
             if not self._is_imported(entry, best)
         ]
         if rivals:
@@ -117,16 +120,24 @@ class Chooser:
 
         Raises InputError or OSError.
         """
-        found = {file: self._named(file, files) for file in self.names}
-        if len(self._python_files) == 1:
-            found[self.assignment.file] = chosen
-        role = next(file for file, entry in found.items() if entry == chosen)
+        roles = (file for file in self._python_files if self._named(file, files) == chosen)
+        role = next(roles, self.assignment.file)
         top = top_of(chosen.parts, role)
-        # A platform may have renamed a file, and a later upload comes later here.
-        by_path = {
-            (*entry.parts[:-1], _uploaded_name(entry)): entry
-            for entry in sorted(files, key=lambda entry: entry.upload)
+
+        def is_in_place(entry: Entry, file: str) -> bool:
+            """One in another folder is an example or a draft, unless it was handed in apart."""
+            places = {(*top, *each.split("/")[:-1]) for each in places_of(file, self.assignment)}
+            return entry.parts[:-1] in places or _zip_round(entry) != _zip_round(chosen)
+
+        found = {
+            file: self._named(file, [entry for entry in files if is_in_place(entry, file)])
+            for file in self.names
         }
+        found[role] = chosen
+        # A browser or a platform may have renamed a file. Of two with one name, the later counts.
+        in_order = sorted(files, key=lambda entry: entry.upload)
+        by_path = {(*e.parts[:-1], _COPY_NUMBER.sub("", e.own_name)): e for e in in_order}
+        by_path |= {(*e.parts[:-1], _uploaded_name(e)): e for e in in_order}
 
         def find(path: str) -> bytes | None:
             entry = by_path.get((*top, *path.split("/")))
@@ -200,8 +211,11 @@ class Chooser:
         """Narrow the files down by each preference in turn, the strongest first."""
         every = list(candidates)
         preferences: list[Callable[[Entry], bool]] = [
-            lambda entry: self._is_named_as_homework(entry) or not self._is_imported(entry, every),
-            self._defines_graded_function,
+            lambda entry: (
+                is_named(self.assignment.file, entry.own_name)
+                or not self._is_imported(entry, every)
+            ),
+            self._may_answer,
             lambda entry: _content(entry).split() != self._starter_words,
             self._has_work,
             lambda entry: not _is_set_aside(entry),
@@ -214,6 +228,14 @@ class Chooser:
             if len(candidates) > 1:
                 candidates = [entry for entry in candidates if is_preferred(entry)] or candidates
         return _last_upload(candidates)
+
+    def _may_answer(self, entry: Entry) -> bool:
+        """Tell whether a file defines a graded name, or is the homework and gets one otherwise."""
+        return self._defines_graded_function(entry) or (
+            self.assignment.own_modules
+            and is_named(self.assignment.file, entry.own_name)
+            and self._has_work(entry)
+        )
 
     def _is_named_as_homework(self, entry: Entry) -> bool:
         return any(self.names[file].loose.search(entry.own_name) for file in self._python_files)
@@ -259,7 +281,11 @@ class Chooser:
             outline = parse(text, entry.name).outline
         except (SyntaxError, InputError):
             return True  # The starter can be read, so someone has changed this.
-        return any(find_attempt(problem, outline, ()) for problem in self.assignment.problems)
+        problems = self.assignment.problems
+        # A name may also be bound by an assignment, or come from a module of the learner's own.
+        names = [name for each in problems for name in each.names if self.assignment.own_modules]
+        bound = [name for name in names if outline.definers(name) or outline.star_imports]
+        return any(find_attempt(problem, outline, bound) for problem in problems)
 
 
 def _last_upload(entries: list[Entry]) -> list[Entry]:
@@ -277,6 +303,10 @@ def _is_set_aside(entry: Entry) -> bool:
     # The first part of a path is the learner's own folder, whose name says nothing of the file.
     inner_folder = entry.parts[-2] if len(entry.parts) > 2 else ""
     return bool(_SET_ASIDE.search(entry.own_name) or _SET_ASIDE.search(inner_folder))
+
+
+def _zip_round(entry: Entry) -> list[str]:
+    return [part for part in entry.parts[:-1] if part.lower().endswith(".zip")]
 
 
 def _uploaded_name(entry: Entry) -> str:

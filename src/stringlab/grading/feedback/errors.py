@@ -25,6 +25,8 @@ _CAUSES = [
         "that returns, or this input is so large that it needs a loop."),
     ("ModuleNotFoundError", "", "This line needs a module that could not be imported."),
     ("ImportError", "stringlab", "Write the answer in your own file."),
+    ("FileNotFoundError", "", "When grading, the folder has only the course's files, those that "
+        "you are asked for, and the modules that they import."),
     ("IndexError", "pop from empty", "There is nothing left to pop: the list is empty here."),
     ("IndexError", "assignment", "A list cannot be given an item past its end; append() adds one."),
     ("IndexError", "", "An index on this line is past the end. The last is len(...) - 1, and "

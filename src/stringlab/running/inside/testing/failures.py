@@ -18,7 +18,7 @@ from .comparisons import (
     mismatch_of,
     raising_mismatch,
 )
-from .values import as_text, shortened
+from .values import as_text, described, shortened
 
 _Place = tuple[FrameType, int]
 """A frame, and the line that it was running."""
@@ -56,6 +56,12 @@ def failure_of(error: BaseException, test_path: str) -> TestFailure:
 
 
 def _described(error: BaseException, test_path: str) -> TestFailure:
+    if type(error).__module__ in ("doctest", "_pytest.doctest"):  # pytest has run a text of them.
+        fields = vars(vars(error).get("failures", [error])[0])
+        example = fields["example"]
+        got = fields["got"] if "got" in fields else f"raises {described(fields['exc_info'][1])}"
+        source, want, got = (shortened(t.rstrip("\n")) for t in (example.source, example.want, got))
+        return TestFailure(source, want, got)
     stack = list(walk_tb(error.__traceback__))
     in_file = [place for place in stack if place[0].f_code.co_filename == test_path]
     # The test's own line shows the inputs, where a helper's line would not.
