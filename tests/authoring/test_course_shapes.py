@@ -7,7 +7,8 @@ import pytest
 
 from stringlab._support.errors import InputError
 from stringlab.reports.text import as_text
-from tests.authoring.courses import imported
+from tests.authoring.courses import imported, write
+from tests.classroom.helpers import column
 from tests.helpers import graded
 
 pytestmark = pytest.mark.varies
@@ -191,6 +192,34 @@ def test_right_and_wrong_work_get_their_scores(tmp_path, files, wrong, scores):
     assignment, _ = imported(tmp_path, files, tests="tests")
     answers = files["hw.py"], wrong
     assert tuple(graded(each, assignment=assignment).score for each in answers) == scores
+
+
+@pytest.mark.parametrize(("solution", "oracle"), [("key/hw.py", "key.hw"), ("hw_sol.py", "hw_sol")])
+def test_tests_may_compare_with_the_solution_itself(tmp_path, solution, oracle):
+    tests = (
+        f"import hw, {oracle} as key\ndef test():\n student = hw.f(3)\n assert key.f(3) == student"
+    )
+    files = {solution: RIGHT, "tests/test_hw.py": tests}
+    assignment, said = imported(tmp_path, files, solution, tests="tests")
+    failure = graded(WRONG, assignment=assignment).problems["f"].failure
+    assert (assignment.file, failure.expected, failure.got) == ("hw.py", "6", "9")
+    assert solution not in assignment.given_files
+
+
+def test_a_project_has_its_src_on_the_path(tmp_path):
+    files = {"src/hw.py": "from more.own import f", "src/more/own.py": RIGHT, "setup.py": ""}
+    files["tests/test_hw.py"] = "from src.hw import f\ndef test(): assert f(3) == 6"
+    assert imported(tmp_path, files, "src", tests="tests")[0].most_points(bonus=False) == 1
+
+
+@on_posix
+@pytest.mark.parametrize("command", ["pytest", "PYTHONPATH=. python -m pytest"])
+def test_a_librarys_command_is_the_same_in_grade(run, tmp_path, command):
+    tests = "from hw import f\ndef test(): assert f(3) == 6"
+    imported(tmp_path, {"hw.py": RIGHT, "test_hw.py": tests}, commands=[command])
+    write(tmp_path / "class", {"right.py": RIGHT, "wrong.py": WRONG})
+    run("grade", "class", "--out", "results", "--assignment", "out/assignment.py")
+    assert column(tmp_path / "results", "score") == {"right": "1", "wrong": "0"}
 
 
 def test_a_homework_may_be_named_as_one_of_pythons_modules(tmp_path):

@@ -89,9 +89,11 @@ def test_a_class_hands_in_folders_zips_and_flat_files(run, tmp_path, assignment)
     for learner, files in work.items():
         write(tmp_path / "class" / learner, files)
     zipped(tmp_path / "class/zip/work.zip", {f"week 1/{n}": t for n, t in WITH_HELPER.items()})
+    zipped(tmp_path / "class/both/work.zip", {n: t for n, t in WITH_HELPER.items() if t != REPORT})
+    write(tmp_path / "class/both", {"report.py": REPORT})
     run("grade", "class", "--out", "out", "--assignment", assignment)
     scores = {name: float(row["score"] or 0) for name, row in grades(tmp_path / "out").items()}
-    full = dict.fromkeys(["folder", "copies", "flat", "helper", "notebook", "zip"], 2)
+    full = dict.fromkeys(["both", "folder", "copies", "flat", "helper", "notebook", "zip"], 2)
     assert scores == full | {"half": 1, "stray": 1} | dict.fromkeys(
         ["wrong", "other-half", "own-tests"], 0
     )
@@ -113,6 +115,14 @@ def test_the_named_file_is_graded_however_it_gets_its_functions(run, tmp_path):
         write(tmp_path / "class" / learner, files)
     run("grade", "class", "--out", "results", "--assignment", "out/assignment.py")
     assert [row["score"] for row in grades(tmp_path / "results").values()] == ["1"] * 3
+
+
+def test_an_own_module_is_imported_as_the_course_imports(tmp_path):
+    files = {"lib/geo/shapes.py": SHAPES, "pytest.ini": "[pytest]\npythonpath = lib"}
+    files["test_it.py"] = "from geo.shapes import area\ndef test(): assert area(2, 3) == 6"
+    assignment, _ = imported(tmp_path, files, "lib/geo/shapes.py", tests="test_it.py")
+    write(tmp_path / "w/lib/geo", {"shapes.py": "from geo.own import area", "own.py": SHAPES})
+    assert check(tmp_path / "w/lib/geo/shapes.py", assignment=assignment).score == 1
 
 
 def test_a_private_module_that_differs_holds_the_row(run, tmp_path):

@@ -19,6 +19,8 @@ EMPTY_FOLDER = ".stringlab-empty-folder"
 """A file of this name stands for the folder round it, and is not itself written."""
 _real_open = builtins.open
 _TIME_OF_A_RUNNER = rb"(?m)^((?:Ran \d+ tests?|=* ?\d+ (?:passed|failed).*)) in [\d.]+s.*$"
+_HEADER_OF_PYTEST = rb"(?s)(?<= test session starts )=+\n.*?\n(?=collect)"
+"""It lists the versions and the plugins of one machine."""
 
 
 def observe_program(subject: Subject, case: Case) -> Observation:
@@ -61,6 +63,7 @@ def observe_command(command: str) -> Observation:
             file.seek(0)
             # Neither the time that unittest and pytest report nor the folder is the same twice.
             data = re.sub(_TIME_OF_A_RUNNER, rb"\1", file.read().replace(b"\r\n", b"\n"))
+            data = re.sub(_HEADER_OF_PYTEST, b"", data)
             seen[what] = data.decode("utf-8", "replace").replace(getcwd(), ".")
     return [seen]
 

@@ -6,7 +6,7 @@ import posixpath
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from .._support.errors import InputError
@@ -142,7 +142,11 @@ def _imported_by(file: str, data: bytes, assignment: Assignment) -> Iterator[lis
     text, _ = decode_leniently(data, file)
     tree = _tree_of(text)
     folder = posixpath.dirname(file)
-    usual = ["", folder, posixpath.dirname(assignment.file)]
+    # The course's settings may put any of these on the path.
+    usual = [
+        str(up) for each in (file, *assignment.wanted_files) for up in PurePosixPath(each).parents
+    ]
+    usual.insert(0, "")
     for change in re.findall(r"(?m)^.*sys\.path.*", text):
         added = re.findall(r"""["'](?:\./)?(\w[\w/-]*)["']""", change)
         usual += [posixpath.join(folder, name) for name in added]

@@ -62,10 +62,7 @@ def sandbox(
     """
     visible = {*_python_and_its_libraries(), *packages}
     if has_programs:
-        # A library's own command starts the Python of its environment.
-        own = [f"{sys.prefix}/{name}" for name in ("bin", "lib", "pyvenv.cfg")]
-        visible = {*visible, *_PROGRAMS, *own, f"{sys.base_prefix}/bin"} - {"/bin/sh", PYTHON}
-        visible.add(str(Path(PYTHON).parent))
+        visible = {*visible, *_PROGRAMS, str(Path(PYTHON).parent)} - {"/bin/sh", PYTHON}
     command = _bubblewrap_and_its_mounts(scratch, hidden, sorted(visible))
     descriptors = []
     with ExitStack() as cleanup:

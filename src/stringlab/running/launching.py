@@ -2,9 +2,7 @@
 
 import marshal
 import os
-import sys
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from .backend import Needs
@@ -140,12 +138,11 @@ def _start_python(
 def _first_message(needs: Needs, **settings: Any) -> bytes:
     """Return what the bootstrap reads: the child's modules, and the arguments of its `main`."""
     libraries = installed(needs.libraries)
-    scripts = str(Path(sys.executable).parent) if needs.has_tests else ""
     settings.update(
         folders=libraries.folders,
         importable=libraries.importable,
         records=libraries.records,
-        scripts=scripts,
+        commands=libraries.commands if needs.has_tests else None,
     )
     return marshal.dumps((private_modules(needs.has_tests), settings))
 

@@ -46,6 +46,8 @@ class Installed(NamedTuple):
     """The names of their plugins for pytest."""
     preloaded: list[str] = []
     """The modules that are worth importing once for many runs."""
+    commands: dict[str, tuple[str, str]] = {}
+    """The module and the function that each of their commands runs."""
 
 
 @cache
@@ -53,15 +55,18 @@ def installed(names: tuple[str, ...]) -> Installed:
     """Locate libraries by the names that pip knows. Raises MissingLibraryError."""
     found = with_requirements(names)
     plugins, preloaded = [], []
+    commands: dict[str, tuple[str, str]] = {}
     for name in map(canonical, names):
-        own = [entry.name for entry in found[name].entry_points.select(group="pytest11")]
+        entries = found[name].entry_points
+        commands |= {e.name: (e.module, e.attr) for e in entries.select(group="console_scripts")}
+        own = [entry.name for entry in entries.select(group="pytest11")]
         plugins += own
         if not own:  # pytest must be the first to import a plugin.
             preloaded += [each for each in modules_of(found[name]) if canonical(each) == name]
     folders = {str(each.locate_file("")): None for each in found.values()}
     importable = {module for each in found.values() for module in modules_of(each)}
     records = [vars(each)["_path"].name for each in found.values()]
-    return Installed(list(folders), sorted(importable), records, plugins, preloaded)
+    return Installed(list(folders), sorted(importable), records, plugins, preloaded, commands)
 
 
 def to_install(names: Iterable[str]) -> list[str]:

@@ -96,6 +96,11 @@ def modules_missed(trouble: str) -> list[str]:
     ]
 
 
+def plugins_missed(trouble: str) -> list[str]:
+    """Name the plugins of pytest whose lack some errors or warnings show."""
+    return [name for sign, name in _PLUGINS_BY_SIGN.items() if re.search(sign, trouble)]
+
+
 def to_pip_install(trouble: str, draft: Draft) -> list[str]:
     """Name what is not installed, and would mend some errors or warnings."""
     own = {
@@ -106,8 +111,7 @@ def to_pip_install(trouble: str, draft: Draft) -> list[str]:
     absent = [
         name for name in modules_missed(trouble) if name not in own and not libraries_of([name])
     ]
-    plugins = [name for sign, name in _PLUGINS_BY_SIGN.items() if re.search(sign, trouble)]
-    names = [*(_PIP_NAMES.get(name, name) for name in absent), *plugins]
+    names = [*(_PIP_NAMES.get(name, name) for name in absent), *plugins_missed(trouble)]
     return [name for name in dict.fromkeys(names) if name not in draft.libraries]
 
 

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ..._support.errors import InputError
@@ -32,6 +33,7 @@ def drafts(order: Order, out: Path) -> Iterator[Draft | RefusalError]:
     tests_text = _text_of_tests(order)
     left_out = {out, *sources, *(Path(name).absolute() for name in order.leave_out)}
     starter = order.starter
+    last_resorts = []
     for root in _roots(order, tests_text):
         is_handout = starter and (order.tests or root).is_relative_to(starter)
         apart = {starter} if starter and not is_handout else set()
@@ -42,11 +44,22 @@ def drafts(order: Order, out: Path) -> Iterator[Draft | RefusalError]:
         except RefusalError as refusal:
             yield refusal
             continue
-        seen = []
-        for paths in _placements(order, sources, root, course, tests_text):
-            if paths not in seen:
-                seen.append(paths)
-                yield _draft(order, root, course, dict(zip(paths, sources, strict=True)))
+        likely, unlikely = _placements(order, sources, root, course, tests_text)
+        # Tests may compare the learner's answers with those of the solution, where it lies.
+        oracles = {
+            path.relative_to(root).as_posix(): path.read_bytes()
+            for path in sources
+            if path.is_relative_to(root) and re.search(rf"\b{re.escape(path.stem)}\b", tests_text)
+        }
+        for paths in dict.fromkeys(map(tuple, likely + unlikely)):
+            make = partial(_draft, order, root, dict(zip(paths, sources, strict=True)))
+            if list(paths) in likely:
+                yield make(course)
+            else:
+                last_resorts.append(partial(make, course))
+            if oracles.keys() - set(paths):
+                last_resorts.append(partial(make, course | oracles))
+    yield from (make_draft() for make_draft in last_resorts)
 
 
 def _solution_files(order: Order) -> list[Path]:
@@ -112,8 +125,8 @@ def _roots(order: Order, tests_text: str) -> list[Path]:
 
 def _placements(
     order: Order, sources: list[Path], root: Path, course: dict[str, bytes], tests_text: str
-) -> Iterator[list[str]]:
-    """Yield, for each way, the paths of the solution's files in the course's folder."""
+) -> tuple[list[list[str]], list[list[str]]]:
+    """List the likely ways and the others, as the paths of the solution's files in the course."""
 
     def seen_from(folder: Path, prefix: str = "") -> list[str]:
         paths = [PurePosixPath(prefix, path.relative_to(folder).as_posix()) for path in sources]
@@ -122,6 +135,7 @@ def _placements(
     main, starter = sources[0], order.starter
     common = Path(os.path.commonpath([path.parent for path in order.solutions]))
     plain = seen_from(common)
+    is_one_folder = len(order.solutions) == 1 and order.solutions[0].is_dir()
     names = _other_names(main, course, tests_text)
     if starter and starter.suffix == ".py":
         is_there = starter.is_relative_to(root) and starter.stem in re.findall(r"\w+", tests_text)
@@ -131,32 +145,27 @@ def _placements(
         )
         names += [starter.name] if has_better_name else []
     renamed = [[name, *plain[1:]] for name in names]
-    if not re.search(rf"\b{re.escape(main.stem)}\b", tests_text) or _NAME_OF_A_ROLE.search(
-        main.stem
-    ):
-        yield from renamed
+    bare = seen_from(order.solutions[0]) if is_one_folder else plain
+    renamed.append([re.sub(r"(?i)[_-]sol(n|ution)?(?=\.py$)", "", path) for path in bare])
+    is_imported = re.search(rf"\b{re.escape(main.stem)}\b", tests_text)
+    ways = renamed[:-1] if not is_imported or _NAME_OF_A_ROLE.search(main.stem) else []
     if all(path.is_relative_to(root) for path in sources):
         # Learners have no folder named solution, and a program needs none.
         above = main.relative_to(root).parts[:-1]
-        yield from [plain] if not tests_text or any(map(_NAME_OF_A_ROLE.search, above)) else []
-        yield seen_from(root)
-    yield plain
-    folders = [
-        common,
-        *[order.solutions[0]] * (len(order.solutions) == 1 and order.solutions[0].is_dir()),
-    ]
-    for folder in folders:
-        yield seen_from(folder)
+        if not tests_text or any(map(_NAME_OF_A_ROLE.search, above)):
+            ways.append(plain)
+        ways.append(seen_from(root))
+    ways.append(plain)
+    for folder in [common, order.solutions[0]] if is_one_folder else [common]:
+        ways.append(seen_from(folder))
         # The course may have a stub where the solution belongs.
         own = f"/{seen_from(folder)[0]}"
         stubs = [name.removesuffix(own) for name in course if name.endswith(own)]
         if starter and starter.is_relative_to(root):
-            stubs.insert(
-                0, (starter if starter.is_dir() else starter.parent).relative_to(root).as_posix()
-            )
-        for prefix in stubs[:_MOST_OTHER_NAMES]:
-            yield seen_from(folder, prefix)
-    yield from renamed
+            home = starter if starter.is_dir() else starter.parent
+            stubs.insert(0, home.relative_to(root).as_posix())
+        ways += [seen_from(folder, prefix) for prefix in stubs[:_MOST_OTHER_NAMES]]
+    return ways, renamed
 
 
 def _other_names(main: Path, course: dict[str, bytes], tests_text: str) -> list[str]:
@@ -186,7 +195,7 @@ def _is_installed(module: str) -> bool:
     return any(Path(folder, module).is_dir() for folder in sys.path if "-packages" in folder)
 
 
-def _draft(order: Order, root: Path, course: dict[str, bytes], sources: dict[str, Path]) -> Draft:
+def _draft(order: Order, root: Path, sources: dict[str, Path], course: dict[str, bytes]) -> Draft:
     solution = {name: as_source(path.name, path.read_bytes()) for name, path in sources.items()}
     draft = Draft(root, solution, {n: data for n, data in course.items() if n not in solution})
     for path in order.given:

@@ -28,6 +28,7 @@ from .imports import (
     libraries_of,
     libraries_of_command,
     modules_missed,
+    plugins_missed,
     to_pip_install,
 )
 from .pairs import first_difference
@@ -84,7 +85,7 @@ def try_solution(draft: Draft, order: Order, backend: StartBackend) -> None:
     )
     trial = _trial(draft, order, backend)
     # A library may ask for another only as it runs.
-    while more := set(libraries_of(modules_missed(trial.trouble))) - set(draft.libraries):
+    while more := _installed_but_missed(trial.trouble) - set(draft.libraries):
         draft.libraries = sorted({*draft.libraries, *more})
         trial = _trial(draft, order, backend)
     if draft.runner == "pytest" and any(trial.badness):
@@ -116,6 +117,11 @@ def _is_among(name: str, targets: list[str]) -> bool:
     return name.endswith(".py") and any(
         t in (".", name) or name.startswith(f"{t}/") for t in targets
     )
+
+
+def _installed_but_missed(trouble: str) -> set[str]:
+    plugins = (name for name in plugins_missed(trouble) if name in installed_plugins())
+    return {*libraries_of(modules_missed(trouble)), *plugins}
 
 
 def _with_plugins(draft: Draft, order: Order, backend: StartBackend, bare: _Trial) -> _Trial:

@@ -139,9 +139,11 @@ class Chooser:
         by_path = {(*e.parts[:-1], _COPY_NUMBER.sub("", e.own_name)): e for e in in_order}
         by_path |= {(*e.parts[:-1], _uploaded_name(e)): e for e in in_order}
 
+        tops = [top, *(top_of(entry.parts, file) for file, entry in found.items() if entry)]
+
         def find(path: str) -> bytes | None:
-            entry = by_path.get((*top, *path.split("/")))
-            return _read(entry) if entry else None
+            entries = (by_path.get((*each, *path.split("/"))) for each in tops)
+            return next(map(_read, filter(None, entries)), None)
 
         contents = {file: _read(entry, file) for file, entry in found.items() if entry}
         return with_own_modules(self.assignment, chosen.name, contents, find)

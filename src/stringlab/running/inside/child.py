@@ -156,7 +156,7 @@ def main(
     folders: list[str],
     importable: list[str],
     records: list[str],
-    scripts: str,
+    commands: dict[str, tuple[str, str]] | None,
     limits: dict[str, Any] | None = None,
     template: tuple[int, list[str], bool] | None = None,
 ) -> None:
@@ -164,8 +164,8 @@ def main(
     open_libraries(folders, importable, records)
 
     def run_child(**limits: Any) -> None:
-        if scripts:
-            prepare_for_tests(os.getcwd(), folders, scripts)
+        if commands is not None:  # There are tests.
+            prepare_for_tests(os.getcwd(), folders, commands)
         os.mkdir(WORKING_FOLDER)
         os.chdir(WORKING_FOLDER)
         _run(**limits)

@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib.machinery import PathFinder
 from typing import Any
+
+from ..._support.programs import write_files
 
 _SYSTEM_PATH = "/usr/local/bin", "/usr/bin", "/bin"
 
@@ -41,23 +43,31 @@ def open_libraries(
     PathFinder.find_distributions = find_some_records  # type: ignore[method-assign]
 
 
-def prepare_for_tests(home: str, folders: Sequence[str], scripts: str) -> None:
-    """Let tests start `python3` and other programs. `scripts` holds the libraries' own commands."""
+def prepare_for_tests(
+    home: str, folders: Sequence[str], commands: Mapping[str, tuple[str, str]]
+) -> None:
+    """Let tests start `python3`, the libraries' own `commands`, and the system's programs."""
     # pytest looks for its settings in every folder above the tests, and stops at the first.
-    with open(os.path.join(home, "pytest.ini"), "w"):
-        pass
-    pythons = os.path.dirname(sys.executable)
-    if sys.platform != "win32":
+    files = {"pytest.ini": ""}
+    own_programs, pythons = os.path.join(home, "bin"), os.path.dirname(sys.executable)
+    os.mkdir(own_programs)
+    if sys.platform == "win32":
+        os.environ["PYTHONPATH"] = os.pathsep.join(folders)
+    else:
         # As a virtual environment, it is spared whatever this machine's Python has installed.
-        with open(os.path.join(home, "pyvenv.cfg"), "w") as settings:
-            settings.write(f"home = {pythons}\ninclude-system-site-packages = false\n")
-        pythons = os.path.join(home, "bin")
-        os.mkdir(pythons)
+        files["pyvenv.cfg"] = f"home = {pythons}\ninclude-system-site-packages = false\n"
+        packages = "lib/python{}.{}/site-packages".format(*sys.version_info)
+        files[f"{packages}/libraries.pth"] = "\n".join(folders)
         for name in "python", "python3":
-            os.symlink(sys.executable, os.path.join(pythons, name))
-        sys.executable = os.path.join(pythons, "python3")
-    os.environ.update(
-        PATH=os.pathsep.join([pythons, scripts, *_SYSTEM_PATH]),
-        PYTHONPATH=os.pathsep.join(folders),
-        PYTHONDONTWRITEBYTECODE="1",
+            os.symlink(sys.executable, os.path.join(own_programs, name))
+        sys.executable = os.path.join(own_programs, "python3")
+    for name, (module, function) in commands.items():
+        code = f"import sys, {module} as module; sys.exit(module.{function}())"
+        files[f"bin/{name}"] = f"#!{sys.executable}\n{code}\n"
+        if sys.platform == "win32":
+            files[f"bin/{name}.bat"] = f'@python "%~dp0{name}" %*\n'
+    write_files({os.path.join(home, name): text.encode() for name, text in files.items()})
+    path = os.pathsep.join(
+        [own_programs, *([pythons] if sys.platform == "win32" else _SYSTEM_PATH)]
     )
+    os.environ.update(PATH=path, PYTHONDONTWRITEBYTECODE="1")

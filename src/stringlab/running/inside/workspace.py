@@ -25,6 +25,7 @@ _PYTHONS_RECURSION_LIMIT = 1000
 _FRAMES_ROUND_A_CALL = 4
 """Room for our own frames: those that call the learner's function, and the meter's."""
 _PYTHONS_COMPILER = SourceFileLoader.source_to_code
+_SIGNS_OF_A_PROJECT = {"setup.py", "setup.cfg", "pyproject.toml"}
 
 
 class Workspace:
@@ -74,6 +75,8 @@ class Workspace:
         own_folder = dirname(self.path_of(request.file))
         if request.suite:  # As under `python -m`.
             sys.path[:] = [self.folder, *self._outer_path]
+            if not _SIGNS_OF_A_PROJECT.isdisjoint(request.course_files):
+                sys.path.append(self.path_of("src"))  # As after `pip install -e .`.
         else:  # The standard library keeps its own module, even for a homework named queue.py.
             sys.path[:] = dict.fromkeys([*self._outer_path, own_folder, self.folder])
         self._reset_python()

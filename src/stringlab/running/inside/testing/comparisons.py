@@ -55,7 +55,8 @@ _METHODS_THAT_DIFF = {
     "assertDictEqual": dict,
     "assertMultiLineEqual": str,
 }
-_WORDS_FOR_EXPECTED = re.compile(r"(?i)expect|want|approx\b")
+_WORDS_FOR_EXPECTED = re.compile(r"(?i)expect|want|approx\b|correct|reference|oracle")
+_WORDS_FOR_GOT = re.compile(r"(?i)actual|submi|student|learner")
 
 
 class Comparison(NamedTuple):
@@ -114,7 +115,8 @@ def _likeness_to_expected(operand: ast.expr) -> int:
     if not names:
         return 2
     outermost = operand.func if isinstance(operand, ast.Call) else operand
-    return 1 if _WORDS_FOR_EXPECTED.search(ast.unparse(outermost)) else 0
+    text = ast.unparse(outermost)
+    return bool(_WORDS_FOR_EXPECTED.search(text)) - bool(_WORDS_FOR_GOT.search(text))
 
 
 def comparison_in(frame: FrameType) -> Comparison | None:

@@ -13,6 +13,8 @@ from ..meter import Meter
 from ..workspace import Workspace
 
 _STARTS_A_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn"}
+_MOST_CALLS = 100_000
+"""Watching slows a test several times over, and these show well enough what it is about."""
 
 
 class Footprints:
@@ -23,12 +25,14 @@ class Footprints:
         self._called: dict[tuple[str, int], None] = {}
         self._opened: dict[str, None] = {}
         self._starts_a_process = False
+        self._calls_left = 0
         addaudithook(self._on_audit)
 
     @contextmanager
     def watching(self, notes: dict[str, Any], meter: Meter) -> Iterator[None]:
         """Add to `notes` what one variant of a test touches, and what it costs."""
         steps, start = meter.spent, monotonic()
+        self._calls_left = _MOST_CALLS
         settrace(self._on_call)
         yield
         settrace(None)
@@ -38,6 +42,9 @@ class Footprints:
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> None:
         """Note a call that the learner's own code did not make."""
+        self._calls_left -= 1
+        if not self._calls_left:
+            settrace(None)
         caller = frame.f_back
         if caller and OFFSETS[caller.f_code.co_filename] is None:
             code = frame.f_code
