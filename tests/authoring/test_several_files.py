@@ -126,9 +126,9 @@ def test_an_own_module_is_imported_as_the_course_imports(tmp_path):
 
 
 def test_a_private_module_that_differs_holds_the_row(run, tmp_path):
-    imported(tmp_path, COURSE, "src", tests="tests")
+    imported(tmp_path, COURSE | {"week1.py": "x = 1"}, "src", tests="tests")
     for learner, unit in ("same", "UNIT = 'm2'\r\n"), ("changed", "UNIT = 'ft2'"):
-        write(tmp_path / "class" / learner, RIGHT | {"units.py": unit})
+        write(tmp_path / "class" / learner, RIGHT | {"units.py": unit, "week1.py": "x = 2"})
     run("grade", "class", "--out", "results", "--assignment", "out/assignment.py")
     rows = grades(tmp_path / "results")
     assert (rows["same"]["final"], rows["changed"]["final"]) == ("2", "")

@@ -102,7 +102,12 @@ def with_own_modules(
     """Add to the files that were `found` each module that they import, however indirectly."""
     files = {file: found[file] for file in assignment.wanted_files if file in found}
     course = assignment.course_files
-    copies = {file: find(file) for file in assignment.private_modules}
+    # One that neither a test nor the learner imports may be any other week's work.
+    private = assignment.private_modules
+    in_tests = (
+        set(re.findall(r"\w+", " ".join(assignment.test_sources.values()))) if private else ()
+    )
+    copies = {file: find(file) for file in private if PurePosixPath(file).stem in in_tests}
     waiting = [file for file in files if file.endswith(".py") and assignment.own_modules]
     for importer in waiting:  # The list grows as modules are found.
         for places in _imported_by(importer, files[importer], assignment):
@@ -113,7 +118,7 @@ def with_own_modules(
                 data = None if is_known else find(place)
                 if data is None and not is_known and flat not in files:
                     data = find(flat)
-                if data is not None and place in copies:
+                if data is not None and place in private:
                     copies[place] = data
                 elif data is not None and place not in course:
                     files[place] = data
