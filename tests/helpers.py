@@ -13,8 +13,9 @@ from stringlab.authoring.solved import solved
 from stringlab.grading.grader import grade, program_of
 from stringlab.grading.submission import parse_submission
 from stringlab.grading.suite import needs_of
-from stringlab.running.confinement import why_no_bubblewrap
+from stringlab.running.confinement import Confinement
 from stringlab.running.limits import Limits
+from stringlab.running.probe import require_to_hold
 from stringlab.running.process import child_processes
 from stringlab.running.runner import Runner
 
@@ -29,7 +30,19 @@ def funDecode1(msg):
 QUICK = Limits(call_steps=2_000_000, call_seconds=2)
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-with_bubblewrap = pytest.mark.skipif(bool(why_no_bubblewrap()), reason="needs bubblewrap")
+
+
+def _with_sandbox(name):
+    if sys.platform != "linux":
+        return on_linux
+    try:
+        require_to_hold(Confinement(name))
+    except OSError as error:
+        return pytest.mark.skipif(True, reason=f"needs {name}: {error}")
+    return on_linux
+
+
+with_bubblewrap, with_landlock = map(_with_sandbox, ["bubblewrap", "Landlock"])
 
 
 def needs(program):

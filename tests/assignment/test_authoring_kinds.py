@@ -126,7 +126,7 @@ def test_other_models(tmp_path, problems):
 def test_a_pack_says_that_it_lacks_hidden_cases(tmp_path):
     command = [*COMMAND, "assignment", "pack", KINDS, "--out", tmp_path / "kinds.pack"]
     said = subprocess.run(command, capture_output=True, check=True, text=True).stderr
-    assert said.startswith("The pack leaves out the hidden cases of digit_sum (1 point).")
+    assert "The pack leaves out the hidden cases of digit_sum (1 point)." in said
     assert "warning" not in said
 
 

@@ -135,6 +135,14 @@ def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, tests, words):
     assert not (tmp_path / "out").exists()
 
 
+def test_pairs_may_be_secret_or_saved_by_powershell(tmp_path):
+    write(tmp_path / "course", {"io/1.in": "1", "io/secret/2.in": "77", "io/secret/2.ans": "154"})
+    (tmp_path / "course/io/1.ans").write_text("2\r\n", "utf-16")
+    assignment, _ = imported(tmp_path, {"hw.py": "print(2 * int(input()))"}, tests="io")
+    assert assignment.most_points(bonus=False) == 2
+    assert b"154" not in pack(assignment)
+
+
 def test_nothing_is_overwritten(tmp_path):
     write(tmp_path / "out", {"starter.py": "mine"})
     with pytest.raises(InputError, match="starter.py already exists"):

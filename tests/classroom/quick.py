@@ -30,5 +30,5 @@ def run_no_code(patch):
     """Take out of `grade` the processes that check the assignment and run the submissions."""
     patch.setattr(batch, "grade_all", grade_at_once)
     patch.setattr(run, "require_stable", lambda *args: None)
-    patch.setattr(run, "why_no_bubblewrap", lambda: "")
+    patch.setattr(run, "with_sandbox", lambda bare: bare._replace(sandbox="bubblewrap"))
     patch.setattr(cli, "_drop_unwritten_output", lambda: None)

@@ -15,7 +15,16 @@ import pytest
 from stringlab.grading import Finding, ProblemResult, Report
 from stringlab.reports.autolab import autolab_output
 from tests.classroom.helpers import HALVES, SMALL
-from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, needs, on_linux
+from tests.helpers import (
+    COMMAND,
+    DECODER,
+    ROOT,
+    SOLVED,
+    decoder_after,
+    needs,
+    on_linux,
+    with_landlock,
+)
 
 pytestmark = [on_linux, pytest.mark.varies]
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -215,6 +224,22 @@ def funDecode1(msg):
 """
     results = run_gradescope(uploads("gradescope", "small"), job, {"hw3b.py": probe})
     assert "(65534, False, False, True)" in results["output"]
+
+
+@needs("make")
+@with_landlock
+@pytest.mark.parametrize("has_bubblewrap", [True, False])
+def test_autolab_keeps_learners_from_the_grader(uploads, job, has_bubblewrap):
+    (job / ".bin").mkdir()
+    for program in "tar", "cat", "python3", *["bwrap"] * has_bubblewrap:
+        if path := shutil.which(program, path=BARE["PATH"]):
+            (job / ".bin" / program).symlink_to(path)
+    files = {"hw3b.py": HALVES + decoder_after(f"return open('{job}/autograder/run.py').read()")}
+    output, _, scores = run_autolab(
+        uploads("autolab", "small"), job, files, {"PATH": f"{job}/.bin"}
+    )
+    assert re.search("PermissionError|FileNotFoundError", output)
+    assert sum(scores.values()) == 30
 
 
 @needs("make")

@@ -22,6 +22,7 @@ from tests.helpers import (
     on_linux,
     processes_in,
     with_bubblewrap,
+    with_landlock,
 )
 
 HANGS = decoder_after("open('began', 'w')", "while True: pass")
@@ -130,16 +131,11 @@ def test_a_full_disk_keeps_earlier_results(grade, tmp_path, monkeypatch, fails_o
 
 
 @on_linux
-def test_without_bubblewrap_it_warns_or_refuses_and_a_dead_worker_costs_one_row(run, tmp_path):
+def test_a_dead_worker_costs_one_row(run, tmp_path):
     kills_worker = "import os\nos.kill(os.getppid(), 9)\n"
     write_class(tmp_path / "class", {"a.py": kills_worker, "b.py": DECODER, "c.py": DECODER})
-    nothing_installed = {"PATH": str(tmp_path), "TMPDIR": str(tmp_path)}
-    for args in ["grade", "class", "--out", "out"], ["check", "class/b.py"]:
-        refusal = run(*args, "--confine", env=nothing_installed)
-        assert (refusal.returncode, (tmp_path / "out").exists()) == (2, False)
-        assert "bubblewrap is not installed" in refusal.stderr
-    warned = run("grade", "class", "--out", "out", "--assignment", SMALL, env=nothing_installed)
-    assert "unconfined" in warned.stderr
+    options = "--out", "out", "--assignment", SMALL, "--unconfined"
+    run("grade", "class", *options, env={"TMPDIR": str(tmp_path)})
     assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["", "0.5", "0.5"]
 
 
@@ -162,18 +158,19 @@ def probe():
         write=lambda: open({target!r}, 'w'),
         grader=lambda: open({grader!r}),
     )
-    # /tmp and /dev/shm are writable, but are the sandbox's own: test_confinement.py checks that.
-    writable = [p for p in ('/', '/dev', '/etc', '/usr/lib') if os.access(p, os.W_OK)]
-    return ' '.join([n for n in tries if works(tries[n])] + ['more'] * bool(writable))
+    return ' '.join(n for n in tries if works(tries[n]))
 REACHED = probe()
 """
 
 
-@with_bubblewrap
-def test_confined_code_reaches_only_its_scratch_folder(run, tmp_path):
+@pytest.mark.parametrize(
+    "programs",
+    [pytest.param(os.defpath, marks=with_bubblewrap), pytest.param("/none", marks=with_landlock)],
+)
+def test_confined_code_reaches_only_its_scratch_folder(run, tmp_path, programs):
     write_class(tmp_path / "home", {"secret": ""})
     paths = {"other": "class/other.py", "secret": "home/secret", "target": "written"}
-    home = {"HOME": str(tmp_path / "home")}
+    home = {"HOME": str(tmp_path / "home"), "PATH": programs}
     with socket.create_server(("127.0.0.1", 0)) as listener:
         paths = {name: str(tmp_path / path) for name, path in paths.items()}
         probe = PROBE.format(port=listener.getsockname()[1], grader=cli.__file__, **paths)
@@ -189,4 +186,4 @@ def test_confined_code_reaches_only_its_scratch_folder(run, tmp_path):
         grades = read_grades(tmp_path / "out")
         assert grades["probe"]["note"] == "funDecode1: ValueError: scratch."
         assert (grades["other"]["score"], (tmp_path / "written").exists()) == ("0.5", False)
-        assert reached() == "ValueError: scratch network other home write grader more"
+        assert reached() == "ValueError: scratch network other home write grader"

@@ -11,6 +11,7 @@ from stringlab.classroom.results import rendering, swap
 from stringlab.classroom.results.folder import ResultsFolder
 from tests.classroom.helpers import SMALL, column, snapshot, write_class
 from tests.classroom.quick import run_no_code, work
+from tests.helpers import on_linux
 
 OUT = Path("out")
 MARKS = 'learner,style,override,comment\na,2,,"Tidy, please"\nb,,25,\n'
@@ -214,3 +215,18 @@ def test_a_full_disk_is_one_line_and_changes_nothing(grade, monkeypatch, owner, 
     assert results() == before
     grade()
     assert column(OUT, "final") == FINALS
+
+
+@on_linux
+def test_results_are_on_the_disk_before_the_earlier_ones_go(grade, tmp_path, monkeypatch):
+    forced = []
+
+    def note(descriptor):
+        forced.append(Path(f"/proc/self/fd/{descriptor}").readlink())
+
+    monkeypatch.setattr("os.fsync", note)
+    write_class(tmp_path / "fresh", {"one.py": "def halves(n):\n    return 1\n"})
+    grade("fresh", out="new")
+    in_draft = {path.name for path in forced if ".draft-" in str(path)}
+    assert {"grades.csv", "results.json", "one.html"} <= in_draft
+    assert any("marks.csv" in path.name for path in forced)

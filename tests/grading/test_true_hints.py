@@ -87,5 +87,5 @@ def test_only_a_function_with_an_answer_is_told_to_return_it(leaving):
 
 
 def test_a_program_that_kills_python_is_not_told_to_return():
-    hint = hint_of("import os\nos._exit(0)\n", lambda: print("Bye"), examples=[Input("")])
+    hint = hint_of("import os\nos.abort()\n", lambda: print("Bye"), examples=[Input("")])
     assert hint == "Let the program get to its end, or end it with sys.exit()."

@@ -1,4 +1,4 @@
-"""The sandbox changes no verdict, keeps the machine hidden, and says why it cannot start."""
+"""Each sandbox changes no verdict, keeps the machine hidden, and is used only if it holds."""
 
 import json
 import os
@@ -6,136 +6,194 @@ from pathlib import Path
 
 import pytest
 
+from stringlab import cli
 from stringlab.grading.grader import grade
 from stringlab.hw3b import assignment as hw3b
-from stringlab.running import confinement
-from stringlab.running.confinement import SHARED_MEMORY_BYTES, Confinement, why_no_bubblewrap
+from stringlab.running import launching, probe, sandboxes, usage
+from stringlab.running.confinement import Confinement
 from stringlab.running.process import Launcher
-from stringlab.running.sandbox_advice import Machine, this_machine
-from tests.classroom.helpers import write_class
-from tests.helpers import DECODER, on_linux, with_bubblewrap
+from tests.authoring.courses import imported
+from tests.classroom.helpers import column, write_class
+from tests.helpers import (
+    DECODER,
+    decoder_after,
+    eventually,
+    on_linux,
+    processes_in,
+    with_bubblewrap,
+    with_landlock,
+)
 
 pytestmark = [on_linux, pytest.mark.varies]
+in_each_sandbox = pytest.mark.parametrize(
+    "sandbox",
+    [
+        pytest.param("bubblewrap", marks=with_bubblewrap),
+        pytest.param("Landlock", marks=with_landlock),
+    ],
+)
 
 
-def value_of(expression, modules, is_confined):
+def failure_of(source, sandbox):
+    report = grade(hw3b, "hw3b.py", source.encode(), Launcher(Confinement(sandbox)))
+    return report.problems["funDecode1"].failure
+
+
+def value_of(expression, modules, sandbox):
     """Evaluate an expression as a learner's code, which gives it as a wrong answer."""
     source = f"import {modules}\nVALUE = ({expression})\ndef funDecode1(msg): return str(VALUE)"
-    backend = Launcher(Confinement(bubblewrap=is_confined))
-    report = grade(hw3b, "hw3b.py", source.encode(), backend)
-    failure = report.problems["funDecode1"].failure
-    assert failure.error is None, report.rules
+    failure = failure_of(source, sandbox)
+    assert failure.error is None
     return failure.got
 
 
-@with_bubblewrap
+@in_each_sandbox
 @pytest.mark.parametrize(
     ("modules", "expression"),
     [
         ("zoneinfo, time", "zoneinfo.ZoneInfo('Europe/Paris'), time.tzname"),
-        (
-            "multiprocessing as m",
-            "m.Lock().acquire(), m.Pool(2).map(abs, [-1]), m.Value('i').value",
-        ),
         ("locale", "locale.setlocale(locale.LC_ALL, ''), 'あ'.encode('cp932')"),
         ("tempfile, os", "tempfile.TemporaryFile().write(b'a'), os.cpu_count(), os.listdir()"),
-        ("getpass, pathlib", "getpass.getuser(), bool(pathlib.Path().owner())"),
+        ("getpass, pathlib", "getpass.getuser(), pathlib.Path.home().exists()"),
         ("mimetypes", "mimetypes.guess_type('a.docx'), mimetypes.guess_type('a.md')"),
         ("subprocess, sys", "subprocess.check_output([sys.executable, '-c', 'print(1)'])"),
         ("os", "os.system('exit 3'), open('/dev/stdout', 'w').write('a')"),
         ("sqlite3", "sqlite3.connect('a.db').execute('select 1').fetchall()"),
         ("hashlib, uuid", "hashlib.sha256().hexdigest(), uuid.uuid4(), uuid.uuid1().version"),
+        ("asyncio, os", "asyncio.run(asyncio.sleep(0, 1)), os.environ['PATH']"),
+        ("os", "os.makedirs('a/b'), open('c', 'w').close(), os.rename('c', 'a/b/c')"),
     ],
 )
-def test_the_standard_library_works_alike_confined_and_not(modules, expression):
-    assert value_of(expression, modules, True) == value_of(expression, modules, False)
+def test_the_standard_library_works_alike_confined_and_not(modules, expression, sandbox):
+    assert value_of(expression, modules, sandbox) == value_of(expression, modules, None)
 
 
 @with_bubblewrap
-def test_the_sandbox_hides_files_and_accounts(tmp_path):
-    other = tmp_path / "other.py"
-    other.write_text("")
-    seen = f"os.path.exists({str(other)!r}), os.path.exists({__file__!r})"
+def test_bubblewrap_hides_files_and_accounts(tmp_path):
+    seen = f"os.path.exists({str(tmp_path)!r}), os.path.exists({__file__!r})"
     seen += ", len(pwd.getpwall()), os.access('/etc/passwd', os.W_OK)"
-    assert value_of(seen, "os, pwd", True) == "(False, False, 1, False)"
+    assert value_of(seen, "os, pwd", "bubblewrap") == "(False, False, 1, False)"
 
 
 @with_bubblewrap
 @pytest.mark.parametrize("folder", ["/dev/shm", "/tmp"])
 @pytest.mark.parametrize("has_size_option", [True, False])
-def test_shared_folders_are_private_and_bounded(monkeypatch, has_size_option, folder):
-    if has_size_option and not confinement._can_bound_a_tmpfs("bwrap"):
+def test_bubblewraps_shared_folders_are_private_and_bounded(monkeypatch, has_size_option, folder):
+    if has_size_option and not sandboxes._can_bound_a_tmpfs("bwrap"):
         pytest.skip("this bubblewrap has no --size")
-    monkeypatch.setattr(confinement, "_can_bound_a_tmpfs", lambda program: has_size_option)
+    monkeypatch.setattr(sandboxes, "_can_bound_a_tmpfs", lambda program: has_size_option)
     name = f"{folder}/stringlab-test-{os.getpid()}"
     expression = f"open({name!r}, 'w').write('a'), os.path.samefile({folder!r}, '..')"
-    assert value_of(expression, "os", True) == str((1, not has_size_option))
+    assert value_of(expression, "os", "bubblewrap") == str((1, not has_size_option))
     assert not Path(name).exists()
     if has_size_option:
-        size = value_of(f"shutil.disk_usage({folder!r}).total", "shutil", True)
-        assert int(size) == SHARED_MEMORY_BYTES
+        size = value_of(f"shutil.disk_usage({folder!r}).total", "shutil", "bubblewrap")
+        assert int(size) == sandboxes.SHARED_MEMORY_BYTES
 
 
-def fake_bubblewrap(folder, said):
-    """Write a bwrap that fails with these words, and return a PATH that finds it."""
-    (folder / "said").write_text(f"bwrap: {said}\n")
-    (folder / "bwrap").write_text(f"#!/bin/sh\ncat '{folder}/said' >&2\nexit 1\n")
-    (folder / "bwrap").chmod(0o755)
-    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+@in_each_sandbox
+def test_a_hidden_folder_among_the_libraries_cannot_be_read(tmp_path, monkeypatch, sandbox):
+    write_class(tmp_path, {"library.txt": "open", "class/other.py": "secret"})
+    readable = [*launching.readable_paths([]), str(tmp_path)]
+    monkeypatch.setattr(launching, "readable_paths", lambda packages: readable)
+    source = decoder_after(f"return open({str(tmp_path)!r} + '/NAME').read()")
+    launcher = Launcher(Confinement(sandbox, hidden=(tmp_path / "class",)))
+    reports = [
+        grade(hw3b, "hw3b.py", source.replace("NAME", name).encode(), launcher)
+        for name in ("library.txt", "class/other.py")
+    ]
+    assert [each.problems["funDecode1"].failure.got for each in reports] == ["open", None]
 
 
-NO_PERMISSION = "No permissions to create new namespace, likely because the kernel does not allow"
-NO_SPACE = "Creating new namespace failed: No space left on device"
-LOOPBACK = "loopback: Failed RTM_NEWADDR: Operation not permitted"
-DOCKER = Machine(is_container=True, has_seccomp_filter=True)
-UBUNTU = Machine(has_apparmor_restriction=True)
+@in_each_sandbox
+def test_a_process_that_leaves_its_group_ends_too(tmp_path, monkeypatch, sandbox):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    start = "subprocess.Popen(['sleep', '987.6'], start_new_session=True).returncode"
+    assert value_of(start, "subprocess", sandbox) == "None"
+
+    def sleepers():
+        paths = Path("/proc").glob("[0-9]*/cmdline")
+        return [path for path in paths if path.exists() and b"987.6" in path.read_bytes()]
+
+    eventually(lambda: not sleepers() and not processes_in(tmp_path))
 
 
+@in_each_sandbox
 @pytest.mark.parametrize(
-    ("said", "machine", "wanted", "unwanted"),
+    ("flood", "words"),
     [
-        (NO_PERMISSION, DOCKER, "--security-opt seccomp=unconfined", "kernel"),
-        (NO_PERMISSION, DOCKER._replace(has_apparmor_restriction=True), "seccomp profile", "apt"),
-        (NO_SPACE, Machine(has_no_user_namespaces=True), "max_user_namespaces=15000", "No space"),
-        (NO_SPACE, DOCKER._replace(has_no_user_namespaces=True), "container's host", "seccomp"),
-        (NO_PERMISSION, Machine(has_namespaces_only_for_root=True), "userns_clone=1", "seccomp"),
-        (LOOPBACK, UBUNTU, "apt install apparmor-profiles", "seccomp"),
-        ("setting up uid map: Permission denied", UBUNTU, "extra-profiles/bwrap-", "seccomp"),
-        (LOOPBACK, Machine(), LOOPBACK, "AppArmor"),
-        ("execvp python: No such file", UBUNTU, "execvp python", "AppArmor"),
+        ("for n in range(70): subprocess.Popen(['sleep', '9'])", "more than 64 processes"),
+        ("for n in range(300): open(str(n), 'w').close()", "more than 200 files"),
+        ("for n in range(9): open(str(n), 'w').truncate(40_000_000)", "more than 256 MB"),
     ],
 )
-def test_a_sandbox_that_cannot_start_says_why(
-    monkeypatch, tmp_path, said, machine, wanted, unwanted
-):
-    monkeypatch.setenv("PATH", fake_bubblewrap(tmp_path, said))
-    monkeypatch.setattr(confinement, "this_machine", lambda: machine)
-    assert wanted in why_no_bubblewrap()
-    assert unwanted not in why_no_bubblewrap()
+def test_processes_files_and_disk_are_limited(monkeypatch, flood, words, sandbox):
+    monkeypatch.setattr(usage, "MOST_FILES", 200)
+    source = decoder_after("import subprocess, time", flood, "time.sleep(5)")
+    assert words in failure_of(source, sandbox).error
 
 
-def test_the_machines_settings_are_read(tmp_path):
-    assert this_machine(tmp_path) == Machine()
+def test_a_sandbox_that_lets_code_out_is_not_used(tmp_path, monkeypatch):
+    write_class(tmp_path, {"bwrap": '#!/bin/sh\nwhile [ "$1" != -- ] && shift; do :; done\n'})
+    with (tmp_path / "bwrap").open("a") as fake:
+        fake.write('[ $# = 0 ] || { shift; exec "$@"; }\n')
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(OSError, match="reach files outside"):
+        probe.require_to_hold(Confinement("bubblewrap"))
+
+
+@with_landlock
+def test_a_sandbox_with_a_network_is_not_used(monkeypatch):
+    monkeypatch.setattr(sandboxes, "filter_of_system_calls", lambda: b"")
+    with pytest.raises(OSError, match="reach the network"):
+        probe.require_to_hold(Confinement("Landlock"))
+
+
+def test_without_a_sandbox_nothing_runs_unless_that_is_asked_for(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(probe, "_SANDBOXES", {})
+    monkeypatch.setattr(cli, "_drop_unwritten_output", lambda: None)
+    monkeypatch.chdir(tmp_path)
+    write_class(tmp_path / "class", {"one.py": f"open({str(tmp_path / 'ran')!r}, 'w')\n{DECODER}"})
+    assert cli._run(["grade", "class", "--out", "out"]) == 2
+    refusal = capsys.readouterr().err
+    assert all(way in refusal for way in ("WSL", "bundle", "--unconfined"))
+    assert [path.name for path in tmp_path.iterdir()] == ["class"]
+    cli._run(["grade", "class", "--out", "out", "--unconfined"])
+    assert (tmp_path / "ran").exists()
+
+
+@with_landlock
+def test_work_that_needs_what_landlock_lacks_is_held(run, tmp_path):
     files = {
-        ".dockerenv": "",
-        "proc/self/status": "Name:\tpython\nSeccomp:\t2\n",
-        "proc/sys/user/max_user_namespaces": "0\n",
-        "proc/sys/kernel/unprivileged_userns_clone": "0\n",
-        "proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1\n",
+        "locks.py": decoder_after("import multiprocessing", "multiprocessing.Lock()"),
+        "plain.py": DECODER,
     }
-    write_class(tmp_path, files)
-    assert all(this_machine(tmp_path))
+    write_class(tmp_path / "class", files)
+    run("grade", "class", "--out", "results", env={"PATH": "/none"})
+    assert column(tmp_path / "results", "score") == {"locks": "", "plain": "0.5"}
+    assert "bubblewrap" in column(tmp_path / "results", "note")["locks"]
+
+
+@with_landlock
+@with_bubblewrap
+def test_tests_that_need_what_landlock_lacks_stop_the_run(run, tmp_path):
+    tests = "import hw, os\ndef test(): assert hw.f() == os.system('touch /tmp/x && rm /tmp/x')"
+    imported(tmp_path, {"hw.py": "def f(): return 0", "test_hw.py": tests}, tests="test_hw.py")
+    write_class(tmp_path / "class", {"one.py": "def f(): return 0"})
+    options = "--out", "results", "--assignment", "out/assignment.py"
+    assert "nobody was graded" in run("grade", "class", *options, env={"PATH": "/none"}).stderr
 
 
 @with_bubblewrap
 def test_results_record_an_unconfined_run_until_all_are_graded_again(run, tmp_path):
-    def recorded(*arguments, env=None):
-        assert run("grade", *arguments, "--out", "out", env=env).returncode == 0
+    def recorded(*arguments):
+        assert run("grade", *arguments, "--out", "out").returncode == 0
         is_confined = json.loads((tmp_path / "out/results.json").read_text())["confined"]
         return is_confined, "ran unconfined" in (tmp_path / "out/index.html").read_text("utf-8")
 
     write_class(tmp_path / "class", {"one.py": DECODER, "two.py": DECODER})
-    assert recorded("class", env={"PATH": fake_bubblewrap(tmp_path, LOOPBACK)}) == (False, True)
+    assert recorded("class", "--unconfined") == (False, True)
     assert recorded() == (False, True)
     assert recorded("class/one.py", "--update") == (False, True)
     assert recorded("class") == (True, False)

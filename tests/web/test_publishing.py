@@ -93,7 +93,8 @@ def test_a_site_of_one_assignment_is_under_8_5_megabytes(sites):
 
 def test_a_sites_pack_has_the_given_files_and_no_hidden_case(sites):
     packed = unpack((sites / "kinds/answer.pack").read_bytes(), "answer.pack")
-    assert (list(packed.given_files), packed["digit_sum"].hidden) == (["words.txt"], ())
+    assert sorted(packed.given_files) == ["words.txt", "words_test.py"]
+    assert packed["digit_sum"].hidden == ()
 
 
 @pytest.mark.parametrize("name", ["hw4", "kinds"])

@@ -15,7 +15,7 @@ from tests.windows.commands import PIPES, STRINGLAB, is_running, run, write
 COMMANDS = [
     ["check", "class/a.py"],
     ["explain", "class/a.py", "--problem", "funDecode1"],
-    ["grade", "class", "--out", "out"],
+    ["grade", "class", "--out", "out", "--unconfined"],
 ]
 
 

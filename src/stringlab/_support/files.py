@@ -2,7 +2,9 @@
 
 import io
 import os
+import re
 import stat
+import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import IO
@@ -36,17 +38,43 @@ def make_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Write a file so that Ctrl-C or a full disk leaves the old one, never half a new one."""
+def write_whole(path: Path, data: bytes, must_last: bool = False) -> None:
+    """Write a file so that Ctrl-C or a full disk leaves the old one, never half a new one.
+
+    If it `must_last`, so does a power cut.
+    """
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)
+        if must_last:
+            force_to_disk(draft)
         draft.replace(path)
     except OSError as error:
         # The user has never heard of the draft, so the error names their own file.
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Remove what `write_whole` has left in a folder, when its process was killed."""
+    for path in folder.rglob(".*.tmp"):
+        if re.fullmatch(r"\..+\.[0-9]+\.tmp", path.name):
+            path.unlink(missing_ok=True)
+
+
+def force_to_disk(path: Path) -> None:
+    """Make a file, or a folder with all that it holds, outlast a power cut."""
+    if path.is_symlink():
+        return
+    for inner in path.iterdir() if path.is_dir() else ():
+        force_to_disk(inner)
+    if sys.platform != "win32" or path.is_file():  # Windows cannot open a folder.
+        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def zipped(files: Mapping[str, bytes], executable: Collection[str] = ()) -> bytes:

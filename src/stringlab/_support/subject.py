@@ -18,17 +18,20 @@ class Subject(NamedTuple):
     function: Any
     namespace: Mapping[str, Any]
     """The top level that a script sees."""
-    run_as_program: Callable[[], object]
+    run_as_program: Callable[[Any], object]
+    """Is given the module that is __main__ for the run."""
     effects: Collection[str]
     """What counts besides a call's value, as in `Problem(effects=...)`."""
     file: str
     """The name of the learner's file, which a program finds in sys.argv."""
     given_files: Mapping[str, bytes]
-    """The assignment's files, which lie in the working folder."""
+    """All that lies in the working folder when a case begins."""
     lines_in: Callable[[BaseException], list[int]] = lambda error: []
     """Lists the learner's lines that an error has passed through, innermost first."""
     on_output: Callable[[Any], object] = len
     """Given the bytes that are printed."""
+    folder: str = ""
+    """The scratch folder in which a program runs. Whatever else is in it gets removed."""
 
 
 class Raised(NamedTuple):

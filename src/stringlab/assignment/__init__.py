@@ -20,6 +20,7 @@ from .assignment import Assignment
 from .comparing import any_order, equal
 from .hand_marked import HandMarked
 from .kinds import Call, Command, Doctest, Doctests, Input, Script, Tests
+from .output import Output
 from .problem import Args, Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
 from .shrinking import cuts
@@ -37,6 +38,7 @@ __all__ = [
     "HandMarked",
     "Input",
     "Mistake",
+    "Output",
     "Problem",
     "Rules",
     "Script",

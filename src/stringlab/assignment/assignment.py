@@ -11,6 +11,7 @@ from typing import Any
 
 from .._support.text import printable
 from .cases import Cases, make_cases
+from .comparing import require_options_to_matter
 from .folder import read_folder, read_given_files
 from .hand_marked import HandMarked
 from .model import Model
@@ -261,10 +262,15 @@ class Assignment:
     @cached_property
     def cases(self) -> dict[str, Cases]:
         """The cases and answers for each key of `problems_with_cases`, made when first needed."""
-        return {
+        cases = {
             key: make_cases(problem, self.seed, self.model_of(problem))
             for key, problem in self.problems_with_cases().items()
         }
+        for problem in self.problems:
+            if problem.packed_answers is None:  # A pack may have lost the cases that heed them.
+                keys = problem.name, *problem.hidden_problems
+                require_options_to_matter(problem, [cases[key] for key in keys])
+        return cases
 
     def problems_with_cases(self) -> dict[str, Problem]:
         """Return each problem and helper by its name, and each hidden group by a key of its own."""

@@ -5,12 +5,13 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .._support.case import Case, arguments_of, is_bare_call
+from .._support.case import Case, arguments_of, is_bare_call, kind_of
 from .._support.plain import copied, leaves
 from .._support.subject import Observation
 from .cases import Cases
-from .differences import Difference, differences
-from .problem import Args, Problem
+from .differences import Difference, TextComparison, differences, output_of
+from .problem import USUAL_TOLERANCE, Args, Problem
+from .validation import AssignmentError
 
 Comparison = Callable[[Any, Any, Case], bool]
 """Takes the answer, the expected answer and the case."""
@@ -84,9 +85,44 @@ def _differences(
     got: Observation, expected: Observation, case: Case, is_right: Comparison, problem: Problem
 ) -> list[Difference]:
     args, _ = arguments_of(case)
-    return differences(
-        got, expected, lambda one, other: is_right(one, other, args), problem.effects
-    )
+
+    def matches(one: Any, other: Any) -> bool:
+        return is_right(one, other, args)
+
+    # The author's comparison is of the value if there is one, and otherwise of what is printed.
+    only_prints = kind_of(case) != "script" and expected[0].get("returned") is None
+    compare: Callable[[str, str], bool] | None = None
+    if only_prints and problem.compare is any_order:
+        compare = _has_the_same_lines
+    elif only_prints and problem.compare not in (None, equal):
+        compare = matches
+    texts = TextComparison(problem.looseness, problem.tolerance, compare)
+    is_right_value = same if compare else matches
+    return differences(got, expected, is_right_value, problem.effects, texts)
+
+
+def _has_the_same_lines(got: str, expected: str) -> bool:
+    return sorted(got.split("\n")) == sorted(expected.split("\n"))
+
+
+def require_options_to_matter(problem: Problem, all_cases: list[Cases]) -> None:
+    """Refuse an option of comparing that none of a problem's cases, hidden or not, would heed."""
+    kinds = {kind for cases in all_cases for kind in cases.kinds}
+    has_options = problem.compare or problem.tolerance != USUAL_TOLERANCE
+    if has_options and kinds and kinds <= {"test", "doctest"}:
+        why = "a test does its own comparing"
+        raise AssignmentError(f"compare= and tolerance= would have no effect, as {why}", problem)
+    if not problem.output:
+        return
+    texts = [
+        seen.get("printed") or output_of(seen.get("dialogue", []), "prompts" in problem.effects)
+        for cases in all_cases
+        for case, answer in zip(cases.calls, cases.answers, strict=True)
+        for seen in ([] if is_bare_call(case, problem.effects) else answer)
+    ]
+    if not any(problem.output.parts_of(text) for text in texts):
+        why = "its pattern finds nothing" if any(texts) else "nothing printed is compared"
+        raise AssignmentError(f"output= would have no effect, as {why}", problem)
 
 
 def value_comparison(problem: Problem, cases: Cases) -> Comparison:

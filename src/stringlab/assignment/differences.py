@@ -4,7 +4,10 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from .._support.subject import OBJECT, Observation, Raised
+from .output import Output
 
+PARTS = "parts of the output that count"
+WHOLE = "output, which must contain what is expected"
 _ABSENT = object()
 
 
@@ -13,10 +16,40 @@ class Difference(NamedTuple):
 
     step: int
     what: str
-    """'result', 'printed', 'arguments', 'output', 'exit status', 'test' or 'file NAME'."""
+    """'result', 'printed', 'arguments', 'output', 'exit status', 'test' or 'file NAME'.
+
+    Where output is compared loosely, it may also be PARTS or WHOLE.
+    """
     expected: Any
     got: Any
     """For 'result', each of these is a step's whole dict, as it may have returned or raised."""
+
+
+class TextComparison(NamedTuple):
+    """How a problem compares what is printed."""
+
+    output: Output = Output()
+    tolerance: float = 0
+    compare: Callable[[str, str], bool] | None = None
+    """The author's, which may accept more."""
+
+    def differences(self, what: str, expected: str, got: str) -> Iterator[tuple[str, str, str]]:
+        """Yield `what` differs and both texts, unless the learner's will do."""
+        output = self.output
+        if output.pattern:
+            what, expected, got = PARTS, output.parts_of(expected), output.parts_of(got)
+        if got == expected or (self.compare and self.compare(got, expected)):
+            return
+        if output.accepts(got, expected, self.tolerance):
+            return
+        if output.contains:
+            yield WHOLE, expected, got
+            return
+        # A line that differs only in what does not count must not be shown as the fault.
+        lines = expected.split("\n")
+        for index, (line, own) in enumerate(zip(lines, got.split("\n"), strict=False)):
+            lines[index] = own if output.accepts(own, line, self.tolerance) else line
+        yield what, "\n".join(lines), got
 
 
 def differences(
@@ -24,10 +57,11 @@ def differences(
     expected: Observation,
     is_right_value: Callable[[Any, Any], bool],
     effects: Collection[str],
+    texts: TextComparison,
 ) -> list[Difference]:
     """List how the first step that goes wrong differs from the model's. It is empty if none."""
     for step, (seen, wanted) in enumerate(zip(got, expected, strict=True)):
-        found = _step_differences(seen, wanted, is_right_value, effects)
+        found = _step_differences(seen, wanted, is_right_value, effects, texts)
         if listed := [Difference(step, *each) for each in found]:
             return listed
     return []
@@ -51,6 +85,7 @@ def _step_differences(
     wanted: dict[str, Any],
     is_right_value: Callable[[Any, Any], bool],
     effects: Collection[str],
+    texts: TextComparison,
 ) -> Iterator[tuple[str, Any, Any]]:
     if "test" in seen:
         yield "test", None, seen["test"]
@@ -58,9 +93,9 @@ def _step_differences(
         yield "result", wanted, seen
         if "raised" in seen:  # It was cut short, so the rest can only be wrong too.
             return
-    printed, wanted_printed = seen.get("printed", ""), wanted.get("printed", "")
-    if tidied(printed, effects) != tidied(wanted_printed, effects):
-        yield "printed", wanted_printed, printed
+    printed = [tidied(each.get("printed", ""), effects) for each in (wanted, seen)]
+    if any(printed):
+        yield from texts.differences("printed", *printed)
     if seen.get("arguments") != wanted.get("arguments"):
         yield "arguments", wanted["arguments"], seen["arguments"]
     errors, wanted_errors = seen.get("standard error", ""), wanted.get("standard error")
@@ -70,7 +105,7 @@ def _step_differences(
         if seen["exit status"] != wanted["exit status"]:
             yield "exit status", wanted["exit status"], seen["exit status"]
     elif "dialogue" in wanted:
-        yield from _program_differences(seen, wanted, effects)
+        yield from _program_differences(seen, wanted, effects, texts)
 
 
 def _is_right_result(
@@ -105,7 +140,7 @@ def _without_extra_reprs(got: Any, expected: Any) -> Any:
 
 
 def _program_differences(
-    seen: dict[str, Any], wanted: dict[str, Any], effects: Collection[str]
+    seen: dict[str, Any], wanted: dict[str, Any], effects: Collection[str], texts: TextComparison
 ) -> Iterator[tuple[str, Any, Any]]:
     # Where prompts do not count, it is right too to print() the very text that the model prompts.
     ways = [True] if "prompts" in effects else [False, True]
@@ -113,8 +148,9 @@ def _program_differences(
         [tidied(output_of(each["dialogue"], with_prompts), effects) for each in (wanted, seen)]
         for with_prompts in ways
     ]
-    if all(expected != got for expected, got in outputs):
-        yield "output", *outputs[0]  # type: ignore[misc]
+    found = [list(texts.differences("output", *pair)) for pair in outputs]
+    if all(found):
+        yield from found[0]
     if seen["exit status"] != wanted["exit status"]:
         yield "exit status", wanted["exit status"], seen["exit status"]
     for name, text in wanted["files"].items():

@@ -5,7 +5,6 @@ import builtins
 import inspect
 import os
 import sys
-import tempfile
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -18,6 +17,7 @@ from .._support.case import Case, case_key, kind_of
 from .._support.observing import observe
 from .._support.plain import copied
 from .._support.programs import write_files
+from .._support.scratch import scratch_folder
 from .._support.source import decode_leniently
 from .._support.subject import Subject
 from .validation import require, require_file_name
@@ -42,18 +42,15 @@ class WholeFile:
         self.__doc__ = ast.get_docstring(tree) or ""
         self.definitions = {node.name: node for node in tree.body if isinstance(node, _Definition)}
 
-    def __call__(self, file: str = "") -> None:
-        """Run the file as a program: as `file` in the working folder, if that is given."""
-        path = Path(file).absolute() if file else self.path
-        module = ModuleType("__main__")
+    def __call__(self, file: str, module: ModuleType) -> None:
+        """Run the file as a program in this module, as if it were `file` in the working folder."""
+        path = Path(file).absolute()
         vars(module).update(__file__=str(path), __builtins__=builtins)
-        real_main, sys.modules["__main__"] = sys.modules["__main__"], module
         folder, known, search_path = str(Path.cwd()), set(sys.modules), sys.path[:]
-        sys.path += [str(path.parent), folder] if file else []
+        sys.path += [str(path.parent), folder]
         try:
             exec(self._code, vars(module))
         finally:
-            sys.modules["__main__"] = real_main
             sys.path[:] = search_path
             for name in sys.modules.keys() - known:  # A helper's own state starts afresh too.
                 if folder in repr(getattr(sys.modules[name], "__spec__", "")).replace("\\\\", "\\"):
@@ -69,7 +66,7 @@ class Model:
         self._known = problem.packed_answers
         model = problem.model
         namespace = {**namespace_of(model), problem.name: model}
-        run = partial(model, file) if isinstance(model, WholeFile) else model
+        run = partial(model, file) if isinstance(model, WholeFile) else lambda main: model()
         self._subject = Subject(model, namespace, run, problem.effects, file, given_files)
         self._cleanup = ExitStack()
         self._scratch = ""
@@ -90,14 +87,14 @@ class Model:
         authors_folder = Path.cwd()
         try:
             self._enter_scratch_folder()
-            return observe(self._subject, case)
+            return observe(self._subject._replace(folder=self._scratch), case)
         finally:
             os.chdir(authors_folder)
 
     def _enter_scratch_folder(self) -> None:
         is_new = not self._scratch
         if is_new:
-            self._scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory())
+            self._scratch = str(self._cleanup.enter_context(scratch_folder()))
         os.chdir(self._scratch)
         if is_new:
             write_files(self._subject.given_files)

@@ -18,6 +18,7 @@ from .cases import Cases, call_on_copy, holds
 from .comparing import any_order, equal, same
 from .hand_marked import HandMarked
 from .kinds import WrittenCase, written_case
+from .output import Output
 from .problem import Group, Mistake, Problem, Trait
 from .published import published
 from .rules import Rules, StyleGuide
@@ -29,6 +30,7 @@ VERSION = 3
 """Version 1 has only calls. Version 2 has one file, and each problem holds its own test files."""
 COMPARISONS = {"same": None, "any_order": any_order, "equal": equal}
 """Each `compare=` that a pack can hold, by its name there."""
+_OUTPUT = "ignore_case", "ignore_spacing", "numbers", "contains", "pattern"
 _RAISES = {"raises": True}
 """Stands for the answer of a Mistake's function on a case where it raises an exception."""
 _SIGNS_OF_DAMAGE = ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError
@@ -126,6 +128,9 @@ def _pack_problem(problem: Problem, assignment: Assignment) -> dict[str, Any]:
         "tolerance": problem.tolerance,
         "signature": problem.signature,
         "compare": comparisons[0],
+        "output": {name: getattr(problem.output, name) for name in _OUTPUT}
+        if problem.output
+        else None,
         "allow_slow": problem.allow_slow,
         "steps": problem.steps,
         "required": cases.required,
@@ -225,7 +230,7 @@ def _upgrade_version_2(content: dict[str, Any]) -> None:
     for problem in problems:  # The list grows as helpers are found.
         files |= _encoded({name: text.encode() for name, text in problem["tests"].items()})
         groups: list[Any] = [[*group, {}] for group in problem["groups"]]
-        problem.update(file="", one_definition=False, groups=groups)
+        problem.update(file="", one_definition=False, output=None, groups=groups)
         problems += problem["helpers"]
     starters = _encoded({content["file"]: content["starter"].encode()})
     content.update(starters=starters, other_files=[], own_modules=True, libraries=[], runner="")
@@ -331,6 +336,7 @@ def _unpack_problem(packed: dict[str, Any]) -> Problem:
         one_of=packed["one_of"],
         tolerance=packed["tolerance"],
         compare=COMPARISONS[packed["compare"]],
+        output=Output(**packed["output"]) if packed["output"] else None,
         allow_slow=packed["allow_slow"],
         steps=packed["steps"],
         cases=calls,

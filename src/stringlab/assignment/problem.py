@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 from .kinds import WrittenCase
 from .methods import statement_of_class
 from .model import WholeFile
+from .output import Output
 from .rules import Rules
 from .signatures import parameter_list
 from .validation import (
@@ -39,6 +40,7 @@ EFFECTS = "exception", "message", "output", "arguments", "prompts", "whitespace"
 """What can count besides a call's value. The last two make the output count exactly."""
 VISIBILITIES = "visible", "hidden", "after_due_date", "after_published"
 """Gradescope's words for when learners see a result."""
+USUAL_TOLERANCE = 1e-6
 _POINTS_TOLERANCE = 5e-7
 """Shares such as 100/7 do not add up exactly, so sums this close count as equal."""
 _MOST_STEPS = 10**12
@@ -138,10 +140,12 @@ class Problem:
     """Cases that learners never see. Their points come on top of the problem's."""
     points_left_out: float = 0
     """What the hidden cases are worth, in a copy that does not have them."""
-    tolerance: float = 1e-6
+    tolerance: float = USUAL_TOLERANCE
     """How far a float may be from the expected one."""
     compare: Callable[..., object] | None = None
     """Takes (got, expected) or (got, expected, args), and says whether the answer is right."""
+    output: Output | None = None
+    """What may differ in printed text."""
     valid: Callable[..., object] | None = None
     """Whether the statement allows an input. With it, a failing input is shrunk."""
     smaller: Callable[..., Iterable[Args]] | None = None
@@ -214,6 +218,7 @@ class Problem:
         for effect in self.effects:
             require(effect in EFFECTS, f"{effect!r} is not one of {', '.join(EFFECTS)}")
         require(isinstance(self.rules, Rules | None), "rules must be a Rules() or None")
+        require(isinstance(self.output, Output | None), "output must be an Output() or None")
         has_cases = self.examples or self.cases or self.groups
         has_only_hidden = not self.points and (
             self.hidden or self.is_whole_file or self.points_left_out
@@ -246,6 +251,13 @@ class Problem:
         """Whether there are groups, and their points add up to the problem's."""
         worth = sum(group.points for group in self.groups)
         return bool(self.groups) and math.isclose(worth, self.points, abs_tol=_POINTS_TOLERANCE)
+
+    @cached_property
+    def looseness(self) -> Output:
+        """Its `output`. A tolerance of its own holds for printed numbers too."""
+        output = self.output or Output()
+        has_own_tolerance = self.tolerance not in (0, USUAL_TOLERANCE)
+        return dataclasses.replace(output, numbers=True) if has_own_tolerance else output
 
     @property
     def is_whole_file(self) -> bool:

@@ -1,12 +1,18 @@
 """Cut an assignment down to what learners may have: no hidden case, and no private file."""
 
-from collections.abc import Collection
+import inspect
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
 
 from .._support.case import Case, kind_of
 from .assignment import Assignment, with_cases
-from .cases import make_cases
+from .cases import Cases, make_cases
 from .kinds import WrittenCase
+from .model import namespace_of
 from .problem import Problem
+from .starter import starter_files
 from .validation import require
 
 
@@ -16,12 +22,18 @@ def published(assignment: Assignment) -> Assignment:
     A test is left out if its file is private, as one with a hidden test is.
     """
     shown = assignment.without_hidden()
-    if not shown.course:
+    if shown is assignment and not shown.course:
         return shown
-    private = shown.test_sources.keys() - shown.given_files.keys()
+    hidden = [assignment.cases[key] for each in assignment.problems for key in each.hidden_problems]
+    private = {file for cases in hidden for file in cases.test_sources}
+    if shown.course:
+        private |= shown.test_sources.keys() - shown.given_files.keys()
+    else:
+        private |= _used_only_by(hidden, shown)
+    files = {name: data for name, data in shown.given_files.items() if name not in private}
     problems = [_without_tests_in(private, problem) for problem in shown.problems]
     kept = [problem for problem in problems if problem]
-    copy = shown.replace(course="", problems=kept or shown.problems)
+    copy = shown.replace(course="", files=files, problems=kept or shown.problems)
     cases = {}
     for problem in copy.problems_and_helpers() if kept else ():
         cases[problem.name] = shown.cases[problem.name]
@@ -30,9 +42,35 @@ def published(assignment: Assignment) -> Assignment:
     require(
         any(each.calls for each in cases.values()),
         "every test is hidden, or shares its file with a hidden one, so learners could run none. "
-        "Move those that they may see into a file of their own, and import the tests again",
+        "Move those that they may see into a file of their own",
     )
     return with_cases(copy, cases)
+
+
+def _used_only_by(hidden: list[Cases], shown: Assignment) -> set[str]:
+    """Find the given files that hidden cases name, and that nothing which learners have does."""
+
+    def text_of(all_cases: Iterable[Cases]) -> str:
+        return " ".join(f"{cases.calls} {[*cases.test_sources.values()]}" for cases in all_cases)
+
+    def named_in(text: str) -> set[str]:
+        """Find the files that a text names, and those that they name in turn."""
+        found: set[str] = set()
+        while more := {name for name in files.keys() - found if re.search(patterns[name], text)}:
+            found |= more
+            text = " ".join(files[n].decode(errors="replace") for n in more if n.endswith(".py"))
+        return found
+
+    files = shown.given_files
+    patterns = {n: rf"\b{re.escape(PurePosixPath(n).name.removesuffix('.py'))}\b" for n in files}
+    if not (suspects := named_in(text_of(hidden))):
+        return set()
+    visible = [text_of(shown.cases.values()), shown.introduction, str(starter_files(shown))]
+    for problem in shown.problems:
+        visible += [problem.statement, getattr(problem.model, "text", "")]
+        with suppress(OSError, TypeError):  # What the model opens or imports, a learner may too.
+            visible += [inspect.getsource(problem.model), *namespace_of(problem.model)]
+    return suspects - named_in(" ".join(visible))
 
 
 def _without_tests_in(files: Collection[str], problem: Problem) -> Problem | None:

@@ -4,7 +4,6 @@ import marshal
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any
 from .._support.case import TEST_KINDS, Case, kind_of
 from .._support.errors import InputError
 from .._support.plain import copied
+from .._support.scratch import scratch_folder
 from . import loading
 from .assignment import Assignment
 from .cases import Cases, dump_cases, load_cases
@@ -55,7 +55,7 @@ def answers_in_another_order(source: Source, cases: dict[str, Cases]) -> LaterAn
 
 def _ask(source: Source, hash_seed: int, clock_steps: int, cases: bytes | None) -> bytes:
     """Run `serve` in a fresh Python, and return its reply."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         reply_file = Path(folder, "reply")  # Not stdout, which the author's code may write to.
         request = {
             "source": tuple(source),

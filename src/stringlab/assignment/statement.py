@@ -175,6 +175,11 @@ def _what_counts(problem: Problem, kinds: set[str]) -> Iterator[str]:
     if "program" in kinds or "output" in effects:
         verb = "count too" if "whitespace" in effects else "do not count"
         yield f"Spaces at the ends of lines, and blank lines at the end, {verb}."
+    if "output" in effects or not kinds.isdisjoint({"program", "command", "script"}):
+        output = problem.output if kinds == {"script"} else problem.looseness
+        yield from output.sentences(problem.tolerance) if output else ()
+    if "program" in kinds and problem.compare is any_order:
+        yield "Its lines may come in any order."
     if "command" in kinds:
         yield "Each command must print what it prints for the solution, and exit alike."
     if "doctest" in kinds:

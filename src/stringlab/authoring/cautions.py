@@ -13,9 +13,14 @@ from ..grading.suite import needs_of
 from ..running.backend import StartBackend
 from ..running.limits import Limits
 from ..running.runner import Runner
+from .leaks import answer_among, models_of
 from .solved import solved_submission, solved_work
 
 _SET_OR_DICT = re.compile(r"(?m)^ *(?!>>>|\.\.\.)\S*\{.*,.*\}")
+_ADVICE_ON_A_LEAK = (
+    "Write the expected values into the tests that learners get, or use this assignment only with "
+    "grade and the bundles"
+)
 
 
 def unordered_doctests(cases: Iterable[Case]) -> Iterator[str]:
@@ -30,18 +35,22 @@ def unordered_doctests(cases: Iterable[Case]) -> Iterator[str]:
 
 
 def why_not_publishable(assignment: Assignment, backend: StartBackend) -> str:
-    """Say why the solution would fail in a pack or on a site, which lack the private files.
+    """Say why a pack or a site would give an answer away, or why the solution would fail there.
 
-    Returns "" if it would pass. Raises AssignmentError if learners could run no test at all.
+    Returns "" if all is well. Raises AssignmentError if learners could run no test at all.
     """
-    if not assignment.course:
+    shown, models = published(assignment), models_of(assignment)
+    if leak := answer_among(shown.course_files, models):
+        return f"{leak}, and learners would get it. {_ADVICE_ON_A_LEAK}"
+    if not assignment.course and shown.given_files.keys() == assignment.given_files.keys():
         return ""
-    shown = published(assignment)
     report = grade(shown, shown.file, solved_work(assignment), backend)
     failures = [result.failure for result in report.problems.values() if result.failure]
     if not failures and report.score >= report.max_score:
         return ""
     private = sorted(_opened_by_visible_tests(assignment, backend) - shown.course_files.keys())
+    if leak := answer_among({file: assignment.course_files[file] for file in private}, models):
+        return f"The visible tests need what must stay private: {leak}. {_ADVICE_ON_A_LEAK}"
     if private:
         what = f"{shortened(join_words(private), 500)}, which learners are not given"
     else:
@@ -49,10 +58,10 @@ def why_not_publishable(assignment: Assignment, backend: StartBackend) -> str:
         others = sorted(assignment.course_files.keys() - shown.course_files.keys())
         what = f"some of what is private, which is {shortened(join_words(others), 300)}"
         what += f" ({shortened(cause, 200)})"
-    return (
-        f"The visible tests need {what}. If learners may read a file, add it to files=[...] in "
-        "assignment.py, or import the tests again with --given"
-    )
+    advice = "add it to files=[...] in assignment.py, or import the tests again with --given"
+    if not assignment.course:
+        advice = "name it in a problem's statement"  # Or it is taken for the hidden cases' own.
+    return f"The visible tests need {what}. If learners may read a file, {advice}"
 
 
 def _opened_by_visible_tests(assignment: Assignment, backend: StartBackend) -> set[str]:

@@ -28,13 +28,14 @@ from ..reports.wording import NotGraded
 from ..running.confinement import Confinement
 from ..running.libraries import installed
 from ..running.limits import Limits
+from ..running.probe import NoSandboxError, with_sandbox
 from ..running.process import Launcher
 from ..running.runner import Runner
 
 SETTINGS = "settings.json"
 SETTINGS_VERSION = 2
 CARRIED = "libraries.zip"
-"""The test runner, if the assignment has one."""
+"""The sandbox's library, and the test runner if the assignment has one."""
 # A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.
 _AUTOLAB_LIMITS = Limits(file_seconds=165)
 _GRADESCOPE_LIMITS = Limits(file_seconds=570, memory_bytes=384 * 2**20)
@@ -51,10 +52,9 @@ def main(bundle: Path, platform: str) -> int:
     """
     try:
         with tempfile.TemporaryDirectory() as libraries:
-            if (bundle / CARRIED).exists():
-                Path(libraries).chmod(0o755)  # Unlike the bundle, the learner's process reads it.
-                shutil.unpack_archive(bundle / CARRIED, libraries)
-                sys.path.insert(0, libraries)
+            Path(libraries).chmod(0o755)  # Unlike the bundle, the learner's process reads it.
+            shutil.unpack_archive(bundle / CARRIED, libraries)
+            sys.path.insert(0, libraries)
             settings = json.loads((bundle / SETTINGS).read_text())
             assignment = read_source(bundle / settings["assignment"], settings["seed"]).load()
             installed(needs_of(assignment).libraries)  # If one is missing, there is no score.
@@ -71,16 +71,31 @@ def main(bundle: Path, platform: str) -> int:
 
 def _run_on_autolab(assignment: Assignment, bundle: Path, problem_names: dict[str, str]) -> None:
     """Grade the file in the current folder, and print the scores."""
-    result = _grade_folder(assignment, Path(), Confinement(), _AUTOLAB_LIMITS, leave_out=bundle)
+    result = _grade_folder(
+        assignment, Path(), _confined(assignment, None), _AUTOLAB_LIMITS, leave_out=bundle
+    )
     sys.stdout.buffer.write(autolab_output(result, problem_names).encode())
 
 
 def _run_on_gradescope(assignment: Assignment) -> None:
     """Grade the file in submission/, and write results/results.json."""
     # Gradescope starts us as root, and the learner's code must not run so.
-    confinement = Confinement(user=_NOBODY if os.geteuid() == 0 else None)
+    confinement = _confined(assignment, user=_NOBODY if os.geteuid() == 0 else None)
     result = _grade_folder(assignment, Path("submission"), confinement, _GRADESCOPE_LIMITS)
     write_whole(Path("results/results.json"), gradescope_results(result).encode())
+
+
+def _confined(assignment: Assignment, user: int | None) -> Confinement:
+    """Use a sandbox if the kernel allows one. If not, the platform's container is all there is."""
+    job = Path.cwd()
+    shared = [each for each in ("/tmp", "/dev/shm") if not job.is_relative_to(each)]
+    if any(problem.hidden for problem in assignment.problems):  # They could carry its inputs.
+        shared = [each for each in shared if each in "".join(assignment.test_sources.values())]
+    confinement = Confinement(hidden=(job,), user=user, shared=tuple(filter(os.path.isdir, shared)))
+    try:
+        return with_sandbox(confinement, job)
+    except NoSandboxError:
+        return confinement
 
 
 def _grade_folder(

@@ -4,12 +4,12 @@ import io
 import json
 import subprocess
 import tarfile
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from .._support.errors import InputError
 from .._support.files import package_sources, zipped
+from .._support.scratch import scratch_folder
 from ..assignment.loading import Source
 from ..grading.suite import needs_of
 from ..running.confinement import PYTHON
@@ -69,8 +69,7 @@ def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
     files |= {name: source.data, SETTINGS: json.dumps(settings).encode()}
     files |= {f"{_FOLDER}/{name}": data for name, data in files_used(source).items()}
     libraries = needs_of(source.load()).libraries
-    if carried := carried_files(libraries):
-        files[CARRIED] = zipped(carried)
+    files[CARRIED] = zipped(carried_files([*libraries, "py-landlock"]))
     _require_self_contained(files, source, installed(tuple(to_install(libraries))).folders)
     return files
 
@@ -82,7 +81,7 @@ def _own_name(source: Source) -> str:
 
 def _require_self_contained(files: dict[str, bytes], source: Source, folders: list[str]) -> None:
     """Load the assignment as a platform would: with only these files, and its libraries."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for name, data in files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(data)

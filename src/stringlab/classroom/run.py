@@ -9,9 +9,12 @@ from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import Source
 from ..assignment.stability import require_stable
+from ..authoring.fitness import model_faults, models_report
 from ..grading.suite import needs_of
-from ..running.confinement import Confinement, require_bubblewrap, why_no_bubblewrap
+from ..running.confinement import Confinement
 from ..running.libraries import installed
+from ..running.probe import NoSandboxError, with_sandbox
+from ..running.process import Launcher
 from .batch import Batch, Progress
 from .people.gradebook import Gradebook
 from .results.folder import ResultsFolder, holds_results
@@ -28,7 +31,7 @@ from .submissions.download import lone_file, open_entries, without_file
 from .submissions.entry import Download, Entry
 from .submissions.finding import FoundSubmissions, find_submissions, require_no_homework_in
 from .submissions.zips import is_zip
-from .workers import Setup
+from .workers import LACKS, Setup
 
 
 @dataclass(frozen=True)
@@ -44,16 +47,13 @@ class Options:
     remove: tuple[str, ...] = ()
     """Whose rows to take out, in a run without submissions."""
     layout: str | None = None
-    confine: bool = False
+    unconfined: bool = False
     assignment_file: Path | None = None
     """Where the assignment was read from, since it may lie among the submissions."""
 
 
 class Listener:
     """Hears what happens during a run, and does nothing. The command's subclass prints it."""
-
-    def unconfined(self, why: str) -> None:
-        """Hear that the learners' code will run without bubblewrap."""
 
     def found(self, found: FoundSubmissions) -> None:
         """Hear what is about to be graded."""
@@ -126,7 +126,7 @@ def grade_class(
             found = find_submissions(download, assignment, options.layout)
         if not entries or (found and not found.submissions):
             raise InputError(f"{submissions} holds no submissions")
-        confinement = _choose_confinement(options, (submissions, out), listener)
+        confinement = _choose_confinement(options, (submissions, out), assignment)
 
         with ResultsFolder(out) as folder:
             scope = Scope.SOME if options.update else Scope.EVERYONE
@@ -193,15 +193,25 @@ def _open_submissions(
 
 
 def _choose_confinement(
-    options: Options, hidden: tuple[Path, ...], listener: Listener
+    options: Options, hidden: tuple[Path, ...], assignment: Assignment
 ) -> Confinement:
-    """Use bubblewrap if it works. If it does not, warn, or with --confine refuse."""
-    if options.confine:
-        require_bubblewrap()
-    elif why_not := why_no_bubblewrap():
-        listener.unconfined(why_not)
+    """Find a sandbox that holds, unless the instructor has chosen to do without."""
+    if options.unconfined:
         return Confinement(hidden=hidden)
-    return Confinement(bubblewrap=True, hidden=hidden)
+    try:
+        confinement = with_sandbox(Confinement(hidden=hidden))
+    except NoSandboxError as error:
+        raise InputError(
+            f"{error}, so nobody's code was run. Grade on Linux or in WSL, or on a platform (see "
+            "'stringlab bundle'). Or add --unconfined, to run the class's code with your own "
+            "access to files and the network"
+        ) from None
+    if confinement.sandbox != "bubblewrap" and assignment.solution and assignment.course:
+        report = models_report(assignment, Launcher(confinement))
+        if report.score < report.max_score:  # The import may have been proved under bubblewrap.
+            fault = next(model_faults(assignment, report), "")
+            raise InputError(f"nobody was graded. {fault} {LACKS.format(confinement.sandbox)}")
+    return confinement
 
 
 def _with_earlier_seed(
@@ -232,7 +242,7 @@ def _grade_and_publish(
         skipped=found.skipped,
         model_fingerprints=models,
         seed=setup.source.seed,
-        is_confined=setup.confinement.bubblewrap,
+        is_confined=bool(setup.confinement.sandbox),
         terms=terms_of(assignment),
         judging=judging_of(assignment),
     )

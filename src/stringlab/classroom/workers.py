@@ -7,6 +7,7 @@ can never import a submission in the place of a module.
 
 import os
 import pickle
+import re
 import sys
 import threading
 from collections.abc import Generator, Iterator
@@ -16,6 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
 from .._support.errors import InputError, own_fault
+from .._support.scratch import sweep
 from ..assignment import Assignment
 from ..assignment.cases import Cases
 from ..assignment.loading import Source
@@ -30,7 +32,6 @@ from ..running.limits import Limits
 from ..running.managed_process import ManagedProcess
 from ..running.process import Launcher, core_count
 from ..running.runner import Runner
-from ..running.scratch import sweep
 from .similarity.fingerprints import Fingerprinter
 
 _BOOTSTRAP = f"""\
@@ -38,6 +39,11 @@ import sys
 sys.path[:] = sys.argv[1:]
 from {__name__} import work
 work()"""
+LACKS = (
+    "Under {}, code has no socket, /tmp or shared memory. Grade where bubblewrap works, as it "
+    "gives each file its own"
+)
+_FOR_WANT_OF_BUBBLEWRAP = re.compile(r"PermissionError: [^']*('/(tmp|dev/shm)/[^/]*')?")
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
 
 
@@ -197,7 +203,7 @@ def _reply_to(job: Job, assignment: Assignment, setup: Setup, launcher: Launcher
 
 def _grade_file(
     job: Job, assignment: Assignment, setup: Setup, launcher: Launcher
-) -> Graded | TooNew:
+) -> Graded | NotGraded:
     with Runner(launcher, Limits(), needs_of(assignment)) as runner:
         parsed = parse_submission(job.work.name, job.work.files)
         unreadable = [parsed] if isinstance(parsed, Unreadable) else parsed.errors
@@ -208,5 +214,9 @@ def _grade_file(
                 f"read. Grade it with Python {newer.python} or later"
             )
         report = grade_submission(assignment, parsed, runner)
+    errors = [result.failure.error or "" for result in report.problems.values() if result.failure]
+    if setup.confinement.sandbox in ("Landlock", "sandbox-exec"):
+        for error in filter(_FOR_WANT_OF_BUBBLEWRAP.fullmatch, errors):
+            return NotGraded(f"{error}. {LACKS.format(setup.confinement.sandbox)}")
     outline = parsed.outline if isinstance(parsed, Submission) else None
     return Graded(report, parsed.text, setup.fingerprinter.of_file(parsed.text, outline, report))

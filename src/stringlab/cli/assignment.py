@@ -8,7 +8,7 @@ import click
 
 from .._support.errors import InputError
 from .._support.files import make_folder, write_whole
-from .._support.text import counted, join_words, printable
+from .._support.text import counted, join_words, printable, shortened
 from ..assignment import Assignment, AssignmentError
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as pack_assignment
@@ -184,18 +184,22 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     make_folder(out.parent)
     write_whole(out, data)
     click.echo(printable(str(out)))
-    say_if_hidden_left_out(loaded, "pack")
+    say_what_is_published(loaded, "pack")
 
 
 def require_publishable(loaded: Assignment) -> None:
-    """Refuse an assignment whose solution would fail with only what learners are given."""
+    """Refuse what would give an answer away, or fail the solution in learners' hands."""
     if obstacle := why_not_publishable(loaded, child_processes()):
         raise InputError(obstacle)
 
 
-def say_if_hidden_left_out(loaded: Assignment, what: str) -> None:
-    """Tell the author that a pack or a site, which learners get, lacks the hidden cases."""
-    shown = {problem.name: problem.points for problem in published(loaded).problems}
+def say_what_is_published(loaded: Assignment, what: str) -> None:
+    """Tell the author which files a pack or a site holds, and that it lacks the hidden cases."""
+    public = published(loaded)
+    if files := sorted(name for name, data in public.course_files.items() if data):
+        listed = shortened(join_words(files), 2000)
+        click.echo(printable(f"The {what} lets learners read {listed}."), err=True)
+    shown = {problem.name: problem.points for problem in public.problems}
     problems = [
         each for each in loaded.problems if each.hidden or each.points > shown.get(each.name, 0)
     ]
@@ -204,10 +208,7 @@ def say_if_hidden_left_out(loaded: Assignment, what: str) -> None:
         points = sum(problem.worth - shown.get(problem.name, 0) for problem in problems)
         worth = "1 point" if points == 1 else f"{points:g} points"
         words = f"The {what} leaves out the hidden cases of {names} ({worth})."
-        if (
-            loaded.course
-            and loaded.without_hidden().test_sources.keys() - loaded.given_files.keys()
-        ):
+        if loaded.without_hidden().test_sources.keys() - public.test_sources.keys():
             words += " That includes the tests that share a file with a hidden one."
         click.echo(printable(f"{words} Grade with the assignment's own file."), err=True)
 

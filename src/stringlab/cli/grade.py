@@ -12,7 +12,7 @@ from ..classroom.mark import Mark
 from ..classroom.row import Reason, Row, labels, rows_showing
 from ..classroom.submissions.finding import LAYOUTS, FoundSubmissions
 from .finding import source_of
-from .options import UserPath, assignment_option, confine_option, out_option, seed_option
+from .options import UserPath, assignment_option, out_option, seed_option
 from .terminal import OWN_FAULT, complain, progress_bar
 
 _MOST_WARNINGS = 3
@@ -34,7 +34,8 @@ _MOST_WARNINGS = 3
     help=f"How the submissions name their learners, if that is unclear: {', '.join(LAYOUTS)}.",
 )
 @assignment_option
-@confine_option
+@click.option("--unconfined", is_flag=True, help="Run the code with your own access.")
+@click.option("--confine", is_flag=True, help="Use a sandbox, as is the default.")
 @seed_option
 def grade(
     submissions: Path | None,
@@ -47,14 +48,15 @@ def grade(
     remove: tuple[str, ...],
     layout: str | None,
     assignment_file: Path | None,
+    unconfined: bool,
     confine: bool,
     seed: int | None,
 ) -> None:
     """Grade a folder or a zip of SUBMISSIONS, as a learning platform hands it out.
 
-    Writes grades.csv, index.html and a feedback page for each learner. Where bubblewrap works,
-    it confines the learners' code. Without SUBMISSIONS, it applies the marks and the roster to
-    the results in FOLDER, and runs nobody's code.
+    Writes grades.csv, index.html and a feedback page for each learner. The learners' code runs
+    in a sandbox. Without SUBMISSIONS, it applies the marks and the roster to the results in
+    FOLDER, and runs nobody's code.
 
     \b
     Examples:
@@ -63,7 +65,7 @@ def grade(
       stringlab grade --out results
       stringlab grade resubmitted --out results --update
       stringlab grade hw3b.py --out results --update --learner "Learner Five"
-      stringlab grade submissions.zip --out results --assignment hw4.py --confine
+      stringlab grade submissions.zip --out results --assignment hw4.py
     """
     options = Options(
         roster=roster,
@@ -73,7 +75,7 @@ def grade(
         learner=learner,
         remove=remove,
         layout=layout,
-        confine=confine,
+        unconfined=unconfined and not confine,
         assignment_file=assignment_file,
     )
     result = grade_class(submissions, out, source_of(assignment_file, seed), options, _Printer())
@@ -97,12 +99,6 @@ def grade(
 
 class _Printer(Listener):
     """Prints what happens during a run."""
-
-    def unconfined(self, why: str) -> None:
-        complain(
-            f"warning: {why}, so the learners' code runs unconfined, with your own access to "
-            "files and the network. --confine refuses to run that way"
-        )
 
     def found(self, found: FoundSubmissions) -> None:
         click.echo(f"Found {found.description}.")

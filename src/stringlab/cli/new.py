@@ -9,10 +9,12 @@ import click
 from .._support.errors import InputError
 from .._support.files import make_folder, write_whole
 from .._support.programs import EMPTY_FOLDER
-from .._support.text import printable
+from .._support.text import join_words, printable, shortened
 from ..assignment.loading import PACK_SUFFIX
+from ..assignment.published import published
 from ..assignment.starter import starter_work, statement_file
 from ..assignment.statement import statement
+from ..authoring.leaks import answer_among, models_of
 from ..authoring.solved import solved_work
 from .finding import source_of, start_folder
 from .options import UserPath, assignment_option
@@ -46,6 +48,11 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
     statement_path = folder / statement_file(assignment)
     if assignment_file and path.exists() and path.samefile(assignment_file):
         raise InputError(f"{path} is the assignment itself: choose another folder")
+    if not solved:  # What it writes may be handed out.
+        shown = published(assignment)
+        if leak := answer_among(shown.given_files, models_of(assignment)):
+            raise InputError(f"{leak}, and learners would get it: take it out of files=")
+        assignment = shown
     work = solved_work(assignment) if solved else starter_work(assignment)
     own_files = {assignment.file: work} if isinstance(work, bytes) else work
     for name in own_files:
@@ -67,5 +74,7 @@ def new(folder: Path | None, assignment_file: Path | None, solved: bool, force: 
             write_whole(folder / name, content)
     click.echo(printable(str(path)))
     # Standard output holds only the path, so that a script can use it.
+    if beside := [name for name, data in given.items() if data]:
+        click.echo(printable(f"With it come {shortened(join_words(beside), 1000)}."), err=True)
     if sys.stderr.isatty():
         click.echo(printable(f"The problems and rules are in {statement_path}."), err=True)

@@ -63,5 +63,5 @@ assignment_option = click.option(
 )
 seed_option = click.option("--seed", type=int, help="Draw other cases, with this seed.")
 confine_option = click.option(
-    "--confine", is_flag=True, help="Run learners' code under bubblewrap, or not at all."
+    "--confine", is_flag=True, help="Run learners' code in a sandbox, or not at all."
 )

@@ -9,15 +9,17 @@ import click
 
 from .._support.errors import InputError
 from .._support.text import join_words, printable, reason, shortened
+from ..assignment.published import published
 from ..assignment.stability import require_stable
+from ..authoring.leaks import models_of
 from ..web.course import Course, assignments_in, require_own_ids, without_own_packs
 from ..web.homework import INDEX, Homework, require_fit_for_a_browser
-from ..web.model_answers import models_of, require_no_models_given, require_no_models_in
+from ..web.model_answers import require_no_models_in
 from ..web.server import SiteServer
 from ..web.site import site_files
 from ..web.site_folder import SiteFolder
 from ..web.toolchain import built_parts
-from .assignment import require_publishable, say_if_hidden_left_out
+from .assignment import require_publishable, say_what_is_published
 from .finding import source_of
 from .options import UserPath
 
@@ -79,8 +81,6 @@ def web(
     require_own_ids(course)
     if out:
         require_no_models_in(out, homeworks, models)
-        for homework in homeworks:
-            require_no_models_given(homework, models)
     if folder and not force:
         folder.require_nothing_lost(course)
     for homework in homeworks:
@@ -88,11 +88,12 @@ def web(
         require_stable(homework.source, homework.assignment)
         require_publishable(homework.assignment)
 
-    files = site_files(built_parts(_say), course)
+    shown = [Homework(each.source, published(each.assignment)) for each in homeworks]
+    files = site_files(built_parts(_say), Course(shown, title, python, is_local=not out))
     for homework in homeworks:
         if title:
             _say(f"{homework.page}: {homework.assignment.title}, from {homework.source.name}")
-        say_if_hidden_left_out(homework.assignment, "site")
+        say_what_is_published(homework.assignment, "site")
     if out and folder:
         folder.write(files)
         click.echo(printable(str(out / INDEX)))
@@ -114,7 +115,7 @@ def _load(paths: tuple[Path, ...]) -> tuple[list[Homework], dict[str, str]]:
         for file in assignments_in(path) if path and path.is_dir() else [path]:
             source = source_of(file)
             found.append(Homework(source, source.load()))
-            models |= models_of(found[-1])
+            models |= models_of(found[-1].assignment)
         known = {homework.path for homework in homeworks}
         homeworks += [each for each in without_own_packs(found) if each.path not in known]
     return homeworks, models

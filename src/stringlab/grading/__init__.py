@@ -23,7 +23,7 @@ def check(
     confine: bool = False,
     assignment: Assignment | str | os.PathLike[str] | None = None,
 ) -> Report:
-    """Grade a file, with the others that belong to it; under bubblewrap if `confine` is set.
+    """Grade a file, with the others that belong to it; in a sandbox if `confine` is set.
 
     `assignment` is an Assignment, or the path of its file or its pack; without it, the built-in
     one is graded. `path` defaults to the assignment's own file name.

@@ -218,7 +218,9 @@ def _charged(
             shares += [rules.cost_of(each.rule) for each in findings if problem in each.costs]
     if not shares:
         return result
-    return replace(result, points=round(result.points * (1 - max(shares)), 6))
+    kept = 1 - max(shares)
+    tests = tuple(test._replace(points=test.points * kept) for test in result.tests)
+    return replace(result, points=round(result.points * kept, 6), tests=tests)
 
 
 def _pythons_refusal(submission: Submission, runner: Runner) -> Finding | None:

@@ -46,6 +46,9 @@ def notes_on_problem(
         yield f"{result.function} is another name for {problem.name}, and was graded as that."
     if result.status == "passed" and result.not_run:
         yield _slow_note(result)
+    elif result.not_run and result.first_unfinished:
+        cases = counted(result.not_run, "case")
+        yield f"{cases} of {result.function} did not run. {result.first_unfinished}"
     if problem.points_left_out:
         yield (
             f"{problem.name} also has hidden cases, which are not run here. They are worth "

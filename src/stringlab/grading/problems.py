@@ -70,6 +70,8 @@ def grade_problem(
         hidden_examiner = Examiner(assignment, hidden_problem, function, runner, key)
         [result] = _group_results(hidden_examiner, examine(hidden_examiner, outline))
         hidden.append(result._replace(group=group))
+    if any(not all(map(is_of_suite, assignment.cases[k].calls)) for k in problem.hidden_problems):
+        runner.forget()  # Or what it kept of the hidden inputs could show in a visible failure.
     failure = None
     passed = len(run.outcomes) - len(run.failures)
     points = sum(each.points for each in visible)
@@ -124,7 +126,7 @@ def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outl
 def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
     """Name the smallest case that was set aside, and say where its steps went."""
     if not run.unfinished:
-        return ""
+        return _stopped_by(examiner, run, outline)
     case = examiner.cases.calls[min(run.unfinished)]
     shown = shown_case(examiner.function, case, examiner.assignment.file).replace("\n", "; ")
     if kind_of(case) == "program":
@@ -132,6 +134,17 @@ def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
     error = run.unfinished[min(run.unfinished)]
     lead = "It is too slow for" if error.prospect == "slow" else "It may be too slow, or stuck, on"
     return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
+
+
+def _stopped_by(examiner: Examiner, run: Run, outline: Outline) -> str:
+    """Name the hang at which the run stopped, if a smaller case is the one that is shown."""
+    hangs = [each for each in run.failures.values() if each.is_fatal and not is_of_suite(each.case)]
+    if not hangs or hangs[0] is run.first_failure:
+        return ""
+    error = hangs[0].outcome
+    shown = shown_case(examiner.function, hangs[0].case, examiner.assignment.file)
+    loop = f", in the loop on line {outline.place(error.line)}" if error.line else ""
+    return f"The run stopped at {shortened(shown, 200)}, where {error.describe()}{loop}."
 
 
 def _group_results(examiner: Examiner, run: Run) -> Iterator[TestResult]:
@@ -159,13 +172,13 @@ def _weighted_tests(
     hidden: list[TestResult],
     outline: Outline,
 ) -> tuple[TestResult, ...]:
-    """Return the groups, each with its own failure, if they stand for Gradescope's tests."""
+    """Return the groups that stand for Gradescope's tests, or else those that it holds back."""
     problem, cases = examiner.problem, examiner.cases
     has_all_points = problem.groups_take_all_points or not problem.points
     if not (
         has_all_points and examiner.assignment.test_sources and all(map(is_of_suite, cases.calls))
     ):
-        return ()
+        return tuple(each for each in hidden if each.group.visibility not in ("", "visible"))
     tests = []
     for result, indexes in zip(visible, cases.groups, strict=True):
         failing = next((run.failures[index] for index in indexes if index in run.failures), None)

@@ -1,8 +1,9 @@
 """Decide which of a problem's cases are run, and what a call that does not finish means.
 
 The rule for slow code is this. The examples and the groups' cases always run, and must finish. Any
-other case that runs out of steps is set aside, unless its loop is seen to be endless. Once a
-function has used up the problem's steps, it gets only a sample of the cases that are left.
+other case that runs out of steps is set aside, if it was nearing its end or the function's cost is
+seen to grow towards it. Once a function has used up the problem's steps, it gets only a sample of
+the cases that are left.
 """
 
 import math
@@ -18,6 +19,12 @@ _MOST_FULL_HANGS = 3
 """Each takes seconds, so after these the cases of a function that fails get fewer steps."""
 _SAMPLE_CALL_SHARE = 4
 """A case of the sample gets this fraction of a call's steps, so that one cannot use them all."""
+_COSTLY = 20_000
+"""A case that takes this many steps shows that the function is slow."""
+_CASES_MEASURED = 6
+_REPEATS = 128
+_STEEPEST_POWER = 4
+"""How fast a cost may be taken to grow with the size of a case, between one and the next."""
 
 
 def run_problem(examiner: Examiner) -> Run:
@@ -46,8 +53,8 @@ def run_by_the_rule(
     index = _unfinished(run)
     if index is None:
         return run
-    must_finish = index in examiner.required or _is_too_small_to_be_slow(examiner, run, index)
-    if not must_finish:
+    error = run.failures[index].outcome
+    if index not in examiner.required and _may_be_only_slow(examiner, error, index):
         run.set_aside(index)
     elif first_try < examiner.most_steps:
         # The first try is short so that an endless loop is reported soon.
@@ -101,14 +108,25 @@ def _unfinished(run: Run) -> int | None:
     return None
 
 
-def _is_too_small_to_be_slow(examiner: Examiner, run: Run, index: int) -> bool:
-    """Tell whether a loop that shows no progress is stuck on a case as small as an example."""
-    if run.failures[index].outcome.prospect == "slow":
-        return False
+def _may_be_only_slow(examiner: Examiner, error: CallError, index: int) -> bool:
+    """Tell whether a call was nearing its end, or the cost of smaller cases grows towards it."""
+    if error.prospect == "slow":
+        return True
     calls = examiner.cases.calls
-    examples = [calls[example] for example in examiner.cases.examples or [0]]
-    is_as_short = length(calls[index]) <= max(map(length, examples))
-    return is_as_short and _largest_number(calls[index]) <= max(map(_largest_number, examples))
+    costs = {}
+    for smaller in {0, *range(max(index - _CASES_MEASURED, 0), index)} - {index}:
+        # Steps are counted in chunks, so a cheap case is run many times.
+        examiner.runner.reset()
+        run = examiner.runner.run(examiner.target, [calls[smaller]] * _REPEATS, _COSTLY, _COSTLY)
+        costs[smaller] = run.steps / len(run.by_index)
+    if not costs:
+        return False
+    nearest = max(costs, key=lambda smaller: (costs[smaller], smaller))
+    sizes = length, _largest_number
+    ratios = [(size(calls[index]) + 1) / (size(calls[nearest]) + 1) for size in sizes]
+    has_grown = costs[nearest] > costs[0]
+    reach = costs[nearest] * min(max(*ratios, 1), _COSTLY) ** _STEEPEST_POWER
+    return (has_grown or costs[nearest] >= _COSTLY) and reach >= _COSTLY
 
 
 def _largest_number(case: Case) -> float:

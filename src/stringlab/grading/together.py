@@ -1,4 +1,4 @@
-"""Run the cases of all problems on one top level, for an assignment that forgives nothing.
+"""Run the cases of all problems on one top level.
 
 Each problem is graded from a fresh start. That hides what one function leaves behind for another,
 such as a memo that two of them share.
@@ -52,13 +52,13 @@ def shared_failure(
     assignment: Assignment, results: Mapping[str, ProblemResult], outline: Outline, runner: Runner
 ) -> SharedFailure | None:
     """Run the cases of the problems that passed alone, and describe the first that now fails."""
-    if assignment.forgiving:
-        return None
     examiners = []
     for problem in assignment.problems:
         result = results[problem.name]
         if result.status == "passed" and not result.not_run:
             examiners.append(Examiner(assignment, problem, result.function, runner))
+    if assignment.forgiving:  # Only two that can both keep state can share any.
+        examiners = [e for e in examiners if e.problem.check_order and e.may_keep_state(outline)]
     # The tests have had one run together already, but without the calls.
     has_state = any(examiner.may_keep_state(outline) for examiner in examiners)
     if len(examiners) < 2 or not has_state:
@@ -67,6 +67,8 @@ def shared_failure(
     order = list(runner.suite_run(with_hidden=False).outcomes) if runner.program.tests else []
     places = {key: place for place, key in enumerate(order)}
     found = _up_to_failure(sorted(turns, key=lambda turn: places.get(case_key(turn.case), -1)))
+    if not found and assignment.forgiving:  # No runner has set an order, so any must do.
+        found = _up_to_failure(sorted(turns, key=lambda turn: -examiners.index(turn.examiner)))
     if not found:
         return None
     (*earlier, last), run = _shortened(*found)

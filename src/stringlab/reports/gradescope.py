@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .._support.text import join_words
 from ..grading import ProblemResult, Report
@@ -70,16 +71,34 @@ def _tests(report: Report) -> Iterator[dict[str, object]]:
     Gradescope shows a test without points as failed, so what may be left out gets none.
     """
     for choice in report.choices.values():
+        for result in choice.values():
+            listed = (test for test in result.tests if "leaderboard" not in test.group.gradescope)
+            yield from (_own_test(test, result) for test in listed)
+        choice = {name: _without_own_tests(result) for name, result in choice.items()}
         first = next(iter(choice.values()))
-        if len(choice) == 1 and first.tests:
-            listed = (test for test in first.tests if "leaderboard" not in test.group.gradescope)
-            yield from (_own_test(test, first) for test in listed)
+        if len(choice) == 1 and first.tests and not first.max_points:
             continue
         attempts = {name: r for name, r in choice.items() if r.status != "not_attempted"}
         for name, result in attempts.items():
             yield _test(name, result, report)
         if not attempts and not first.bonus:
             yield _test(join_words(list(choice), "or"), first, report)
+
+
+def _without_own_tests(result: ProblemResult) -> ProblemResult:
+    """Take out of a result all that would tell how the groups which are listed apart have gone."""
+    if not result.tests:
+        return result
+    apart = {f"{test.group.name} (hidden)" for test in result.tests}
+    groups = {name: has_passed for name, has_passed in result.groups.items() if name not in apart}
+    if result.failure and result.failure.kind == "hidden" and all(groups.values()):
+        result = replace(result, status="passed", failure=None)
+    return replace(
+        result,
+        points=round(result.points - sum(test.points for test in result.tests), 6),
+        max_points=round(result.max_points - sum(test.group.points for test in result.tests), 6),
+        groups=groups,
+    )
 
 
 def _test(name: str, result: ProblemResult, report: Report) -> dict[str, object]:

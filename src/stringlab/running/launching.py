@@ -2,16 +2,22 @@
 
 import marshal
 import os
+import sys
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
+from subprocess import Popen
 from typing import IO, Any, NamedTuple
 
+from .._support.scratch import scratch_folder
+from . import sandboxes
 from .backend import Needs
-from .confinement import PYTHON, SCRATCH, USER_NAME, Confinement, sandbox
+from .confinement import PYTHON, USER_NAME, Confinement, readable_paths
 from .libraries import installed, to_install
 from .limits import Limits
 from .managed_process import ManagedProcess
 from .modules import private_modules
-from .scratch import scratch_folder
+from .usage import excess_of, most_tasks
 
 _BOOTSTRAP = """\
 import marshal, sys
@@ -35,19 +41,29 @@ class Child(NamedTuple):
 
     requests: IO[bytes]
     replies: IO[bytes]
+    excess: Callable[[], str]
+    """Says which of the limits in usage.py it has passed, if any."""
     first_message: bytes = b""
     """What it must be sent before it answers."""
 
 
 def start_afresh(
-    confinement: Confinement, needs: Needs, limits: Limits, stderr: IO[bytes], cleanup: ExitStack
+    confinement: Confinement,
+    needs: Needs,
+    limits: Limits,
+    stderr: IO[bytes],
+    cleanup: ExitStack,
+    probe: str = "",
 ) -> Child:
-    """Start a new Python in a scratch folder. `cleanup` is given what ends and removes them."""
+    """Start a new Python in a scratch folder. `cleanup` is given what ends and removes them.
+
+    With a `probe`, it runs that code and serves no request.
+    """
+    settings = _child_settings(confinement, limits, needs) | {"probe": probe}
     memory = _memory_bytes(limits, needs)
-    process = _start_python(confinement, needs, stderr, cleanup, memory).process
+    process, excess = _start_python(confinement, needs, stderr, cleanup, memory)
     assert process.stdin and process.stdout
-    message = _first_message(needs, limits=_child_settings(limits, needs))
-    return Child(process.stdin, process.stdout, message)
+    return Child(process.stdin, process.stdout, excess, _first_message(needs, limits=settings))
 
 
 class Template:
@@ -56,7 +72,7 @@ class Template:
     def __init__(self, confinement: Confinement, needs: Needs, stderr: IO[bytes]) -> None:
         import socket  # Most checks do without it.
 
-        self._needs = needs
+        self._confinement, self._needs = confinement, needs
         preloaded = installed(needs.libraries).preloaded
         if needs.has_tests:
             preloaded = [*preloaded, ".testing.session"]
@@ -65,9 +81,11 @@ class Template:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with ExitStack() as cleanup, theirs:
             cleanup.enter_context(self._control)
-            template = theirs.fileno(), preloaded, confinement.bubblewrap
+            template = theirs.fileno(), preloaded, confinement.sandbox
             message = _first_message(needs, template=template)
-            process = _start_python(confinement, needs, stderr, cleanup, 0, theirs.fileno()).process
+            process, self._excess = _start_python(
+                confinement, needs, stderr, cleanup, 0, theirs.fileno()
+            )
             assert process.stdin and process.stdout
             with suppress(BrokenPipeError), process.stdout, process.stdin:
                 process.stdin.write(len(message).to_bytes(4, "big") + message)
@@ -80,13 +98,13 @@ class Template:
         (requests_in, requests), (replies, replies_out) = os.pipe(), os.pipe()
         lifeline, our_end = os.pipe()
         cleanup.callback(os.close, our_end)
-        settings = marshal.dumps(_child_settings(limits, self._needs))
+        settings = marshal.dumps(_child_settings(self._confinement, limits, self._needs))
         with suppress(OSError):  # If the template has gone, the child will not answer.
             streams = [requests_in, replies_out, stderr.fileno(), lifeline]
             socket.send_fds(self._control, [settings], streams)
         for descriptor in requests_in, replies_out, lifeline:
             os.close(descriptor)
-        return Child(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"))
+        return Child(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), self._excess)
 
     def end_child(self) -> bool:
         """End the child and remove what it left. Returns whether another can be forked."""
@@ -105,7 +123,8 @@ def _start_python(
     cleanup: ExitStack,
     memory_bytes: int,
     *descriptors: int,
-) -> ManagedProcess:
+) -> "tuple[Popen[bytes], Callable[[], str]]":
+    """Return the new process, and the function that finds its excesses."""
     # -S: nothing installed is visible, so the verdict is the same on every machine.
     command = [PYTHON, "-S", "-B", "-c", _BOOTSTRAP]
     scratch = cleanup.enter_context(scratch_folder())
@@ -113,14 +132,15 @@ def _start_python(
     user = confinement.user
     if user is not None:
         os.chown(scratch, user, user)
+    readable = readable_paths(installed(needs.libraries).folders) if confinement.sandbox else []
     with ExitStack() as starting:
-        if confinement.bubblewrap:
-            folders = installed(needs.libraries).folders
-            box = sandbox(scratch, confinement.hidden, folders, needs.has_tests)
-            bubblewrap, its_descriptors = starting.enter_context(box)
-            command, home = bubblewrap + command, SCRATCH
-            descriptors = (*descriptors, *its_descriptors)
-        process = ManagedProcess(
+        if confinement.sandbox == "bubblewrap":
+            prefix, files = sandboxes.bubblewrap_command(confinement, scratch, readable, starting)
+            command, home, descriptors = prefix + command, sandboxes.SCRATCH, (*descriptors, *files)
+        elif confinement.sandbox == "sandbox-exec":
+            command = sandboxes.sandbox_exec_command(confinement, scratch, readable) + command
+        start = partial(
+            ManagedProcess,
             command,
             memory_bytes,
             stderr=stderr,
@@ -131,8 +151,11 @@ def _start_python(
             group=user,
             extra_groups=None if user is None else [],
         )
-    cleanup.callback(process.close)
-    return process
+        if confinement.sandbox == "Landlock":
+            start = partial(sandboxes.under_landlock, confinement, scratch, readable, start)
+        managed = start()
+    cleanup.callback(managed.close)
+    return managed.process, partial(excess_of, managed.process.pid, scratch)
 
 
 def _first_message(needs: Needs, **settings: Any) -> bytes:
@@ -147,14 +170,17 @@ def _first_message(needs: Needs, **settings: Any) -> bytes:
     return marshal.dumps((private_modules(needs.has_tests), settings))
 
 
-def _child_settings(limits: Limits, needs: Needs) -> dict[str, Any]:
+def _child_settings(confinement: Confinement, limits: Limits, needs: Needs) -> dict[str, Any]:
+    is_landlocked = confinement.sandbox == "Landlock"
     return {
+        "call_filter": sandboxes.filter_of_system_calls() if is_landlocked else b"",
         "seconds_per_step": limits.seconds_per_step,
         "frozen_seconds": limits.frozen_seconds,
         "resources": {
             "RLIMIT_AS": _memory_bytes(limits, needs),
             "RLIMIT_FSIZE": _LARGEST_WRITTEN_FILE,
             "RLIMIT_CORE": 0,
+            "RLIMIT_NPROC": most_tasks(),
         },
     }
 
@@ -166,6 +192,7 @@ def _memory_bytes(limits: Limits, needs: Needs) -> int:
 def _environment(home: str) -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
     return inherited | {
+        "PATH": os.defpath if sys.platform == "win32" else "/usr/local/bin:/usr/bin:/bin",
         "HOME": home,
         "USER": USER_NAME,
         "TMPDIR": home,

@@ -14,8 +14,9 @@ _CARRIED = {
     # Python 3.10 needs the last three, whichever Python is building the bundle.
     "pytest": ["pytest", "exceptiongroup", "tomli", "typing-extensions"],
     "gradescope-utils": ["gradescope-utils"],
+    "py-landlock": ["py-landlock"],
 }
-"""What comes with stringlab, and goes into a bundle or a site whose tests need it."""
+"""What comes with stringlab, and goes into a bundle or a site that needs it."""
 _LEXERS = "__init__", "_mapping", "python", "diff"
 
 

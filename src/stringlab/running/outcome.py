@@ -61,7 +61,7 @@ class CallError(NamedTuple):
     def describe(self) -> str:
         """Say what went wrong, as Python would or in plainer words."""
         if self.kind in _PLAIN_WORDS:
-            return _PLAIN_WORDS[self.kind]
+            return (self.kind == "died" and self.text) or _PLAIN_WORDS[self.kind]
         if self.name == "Skipped":
             return f"the test was skipped: {self.text}".removesuffix(": ")
         return _PLAIN_WORDS.get(self.name) or f"{self.name}: {self.text}".removesuffix(": ")

@@ -10,10 +10,12 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import IO
 
+from .._support.scratch import sweep
 from .backend import BackendLostError, Needs, StartBackend
-from .confinement import Confinement, require_bubblewrap
+from .confinement import Confinement
 from .launching import Child, Template, start_afresh
 from .limits import Limits
 from .outcome import CallError, ErrorKind
@@ -28,12 +30,12 @@ from .protocol import (
     encode_request,
 )
 from .replies import AnyReply, read_reply
-from .scratch import sweep
 
 _LONGEST_REPLY = 128 * 2**20
 _LONGEST_STDERR = 20_000
 _START_SECONDS = 60
 _TICK_SECONDS = 0.1
+_SECONDS_BETWEEN_LOOKS = 0.3
 _SILENT_CALL_TIMES = 8
 """A child may give no sign of life for this many times the limit on a call's CPU time."""
 _SIGN_OF_LIFE = b"\n"
@@ -41,14 +43,16 @@ _END = b""
 
 
 def child_processes(confine: bool = False) -> StartBackend:
-    """Return a way to start child processes, under bubblewrap if `confine` is set.
+    """Return a way to start child processes, in a sandbox if `confine` is set.
 
     It first removes the scratch folders that killed runs have left.
     """
-    if confine:
-        require_bubblewrap()
     sweep()
-    return Launcher(Confinement(bubblewrap=confine))
+    if not confine:
+        return Launcher(Confinement())
+    from .probe import with_sandbox  # Its sockets are slow to load.
+
+    return Launcher(with_sandbox(Confinement()))
 
 
 class Launcher:
@@ -98,6 +102,7 @@ class ChildProcess:
         """`start` is given the file for standard error, and a stack for what it must clean up."""
         self._limits = limits
         self._ready: ReadyReply | None = None
+        self._next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
         self._offsets: dict[str, int] = {}
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         self._lines: SimpleQueue[bytes] = SimpleQueue()
@@ -149,6 +154,7 @@ class ChildProcess:
         silence = 0.0
         cpu_when_silence_began = 0.0
         while silence < most_silence and not is_late():
+            self._watch_usage()
             try:
                 line = self._lines.get(timeout=_TICK_SECONDS)
             except Empty:
@@ -163,6 +169,12 @@ class ChildProcess:
                     return line
                 silence = 0
         raise TimeoutError
+
+    def _watch_usage(self) -> None:
+        if monotonic() > self._next_look:
+            if excess := self._child.excess():
+                raise BackendLostError(self._read_stderr()[0], CallError("died", text=excess))
+            self._next_look = monotonic() + _SECONDS_BETWEEN_LOOKS
 
     def _cpu_seconds(self) -> float:
         """Return the child's CPU time on Windows. Elsewhere the system stops a frozen child."""
@@ -194,7 +206,7 @@ class ChildProcess:
 
     def _move_bytes(self) -> None:
         """Write each request and read its reply, in a thread, so the child cannot block us."""
-        requests, replies, data = self._child
+        requests, replies, _, data = self._child
         with suppress(OSError), replies, requests:
             while True:
                 if data:

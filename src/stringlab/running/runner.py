@@ -133,6 +133,8 @@ class Runner:
         """Whether nothing has been called since the top level ran."""
         self._has_run_tests = False
         """Whether this backend has. Tests may leave anything behind, so only a new one is clean."""
+        self._has_run_code = False
+        """Whether this backend has run a top level."""
         self._suite_runs: dict[bool, SuiteRun] = {}
 
     def __enter__(self) -> "Runner":
@@ -160,6 +162,10 @@ class Runner:
             self._close_backend()
         elif not self._is_fresh:
             self._functions = None
+
+    def forget(self) -> None:
+        """End the learner's process and remove its folder, so that nothing carries over."""
+        self._close_backend()
 
     def suite_run(self, with_hidden: bool = True, wants_footprints: bool = False) -> SuiteRun:
         """Run all the tests once, in a clean folder and their own order, unless that is done."""
@@ -280,6 +286,13 @@ class Runner:
 
     def _prepare(self, target: Target, cases: Sequence[Case]) -> None:
         """Load what some cases need, unless a top level that will do for them is loaded."""
+        if cases and all(kind_of(case) == "program" for case in cases):
+            if (
+                self._has_run_code or self._has_run_tests
+            ):  # Each run is a copy of this process, so it must be clean.
+                self._close_backend()
+            self._load(target.file or self.program.file, runs_top_level=False)
+            return
         kinds = set(map(kind_of, cases)) if self.program.suite else set()
         if not kinds or not kinds.issubset(TEST_KINDS):
             self.functions(target.file)
@@ -350,6 +363,7 @@ class Runner:
         """Try to run the top level. A fatal statement is dropped, and another try is needed."""
         file, runs_top_level = self._loaded
         statements = self.program.statements[file] if runs_top_level else ()
+        self._has_run_code |= bool(statements)
         request = self.program.load_request(file, self.limits.call_steps, runs_top_level)
         try:
             reply = self._ask(request, LoadReply)
@@ -406,7 +420,7 @@ class Runner:
             self._backend.close()
         self._backend = None
         self._functions = None
-        self._has_run_tests = False
+        self._has_run_tests = self._has_run_code = False
 
 
 def _only_defines(statement: Statement) -> bool:

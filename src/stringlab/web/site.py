@@ -5,7 +5,6 @@ from pathlib import Path
 
 from .._support.files import zipped
 from ..assignment.cases import dump_cases
-from ..assignment.published import published
 from ..grading.suite import needs_of
 from ..running.libraries import carried_files
 from .course import Course
@@ -85,7 +84,7 @@ def _homework_zip(homework: Homework, answers: dict[str, bytes]) -> bytes:
     Only the built-in assignment goes in as code, with its `answers`; any other goes in as its pack.
     """
     if not homework.source.is_built_in:
-        runner = carried_files(needs_of(published(homework.assignment)).libraries)
+        runner = carried_files(needs_of(homework.assignment).libraries)
         return zipped({**runner, "assignment.pack": homework.pack})
     cases = dump_cases(homework.assignment.cases)
     return zipped({**answers, "assignment.py": _BUILT_IN, "cases": cases})

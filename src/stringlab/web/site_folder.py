@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .._support.errors import InputError
-from .._support.files import make_folder, write_whole
+from .._support.files import make_folder, remove_abandoned_drafts, write_whole
 from .._support.text import join_words
 from ..assignment.loading import PACK_SUFFIX
 from .course import Course
@@ -74,6 +74,7 @@ class SiteFolder:
             if name.endswith(".html"):
                 self._require_own(name)
         make_folder(self._path)
+        remove_abandoned_drafts(self._path)
         # The pages come after what they need, so the site is whole at every moment.
         for name, data in files.items():
             make_folder((self._path / name).parent)

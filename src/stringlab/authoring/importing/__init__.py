@@ -5,12 +5,12 @@ judging.py sorts them into problems. What writing.py makes of that is graded, an
 """
 
 import os
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..._support.errors import InputError
+from ..._support.scratch import scratch_folder
 from ..._support.text import counted, join_words, shortened
 from ...assignment import AssignmentError
 from ...assignment.loading import read_source
@@ -18,7 +18,7 @@ from ...assignment.stability import why_unstable
 from ...assignment.starter import starter_work
 from ...grading.grader import grade
 from ...running.backend import StartBackend
-from ...running.confinement import why_no_bubblewrap
+from ...running.probe import NoSandboxError
 from ...running.process import child_processes
 from ..cautions import why_not_publishable
 from ..fitness import model_faults, models_report
@@ -49,7 +49,10 @@ def import_assignment(folder: Path, order: Order) -> Imported:
         starter=order.starter and _existing(order.starter),
         given=[_existing(path) for path in order.given],
     )
-    backend = child_processes(confine=not why_no_bubblewrap())  # As `grade` chooses.
+    try:
+        backend = child_processes(confine=True)  # As `grade` will.
+    except NoSandboxError:  # Only the author's own code is run here.
+        backend = child_processes()
     draft = _first_that_works(order, Path(os.path.abspath(folder)), backend)  # noqa: PTH100
     for name in order.leave_out:
         if name not in draft.names_seen and not Path(name).exists():
@@ -85,9 +88,9 @@ def _first_that_works(order: Order, out: Path, backend: StartBackend) -> Draft:
 
 def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> list[str]:
     """Grade the solution and the starter with the new assignment, and sum it up."""
-    with tempfile.TemporaryDirectory() as scratch:
-        save(Path(scratch), contents)
-        source = read_source(Path(scratch, ASSIGNMENT))
+    with scratch_folder() as scratch:
+        save(scratch, contents)
+        source = read_source(scratch / ASSIGNMENT)
         assignment = source.load()
         report = models_report(assignment, backend)
         faults = [

@@ -14,7 +14,7 @@ from .course_folder import is_pytest_setting
 from .draft import WHOLE_FILE, Draft, FoundTest, Order, RefusalError, text_of
 from .finding import unused_test_files
 from .imports import follow_imports
-from .python_file import Definition, PythonFile, code_of, first_line, is_stub, plain_name
+from .python_file import Definition, PythonFile, code_of, first_line, plain_name
 from .stubs import starter_text
 from .trials import passed_by
 
@@ -267,7 +267,7 @@ def _leave_out_other_answers(draft: Draft) -> None:
 
 
 def _give_test_files(draft: Draft) -> None:
-    """Give each test file that hides nothing, and pytest's own. Warn if one has an answer."""
+    """Give each test file that hides nothing, and pytest's own."""
     files = {test: test.case.get("file") or test.source for test in draft.tests}
     hidden = {file for test, file in files.items() if test.is_hidden}
     if visible := set(files.values()) - hidden:
@@ -275,23 +275,3 @@ def _give_test_files(draft: Draft) -> None:
         empty = [name for name, data in draft.course.items() if not data.strip()]
         draft.given |= {*visible, *settings * (draft.runner == "pytest"), *empty}
     draft.given = (draft.given - hidden) & draft.course.keys()
-    answers = {}
-    for file, name in {
-        test.problem for test in draft.tests if test.problem[0] and not test.is_given
-    }:
-        if not is_stub(definition := draft.code[file].definitions[name]):
-            answers[code_of(ast.Module(definition.body, []))] = name
-    for file in sorted(name for name in draft.given if name.endswith(".py")):
-        try:
-            definitions = PythonFile(file, draft.text(file)).definitions.values()
-        except InputError:
-            continue
-        shapes = (
-            code_of(ast.Module(node.body, []))
-            for node in definitions
-            if not node.name.startswith("test")
-        )
-        if names := [answers[shape] for shape in shapes if shape in answers]:
-            draft.warnings.append(
-                f"{file} holds the answer to {join_words(names)}, and learners may read it."
-            )

@@ -10,7 +10,7 @@ from ..._support.case import case_key, is_of_suite, kind_of
 from ..._support.subject import Raised
 from ..._support.text import join_words, shortened
 from ...assignment import Command, Tests
-from ...assignment.differences import differences
+from ...assignment.differences import TextComparison, differences
 from ...grading.feedback.differences import doctest_hint
 from ...grading.grader import bare_program
 from ...grading.submission import Unreadable, parse_submission
@@ -275,7 +275,9 @@ def _why_command_failed(test: FoundTest, outcome: Outcome) -> str:
     last_line = seen["standard error"].strip().rpartition("\n")[2]
     if seen["exit status"] in (126, 127) or (seen["exit status"] and modules_missed(last_line)):
         return last_line or "it cannot be started"
-    found = differences(outcome, command_of(test).answer or [], lambda *values: True, ())
+    found = differences(
+        outcome, command_of(test).answer or [], lambda *_: True, (), TextComparison()
+    )
     if not found:
         return ""
     lines = zip(str(found[0].expected).split("\n"), str(found[0].got).split("\n"), strict=False)

@@ -17,7 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._support.errors import InputError
-from ..._support.files import make_folder, write_whole
+from ..._support.files import force_to_disk, make_folder, write_whole
 from ..._support.locks import try_lock
 from ..._support.text import reason
 from ...reports.html import GENERATOR_TAG
@@ -140,6 +140,7 @@ class ResultsFolder:
         # An upload that stayed behind could be taken for this run's.
         stale = [name for name in earlier_files if name in UPLOADS and name not in names]
         try:
+            force_to_disk(self._draft)
             swap.write_plan(self._work, target, names + copies, stale)
             with suppress(OSError):
                 self._swap_in_own_process()

@@ -71,7 +71,7 @@ def keep_up_to_date(path: Path, summary: Summary, known_keys: set[int]) -> list[
             newcomers = [row.learner for row in summary.rows if row.person not in known_keys]
             content = marks.extended(newcomers) or b""
         if content:
-            write_whole(path.resolve(), content)
+            write_whole(path.resolve(), content, must_last=True)
     except (InputError, OSError) as error:
         return [f"{path.name} may lack a line or a column, as it was not written: {reason(error)}."]
     return []

@@ -34,7 +34,7 @@ class Results:
     judging: str = ""
     """The same, by `judging_of`."""
     is_confined: bool | None = None
-    """Whether all the learners' code ran inside bubblewrap. None if that was not recorded."""
+    """Whether all the learners' code ran in a sandbox. None if that was not recorded."""
     roster: RosterFile | None = None
     marks_path: str = ""
     """The path from the results folder to the marks file, if any marks are in use."""

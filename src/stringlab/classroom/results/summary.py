@@ -39,7 +39,7 @@ class Summary(NamedTuple):
     notices: Sequence[str] = ()
     likenesses: Sequence[Likeness] = ()
     ran_unconfined: bool = False
-    """Whether any learner's code is known to have run outside bubblewrap."""
+    """Whether any learner's code is known to have run outside a sandbox."""
 
     def concerns(self) -> list[tuple[Concern, list[Row]]]:
         """Return each reason to look at a learner, with all the rows that it applies to."""

@@ -7,6 +7,7 @@ import hashlib
 import inspect
 import marshal
 from collections.abc import Callable, Iterator
+from dataclasses import astuple
 
 from ..._support.plain import to_json
 from ...assignment import Args, Assignment, Problem
@@ -54,6 +55,8 @@ def _further_terms(problem: Problem, assignment: Assignment) -> Iterator[Args]:
     sources = assignment.cases[problem.name].test_sources
     if problem.effects or problem.each_case or sources:
         yield tuple(problem.effects), problem.each_case, sources
+    if problem.output:
+        yield astuple(problem.output)
     if rules := problem.rules:
         yield rules.allow_lists, rules.allow_recursion, rules.require_recursion, sorted(rules.bans)
     for key, hidden in problem.hidden_problems.items():

@@ -7,7 +7,7 @@ from typing import Any
 from ..._support.plain import shown
 from ..._support.subject import OBJECT, Raised
 from ..._support.text import shared_start, shortened
-from ...assignment.differences import Difference, output_of, tidied
+from ...assignment.differences import WHOLE, Difference, output_of, tidied
 from ...running.outcome import CallError
 from ..report import Comparison
 
@@ -48,6 +48,8 @@ def comparison_of(difference: Difference, effects: Collection[str]) -> Compariso
     if what == "exit status":
         return Comparison("the exit status", str(expected), str(got))
     label = {"printed": "what it prints", "output": "the output"}.get(what, f"the {what}")
+    if what == WHOLE:
+        return Comparison(label, shown(expected, _LONGEST_VALUE), shown(got, _LONGEST_VALUE))
     if got is None:
         return Comparison(label, shown(expected, _LONGEST_VALUE), "no such file")
     return _first_differing_line(label, tidied(expected, effects), tidied(got, effects))

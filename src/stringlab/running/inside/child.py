@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 from _thread import allocate_lock, get_native_id, stack_size, start_new_thread
+from collections.abc import Callable
 from contextlib import suppress
 from os import _exit, lseek, write
 from time import process_time, sleep
@@ -27,6 +28,7 @@ _GRACE = 1.25
 _LATER_STACK_BYTES = 1 << 20
 """For the learner's own threads. Each one's stack counts against the memory limit."""
 _WINDOWS_STACK_BYTES = 64 * 2**20
+_SET_SECCOMP, _WITH_A_FILTER = 22, 2
 _set_timer = getattr(signal, "setitimer", None)
 
 
@@ -45,9 +47,11 @@ class Child:
         self._progress = memoryview(mmap.mmap(self._stderr, PROGRESS_BYTES)).cast("q")
         lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)  # On Windows, mmap goes back to the start.
         folder = os.getcwd()
+        hooks = Hooks(lambda: folder, self._note_progress, self._sleep, lambda: self._is_overdue)
         self._executor = Executor(
-            Hooks(lambda: folder, self._note_progress, self._sleep, lambda: self._is_overdue)
+            hooks._replace(in_own_process=self._in_fork) if hasattr(os, "fork") else hooks
         )
+        self._is_fork = False
         self._writing = allocate_lock()
         self._request_count = 0
         self._is_busy = False
@@ -91,7 +95,7 @@ class Child:
                     write(self._stderr, BLOCKED.encode())
                 faulthandler.dump_traceback(self._stderr)
                 _die()
-            if self._is_busy:
+            if self._is_busy and not self._is_fork:
                 self._send("")  # A sign of life.
 
     def start_timer(self) -> None:
@@ -113,6 +117,33 @@ class Child:
             lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)
             write(self._stderr, b" " * stale_bytes)
             lseek(self._stderr, PROGRESS_BYTES, os.SEEK_SET)
+
+    def _in_fork(self, work: Callable[[], object]) -> Any:
+        """Do some work in a copy of this process, which keeps its own clock. If it dies, we do."""
+        from _pickle import dumps, load  # Only programs need them.
+
+        reading, writing = os.pipe()
+        if not (fork := os.fork()):
+            try:
+                self._is_fork, process = True, os.getpid()
+                self._wind_timer()
+                start_new_thread(self.watch_clock, ())
+                data = dumps(work())
+                while data and os.getpid() == process:  # The learner's code may have forked too.
+                    data = data[write(writing, data) :]
+            finally:
+                _exit(0)
+        os.close(writing)
+        self._is_asleep = True
+        try:
+            with open(reading, "rb") as result:
+                return load(result)
+        except Exception:
+            _die()
+        finally:
+            self._is_asleep = False
+            os.kill(fork, signal.SIGKILL)
+            os.waitpid(fork, 0)
 
     def _note_progress(self, index: int) -> None:
         self._progress[0] = index
@@ -158,7 +189,7 @@ def main(
     records: list[str],
     commands: dict[str, tuple[str, str]] | None,
     limits: dict[str, Any] | None = None,
-    template: tuple[int, list[str], bool] | None = None,
+    template: tuple[int, list[str], str | None] | None = None,
 ) -> None:
     """Be a child with these `limits`, or a `template` for children. launching.py gives the rest."""
     open_libraries(folders, importable, records)
@@ -177,8 +208,30 @@ def main(
     run_child(**limits or {})
 
 
-def _run(seconds_per_step: float, frozen_seconds: float, resources: dict[str, int]) -> None:
+def _filter_system_calls(program: bytes) -> None:
+    """Have the kernel put this process's calls, and its children's, through a seccomp program."""
+    import ctypes
+    import struct
+
+    instructions = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
+    if ctypes.CDLL(None).prctl(_SET_SECCOMP, _WITH_A_FILTER, header, 0, 0):
+        raise OSError("the kernel has no seccomp filters")
+
+
+def _run(
+    seconds_per_step: float,
+    frozen_seconds: float,
+    resources: dict[str, int],
+    call_filter: bytes,
+    probe: str = "",
+) -> None:
     """Run the child until its parent has no more requests."""
+    if call_filter:
+        _filter_system_calls(call_filter)
+    if probe:
+        exec(probe, {})
+        return
     child = Child(seconds_per_step, frozen_seconds)
     child.start_timer()
     in_new_thread, in_main_thread = child.watch_clock, child.serve

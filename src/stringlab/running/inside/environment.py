@@ -8,8 +8,6 @@ from typing import Any
 
 from ..._support.programs import write_files
 
-_SYSTEM_PATH = "/usr/local/bin", "/usr/bin", "/bin"
-
 
 class _OnlySome:
     """Finds modules in a folder of installed packages, as if it held only those of a list."""
@@ -68,6 +66,6 @@ def prepare_for_tests(
             files[f"bin/{name}.bat"] = f'@python "%~dp0{name}" %*\n'
     write_files({os.path.join(home, name): text.encode() for name, text in files.items()})
     path = os.pathsep.join(
-        [own_programs, *([pythons] if sys.platform == "win32" else _SYSTEM_PATH)]
+        [own_programs, pythons if sys.platform == "win32" else os.environ["PATH"]]
     )
     os.environ.update(PATH=path, PYTHONDONTWRITEBYTECODE="1")

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from sys import settrace
 from types import CodeType, ModuleType
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ..._support.case import Case, is_of_suite, kind_of
 from ..._support.observing import observe
@@ -77,6 +77,8 @@ class Hooks(NamedTuple):
     """Asked every few hundred steps whether to stop the running call."""
     on_loaded: Callable[[str], None] = lambda printed: None
     """Told the start of what a file's top level has printed."""
+    in_own_process: Callable[[Callable[[], Any]], Any] = lambda work: work()
+    """Does some work in a copy of this process, if it can, so that the work leaves no trace."""
 
 
 class Executor:
@@ -88,6 +90,7 @@ class Executor:
         self._on_progress = hooks.on_progress
         self._on_loaded = hooks.on_loaded
         self._folder = hooks.folder
+        self._in_own_process = hooks.in_own_process
         self._workspace: Workspace  # The first request is always to load one.
         self._session: Session | None = None
         """The test runner's, while a request has tests."""
@@ -96,7 +99,12 @@ class Executor:
         """Carry out an encoded request, and return the encoded reply."""
         self._on_progress(0)
         self._surroundings.take_printed()  # What earlier requests printed is of no use now.
-        return encode_reply(self._reply_to(decode_request(request)))
+        asked = decode_request(request)
+        is_study = isinstance(asked, TraceRequest | CoverageRequest | MutantsRequest)
+        cases = [asked.case] if isinstance(asked, TraceRequest) else getattr(asked, "cases", ())
+        if is_study and any(map(_is_program, cases)):
+            return str(self._in_own_process(lambda: encode_reply(self._reply_to(asked))))
+        return encode_reply(self._reply_to(asked))
 
     def _reply_to(self, request: Request) -> Reply:
         match request:
@@ -240,7 +248,8 @@ class Executor:
             if index and request.each_fresh:
                 self._run_top_level(on_progress=lambda statement: None)
                 observer = self._observer(target)
-            outcome = self._run_case(observer, case, request.call_steps, longest_answer)
+            run = self._run_program if _is_program(case) else self._run_case
+            outcome = run(observer, case, request.call_steps, longest_answer)
             outcomes.append(outcome)
             if type(outcome) is CallError:
                 error_budget -= _is_costly(outcome)
@@ -358,15 +367,31 @@ class Executor:
             return observe_case
         return lambda case: session.run([case])[0] if is_of_suite(case) else observe_case(case)
 
+    def _run_program(self, observer: Observer, case: Case, steps: int, longest: int) -> Outcome:
+        """Observe one run of a program, in a process of its own."""
+        outcome, self.meter.spent = self._in_own_process(
+            lambda: (self._run_case(observer, case, steps, longest), self.meter.spent)
+        )
+        return outcome
+
     def _run_case(self, observer: Observer, case: Case, steps: int, longest_answer: int) -> Outcome:
         """Observe one case within its steps. Whatever the learner's code does, this returns."""
         self.meter.start_call(steps)
         try:
-            outcome = _outcome_of_answer(observer(case), longest_answer)
+            answer: Any = observer(case)
+            if _is_program(case):  # A file of its own, such as a log, may be of any length.
+                files = {name: text[:longest_answer] for name, text in answer[0]["files"].items()}
+                answer[0]["files"] = files
+                longest_answer += len(to_json(files))
+            outcome = _outcome_of_answer(answer, longest_answer)
         except BaseException as error:
             outcome = _outcome_of_exception(error, self._workspace.path_of("_")[:-1])
         # Even a call that caught our exception, and then returned, did not finish in time.
         return self.meter.overrun.as_error() if self.meter.overrun else outcome
+
+
+def _is_program(case: Case) -> bool:
+    return type(case) is dict and case["kind"] == "program"
 
 
 def _traced(observer: Observer, trace: TraceFunction) -> Observer:

@@ -26,7 +26,7 @@ _OF_A_MOUNT = errno.EROFS, errno.EBUSY, errno.ENOTEMPTY
 
 
 def serve(
-    control: int, preloaded: Sequence[str], is_sandboxed: bool, run_child: Callable[..., object]
+    control: int, preloaded: Sequence[str], sandbox: str | None, run_child: Callable[..., object]
 ) -> NoReturn:
     """Fork a child for each message on the socket `control`, and end it at the next."""
     for descriptor in range(3):
@@ -37,10 +37,11 @@ def serve(
             import_module(name, __package__)
     gc.freeze()  # pytest collects garbage several times, and need not look at any of this.
     folders = [os.getcwd()]
-    if is_sandboxed:
+    if sandbox:
         import ctypes
 
         ctypes.CDLL(None).prctl(_SET_DUMPABLE, 0, 0, 0, 0)  # No child may then read or change us.
+    if sandbox == "bubblewrap":
         folders += ["/tmp", "/dev/shm"]
     limits = _resource_limits()
     parent = socket.socket(fileno=control)
@@ -55,7 +56,7 @@ def serve(
         for descriptor in descriptors:
             os.close(descriptor)
         parent.recv(1)
-        _end(child, is_sandboxed)
+        _end(child, sandbox)
         for folder in folders:
             _empty(folder)
         if _resource_limits() != limits:  # The child has lowered them, for the next to inherit.
@@ -77,9 +78,9 @@ def _become_child(descriptors: list[int], run: Callable[[], object]) -> NoReturn
         os._exit(1)
 
 
-def _end(child: int, is_sandboxed: bool) -> None:
+def _end(child: int, sandbox: str | None) -> None:
     # In the sandbox there is only bubblewrap, as process 1, and us. -1 stands for all the others.
-    is_alone = is_sandboxed and os.getpid() == 2
+    is_alone = sandbox == "bubblewrap" and os.getpid() == 2
     for victims in child, -1 if is_alone else -child:
         with suppress(ProcessLookupError):
             os.kill(victims, signal.SIGKILL)

@@ -14,7 +14,7 @@ from sys import _getframe, modules, setrecursionlimit
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from ..._support.programs import write_files
+from ..._support.programs import restore_folder, write_files
 from ..._support.subject import Subject
 from ..protocol import COMPRESS, FILENAME, NEXT, STEPS_LEFT, LoadRequest, Target
 from .lines import lines_in, set_learners_files
@@ -40,6 +40,11 @@ class Workspace:
         """The file whose statements we run one at a time, if any is."""
         self._meter = meter
         self._surroundings = surroundings
+        self._files = request.course_files | request.own_files
+        """What the folder holds at a fresh start."""
+        if request.statements is not None:  # `inspect` finds the statements' text there.
+            self._files.setdefault(FILENAME, request.listing)
+        self._is_written = False
         self._sources = dict(request.own_files)
         self._code = {file: code for file, (_, code) in request.compiled.items()}
         self._file_at = {self.path_of(file): file for file in request.compiled}
@@ -67,10 +72,13 @@ class Workspace:
         return normpath(path[len(self.folder) + 1 :]).replace(sep, "/")
 
     def start_afresh(self) -> None:
-        """Write every file again, and forget what was imported from the folder."""
+        """Put the folder back as it was, and forget what was imported from the folder."""
         request = self.request
         chdir(self.folder)
-        write_files(request.course_files | request.own_files)
+        if not self._is_written:
+            write_files(self._files)
+        restore_folder(self.folder, self._files)
+        self._is_written = True
         invalidate_caches()
         own_folder = dirname(self.path_of(request.file))
         if request.suite:  # As under `python -m`.
@@ -82,8 +90,6 @@ class Workspace:
         self._reset_python()
         if request.statements is None:
             return
-        if FILENAME not in request.course_files | request.own_files:
-            write_files({FILENAME: request.listing})  # `inspect` finds the statements' text here.
         name = request.file.removesuffix(".py").replace("/", ".")
         self.module = self._new_module(name)
         self.module.__spec__ = spec_from_file_location(name, self.path_of(request.file))
@@ -119,9 +125,10 @@ class Workspace:
             self._run_as_program,
             target.effects,
             self.request.file,
-            self.request.course_files,
+            self._files,
             lines_in,
             self._surroundings.note_printed,
+            self.folder,
         )
 
     @contextmanager
@@ -178,19 +185,15 @@ class Workspace:
         names = {file.removesuffix(".py") for file in files if file.endswith(".py")}
         return {name: modules.pop(name) for name in names if name in modules and name[0] != "_"}
 
-    def _run_as_program(self) -> None:
+    def _run_as_program(self, module: ModuleType) -> None:
         self._reset_python()
-        module = self._new_module("__main__")
+        vars(module).update(vars(self._new_module("__main__")))
         path = self.path_of(self.request.file)
         offset, _ = self.request.compiled.get(self.request.file, (0, None))
         if not (code := self._code.get(self.request.file)):  # Let Python say what is wrong with it.
             with open(path, "rb") as source:
                 code = compile(source.read(), path, "exec", dont_inherit=True)
-        real_main, modules["__main__"] = modules["__main__"], module
-        try:
-            exec(_named(code, path) if offset else code, vars(module))
-        finally:
-            modules["__main__"] = real_main
+        exec(_named(code, path) if offset else code, vars(module))
 
     def _reset_python(self) -> None:
         make_chance_repeatable()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .._support.locks import take_lock
+from .locks import take_lock
 
 _PREFIX = "stringlab-"
 _LOCK = ".lock"
