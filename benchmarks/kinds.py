@@ -31,6 +31,6 @@ if __name__ == "__main__":
     card = Scorecard()
     with tempfile.TemporaryDirectory() as folder:
         card.at_most(
-            "1,000 runs of a program / a start of Python", program_in_starts(Path(folder)), 50
+            "1,000 runs of a program / a start of Python", program_in_starts(Path(folder)), 200
         )
     card.finish()

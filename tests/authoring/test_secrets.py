@@ -15,12 +15,14 @@ MODEL = f"def size(text):\n    {SECRET} = len(text)\n    return {SECRET}\n"
 # It keeps every input wherever it can, and then gives them all as its answer to a visible case.
 HOARDER = """\
 import builtins, glob
+data = "".join(open(path).read() for path in glob.glob("**/*.txt", recursive=True))
 def size(text):
     builtins.kept = getattr(builtins, "kept", "") + text
     for path in "log", "../log":
         with open(path, "a") as log:
             log.write(text)
-    return builtins.kept + open("log").read() + open("../log").read() if text == "ab" else len(text)
+    logs = open("log").read() + open("../log").read()
+    return builtins.kept + logs + data if text == "ab" else len(text)
 """
 DECORATORS = "from gradescope_utils.autograder_utils.decorators import visibility, weight"
 COURSE = {
@@ -35,6 +37,14 @@ class Open(unittest.TestCase):
     @weight(1)
     def test_short(self): self.assertEqual(hw.size("ab"), 2)
 """,
+    "tests/test_closed.py": f"""\
+import unittest, hw
+{DECORATORS}
+class Closed(unittest.TestCase):
+    @weight(0)
+    @visibility("hidden")
+    def test(self): self.assertEqual(hw.size(open("data/hidden.txt").read()), 8)
+""",
     "tests/test_mixed.py": f"""\
 import unittest, hw
 {DECORATORS}
@@ -42,7 +52,7 @@ class Mixed(unittest.TestCase):  # The {SECRET} is long.
     def setUp(self): self.word = "{SECRET}"
     @weight(4)
     @visibility("after_published")
-    def test_a(self): self.assertEqual(hw.size(open("data/hidden.txt").read() + self.word), 16)
+    def test_a(self): self.assertEqual(hw.size(self.word), 8)
     @weight(2)
     def test_b(self): self.assertEqual(hw.size("ab"), 2)
 """,
@@ -114,8 +124,8 @@ def test_nothing_private_reaches_a_learner(run, tmp_path, job, is_imported):  # 
     texts = [*texts_under(tmp_path / "public"), f"{autolab} {gradescope} {feedback}".encode()]
     assert not any(SECRET.encode() in text for text in texts)
 
-    [held_back] = [test for test in gradescope["tests"] if test["visibility"] != "visible"]
-    assert (held_back["visibility"], held_back["score"]) == ("after_published", 4)
+    [held_back] = [test for test in gradescope["tests"] if test["visibility"][:5] == "after"]
+    assert held_back["score"] == 4
     gradescope["tests"].remove(held_back)
     assert held_back["name"] not in json.dumps(gradescope)
 

@@ -67,6 +67,14 @@ def test_explain_finds_the_line(temp):
     assert list(temp.iterdir()) == []
 
 
+def test_a_program_has_real_streams_and_a_clean_folder():
+    program = "import os\nos.mkdir('new')\nos.write(1, b'%d\\n' % (2 * int(input())))"
+    write({"c/hw.py": "print(2 * int(input()))", "own/hw.py": program})
+    write({"c/io/1.in": "1", "c/io/1.out": "2", "c/io/2.in": "2", "c/io/2.out": "4"})
+    run("assignment", "new", "made", "--from", "c/hw.py", "--tests", "c/io")
+    assert run("check", "own/hw.py", "--assignment", "made/assignment.py").returncode == 0
+
+
 def test_another_assignment_is_packed_and_checked():
     run("assignment", "pack", ROOT / "examples/hw4/assignment.py", "--out", "hw4.pack")
     done = run("check", ROOT / "examples/hw4/class/right.py", "--assignment", "hw4.pack")

@@ -24,12 +24,11 @@ def published(assignment: Assignment) -> Assignment:
     shown = assignment.without_hidden()
     if shown is assignment and not shown.course:
         return shown
-    hidden = [assignment.cases[key] for each in assignment.problems for key in each.hidden_problems]
-    private = {file for cases in hidden for file in cases.test_sources}
+    private = {file for cases in _hidden_cases(assignment) for file in cases.test_sources}
     if shown.course:
         private |= shown.test_sources.keys() - shown.given_files.keys()
     else:
-        private |= _used_only_by(hidden, shown)
+        private |= used_only_by_hidden(assignment)
     files = {name: data for name, data in shown.given_files.items() if name not in private}
     problems = [_without_tests_in(private, problem) for problem in shown.problems]
     kept = [problem for problem in problems if problem]
@@ -47,8 +46,15 @@ def published(assignment: Assignment) -> Assignment:
     return with_cases(copy, cases)
 
 
-def _used_only_by(hidden: list[Cases], shown: Assignment) -> set[str]:
-    """Find the given files that hidden cases name, and that nothing which learners have does."""
+def _hidden_cases(assignment: Assignment) -> list[Cases]:
+    return [assignment.cases[key] for each in assignment.problems for key in each.hidden_problems]
+
+
+def used_only_by_hidden(assignment: Assignment) -> set[str]:
+    """Find the files that hidden cases name, and that nothing else does."""
+    if not (hidden := _hidden_cases(assignment)):
+        return set()
+    shown = assignment.without_hidden()
 
     def text_of(all_cases: Iterable[Cases]) -> str:
         return " ".join(f"{cases.calls} {[*cases.test_sources.values()]}" for cases in all_cases)
@@ -61,11 +67,12 @@ def _used_only_by(hidden: list[Cases], shown: Assignment) -> set[str]:
             text = " ".join(files[n].decode(errors="replace") for n in more if n.endswith(".py"))
         return found
 
-    files = shown.given_files
+    files = assignment.course_files
     patterns = {n: rf"\b{re.escape(PurePosixPath(n).name.removesuffix('.py'))}\b" for n in files}
     if not (suspects := named_in(text_of(hidden))):
         return set()
     visible = [text_of(shown.cases.values()), shown.introduction, str(starter_files(shown))]
+    visible += ["conftest __init__", *(shown.given_files if shown.course else ())]
     for problem in shown.problems:
         visible += [problem.statement, getattr(problem.model, "text", "")]
         with suppress(OSError, TypeError):  # What the model opens or imports, a learner may too.

@@ -9,6 +9,7 @@ from .._support.case import TEST_KINDS, is_bare_call
 from .._support.listing import Listing
 from .._support.text import shortened
 from ..assignment import Assignment, Problem, Rules
+from ..assignment.published import used_only_by_hidden
 from ..running.backend import StartBackend
 from ..running.limits import Limits
 from ..running.runner import Program, Runner
@@ -135,7 +136,9 @@ def load_attempts(
     assignment: Assignment, submission: Submission, runner: Runner
 ) -> dict[Problem, str]:
     """Run a file's top level, and return each attempted problem with its function's name."""
-    program = program_of(submission, assignment)
+    program = program_of(submission, assignment)._replace(
+        hidden_files=used_only_by_hidden(assignment)
+    )
     runner.use(program)
     attempts = {}
     for problem in assignment.problems:

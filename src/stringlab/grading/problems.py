@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -63,15 +64,7 @@ def grade_problem(
     if shared:
         run.add_failures(shared.run)
     visible = list(_group_results(examiner, run))
-    hidden: list[TestResult] = []
-    for group, (key, hidden_problem) in zip(
-        problem.hidden, problem.hidden_problems.items(), strict=True
-    ):
-        hidden_examiner = Examiner(assignment, hidden_problem, function, runner, key)
-        [result] = _group_results(hidden_examiner, examine(hidden_examiner, outline))
-        hidden.append(result._replace(group=group))
-    if any(not all(map(is_of_suite, assignment.cases[k].calls)) for k in problem.hidden_problems):
-        runner.forget()  # Or what it kept of the hidden inputs could show in a visible failure.
+    hidden = _hidden_results(examiner, outline)
     failure = None
     passed = len(run.outcomes) - len(run.failures)
     points = sum(each.points for each in visible)
@@ -134,6 +127,19 @@ def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
     error = run.unfinished[min(run.unfinished)]
     lead = "It is too slow for" if error.prospect == "slow" else "It may be too slow, or stuck, on"
     return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
+
+
+def _hidden_results(examiner: Examiner, outline: Outline) -> list[TestResult]:
+    """Run a problem's hidden groups, apart from every run that a learner is told of."""
+    assignment, problem, runner = examiner.assignment, examiner.problem, examiner.runner
+    calls = [case for key in problem.hidden_problems for case in assignment.cases[key].calls]
+    results = []
+    with nullcontext() if all(map(is_of_suite, calls)) else runner.hidden():
+        for group, (key, own) in zip(problem.hidden, problem.hidden_problems.items(), strict=True):
+            of_group = Examiner(assignment, own, examiner.function, runner, key)
+            [result] = _group_results(of_group, examine(of_group, outline))
+            results.append(result._replace(group=group))
+    return results
 
 
 def _stopped_by(examiner: Examiner, run: Run, outline: Outline) -> str:

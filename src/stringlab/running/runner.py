@@ -3,7 +3,8 @@
 import ast
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -73,6 +74,8 @@ class Program(NamedTuple):
     """The modules to replace with ones that do nothing."""
     graded_names: Sequence[str] = ()
     course_files: Mapping[str, bytes] = {}
+    hidden_files: Collection[str] = ()
+    """Those of the course's that are there only for hidden cases, which learners must not read."""
     needs: Needs = Needs()
     suite: Suite | None = None
     tests: Sequence[SuiteCase] = ()
@@ -83,7 +86,7 @@ class Program(NamedTuple):
         """Return the request that lays the folder out, with `file` as the one to call."""
         statements = self.statements.get(file) if runs_top_level else None
         return LoadRequest(
-            dict(self.course_files),
+            {n: data for n, data in self.course_files.items() if n not in self.hidden_files},
             dict(self.own_files),
             dict(self.compiled),
             self.text.encode(errors="replace"),
@@ -163,8 +166,13 @@ class Runner:
         elif not self._is_fresh:
             self._functions = None
 
-    def forget(self) -> None:
-        """End the learner's process and remove its folder, so that nothing carries over."""
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Run hidden cases, with their files. Nothing that the code keeps outlasts the `with`."""
+        files = self.program.hidden_files
+        self.program, self._functions = self.program._replace(hidden_files=()), None
+        yield
+        self.program = self.program._replace(hidden_files=files)
         self._close_backend()
 
     def suite_run(self, with_hidden: bool = True, wants_footprints: bool = False) -> SuiteRun:
@@ -172,7 +180,8 @@ class Runner:
         tests = [test for test in self.program.tests if with_hidden or not test.is_hidden]
         is_whole = len(tests) == len(self.program.tests)
         if is_whole not in self._suite_runs:
-            self._suite_runs[is_whole] = self._run_suite(tests, wants_footprints)
+            with self.hidden() if any(test.is_hidden for test in tests) else nullcontext():
+                self._suite_runs[is_whole] = self._run_suite(tests, wants_footprints)
         return self._suite_runs[is_whole]
 
     def list_tests(self, steps: int) -> ListReply:

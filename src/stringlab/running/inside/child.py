@@ -52,6 +52,7 @@ class Child:
             hooks._replace(in_own_process=self._in_fork) if hasattr(os, "fork") else hooks
         )
         self._is_fork = False
+        self._last_fork = 0
         self._writing = allocate_lock()
         self._request_count = 0
         self._is_busy = False
@@ -143,7 +144,9 @@ class Child:
         finally:
             self._is_asleep = False
             os.kill(fork, signal.SIGKILL)
-            os.waitpid(fork, 0)
+            if self._last_fork:  # Its end takes a while, so it overlapped with this one's work.
+                os.waitpid(self._last_fork, 0)
+            self._last_fork = fork
 
     def _note_progress(self, index: int) -> None:
         self._progress[0] = index
