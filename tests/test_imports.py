@@ -76,9 +76,8 @@ def test_the_engine_holds_no_name_of_the_homework(layer):
 
 def test_what_the_bundles_and_the_page_run_needs_only_the_standard_library():
     layers = "_support", "assignment", "running", "grading", "explaining", "hw3b", "bundles"
-    # Only an assignment that has such tests loads these, and then its runner is carried along.
-    copied = [
-        p for p in FILES if layer_of(p) in layers and p.stem not in ("under_pytest", "session")
-    ]
+    # These load a library only when they need it, and then it is carried along.
+    carrying = "under_pytest", "session", "sandboxes"
+    copied = [path for path in FILES if layer_of(path) in layers and path.stem not in carrying]
     packages = {name.partition(".")[0] for path in copied for name in imports_of(path)}
     assert packages - sys.stdlib_module_names == {"stringlab"}

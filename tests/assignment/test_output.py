@@ -48,6 +48,12 @@ def result_of(text, assignment):
         ),
         ({"output": Output(pattern=r"[\d.]+")}, "12.5 for 3", "12.5 for 3 or 4", r"`[\d.]+`"),
         ({"compare": any_order}, "Of 3 items\nMean: 12.5", "Of 3 items", "any order"),
+        (
+            {"compare": any_order, "output": Output(ignore_case=True), "tolerance": 0.1},
+            "of 3 items\nmean: 12.45",
+            "of 3 items\nmean: 12.45\nof 3 items",
+            "any order",
+        ),
     ],
 )
 def test_an_option_forgives_only_what_it_says(is_program, options, right, wrong, words):
@@ -69,7 +75,18 @@ def test_the_line_that_is_shown_is_one_that_matters():
     assert (comparison.what, comparison.expected) == ("line 2 of the output", "'Of 3 items'")
 
 
-def test_a_number_is_not_found_inside_another():
+def test_lines_in_any_order_are_not_blamed_for_their_order():
+    failure = result_of("Of 3 items\nMean: 1", assignment_of(True, compare=any_order)).failure
+    assert (failure.comparisons[0].expected, failure.comparisons[0].got) == (
+        "'Mean: 12.5'",
+        "'Mean: 1'",
+    )
+
+
+def test_a_number_or_a_word_is_not_found_inside_another():
+    assert Output(contains=True).accepts("It is valid.", "valid", 0)
+    assert not Output(contains=True).accepts("invalid", "valid", 0)
+    assert not Output(contains=True).accepts("invalid 1", "valid 1", 0)
     assert Output(contains=True).accepts("It is 12.", "12", 0)
     assert not any(Output(contains=True).accepts(text, "12", 0) for text in ("120", "-12", "1.12"))
 

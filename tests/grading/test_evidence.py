@@ -38,6 +38,7 @@ def root(n):
     ("test", "numbers", "score"),
     [
         ("(k + 1) ** 2 > n and n < 100", range(120), 0),
+        ("k * k == n", [*(k * k for k in range(101)), 99_999], 0),
         ("(k + 1) ** 2 > n", [100, 10**4, 10**6, 10**18], 1),
         ("(k + 1) ** 2 > n", [9, 16, 25, 10**18], 1),
     ],
@@ -46,6 +47,11 @@ def test_a_call_is_slow_only_if_its_cost_grows_towards_it(test, numbers, score):
     report = graded(SEARCH.format(test), assignment=roots(*numbers))
     assert report.score == score
     assert any("slow" in note for note in report.notes) == bool(score)
+
+
+def test_slow_work_inside_a_builtin_passes():
+    source = "def root(n):\n    return int((sum(range(n)) * 0 + n) ** 0.5)\n"
+    assert graded(source, assignment=roots(*range(20), 10**12)).score == 1
 
 
 def test_a_hang_behind_a_wrong_answer_is_named():

@@ -189,7 +189,7 @@ def test_python_2s_except_is_refused_as_the_grader_refuses_it(on_3_11):
     [
         ("outer_loop.py", 4, "i stays 0 round after round"),
         ("growing_string.py", 4, "i stays 0 round after round"),
-        ("doubling_string.py", 4, "A string or a list keeps growing"),
+        ("doubling_string.py", 4, "A string or a list gets too large"),
     ],
 )
 def test_an_endless_loop_gets_python_3_11s_line_and_hint(on_3_11, file, line, hint):

@@ -91,18 +91,13 @@ def _differences(
 
     # The author's comparison is of the value if there is one, and otherwise of what is printed.
     only_prints = kind_of(case) != "script" and expected[0].get("returned") is None
-    compare: Callable[[str, str], bool] | None = None
-    if only_prints and problem.compare is any_order:
-        compare = _has_the_same_lines
-    elif only_prints and problem.compare not in (None, equal):
-        compare = matches
-    texts = TextComparison(problem.looseness, problem.tolerance, compare)
-    is_right_value = same if compare else matches
+    is_own = only_prints and problem.compare not in (None, equal, any_order)
+    takes_any_order = only_prints and problem.compare is any_order
+    texts = TextComparison(
+        problem.looseness, problem.tolerance, matches if is_own else None, takes_any_order
+    )
+    is_right_value = same if is_own else matches
     return differences(got, expected, is_right_value, problem.effects, texts)
-
-
-def _has_the_same_lines(got: str, expected: str) -> bool:
-    return sorted(got.split("\n")) == sorted(expected.split("\n"))
 
 
 def require_options_to_matter(problem: Problem, all_cases: list[Cases]) -> None:

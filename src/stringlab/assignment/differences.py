@@ -32,6 +32,7 @@ class TextComparison(NamedTuple):
     tolerance: float = 0
     compare: Callable[[str, str], bool] | None = None
     """The author's, which may accept more."""
+    takes_any_order: bool = False
 
     def differences(self, what: str, expected: str, got: str) -> Iterator[tuple[str, str, str]]:
         """Yield `what` differs and both texts, unless the learner's will do."""
@@ -40,6 +41,8 @@ class TextComparison(NamedTuple):
             what, expected, got = PARTS, output.parts_of(expected), output.parts_of(got)
         if got == expected or (self.compare and self.compare(got, expected)):
             return
+        if self.takes_any_order and not output.accepts(got, expected, self.tolerance):
+            expected = self._in_the_order_of(got, expected)
         if output.accepts(got, expected, self.tolerance):
             return
         if output.contains:
@@ -49,7 +52,22 @@ class TextComparison(NamedTuple):
         lines = expected.split("\n")
         for index, (line, own) in enumerate(zip(lines, got.split("\n"), strict=False)):
             lines[index] = own if output.accepts(own, line, self.tolerance) else line
-        yield what, "\n".join(lines), got
+        if (shown := "\n".join(lines)) != got:
+            yield what, shown, got
+
+    def _in_the_order_of(self, got: str, expected: str) -> str:
+        """Move each expected line to where the learner has it. The others fill the gaps."""
+        unused = sorted(expected.split("\n"))
+        own_lines = got.split("\n")
+        placed = {}
+        for index in sorted(range(len(own_lines)), key=own_lines.__getitem__):
+            fits = (n for n in unused if self.output.accepts(own_lines[index], n, self.tolerance))
+            if (line := next(fits, None)) is not None:
+                placed[index] = line
+                unused.remove(line)
+        gaps = [index for index in range(len(own_lines)) if index not in placed]
+        placed |= dict(zip(gaps, unused, strict=False))
+        return "\n".join([*(placed[index] for index in sorted(placed)), *unused[len(gaps) :]])
 
 
 def differences(

@@ -18,7 +18,7 @@ class Output:
     ignore_spacing: bool = False
     """Any run of spaces and line breaks will do for any other."""
     numbers: bool = False
-    """A number may be written in any way, and be off by the problem's `tolerance`."""
+    """A number may have more or fewer decimals, and be off by the problem's `tolerance`."""
     contains: bool = False
     """It is enough that the model's text is somewhere in the learner's."""
     pattern: str = ""
@@ -53,10 +53,11 @@ class Output:
         if not self.contains:
             return self._match(pieces, wanted, tolerance)
         if len(wanted) == 1:
-            return expected in got
+            return bool(re.search(_whole_words(expected), got))
         for start in range(0, len(pieces) - len(wanted) + 1, 2):
             first, *middle, last = pieces[start : start + len(wanted)]
-            has_ends = first.endswith(wanted[0]) and last.startswith(wanted[-1])
+            has_start = re.search(rf"{_whole_words(wanted[0])}\Z", first)
+            has_ends = has_start and re.match(_whole_words(wanted[-1]), last)
             if has_ends and self._match([wanted[0], *middle, wanted[-1]], wanted, tolerance):
                 return True
         return False
@@ -68,7 +69,7 @@ class Output:
         if self.ignore_spacing:
             yield "Any run of spaces and line breaks will do for any other."
         if self.numbers:
-            yield f"A printed number may be written in any way, and be off by {tolerance:g}."
+            yield f"A printed number may have more or fewer decimals, and be off by {tolerance:g}."
         if self.contains:
             yield "It may print more before and after what is shown."
         if self.pattern:
@@ -79,6 +80,13 @@ class Output:
             return pieces == wanted
         pairs = zip(pieces[1::2], wanted[1::2], strict=True)
         return all(_is_near(got, expected, tolerance) for got, expected in pairs)
+
+
+def _whole_words(text: str) -> str:
+    """Return a pattern for a text that is not part of a longer word, as 'valid' is of 'invalid'."""
+    before = r"(?<![^\W\d])" if text[:1].isalpha() else ""
+    after = r"(?![^\W\d])" if text[-1:].isalpha() else ""
+    return before + re.escape(text) + after
 
 
 def _is_near(got: str, expected: str, tolerance: float) -> bool:

@@ -40,10 +40,10 @@ sys.path[:] = sys.argv[1:]
 from {__name__} import work
 work()"""
 LACKS = (
-    "Under {}, code has no socket, /tmp or shared memory. Grade where bubblewrap works, as it "
-    "gives each file its own"
+    "Under {}, code has no socket, /tmp, /proc or shared memory. Grade where bubblewrap works, "
+    "as it gives each file its own"
 )
-_FOR_WANT_OF_BUBBLEWRAP = re.compile(r"PermissionError: [^']*('/(tmp|dev/shm)/[^/]*')?")
+_FOR_WANT_OF_BUBBLEWRAP = re.compile(r"PermissionError: [^']*('/((tmp|dev/shm)/[^/]*|proc/.*)')?")
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
 
 

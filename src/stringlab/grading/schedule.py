@@ -23,8 +23,6 @@ _COSTLY = 20_000
 """A case that takes this many steps shows that the function is slow."""
 _CASES_MEASURED = 6
 _REPEATS = 128
-_STEEPEST_POWER = 4
-"""How fast a cost may be taken to grow with the size of a case, between one and the next."""
 
 
 def run_problem(examiner: Examiner) -> Run:
@@ -122,11 +120,16 @@ def _may_be_only_slow(examiner: Examiner, error: CallError, index: int) -> bool:
     if not costs:
         return False
     nearest = max(costs, key=lambda smaller: (costs[smaller], smaller))
-    sizes = length, _largest_number
-    ratios = [(size(calls[index]) + 1) / (size(calls[nearest]) + 1) for size in sizes]
-    has_grown = costs[nearest] > costs[0]
-    reach = costs[nearest] * min(max(*ratios, 1), _COSTLY) ** _STEEPEST_POWER
-    return (has_grown or costs[nearest] >= _COSTLY) and reach >= _COSTLY
+    for size in length, _largest_number:
+        least, near, own = (math.log(min(size(calls[i]), 1e300) + 1) for i in (0, nearest, index))
+        if error.line is None and own - near >= math.log(2):
+            return True  # The work is inside a builtin, where steps show no growth.
+        if costs[nearest] > costs[0] and near > least:
+            # The cost is taken to go on growing as a power of the size, one higher than so far.
+            power = math.log(costs[nearest] / max(costs[0], 1)) / (near - least) + 1
+            if math.log(costs[nearest]) + power * (own - near) >= math.log(_COSTLY):
+                return True
+    return costs[nearest] >= _COSTLY
 
 
 def _largest_number(case: Case) -> float:

@@ -20,7 +20,7 @@ _CAUSES = [
         "statement says, and see that each loop stops in time."),
     ("Skipped", "", "The solution is not skipped here, so a skip earns nothing."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
-    ("MemoryError", "", "A string or a list keeps growing, most likely in a loop that never ends."),
+    ("MemoryError", "", "A string or a list gets too large, as in a loop that never ends."),
     ("RecursionError", "", "The calls go deeper than Python allows. Either they never get to one "
         "that returns, or this input is so large that it needs a loop."),
     ("ModuleNotFoundError", "", "This line needs a module that could not be imported."),
