@@ -143,7 +143,8 @@ def _sides_of(test: ast.expr) -> CodeType | None:
                 "len",
                 "abs",
             )
-            if not (is_measure or isinstance(node, _ARITHMETIC)):
+            is_own_field = isinstance(node, ast.Attribute) and ast.unparse(node.value) == "self"
+            if not (is_measure or is_own_field or isinstance(node, _ARITHMETIC)):
                 return None
     pair = ast.copy_location(ast.Tuple(sides, ast.Load()), test)
     return compile(ast.Expression(pair), f"<test in {FILENAME}>", "eval", dont_inherit=True)
