@@ -207,3 +207,11 @@ def test_a_stub_comes_with_what_it_uses_from_the_authors_starter():
     pieces = pieces_by_problem(assignment)
     assert [piece.name for piece in pieces["double"]] == ["math", "TWO", "double"]
     assert [piece.code for piece in pieces["triple"]] == ["def triple(n):\n    return 42"]
+
+
+def test_what_a_killed_run_left_in_a_site_is_removed(tmp_path):
+    build(tmp_path / "site")
+    for name in ".index.html.4242.tmp", ".notes.tmp":
+        (tmp_path / "site" / name).write_text("half")
+    build(tmp_path / "site")
+    assert [path.name for path in (tmp_path / "site").glob(".*.tmp")] == [".notes.tmp"]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import takewhile
 from time import monotonic
 from typing import NamedTuple
 
@@ -94,10 +95,14 @@ def try_solution(draft: Draft, order: Order, backend: StartBackend) -> None:
 
 
 def passed_by(draft: Draft, files: Mapping[str, bytes], backend: StartBackend) -> list[FoundTest]:
-    """Return the tests that some other files pass."""
+    """Return the tests that some other files pass. Pairs are tried only until one fails."""
+    pairs = [test for test in draft.tests if kind_of(test.case) == "program"]
+    others = [test for test in draft.tests if kind_of(test.case) != "program"]
     with _runner(draft, files, draft.tests, backend, Limits()) as runner:
-        outcomes = _outcomes(runner, draft.tests)
-    return [test for test in draft.tests if not _why_failed(test, outcomes[test])]
+        outcomes = _outcomes(runner, others)
+        passed = [test for test in others if not _why_failed(test, outcomes[test])]
+        passed += takewhile(lambda t: not _why_failed(t, _outcomes(runner, [t])[t]), pairs)
+    return passed
 
 
 def steps_for(test: FoundTest) -> int | None:
