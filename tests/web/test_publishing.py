@@ -17,6 +17,7 @@ from stringlab.web.pages import data_in
 from stringlab.web.starter_pieces import pieces_by_problem
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT, needs
+from tests.web.conftest import build
 from tests.web.homeworks import RELEASED, double, homework, publish, triple, web
 
 pytestmark = needs("npm")
