@@ -73,7 +73,7 @@ class Assignment:
     course: str | Mapping[str, bytes] = ""
     """A folder to lay the learner's files over. It is private, but for what `files` names in it."""
     runner: str = ""
-    """One of _RUNNERS, if the test files do not show whose they are."""
+    """'pytest', 'unittest' or 'script', if the test files do not show which runs them."""
 
     def __post_init__(self) -> None:
         require_types(self, str, "title", "file", "introduction", "solution", "id", "runner")

@@ -7,7 +7,9 @@ from .._support.subject import OBJECT, Observation, Raised
 from .output import Output
 
 PARTS = "parts of the output that count"
+"""What differs, where only the matches of a pattern are compared."""
 WHOLE = "output, which must contain what is expected"
+"""What differs, where the expected text may be anywhere in the output."""
 _ABSENT = object()
 
 

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from .._support.case import Case, kind_of
@@ -50,10 +51,11 @@ def _hidden_cases(assignment: Assignment) -> list[Cases]:
     return [assignment.cases[key] for each in assignment.problems for key in each.hidden_problems]
 
 
-def used_only_by_hidden(assignment: Assignment) -> set[str]:
+@lru_cache(maxsize=1)  # Grading asks again for each learner.
+def used_only_by_hidden(assignment: Assignment) -> frozenset[str]:
     """Find the files that hidden cases name, and that nothing else does."""
     if not (hidden := _hidden_cases(assignment)):
-        return set()
+        return frozenset()
     shown = assignment.without_hidden()
 
     def text_of(all_cases: Iterable[Cases]) -> str:
@@ -70,14 +72,14 @@ def used_only_by_hidden(assignment: Assignment) -> set[str]:
     files = assignment.course_files
     patterns = {n: rf"\b{re.escape(PurePosixPath(n).name.removesuffix('.py'))}\b" for n in files}
     if not (suspects := named_in(text_of(hidden))):
-        return set()
+        return frozenset()
     visible = [text_of(shown.cases.values()), shown.introduction, str(starter_files(shown))]
     visible += ["conftest __init__", *(shown.given_files if shown.course else ())]
     for problem in shown.problems:
         visible += [problem.statement, getattr(problem.model, "text", "")]
         with suppress(OSError, TypeError):  # What the model opens or imports, a learner may too.
             visible += [inspect.getsource(problem.model), *namespace_of(problem.model)]
-    return suspects - named_in(" ".join(visible))
+    return frozenset(suspects - named_in(" ".join(visible)))
 
 
 def _without_tests_in(files: Collection[str], problem: Problem) -> Problem | None:

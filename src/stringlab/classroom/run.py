@@ -31,7 +31,7 @@ from .submissions.download import lone_file, open_entries, without_file
 from .submissions.entry import Download, Entry
 from .submissions.finding import FoundSubmissions, find_submissions, require_no_homework_in
 from .submissions.zips import is_zip
-from .workers import LACKS, Setup
+from .workers import SANDBOX_ADVICE, Setup
 
 
 @dataclass(frozen=True)
@@ -210,7 +210,9 @@ def _choose_confinement(
         report = models_report(assignment, Launcher(confinement))
         if report.score < report.max_score:  # The import may have been proved under bubblewrap.
             fault = next(model_faults(assignment, report), "")
-            raise InputError(f"nobody was graded. {fault} {LACKS.format(confinement.sandbox)}")
+            raise InputError(
+                f"nobody was graded. {fault} {SANDBOX_ADVICE.format(confinement.sandbox)}"
+            )
     return confinement
 
 

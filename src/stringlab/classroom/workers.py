@@ -39,11 +39,11 @@ import sys
 sys.path[:] = sys.argv[1:]
 from {__name__} import work
 work()"""
-LACKS = (
+SANDBOX_ADVICE = (
     "Under {}, code has no socket, /tmp, /proc or shared memory. Grade where bubblewrap works, "
     "as it gives each file its own"
 )
-_FOR_WANT_OF_BUBBLEWRAP = re.compile(r"PermissionError: [^']*('/((tmp|dev/shm)/[^/]*|proc/.*)')?")
+_REFUSED_BY_THE_SANDBOX = re.compile(r"PermissionError: [^']*('/((tmp|dev/shm)/[^/]*|proc/.*)')?")
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
 
 
@@ -216,7 +216,7 @@ def _grade_file(
         report = grade_submission(assignment, parsed, runner)
     errors = [result.failure.error or "" for result in report.problems.values() if result.failure]
     if setup.confinement.sandbox in ("Landlock", "sandbox-exec"):
-        for error in filter(_FOR_WANT_OF_BUBBLEWRAP.fullmatch, errors):
-            return NotGraded(f"{error}. {LACKS.format(setup.confinement.sandbox)}")
+        for error in filter(_REFUSED_BY_THE_SANDBOX.fullmatch, errors):
+            return NotGraded(f"{error}. {SANDBOX_ADVICE.format(setup.confinement.sandbox)}")
     outline = parsed.outline if isinstance(parsed, Submission) else None
     return Graded(report, parsed.text, setup.fingerprinter.of_file(parsed.text, outline, report))

@@ -22,7 +22,9 @@ _SAMPLE_CALL_SHARE = 4
 _COSTLY = 20_000
 """A case that takes this many steps shows that the function is slow."""
 _CASES_MEASURED = 6
+"""How many of the cases just before an unfinished one are run to see what they cost."""
 _REPEATS = 128
+"""Steps are counted in chunks, so a case is run this often to learn its average cost."""
 
 
 def run_problem(examiner: Examiner) -> Run:
@@ -113,7 +115,6 @@ def _may_be_only_slow(examiner: Examiner, error: CallError, index: int) -> bool:
     calls = examiner.cases.calls
     costs = {}
     for smaller in {0, *range(max(index - _CASES_MEASURED, 0), index)} - {index}:
-        # Steps are counted in chunks, so a cheap case is run many times.
         examiner.runner.reset()
         run = examiner.runner.run(examiner.target, [calls[smaller]] * _REPEATS, _COSTLY, _COSTLY)
         costs[smaller] = run.steps / len(run.by_index)

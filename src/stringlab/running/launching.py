@@ -47,6 +47,11 @@ class Child(NamedTuple):
     """What it must be sent before it answers."""
 
 
+def with_length(message: bytes) -> bytes:
+    """Return a message as a child reads it: after four bytes that give its length."""
+    return len(message).to_bytes(4, "big") + message
+
+
 def start_afresh(
     confinement: Confinement,
     needs: Needs,
@@ -88,7 +93,7 @@ class Template:
             )
             assert process.stdin and process.stdout
             with suppress(BrokenPipeError), process.stdout, process.stdin:
-                process.stdin.write(len(message).to_bytes(4, "big") + message)
+                process.stdin.write(with_length(message))
             self.close = cleanup.pop_all().close
 
     def fork(self, limits: Limits, stderr: IO[bytes], cleanup: ExitStack) -> Child:

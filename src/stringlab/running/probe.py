@@ -4,12 +4,12 @@ import select
 import socket
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from .backend import Needs
 from .confinement import Confinement, Sandbox
-from .launching import start_afresh
+from .launching import start_afresh, with_length
 from .limits import Limits
 
 _SANDBOXES: dict[str, list[Sandbox]] = {
@@ -69,12 +69,8 @@ def require_to_hold(confinement: Confinement, folder: Path | None = None) -> Non
         child = start_afresh(confinement, Needs(), Limits(), stderr, cleanup, probe=attempts)
         said = ""
         with child.replies:
-            try:
-                with child.requests:
-                    size = len(child.first_message).to_bytes(4, "big")
-                    child.requests.write(size + child.first_message)
-            except BrokenPipeError:  # Its last words say why.
-                pass
+            with suppress(BrokenPipeError), child.requests:  # If it has ended, stderr says why.
+                child.requests.write(with_length(child.first_message))
             if select.select([child.replies], [], [], _SECONDS)[0]:
                 said = child.replies.read().decode(errors="replace")
         stderr.seek(0)

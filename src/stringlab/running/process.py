@@ -16,7 +16,7 @@ from typing import IO
 from .._support.scratch import sweep
 from .backend import BackendLostError, Needs, StartBackend
 from .confinement import Confinement
-from .launching import Child, Template, start_afresh
+from .launching import Child, Template, start_afresh, with_length
 from .limits import Limits
 from .outcome import CallError, ErrorKind
 from .protocol import (
@@ -210,7 +210,7 @@ class ChildProcess:
         with suppress(OSError), replies, requests:
             while True:
                 if data:
-                    requests.write(len(data).to_bytes(4, "big") + data)
+                    requests.write(with_length(data))
                     requests.flush()
                 line = _SIGN_OF_LIFE
                 while line == _SIGN_OF_LIFE:

@@ -135,9 +135,8 @@ class Runner:
         self._is_fresh = True
         """Whether nothing has been called since the top level ran."""
         self._has_run_tests = False
-        """Whether this backend has. Tests may leave anything behind, so only a new one is clean."""
-        self._has_run_code = False
-        """Whether this backend has run a top level."""
+        """Tests may leave anything behind, so after them only a new backend is clean."""
+        self._has_run_top_level = False
         self._suite_runs: dict[bool, SuiteRun] = {}
 
     def __enter__(self) -> "Runner":
@@ -296,9 +295,8 @@ class Runner:
     def _prepare(self, target: Target, cases: Sequence[Case]) -> None:
         """Load what some cases need, unless a top level that will do for them is loaded."""
         if cases and all(kind_of(case) == "program" for case in cases):
-            if (
-                self._has_run_code or self._has_run_tests
-            ):  # Each run is a copy of this process, so it must be clean.
+            # Each run is a copy of this process, so it must be clean.
+            if self._has_run_top_level or self._has_run_tests:
                 self._close_backend()
             self._load(target.file or self.program.file, runs_top_level=False)
             return
@@ -372,7 +370,7 @@ class Runner:
         """Try to run the top level. A fatal statement is dropped, and another try is needed."""
         file, runs_top_level = self._loaded
         statements = self.program.statements[file] if runs_top_level else ()
-        self._has_run_code |= bool(statements)
+        self._has_run_top_level |= bool(statements)
         request = self.program.load_request(file, self.limits.call_steps, runs_top_level)
         try:
             reply = self._ask(request, LoadReply)
@@ -429,7 +427,7 @@ class Runner:
             self._backend.close()
         self._backend = None
         self._functions = None
-        self._has_run_tests = self._has_run_code = False
+        self._has_run_tests = self._has_run_top_level = False
 
 
 def _only_defines(statement: Statement) -> bool:

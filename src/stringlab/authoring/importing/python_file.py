@@ -148,17 +148,6 @@ def is_progress_print(statement: ast.stmt) -> bool:
     return False
 
 
-def is_stub(definition: Definition) -> bool:
-    """Return whether a function's body does nothing, or a class has a method that does nothing."""
-    if isinstance(definition, ast.ClassDef):
-        methods = [node for node in definition.body if isinstance(node, Function)]
-        return any(map(is_stub, methods))
-    match [statement for statement in definition.body if not is_text(statement)]:
-        case [] | [ast.Pass()] | [ast.Return(None | ast.Constant())] | [ast.Raise()]:
-            return True
-    return False
-
-
 def code_of(node: ast.AST) -> str:
     """Return code in a form that is the same whatever its docstrings, comments and layout."""
     tree = _parse(ast.unparse(node))
