@@ -205,6 +205,7 @@ def test_a_written_assignment_has_several_files_and_a_library(tmp_path, confine)
     assert checked({"ends.py": "def first(:"}).score == 1
     failure = checked({"orders.py": "\nimport absent"}).problems["first"].failure
     assert (failure.file, failure.line) == ("orders.py", 2) and "'absent'" in failure.error
+    assert "hand it in too" in " ".join(checked({"orders.py": "import util"}).notes)
     # Installed though it is, the assignment does not have it.
     assert checked({"ends.py": "def first(items):\n    import hypothesis\n    return 1"}).score == 1
 

@@ -71,6 +71,8 @@ def import_notes(
 def _advice_on_missing(module: str, assignment: Assignment) -> str:
     public = sorted(name for name in sys.stdlib_module_names if not name.startswith("_"))
     if close := get_close_matches(module.lower(), public, n=1, cutoff=0.8):
+        if assignment.own_modules:
+            return f"If it is a file of yours, hand it in too. Or did you mean {close[0]}?"
         return f"Did you mean {close[0]}? As it is, Python itself would stop at that line."
     if not assignment.own_modules:
         return "Only the standard library is available when grading, and no file beside yours."
