@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from stringlab.running.managed_process import ManagedProcess
+from stringlab.running.launching import ManagedProcess
 from stringlab.running.process import core_count
 
 from .measure import STRINGLAB, Scorecard

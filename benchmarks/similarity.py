@@ -10,7 +10,7 @@ from stringlab.classroom.learner import Learner
 from stringlab.classroom.row import Row
 from stringlab.classroom.similarity.fingerprints import Fingerprinter
 from stringlab.classroom.similarity.search import find_likenesses
-from stringlab.grading.analysis.outline import Outline
+from stringlab.source.outline import Outline
 
 from .check import CORRECT_SAMPLES
 from .measure import Scorecard

@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab._support.case import case_key
 from stringlab.authoring.solved import solved
+from stringlab.core.cases import case_key
 from stringlab.grading.grader import grade, program_of
 from stringlab.grading.submission import parse_submission
 from stringlab.grading.suite import needs_of
-from stringlab.running.confinement import Confinement
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from stringlab.running.probe import require_to_hold
 from stringlab.running.process import child_processes
 from stringlab.running.runner import Runner
+from stringlab.running.sandboxes import Confinement
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "stringlab"]

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from stringlab._support.encoding import guess_text
+from stringlab.core.text import guess_text
 
 TEXT = "name,note\r\nLearner One,café €5\r\n"
 

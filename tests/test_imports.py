@@ -11,7 +11,7 @@ from stringlab.hw3b import assignment as hw3b
 from tests.helpers import ROOT
 
 PACKAGE = ROOT / "src/stringlab"
-LAYERS = """_support solutions assignment running grading explaining authoring hw3b reports
+LAYERS = """core solutions source assignment running grading explaining authoring hw3b reports
 classroom bundles games web cli"""
 ENGINE = "assignment running grading explaining authoring reports classroom bundles web".split()
 FILES = [path for path in sorted(PACKAGE.glob("*/**/*.py")) if "node_modules" not in path.parts]
@@ -75,7 +75,7 @@ def test_the_engine_holds_no_name_of_the_homework(layer):
 
 
 def test_what_the_bundles_and_the_page_run_needs_only_the_standard_library():
-    layers = "_support", "assignment", "running", "grading", "explaining", "hw3b", "bundles"
+    layers = "core", "source", "assignment", "running", "grading", "explaining", "hw3b", "bundles"
     # These load a library only when they need it, and then it is carried along.
     carrying = "under_pytest", "session", "sandboxes"
     copied = [path for path in FILES if layer_of(path) in layers and path.stem not in carrying]

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import cache
 
 import stringlab
-from stringlab._support.inputs import CARDS
 from stringlab.assignment import Args
-from stringlab.hw3b.function_names import is_within_handout
+from stringlab.hw3b.names_problem import is_within_handout
+from stringlab.solutions.inputs import CARDS
 
 CODE_PIECES = [
     *["'", '"', "'''", '"""'] * 3,

@@ -8,14 +8,14 @@ from stringlab._default import assignment
 from stringlab.authoring.mutation import describe_edit
 from stringlab.authoring.solved import Home, reached_text
 from stringlab.explaining.edits import edited, mutations_of
-from stringlab.grading.analysis.outline import Outline
 from stringlab.grading.examiner import Examiner
 from stringlab.grading.grader import program_of
 from stringlab.grading.problems import examine
 from stringlab.grading.submission import parse
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from stringlab.running.process import child_processes
 from stringlab.running.runner import Runner
+from stringlab.source.outline import Outline
 
 from .fuzz import fuzz_cases
 

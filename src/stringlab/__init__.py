@@ -5,10 +5,10 @@ Each checks its input, raising ValueError or TypeError, and then calls the model
 """
 
 from . import _cwd_guard  # noqa: F401
-from ._support import errors as _errors
-from ._support import inputs as _inputs
+from .core import errors as _errors
 from .solutions import ciphers as _ciphers
 from .solutions import function_names as _function_names
+from .solutions import inputs as _inputs
 from .solutions import mastermind as _mastermind
 from .solutions import poker as _poker
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from . import hw3b
-from .assignment.store import with_stored_cases
+from .assignment.loading import with_stored_cases
 
 _PACKAGE = Path(__file__).parent
 assignment = with_stored_cases(hw3b.assignment, [_PACKAGE / "hw3b", _PACKAGE / "solutions"])

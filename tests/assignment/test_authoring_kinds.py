@@ -11,7 +11,7 @@ from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
 from stringlab.assignment.statement import statement
 from stringlab.authoring.fitness import fitness_of
-from stringlab.authoring.seeds import cases_in_tests
+from stringlab.authoring.proposals import cases_in_tests
 from stringlab.authoring.solved import home_of, solved
 from stringlab.grading.grader import grade
 from stringlab.running.process import child_processes

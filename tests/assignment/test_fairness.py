@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from stringlab.assignment import Assignment, AssignmentError, Group, Problem, cases
+from stringlab.assignment import Assignment, AssignmentError, Group, Problem, answers
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.screening import may_be_unstable
-from stringlab.assignment.stability import why_unstable
+from stringlab.authoring.stability import why_unstable
 from stringlab.authoring.templates import template
 from stringlab.grading import check
 from tests.helpers import ROOT
@@ -163,7 +163,7 @@ def test_a_true_or_loose_example_is_published(example, body, options):
 
 
 def test_oversized_answers_are_refused_before_the_rest_are_made(monkeypatch):
-    monkeypatch.setattr(cases, "MOST_ANSWER_CHARACTERS", 10_000)
+    monkeypatch.setattr(answers, "MOST_ANSWER_CHARACTERS", 10_000)
     asked = []
 
     def f(n):

@@ -8,12 +8,12 @@ from stringlab.assignment import AssignmentError, HandMarked
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.statement import statement
 from stringlab.grading.grader import grade
-from stringlab.reports.autolab import autolab_output
-from stringlab.reports.gradescope import gradescope_results
+from stringlab.reports.autolab_report import autolab_output
+from stringlab.reports.gradescope_report import gradescope_results
 from stringlab.reports.json_report import as_data
-from stringlab.reports.text import as_text
-from stringlab.running.confinement import Confinement
+from stringlab.reports.terminal_report import as_text
 from stringlab.running.process import Launcher
+from stringlab.running.sandboxes import Confinement
 from tests.classroom.helpers import HALVES
 from tests.classroom.small_assignment import assignment as small
 

@@ -9,12 +9,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from stringlab._support.plain import shown, to_json
 from stringlab.assignment import Assignment, Problem, any_order, equal
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
 from stringlab.assignment.statement import statement
+from stringlab.core.values import shown, to_json
 from stringlab.reports.failure_view import view_of_result
 from stringlab.reports.json_report import as_data
 from tests.helpers import graded

@@ -5,8 +5,8 @@ from textwrap import dedent
 
 import pytest
 
-from stringlab._support.errors import InputError
-from stringlab.reports.text import as_text
+from stringlab.core.errors import InputError
+from stringlab.reports.terminal_report import as_text
 from tests.authoring.courses import imported, write
 from tests.classroom.helpers import column
 from tests.helpers import graded

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from stringlab._support.errors import InputError
 from stringlab.assignment.packs import pack
 from stringlab.authoring.importing.embedded import EmbeddedTests
 from stringlab.authoring.importing.python_file import PythonFile
+from stringlab.core.errors import InputError
 from stringlab.explaining.explanation import explain
 from stringlab.running.process import child_processes
 from tests.authoring.courses import COURSES, imported, write

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from stringlab.grading import Finding, ProblemResult, Report
-from stringlab.reports.autolab import autolab_output
+from stringlab.reports.autolab_report import autolab_output
 from tests.classroom.helpers import HALVES, SMALL
 from tests.helpers import (
     COMMAND,

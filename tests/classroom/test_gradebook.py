@@ -4,7 +4,6 @@ import codecs
 
 import pytest
 
-from stringlab._support.errors import InputError
 from stringlab.classroom.learner import Learner
 from stringlab.classroom.people.gradebook import Gradebook
 from stringlab.classroom.people.roster import Roster
@@ -12,6 +11,7 @@ from stringlab.classroom.results.model import Results
 from stringlab.classroom.results.rendering import render_results
 from stringlab.classroom.row import Carried, Row, Scores
 from stringlab.classroom.scheme import Scheme
+from stringlab.core.errors import InputError
 from stringlab.hw3b import assignment as hw3b
 
 SCHEME = Scheme.of(hw3b)

@@ -5,10 +5,10 @@ import zipfile
 
 import pytest
 
-from stringlab._support.errors import InputError
 from stringlab.classroom.people.gradebook import Gradebook
 from stringlab.classroom.people.roster import Roster
 from stringlab.classroom.scheme import Scheme
+from stringlab.core.errors import InputError
 from tests.classroom.helpers import HALF, HALVES, WRONG, write_class, zipped
 
 CANVAS = (

@@ -1,10 +1,10 @@
 import pytest
 
-from stringlab._support.errors import InputError
 from stringlab.classroom.mark import Mark
 from stringlab.classroom.people.joining import join
 from stringlab.classroom.people.marking import apply_marks
 from stringlab.classroom.people.marks import Marks, marks_csv
+from stringlab.core.errors import InputError
 from tests.classroom.test_gradebook import SCHEME, row
 
 ROWS = [

@@ -2,10 +2,10 @@
 
 import pytest
 
-from stringlab._support.errors import InputError
 from stringlab.classroom.people.gradebook import Gradebook
 from stringlab.classroom.people.roster import Roster
 from stringlab.classroom.scheme import Scheme
+from stringlab.core.errors import InputError
 
 ONE = "Learner One"
 ROSTERS = {

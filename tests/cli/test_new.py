@@ -5,8 +5,7 @@ import sys
 import pytest
 
 import stringlab
-from stringlab.hw3b.examples import EXAMPLES
-from stringlab.hw3b.listings import LISTING_1, LISTING_2, LISTING_3
+from stringlab.hw3b.examples import EXAMPLES, LISTING_1, LISTING_2, LISTING_3
 from tests.helpers import ROOT
 from tests.solutions.test_course_rules import BANNED
 

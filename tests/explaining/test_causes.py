@@ -3,8 +3,8 @@
 import pytest
 
 from stringlab.assignment import Assignment, Input, Problem, Script, Tests, any_order
-from stringlab.explaining.step import unfolded
-from stringlab.explaining.tracing import first_wrong_step
+from stringlab.explaining.trace.first_wrong import first_wrong_step
+from stringlab.explaining.trace.step import unfolded
 from tests.explaining.tracing import DISTINCT, TOTAL, exercise, explained, text_of
 
 

@@ -7,7 +7,7 @@ import pytest
 from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Problem, Rules
 from stringlab.explaining.explanation import explain
-from stringlab.reports.explanation import explanation_text
+from stringlab.reports.explanation_text import explanation_text
 from stringlab.running.process import child_processes
 from tests.helpers import DECODER, QUICK, ROOT, SOLVED, graded, with_bubblewrap
 

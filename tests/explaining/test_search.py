@@ -7,9 +7,9 @@ import pytest
 from stringlab.assignment import Assignment, Input, Problem, Script
 from stringlab.explaining.edits import Edit, Evidence, built_edits_of, edits_of, sites_of, terms_of
 from stringlab.explaining.explanation import explain
-from stringlab.explaining.version import Version
+from stringlab.explaining.search.candidates import Version
 from stringlab.grading.submission import parse
-from stringlab.reports.explanation import explanation_text
+from stringlab.reports.explanation_text import explanation_text
 from stringlab.running.process import child_processes
 from tests.explaining.test_explain import (
     DISTINCT,

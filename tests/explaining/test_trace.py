@@ -5,8 +5,8 @@ import json
 import pytest
 
 from stringlab.assignment import Doctest, Input, Script
-from stringlab.explaining.step import unfolded
-from stringlab.reports.steps_json import step_data
+from stringlab.explaining.trace.step import unfolded
+from stringlab.reports.explanation_json import step_data
 from stringlab.running.process import child_processes
 from stringlab.running.runner import Runner
 from tests.explaining.tracing import SMALL, exercise, explained, text_of, traced

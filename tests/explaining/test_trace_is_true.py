@@ -7,9 +7,9 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from stringlab.explaining.moments import moments_of
-from stringlab.explaining.step import unfolded
-from stringlab.explaining.steps import MOST_EVENTS, steps_of
+from stringlab.explaining.trace.first_wrong import moments_of
+from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
+from stringlab.explaining.trace.step import unfolded
 from stringlab.running.process import child_processes
 from stringlab.running.protocol import Target
 from stringlab.running.runner import Runner

@@ -4,12 +4,12 @@ import textwrap
 
 from stringlab.assignment import Assignment, Problem
 from stringlab.explaining.explanation import explain
-from stringlab.explaining.steps import MOST_EVENTS, steps_of
+from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
 from stringlab.grading.grader import program_of
 from stringlab.grading.submission import parse
-from stringlab.reports.steps import what_happened
-from stringlab.reports.text import unpainted
-from stringlab.running.limits import Limits
+from stringlab.reports.explanation_text import what_happened
+from stringlab.reports.terminal_report import unpainted
+from stringlab.running.backend import Limits
 from stringlab.running.process import child_processes
 from stringlab.running.protocol import Target
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import example
 from hypothesis import strategies as st
 
-from stringlab._support.errors import InputError
-from stringlab._support.plain import shown_call
-from stringlab.explaining.own_call import parse_call
+from stringlab.core.errors import InputError
+from stringlab.core.values import shown_call
+from stringlab.explaining.explanation import parse_call
 from tests.fuzz.strategies import EXPRESSIONS, HUGE, SCALARS, TOKENS, fuzz, mangled, quickly
 
 pytestmark = pytest.mark.varies

@@ -7,8 +7,8 @@ from importlib.util import decode_source
 import pytest
 from hypothesis import strategies as st
 
-from stringlab._support.errors import InputError
-from stringlab._support.source import decode_as_python, decode_leniently
+from stringlab.core.errors import InputError
+from stringlab.source.reading import decode_as_python, decode_leniently
 from tests.fuzz.strategies import BYTES, fuzz, quickly
 
 pytestmark = pytest.mark.varies

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import strategies as st
 
 import stringlab
-from stringlab._support.errors import InputError
+from stringlab.core.errors import InputError
 from tests.fuzz.strategies import ANY_CHARACTER, HUGE, SCALARS, fuzz, joined, quickly
 from tests.solutions.test_games import DECK, KINDS, score_by_crossing_out, strength
 

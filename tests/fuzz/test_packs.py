@@ -8,13 +8,13 @@ from hypothesis import example
 from hypothesis import strategies as st
 
 from stringlab._default import assignment as hw3b
-from stringlab._support.errors import InputError
 from stringlab.assignment import Assignment, Group, Mistake, Problem, Trait, any_order
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
 from stringlab.assignment.statement import statement
+from stringlab.core.errors import InputError
 from stringlab.reports.json_report import as_json
-from stringlab.reports.text import as_text
+from stringlab.reports.terminal_report import as_text
 from tests.fuzz.strategies import BYTES, fuzz, mangled, quickly
 from tests.helpers import graded
 

@@ -10,14 +10,14 @@ from hypothesis import example
 
 from stringlab import topLevelFunctionNames
 from stringlab._default import assignment as hw3b
-from stringlab._support.errors import InputError
-from stringlab._support.source import decode_leniently
-from stringlab.grading.analysis.attempts import find_attempt, overlooked_work, replaced_definitions
-from stringlab.grading.analysis.rules import broken_rules
-from stringlab.grading.analysis.style import style_findings
-from stringlab.grading.feedback.syntax import syntax_finding, unreadable_format
+from stringlab.core.errors import InputError
+from stringlab.grading.attempts import find_attempt, overlooked_work, replaced_definitions
+from stringlab.grading.course_rules import broken_rules
 from stringlab.grading.imports import import_notes
+from stringlab.grading.style import style_findings
 from stringlab.grading.submission import parse
+from stringlab.grading.syntax import syntax_finding, unreadable_format
+from stringlab.source.reading import decode_leniently
 from tests.fuzz.strategies import HUGE, SOURCES, fuzz, joined, quickly
 from tests.solutions.test_function_names import names_by_ast
 

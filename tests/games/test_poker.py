@@ -5,8 +5,7 @@ from itertools import combinations
 import pytest
 
 from stringlab import evalHand, playPoker
-from stringlab.games.poker import ranked_hands, shuffled_deck, why_it_wins, win_chance
-from stringlab.games.poker.counting import weaker_deals
+from stringlab.games.poker import ranked_hands, shuffled_deck, weaker_deals, why_it_wins, win_chance
 from tests.solutions.test_games import DECK, strength
 
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from stringlab.grading import check
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from tests.helpers import (
     COMMAND,
     DECODER,

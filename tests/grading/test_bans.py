@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from stringlab.assignment import Assignment, Problem, Rules
-from stringlab.grading.analysis.outline import Outline
-from stringlab.grading.analysis.rules import broken_rules
-from stringlab.grading.analysis.style import style_findings
+from stringlab.grading.course_rules import broken_rules
+from stringlab.grading.style import style_findings
+from stringlab.source.outline import Outline
 from tests.grading.test_rules_and_style import TIDY, analysed, in_function
 from tests.helpers import graded
 

@@ -10,14 +10,14 @@ import stringlab
 from benchmarks.mutation.fuzz import fuzz_cases
 from benchmarks.mutation.trial import fate_of, mutants
 from stringlab._default import assignment as hw3b
-from stringlab.assignment.shrinking import simpler_inputs
 from stringlab.assignment.starter import starter
 from stringlab.authoring.solved import solved
+from stringlab.core.shrinking import simpler_inputs
 from stringlab.grading import check
-from stringlab.grading.feedback.hints import REMEMBERS
-from stringlab.hw3b.answers import ciphers
+from stringlab.grading.hints.choice import REMEMBERS
+from stringlab.hw3b import ta_ciphers as ciphers
 from stringlab.hw3b.examples import EXAMPLES
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 from tests.solutions.test_function_names import names_by_ast
 

@@ -7,7 +7,7 @@ import textwrap
 
 import pytest
 
-from stringlab.reports.text import as_text
+from stringlab.reports.terminal_report import as_text
 from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, graded, on_linux
 
 pytestmark = pytest.mark.varies

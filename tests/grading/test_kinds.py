@@ -18,7 +18,7 @@ from stringlab.assignment import (
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.grading import check
-from stringlab.reports.text import as_text
+from stringlab.reports.terminal_report import as_text
 from tests.classroom.helpers import column
 from tests.helpers import ROOT, graded
 

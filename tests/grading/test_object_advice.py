@@ -4,7 +4,7 @@ import pytest
 
 from stringlab.assignment import Assignment, Problem, Script
 from stringlab.grading import check
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from tests.helpers import graded
 
 pytestmark = pytest.mark.varies

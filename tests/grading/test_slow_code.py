@@ -5,7 +5,7 @@ import re
 import pytest
 
 from stringlab.assignment import Assignment, Group, Problem
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from tests.helpers import graded
 
 SMALL = Limits(call_steps=200_000, problem_steps=600_000, call_seconds=5)

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from stringlab.assignment import Assignment, Problem
-from stringlab.reports.text import as_text
-from stringlab.running.limits import Limits
+from stringlab.reports.terminal_report import as_text
+from stringlab.running.backend import Limits
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 
 pytestmark = pytest.mark.varies

@@ -10,8 +10,8 @@ from stringlab import cli
 from stringlab.grading.grader import grade
 from stringlab.hw3b import assignment as hw3b
 from stringlab.running import launching, probe, sandboxes, usage
-from stringlab.running.confinement import Confinement
 from stringlab.running.process import Launcher
+from stringlab.running.sandboxes import Confinement
 from tests.authoring.courses import imported
 from tests.classroom.helpers import column, write_class
 from tests.helpers import (

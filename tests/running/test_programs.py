@@ -7,13 +7,13 @@ import sys
 import pytest
 
 from stringlab.assignment import Input
-from stringlab.assignment.differences import output_of
+from stringlab.core.differences import output_of
 from stringlab.grading.grader import bare_program
 from stringlab.grading.submission import parse_submission
-from stringlab.running.confinement import Confinement
 from stringlab.running.process import Launcher
 from stringlab.running.protocol import Target
 from stringlab.running.runner import Runner
+from stringlab.running.sandboxes import Confinement
 from tests.helpers import QUICK, on_linux, with_bubblewrap, with_landlock
 
 pytestmark = [on_linux, pytest.mark.varies]

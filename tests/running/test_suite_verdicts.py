@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from stringlab.reports.gradescope import gradescope_results
+from stringlab.reports.gradescope_report import gradescope_results
 from tests.authoring.courses import imported, write
 from tests.helpers import graded, outcomes_of_tests
 

@@ -4,11 +4,11 @@ from textwrap import dedent, indent
 
 import pytest
 
-from stringlab._support.case import case_key
+from stringlab.core.cases import case_key
 from stringlab.grading.grader import bare_program
 from stringlab.grading.submission import parse_submission
 from stringlab.running.backend import Needs
-from stringlab.running.inside.testing.failures import TestFailure as Failure
+from stringlab.running.inside.testing.tracebacks import TestFailure as Failure
 from stringlab.running.libraries import installed
 from stringlab.running.outcome import CallError
 from stringlab.running.process import child_processes

@@ -4,8 +4,7 @@ import string
 import pytest
 
 import stringlab
-from stringlab.hw3b.examples import EXAMPLES
-from stringlab.hw3b.listings import LISTING_1, LISTING_2, LISTING_3
+from stringlab.hw3b.examples import EXAMPLES, LISTING_1, LISTING_2, LISTING_3
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,7 @@ from stringlab.assignment import Assignment, Problem
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack
 from stringlab.cli.web import web as web_command
-from stringlab.web.course import Course
-from stringlab.web.homework import Homework
+from stringlab.web.course import Course, Homework
 from stringlab.web.server import SiteServer
 from stringlab.web.site import site_files
 from stringlab.web.toolchain import built_parts

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from benchmarks.browser import static_host
+from stringlab.assignment.loaded import published
 from stringlab.assignment.loading import Source
-from stringlab.assignment.published import published
 from stringlab.reports.json_report import as_json
-from stringlab.running.limits import Limits
+from stringlab.running.backend import Limits
 from tests.authoring.courses import COURSES, imported
 from tests.helpers import DECODER, ROOT, decoder_after, graded, in_a_browser
 from tests.web.conftest import KEEP_ANSWERS, build, check, new_context

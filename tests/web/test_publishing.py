@@ -10,11 +10,10 @@ import zipfile
 
 import pytest
 
-from stringlab._support.errors import InputError
 from stringlab.assignment.packs import pack, unpack
+from stringlab.core.errors import InputError
 from stringlab.web.course import assignments_in
-from stringlab.web.pages import data_in
-from stringlab.web.starter_pieces import pieces_by_problem
+from stringlab.web.site import data_in, pieces_by_problem
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT, needs
 from tests.web.conftest import build

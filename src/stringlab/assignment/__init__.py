@@ -16,15 +16,14 @@ assignment = Assignment(
 )
 """
 
-from .assignment import Assignment
+from ..core.cases import Call, Command, Doctest, Doctests, Input, Script, Tests
+from ..core.differences import Output
+from ..core.shrinking import cuts
+from ..core.validation import AssignmentError
+from .assignment import Assignment, HandMarked
 from .comparing import any_order, equal
-from .hand_marked import HandMarked
-from .kinds import Call, Command, Doctest, Doctests, Input, Script, Tests
-from .output import Output
 from .problem import Args, Group, Mistake, Problem, Trait
 from .rules import Rules, StyleGuide
-from .shrinking import cuts
-from .validation import AssignmentError
 
 __all__ = [
     "Args",

@@ -1,4 +1,4 @@
-"""A set of problems, and the files in which learners answer them."""
+"""An assignment as its author writes it: its problems, and the files that learners hand in."""
 
 import dataclasses
 import inspect
@@ -9,23 +9,50 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .._support.text import printable
-from .cases import Cases, make_cases
-from .comparing import require_options_to_matter
-from .folder import read_folder, read_given_files
-from .hand_marked import HandMarked
-from .model import Model
-from .problem import Problem
-from .rules import Rules
-from .validation import (
+from ..core.text import printable
+from ..core.validation import (
     AssignmentError,
     checked_tuple,
     first_repeat,
+    is_amount,
     require,
     require_file_name,
     require_types,
     require_writable,
 )
+from .answers import Cases, make_cases
+from .comparing import require_options_to_matter
+from .model import Model, read_folder, read_given_files
+from .problem import Problem
+from .rules import Rules
+
+# A problem that a person marks.
+
+
+@dataclass(frozen=True)
+class HandMarked:
+    """A problem that a person marks, such as a drawing or a written answer.
+
+    Put it among an Assignment's problems. Its points are no part of the automatic score.
+    """
+
+    name: str
+    points: float
+    statement: str = ""
+    """Markdown."""
+
+    def __post_init__(self) -> None:
+        require_types(self, str, "name", "statement")
+        is_plain = self.name.isprintable() and self.name == self.name.strip()
+        require(
+            is_plain and self.name[:1].isalpha(),
+            f"a HandMarked's name is one line that starts with a letter, not {self.name!r:.40}",
+        )
+        require(is_amount(self.points), f"the points of {self.name} must be a number, 0 or more")
+        vars(self)["statement"] = inspect.cleandoc(self.statement)  # It is frozen.
+
+
+# A set of problems, and the files in which learners answer them.
 
 _RUNNERS = "pytest", "unittest", "script"
 

@@ -5,13 +5,13 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from .._support.case import Case, arguments_of, is_bare_call, kind_of
-from .._support.plain import copied, leaves
-from .._support.subject import Observation
-from .cases import Cases
-from .differences import Difference, TextComparison, differences, output_of
+from ..core.cases import Case, arguments_of, is_bare_call, kind_of
+from ..core.differences import Difference, TextComparison, differences, output_of
+from ..core.observing import Observation
+from ..core.validation import AssignmentError
+from ..core.values import copied, leaves
+from .answers import Cases
 from .problem import USUAL_TOLERANCE, Args, Problem
-from .validation import AssignmentError
 
 Comparison = Callable[[Any, Any, Case], bool]
 """Takes the answer, the expected answer and the case."""

@@ -13,13 +13,13 @@ import re
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
-from .._support.plain import NotPlainError, copied, shown
-from .._support.text import shortened
-from .cases import Cases
+from ..core.text import shortened
+from ..core.validation import AssignmentError
+from ..core.values import NotPlainError, copied, shown
+from .answers import Cases
 from .comparing import value_comparison
 from .model import namespace_of
 from .problem import Args, Problem
-from .validation import AssignmentError
 
 _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE | doctest.DONT_ACCEPT_TRUE_FOR_1
 _FENCE = re.compile(r"^ *(```|~~~).*$", re.MULTILINE)

@@ -6,18 +6,19 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import source_hash
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .._support.errors import InputError
-from .._support.files import read_file
-from .._support.source import decode_leniently
+from ..core.errors import InputError
+from ..core.files import cache_folder, read_file, write_whole
+from ..core.validation import AssignmentError
+from ..source.reading import decode_leniently
+from .answers import Cases, dump_cases, load_cases
 from .assignment import Assignment, with_cases
-from .cases import Cases
 from .comparing import comparison
-from .folder import AUTHORS_MODULE, in_authors_folder
-from .validation import AssignmentError
+from .model import AUTHORS_MODULE, in_authors_folder
 
 SIZE_LIMIT = 100_000_000
 PACK_SUFFIX = ".pack"
@@ -225,3 +226,56 @@ def _describe_cause(error: BaseException) -> str:
     message = error.msg if isinstance(error, SyntaxError) else error
     cause = f"{type(error).__name__}: {message}"
     return cause.replace(".__init__()", "()")  # The author wrote Problem(), not Problem.__init__().
+
+
+# Keep the cases of a built-in assignment between runs, as making them takes seconds.
+#
+# They depend only on this package's files and on Python, and the stored copy is used only while
+# both are unchanged. An instructor's file may depend on anything, so its cases are never stored.
+
+# A stored file is this line, a hash of the code, a hash of the cases, and the cases.
+_FORMAT = b"stringlab cases 2\n"
+_HASH_BYTES = 8
+_PACKAGE = Path(__file__).parents[1]
+
+
+def with_stored_cases(assignment: Assignment, folders: list[Path]) -> Assignment:
+    """Give an assignment its stored cases, or make and store them.
+
+    `folders` hold all the code that its cases and answers come from, beside the engine's.
+    """
+    header = _FORMAT + _hash_of_code([*folders, _PACKAGE / "assignment", _PACKAGE / "core"])
+    paths = _paths(f"{Path(assignment.file).stem}.{sys.implementation.cache_tag}.cases")
+    for path in paths:
+        if data := _read_if_current(path, header):
+            return with_cases(assignment, load_cases(data))
+    data = dump_cases(assignment.cases)
+    for path in paths:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, header + source_hash(data) + data)
+            break
+    return assignment
+
+
+def _read_if_current(path: Path, header: bytes) -> bytes | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    body = stored[len(header) :]
+    checksum, data = body[:_HASH_BYTES], body[_HASH_BYTES:]
+    return data if stored.startswith(header) and checksum == source_hash(data) else None
+
+
+def _hash_of_code(folders: list[Path]) -> bytes:
+    files = list(_PACKAGE.glob("*.py"))
+    for folder in folders:
+        files += folder.rglob("*.py")
+    sources = [file.read_bytes() for file in sorted(files, key=str)]
+    return source_hash(b"\0".join([sys.version.encode(), *sources]))
+
+
+def _paths(name: str) -> list[Path]:
+    """List where the cases may be: beside the package's bytecode, or in the user's cache."""
+    return [folder / name for folder in (_PACKAGE / "__pycache__", cache_folder()) if folder]

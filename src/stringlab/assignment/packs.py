@@ -1,7 +1,7 @@
 """Write and read packs. A pack is an assignment as JSON, with tables in place of its functions.
 
 Users keep packs, so every field is spelt out here: renaming an attribute must not change the
-format. A value that JSON lacks is tagged, as in {"tuple": [1]}; see `_support/plain.py`.
+format. A value that JSON lacks is tagged, as in {"tuple": [1]}; see `core/values.py`.
 """
 
 import base64
@@ -9,21 +9,19 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from .._support.case import arguments_of, case_key, kind_of
-from .._support.encoding import guess_text
-from .._support.errors import InputError
-from .._support.plain import NotPlainError, copied, to_json, untagged
-from .assignment import Assignment, with_cases
-from .cases import Cases, call_on_copy, holds
+from ..core.cases import WrittenCase, arguments_of, case_key, kind_of, written_case
+from ..core.differences import Output
+from ..core.errors import InputError
+from ..core.text import guess_text
+from ..core.validation import AssignmentError
+from ..core.values import NotPlainError, copied, to_json, untagged
+from .answers import Cases, call_on_copy, holds
+from .assignment import Assignment, HandMarked, with_cases
 from .comparing import any_order, equal, same
-from .hand_marked import HandMarked
-from .kinds import WrittenCase, written_case
-from .output import Output
+from .loaded import published
 from .problem import Group, Mistake, Problem, Trait
-from .published import published
 from .rules import Rules, StyleGuide
 from .starter import starter_files
-from .validation import AssignmentError
 
 FORMAT = "stringlab pack"
 VERSION = 3

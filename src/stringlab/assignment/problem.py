@@ -11,13 +11,9 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from .kinds import WrittenCase
-from .methods import statement_of_class
-from .model import WholeFile
-from .output import Output
-from .rules import Rules
-from .signatures import parameter_list
-from .validation import (
+from ..core.cases import WrittenCase
+from ..core.differences import Output
+from ..core.validation import (
     callers_location,
     checked_tuple,
     first_repeat,
@@ -27,6 +23,9 @@ from .validation import (
     require_types,
     require_writable,
 )
+from .model import WholeFile
+from .rules import Rules
+from .signatures import parameter_list, statement_of_class
 
 Args: TypeAlias = tuple[Any, ...]
 """The arguments of one call."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from .validation import checked_tuple, is_amount, require, require_types, require_writable
+from ..core.validation import checked_tuple, is_amount, require, require_types, require_writable
 
 COSTLY_RULES = "list", "recursion", "banned-token"
 """The rules that take points from a problem that breaks them."""

@@ -7,7 +7,7 @@ import ast
 from collections.abc import Collection
 from pathlib import Path
 
-from .._support.source import decode_leniently
+from ..source.reading import decode_leniently
 from .assignment import Assignment
 from .loading import Source, local_modules
 from .model import WholeFile
@@ -34,7 +34,7 @@ def load_screened(source: Source) -> Assignment:
     ]
     texts += [each.model.text for each in assignment.problems if isinstance(each.model, WholeFile)]
     if any(may_be_unstable(text, {path.stem for path in modules}) for text in texts):
-        from .stability import require_stable  # Only here, to keep start-up short.
+        from ..authoring.stability import require_stable  # Only here, to keep start-up short.
 
         require_stable(source, assignment)
     return assignment

@@ -6,23 +6,22 @@ import time
 from random import Random
 from typing import NamedTuple
 
-from .._support.case import TEST_KINDS
-from .._support.text import shortened
 from ..assignment import Assignment, Problem
 from ..assignment.loading import Source
 from ..assignment.model import WholeFile
 from ..assignment.starter import main_guard
+from ..core.cases import TEST_KINDS
+from ..core.text import shortened
 from ..explaining.edits import Edit, mutations_of
-from ..explaining.mutant_runner import MutantRunner
-from ..explaining.spans import Spans
-from ..grading.analysis.nodes import is_main_guard, is_test_name
-from ..grading.analysis.outline import Outline, Part
+from ..explaining.search.mutants import MutantRunner
 from ..grading.examiner import CaseResult, Examiner
 from ..grading.submission import Submission, parse
 from ..grading.suite import needs_of
-from ..running.backend import StartBackend
-from ..running.limits import Limits
+from ..running.backend import Limits, StartBackend
 from ..running.runner import Runner
+from ..source.nodes import is_main_guard, is_test_name
+from ..source.outline import Outline, Part
+from ..source.spans import Spans
 from .solved import (
     home_of,
     is_program,

@@ -8,10 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._support.files import read_file
-from .._support.source import decode_leniently
 from ..assignment import Assignment, AssignmentError, Problem
-from ..assignment.layout import literal, wrapped
 from ..assignment.model import WholeFile, namespace_of
 from ..assignment.starter import (
     banner,
@@ -19,13 +16,17 @@ from ..assignment.starter import (
     joined,
     main_guard,
     name_of_test,
+    names_in_cases,
     simple_calls,
     with_tests,
 )
-from ..assignment.stubs import names_in_cases
-from ..explaining.spans import Spans
-from ..grading.analysis.outline import Function, Outline, Part
+from ..core.files import read_file
 from ..grading.submission import SIZE_LIMIT, Submission, Unreadable, parse_submission
+from ..source.layout import literal, wrapped
+from ..source.nodes import Function
+from ..source.outline import Outline, Part
+from ..source.reading import decode_leniently
+from ..source.spans import Spans
 
 _MOST_TEST_LINES = 19
 """With its `def`, a test function then keeps within the usual style limit of 20 lines."""

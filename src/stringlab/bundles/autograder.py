@@ -11,26 +11,26 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .._support.errors import InputError, own_fault
-from .._support.files import write_whole
-from .._support.text import join_words, printable, reason
 from ..assignment import Assignment
 from ..assignment.loading import read_source
 from ..classroom.submissions.choosing import Chooser
 from ..classroom.submissions.download import open_entries
 from ..classroom.submissions.zips import with_zips_opened
+from ..core.errors import InputError, own_fault
+from ..core.files import write_whole
+from ..core.text import join_words, printable, reason
 from ..grading import Report
 from ..grading.grader import grade_work
 from ..grading.suite import needs_of
-from ..reports.autolab import autolab_output
-from ..reports.gradescope import gradescope_results
+from ..reports.autolab_report import autolab_output
+from ..reports.gradescope_report import gradescope_results
 from ..reports.wording import NotGraded
-from ..running.confinement import Confinement
+from ..running.backend import Limits
 from ..running.libraries import installed
-from ..running.limits import Limits
 from ..running.probe import NoSandboxError, with_sandbox
 from ..running.process import Launcher
 from ..running.runner import Runner
+from ..running.sandboxes import Confinement
 
 SETTINGS = "settings.json"
 SETTINGS_VERSION = 2

@@ -3,19 +3,20 @@
 import io
 import json
 import subprocess
+import sys
 import tarfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from .._support.errors import InputError
-from .._support.files import package_sources, zipped
-from .._support.scratch import scratch_folder
-from ..assignment.loading import Source
+from ..assignment.loading import Source, local_modules
+from ..core.errors import InputError
+from ..core.files import package_sources, zipped
+from ..core.scratch import scratch_folder
 from ..grading.suite import needs_of
-from ..running.confinement import PYTHON
 from ..running.libraries import carried_files, installed, to_install
+from ..running.sandboxes import PYTHON
 from .autograder import CARRIED, SETTINGS, SETTINGS_VERSION
-from .files_used import files_used
 
 _OWN_FILES = Path(__file__).with_name("files")
 _FOLDER = "assignment"
@@ -93,3 +94,39 @@ def _require_self_contained(files: dict[str, bytes], source: Source, folders: li
             f"{source.name} needs more than a platform has ({cause}). "
             "Make a pack of it with 'stringlab assignment pack', and bundle that"
         )
+
+
+# Find the files beside an assignment that it needs, by watching it load.
+
+# A virtual environment, or this package's source, may lie in the assignment's folder too.
+_INSTALLED = Path(sys.prefix, "lib"), Path(sys.base_prefix, "lib"), Path(__file__).parents[1]
+
+
+def files_used(source: Source) -> dict[str, bytes]:
+    """Return each module that an assignment imports from its folder, and each file that it opens.
+
+    The keys are paths from that folder.
+    """
+    if source.is_pack or not source.folder:
+        return {}
+    opened: list[Path] = []
+    is_watching = True
+
+    def note_open(event: str, args: tuple[Any, ...]) -> None:
+        if is_watching and event == "open" and isinstance(args[0], str | Path):
+            opened.append(Path(args[0]).absolute())
+
+    sys.addaudithook(note_open)  # A hook cannot be removed, only switched off.
+    try:
+        assignment = source.load()
+    finally:
+        is_watching = False
+    folder = Path(source.folder)
+    used = {}
+    for path in *opened, *local_modules(assignment):
+        path = path.parent.resolve() / path.name
+        is_installed = any(path.is_relative_to(Path(each).resolve()) for each in _INSTALLED)
+        is_beside = path.is_relative_to(folder) and not is_installed
+        if is_beside and path.is_file() and "__pycache__" not in path.parts:
+            used[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return used

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from .._support.errors import InputError
-from .._support.text import join_words, reason
+from ..core.errors import InputError
+from ..core.text import join_words, reason
 from .row import Reason, Row
 from .submissions.submission import Submission
 from .workers import Graded, Job, OwnFault, Setup, TooNew, grade_all

@@ -5,11 +5,11 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from .._support.listing import place
-from .._support.text import counted, shortened
+from ..core.text import counted, shortened
 from ..grading import ProblemResult, Report
 from ..grading.report import TOP_LEVEL_FAILURE
 from ..reports.wording import NotGraded
+from ..source.listing import place
 from .learner import Learner
 from .mark import Mark
 

@@ -5,33 +5,37 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .._support.errors import InputError
-from ..assignment import Assignment
-from ..assignment.loading import Source
-from ..assignment.stability import require_stable
-from ..authoring.fitness import model_faults, models_report
-from ..grading.suite import needs_of
-from ..running.confinement import Confinement
-from ..running.libraries import installed
-from ..running.probe import NoSandboxError, with_sandbox
-from ..running.process import Launcher
-from .batch import Batch, Progress
-from .people.gradebook import Gradebook
-from .results.folder import ResultsFolder, holds_results
-from .results.inputs import RunInputs, Scope, read_inputs
-from .results.model import Results
-from .results.publishing import Published, draft, publish_aside, put_in_place
-from .results.replacing import Replacer
-from .results.terms import judging_of, terms_of
-from .results.update import UpdateFinder
-from .row import Reason, Row
-from .scheme import Scheme
-from .similarity.fingerprints import Fingerprinter
-from .submissions.download import lone_file, open_entries, without_file
-from .submissions.entry import Download, Entry
-from .submissions.finding import FoundSubmissions, find_submissions, require_no_homework_in
-from .submissions.zips import is_zip
-from .workers import SANDBOX_ADVICE, Setup
+from stringlab.assignment import Assignment
+from stringlab.assignment.loading import Source
+from stringlab.authoring.fitness import model_faults, models_report
+from stringlab.authoring.stability import require_stable
+from stringlab.classroom.batch import Batch, Progress
+from stringlab.classroom.people.gradebook import Gradebook
+from stringlab.classroom.results.folder import ResultsFolder, holds_results
+from stringlab.classroom.results.inputs import RunInputs, Scope, read_inputs
+from stringlab.classroom.results.model import Results
+from stringlab.classroom.results.publishing import Published, draft, publish_aside, put_in_place
+from stringlab.classroom.results.replacing import Replacer
+from stringlab.classroom.results.terms import judging_of, terms_of
+from stringlab.classroom.results.update import UpdateFinder
+from stringlab.classroom.row import Reason, Row
+from stringlab.classroom.scheme import Scheme
+from stringlab.classroom.similarity.fingerprints import Fingerprinter
+from stringlab.classroom.submissions.download import lone_file, open_entries, without_file
+from stringlab.classroom.submissions.entry import Download, Entry
+from stringlab.classroom.submissions.finding import (
+    FoundSubmissions,
+    find_submissions,
+    require_no_homework_in,
+)
+from stringlab.classroom.submissions.zips import is_zip
+from stringlab.classroom.workers import SANDBOX_ADVICE, Setup
+from stringlab.core.errors import InputError
+from stringlab.grading.suite import needs_of
+from stringlab.running.libraries import installed
+from stringlab.running.probe import NoSandboxError, with_sandbox
+from stringlab.running.process import Launcher
+from stringlab.running.sandboxes import Confinement
 
 
 @dataclass(frozen=True)

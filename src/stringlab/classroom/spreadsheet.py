@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from .._support.text import printable
+from ..core.text import printable
 
 Cell = str | float | None
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")

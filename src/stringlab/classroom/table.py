@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from .._support.encoding import GuessedText, guess_text
-from .._support.errors import InputError
+from ..core.errors import InputError
+from ..core.text import GuessedText, guess_text
 
 SIZE_LIMIT = 20_000_000
 _MOST_CELLS = 2_000_000

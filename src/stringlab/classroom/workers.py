@@ -16,22 +16,22 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
-from .._support.errors import InputError, own_fault
-from .._support.scratch import sweep
 from ..assignment import Assignment
-from ..assignment.cases import Cases
+from ..assignment.answers import Cases
 from ..assignment.loading import Source
+from ..core.errors import InputError, own_fault
+from ..core.scratch import sweep
 from ..grading import Report
 from ..grading.grader import grade_submission
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..grading.suite import needs_of
 from ..grading.work import Work
 from ..reports.wording import NotGraded
-from ..running.confinement import PYTHON, Confinement
-from ..running.limits import Limits
-from ..running.managed_process import ManagedProcess
+from ..running.backend import Limits
+from ..running.launching import ManagedProcess
 from ..running.process import Launcher, core_count
 from ..running.runner import Runner
+from ..running.sandboxes import PYTHON, Confinement
 from .similarity.fingerprints import Fingerprinter
 
 _BOOTSTRAP = f"""\

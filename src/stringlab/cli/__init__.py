@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from .. import __version__
-from .._support.errors import InputError, own_fault
-from .._support.text import reason
+from ..core.errors import InputError, own_fault
+from ..core.text import reason
 from .lazy_group import LazyGroup
 from .terminal import OWN_FAULT, complain
 

@@ -6,20 +6,20 @@ from pathlib import Path
 
 import click
 
-from .._support.errors import InputError
-from .._support.files import make_folder, write_whole
-from .._support.text import counted, join_words, printable, shortened
 from ..assignment import Assignment, AssignmentError
+from ..assignment.loaded import published
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as pack_assignment
-from ..assignment.published import published
-from ..assignment.stability import require_stable
-from ..authoring.cautions import why_not_publishable
 from ..authoring.fitness import Fitness, fitness_of, model_faults, models_report
+from ..authoring.leaks import why_not_publishable
 from ..authoring.mutation import MutationResult
 from ..authoring.proposals import Proposal
+from ..authoring.stability import require_stable
 from ..authoring.templates import template
-from ..reports.text import wrap
+from ..core.errors import InputError
+from ..core.files import make_folder, write_whole
+from ..core.text import counted, join_words, printable, shortened
+from ..reports.terminal_report import wrap
 from ..running.process import child_processes
 from .options import UserPath, seed_option, with_wildcards
 from .terminal import complain, paint, progress_bar, show

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from .._support.errors import InputError
-from .._support.files import make_folder, write_whole
-from .._support.text import printable
 from ..assignment import Assignment
 from ..assignment.loading import Source
-from ..assignment.stability import require_stable
+from ..authoring.stability import require_stable
 from ..bundles.building import autolab_bundle, gradescope_bundle
+from ..core.errors import InputError
+from ..core.files import make_folder, write_whole
+from ..core.text import printable
 from ..grading.suite import needs_of
 from ..running.libraries import to_install
 from .assignment import warn_if_unfit

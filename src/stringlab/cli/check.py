@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 
 from .. import grading
-from .._support.errors import InputError
-from .._support.text import reason
 from ..assignment import Assignment
+from ..core.errors import InputError
+from ..core.text import reason
 from ..grading.grader import grade_work
 from ..grading.suite import needs_of
 from ..grading.work import read_work
 from ..reports.json_report import as_json
-from ..reports.text import as_text
-from ..running.limits import Limits
+from ..reports.terminal_report import as_text
+from ..running.backend import Limits
 from ..running.process import child_processes
 from ..running.runner import Runner
 from .finding import DEFAULT_FILE, learners_work

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import click
 
-from .._support.errors import InputError
-from .._support.source import UTF16_BOMS
-from .._support.text import printable
+from ..core.errors import InputError
+from ..core.text import printable
+from ..source.reading import UTF16_BOMS
 from .terminal import input_name, read_input
 
 

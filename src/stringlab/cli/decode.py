@@ -3,7 +3,7 @@
 import click
 
 from .. import funDecode1, funDecode2, funDecode3
-from .._support.inputs import BOM
+from ..solutions.inputs import BOM
 from .cipher_io import cipher_options, read_text, write_text
 from .terminal import INPUT_LIMIT, complain
 

@@ -8,8 +8,8 @@ import click
 from ..explaining.explanation import Explanation
 from ..explaining.explanation import explain as explain_file
 from ..grading.work import read_work
-from ..reports.explanation import explanation_text, trace_text, where_text
 from ..reports.explanation_json import explanation_data
+from ..reports.explanation_text import explanation_text, trace_text, where_text
 from ..running.process import child_processes
 from .finding import learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option

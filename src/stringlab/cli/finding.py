@@ -3,10 +3,10 @@
 import glob
 from pathlib import Path
 
-from .._support.errors import InputError
 from ..assignment import Assignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.screening import load_screened
+from ..core.errors import InputError
 from ..grading.work import places_of
 from .terminal import complain
 

@@ -3,9 +3,9 @@
 import click
 
 from .. import topLevelFunctionNames
-from .._support.errors import InputError
-from .._support.source import decode_as_python
-from .._support.text import printable, reason
+from ..core.errors import InputError
+from ..core.text import printable, reason
+from ..source.reading import decode_as_python
 from .options import with_wildcards
 from .terminal import complain, input_name, read_input
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from .._support.text import counted, printable, shortened
 from ..classroom import ClassResult, Listener, Options, grade_class
 from ..classroom.batch import Progress
 from ..classroom.mark import Mark
 from ..classroom.row import Reason, Row, labels, rows_showing
 from ..classroom.submissions.finding import LAYOUTS, FoundSubmissions
+from ..core.text import counted, printable, shortened
 from .finding import source_of
 from .options import UserPath, assignment_option, out_option, seed_option
 from .terminal import OWN_FAULT, complain, progress_bar

@@ -5,9 +5,9 @@ import json
 import click
 
 from .. import evalHand, playPoker
-from .._support import inputs
-from .._support.text import counted
+from ..core.text import counted
 from ..games.poker import ranked_hands, shuffled_deck, why_it_wins, win_chance
+from ..solutions import inputs
 from .options import format_option
 from .terminal import paint, show
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from .._support.text import printable
 from ..assignment.statement import (
     hand_marked_statement,
     problem_statement,
     rules_statement,
     statement,
 )
+from ..core.text import printable
 from .finding import learners_assignment
 from .options import assignment_option
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import click
 
-from .._support.files import read_at_most, read_file
-from .._support.text import printable
+from ..core.files import read_at_most, read_file
+from ..core.text import printable
 from .options import with_home
 
 INPUT_LIMIT = 10_000_000

@@ -7,17 +7,23 @@ from pathlib import Path
 
 import click
 
-from .._support.errors import InputError
-from .._support.text import join_words, printable, reason, shortened
-from ..assignment.published import published
-from ..assignment.stability import require_stable
+from ..assignment.loaded import published
 from ..authoring.leaks import models_of
-from ..web.course import Course, assignments_in, require_own_ids, without_own_packs
-from ..web.homework import INDEX, Homework, require_fit_for_a_browser
-from ..web.model_answers import require_no_models_in
+from ..authoring.stability import require_stable
+from ..core.errors import InputError
+from ..core.text import join_words, printable, reason, shortened
+from ..web.course import (
+    INDEX,
+    Course,
+    Homework,
+    assignments_in,
+    require_fit_for_a_browser,
+    require_own_ids,
+    without_own_packs,
+)
 from ..web.server import SiteServer
 from ..web.site import site_files
-from ..web.site_folder import SiteFolder
+from ..web.site_folder import SiteFolder, require_no_models_in
 from ..web.toolchain import built_parts
 from .assignment import require_publishable, say_what_is_published
 from .finding import source_of

@@ -4,33 +4,84 @@ import ast
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from .._support.case import Case, kind_of
-from .._support.errors import InputError
-from .._support.listing import Listing
-from .._support.plain import LONGEST_DECIMAL_BITS
 from ..assignment import Assignment, Problem
+from ..assignment.answers import call_on_copy
+from ..assignment.model import in_authors_folder
+from ..core.cases import Case, case_key, kind_of
+from ..core.errors import InputError
+from ..core.text import shortened
+from ..core.values import LONGEST_DECIMAL_BITS, NotPlainError, copied
 from ..grading import Failure, Report
-from ..grading.analysis.outline import Outline
 from ..grading.examiner import CaseResult, Examiner, Run
-from ..grading.feedback.failures import ShownOutcome, describe_failure, shown_outcome
+from ..grading.failures import ShownOutcome, describe_failure, shown_outcome
 from ..grading.grader import grade_submission, load_attempts, program_of
 from ..grading.problems import examine, failure_of
 from ..grading.report import located
 from ..grading.smallest import smallest_failure
-from ..grading.submission import Submission, Unreadable, parse_submission
+from ..grading.submission import Submission, Unreadable, parse_submission, syntax_tree
 from ..grading.suite import needs_of
-from ..running.backend import StartBackend
-from ..running.limits import Limits
+from ..running.backend import Limits, StartBackend
 from ..running.outcome import Outcome
 from ..running.protocol import Target
 from ..running.runner import Runner
-from .mutant_runner import MutantRunner
-from .own_call import OwnCall, parse_call, right_answer
-from .search import Findings, Search
-from .steps import MOST_EVENTS, Step, steps_of
+from ..source.listing import Listing
+from ..source.outline import Outline
+from .search.mutants import MutantRunner
+from .search.searching import Findings, Search
 from .suspects import Suspect, guessed_suspect, proven_suspects
-from .tracing import trace_failure, trace_shared_failure
+from .trace.narration import MOST_EVENTS, steps_of
+from .trace.step import Step
+from .trace.tracing import trace_failure, trace_shared_failure
+
+# Read a call that a learner types, and find its right answer if that is known.
+
+
+class OwnCall(NamedTuple):
+    """A call of the learner's own choosing."""
+
+    function: str
+    case: Case
+
+
+def parse_call(text: str) -> OwnCall:
+    """Read a call whose arguments are literals. Raises InputError for anything else."""
+    cause = "a call is a function's name and literal arguments, as in f('abc', 2)"
+    try:
+        match syntax_tree(text.strip()).body:
+            case [ast.Expr(ast.Call(ast.Name(function), args, []))]:
+                return OwnCall(function, tuple(copied(ast.literal_eval(arg)) for arg in args))
+    except (SyntaxError, ValueError, TypeError, OverflowError, NotPlainError):
+        pass
+    except (RecursionError, MemoryError):
+        cause = "it is nested too deeply"
+    raise InputError(f"cannot read {shortened(text, 60)!r}: {cause}")
+
+
+def right_answer(assignment: Assignment, problem: Problem, case: Case) -> Any:
+    """Return the model's answer to a case.
+
+    Raises LookupError unless the statement is known to allow the case, since elsewhere the model
+    may be wrong.
+    """
+    cases = assignment.cases[problem.name]
+    for known, answer in zip(cases.calls, cases.answers, strict=True):
+        if known == case and case_key(known) == case_key(case):
+            return answer
+    # `valid` was written for inputs like the cases, and may let others through.
+    types = list(map(type, case))
+    is_like_the_cases = any(
+        type(known) is tuple and list(map(type, known)) == types for known in cases.calls
+    )
+    try:
+        if is_like_the_cases and problem.valid and call_on_copy(problem.valid, case):
+            with in_authors_folder(assignment.folder):
+                return copied(call_on_copy(problem.model, case))
+    except Exception as error:
+        raise LookupError from error
+    raise LookupError
+
 
 # An edit can make a call hang in ways that no count of steps sees, and must not cost much then.
 _SEARCH_LIMITS = Limits(call_seconds=1.0, call_steps=2_000_000, memory_bytes=2**28)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..assignment import Assignment
 from ..assignment.loading import read_source
 from ..assignment.screening import load_screened
-from ..running.limits import Limits
+from ..running.backend import Limits
 from ..running.process import child_processes
 from ..running.runner import Runner
 from .grader import grade_work

@@ -1,19 +1,20 @@
 """Run a problem's cases on a learner's function, and compare its answers with the model's."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from .._support.case import Case, case_key, is_of_suite, shown_case
 from ..assignment import Assignment, Problem
+from ..assignment.answers import Cases
 from ..assignment.comparing import comparison, equal
-from ..assignment.layout import literal
+from ..core.cases import Case, case_key, is_of_suite, kind_of, shown_case
 from ..running.outcome import CallError, Event, Outcome, is_fatal
 from ..running.protocol import Target
 from ..running.runner import Outcomes, Runner
-from .analysis.outline import Outline, Part
-from .analysis.state import may_keep_state
-from .reach import parts_run
+from ..source.layout import literal
+from ..source.outline import Outline, Part
+from ..source.state import may_keep_state
 
 
 class CaseResult(NamedTuple):
@@ -207,3 +208,32 @@ class Examiner:
             passed = CaseResult(self.cases.calls[index], self.cases.answers[index], outcome, False)
             results.append(run.failures.get(index, passed))
         return results
+
+
+# Find which of a file's top-level statements a problem's cases can run.
+
+
+def is_about_whole_file(problem: Problem, cases: Cases) -> bool:
+    """Tell whether the file as a whole answers a problem, and not one function or class of it."""
+    is_tested_alone = problem.is_one_definition and cases.kinds <= {"test", "doctest"}
+    return (problem.is_whole_file and not is_tested_alone) or "program" in cases.kinds
+
+
+def own_parts(problem: Problem, cases: Cases, function: str, outline: Outline) -> set[Part]:
+    """Return the statements that make up the answer to a problem. Its rules hold for these."""
+    if is_about_whole_file(problem, cases):
+        return set(outline.parts)
+    return outline.reached_from([function], problem.file or next(iter(outline.files)))
+
+
+def parts_run(problem: Problem, cases: Cases, function: str, outline: Outline) -> set[Part]:
+    """Return a problem's own statements, and all else that its scripts and tests name."""
+    texts = list(cases.test_sources.values())
+    if cases.kinds != {"call"}:
+        for case in cases.calls:
+            if kind_of(case) == "script":
+                texts += case["steps"]
+            elif kind_of(case) == "doctest":
+                texts.append(case["text"])
+    names = set(re.findall(r"\w+", "\n".join(set(texts))))
+    return own_parts(problem, cases, function, outline) | outline.reached_from(names)

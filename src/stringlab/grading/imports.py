@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from .._support.text import join_words
 from ..assignment import Assignment
+from ..core.text import join_words
 from ..running.libraries import installed
 from ..running.outcome import CallError
-from .analysis.outline import Outline, Part
+from ..source.outline import Outline, Part
 from .suite import needs_of
 
 _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *graphics*".split()

@@ -1,11 +1,21 @@
-"""Catch a function whose answer depends on earlier calls, and find the fewest that show it."""
+"""Catch answers that depend on earlier calls, be they of the same function or of another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
-from ..assignment.shrinking import cuts
-from .analysis.outline import Outline
-from .examiner import Examiner, Run
+from ..assignment import Assignment
+from ..core.cases import Case, case_key, shown_case
+from ..core.shrinking import cuts
+from ..running.runner import Runner
+from ..source.outline import Outline
+from .examiner import CaseResult, Examiner, Run
+from .failures import describe_failure
+from .report import Failure, ProblemResult
 from .schedule import run_by_the_rule, spread_out
+
+# Catch a function whose answer depends on earlier calls, and find the fewest that show it.
 
 _CASES_ALONE = 12
 """Each costs a run of the file's top level, so only this many of each sort are run alone."""
@@ -76,3 +86,99 @@ def _simpler_runs(indexes: list[int], may_reorder: bool) -> Iterator[list[int]]:
         for position, index in enumerate(indexes):
             if small < index:
                 yield [*indexes[:position], small, *indexes[position + 1 :]]
+
+
+# Run the cases of all problems on one top level.
+#
+# Each problem is graded from a fresh start. That hides what one function leaves behind for another,
+# such as a memo that two of them share.
+
+_MOST_SHARED_TRIES = 40
+
+
+class _Turn(NamedTuple):
+    """One case of one problem."""
+
+    examiner: Examiner
+    case_index: int
+
+    @property
+    def case(self) -> Case:
+        """The case itself."""
+        return self.examiner.cases.calls[self.case_index]
+
+    def shown(self) -> str:
+        """Write the case as a learner would type it."""
+        return shown_case(self.examiner.function, self.case, self.examiner.assignment.file)
+
+
+class SharedFailure(NamedTuple):
+    """A case that passes with its own problem's, and fails after another problem's."""
+
+    examiner: Examiner
+    run: Run
+    failure: Failure
+    failing: CaseResult
+    earlier: list[tuple[Examiner, Case]]
+    """The cases after which it fails, each with the examiner of its problem."""
+
+
+def shared_failure(
+    assignment: Assignment, results: Mapping[str, ProblemResult], outline: Outline, runner: Runner
+) -> SharedFailure | None:
+    """Run the cases of the problems that passed alone, and describe the first that now fails."""
+    examiners = []
+    for problem in assignment.problems:
+        result = results[problem.name]
+        if result.status == "passed" and not result.not_run:
+            examiners.append(Examiner(assignment, problem, result.function, runner))
+    if assignment.forgiving:  # Only two that can both keep state can share any.
+        examiners = [e for e in examiners if e.problem.check_order and e.may_keep_state(outline)]
+    # The tests have had one run together already, but without the calls.
+    has_state = any(examiner.may_keep_state(outline) for examiner in examiners)
+    if len(examiners) < 2 or not has_state:
+        return None
+    turns = [_Turn(each, index) for each in examiners for index in range(len(each.cases.calls))]
+    order = list(runner.suite_run(with_hidden=False).outcomes) if runner.program.tests else []
+    places = {key: place for place, key in enumerate(order)}
+    found = _up_to_failure(sorted(turns, key=lambda turn: places.get(case_key(turn.case), -1)))
+    if not found and assignment.forgiving:  # No runner has set an order, so any must do.
+        found = _up_to_failure(sorted(turns, key=lambda turn: -examiners.index(turn.examiner)))
+    if not found:
+        return None
+    (*earlier, last), run = _shortened(*found)
+    failing = run.failures[last.case_index]._replace(passes_alone=True)
+    failure = describe_failure(last.examiner, failing, [], outline)
+    failure = replace(failure, earlier_calls=tuple(turn.shown() for turn in earlier))
+    cases = [(turn.examiner, turn.case) for turn in earlier]
+    return SharedFailure(last.examiner, run, failure, failing, cases)
+
+
+def _up_to_failure(turns: list[_Turn]) -> tuple[list[_Turn], Run] | None:
+    """Take turns from a fresh start. If one fails, return those up to and with it, and its run."""
+    turns[0].examiner.runner.reset()
+    taken: list[_Turn] = []
+    for examiner, its_turns in groupby(turns, key=lambda turn: turn.examiner):
+        indexes = [turn.case_index for turn in its_turns]
+        run = examiner.go_on(indexes, examiner.most_steps)
+        taken += [_Turn(examiner, index) for index in run.lead_up or indexes]
+        if run.failures:
+            return taken, run
+    return None
+
+
+def _shortened(turns: list[_Turn], run: Run) -> tuple[list[_Turn], Run]:
+    """Leave out the earlier turns that the last one does not need in order to fail."""
+    if run.failures[turns[-1].case_index].is_fatal:  # A hang is too costly to provoke again.
+        return turns, run
+    stretches = cuts(len(turns) - 1)
+    for _ in range(_MOST_SHARED_TRIES):
+        stretch = next(stretches, None)
+        if stretch is None:
+            break
+        *earlier, last = turns
+        found = _up_to_failure([*earlier[: stretch[0]], *earlier[stretch[1] :], last])
+        if found and found[0][-1] == last:
+            turns, run = found
+            stretches = cuts(len(turns) - 1)
+    return turns, run

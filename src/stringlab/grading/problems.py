@@ -6,20 +6,19 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from .._support.case import is_of_suite, kind_of, shown_case
-from .._support.text import shortened
 from ..assignment import Assignment, Problem
+from ..core.cases import is_of_suite, kind_of, shown_case
+from ..core.text import shortened
 from ..running.runner import Runner
-from .analysis.outline import Outline
+from ..source.outline import Outline
 from .examiner import CaseResult, Examiner, Run
-from .feedback.failures import describe_failure
-from .feedback.hangs import where_steps_go
-from .order import check_other_orders
+from .failures import describe_failure
+from .hints.hangs import where_steps_go
+from .order import SharedFailure, check_other_orders
 from .report import Failure, ProblemResult, TestResult
 from .schedule import run_problem
 from .smallest import smallest_failure
 from .suite import as_shown
-from .together import SharedFailure
 from .top_level import blamed_on_set_up
 
 _HIDDEN_FAILURE = Failure(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from .._support.listing import Listing
-from .._support.plain import shown_call
 from ..assignment import Group
+from ..core.values import shown_call
+from ..source.listing import Listing
 
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"

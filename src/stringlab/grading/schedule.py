@@ -10,8 +10,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from .._support.case import Case, arguments_of, kind_of
-from .._support.plain import leaves, length
+from ..core.cases import Case, arguments_of, kind_of
+from ..core.values import leaves, length
 from ..running.outcome import CallError
 from .examiner import Examiner, Run
 

@@ -5,16 +5,15 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from .._support.case import Case, is_of_suite, kind_of
-from .._support.plain import copied
-from .._support.subject import Raised
 from ..assignment import Problem
 from ..assignment.comparing import differences_of
-from ..assignment.folder import in_authors_folder
-from ..assignment.model import Model
-from ..assignment.shrinking import simpler_inputs
+from ..assignment.model import Model, in_authors_folder
+from ..core.cases import Case, is_of_suite, kind_of
+from ..core.observing import Raised
+from ..core.shrinking import simpler_inputs
+from ..core.values import copied
 from ..running.outcome import CallError
-from .analysis.outline import Outline
+from ..source.outline import Outline
 from .examiner import CaseResult, Examiner, Run
 from .order import shortest_failing_run
 from .suite import as_shown, traced_test

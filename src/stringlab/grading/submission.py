@@ -9,16 +9,16 @@ from dataclasses import replace
 from types import CodeType
 from typing import NamedTuple
 
-from .._support.errors import InputError
-from .._support.listing import ListedFile, Listing, listing_of
-from .._support.source import decode_leniently
+from ..core.errors import InputError
 from ..running.compiling import Statement, compile_statements, compile_whole
 from ..running.loops import open_loops
 from ..running.protocol import FILENAME, OpenLoop
-from .analysis.outline import Outline, Part
-from .feedback.syntax import newer_syntax_finding, syntax_finding, unreadable_format
+from ..source.listing import ListedFile, Listing, listing_of
+from ..source.outline import Outline, Part
+from ..source.reading import decode_leniently
 from .newer_syntax import NewerSyntax, diagnose
 from .report import Finding
+from .syntax import newer_syntax_finding, syntax_finding, unreadable_format
 
 SIZE_LIMIT = 500_000
 _MOST_STATEMENTS = 2000

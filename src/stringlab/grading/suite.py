@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from .._support.case import Case, case_key, is_of_suite
 from ..assignment import Assignment
-from ..assignment.shrinking import cuts
+from ..core.cases import Case, case_key, is_of_suite
+from ..core.shrinking import cuts
 from ..running.backend import Needs
 from ..running.libraries import canonical, installed
 from ..running.outcome import Outcome

@@ -8,11 +8,11 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .._support.text import counted, join_words, shortened
 from ..assignment import Assignment
+from ..core.text import counted, join_words, shortened
 from ..running.compiling import Statement
 from ..running.outcome import CallError
-from .analysis.outline import Outline, Part
+from ..source.outline import Outline, Part
 from .imports import as_python_would_say, missing_modules, stand_in_modules
 from .report import TOP_LEVEL_FAILURE, Failure, Finding
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from .._support.errors import InputError
-from .._support.files import read_file
-from .._support.source import decode_leniently
 from ..assignment import Assignment
+from ..core.errors import InputError
+from ..core.files import read_file
+from ..source.reading import decode_leniently
 from .imports import is_stood_in_for
 from .submission import SIZE_LIMIT, syntax_tree
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from .._support.listing import Listing
-from .._support.plain import shown_call
+from ..core.values import shown_call
 from ..explaining.explanation import Explanation
 from ..explaining.suspects import Suspect
+from ..explaining.trace.step import Step
+from ..source.listing import Listing
 from .json_report import nearest_json
-from .steps_json import step_data
 
 
 def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
@@ -56,4 +56,33 @@ def _suspect(suspect: Suspect) -> dict[str, Any]:
         "proven": suspect.proven,
         "why": suspect.why,
         "code": suspect.code,
+    }
+
+
+# Write a trace's steps as JSON. The fields are a promise to programs: add, and never change.
+
+
+def step_data(step: Step) -> dict[str, Any]:
+    """Return a step as the dicts and lists of its JSON."""
+    return {
+        "kind": step.kind,
+        "depth": step.depth,
+        "line": step.line,
+        "file": step.file,
+        "function": step.function,
+        "code": step.code,
+        "changed": step.changed,
+        "result": step.result,
+        "printed": step.printed,
+        "words": step.words,
+        "last_line": step.last_line,
+        "indent": step.indent,
+        "under": step.under._asdict() if step.under else None,
+        "details": step.details,
+        "shared": step.shared,
+        "typed": list(step.typed),
+        "prompts": list(step.prompts),
+        "raised": step.raised,
+        "caught": step.caught,
+        "inside": [step_data(hidden) for hidden in step.inside],
     }

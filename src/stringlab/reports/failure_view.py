@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from .._support.listing import place
-from .._support.plain import shown, shown_call
-from .._support.text import printable, shared_start, shortened
+from ..core.text import printable, shared_start, shortened
+from ..core.values import shown, shown_call
 from ..grading import Failure, ProblemResult
+from ..source.listing import place
 
 _MOST_PRINTED_LINES = 6
 _MOST_REPEATS_SPELT_OUT = 5

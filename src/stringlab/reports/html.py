@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._support.text import counted, join_words, printable
+from ..core.text import counted, join_words, printable
 from . import wording
 from .failure_view import view_of_result
 

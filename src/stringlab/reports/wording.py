@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .._support.listing import place
-from .._support.text import counted, join_words, printable
+from ..core.text import counted, join_words, printable
 from ..grading import Finding, ProblemResult, Report
+from ..source.listing import place
 
 
 class NotGraded(NamedTuple):

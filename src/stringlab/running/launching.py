@@ -2,21 +2,24 @@
 
 import marshal
 import os
+import signal
+import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
+from importlib.machinery import SourceFileLoader, SourcelessFileLoader
+from pathlib import Path
 from subprocess import Popen
+from types import CodeType
 from typing import IO, Any, NamedTuple
 
-from .._support.scratch import scratch_folder
+from ..core.scratch import scratch_folder
 from . import sandboxes
-from .backend import Needs
-from .confinement import PYTHON, USER_NAME, Confinement, readable_paths
+from .backend import Limits, Needs
 from .libraries import installed, to_install
-from .limits import Limits
-from .managed_process import ManagedProcess
-from .modules import private_modules
+from .protocol import kill_when_closed
+from .sandboxes import PYTHON, USER_NAME, Confinement, readable_paths
 from .usage import excess_of, most_tasks
 
 _BOOTSTRAP = """\
@@ -208,3 +211,68 @@ def _environment(home: str) -> dict[str, str]:
         "PYTHONIOENCODING": "utf-8:replace",
         "PYTHONUTF8": "1",
     }
+
+
+# Get the compiled code of the modules that run beside a learner's, to send to a backend.
+
+_PACKAGE = Path(__file__).parents[1]
+_FOR_EVERY_FILE = "core/*", "running/outcome.*", "running/protocol.*", "running/inside/*"
+_FOR_TESTS = "running/inside/testing/*"
+
+
+@cache
+def private_modules(has_tests: bool) -> dict[str, CodeType]:
+    """Return each module's code, by its dotted name within the package."""
+    modules = {}
+    for pattern in *_FOR_EVERY_FILE, *[_FOR_TESTS] * has_tests:
+        for path in _PACKAGE.glob(pattern):
+            if path.suffix in (".py", ".pyc") and path.stem != "__init__":
+                name = ".".join(path.relative_to(_PACKAGE).with_suffix("").parts)
+                # The page has only bytecode.
+                loader = SourceFileLoader if path.suffix == ".py" else SourcelessFileLoader
+                code = loader(name, str(path)).get_code(name)
+                assert code
+                modules[name] = code
+    return modules
+
+
+# Start a process that cannot outlive this one, even when this one is killed outright.
+
+
+class ManagedProcess:
+    """A process with pipes for input and output. Closing it ends all that it has started too."""
+
+    def __init__(self, command: list[str], memory_bytes: int = 0, **options: Any) -> None:
+        """Start the command, with Popen's options. Only Windows uses `memory_bytes`."""
+        self._cleanup = ExitStack()
+        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        if sys.platform == "win32":
+            from .windows import job_for
+
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP
+            self.process = subprocess.Popen(command, creationflags=flags, **options)
+            self._cleanup.enter_context(job_for(self.process.pid, memory_bytes))
+            return
+        # Nothing is ever written to this pipe. Our end closes when we end, however we end.
+        theirs, ours = os.pipe()
+        self._cleanup.callback(os.close, ours)
+        inherited = [theirs, *options.pop("pass_fds", ())]
+        try:
+            self.process: subprocess.Popen[bytes] = subprocess.Popen(
+                command, start_new_session=True, pass_fds=inherited, **options
+            )
+            kill_when_closed(theirs, group=self.process.pid)
+        except BaseException:
+            self._cleanup.close()
+            raise
+        finally:
+            os.close(theirs)
+
+    def close(self) -> None:
+        """Kill the process and its group, and wait until it has gone."""
+        if hasattr(os, "killpg") and self.process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self._cleanup.close()
+        self.process.kill()
+        self.process.wait()

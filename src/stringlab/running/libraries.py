@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._support.text import join_words
+from ..core.text import join_words
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution

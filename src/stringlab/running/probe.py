@@ -7,10 +7,9 @@ import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from .backend import Needs
-from .confinement import Confinement, Sandbox
+from .backend import Limits, Needs
 from .launching import start_afresh, with_length
-from .limits import Limits
+from .sandboxes import Confinement, Sandbox
 
 _SANDBOXES: dict[str, list[Sandbox]] = {
     "linux": ["bubblewrap", "Landlock"],

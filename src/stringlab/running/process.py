@@ -13,11 +13,9 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import IO
 
-from .._support.scratch import sweep
-from .backend import BackendLostError, Needs, StartBackend
-from .confinement import Confinement
+from ..core.scratch import sweep
+from .backend import BackendLostError, Limits, Needs, StartBackend
 from .launching import Child, Template, start_afresh, with_length
-from .limits import Limits
 from .outcome import CallError, ErrorKind
 from .protocol import (
     BLOCKED,
@@ -30,6 +28,7 @@ from .protocol import (
     encode_request,
 )
 from .replies import AnyReply, read_reply
+from .sandboxes import Confinement
 
 _LONGEST_REPLY = 128 * 2**20
 _LONGEST_STDERR = 20_000
@@ -179,7 +178,7 @@ class ChildProcess:
     def _cpu_seconds(self) -> float:
         """Return the child's CPU time on Windows. Elsewhere the system stops a frozen child."""
         if sys.platform == "win32" and self._ready:
-            from .windows_clock import cpu_seconds
+            from .windows import cpu_seconds
 
             return cpu_seconds(self._ready.thread)
         return 0

@@ -4,12 +4,15 @@ Each request has its own kind of reply. A request is marshalled, as it holds com
 comes from beside the learner's code, so it is JSON, which replies.py can read without trusting it.
 """
 
+import os
+import signal
+from contextlib import suppress
 from marshal import dumps, loads, version
 from types import CodeType
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from .._support.case import Case
-from .._support.plain import to_json
+from ..core.cases import Case
+from ..core.values import to_json
 from .outcome import CallError, Event, Outcome
 
 FILENAME = "homework.py"
@@ -338,3 +341,16 @@ def encode_reply(part: object) -> str:
     if isinstance(part, REPLY_PARTS):
         return f'{{"{type(part).__name__}":{encode_reply(list(part))}}}'
     return to_json(part)
+
+
+# Tie a group of processes to a pipe, so that they end when its other end is closed.
+
+
+def kill_when_closed(pipe: int, group: int) -> None:
+    """Have Linux kill a group when a pipe's other end closes. Elsewhere the child must notice."""
+    with suppress(ImportError, AttributeError, OSError):
+        import fcntl
+
+        fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(pipe, fcntl.F_SETOWN, -group)
+        fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)

@@ -7,7 +7,7 @@ import typing
 from functools import cache
 from typing import Any, TypeVar
 
-from .._support.plain import untagged
+from ..core.values import untagged
 from .outcome import CallError, Event
 from .protocol import REPLY_PARTS, Reply
 

@@ -8,10 +8,9 @@ from contextlib import contextmanager, nullcontext
 from types import CodeType
 from typing import Any, NamedTuple
 
-from .._support.case import TEST_KINDS, Case, case_key, kind_of
-from .backend import Backend, BackendLostError, Needs, StartBackend
-from .compiling import Statement
-from .limits import Limits
+from ..core.cases import TEST_KINDS, Case, case_key, kind_of
+from .backend import Backend, BackendLostError, Limits, Needs, StartBackend
+from .compiling import Statement, statement_spans
 from .outcome import CallError, Outcome, is_fatal
 from .protocol import (
     CompiledMutant,
@@ -38,7 +37,6 @@ from .protocol import (
     TraceRequest,
 )
 from .replies import AnyReply
-from .spans import statement_spans
 
 _MOST_FATAL_STATEMENTS = 3
 _LOWER_LIMIT_SHARE = 20

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from .._support.plain import shown
 from ..assignment import Assignment
+from ..core.values import shown
 from ..grading import Failure, Report
-from ..grading.analysis.outline import Outline, Part
-from ..grading.reach import parts_run
+from ..grading.examiner import parts_run
 from ..grading.report import TOP_LEVEL_FAILURE
 from ..grading.top_level import TopLevelErrors, top_level_notes
+from ..source.outline import Outline, Part
 
 TOP_LEVEL = ""
 """Takes the place of a function's name, for what happens as a file is loaded."""

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 
-from ..grading.feedback.syntax import newer_syntax_finding, syntax_finding
 from ..grading.newer_syntax import Version, diagnose
 from ..grading.submission import Submission, Unreadable, parse_submission, syntax_tree
+from ..grading.syntax import newer_syntax_finding, syntax_finding
 from ..running.compiling import compile_statements, compile_whole, future_flags
 from ..running.outcome import CallError
 from ..running.protocol import LoadRequest

@@ -4,41 +4,114 @@ Nothing lasts from one job to the next, since a check or an accident may come be
 sends all the entries so far, and those before the last are run again unseen.
 """
 
+import ast
 import builtins
 import random
+import re
+import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from textwrap import dedent
 from traceback import format_exception_only, walk_tb
 from types import CodeType
 from typing import NamedTuple
 
-from .._support.case import kind_of
-from .._support.errors import InputError
-from .._support.plain import NotPlainError, copied, shown
-from .._support.programs import write_files
-from .._support.text import shortened
 from ..assignment import Assignment
 from ..assignment.comparing import comparison
-from ..explaining.own_call import parse_call, right_answer
-from ..explaining.steps import MOST_EVENTS, Step, steps_of
-from ..grading.feedback.hangs import loop_of
+from ..core.cases import kind_of
+from ..core.errors import InputError
+from ..core.programs import write_files
+from ..core.text import shortened
+from ..core.values import NotPlainError, copied, shown
+from ..explaining.explanation import parse_call, right_answer
+from ..explaining.trace.narration import MOST_EVENTS, steps_of
+from ..explaining.trace.step import Step
 from ..grading.grader import program_of
-from ..grading.submission import Submission
-from ..running.backend import BackendLostError
+from ..grading.hints.hangs import loop_of
+from ..grading.submission import Submission, syntax_tree
+from ..running.backend import BackendLostError, Limits
+from ..running.compiling import compile_whole, statement_spans
 from ..running.inside.meter import Meter
-from ..running.inside.recording.recorder import Recorder
+from ..running.inside.recorder import Recorder
 from ..running.inside.surroundings import Surroundings
 from ..running.inside.workspace import Workspace
-from ..running.limits import Limits
 from ..running.protocol import FILENAME, LoadRequest, TraceReply
-from ..running.spans import statement_spans
-from .entries import SHOW, Example, arguments_of_command, compile_entry, examples_in
 from .interpreter import LearnersShare
 from .limitations import TOP_LEVEL, why_of_error
 from .older_python import loaded_as
-from .terminal import Piece, Terminal
+from .screen import Piece, Terminal
 from .worker_backend import Worker
+
+# Read what a learner gives the prompt: Python, pasted `>>>` examples, or `python FILE`.
+
+SHOW = "<show>"
+"""The global through which compiled code shows a value. No source can spell this name."""
+_COMMAND = re.compile(r"(?:python3?|py)\s+(\S+\.py)(\s.*)?")
+
+
+class Example(NamedTuple):
+    """Some code, and the output that was pasted under it."""
+
+    source: str
+    output: str = ""
+
+    @property
+    def echo(self) -> str:
+        """The code as it stands at Python's own prompt."""
+        return ">>> " + self.source.replace("\n", "\n... ")
+
+
+def arguments_of_command(entry: str, file: str) -> list[str] | None:
+    """Return the arguments in `python FILE ARGUMENTS`, or None if the entry is no such command."""
+    command = _COMMAND.fullmatch(entry.strip())
+    if not command:
+        return None
+    if command[1] != file:
+        raise InputError(f"the only file that can be run here is {file}")
+    try:
+        return shlex.split(command[2] or "")
+    except ValueError as error:
+        raise InputError(f"cannot read the arguments: {str(error).lower()}") from error
+
+
+def examples_in(entry: str) -> list[Example]:
+    """Split an entry at its `>>>` prompts. Plain code is one example, with no output."""
+    lines = dedent(entry).strip().split("\n")
+    if not lines[0].startswith(">>>"):
+        return [Example("\n".join(lines))]
+    parts: list[tuple[list[str], list[str]]] = []
+    indent = 0
+    for line in lines:
+        code = line.lstrip()
+        if code.startswith(">>>"):
+            indent = len(line) - len(code)
+            parts.append(([code.removeprefix(">>>").strip()], []))
+        elif re.match(r"\.\.\.( |$)", code) and not parts[-1][1]:
+            parts[-1][0].append(code[len("... ") :])
+        else:
+            parts[-1][1].append(line.removeprefix(" " * indent))
+    # As in a doctest, an empty line ends the output.
+    return [
+        Example("\n".join(source).rstrip(), "\n".join(output).partition("\n\n")[0].strip())
+        for source, output in parts
+    ]
+
+
+def compile_entry(source: str) -> CodeType:
+    """Compile code with the step meter, so that it shows the value of each expression."""
+    tree = syntax_tree(source)
+    for statement in tree.body:
+        if isinstance(statement, ast.Expr):
+            statement.value = ast.Call(ast.Name(SHOW, ast.Load()), [statement.value], [])
+    return _renamed(compile_whole(ast.fix_missing_locations(tree)))
+
+
+def _renamed(code: CodeType) -> CodeType:
+    """Give code a file of its own, so that its lines are not taken for the learner's file's."""
+    constants = (_renamed(each) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_filename="<prompt>", co_consts=tuple(constants))
+
 
 _RECORDED_STEPS = 1_000_000
 """More than are ever recorded."""

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
-from .homework import INDEX
+from .course import INDEX
 
 LOOPBACK = "127.0.0.1"
 _KEEP_FOR_A_YEAR = "max-age=31536000"

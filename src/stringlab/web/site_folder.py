@@ -1,17 +1,19 @@
 """The folder that a site is written into, and the earlier site that it may hold."""
 
+import os
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .._support.errors import InputError
-from .._support.files import make_folder, remove_abandoned_drafts, write_whole
-from .._support.text import join_words
 from ..assignment.loading import PACK_SUFFIX
-from .course import Course
-from .homework import INDEX, Homework, id_of
-from .pages import data_in
+from ..authoring.leaks import answer_among
+from ..core.errors import InputError
+from ..core.files import make_folder, remove_abandoned_drafts, write_whole
+from ..core.text import join_words
+from .course import INDEX, Course, Homework, id_of, sets_an_assignment
+from .site import data_in
 
 _OWN_FOLDER = re.compile(r"(page|python|grader|homework)-[0-9a-f]{12}")
 
@@ -109,3 +111,39 @@ class SiteFolder:
         has_title = homework.assignment.title == published.title
         has_problem = any(each.name in published.problems for each in homework.assignment.problems)
         return has_id + has_title + has_problem >= 2
+
+
+# Refuse to write a site into a folder that holds an instructor's model answers.
+
+_BUNDLES = "autograde.tar", "autograder.zip"
+
+
+def require_no_models_in(folder: Path, homeworks: list[Homework], models: dict[str, str]) -> None:
+    """Raise InputError if publishing this whole folder would publish a model."""
+    found = next(_files_with_models(folder, homeworks, models), None)
+    if found:
+        raise InputError(
+            f"{found} holds model answers, and all of {folder.resolve()} is to be published. "
+            f"Give the site a folder of its own, such as --out {folder / 'site'}"
+        )
+
+
+def _files_with_models(
+    folder: Path, homeworks: list[Homework], models: dict[str, str]
+) -> Iterator[Path]:
+    for homework in homeworks:
+        path = None if homework.source.is_pack else homework.path
+        if path and path.is_relative_to(folder.resolve()):
+            yield path
+    for parent, folders, names in os.walk(folder):
+        # An installed stringlab holds assignments too.
+        folders[:] = [name for name in folders if name not in (".git", "site-packages")]
+        for name in sorted(names):
+            path = Path(parent, name)
+            is_code = name.endswith(".py") and path.is_file()
+            if is_code and (
+                sets_an_assignment(path) or answer_among({name: path.read_bytes()}, models)
+            ):
+                yield path
+            if name in _BUNDLES:
+                yield path

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .._support.files import cache_folder, package_sources
+from ..core.files import cache_folder, package_sources
 
 PAGE = Path(__file__).with_name("page")
 _OLDEST_NODE = 20

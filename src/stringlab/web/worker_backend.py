@@ -12,11 +12,10 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from ..grading.newer_syntax import Version
-from ..running.backend import BackendLostError, Needs
+from ..running.backend import BackendLostError, Limits, Needs
 from ..running.inside.executor import Executor, Hooks
 from ..running.inside.private import import_privately
-from ..running.limits import Limits
-from ..running.modules import private_modules
+from ..running.launching import private_modules
 from ..running.outcome import CallError
 from ..running.protocol import LoadRequest, Request, RunReply, RunRequest, Target, encode_request
 from ..running.replies import AnyReply, read_reply

@@ -1,7 +1,7 @@
 """Make an assignment from a course's folder: its solution, and the tests that it already has.
 
-layouts.py lays the solution over the course, finding.py looks for tests, trials.py runs them, and
-judging.py sorts them into problems. What writing.py makes of that is graded, and then saved.
+layouts.py lays the solution over the course, discovery.py looks for tests, test_runs.py runs them,
+and judging.py sorts them into problems. What writing.py makes of that is graded, and saved.
 """
 
 import os
@@ -9,26 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._support.errors import InputError
-from ..._support.scratch import scratch_folder
-from ..._support.text import counted, join_words, shortened
 from ...assignment import AssignmentError
 from ...assignment.loading import read_source
-from ...assignment.stability import why_unstable
 from ...assignment.starter import starter_work
+from ...core.errors import InputError
+from ...core.scratch import scratch_folder
+from ...core.text import counted, join_words, shortened
 from ...grading.grader import grade
 from ...running.backend import StartBackend
 from ...running.probe import NoSandboxError
 from ...running.process import child_processes
-from ..cautions import why_not_publishable
 from ..fitness import model_faults, models_report
+from ..leaks import why_not_publishable
+from ..stability import why_unstable
+from .discovery import find_tests
 from .draft import Draft, Order, RefusalError
-from .finding import find_tests
 from .judging import require_tests_of_learners, settle
 from .layouts import drafts
-from .saving import save
-from .trials import try_solution
-from .writing import ASSIGNMENT, by_problem, files_of
+from .test_runs import try_solution
+from .writing import ASSIGNMENT, by_problem, files_of, save
 
 __all__ = ["Imported", "Order", "import_assignment"]
 

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
-from ..._support.programs import EMPTY_FOLDER
-from ..._support.text import join_words
 from ...assignment import AssignmentError
-from ...assignment.folder import MOST_FILE_BYTES
-from ...assignment.validation import require_file_name
+from ...assignment.model import MOST_FILE_BYTES
+from ...core.programs import EMPTY_FOLDER
+from ...core.text import join_words
+from ...core.validation import require_file_name
 from .draft import RefusalError
 
 _MOST_FILES = 5000

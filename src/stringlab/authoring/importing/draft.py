@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..._support.case import Case
-from ..._support.errors import InputError
-from ..._support.source import decode_leniently
+from ...core.cases import Case
+from ...core.errors import InputError
+from ...source.reading import decode_leniently
 from .python_file import PythonFile
 
 WHOLE_FILE = "program"

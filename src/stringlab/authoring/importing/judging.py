@@ -5,18 +5,18 @@ import posixpath
 import re
 from collections import Counter
 
-from ..._support.case import kind_of
-from ..._support.errors import InputError
-from ..._support.text import counted, join_words, shortened
+from ...core.cases import kind_of
+from ...core.errors import InputError
+from ...core.text import counted, join_words, shortened
 from ...running.backend import StartBackend
-from ..cautions import unordered_doctests
+from ...source.stubs import starter_text
+from ..leaks import unordered_doctests
 from .course_folder import is_pytest_setting
+from .discovery import unused_test_files
 from .draft import WHOLE_FILE, Draft, FoundTest, Order, RefusalError, text_of
-from .finding import unused_test_files
-from .imports import follow_imports
 from .python_file import Definition, PythonFile, code_of, first_line, plain_name
-from .stubs import starter_text
-from .trials import passed_by
+from .requirements import follow_imports
+from .test_runs import passed_by
 
 _FIXES_RANDOM = re.compile(
     r"\bseed\(|\b(patch|setattr)\b.*\b(random|randint|randrange|choice|shuffle)\b"

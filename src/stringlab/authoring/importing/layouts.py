@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from ..._support.errors import InputError
-from ..._support.programs import EMPTY_FOLDER
+from ...core.errors import InputError
+from ...core.programs import EMPTY_FOLDER
 from ...grading.suite import runner_for
 from ...grading.work import NOTEBOOK, as_source
 from .course_folder import files_under, has_pytest_settings, is_pytest_setting, read_course
+from .discovery import TEST_FILE_NAME
 from .draft import Draft, Order, RefusalError, text_of
-from .finding import TEST_FILE_NAME
 from .python_file import PythonFile
 
 _NAME_OF_A_ROLE = re.compile(

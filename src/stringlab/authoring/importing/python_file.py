@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..._support.errors import InputError
+from ...core.errors import InputError
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef

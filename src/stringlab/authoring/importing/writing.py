@@ -1,15 +1,19 @@
 """Write the assignment's folder: assignment.py, the course, the solution and the starter."""
 
 import json
+import os
 import re
+from contextlib import suppress
 from itertools import groupby
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from ..._support.case import kind_of
 from ...assignment.loading import IMPORT_FORMAT
+from ...core.cases import kind_of
+from ...core.errors import InputError
+from ...core.files import make_folder, write_whole
 from .draft import WHOLE_FILE, Draft, FoundTest
-from .trials import command_of, steps_for
+from .test_runs import command_of, steps_for
 
 ASSIGNMENT = "assignment.py"
 _COURSE = "course"
@@ -260,3 +264,30 @@ def _laid_out(code: _Code, indent: str) -> str:
         return indent + line
     items = "".join(f"{_laid_out(item, indent + _INDENT)},\n" for item in code.items)
     return f"{indent}{code.opening}\n{items}{indent}{code.closing}"
+
+
+# Write the assignment's folder: all of it or none, and over nothing.
+
+
+def save(folder: Path, contents: dict[str, bytes]) -> None:
+    """Write files into a folder. One that is already there must be the same, and is left alone."""
+    new = {}
+    for name in sorted(contents, key=lambda name: name == ASSIGNMENT):
+        path = folder / name
+        if not os.path.lexists(path):
+            new[path] = contents[name]
+        elif not path.is_file() or path.read_bytes() != contents[name]:
+            raise InputError(f"{path} already exists: choose another folder")
+    new_folders = {parent for path in new for parent in path.parents if not parent.exists()}
+    try:
+        for path, data in new.items():
+            make_folder(path.parent)
+            write_whole(path, data)
+    except BaseException:
+        for path in new:
+            with suppress(OSError):
+                path.unlink()
+        for path in sorted(new_folders, reverse=True):
+            with suppress(OSError):
+                path.rmdir()
+        raise

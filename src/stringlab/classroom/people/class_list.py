@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..._support.text import join_words, shortened
+from ...core.text import join_words, shortened
 from ..learner import Learner
 from ..submissions.platforms import PLATFORMS
 from ..submissions.platforms.moodle import team_key

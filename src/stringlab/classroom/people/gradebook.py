@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from ..._support.errors import InputError
-from ..._support.text import counted, join_words, shortened
+from ...core.errors import InputError
+from ...core.text import counted, join_words, shortened
 from ..scheme import Scheme
 from ..spreadsheet import escape_formula
 from ..table import Line, folded_text, number_in

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..._support.text import counted, shortened
+from ...core.text import counted, shortened
 from ..mark import Mark
 from ..row import Row, State, labels
 from ..scheme import Scheme

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..._support.errors import InputError
-from ..._support.text import join_words, shortened
+from ...core.errors import InputError
+from ...core.text import join_words, shortened
 from ..learner import Learner
 from ..mark import Mark
 from ..scheme import Scheme

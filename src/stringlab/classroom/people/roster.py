@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..._support.errors import InputError
+from ...core.errors import InputError
 from ..submissions.platforms import PLATFORMS
 from ..submissions.platforms.platform import Columns
 from ..table import Line, Table, column_of, folded_text

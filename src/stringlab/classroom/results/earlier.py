@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.files import read_file
+from ...core.errors import InputError
+from ...core.files import read_file
 from ..learner import Learner
 from ..mark import Mark
 from ..people.joining import join

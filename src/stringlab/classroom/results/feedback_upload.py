@@ -5,8 +5,8 @@ import zipfile
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from ..._support.text import printable
-from ...reports.text import as_text, finding_lines, joined_sections, wrap
+from ...core.text import printable
+from ...reports.terminal_report import as_text, finding_lines, joined_sections, wrap
 from ..row import Row
 from ..scheme import Scheme
 from ..submissions.platforms import PLATFORMS

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..._support.text import join_words
+from ...core.text import join_words
 from ...reports.wording import NotGraded
 from ..row import Reason, Row
 from ..scheme import Scheme

@@ -16,12 +16,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.files import force_to_disk, make_folder, write_whole
-from ..._support.locks import try_lock
-from ..._support.text import reason
+from ...core.errors import InputError
+from ...core.files import force_to_disk, make_folder, try_lock, write_whole
+from ...core.text import reason
 from ...reports.html import GENERATOR_TAG
-from ...running.confinement import PYTHON
+from ...running.sandboxes import PYTHON
 from . import store, swap
 from .file_names import FEEDBACK, GRADES, INDEX, INTERRUPTED, REPLACED, STORED, UPLOADS
 from .grades_csv import FIRST_COLUMNS

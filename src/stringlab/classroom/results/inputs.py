@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.files import read_file
+from ...core.errors import InputError
+from ...core.files import read_file
 from ..people.gradebook import Gradebook
 from ..people.marks import Marks
 from ..people.roster import Roster

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.files import read_file, write_whole
-from ..._support.text import reason
+from ...core.errors import InputError
+from ...core.files import read_file, write_whole
+from ...core.text import reason
 from ..mark import Mark
 from ..people.marks import Marks, marks_csv
 from ..scheme import Scheme

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..._support.text import join_words
+from ...core.text import join_words
 from ..mark import Mark
 from ..people.person import Person
 from ..row import Row

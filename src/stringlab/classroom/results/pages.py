@@ -6,9 +6,9 @@ import statistics
 from collections import Counter
 from pathlib import Path
 
-from ..._support.listing import Listing
 from ...grading import Report
 from ...reports.html import render
+from ...source.listing import Listing
 from ..row import Row, status_of
 from ..scheme import Scheme
 from .common_mistakes import find_common_mistakes

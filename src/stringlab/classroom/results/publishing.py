@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._support.errors import InputError
-from ..._support.text import counted, join_words, printable, shortened
+from ...core.errors import InputError
+from ...core.text import counted, join_words, printable, shortened
 from ..learner import Learner
 from ..mark import Mark
 from ..people.marks import marks_csv

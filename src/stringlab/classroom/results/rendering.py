@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..._support.text import counted, join_words
+from ...core.text import counted, join_words
 from ..learner import Learner
 from ..mark import Mark
 from ..people.gradebook import Gradebook

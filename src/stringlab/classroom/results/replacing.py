@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ..._support.errors import InputError
-from ..._support.text import join_words, shortened
+from ...core.errors import InputError
+from ...core.text import join_words, shortened
 from ..learner import Learner
 from ..people.class_list import Basis, Match
 from ..people.joining import join, team_keys_of

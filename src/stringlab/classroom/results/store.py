@@ -9,7 +9,7 @@ import base64
 import io
 import json
 
-from ..._support.errors import InputError
+from ...core.errors import InputError
 from ..row import Carried, Reason, Row, Scores
 from ..scheme import Scheme
 from .model import Results, RosterFile

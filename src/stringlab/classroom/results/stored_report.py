@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..._support.plain import to_json, untagged
+from ...core.values import to_json, untagged
 from ...grading import Failure, Finding, ProblemResult, Report
 from ...grading.report import Comparison
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..._support.text import join_words
+from ...core.text import join_words
 from ..row import Row, State
 from ..scheme import Scheme
 from ..similarity.search import Likeness

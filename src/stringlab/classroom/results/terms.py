@@ -9,10 +9,10 @@ import marshal
 from collections.abc import Callable, Iterator
 from dataclasses import astuple
 
-from ..._support.plain import to_json
 from ...assignment import Args, Assignment, Problem
 from ...assignment.packs import COMPARISONS
 from ...assignment.rules import COSTLY_RULES
+from ...core.values import to_json
 
 _MARSHAL_VERSION = 2
 _MARSHAL_SET_MARK = b"<"

@@ -7,10 +7,10 @@ So the folders above them and the earlier results are used too.
 import os
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.listing import Listing
-from ..._support.source import decode_leniently
 from ...assignment import Assignment
+from ...core.errors import InputError
+from ...source.listing import Listing
+from ...source.reading import decode_leniently
 from ..learner import Learner
 from ..row import Reason, Row
 from ..submissions.choosing import Chooser

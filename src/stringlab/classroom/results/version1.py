@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._support.errors import InputError
-from ..._support.files import read_file
+from ...core.errors import InputError
+from ...core.files import read_file
 from ...reports.html import GENERATOR_TAG
 from ..learner import Learner
 from ..row import Carried, Row, Scores

@@ -11,15 +11,15 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ..._support.errors import InputError
-from ..._support.listing import MARK
-from ..._support.source import decode_leniently
 from ...assignment import Assignment
 from ...assignment.starter import starter_files
 from ...authoring.solved import home_of, solved_submission
+from ...core.errors import InputError
 from ...grading import Report
-from ...grading.analysis.outline import Outline
 from ...grading.submission import parse
+from ...source.listing import MARK
+from ...source.outline import Outline
+from ...source.reading import decode_leniently
 from ..row import Row
 from .statements import Shape, Statement, shape_of
 

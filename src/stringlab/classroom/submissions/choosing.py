@@ -7,13 +7,12 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from ..._support.errors import InputError
-from ..._support.source import decode_leniently
-from ..._support.text import join_words, shortened
 from ...assignment import Assignment
 from ...assignment.loading import PACK_SUFFIX
 from ...assignment.starter import starter
-from ...grading.analysis.attempts import find_attempt
+from ...core.errors import InputError
+from ...core.text import join_words, shortened
+from ...grading.attempts import find_attempt
 from ...grading.submission import parse
 from ...grading.work import (
     NOTEBOOK,
@@ -25,6 +24,7 @@ from ...grading.work import (
     top_of,
     with_own_modules,
 )
+from ...source.reading import decode_leniently
 from .entry import Entry
 
 _SET_ASIDE = re.compile(r"(?i)(?<![a-z])(old|backup|bak|draft|starter|tests?)(?![a-z])")

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.files import read_file
+from ...core.errors import InputError
+from ...core.files import read_file
 from ...grading.submission import SIZE_LIMIT
 from .entry import ENVIRONMENT_SIGNS, Entry, by_path, is_clutter, is_part_of_environment, normalized
 from .zips import MOST_ENTRIES, open_zip, too_many_entries

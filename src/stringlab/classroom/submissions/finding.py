@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._support.errors import InputError
-from ..._support.text import join_words
 from ...assignment import Assignment
+from ...core.errors import InputError
+from ...core.text import join_words
 from .choosing import Chooser
 from .download import open_entries
 from .entry import Download, Entry

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._support.text import shortened
+from ...core.text import shortened
 from ..learner import Learner
 from .choosing import Chooser
 from .entry import Entry

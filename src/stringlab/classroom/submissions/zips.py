@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from ..._support.errors import InputError
-from ..._support.files import read_at_most
-from ..._support.text import reason
+from ...core.errors import InputError
+from ...core.files import read_at_most
+from ...core.text import reason
 from ...grading.submission import SIZE_LIMIT
 from .entry import ENVIRONMENT_SIGNS, Entry, by_path, is_clutter, is_part_of_environment, normalized
 

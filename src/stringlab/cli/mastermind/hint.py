@@ -6,9 +6,9 @@ from dataclasses import asdict
 
 import click
 
-from ..._support.errors import InputError
-from ..._support.inputs import quoted
+from ...core.errors import InputError
 from ...games import mastermind
+from ...solutions.inputs import quoted
 from ..options import format_option
 from ..terminal import progress_bar
 from .shared import board_options, describe_hint, strategy_option

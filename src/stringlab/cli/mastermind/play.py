@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from ..._support.errors import InputError
-from ..._support.plain import shown
-from ..._support.text import counted, printable, shortened
+from ...core.errors import InputError
+from ...core.text import counted, printable, shortened
+from ...core.values import shown
 from ...games.mastermind import Board, Game
 from ...games.mastermind.learner import Scorer, learner_scorer
 from ...running.outcome import CallError, Outcome

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from ..._support.text import counted
+from ...core.text import counted
 from ...games.mastermind import Hint
 from ...games.mastermind.board import CLASSIC
 from ...games.mastermind.trees import STRATEGIES

@@ -5,7 +5,7 @@ import math
 
 import click
 
-from ..._support.text import counted
+from ...core.text import counted
 from ...games.mastermind import Board, decision_tree, game_lengths
 from ..options import format_option
 from ..terminal import progress_bar

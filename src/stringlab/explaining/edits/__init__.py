@@ -12,20 +12,16 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import cast
 
-from ...grading.analysis.nodes import Function
-from ...grading.analysis.outline import Outline, Part
-from ..spans import Spans
-from .additions import addition_edits
+from ...source.nodes import Function
+from ...source.outline import Outline, Part
+from ...source.spans import Spans
+from .additions import addition_edits, new_statement_edits
 from .conditions import condition_edits, forgotten_case_edits
-from .edit import Edit, edited
-from .evidence import Evidence
-from .expressions import expression_edits
-from .formulas import formula_edits, missing_term_edits
+from .edit import Edit, Evidence, edited
+from .expressions import expression_edits, formula_edits, missing_term_edits
 from .idioms import idiom_edits
-from .moves import move_edits
-from .new_statements import new_statement_edits
 from .site import Site
-from .statements import statement_edits
+from .statements import move_edits, statement_edits
 
 __all__ = [
     "Edit",

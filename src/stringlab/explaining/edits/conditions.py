@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from ...grading.analysis.nodes import Jump
+from ...source.nodes import Jump
 from .edit import FAR_FETCHED, LAST_RESORT, RARE, Change, Edit, copy_with
 from .site import Site
 from .terms import CONTAINERS, NUMBER, Term

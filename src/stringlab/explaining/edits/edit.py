@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 # The rarities of an edit: how seldom beginners need it.
@@ -86,3 +86,67 @@ def is_literal(node: ast.expr) -> bool:
         case ast.List(elts=[]) | ast.Tuple(elts=[]) | ast.Dict(keys=[]):
             return True
     return False
+
+
+# What a program's failing cases show, from which further edits are made.
+
+
+class Evidence(NamedTuple):
+    """What was seen of some failing cases. Its defaults stand for nothing seen."""
+
+    lines_run: Collection[int] = ()
+    types: Mapping[int, Mapping[str, str]] = {}
+    """By line, each of `terms_of` that had a value there, with the name of its type."""
+    rewordings: Sequence[tuple[str, str]] = ()
+    """Where a string of the program holds the first of a pair, the second may be meant."""
+    simple_answers: Sequence[str] = ()
+    """The code of each right answer that is as plain as `0` or `[]`."""
+    wrong_numbers: Sequence[str] = ()
+    """The code of each number that was given where 0 is right."""
+    errors: Sequence[str] = ()
+    """The names of the exceptions that should have been raised."""
+    input_items: Sequence[object] = ()
+    """The small numbers and the characters in the first case."""
+
+
+# When a new expression needs parentheses to keep its meaning among those around it.
+
+_LEVELS: list[Any] = [  # From the loosest to the tightest.
+    ast.Tuple | ast.Lambda | ast.IfExp,
+    ast.Or,
+    ast.And,
+    ast.Not,
+    ast.Compare,
+    ast.BitOr | ast.BitXor | ast.BitAnd | ast.LShift | ast.RShift,
+    ast.Add | ast.Sub,
+    ast.Mult | ast.Div | ast.FloorDiv | ast.Mod,
+    ast.USub | ast.UAdd | ast.Invert,
+    ast.Pow,
+]
+_POWER = _LEVELS.index(ast.Pow)
+_ATOM = len(_LEVELS)
+"""The level of a name, a call and all else that cannot come apart."""
+
+
+def needs_parentheses(new: ast.expr, old: ast.expr, parent: ast.AST | None) -> bool:
+    """Return whether `new` needs parentheses if it replaces `old`, a child of `parent`."""
+    if isinstance(new, ast.Tuple):
+        return False  # ast.unparse gives it a pair.
+    match parent:
+        case ast.Attribute(value=first) | ast.Subscript(value=first) | ast.Call(func=first):
+            return old is first and _level(new) < _ATOM
+        case ast.BinOp(left=left) if old is left and _level(parent) < _POWER:
+            # These group from the left: (a - b) - c needs none.
+            return _level(new) < _level(parent)
+        case ast.BinOp() | ast.BoolOp() | ast.UnaryOp() | ast.Compare() | ast.IfExp():
+            return _level(new) <= _level(parent)
+    return False
+
+
+def _level(node: ast.expr) -> int:
+    """Return how tightly an expression binds: the higher, the tighter."""
+    operator = getattr(node, "op", node)
+    for level, kinds in enumerate(_LEVELS):
+        if isinstance(operator, kinds):
+            return level
+    return _ATOM

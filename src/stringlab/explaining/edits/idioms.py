@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...grading.analysis.nodes import assigned_names, last_line
+from ...source.nodes import assigned_names, last_line
 from .edit import (
     COMMON,
     EVIDENT,

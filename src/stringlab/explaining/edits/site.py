@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Literal
 
-from ...grading.analysis.nodes import Function, is_string, last_line
-from ...grading.analysis.outline import Outline, Part
-from ..spans import Spans
-from .edit import Change, Edit, from_template
-from .evidence import Evidence
-from .precedence import needs_parentheses
+from ...source.nodes import Function, is_string, last_line
+from ...source.outline import Outline, Part
+from ...source.spans import Spans
+from .edit import Change, Edit, Evidence, from_template, needs_parentheses
 from .terms import Term, kind_named, kind_of_value, terms_in
 
 _HOLE = "_hole_"

@@ -3,8 +3,8 @@
 import ast
 from typing import NamedTuple
 
-from ...grading.analysis.nodes import called_name
-from ...grading.analysis.outline import Part
+from ...source.nodes import called_name
+from ...source.outline import Part
 
 NUMBER = "int"
 """The kind of an int and of a float. Any other value's kind is the name of its type."""

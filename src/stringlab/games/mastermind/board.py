@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ..._support import inputs
-from ..._support.errors import InputError
-from ..._support.text import counted
+from ...core.errors import InputError
+from ...core.text import counted
+from ...solutions import inputs
 from ...solutions.mastermind import countExactMatches, countSharedLetters
 
 MOST_PEGS = 10

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._support import inputs
-from ..._support.errors import InputError
+from ...core.errors import InputError
+from ...solutions import inputs
 from .arrays import all_codes, from_text, pack, scores, unpack
 from .board import CLASSIC, Board, Score
 from .position import Position, Progress

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..._support.errors import InputError
-from ..._support.files import read_file
-from ..._support.source import decode_leniently
-from ...grading.analysis.attempts import find_attempt
+from ...core.errors import InputError
+from ...core.files import read_file
+from ...grading.attempts import find_attempt
 from ...grading.grader import program_of
 from ...grading.submission import SIZE_LIMIT, parse
 from ...hw3b import assignment
-from ...running.limits import Limits
+from ...running.backend import Limits
 from ...running.outcome import Outcome
 from ...running.process import child_processes
 from ...running.protocol import Target
 from ...running.runner import Runner
+from ...source.reading import decode_leniently
 
 Scorer = Callable[[str, str], Outcome]
 

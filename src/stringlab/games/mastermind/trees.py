@@ -5,7 +5,7 @@ from collections import Counter
 from importlib import resources
 from typing import TypedDict
 
-from ..._support.errors import InputError
+from ...core.errors import InputError
 from .board import CLASSIC, Board, score_of
 from .position import BADNESS, Position, Progress
 

@@ -8,10 +8,9 @@ from sys import settrace
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..._support.case import Case, is_of_suite, kind_of
-from ..._support.observing import observe
-from ..._support.plain import NotPlainError, TooLargeError, copied, shown, to_json
-from ..._support.subject import described
+from ...core.cases import Case, is_of_suite, kind_of, observe
+from ...core.observing import described
+from ...core.values import NotPlainError, TooLargeError, copied, shown, to_json
 from ..outcome import CallError, Outcome, is_fatal
 from ..protocol import (
     CompiledMutant,
@@ -44,11 +43,10 @@ from ..protocol import (
 from .lines import lines_in
 from .meter import Meter
 from .overrun import MOST_STACK_LINES
-from .recording.console import Console
-from .recording.lasting import lasting_values
-from .recording.recorder import Recorder
+from .recorder import Console, Recorder
 from .surroundings import Surroundings
 from .tracer import LineCollector, LineLimiter, TraceFunction
+from .variables import lasting_values
 from .workspace import Workspace
 
 if TYPE_CHECKING:

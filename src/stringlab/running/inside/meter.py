@@ -11,8 +11,7 @@ from sys import _getframe
 from types import FrameType
 
 from ..protocol import OpenLoop
-from .headway import Headway
-from .overrun import Overrun
+from .overrun import Headway, Overrun
 
 CHUNK = 256
 """Steps are handed out this many at a time, so that taking one runs no Python."""

@@ -16,7 +16,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from .lifeline import kill_when_closed
+from ..protocol import kill_when_closed
 from .surroundings import make_chance_repeatable
 
 _LONGEST_MESSAGE = 4096

@@ -6,7 +6,7 @@ So hw.py gives EMAIL_1_hw.py, my_hw.py gives 1_EMAIL_my_hw.py, and week_3_hw.py 
 
 import re
 
-from ...._support.text import shared_start
+from ....core.text import shared_start
 from ...learner import Learner
 from ..entry import Download
 from ..submission import FileMatch

@@ -2,9 +2,9 @@
 
 import re
 
-from ...._support.errors import InputError
-from ...._support.source import decode_leniently
-from ...._support.text import shared_start
+from ....core.errors import InputError
+from ....core.text import shared_start
+from ....source.reading import decode_leniently
 from ...learner import Learner
 from ...table import Line, column_of, folded_text
 from ..entry import Download

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import Any
 
-from ...._support.errors import InputError
+from ....core.errors import InputError
 from ...learner import Learner
 from ..entry import Download, Entry
 from ..submission import FileMatch

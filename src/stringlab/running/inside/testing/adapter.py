@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from ..workspace import Workspace
-from .failures import TestFailure, failure_of
+from .tracebacks import TestFailure, failure_of
 
 
 class Test(NamedTuple):

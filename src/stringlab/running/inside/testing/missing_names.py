@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 from ..workspace import Workspace
 from .adapter import Test
-from .failures import TestFailure
+from .tracebacks import TestFailure
 
 
 class _Placeholder:

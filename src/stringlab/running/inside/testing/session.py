@@ -10,18 +10,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from ...._support.case import Case, kind_of
-from ...._support.subject import Observation
+from ....core.cases import Case, kind_of
+from ....core.observing import Observation
+from ....core.showing import as_text
 from ...outcome import Outcome
 from ...protocol import Suite
 from ..lines import line_of
 from ..meter import Meter
 from ..workspace import Workspace
 from .adapter import Adapter, Test, Verdict
-from .failures import TestFailure, failure_of
 from .missing_names import MissingNames
+from .tracebacks import TestFailure, failure_of
 from .under_unittest import ScriptAdapter, UnittestAdapter
-from .values import as_text
 
 _Result = TypeVar("_Result")
 _GRADESCOPES_FIELDS = "weight number visibility hide_errors tags leaderboard_column".split()

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from sys import gettrace, settrace
 from typing import Any
 
-from ...._support.case import Case
+from ....core.cases import Case
+from ....core.showing import shortened
 from ..meter import Meter
 from ..workspace import Workspace
 from .adapter import LoadFile, Test, Turn, Verdict, import_file
-from .failures import TestFailure, failure_of
-from .values import shortened
+from .tracebacks import TestFailure, failure_of
 
 
 class DoctestAdapter:

@@ -9,18 +9,17 @@ from typing import Any
 
 import pytest
 
+from ....core.showing import as_text, described
 from ..lines import lines_in
 from ..surroundings import KEPT_PRINT_BYTES
 from ..workspace import Workspace
 from .adapter import LoadFile, Test, Turn, Verdict
-from .comparisons import fail_without_diffs
-from .rewriting import asserts_rewritten
-from .values import as_text, described
+from .assertions import asserts_rewritten, fail_without_diffs
 
 _OPTIONS = [
     "--disable-plugin-autoload",  # The same plugins run on every machine.
     "--maxfail=0",
-    "--assert=plain",  # rewriting.py keeps an assert's operands, in the same way for every runner.
+    "--assert=plain",  # assertions.py keeps an assert's operands, in the same way for every runner.
     "--tb=native",  # It is the quickest, and we describe failures ourselves.
     "--no-header",
     "--no-summary",

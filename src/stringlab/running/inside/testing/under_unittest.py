@@ -9,14 +9,13 @@ from io import StringIO
 from os.path import dirname
 from typing import Any
 
+from ....core.showing import as_text, described
 from ..lines import lines_in
 from ..meter import Meter
 from ..surroundings import KEPT_PRINT_BYTES
 from ..workspace import Workspace
 from .adapter import LoadFile, Test, Turn, Verdict, import_file
-from .comparisons import fail_without_diffs
-from .rewriting import asserts_rewritten
-from .values import as_text, described
+from .assertions import asserts_rewritten, fail_without_diffs
 
 
 class UnittestAdapter:

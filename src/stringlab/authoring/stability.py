@@ -1,0 +1,244 @@
+"""Refuse an assignment whose cases or answers change from run to run."""
+
+import marshal
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..assignment import loading
+from ..assignment.answers import Cases, dump_cases, load_cases
+from ..assignment.assignment import Assignment
+from ..assignment.comparing import comparison
+from ..assignment.loading import Source
+from ..assignment.model import Model, in_authors_folder
+from ..assignment.problem import Problem
+from ..core.cases import TEST_KINDS, Case, case_key, kind_of, shown_case
+from ..core.errors import InputError
+from ..core.scratch import scratch_folder
+from ..core.text import shortened
+from ..core.validation import AssignmentError
+from ..core.values import copied, shown
+
+# Make an assignment's cases again in a fresh Python, out of the user's sight.
+
+LaterAnswers = dict[str, list[tuple[int, Any]]]
+"""For each problem, the index of a case and what the model gave for it, call by call."""
+_CLOCK_STEP_SECONDS = 401 * 86_400 + 3_723
+"""Changes every field of a date and time, so that no use of the clock is missed by luck."""
+_SECONDS = 5 * loading.MAKING_SECONDS
+"""More than the first making had, as several run at once."""
+_MOST_REPEATED_CALLS = 200
+# The path is set first, so that a learner's string.py in this folder is not imported.
+# os._exit skips the author's atexit handlers.
+_BOOTSTRAP = f"""\
+import marshal, os, sys
+sys.path[:], request = marshal.load(sys.stdin.buffer)
+from {__name__} import serve
+serve(**request)
+os._exit(0)
+"""
+
+
+class RemakingError(InputError):
+    """An assignment that loaded once did not load again."""
+
+
+def cases_made_afresh(source: Source, hash_seed: int, clock_steps: int) -> dict[str, Cases]:
+    """Make the cases with this order of sets, and with `time.time` moved on by some steps."""
+    return load_cases(_ask(source, hash_seed, clock_steps, None))
+
+
+def answers_in_another_order(source: Source, cases: dict[str, Cases]) -> LaterAnswers:
+    """Put the cases to fresh models from last to first, and then some of them a second time."""
+    answers: LaterAnswers = marshal.loads(_ask(source, 0, 0, dump_cases(cases)))
+    return answers
+
+
+def _ask(source: Source, hash_seed: int, clock_steps: int, cases: bytes | None) -> bytes:
+    """Run `serve` in a fresh Python, and return its reply."""
+    with scratch_folder() as folder:
+        reply_file = Path(folder, "reply")  # Not stdout, which the author's code may write to.
+        request = {
+            "source": tuple(source),
+            "clock_steps": clock_steps,
+            "cases": cases,
+            "reply_file": str(reply_file),
+        }
+        try:
+            process = subprocess.run(
+                [sys.executable, "-c", _BOOTSTRAP],
+                input=marshal.dumps(([str(entry) for entry in sys.path], request)),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
+                timeout=_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise RemakingError(f"it was still running after {_SECONDS:g} seconds") from None
+        if process.returncode or not reply_file.exists():
+            raise RemakingError(f"Python stopped early, with status {process.returncode}")
+        reply: bytes | str = marshal.loads(reply_file.read_bytes())
+    if isinstance(reply, str):
+        raise RemakingError(reply)
+    return reply
+
+
+def serve(source: tuple[Any, ...], clock_steps: int, cases: bytes | None, reply_file: str) -> None:
+    """Answer a request, in the fresh Python. The reply is bytes, or the text of an error."""
+    loading.MAKING_SECONDS = _SECONDS
+    true_time = time.time
+    time.time = lambda: true_time() + clock_steps * _CLOCK_STEP_SECONDS
+    reply: bytes | str
+    try:
+        if cases is None:
+            reply = dump_cases(Source(*source).load().cases)
+        else:
+            reply = marshal.dumps(_later_answers(Source(*source).load(load_cases(cases))))
+    except InputError as error:
+        reply = str(error)
+    Path(reply_file).write_bytes(marshal.dumps(reply))
+
+
+def _later_answers(assignment: Assignment) -> LaterAnswers:
+    answers: LaterAnswers = {}
+    with in_authors_folder(assignment.folder):
+        for key, problem in assignment.problems_with_cases().items():
+            with assignment.model_of(problem) as model:
+                calls = assignment.cases[key].calls if problem.check_order else []
+                answers[key] = _answers_backwards(model, calls)
+    return answers
+
+
+def _answers_backwards(model: Model, calls: list[Case]) -> list[tuple[int, Any]]:
+    answers = []
+    indexes = range(len(calls))
+    repeated = indexes[:: len(calls) // _MOST_REPEATED_CALLS + 1]
+    for index in *reversed(indexes), *repeated:
+        # An error does not show that an answer is wrong: a sound cache can overflow the stack
+        # when it meets its largest case first.
+        with suppress(Exception):
+            if kind_of(calls[index]) not in TEST_KINDS:
+                answers.append((index, copied(model.answer(calls[index]))))
+    return answers
+
+
+_HASH_SEEDS = 0, 1, 2, 3
+"""Each gives sets of strings another order. The first is the one that learners' code runs with."""
+_SET_IN_CASES = (
+    "They depend on the order of a set, or on hash(). Write sorted(...) around each set that "
+    "they loop over or draw from."
+)
+_SET_IN_ANSWERS = (
+    "They depend on the order of a set, or on hash(). Sort the set in the model and say so in "
+    "the statement, or use compare=any_order."
+)
+_CHANCE_IN_CASES = (
+    "They depend on chance, the time or something outside the file. Draw them from rng alone."
+)
+_CHANCE_IN_ANSWERS = (
+    "They depend on chance, the time or something outside the file. A model must use only its "
+    "arguments."
+)
+
+
+class _Difference(NamedTuple):
+    """How two makings of the cases differ."""
+
+    words: str
+    is_in_answers: bool
+
+
+def require_stable(source: Source, assignment: Assignment) -> None:
+    """Raise AssignmentError if the assignment's cases or answers change from run to run."""
+    if fault := why_unstable(source, assignment):
+        raise AssignmentError(f"{source.name} cannot be graded fairly. {fault}")
+
+
+def why_unstable(source: Source, assignment: Assignment) -> str | None:
+    """Say what changes from run to run, why, and how to mend it; or return None if nothing does.
+
+    `assignment` is what `source` loaded as.
+    """
+    if source.is_pack or source.is_built_in or assignment.kinds <= set(TEST_KINDS):
+        return None
+    try:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            makings = [pool.submit(cases_made_afresh, source, seed, seed) for seed in _HASH_SEEDS]
+            later = pool.submit(answers_in_another_order, source, assignment.cases)
+        first, *others = [making.result() for making in makings]
+        # This process's own order of sets is a matter of luck, so its cases are compared last.
+        for other in *others, assignment.cases:
+            if difference := _difference(assignment, first, other):
+                return _with_cause(difference, source, assignment, first)
+        return _why_order_matters(assignment, later.result())
+    except RemakingError as error:
+        return (
+            f"The file worked once, but not when it was run again ({error}). It must not depend "
+            "on the order of a set, on chance or on the time."
+        )
+
+
+def _with_cause(
+    difference: _Difference, source: Source, assignment: Assignment, first: dict[str, Cases]
+) -> str:
+    """Add the cause and the fix. What changes though sets keep their order is down to chance."""
+    again = cases_made_afresh(source, _HASH_SEEDS[0], clock_steps=1)
+    if by_chance := _difference(assignment, first, again):
+        cause = _CHANCE_IN_ANSWERS if by_chance.is_in_answers else _CHANCE_IN_CASES
+        return f"{by_chance.words} {cause}"
+    return f"{difference.words} {_SET_IN_ANSWERS if difference.is_in_answers else _SET_IN_CASES}"
+
+
+def _difference(
+    assignment: Assignment, first: dict[str, Cases], second: dict[str, Cases]
+) -> _Difference | None:
+    """Find the first difference between two makings. The mere order of the cases is none."""
+    for key, problem in assignment.problems_with_cases().items():
+        one, other = first.get(key), second.get(key)
+        if one is None or other is None or _keys(one) != _keys(other):
+            return _Difference(f"The cases of {problem.name} differ from run to run.", False)
+        answer_by_key = dict(zip(map(case_key, other.calls), other.answers, strict=True))
+        answers = [answer_by_key[case_key(case)] for case in one.calls]
+        if change := _changed_answer(problem, one, enumerate(answers)):
+            words = f"The answers of {problem.name} differ from run to run: {change}."
+            return _Difference(words, True)
+    return None
+
+
+def _keys(cases: Cases) -> list[set[bytes]]:
+    """Return the keys of all the cases, of the examples, and of each group."""
+    keys = [case_key(case) for case in cases.calls]
+    subsets = [set(keys)]
+    for indexes in cases.examples, *cases.groups:
+        subsets.append({keys[index] for index in indexes})
+    return subsets
+
+
+def _why_order_matters(assignment: Assignment, later: LaterAnswers) -> str | None:
+    for key, problem in assignment.problems_with_cases().items():
+        cases = assignment.cases[key]
+        if change := _changed_answer(problem, cases, later.get(key, [])):
+            return (
+                f"The answers of {problem.name} depend on earlier calls: {change}. A model must "
+                "not keep anything that changes an answer, as in a global or a mutable default."
+            )
+    return None
+
+
+def _changed_answer(
+    problem: Problem, cases: Cases, answers: Iterable[tuple[int, Any]]
+) -> str | None:
+    """Describe the first of these answers, each with its index, that would be marked wrong."""
+    is_right = comparison(problem, cases)
+    for index, answer in answers:
+        case, expected = cases.calls[index], cases.answers[index]
+        if not is_right(answer, expected, case):
+            call = shortened(shown_case(problem.name, case), 100)
+            return f"{call} gave {shown(expected, 60)}, and then {shown(answer, 60)}"
+    return None

@@ -1,0 +1,115 @@
+"""Check what an author wrote, and say where it is wrong."""
+
+import keyword
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from .errors import InputError
+
+_Item = TypeVar("_Item")
+_LARGEST_AMOUNT = 1e300
+"""Small enough that a sum of amounts is still a finite float."""
+_CONSTRUCTORS = "__init__", "__post_init__", "replace", "_replace"
+"""The functions that lie between an author's code and the making of a Problem."""
+
+
+class AssignmentError(InputError):
+    """A mistake in an assignment. Its `location` is the file and line at fault, if known."""
+
+    def __init__(self, message: str, at: object = None) -> None:
+        """`at` is the function or Problem at fault, or the generator that yielded the culprit."""
+        super().__init__(message)
+        self.location = _location_of(at)
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """The same as `location`, kept for code that uses this name."""
+        return self.location
+
+
+def _location_of(culprit: object) -> tuple[str, int] | None:
+    """Return the file and line where a generator is paused, or a function or Problem is written."""
+    if frame := getattr(culprit, "gi_frame", None):
+        return frame.f_code.co_filename, frame.f_lineno
+    if code := getattr(culprit, "__code__", None):
+        return code.co_filename, code.co_firstlineno
+    return getattr(culprit, "location", None)
+
+
+def callers_location() -> tuple[str, int]:
+    """Return the file and line of the author's code that is making a Problem."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_code.co_name in _CONSTRUCTORS:
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
+
+
+def require(condition: object, message: str) -> None:
+    """Raise AssignmentError with this message unless the condition is true."""
+    if not condition:
+        raise AssignmentError(message)
+
+
+def is_amount(value: Any) -> bool:
+    """Return whether a value is a finite number, 0 or more. A bool is not one."""
+    return type(value) in (int, float) and 0 <= value < _LARGEST_AMOUNT
+
+
+def is_name(value: object) -> bool:
+    """Return whether a value can be the name of a Python function."""
+    return isinstance(value, str) and value.isidentifier() and not keyword.iskeyword(value)
+
+
+def require_types(owner: object, kind: type, *fields: str) -> None:
+    """Require that each of these fields of `owner` is of the type `kind`."""
+    for field in fields:
+        value = getattr(owner, field)
+        require(isinstance(value, kind), f"{field} must be a {kind.__name__}, not {value!r:.40}")
+        require_writable(value, field)
+
+
+def require_writable(value: object, field: str) -> None:
+    """Refuse a string that holds half of a surrogate pair, as no file could store it."""
+    if not isinstance(value, str):
+        return
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        half = error.object[error.start]
+        message = f"{field} holds {half!r}, which is only half of a character"
+        raise AssignmentError(message) from None
+
+
+def checked_tuple(values: Any, kind: type[_Item], field: str) -> tuple[_Item, ...]:
+    """Return the values as a tuple, after checking that each is of the type `kind`."""
+    wanted = f"{field} must be a list of {kind.__name__}"
+    is_list = isinstance(values, Iterable) and not isinstance(values, str)
+    require(is_list, f"{wanted}, not {values!r:.40}")
+    items = tuple(values)
+    for item in items:
+        require(isinstance(item, kind), f"{wanted}, but it holds {item!r:.40}")
+        require_writable(item, field)
+    return items
+
+
+def require_file_name(name: object) -> None:
+    """Require the name of a file in or below the assignment's folder, as in 'data/words.txt'."""
+    parts = name.split("/") if isinstance(name, str) else [""]
+    is_inside = all(part not in ("", ".", "..") for part in parts)
+    require(
+        is_inside and not re.search(r'[\\:*?"<>|\x00-\x1f]', str(name)),
+        f"{name!r:.60} must be the name of a file beside the assignment, as in 'data/words.txt'",
+    )
+    require_writable(name, "a file's name")
+
+
+def first_repeat(names: Iterable[str]) -> str | None:
+    """Return the first name that occurs a second time, or None."""
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            return name
+        seen.add(name)
+    return None

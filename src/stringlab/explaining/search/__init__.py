@@ -1,0 +1,1 @@
+"""Look for a few small edits that make a program right. Start reading at searching.py."""

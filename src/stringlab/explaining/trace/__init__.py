@@ -1,0 +1,1 @@
+"""Show a failing case step by step, and say what its run shows."""

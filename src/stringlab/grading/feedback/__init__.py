@@ -1,1 +1,0 @@
-"""Plain words for what went wrong. Each says only what the code or its answers bear out."""

@@ -1,0 +1,172 @@
+"""Hints for mistakes that show in the code, and that the failing call's trace bears out."""
+
+import ast
+import re
+from typing import NamedTuple
+
+from ...assignment.problem import PLACEHOLDER
+from ...core.cases import kind_of
+from ...core.values import leaves, shown
+from ...running.outcome import CallError, Event
+from ...source.nodes import Function
+from ...source.outline import Outline, Part
+from ..attempts import is_placeholder_return
+from ..examiner import CaseResult
+
+_FORMAT_FIELD = r"\{[A-Za-z_][^{}]*\}"
+
+
+class Hint(NamedTuple):
+    """A hint, with the line that it is about."""
+
+    text: str
+    line: int | None = None
+    mistake: str = ""
+    """Words that are the same for all who make this mistake."""
+
+
+def hint_from_code(
+    function: str, failing: CaseResult, outline: Outline, may_be_none: bool
+) -> Hint | None:
+    """Return a hint for the first of the mistakes known here that the failing call shows.
+
+    With `may_be_none`, None is sometimes the right answer, and so is no sign of a missing return.
+    """
+    return (
+        _leftover_placeholder(failing, outline)
+        or _missing_result(function, failing, outline, may_be_none)
+        or _missing_f_prefix(failing, outline)
+        or _main_never_called(failing, outline)
+    )
+
+
+def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
+    """Find the starter's `return 42`, if the call got to it."""
+    placeholder = f"starter's `return {PLACEHOLDER}`"
+    for event in failing.events:
+        part = outline.part_at(event.line) if event.result == str(PLACEHOLDER) else None
+        if not (part and isinstance(part.node, Function)):
+            continue
+        for node in part.node.body:
+            if node.lineno != event.line or not is_placeholder_return(node):
+                continue
+            place = outline.place(node.lineno)
+            text = f"Delete the {placeholder} on line {place}: the lines below it never run."
+            if node is part.node.body[-1]:
+                text = f"This call gets to the {placeholder}, "
+                text += "as no return of your own comes before it."
+            return Hint(text, node.lineno, f"The {placeholder} is still there.")
+    return None
+
+
+def _missing_result(
+    function: str, failing: CaseResult, outline: Outline, may_be_none: bool
+) -> Hint | None:
+    """Find the innermost function that ended without a value where one was wanted."""
+    outcome = failing.outcome
+    seen = outcome.text if isinstance(outcome, CallError) else shown(outcome)
+    is_none_in_outcome = "None" in seen and "None" not in shown(failing.expected)
+    last_line_at_depth: dict[int, Event] = {}
+    for event in failing.events:
+        if event.kind == "line":
+            last_line_at_depth[event.depth] = event
+        is_none = event.kind == "return" and event.result == "None"
+        part = outline.part_at(event.line) if is_none else None
+        if not part or _returns_a_value_on(event.line, part):
+            continue
+        body = _nodes_of_function(event, part)
+        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in body):
+            continue
+        is_helper = event.depth > 0
+        if is_helper and not _uses_result(last_line_at_depth.get(event.depth - 1), event, outline):
+            continue
+        if not is_helper and not _is_result_wanted(function, event, failing):
+            continue
+        never_returns = not any(isinstance(node, ast.Return) and node.value for node in body)
+        if may_be_none and outcome is None and not never_returns:
+            continue
+        if is_none_in_outcome or (never_returns and is_helper):
+            name = function if kind_of(failing.case) == "call" and not is_helper else event.function
+            return _no_result_hint(name, event, last_line_at_depth.get(event.depth), never_returns)
+    return None
+
+
+def _nodes_of_function(event: Event, part: Part) -> list[ast.AST]:
+    """Return the nodes of the method in which an event happened, or else all those of its part."""
+    if isinstance(part.node, ast.ClassDef):
+        for method in part.node.body:
+            if method.lineno <= event.line <= (method.end_lineno or 0):
+                return list(ast.walk(method))
+    return list(ast.walk(part.node))
+
+
+def _is_result_wanted(function: str, end: Event, failing: CaseResult) -> bool:
+    """Tell whether the case needed a value from this call of its own. A script makes many."""
+    kind = kind_of(failing.case)
+    if kind == "call":
+        return True
+    error = failing.outcome.text if isinstance(failing.outcome, CallError) else ""
+    if re.search(rf"{re.escape(end.function)}(\(\))? ", error):
+        return end.function != "__init__"  # As in "__str__ returned non-string".
+    if kind == "script":
+        return bool(re.search(rf"\b{re.escape(end.function)}\(", failing.case["steps"][-1]))
+    return end.function == function
+
+
+def _no_result_hint(name: str, end: Event, last_line: Event | None, never_returns: bool) -> Hint:
+    why = "it has no return with a value" if never_returns else "no return with a value was reached"
+    text = f"{name} returned None: {why}."
+    if last_line and last_line.printed:
+        text += " Printing is not returning."
+    return Hint(
+        text, end.line, "A helper returns None." if end.depth else "A function returns None."
+    )
+
+
+def _returns_a_value_on(line: int, part: Part) -> bool:
+    """Tell whether a line holds `return x`. On `if x: return y`, a None may come either way."""
+    returns = (node for node in part.all(ast.Return) if node.value)
+    return any(node.lineno <= line <= (node.end_lineno or 0) for node in returns)
+
+
+def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
+    """Tell whether the caller's line does something with what the callee returns."""
+    part = outline.part_at(caller.line) if caller else None
+    if not (caller and part):
+        return False
+    for call in part.all(ast.Call):
+        is_of_callee = isinstance(call.func, ast.Name) and call.func.id == callee.function
+        is_on_line = call.lineno <= caller.line <= (call.end_lineno or 0)
+        if is_of_callee and is_on_line and not isinstance(part.parents[call], ast.Expr):
+            return True
+    return False
+
+
+def _main_never_called(failing: CaseResult, outline: Outline) -> Hint | None:
+    """Find a program that defines main, and has no line that names it."""
+    main = outline.definition("main")
+    if kind_of(failing.case) != "program" or not main:
+        return None
+    if any(name.id == "main" for part in outline.parts for name in part.all(ast.Name)):
+        return None
+    text = "Nothing calls main, so its lines never run. End the file with main()."
+    return Hint(text, main.lineno, text)
+
+
+def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
+    """Find a string whose {field} turns up, unfilled, in the answer."""
+    if isinstance(failing.outcome, CallError):
+        return None
+    answer = " ".join(leaf for leaf in leaves(failing.outcome) if type(leaf) is str)
+    given = shown((failing.case, failing.expected))
+    lines_run = {event.line for event in failing.events}
+    for part in outline.parts:
+        for node in part.all(ast.Constant):
+            if type(node.value) is not str or node.lineno not in lines_run:
+                continue
+            fields = re.findall(_FORMAT_FIELD, node.value)
+            if any(field in answer and field not in given for field in fields):
+                place = outline.place(node.lineno)
+                text = f"The string on line {place} has no f before its quote, so {fields[0]}"
+                return Hint(f"{text} is not filled in.", node.lineno, "An f-string lacks its f.")
+    return None

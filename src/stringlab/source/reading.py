@@ -1,0 +1,55 @@
+"""Decode a source file: as Python does, or as its writer meant it."""
+
+import codecs
+import io
+import re
+import tokenize
+
+from ..core.errors import InputError
+from ..core.text import guess_text
+
+UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def decode_as_python(data: bytes) -> str:
+    """Decode source code as Python does, and make every line end with a plain newline.
+
+    Raises InputError where Python would refuse the bytes.
+    """
+    if data.startswith(UTF16_BOMS):
+        raise InputError("it is UTF-16, which Python cannot read: save it as UTF-8")
+    if b"\0" in data:
+        raise InputError("it holds a null byte, so it is not Python source")
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # A bad byte in the first two lines is left for decode(), which can say where it is.
+    without_bad_bytes = data.decode("utf-8", "replace").encode()
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(without_bad_bytes).readline)
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        bad_byte = error.object[error.start : error.start + 1]
+        raise InputError(
+            f"byte 0x{bad_byte.hex()} on line {line} is not {error.encoding}: "
+            "save the file as UTF-8"
+        ) from error
+    except (SyntaxError, LookupError, ValueError, Warning) as error:
+        raise InputError(f"its coding line cannot be used ({error!s:.80})") from error
+    # A coding line may name a codec such as unicode_escape, which can make any character.
+    if not encoding.startswith("utf-8") and re.search("[\0\r\ud800-\udfff]", text):
+        raise InputError(f"its coding line cannot be used ({encoding} does not give plain text)")
+    return text
+
+
+def decode_leniently(data: bytes, name: str) -> tuple[str, str]:
+    """Decode source code even where Python would refuse it.
+
+    Returns the text, and Python's reason to refuse it or "". Raises InputError if it is not text.
+    """
+    try:
+        return decode_as_python(data), ""
+    except InputError as refusal:
+        text = guess_text(data, mixed_lines=True).text
+        if "\0" in text:
+            raise InputError(f"{name} is not a text file") from refusal
+        return text.replace("\r\n", "\n").replace("\r", "\n"), str(refusal)
