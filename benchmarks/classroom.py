@@ -66,7 +66,7 @@ def own_functions(source: str) -> Callable[[], object]:
     namespace: dict[str, Any] = {"__name__": "sample"}
     exec(source, namespace)
     work = [(namespace[problem.name], hw3b.cases[problem.name].calls) for problem in hw3b.problems]
-    return lambda: [function(*args) for function, calls in work for args in calls]
+    return lambda: [function(*case.arguments[0]) for function, calls in work for case in calls]
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stringlab._default import assignment
 from stringlab.authoring.mutation import describe_edit
 from stringlab.authoring.solved import Home, reached_text
+from stringlab.core.cases import Call
 from stringlab.explaining.edits import edited, mutations_of
 from stringlab.grading.examiner import Examiner
 from stringlab.grading.grader import program_of
@@ -51,5 +52,7 @@ def fate_of(source: str, function: str, fuzz_share: float = 1.0) -> Fate:
         examiner = Examiner(assignment, assignment[function], function, runner)
         if examine(examiner, submission.outline).failures:
             return Fate(caught=True)
-        failures, _ = examiner.failures_among(zip(*fuzz_cases(function, fuzz_share), strict=True))
+        inputs, answers = fuzz_cases(function, fuzz_share)
+        calls = (Call(*args) for args in inputs)
+        failures = examiner.failures_among(zip(calls, answers, strict=True))
         return Fate(False, next((failure.case for failure in failures), None))

@@ -1,5 +1,6 @@
-from stringlab.assignment import Assignment, Problem, Script
+from stringlab.assignment import Assignment, Problem
 from stringlab.assignment.statement import problem_statement
+from stringlab.core.cases import Script
 
 
 class Account:

@@ -8,10 +8,7 @@ import pytest
 from stringlab.assignment import Assignment, AssignmentError, Group, Problem, answers
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack, unpack
-from stringlab.assignment.screening import may_be_unstable
 from stringlab.authoring.stability import why_unstable
-from stringlab.authoring.templates import template
-from stringlab.grading import check
 from tests.helpers import ROOT
 
 
@@ -61,7 +58,6 @@ UNSTABLE = {
 @pytest.mark.parametrize("kind", UNSTABLE)
 def test_what_changes_from_run_to_run_is_named(kind):
     text, words = UNSTABLE[kind]
-    assert may_be_unstable(text)
     assert re.search(words, fault_of(text))
 
 
@@ -78,10 +74,6 @@ def test_a_harmless_set_or_cache_is_stable(text):
     assert fault_of(text) is None
 
 
-def test_a_simple_file_costs_check_no_second_python():
-    assert not may_be_unstable(template(None))
-
-
 @pytest.mark.parametrize(
     ("command", "status"),
     [
@@ -90,8 +82,6 @@ def test_a_simple_file_costs_check_no_second_python():
         ("grade class --out out --assignment a.py", 2),
         ("bundle gradescope --out out --assignment a.py", 2),
         ("web --out out --assignment a.py", 2),
-        ("check class/one.py --assignment a.py", 2),
-        ("explain class/one.py --assignment a.py", 2),
     ],
 )
 def test_no_command_goes_on_with_an_unstable_assignment(run, tmp_path, command, status):
@@ -102,13 +92,6 @@ def test_no_command_goes_on_with_an_unstable_assignment(run, tmp_path, command, 
     assert result.returncode == status
     assert "order of a set" in " ".join((result.stdout + result.stderr).split())
     assert not (tmp_path / "out").exists()
-
-
-def test_the_library_refuses_it_too(tmp_path):
-    (tmp_path / "a.py").write_text(SET_ANSWERS)
-    (tmp_path / "t.py").write_text("def f(word): return list(set(word))")
-    with pytest.raises(AssignmentError, match="order of a set"):
-        check(tmp_path / "t.py", assignment=tmp_path / "a.py")
 
 
 @pytest.mark.parametrize("command", ["assignment test a.py", "grade c --out o --assignment a.py"])

@@ -2,9 +2,10 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, AssignmentError, Input, Output, Problem, any_order
+from stringlab.assignment import Assignment, AssignmentError, Output, Problem, any_order
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.statement import statement
+from stringlab.core.cases import Input
 from tests.helpers import graded
 
 

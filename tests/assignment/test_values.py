@@ -14,7 +14,8 @@ from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
 from stringlab.assignment.statement import statement
-from stringlab.core.values import shown, to_json
+from stringlab.core.showing import shown
+from stringlab.core.values import to_json
 from stringlab.reports.failure_view import view_of_result
 from stringlab.reports.json_report import as_data
 from tests.helpers import graded

@@ -8,10 +8,10 @@ import pytest
 
 from stringlab.assignment.packs import pack
 from stringlab.authoring.importing.embedded import EmbeddedTests
-from stringlab.authoring.importing.python_file import PythonFile
 from stringlab.core.errors import InputError
 from stringlab.explaining.explanation import explain
 from stringlab.running.process import child_processes
+from stringlab.source.outline import outline_of
 from tests.authoring.courses import COURSES, imported, write
 from tests.helpers import ROOT, graded
 
@@ -55,7 +55,7 @@ def test_it_says_what_it_took_and_what_it_left(tmp_path):
 
 
 def parsed(text):
-    return PythonFile("file.py", text)
+    return outline_of("file.py", text)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Input, Problem, Script, Tests, any_order
+from stringlab.assignment import Assignment, Problem, any_order
+from stringlab.assignment.problem import Tests
+from stringlab.core.cases import Input, Script
 from stringlab.explaining.trace.first_wrong import first_wrong_step
 from stringlab.explaining.trace.step import unfolded
 from tests.explaining.tracing import DISTINCT, TOTAL, exercise, explained, text_of

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from stringlab.assignment import Assignment, Input, Problem, Script
+from stringlab.assignment import Assignment, Problem
+from stringlab.core.cases import Input, Script
 from stringlab.explaining.edits import Edit, Evidence, built_edits_of, edits_of, sites_of, terms_of
 from stringlab.explaining.explanation import explain
 from stringlab.explaining.search.candidates import Version

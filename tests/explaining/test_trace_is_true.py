@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from stringlab.explaining.trace.first_wrong import moments_of
+from stringlab.explaining.trace.first_wrong import states_of
 from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
 from stringlab.explaining.trace.step import unfolded
 from stringlab.running.process import child_processes
@@ -134,23 +134,21 @@ def test_a_traces_values_are_those_of_a_plain_run(runner, seed):
         assert "".join(step.printed for step in unfolded(steps)) == printed
 
         noted = [
-            moment
-            for moment in moments_of(steps)
-            if moment.step.kind == "line"
-            and "# note" in moment.step.code
-            and not moment.step.raised
+            state
+            for state in states_of(steps)
+            if state.step.kind == "line" and "# note" in state.step.code and not state.step.raised
         ]
-        assert [moment.step.line for moment in noted] == [line for line, _ in notes], source
+        assert [state.step.line for state in noted] == [line for line, _ in notes], source
         long_values = {}
-        for moment, (line, variables) in zip(noted, notes, strict=True):
-            assert moment.variables.keys() == variables.keys(), (source, line)
+        for state, (line, variables) in zip(noted, notes, strict=True):
+            assert state.variables.keys() == variables.keys(), (source, line)
             for name, text in variables.items():
-                value = moment.variables[name]
+                value = state.variables[name]
                 if len(text) <= 120:
                     assert value.text == text, (source, line, name)
                     continue
                 assert value.text[1:80] == text[1:80], (source, line, name)
                 # A change beyond the cut is told all the same.
-                last_text, last_value = long_values.get((moment.step.function, name), (text, None))
+                last_text, last_value = long_values.get((state.step.function, name), (text, None))
                 assert text == last_text or value is not last_value, (source, line, name)
-                long_values[moment.step.function, name] = text, value
+                long_values[state.step.function, name] = text, value

@@ -8,7 +8,7 @@ from hypothesis import example
 from hypothesis import strategies as st
 
 from stringlab.core.errors import InputError
-from stringlab.core.values import shown_call
+from stringlab.core.showing import shown_call
 from stringlab.explaining.explanation import parse_call
 from tests.fuzz.strategies import EXPRESSIONS, HUGE, SCALARS, TOKENS, fuzz, mangled, quickly
 

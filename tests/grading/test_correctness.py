@@ -10,11 +10,11 @@ import stringlab
 from benchmarks.mutation.fuzz import fuzz_cases
 from benchmarks.mutation.trial import fate_of, mutants
 from stringlab._default import assignment as hw3b
+from stringlab.assignment.answers import simpler_inputs
 from stringlab.assignment.starter import starter
 from stringlab.authoring.solved import solved
-from stringlab.core.shrinking import simpler_inputs
 from stringlab.grading import check
-from stringlab.grading.hints.choice import REMEMBERS
+from stringlab.grading.report import Cause
 from stringlab.hw3b import ta_ciphers as ciphers
 from stringlab.hw3b.examples import EXAMPLES
 from stringlab.running.backend import Limits
@@ -198,7 +198,7 @@ def test_an_exception_comes_with_its_line():
 
 def test_a_function_that_remembers_is_told_so():
     source = "calls = []\n" + decoder_after("calls.append(1)", "if len(calls) > 5: return ''")
-    assert graded(source).problems["funDecode1"].failure.hint == REMEMBERS
+    assert graded(source).problems["funDecode1"].failure.cause is Cause.EARLIER_CALLS
 
 
 def test_the_learners_encoder_is_never_trusted():

@@ -5,18 +5,10 @@ import textwrap
 
 import pytest
 
-from stringlab.assignment import (
-    Assignment,
-    AssignmentError,
-    Call,
-    Doctest,
-    Input,
-    Problem,
-    Script,
-    equal,
-)
+from stringlab.assignment import Assignment, AssignmentError, Problem, equal
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.packs import pack, unpack
+from stringlab.core.cases import Call, Doctest, Input, Script
 from stringlab.grading import check
 from stringlab.reports.terminal_report import as_text
 from tests.classroom.helpers import column

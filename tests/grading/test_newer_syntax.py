@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from stringlab.grading.newer_syntax import diagnose
+from stringlab.grading.syntax import newer_syntax_at
 from tests.classroom.helpers import read_grades, write_class
 from tests.helpers import DECODER, ROOT, decoder_after, graded
 
@@ -81,11 +81,16 @@ OLDER = [
 ]
 
 
+def newer_in(text, version):
+    lines = range(1, text.count("\n") + 2)
+    return next(filter(None, (newer_syntax_at(text, line, version) for line in lines)), None)
+
+
 @pytest.mark.parametrize(("minor", "text"), NEWER)
 def test_each_form_has_the_first_version_that_reads_it(minor, text):
-    assert diagnose(text, (3, 10)).newer.python == f"3.{minor}"
-    assert diagnose(text, (3, minor - 1)).newer.python == f"3.{minor}"
-    assert diagnose(text, (3, minor)) == (None, None)
+    assert newer_in(text, (3, 10)).python == f"3.{minor}"
+    assert newer_in(text, (3, minor - 1)).python == f"3.{minor}"
+    assert newer_in(text, (3, minor)) is None
     if sys.version_info >= (3, minor):
         compile(text, "newer", "exec")
     else:
@@ -95,27 +100,26 @@ def test_each_form_has_the_first_version_that_reads_it(minor, text):
 
 @pytest.mark.parametrize("text", MISTAKES)
 def test_what_no_python_reads_is_not_newer(text):
-    assert diagnose(text, (3, 10)).newer is None
+    assert newer_in(text, (3, 10)) is None
     with pytest.raises(SyntaxError):
         compile(text, "mistake", "exec")
 
 
 @pytest.mark.parametrize("text", OLDER)
 def test_older_syntax_is_not_newer(text):
-    assert diagnose(text, (3, 10)) == (None, None)
+    assert newer_in(text, (3, 10)) is None
 
 
 @pytest.mark.parametrize("names", ["ValueError, e", "(A, B), error", "IOError, (number, text)"])
 def test_python_2s_except_is_a_mistake(names):
-    assert diagnose(f"{TRY}except {names}: pass", (3, 11)).mistake.lineno == 2
-    assert diagnose(f"{TRY}except {names}: f'{{d['a']}}'", (3, 11)).mistake.lineno == 2
+    assert newer_in(f"{TRY}except {names}: pass", (3, 11)) is None
 
 
 def test_no_real_program_is_taken_for_newer_syntax():
     for path in (ROOT / "tests/samples/correct").glob("*.py"):
         text = path.read_text("utf-8")
-        assert diagnose(text, (3, 10)) == (None, None)
-        assert diagnose(text + "\nt''", (3, 10)).newer.line == text.count("\n") + 2
+        assert newer_in(text, (3, 10)) is None
+        assert newer_in(text + "\nt''", (3, 10)).line == text.count("\n") + 2
 
 
 before_t_strings = pytest.mark.skipif(sys.version_info >= (3, 14), reason="it reads every form")

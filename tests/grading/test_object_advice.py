@@ -2,7 +2,8 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem, Script
+from stringlab.assignment import Assignment, Problem
+from stringlab.core.cases import Script
 from stringlab.grading import check
 from stringlab.running.backend import Limits
 from tests.helpers import graded

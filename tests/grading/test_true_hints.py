@@ -2,7 +2,8 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Input, Mistake, Problem, Script, any_order
+from stringlab.assignment import Assignment, Mistake, Problem, any_order
+from stringlab.core.cases import Input, Script
 from tests.helpers import graded
 
 

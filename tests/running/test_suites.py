@@ -4,11 +4,10 @@ from textwrap import dedent, indent
 
 import pytest
 
-from stringlab.core.cases import case_key
+from stringlab.core.observing import TestFailure as Failure
 from stringlab.grading.grader import bare_program
 from stringlab.grading.submission import parse_submission
 from stringlab.running.backend import Needs
-from stringlab.running.inside.testing.tracebacks import TestFailure as Failure
 from stringlab.running.libraries import installed
 from stringlab.running.outcome import CallError
 from stringlab.running.process import child_processes
@@ -48,7 +47,7 @@ def failures_of(cases, files, runner, learner=LEARNER):
     )
     with Runner(BACKEND, QUICK, needs) as engine:
         engine.use(program)
-        outcomes = [engine.suite_run().outcomes[case_key(case)] for case in cases]
+        outcomes = [engine.suite_run().outcomes[case.key] for case in cases]
     return [
         each if isinstance(each, CallError) else Failure(*each[0]["test"]) if each[0] else None
         for each in outcomes

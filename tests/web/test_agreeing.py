@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from benchmarks.browser import static_host
-from stringlab.assignment.loaded import published
 from stringlab.assignment.loading import Source
+from stringlab.assignment.published import published
 from stringlab.reports.json_report import as_json
 from stringlab.running.backend import Limits
 from tests.authoring.courses import COURSES, imported

@@ -89,7 +89,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
     page.keyboard.press("Escape")
 
     press = partial(press_by_keyboard, page)
-    press("Step through it")
+    press("TraceStep through it")
     press("Next ›")
     for _ in range(4):
         page.keyboard.press("Enter")
@@ -137,7 +137,7 @@ def test_findings_and_errors_are_marked_on_their_lines(page):
 
 def test_a_learners_text_stays_text(page):
     check(page, f"print('{MARKUP}')\n" + decoder_after(f"print('{MARKUP}')", f"msg += '{MARKUP}'"))
-    page.click("text=Step through it")
+    page.click("text=TraceStep through it")
     until_idle(page)
     page.press(".stepper input", "End")
     assert MARKUP in page.inner_text(".stepper")
@@ -211,7 +211,7 @@ def test_every_state_is_accessible_and_fits(visit, axe):
     open_code(page, (SAMPLES / "feedback/helper_prints.py").read_text())
     page.keyboard.press("Control+Enter")
     until_idle(page)
-    for label in "Step through it", "Give me a hint", "Show me where", "Show the change":
+    for label in "TraceStep through it", "Give me a hint", "Show me where", "Show the change":
         page.get_by_role("button", name=label).click()
         until_idle(page)
     audit()

@@ -178,7 +178,7 @@ def test_a_run_can_be_stepped_through_with_its_input(page):
     run_file(page, ADDER)
     type_line(page, "1")
     type_line(page, "5")
-    page.click("#screen >> text=Step through it")
+    page.click("#screen >> text=TraceStep through it")
     until_idle(page)
     page.press(".stepper input", "End")
     assert "total = 5" in page.locator(".chip").all_inner_texts()

@@ -10,10 +10,11 @@ import zipfile
 
 import pytest
 
+from stringlab.assignment.loaded import loaded
 from stringlab.assignment.packs import pack, unpack
 from stringlab.core.errors import InputError
 from stringlab.web.course import assignments_in
-from stringlab.web.site import data_in, pieces_by_problem
+from stringlab.web.site import _stub_pieces, data_in
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT, needs
 from tests.web.conftest import build
@@ -204,9 +205,10 @@ def test_a_given_file_that_holds_a_model_is_refused(tmp_path):
 def test_a_stub_comes_with_what_it_uses_from_the_authors_starter():
     own = "import math\nimport os\nTWO = math.sqrt(4)\n\ndef double(n, by=TWO):\n    pass\n"
     assignment = homework(double, triple, starter=own)
-    pieces = pieces_by_problem(assignment)
-    assert [piece.name for piece in pieces["double"]] == ["math", "TWO", "double"]
-    assert [piece.code for piece in pieces["triple"]] == ["def triple(n):\n    return 42"]
+    assignment = loaded(assignment)
+    pieces = {each.name: _stub_pieces(each, assignment) for each in assignment.problems}
+    assert [piece["name"] for piece in pieces["double"]] == ["math", "TWO", "double"]
+    assert [piece["code"] for piece in pieces["triple"]] == ["def triple(n):\n    return 42"]
 
 
 def test_what_a_killed_run_left_in_a_site_is_removed(tmp_path):

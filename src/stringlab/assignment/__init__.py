@@ -1,5 +1,7 @@
 """What an instructor writes an assignment with. Uses only the standard library.
 
+from ..core.cases import Call, Command, Doctest, Input, Script
+from .problem import Doctests, Tests
 from stringlab.assignment import Assignment, Problem
 
 def double(n):
@@ -16,7 +18,6 @@ assignment = Assignment(
 )
 """
 
-from ..core.cases import Call, Command, Doctest, Doctests, Input, Script, Tests
 from ..core.differences import Output
 from ..core.shrinking import cuts
 from ..core.validation import AssignmentError

@@ -2,31 +2,25 @@
 
 import inspect
 import marshal
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from ..core.cases import (
-    TEST_KINDS,
-    Case,
-    WrittenCase,
-    arguments_of,
-    case_key,
-    is_bare_call,
-    kind_of,
-    shown_case,
-)
+from ..core.cases import TESTS, Call, Case, Input, NamedTest, Way, case_from_data
 from ..core.observing import Raised
-from ..core.text import shortened
+from ..core.showing import shown
+from ..core.text import on_one_line, shortened
 from ..core.validation import AssignmentError
-from ..core.values import NotPlainError, TooLargeError, copied, leaves, length, shown, to_json
+from ..core.values import NotPlainError, TooLargeError, copied, leaves, length, to_json
 from ..source.reading import decode_leniently
 from .model import Model
-from .problem import CaseSource, Problem, empty_group, not_a_case
+from .problem import Args, CaseSource, Problem, empty_group, not_a_case
 
 MOST_CASES = 100_000
+_MOST_SIMPLER = 5000
 MOST_ANSWER_CHARACTERS = 20_000_000
 _LONGEST_TEST_FAILURE = 5000
 _MARSHAL_FOR_STORING = 4  # The page's Python may be older than the one that built it.
@@ -51,22 +45,36 @@ class Cases(NamedTuple):
     """The text of each test file that the cases name."""
 
     @property
-    def kinds(self) -> set[str]:
-        """The kinds of case that there are, such as 'call'."""
-        if set(map(type, self.calls)) == {tuple}:  # The usual case, and quick to see.
-            return {"call"}
-        return set(map(kind_of, self.calls))
+    def kinds(self) -> set[type[Case]]:
+        """The kinds of case that there are."""
+        return set(map(type, self.calls))
+
+    @property
+    def ways(self) -> set[Way]:
+        """The ways in which they run."""
+        return {kind.way for kind in self.kinds}
+
+    @property
+    def words(self) -> set[str]:
+        """Every word of their own code and of their test files. Any may be a name that they use."""
+        texts = {*self.test_sources.values()}
+        texts.update(case.code for case in self.calls if not isinstance(case, Call))
+        return set(re.findall(r"\w+", "\n".join(texts)))
 
 
-def dump_cases(cases_by_problem: dict[str, Cases]) -> bytes:
+def dump_cases(cases_by_problem: Mapping[str, Cases]) -> bytes:
     """Turn cases into bytes for this same version of the package. What a user keeps is a pack."""
-    tables = {name: tuple(cases) for name, cases in cases_by_problem.items()}
+    tables = {
+        name: ([case.data for case in cases.calls], *cases[1:])
+        for name, cases in cases_by_problem.items()
+    }
     return marshal.dumps(tables, _MARSHAL_FOR_STORING)
 
 
 def load_cases(data: bytes) -> dict[str, Cases]:
     """Read the bytes that `dump_cases` wrote."""
-    return {name: Cases(*table) for name, table in marshal.loads(data).items()}
+    tables = marshal.loads(data).items()
+    return {name: Cases([*map(case_from_data, calls)], *rest) for name, (calls, *rest) in tables}
 
 
 def make_cases(problem: Problem, seed: int, model: Model) -> Cases:
@@ -75,20 +83,20 @@ def make_cases(problem: Problem, seed: int, model: Model) -> Cases:
     Raises AssignmentError for a case or an answer that cannot be used.
     """
     # Each of these holds its cases by their keys, so that a repeated case counts once.
-    written: dict[bytes, Any] = {}
-    examples = _drawn(problem, problem.examples, seed, written)
+    examples = _drawn(problem, problem.examples, seed)
     groups = []
     for group in problem.groups:
         if group.cases is None:
             groups.append(examples)
         else:
-            groups.append(_drawn(problem, group.cases, seed, written, empty_group(group.name)))
-    every = _drawn(problem, problem.cases, seed, written) | examples
+            groups.append(_drawn(problem, group.cases, seed, empty_group(group.name)))
+    every = _drawn(problem, problem.cases, seed) | examples
     for cases in groups:
         every |= cases
     grouped = {key for cases in groups for key in cases}
     required = grouped.union(examples) if problem.allow_slow else set(every)
-    required.update(written)  # A test has no smaller input to fall back on.
+    tests = {key: case for key, case in every.items() if case.way in TESTS}
+    required.update(tests)  # A test has no smaller input to fall back on.
     if problem.groups_take_all_points:
         # No points are left for the other cases, and a wrong answer must not get full marks.
         groups[-1] = groups[-1] | {key: every[key] for key in every if key not in grouped}
@@ -99,17 +107,20 @@ def make_cases(problem: Problem, seed: int, model: Model) -> Cases:
     if calls:  # All of them may be hidden.
         _check_shrinking(problem, calls[len(calls) // 2])
     with model:
-        known = written if problem.packed_answers is None else {}
-        answers, lengths = _model_answers(problem, model, calls, known)
-    test_files = [every[key]["file"] for key in written if kind_of(every[key]) == "test"]
+        answers, lengths = _model_answers(problem, model, calls)
+    test_files = [case.file for case in tests.values() if isinstance(case, NamedTest)]
+    example_indexes = [index_of[key] for key in examples]
+    must_finish = {index_of[key] for key in required}
+    if problem.packed and problem.allow_slow:
+        must_finish = {*problem.packed.required, *example_indexes}
     return Cases(
         calls,
         answers,
-        examples=[index_of[key] for key in examples],
+        examples=example_indexes,
         groups=[sorted(index_of[key] for key in cases) for cases in groups],
-        longest_answer=max([*lengths, _LONGEST_TEST_FAILURE if written else 0]),
+        longest_answer=max([*lengths, _LONGEST_TEST_FAILURE if tests else 0]),
         has_floats=float in map(type, leaves(answers)),
-        required=sorted(index_of[key] for key in required),
+        required=sorted(must_finish),
         test_sources={
             file: _test_source(file, model, problem) for file in dict.fromkeys(test_files)
         },
@@ -118,7 +129,7 @@ def make_cases(problem: Problem, seed: int, model: Model) -> Cases:
 
 def _test_source(file: str, model: Model, problem: Problem) -> str:
     """Read a test file, which lies in the course's folder or beside the assignment."""
-    is_beside = problem.packed_answers is None and Path(file).is_file()
+    is_beside = not problem.packed and Path(file).is_file()
     if file not in model.files and not is_beside:
         raise AssignmentError(f"there is no test file {file} beside the assignment", problem)
     data = model.files[file] if file in model.files else Path(file).read_bytes()
@@ -129,18 +140,18 @@ def _in_order(
     problem: Problem, every: dict[bytes, Case], first: list[dict[bytes, Case]]
 ) -> list[bytes]:
     """Order the keys of the cases: by size, unless the order has been given."""
-    if problem.packed_answers is not None:
-        return list(problem.packed_answers)
+    if problem.packed:
+        return list(problem.packed.answers)
     if not problem.check_order:
         return list(dict.fromkeys(key for cases in (*first, every) for key in cases))
-    if problem.size:
-        return sorted(every, key=lambda key: call_on_copy(problem.size, every[key]))  # type: ignore[arg-type]
+    if size := problem.size:
+        return sorted(every, key=lambda key: every[key].ask(size))
     return sorted(every, key=lambda key: size_of(every[key]))
 
 
 def size_of(case: Case) -> tuple[int, float, int]:
     """Give a sort key: shorter first, then with numbers nearer to 0, then with fewer negative."""
-    args, kwargs = arguments_of(case)
+    args, kwargs = case.arguments
     args = (*args, *kwargs.values())
     # A NaN is not equal to itself, and would spoil the order.
     numbers = [leaf for leaf in leaves(args) if type(leaf) in (int, float) and leaf == leaf]
@@ -148,40 +159,57 @@ def size_of(case: Case) -> tuple[int, float, int]:
     return length(args), magnitude, sum(number < 0 for number in numbers)
 
 
-def call_on_copy(function: Callable[..., Any], case: Case) -> Any:
-    """Ask one of an author's functions, such as `valid`, about a case that it must not change."""
-    args, kwargs = arguments_of(copied(case))
-    return function(*args, **kwargs)
-
-
 def holds(test: Callable[..., object], case: Case) -> bool:
     """Tell whether a trait holds for a case. If its test raises an error, it does not."""
     try:
-        return bool(call_on_copy(test, case))
+        return bool(case.ask(test))
     except Exception:
         return False
+
+
+def as_case(written: Args | Case) -> Case:
+    """Turn a bare tuple of arguments into a Call."""
+    return written if isinstance(written, Case) else Call(*written)
+
+
+def simpler_inputs(problem: Problem, case: Case) -> Iterator[Case]:
+    """Yield the allowed cases that are a step simpler than this one, the biggest steps first.
+
+    For most kinds there are none, unless the author has said which are allowed, with `smaller` or
+    `valid`.
+    """
+    candidates: Iterable[Case] = ()
+    if problem.smaller and case.way not in TESTS:
+        candidates = (as_case(each).copy() for each in case.ask(problem.smaller))
+    elif problem.valid or case.may_always_shrink:
+        candidates = case.simpler()
+    for candidate in islice(candidates, _MOST_SIMPLER):
+        if not problem.valid or holds(problem.valid, candidate):
+            yield candidate
+
+
+def errors_in(case: Case, answer: Any) -> set[tuple[str, str]]:
+    """Return each exception that the model raises other than in a call, with its statement."""
+    if isinstance(case, Call):
+        return set()
+    pairs = zip(case.statements or [""] * len(answer), answer, strict=True)
+    return {(code, Raised(*seen["raised"]).types[0]) for code, seen in pairs if "raised" in seen}
 
 
 def _drawn(
     problem: Problem,
     source: CaseSource,
     seed: int,
-    written: dict[bytes, Any],
     if_empty: str = "",
 ) -> dict[bytes, Case]:
-    """Return a source's cases by their keys, and add to `written` the answers that they bring.
-
-    `if_empty` is the error if a function gives no cases.
-    """
-    drawn = {case_key(case): case for case in drawn_cases(problem, source, seed, written)}
+    """Return a source's cases by their keys. `if_empty` is the error if a function gives none."""
+    drawn = {case.key: case for case in drawn_cases(problem, source, seed)}
     if not drawn and callable(source):
         raise AssignmentError(if_empty or f"this gives no cases for {problem.name}", source)
     return drawn
 
 
-def drawn_cases(
-    problem: Problem, source: CaseSource, seed: int, written: dict[bytes, Any]
-) -> Iterator[Case]:
+def drawn_cases(problem: Problem, source: CaseSource, seed: int) -> Iterator[Case]:
     """Yield a source's cases for a seed. Raises AssignmentError for one that cannot be used."""
     usage = "a function of cases takes one parameter, a seeded Random, and yields argument tuples"
     try:
@@ -199,48 +227,39 @@ def drawn_cases(
         if count > MOST_CASES:
             message = f"{problem.name} has more than the limit of {MOST_CASES:,} cases"
             raise AssignmentError(message, culprit)
-        if isinstance(case, WrittenCase):
-            if case.answer is not None:
-                written[case_key(case.case)] = case.answer
-            case = case.case
-        elif type(case) is not tuple:
+        if type(case) is not tuple and not isinstance(case, Case):
             raise AssignmentError(not_a_case(case), culprit)
         # Copied at once, since a generator may go on to change a list that it has yielded.
-        case = _plain_copy(case, f"a case of {problem.name}", culprit)
-        args, kwargs = arguments_of(case)
-        shape = kind_of(case), len(args), *kwargs
+        case = as_case(case)
+        case = case.with_fields(**_plain_copy(vars(case), f"a case of {problem.name}", culprit))
+        args, kwargs = case.arguments
+        shape = type(case), len(args), *kwargs
         if shape not in checked_shapes:
             _check_signatures(problem, case, culprit)
             checked_shapes.add(shape)
-        if (
-            problem.valid
-            and kind_of(case) not in TEST_KINDS
-            and not call_on_copy(problem.valid, case)
-        ):
+        if problem.valid and case.way not in TESTS and not case.ask(problem.valid):
             raise AssignmentError(f"valid= refuses the case {_call(problem, case)}", culprit)
         yield case
 
 
 def _check_signatures(problem: Problem, case: Case, culprit: object) -> None:
     """Check that the model, and each function that is given cases, takes this many arguments."""
-    kind = kind_of(case)
-    if problem.mistakes and not is_bare_call(case, problem.effects):
+    if problem.mistakes and not case.is_bare(problem.effects):
         raise AssignmentError("mistakes= is only for calls of which just the value counts", problem)
-    if kind in TEST_KINDS or problem.packed_answers is not None:
+    if case.way in TESTS or problem.packed:
         return
-    args, kwargs = arguments_of(case)
+    args, kwargs = case.arguments
     try:
-        if kind == "call" and problem.is_whole_file:
+        if isinstance(case, Call) and problem.is_whole_file:
             raise TypeError("its model is a whole file; for calls, give the function itself")
-        if kind == "call":
+        if isinstance(case, Call):
             inspect.signature(problem.model).bind(*args, **kwargs)
-        elif (
-            kind == "program" and not problem.is_whole_file
-        ):  # Its model reads input(), and is given nothing.
-            inspect.signature(problem.model).bind()
+        elif case.way is Way.PROGRAM and not problem.is_whole_file:
+            inspect.signature(problem.model).bind()  # It reads input(), and is given nothing.
     except TypeError as error:
-        spelt = shown(case, 60) if type(case) is tuple else _call(problem, case)
-        message = f"the case {spelt} does not fit {problem.signature}: {error}"
+        message = (
+            f"the case {shortened(case.written(), 60)} does not fit {problem.signature}: {error}"
+        )
         raise AssignmentError(message, culprit) from None
     others = [("valid=", problem.valid), ("smaller=", problem.smaller), ("size=", problem.size)]
     others += [("a Mistake", mistake.function) for mistake in problem.mistakes]
@@ -250,7 +269,11 @@ def _check_signatures(problem: Problem, case: Case, culprit: object) -> None:
             if inspect.isfunction(function):
                 inspect.signature(function).bind(*args, **kwargs)
         except TypeError:
-            wanted = f"the same arguments as {problem.signature}" if kind == "call" else "one text"
+            wanted = (
+                f"the same arguments as {problem.signature}"
+                if isinstance(case, Call)
+                else "what the case holds"
+            )
             message = f"{what} must take {wanted}"
             raise AssignmentError(message, function) from None
 
@@ -259,21 +282,21 @@ def _check_shrinking(problem: Problem, case: Case) -> None:
     """Try `smaller` once now. While grading, an error in it would only be passed over."""
     if not problem.smaller:
         return
-    for simpler in islice(call_on_copy(problem.smaller, case), 1):
-        if not isinstance(simpler, tuple | WrittenCase):
+    for simpler in islice(case.ask(problem.smaller), 1):
+        if not isinstance(simpler, tuple | Case):
             raise AssignmentError(f"smaller= yields cases: {not_a_case(simpler)}", problem.smaller)
 
 
 def _model_answers(
-    problem: Problem, model: Model, calls: list[Case], known: dict[bytes, Any]
+    problem: Problem, model: Model, calls: list[Case]
 ) -> tuple[list[Any], list[int]]:
     """Return the model's answers, and their lengths as JSON. Stops as soon as they are too long."""
     answers = []
     lengths = []
     characters_left = MOST_ANSWER_CHARACTERS
     for case in calls:
-        is_known = known and kind_of(case) in TEST_KINDS
-        answer = known[case_key(case)] if is_known else _model_answer(problem, model, case)
+        is_known = case.answer is not None and not problem.packed
+        answer = case.answer if is_known else _model_answer(problem, model, case)
         try:
             characters = len(to_json(answer, characters_left))
         except TooLargeError:
@@ -301,12 +324,12 @@ def _model_answer(problem: Problem, model: Model, case: Case) -> Any:
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         message = f"the model fails on {_call(problem, case)} with {cause}"
-        if kind_of(case) == "call" and isinstance(error, Exception):
+        if isinstance(case, Call) and isinstance(error, Exception):
             message += '. If it is meant to raise that, add effects=["exception"]'
         raise AssignmentError(message, problem.model) from error
     if type(answer) is str:
         return answer
-    if not is_bare_call(case, problem.effects):
+    if not case.is_bare(problem.effects):
         _refuse_accidents(problem, case, answer)
     return _plain_copy(answer, f"the answer to {_call(problem, case)}", problem.model)
 
@@ -317,10 +340,10 @@ def _refuse_accidents(problem: Problem, case: Case, observation: list[dict[str, 
         if "raised" not in seen:
             continue
         error = Raised(*seen["raised"])
-        if kind_of(case) == "program" or {"NameError", "RecursionError"} & set(error.types):
+        if case.way is Way.PROGRAM or {"NameError", "RecursionError"} & set(error.types):
             where = _call(problem, case)
-            if kind_of(case) == "program":
-                where = f"the input {shown(case['input'], 60)}"
+            if isinstance(case, Input):
+                where = f"the input {shown(case.input, 60)}"
             message = f"the model fails on {where} with {error.types[0]}: {error.message}"
             raise AssignmentError(message, problem.model)
 
@@ -338,4 +361,4 @@ def _plain_copy(value: object, what: str, culprit: object) -> Any:
 
 
 def _call(problem: Problem, case: Case) -> str:
-    return shortened(shown_case(problem.name, case).replace("\n", "; "), 120)
+    return on_one_line(case.shown(problem.name), 120)

@@ -1,6 +1,5 @@
 """An assignment as its author writes it: its problems, and the files that learners hand in."""
 
-import dataclasses
 import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import Any
 from ..core.text import printable
 from ..core.validation import (
     AssignmentError,
+    Written,
     checked_tuple,
     first_repeat,
     is_amount,
@@ -20,17 +20,15 @@ from ..core.validation import (
     require_types,
     require_writable,
 )
-from .answers import Cases, make_cases
-from .comparing import require_options_to_matter
-from .model import Model, read_folder, read_given_files
+from .model import read_folder, read_given_files
 from .problem import Problem
 from .rules import Rules
 
 # A problem that a person marks.
 
 
-@dataclass(frozen=True)
-class HandMarked:
+@dataclass
+class HandMarked(Written):
     """A problem that a person marks, such as a drawing or a written answer.
 
     Put it among an Assignment's problems. Its points are no part of the automatic score.
@@ -41,7 +39,7 @@ class HandMarked:
     statement: str = ""
     """Markdown."""
 
-    def __post_init__(self) -> None:
+    def _tidy(self) -> None:
         require_types(self, str, "name", "statement")
         is_plain = self.name.isprintable() and self.name == self.name.strip()
         require(
@@ -49,7 +47,7 @@ class HandMarked:
             f"a HandMarked's name is one line that starts with a letter, not {self.name!r:.40}",
         )
         require(is_amount(self.points), f"the points of {self.name} must be a number, 0 or more")
-        vars(self)["statement"] = inspect.cleandoc(self.statement)  # It is frozen.
+        self.statement = inspect.cleandoc(self.statement)
 
 
 # A set of problems, and the files in which learners answer them.
@@ -57,8 +55,8 @@ class HandMarked:
 _RUNNERS = "pytest", "unittest", "script"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Assignment:
+@dataclass(eq=False, repr=False)
+class Assignment(Written):
     """A set of problems that a learner answers in one file, or in several.
 
     For example, `Assignment(title="Homework 4", file="hw4.py", problems=[...])`.
@@ -102,7 +100,7 @@ class Assignment:
     runner: str = ""
     """'pytest', 'unittest' or 'script', if the test files do not show which runs them."""
 
-    def __post_init__(self) -> None:
+    def _tidy(self) -> None:
         require_types(self, str, "title", "file", "introduction", "solution", "id", "runner")
         require_types(self, bool, "forgiving", "own_modules")
         require(self.runner in ("", *_RUNNERS), f"runner must be one of {', '.join(_RUNNERS)}")
@@ -116,23 +114,18 @@ class Assignment:
         )
         self._set_hand_marked_apart()
         course = read_folder(self.course, "course")
-        # It is frozen, so what is tidied here goes straight into its dict.
-        vars(self).update(
-            problems=checked_tuple(self.problems, Problem, "problems"),
-            introduction=inspect.cleandoc(self.introduction),
-            header=checked_tuple(self.header, str, "header"),
-            course_modules=checked_tuple(self.course_modules, str, "course_modules"),
-            other_files=checked_tuple(self.other_files, str, "other_files"),
-            libraries=checked_tuple(self.libraries, str, "libraries"),
-            course=course,
-            files=read_given_files(self.files, course),
-        )
+        self.course = course
+        self.files = read_given_files(self.files, course)
+        self.problems = checked_tuple(self.problems, Problem, "problems")
+        self.introduction = inspect.cleandoc(self.introduction)
+        for name in "header", "course_modules", "other_files", "libraries":
+            setattr(self, name, checked_tuple(getattr(self, name), str, name))
         if isinstance(self.starter, str):
             require_writable(self.starter, "starter")
         elif isinstance(self.starter, Path) and self.starter.is_file():
-            vars(self)["starter"] = {self.file: self.starter.read_bytes()}
+            self.starter = {self.file: self.starter.read_bytes()}
         else:
-            vars(self)["starter"] = read_folder(self.starter, "starter")
+            self.starter = read_folder(self.starter, "starter")
         for library in self.libraries:
             is_name = re.fullmatch(r"[A-Za-z0-9][\w.-]*", library)
             require(is_name, f"libraries takes bare names, such as 'numpy', not {library!r:.40}")
@@ -149,14 +142,12 @@ class Assignment:
         """Move each HandMarked out of `problems`, in the place of any earlier one of its name."""
         if isinstance(self.problems, str) or not isinstance(self.problems, Iterable):
             return  # This is refused with the rest of what `problems` may not be.
-        given: list[object] = list(self.problems)
+        given: list[Any] = list(self.problems)
         moved = [item for item in given if isinstance(item, HandMarked)]
         moved_names = {item.name for item in moved}
         earlier = checked_tuple(self.hand_marked, HandMarked, "hand_marked")
-        vars(self).update(
-            problems=[item for item in given if not isinstance(item, HandMarked)],
-            hand_marked=(*(item for item in earlier if item.name not in moved_names), *moved),
-        )
+        self.problems = [item for item in given if not isinstance(item, HandMarked)]
+        self.hand_marked = (*(item for item in earlier if item.name not in moved_names), *moved)
 
     def _check_problems(self) -> None:
         require(self.problems, "an assignment needs at least one problem that runs")
@@ -183,32 +174,6 @@ class Assignment:
         names = ", ".join(problem.name for problem in self.problems)
         raise AssignmentError(f"{self.title} has no problem {name!r}; it has {names}")
 
-    def replace(self, **changes: Any) -> "Assignment":
-        """Return a copy with these changes, as in `hw3b.replace(file="lab5.py")`."""
-        copy = dataclasses.replace(self, **changes)
-        vars(copy)["folder"] = self.folder
-        return copy
-
-    def without_hidden(self) -> "Assignment":
-        """Return the assignment as a learner may have it: with its hidden cases left out."""
-        if not any(problem.hidden for problem in self.problems):
-            return self
-        problems = [
-            problem.replace(hidden=(), points_left_out=problem.worth - problem.points)
-            if problem.hidden
-            else problem
-            for problem in self.problems
-        ]
-        copy = self.replace(problems=problems)
-        return with_cases(
-            copy, {each.name: self.cases[each.name] for each in copy.problems_and_helpers()}
-        )
-
-    @cached_property
-    def folder(self) -> Path:
-        """Where its files are. An assignment's file is run with that as the working folder."""
-        return Path.cwd()
-
     @property
     def given_files(self) -> Mapping[str, bytes]:
         """The contents of `files`, by their names."""
@@ -220,52 +185,9 @@ class Assignment:
         own = (problem.file for problem in self.problems if problem.file)
         return tuple(dict.fromkeys([self.file, *own, *self.other_files]))
 
-    @cached_property
-    def test_sources(self) -> dict[str, str]:
-        """The text of each test file that a case names."""
-        return {n: text for each in self.cases.values() for n, text in each.test_sources.items()}
-
-    @cached_property
-    def course_files(self) -> dict[str, bytes]:
-        """All that lies under a learner's files when they are graded, be it given or private."""
-        tests = {name: text.encode() for name, text in self.test_sources.items()}
-        return tests | self._files_of_the_author
-
-    @property
-    def private_modules(self) -> list[str]:
-        """The course's Python files that learners are not given, other than its tests."""
-        private = self.course_files.keys() - self.given_files.keys() - self.test_sources.keys()
-        return sorted(file for file in private if file.endswith(".py"))
-
-    @cached_property
-    def kinds(self) -> set[str]:
-        """The kinds of case that there are, such as 'call'."""
-        return {kind for cases in self.cases.values() for kind in cases.kinds}
-
-    @property
-    def _files_of_the_author(self) -> dict[str, bytes]:
-        return {**self.course, **self.files}  # type: ignore[dict-item]
-
     def file_of(self, problem: Problem) -> str:
         """Return the learner's file that answers a problem."""
         return problem.file or self.file
-
-    def model_of(self, problem: Problem) -> Model:
-        """Return what carries out a problem's cases with its model."""
-        files = self._files_of_the_author
-        if problem.is_whole_file and len(self.wanted_files) > 1:  # It may import the others.
-            files |= self.solved_files()
-        return Model(problem, self.file_of(problem), files)
-
-    def solved_files(self) -> dict[str, bytes]:
-        """Read the solution of an assignment that has several files, or return none for a pack."""
-        if self.problems[0].packed_answers is not None:
-            return {}
-        folder = self.folder / self.solution
-        for file in self.wanted_files:
-            where = f"in {self.solution}" if self.solution else "beside the assignment"
-            require((folder / file).is_file(), f"there is no solved {file} {where}")
-        return {file: (folder / file).read_bytes() for file in self.wanted_files}
 
     @property
     def choices(self) -> dict[str, list[Problem]]:
@@ -286,19 +208,6 @@ class Assignment:
                 best_points.append(max(problem.worth for problem in choice))
         return round(sum(best_points), 6)  # So that 0.1 + 0.2 is 0.3.
 
-    @cached_property
-    def cases(self) -> dict[str, Cases]:
-        """The cases and answers for each key of `problems_with_cases`, made when first needed."""
-        cases = {
-            key: make_cases(problem, self.seed, self.model_of(problem))
-            for key, problem in self.problems_with_cases().items()
-        }
-        for problem in self.problems:
-            if problem.packed_answers is None:  # A pack may have lost the cases that heed them.
-                keys = problem.name, *problem.hidden_problems
-                require_options_to_matter(problem, [cases[key] for key in keys])
-        return cases
-
     def problems_with_cases(self) -> dict[str, Problem]:
         """Return each problem and helper by its name, and each hidden group by a key of its own."""
         problems: dict[str, Problem] = {}
@@ -311,9 +220,3 @@ class Assignment:
         for problem in self.problems:
             yield problem
             yield from problem.helpers
-
-
-def with_cases(assignment: Assignment, cases: dict[str, Cases]) -> Assignment:
-    """Give an assignment cases that are already made, so that it does not make them again."""
-    vars(assignment)["cases"] = cases  # This is where cached_property looks first.
-    return assignment

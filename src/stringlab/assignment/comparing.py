@@ -5,16 +5,16 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ..core.cases import Case, arguments_of, is_bare_call, kind_of
-from ..core.differences import Difference, TextComparison, differences, output_of
+from ..core.cases import Case, Way, first_differences
+from ..core.differences import Difference, Standard, TextComparison, output_of
 from ..core.observing import Observation
 from ..core.validation import AssignmentError
 from ..core.values import copied, leaves
 from .answers import Cases
 from .problem import USUAL_TOLERANCE, Args, Problem
 
-Comparison = Callable[[Any, Any, Case], bool]
-"""Takes the answer, the expected answer and the case."""
+_IsRight = Callable[[Any, Any, Any], bool]
+"""Takes the answer, the expected answer, and the case or its arguments."""
 _Match = Callable[[Any, Any], bool]
 _EXACT_TYPES = {str, int, bool, type(None)}
 _NUMBER_TYPES = {int, float}
@@ -59,13 +59,13 @@ def equal(got: Any, expected: Any) -> bool:
     return bool(got == expected)
 
 
-def comparison(problem: Problem, cases: Cases) -> Comparison:
+def comparison(problem: Problem, cases: Cases) -> _IsRight:
     """Return the function that says whether the outcome of one of this problem's cases is right."""
     is_right_value = value_comparison(problem, cases)
 
     def is_right(got: Any, expected: Any, case: Case) -> bool:
-        if is_bare_call(case, problem.effects):
-            return is_right_value(got, expected, arguments_of(case)[0])
+        if case.is_bare(problem.effects):
+            return is_right_value(got, expected, case.arguments[0])
         try:
             return not _differences(got, expected, case, is_right_value, problem)
         except (TypeError, ValueError, LookupError, AttributeError):
@@ -77,34 +77,34 @@ def comparison(problem: Problem, cases: Cases) -> Comparison:
 def differences_of(
     problem: Problem, cases: Cases, got: Observation, expected: Observation, case: Case
 ) -> list[Difference]:
-    """List how an observation differs from the model's, at the first step that does."""
+    """List how an observation differs from the model's, at the first statement that does."""
     return _differences(got, expected, case, value_comparison(problem, cases), problem)
 
 
 def _differences(
-    got: Observation, expected: Observation, case: Case, is_right: Comparison, problem: Problem
+    got: Observation, expected: Observation, case: Case, is_right: _IsRight, problem: Problem
 ) -> list[Difference]:
-    args, _ = arguments_of(case)
+    args, _ = case.arguments
 
     def matches(one: Any, other: Any) -> bool:
         return is_right(one, other, args)
 
     # The author's comparison is of the value if there is one, and otherwise of what is printed.
-    only_prints = kind_of(case) != "script" and expected[0].get("returned") is None
+    only_prints = not case.statements and expected[0].get("returned") is None
     is_own = only_prints and problem.compare not in (None, equal, any_order)
     takes_any_order = only_prints and problem.compare is any_order
     texts = TextComparison(
         problem.looseness, problem.tolerance, matches if is_own else None, takes_any_order
     )
-    is_right_value = same if is_own else matches
-    return differences(got, expected, is_right_value, problem.effects, texts)
+    standard = Standard(problem.effects, same if is_own else matches, texts)
+    return first_differences(case, got, expected, standard)
 
 
 def require_options_to_matter(problem: Problem, all_cases: list[Cases]) -> None:
     """Refuse an option of comparing that none of a problem's cases, hidden or not, would heed."""
-    kinds = {kind for cases in all_cases for kind in cases.kinds}
+    ways = {way for cases in all_cases for way in cases.ways}
     has_options = problem.compare or problem.tolerance != USUAL_TOLERANCE
-    if has_options and kinds and kinds <= {"test", "doctest"}:
+    if has_options and ways == {Way.SUITE}:
         why = "a test does its own comparing"
         raise AssignmentError(f"compare= and tolerance= would have no effect, as {why}", problem)
     if not problem.output:
@@ -113,14 +113,14 @@ def require_options_to_matter(problem: Problem, all_cases: list[Cases]) -> None:
         seen.get("printed") or output_of(seen.get("dialogue", []), "prompts" in problem.effects)
         for cases in all_cases
         for case, answer in zip(cases.calls, cases.answers, strict=True)
-        for seen in ([] if is_bare_call(case, problem.effects) else answer)
+        for seen in ([] if case.is_bare(problem.effects) else answer)
     ]
     if not any(problem.output.parts_of(text) for text in texts):
         why = "its pattern finds nothing" if any(texts) else "nothing printed is compared"
         raise AssignmentError(f"output= would have no effect, as {why}", problem)
 
 
-def value_comparison(problem: Problem, cases: Cases) -> Comparison:
+def value_comparison(problem: Problem, cases: Cases) -> _IsRight:
     """Return the function that says whether one value is right, given a call's arguments."""
 
     def matches(got: Any, expected: Any, args: Args = ()) -> bool:
@@ -137,7 +137,7 @@ def value_comparison(problem: Problem, cases: Cases) -> Comparison:
     return matches
 
 
-def _authors_comparison(compare: Callable[..., object]) -> Comparison:
+def _authors_comparison(compare: Callable[..., object]) -> _IsRight:
     """Wrap an author's `compare=`, which takes (got, expected) or (got, expected, args)."""
     parameters = inspect.signature(compare).parameters.values()
     required = [parameter for parameter in parameters if parameter.default is parameter.empty]

@@ -13,9 +13,10 @@ import re
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
+from ..core.showing import shown
 from ..core.text import shortened
 from ..core.validation import AssignmentError
-from ..core.values import NotPlainError, copied, shown
+from ..core.values import NotPlainError, copied
 from .answers import Cases
 from .comparing import value_comparison
 from .model import namespace_of
@@ -132,4 +133,4 @@ def _location(example: doctest.Example, problem: Problem) -> tuple[str, int]:
     for number, line in lines[start:] + lines[:start]:
         if prompt in line:
             return code.co_filename, number
-    return problem.place
+    return problem.location

@@ -1,115 +1,120 @@
-"""Cut an assignment down to what learners may have: no hidden case, and no private file."""
+"""An assignment as the engine uses it: what its author wrote, with every case and its answer."""
 
-import inspect
-import re
-from collections.abc import Collection, Iterable
-from contextlib import suppress
-from functools import lru_cache
-from pathlib import PurePosixPath
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
 
-from ..core.cases import Case, WrittenCase, kind_of
+from ..core.cases import Way
 from ..core.validation import require
 from .answers import Cases, make_cases
-from .assignment import Assignment, with_cases
-from .model import namespace_of
+from .assignment import Assignment
+from .comparing import require_options_to_matter
+from .model import Model
 from .problem import Problem
-from .starter import starter_files
 
 
-def published(assignment: Assignment) -> Assignment:
-    """Return the assignment as a pack or a site holds it.
+@dataclass(eq=False, repr=False, kw_only=True)
+class LoadedAssignment(Assignment):
+    """An Assignment whose cases have been drawn, and whose models have answered them."""
 
-    A test is left out if its file is private, as one with a hidden test is.
-    """
-    shown = assignment.without_hidden()
-    if shown is assignment and not shown.course:
-        return shown
-    private = {file for cases in _hidden_cases(assignment) for file in cases.test_sources}
-    if shown.course:
-        private |= shown.test_sources.keys() - shown.given_files.keys()
-    else:
-        private |= used_only_by_hidden(assignment)
-    files = {name: data for name, data in shown.given_files.items() if name not in private}
-    problems = [_without_tests_in(private, problem) for problem in shown.problems]
-    kept = [problem for problem in problems if problem]
-    copy = shown.replace(course="", files=files, problems=kept or shown.problems)
-    cases = {}
-    for problem in copy.problems_and_helpers() if kept else ():
-        cases[problem.name] = shown.cases[problem.name]
-        if not private.isdisjoint(cases[problem.name].test_sources):
-            cases[problem.name] = make_cases(problem, copy.seed, copy.model_of(problem))
-    require(
-        any(each.calls for each in cases.values()),
-        "every test is hidden, or shares its file with a hidden one, so learners could run none. "
-        "Move those that they may see into a file of their own",
-    )
-    return with_cases(copy, cases)
+    folder: Path = field(default_factory=Path.cwd)
+    """Where its files are. The author's code is run with that as the working folder."""
+    cases: Mapping[str, Cases] = field(default_factory=dict)
+    """For each key of `problems_with_cases`. Any that are not given are made."""
+    local_modules: list[Path] = field(default_factory=list)
+    """The files of the modules beside it that it has imported."""
+
+    @classmethod
+    def of(cls, written: Assignment, **known: Any) -> "LoadedAssignment":
+        """Load what an author wrote, given any of the fields above that are `known`."""
+        names = (each.name for each in dataclasses.fields(written))
+        return cls(**{name: getattr(written, name) for name in names} | known)
+
+    def _tidy(self) -> None:
+        super()._tidy()
+        known = self.cases
+        self.cases = {
+            key: known.get(key) or make_cases(problem, self.seed, self.model_of(problem))
+            for key, problem in self.problems_with_cases().items()
+        }
+        for problem in () if known else self.problems:
+            if not problem.packed:  # A pack may have lost the cases that heed them.
+                require_options_to_matter(problem, self.all_cases(problem))
+
+    def replace(self, **changes: Any) -> "LoadedAssignment":
+        """Return a copy with some fields changed. Its cases are made again, unless given."""
+        return super().replace(**{"cases": {}} | changes)
+
+    def without_hidden(self) -> "LoadedAssignment":
+        """Return the assignment with its hidden cases left out."""
+        if not any(problem.hidden for problem in self.problems):
+            return self
+        problems = [
+            problem.replace(hidden=(), points_left_out=problem.worth - problem.points)
+            if problem.hidden
+            else problem
+            for problem in self.problems
+        ]
+        return self.replace(problems=problems, cases=self.cases)
+
+    def all_cases(self, problem: Problem) -> list[Cases]:
+        """List a problem's visible cases, and then those of each hidden group."""
+        return [self.cases[key] for key in (problem.name, *problem.hidden_problems)]
+
+    def ways_of(self, problem: Problem) -> set[Way]:
+        """Return the ways in which a problem's cases run, hidden or not."""
+        return {way for cases in self.all_cases(problem) for way in cases.ways}
+
+    @cached_property
+    def ways(self) -> set[Way]:
+        """The ways in which any of the cases run."""
+        return {way for cases in self.cases.values() for way in cases.ways}
+
+    @cached_property
+    def test_sources(self) -> dict[str, str]:
+        """The text of each test file that a case names."""
+        return {n: text for each in self.cases.values() for n, text in each.test_sources.items()}
+
+    @cached_property
+    def course_files(self) -> dict[str, bytes]:
+        """All that lies under a learner's files when they are graded, be it given or private."""
+        tests = {name: text.encode() for name, text in self.test_sources.items()}
+        return tests | self._files_of_the_author
+
+    @property
+    def private_modules(self) -> list[str]:
+        """The course's Python files that learners are not given, other than its tests."""
+        private = self.course_files.keys() - self.given_files.keys() - self.test_sources.keys()
+        return sorted(file for file in private if file.endswith(".py"))
+
+    @property
+    def _files_of_the_author(self) -> dict[str, bytes]:
+        return {**self.course, **self.files}  # type: ignore[dict-item]
+
+    def model_of(self, problem: Problem) -> Model:
+        """Return what carries out a problem's cases with its model."""
+        files = self._files_of_the_author
+        if problem.is_whole_file and len(self.wanted_files) > 1:  # It may import the others.
+            files |= self.solved_files()
+        return Model(problem, self.file_of(problem), files)
+
+    def solved_files(self) -> dict[str, bytes]:
+        """Read the solution of an assignment that has several files, or return none for a pack."""
+        if self.problems[0].packed:
+            return {}
+        folder = self.folder / self.solution
+        for file in self.wanted_files:
+            where = f"in {self.solution}" if self.solution else "beside the assignment"
+            require((folder / file).is_file(), f"there is no solved {file} {where}")
+        return {file: (folder / file).read_bytes() for file in self.wanted_files}
 
 
-def _hidden_cases(assignment: Assignment) -> list[Cases]:
-    return [assignment.cases[key] for each in assignment.problems for key in each.hidden_problems]
-
-
-@lru_cache(maxsize=1)  # Grading asks again for each learner.
-def used_only_by_hidden(assignment: Assignment) -> frozenset[str]:
-    """Find the files that hidden cases name, and that nothing else does."""
-    if not (hidden := _hidden_cases(assignment)):
-        return frozenset()
-    shown = assignment.without_hidden()
-
-    def text_of(all_cases: Iterable[Cases]) -> str:
-        return " ".join(f"{cases.calls} {[*cases.test_sources.values()]}" for cases in all_cases)
-
-    def named_in(text: str) -> set[str]:
-        """Find the files that a text names, and those that they name in turn."""
-        found: set[str] = set()
-        while more := {name for name in files.keys() - found if re.search(patterns[name], text)}:
-            found |= more
-            text = " ".join(files[n].decode(errors="replace") for n in more if n.endswith(".py"))
-        return found
-
-    files = assignment.course_files
-    patterns = {n: rf"\b{re.escape(PurePosixPath(n).name.removesuffix('.py'))}\b" for n in files}
-    if not (suspects := named_in(text_of(hidden))):
-        return frozenset()
-    visible = [text_of(shown.cases.values()), shown.introduction, str(starter_files(shown))]
-    visible += ["conftest __init__", *(shown.given_files if shown.course else ())]
-    for problem in shown.problems:
-        visible += [problem.statement, getattr(problem.model, "text", "")]
-        with suppress(OSError, TypeError):  # What the model opens or imports, a learner may too.
-            visible += [inspect.getsource(problem.model), *namespace_of(problem.model)]
-    return frozenset(suspects - named_in(" ".join(visible)))
-
-
-def _without_tests_in(files: Collection[str], problem: Problem) -> Problem | None:
-    """Leave out some files' tests, and their points. Returns None if nothing is left to mention."""
-
-    def is_kept(case: object) -> bool:
-        plain: Case = case.case if isinstance(case, WrittenCase) else ()
-        return kind_of(plain) != "test" or plain["file"] not in files
-
-    def is_whole(cases: object) -> bool:
-        return not isinstance(cases, tuple) or all(map(is_kept, cases))
-
-    groups = [group for group in problem.groups if is_whole(group.cases)]
-    if is_whole(problem.examples) and is_whole(problem.cases) and groups == list(problem.groups):
-        return problem
-    examples = list(filter(is_kept, problem.examples))
-    cases = list(filter(is_kept, problem.cases)) if isinstance(problem.cases, tuple) else ()
-    lost = sum(group.points for group in problem.groups if group not in groups)
-    if problem.each_case:
-        total = len(problem.examples) + len(
-            problem.cases if isinstance(problem.cases, tuple) else ()
-        )
-        lost = problem.points * (1 - (len(examples) + len(cases)) / total)
-    if not (examples or cases or groups):
-        lost = problem.points
-        if not lost + problem.points_left_out:
-            return None
-    return problem.replace(
-        points=round(problem.points - lost, 6),
-        points_left_out=round(problem.points_left_out + lost, 6),
-        examples=examples,
-        cases=cases,
-        groups=groups,
-    )
+@lru_cache(maxsize=8)  # A program may check many files against one assignment.
+def loaded(assignment: Assignment) -> LoadedAssignment:
+    """Load an assignment in the working folder, unless it is loaded already."""
+    if isinstance(assignment, LoadedAssignment):
+        return assignment
+    return LoadedAssignment.of(assignment)

@@ -4,20 +4,22 @@ import linecache
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.util import source_hash
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ..core.cases import Way
 from ..core.errors import InputError
 from ..core.files import cache_folder, read_file, write_whole
 from ..core.validation import AssignmentError
 from ..source.reading import decode_leniently
 from .answers import Cases, dump_cases, load_cases
-from .assignment import Assignment, with_cases
+from .assignment import Assignment
 from .comparing import comparison
+from .loaded import LoadedAssignment
 from .model import AUTHORS_MODULE, in_authors_folder
 
 SIZE_LIMIT = 100_000_000
@@ -49,7 +51,7 @@ class Source(NamedTuple):
         """
         return not self.name.lower().endswith(".py")
 
-    def load(self, cases: dict[str, Cases] | None = None) -> Assignment:
+    def load(self, cases: Mapping[str, Cases] | None = None) -> LoadedAssignment:
         """Return the assignment with its cases, which are made now unless they are given.
 
         Raises InputError if it cannot be used.
@@ -74,20 +76,19 @@ class Source(NamedTuple):
             raise
 
     def _load_code(
-        self, cases: dict[str, Cases] | None, folder: Path, working_folder: Path
-    ) -> Assignment:
+        self, cases: Mapping[str, Cases] | None, folder: Path, working_folder: Path
+    ) -> LoadedAssignment:
         # Whoever made the cases has already seen what the file prints.
         authors_print = _authors_print(sys.stdout, is_quiet=bool(cases))
         with _running_authors_code(self.name), in_authors_folder(folder, working_folder) as modules:
-            assignment = self._run(authors_print)
-            vars(assignment)["folder"] = Path.cwd()
+            written = self._run(authors_print)
+            known: dict[str, Any] = {"folder": Path.cwd(), "local_modules": modules.files}
             if self.seed is not None:
-                assignment = assignment.replace(seed=self.seed)
-            if cases:
-                return with_cases(assignment, cases)
-            _make_and_check_cases(assignment)
-            _check_statements(assignment)
-        vars(assignment)["local_modules"] = [Path(path) for path in modules.paths.values() if path]
+                known |= {"seed": self.seed, "cases": {}}
+            assignment = LoadedAssignment.of(written, **known | ({"cases": cases} if cases else {}))
+            if not cases:
+                _check_comparisons(assignment)
+                _check_statements(assignment)
         return assignment
 
     def _run(self, authors_print: Callable[..., None]) -> Assignment:
@@ -106,12 +107,6 @@ class Source(NamedTuple):
         if not isinstance(assignment, Assignment):
             raise AssignmentError("it must end by setting `assignment = Assignment(...)`")
         return assignment
-
-
-def local_modules(assignment: Assignment) -> list[Path]:
-    """List the files of the modules beside an assignment that it imported when it was loaded."""
-    paths: list[Path] = vars(assignment).get("local_modules", [])
-    return paths
 
 
 def _authors_print(our_output: object, is_quiet: bool) -> Callable[..., None]:
@@ -133,10 +128,10 @@ def read_source(path: Path, seed: int | None = None) -> Source:
     return Source(str(path), read_file(path, SIZE_LIMIT), seed, folder=str(path.parent.resolve()))
 
 
-def _make_and_check_cases(assignment: Assignment) -> None:
-    """Make every case, and require that each `compare=` accepts the model's own answers."""
+def _check_comparisons(assignment: LoadedAssignment) -> None:
+    """Require that each `compare=` accepts the model's own answers."""
     for problem in assignment.problems:
-        cases = assignment.cases[problem.name]  # Asking for them makes them.
+        cases = assignment.cases[problem.name]
         if not problem.compare:
             continue
         is_right = comparison(problem, cases)
@@ -148,10 +143,10 @@ def _make_and_check_cases(assignment: Assignment) -> None:
             )
 
 
-def _check_statements(assignment: Assignment) -> None:
+def _check_statements(assignment: LoadedAssignment) -> None:
     """Require that the `>>>` examples that learners will read are true."""
     for problem in assignment.problems_and_helpers():
-        if problem.is_whole_file or assignment.cases[problem.name].kinds & {"test", "doctest"}:
+        if problem.is_whole_file or Way.SUITE in assignment.cases[problem.name].ways:
             continue  # Its examples are the tests' business.
         if assignment.forgiving and (
             ">>>" in problem.statement or ">>>" in (problem.model.__doc__ or "")
@@ -234,12 +229,12 @@ def _describe_cause(error: BaseException) -> str:
 # both are unchanged. An instructor's file may depend on anything, so its cases are never stored.
 
 # A stored file is this line, a hash of the code, a hash of the cases, and the cases.
-_FORMAT = b"stringlab cases 2\n"
+_FORMAT = b"stringlab cases 3\n"
 _HASH_BYTES = 8
 _PACKAGE = Path(__file__).parents[1]
 
 
-def with_stored_cases(assignment: Assignment, folders: list[Path]) -> Assignment:
+def with_stored_cases(assignment: Assignment, folders: list[Path]) -> LoadedAssignment:
     """Give an assignment its stored cases, or make and store them.
 
     `folders` hold all the code that its cases and answers come from, beside the engine's.
@@ -248,14 +243,15 @@ def with_stored_cases(assignment: Assignment, folders: list[Path]) -> Assignment
     paths = _paths(f"{Path(assignment.file).stem}.{sys.implementation.cache_tag}.cases")
     for path in paths:
         if data := _read_if_current(path, header):
-            return with_cases(assignment, load_cases(data))
-    data = dump_cases(assignment.cases)
+            return LoadedAssignment.of(assignment, cases=load_cases(data))
+    made = LoadedAssignment.of(assignment)
+    data = dump_cases(made.cases)
     for path in paths:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, header + source_hash(data) + data)
             break
-    return assignment
+    return made
 
 
 def _read_if_current(path: Path, header: bytes) -> bytes | None:

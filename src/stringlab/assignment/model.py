@@ -15,19 +15,17 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ..core.cases import Case, case_key, kind_of, observe
+from ..core.cases import Call, Case, Way
 from ..core.files import read_file
+from ..core.folders import write_files
 from ..core.observing import Subject
-from ..core.programs import write_files
 from ..core.scratch import scratch_folder
 from ..core.validation import require, require_file_name
-from ..core.values import copied
+from ..source.nodes import Definition
 from ..source.reading import decode_leniently
 
 if TYPE_CHECKING:
     from .problem import Problem
-
-_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 class WholeFile:
@@ -42,7 +40,7 @@ class WholeFile:
         self.text, _ = decode_leniently(self.path.read_bytes(), name)
         tree, self._code = _parsed(self.text, str(self.path))
         self.__doc__ = ast.get_docstring(tree) or ""
-        self.definitions = {node.name: node for node in tree.body if isinstance(node, _Definition)}
+        self.definitions = {node.name: node for node in tree.body if isinstance(node, Definition)}
 
     def __call__(self, file: str, module: ModuleType) -> None:
         """Run the file as a program in this module, as if it were `file` in the working folder."""
@@ -59,13 +57,40 @@ class WholeFile:
                     del sys.modules[name]
 
 
+class PackedModel:
+    """What a pack holds in the place of a model: its answers, and how it looks from outside."""
+
+    __name__ = "packed"
+
+    def __init__(
+        self,
+        answers: dict[bytes, Any],
+        required: Sequence[int],
+        signature: str,
+        is_whole_file: bool,
+        is_one_definition: bool,
+    ) -> None:
+        self.__doc__ = ""  # A model's docstring is its statement.
+        self.answers = answers
+        """By the key of each case, in the cases' order."""
+        self.required = required
+        """The cases that must finish. The groups cannot tell, as others may have joined them."""
+        self.signature = signature
+        self.is_whole_file = is_whole_file
+        self.is_one_definition = is_one_definition
+
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        """Look up the answer to a call."""
+        return self.answers[Call(*args, **kwargs).key]
+
+
 class Model:
     """Carries out cases with a problem's model. Use it in a `with`, inside `in_authors_folder`."""
 
     def __init__(self, problem: "Problem", file: str, given_files: Mapping[str, bytes]) -> None:
         self.files = given_files
         """The course's, which lie beside a program when it runs."""
-        self._known = problem.packed_answers
+        self._known = problem.packed.answers if problem.packed else None
         model = problem.model
         namespace = {**namespace_of(model), problem.name: model}
         run = partial(model, file) if isinstance(model, WholeFile) else lambda main: model()
@@ -82,14 +107,14 @@ class Model:
     def answer(self, case: Case) -> Any:
         """Return what a learner's file is expected to give. Raises whatever the model does."""
         if self._known is not None:
-            return self._known[case_key(case)]
-        if kind_of(case) != "program":
-            return observe(self._subject, copied(case))
+            return self._known[case.key]
+        if case.way is not Way.PROGRAM:
+            return case.copy().observe(self._subject)
         # A program may write files, and must not do so among the author's own.
         authors_folder = Path.cwd()
         try:
             self._enter_scratch_folder()
-            return observe(self._subject._replace(folder=self._scratch), case)
+            return case.observe(self._subject._replace(folder=self._scratch))
         finally:
             os.chdir(authors_folder)
 
@@ -135,8 +160,9 @@ class LocalModules:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.paths: dict[str, str] = {}
-        """The file of each module that was found, by the module's name."""
+        self.names: set[str] = set()
+        """Those of the modules that were found."""
+        self.files: list[Path] = []
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -146,7 +172,8 @@ class LocalModules:
             return None
         spec = PathFinder.find_spec(name, [str(self._folder)])
         if spec:
-            self.paths[name] = spec.origin or ""
+            self.names.add(name)
+            self.files += [Path(spec.origin)] if spec.origin else []
         return spec
 
     def _is_author_asking(self, frame: FrameType) -> bool:
@@ -156,7 +183,7 @@ class LocalModules:
             frame = frame.f_back
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
         is_model_program = frame.f_code.co_filename.startswith(str(self._folder / "_")[:-1])
-        return package == AUTHORS_MODULE or package in self.paths or is_model_program
+        return package == AUTHORS_MODULE or package in self.names or is_model_program
 
 
 @contextmanager
@@ -175,7 +202,7 @@ def in_authors_folder(folder: Path, working_folder: Path | None = None) -> Itera
         os.chdir(before[0])
         sys.stdin, sys.dont_write_bytecode = before[1:]
         # Another assignment may have a module of the same name.
-        for name in [name for name in sys.modules if name.partition(".")[0] in modules.paths]:
+        for name in [name for name in sys.modules if name.partition(".")[0] in modules.names]:
             del sys.modules[name]
 
 

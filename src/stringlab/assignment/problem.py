@@ -8,33 +8,33 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from ..core.cases import WrittenCase
+from ..core.cases import Case, Doctest, NamedTest
 from ..core.differences import Output
 from ..core.validation import (
+    Written,
     callers_location,
     checked_tuple,
     first_repeat,
     is_amount,
     is_name,
     require,
+    require_file_name,
     require_types,
     require_writable,
 )
-from .model import WholeFile
+from ..source.reading import decode_leniently, docstrings_in
+from .model import PackedModel, WholeFile
 from .rules import Rules
 from .signatures import parameter_list, statement_of_class
 
 Args: TypeAlias = tuple[Any, ...]
 """The arguments of one call."""
-CaseSource: TypeAlias = (
-    Callable[[Random], Iterable[Args | WrittenCase]] | Iterable[Args | WrittenCase]
-)
+CaseSource: TypeAlias = Callable[[Random], Iterable[Args | Case]] | Iterable[Args | Case]
 """Cases, or a function that takes a seeded Random and gives them."""
-PLACEHOLDER = 42
-"""What a function returns in the starter file."""
 EFFECTS = "exception", "message", "output", "arguments", "prompts", "whitespace"
 """What can count besides a call's value. The last two make the output count exactly."""
 VISIBILITIES = "visible", "hidden", "after_due_date", "after_published"
@@ -43,6 +43,43 @@ USUAL_TOLERANCE = 1e-6
 _POINTS_TOLERANCE = 5e-7
 """Shares such as 100/7 do not add up exactly, so sums this close count as equal."""
 _MOST_STEPS = 10**12
+
+
+class Tests(list[Case]):
+    """Tests of a unittest or pytest file. It is a list, with one case for each name.
+
+    Args:
+        file: The test file, in the course's folder or beside the assignment.
+        *names: Each is `function` or `Class.method`, and stands for all of that test's parameters.
+        skips: How many of a test's parameters or subtests the solution skips too.
+
+    >>> len(Tests("leap_test.py", "LeapTest.test_1900", "LeapTest.test_2000"))
+    2
+    """
+
+    __test__ = False  # It is no test class, whatever pytest makes of its name.
+
+    def __init__(self, file: str, *names: str, skips: int = 0) -> None:
+        require(names, f"Tests needs the names of the tests to run in {file}")
+        super().__init__(NamedTest(file, name, skips) for name in names)
+
+
+class Doctests(list[Case]):
+    """Doctests from a file that is read and not run. It is a list, with one case for each name.
+
+    For example, `Doctests("solution.py", "Stack.push", "Stack.pop")`.
+
+    Args:
+        file: A Python file beside the assignment.
+        *names: Those of functions, classes and methods. "" stands for the file's own docstring.
+        **options: `module` and `flags`, as for Doctest.
+    """
+
+    def __init__(self, file: str, *names: str, **options: Any) -> None:
+        require_file_name(file)
+        require(Path(file).is_file(), f"there is no file {file} beside the assignment")
+        found = docstrings_in(decode_leniently(Path(file).read_bytes(), file)[0])
+        super().__init__(Doctest(found.get(name, ""), name, **options) for name in names)
 
 
 class Mistake(NamedTuple):
@@ -96,8 +133,19 @@ class Group(_GroupFields):
         return super().__new__(cls, name, points, cases, visibility, dict(gradescope or {}))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Problem:
+_ITEMS_OF_LISTS: dict[str, type] = {
+    "examples": object,
+    "aliases": str,
+    "groups": Group,
+    "hidden": Group,
+    "effects": str,
+    "mistakes": Mistake,
+    "traits": Trait,
+}
+
+
+@dataclass(eq=False, repr=False)
+class Problem(Written):
     """A model answer, whose name and docstring are the problem's name and statement.
 
     >>> def double(n): return 2 * n
@@ -109,7 +157,7 @@ class Problem:
     """A function or a class. The name of a file may be given too, for a whole program."""
     points: float
     _: KW_ONLY
-    examples: Sequence[Args | WrittenCase] = ()
+    examples: Sequence[Args | Case] = ()
     """Published, and always run."""
     cases: CaseSource = ()
     """Argument tuples, or a function that takes a seeded Random and gives them."""
@@ -160,13 +208,13 @@ class Problem:
     file: str = ""
     """The learner's file that answers it, if that is not the assignment's main one."""
 
-    def __post_init__(self) -> None:
+    def _tidy(self) -> None:
         if isinstance(self.model, str):
-            vars(self)["model"] = WholeFile(self.model)
+            self.model = WholeFile(self.model)
         model = inspect.unwrap(self.model)
         is_own_class = inspect.isclass(model) and model.__module__ not in sys.stdlib_module_names
         require(
-            inspect.isfunction(model) or is_own_class or self.is_whole_file,
+            inspect.isfunction(model) or is_own_class or isinstance(model, WholeFile | PackedModel),
             f"a problem's model must be a function of your own, or a class, not {self.model!r:.40}",
         )
         require_types(self, str, "name", "statement", "one_of", "starter", "file")
@@ -174,21 +222,16 @@ class Problem:
         own_words = statement_of_class(model) if is_own_class else self.model.__doc__ or ""
         if definition := self._definition():
             own_words = ast.get_docstring(definition) or ""
-        # It is frozen, so what is tidied here goes straight into its dict.
-        vars(self).update(
-            location=callers_location(),
-            name=self.name or self.model.__name__,
-            statement=inspect.cleandoc(self.statement or own_words),
-            examples=checked_tuple(self.examples, object, "examples"),
-            cases=_repeatable(self.cases),
-            aliases=checked_tuple(self.aliases, str, "aliases"),
-            groups=tuple(Group(*group) for group in checked_tuple(self.groups, Group, "groups")),
-            hidden=tuple(Group(*group) for group in checked_tuple(self.hidden, Group, "hidden")),
-            effects=checked_tuple(self.effects, str, "effects"),
-            mistakes=checked_tuple(self.mistakes, Mistake, "mistakes"),
-            traits=checked_tuple(self.traits, Trait, "traits"),
-            helpers=checked_tuple(self.helpers, Problem, "helpers"),
-        )
+        self.location = callers_location()
+        """The file and the line where the author wrote it."""
+        self.name = self.name or self.model.__name__
+        self.statement = inspect.cleandoc(self.statement or own_words)
+        self.cases = _repeatable(self.cases)
+        for name, kind in _ITEMS_OF_LISTS.items():
+            setattr(self, name, checked_tuple(getattr(self, name), kind, name))
+        self.helpers = checked_tuple(self.helpers, Problem, "helpers")
+        for group in *self.groups, *self.hidden:
+            Group(*group)  # `_replace` makes one without its checks.
         self._check()
 
     def _check(self) -> None:
@@ -213,7 +256,7 @@ class Problem:
             )
             require_writable(words, "a Mistake or a Trait")
         for example in self.examples:
-            require(type(example) is tuple or isinstance(example, WrittenCase), not_a_case(example))
+            require(type(example) is tuple or isinstance(example, Case), not_a_case(example))
         for effect in self.effects:
             require(effect in EFFECTS, f"{effect!r} is not one of {', '.join(EFFECTS)}")
         require(isinstance(self.rules, Rules | None), "rules must be a Rules() or None")
@@ -261,20 +304,21 @@ class Problem:
     @property
     def is_whole_file(self) -> bool:
         """Whether the model is a file, so that no one function answers the problem."""
-        return isinstance(self.model, WholeFile) or bool(vars(self).get("packed_whole_file"))
+        return isinstance(self.model, WholeFile) or bool(self.packed and self.packed.is_whole_file)
 
     @property
     def is_one_definition(self) -> bool:
         """Whether it is about one function or class, even if its model is the file that has it."""
-        return bool(not self.is_whole_file or self._definition() or vars(self).get("packed_one"))
+        is_packed_so = self.packed and self.packed.is_one_definition
+        return bool(not self.is_whole_file or self._definition() or is_packed_so)
 
     def _definition(self) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | None:
         return self.model.definitions.get(self.name) if isinstance(self.model, WholeFile) else None
 
     @property
-    def packed_answers(self) -> dict[bytes, Any] | None:
-        """In a problem from a pack, which has no model: the answers in order, by `case_key`."""
-        return vars(self).get("answers_by_key")
+    def packed(self) -> PackedModel | None:
+        """What a pack holds in the place of the model, if the problem comes from one."""
+        return self.model if isinstance(self.model, PackedModel) else None
 
     @property
     def worth(self) -> float:
@@ -298,12 +342,6 @@ class Problem:
         return problems
 
     @property
-    def place(self) -> tuple[str, int]:
-        """The file and line where the author wrote this problem; the same as `location`."""
-        location: tuple[str, int] = vars(self)["location"]
-        return location
-
-    @property
     def names(self) -> tuple[str, ...]:
         """Every name that is accepted, its own first."""
         return self.name, *self.aliases
@@ -311,15 +349,13 @@ class Problem:
     @cached_property
     def signature(self) -> str:
         """The name and parameters, without annotations, as in 'playPoker(deck, players)'."""
+        if self.packed:
+            return self.packed.signature
         if (definition := self._definition()) and not isinstance(definition, ast.ClassDef):
             return f"{self.name}({', '.join(each.arg for each in definition.args.args)})"
         if self.is_whole_file or inspect.isclass(self.model):
             return self.name
         return self.name + parameter_list(self.model)
-
-    def replace(self, **changes: Any) -> "Problem":
-        """Return a copy with these changes, as in `problem.replace(points=20)`."""
-        return dataclasses.replace(self, **changes)
 
 
 def not_a_case(value: object) -> str:

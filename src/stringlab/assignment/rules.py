@@ -1,12 +1,18 @@
 """What a course forbids, and its style guide. By default, nothing is forbidden."""
 
-import dataclasses
 import keyword
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from ..core.validation import checked_tuple, is_amount, require, require_types, require_writable
+from ..core.validation import (
+    Written,
+    checked_tuple,
+    is_amount,
+    require,
+    require_types,
+    require_writable,
+)
 
 COSTLY_RULES = "list", "recursion", "banned-token"
 """The rules that take points from a problem that breaks them."""
@@ -33,8 +39,8 @@ STYLE_POINTS = {
 """Every style rule, with what breaking it costs. `statement.py` has the words for each."""
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class StyleGuide:
+@dataclass(eq=False, repr=False, kw_only=True)
+class StyleGuide(Written):
     """How style is estimated. The estimate stands beside the score, and is not subtracted."""
 
     names: Literal["snake_case", "camelCase"] | None = None
@@ -46,17 +52,17 @@ class StyleGuide:
     skip: Collection[str] = ()
     """Rules to leave out, such as 'magic-number'."""
 
-    def __post_init__(self) -> None:
+    def _tidy(self) -> None:
         is_known = self.names in (None, "snake_case", "camelCase")
         require(is_known, f"names must be 'snake_case' or 'camelCase', not {self.names!r:.40}")
         require_types(self, int, "longest_function", "most")
-        vars(self).update(skip=checked_tuple(self.skip, str, "skip"))
+        self.skip = checked_tuple(self.skip, str, "skip")
         for rule in self.skip:
             require(rule in STYLE_POINTS, f"{rule!r} is not one of {', '.join(STYLE_POINTS)}")
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Rules:
+@dataclass(eq=False, repr=False, kw_only=True)
+class Rules(Written):
     """What a learner may not use, and what using it costs.
 
     For example, `Rules(allow_recursion=False, banned=["sorted", "while"], cost=0.5)`.
@@ -74,7 +80,7 @@ class Rules:
     longest_line: int | None = None
     style: StyleGuide | None = None
 
-    def __post_init__(self) -> None:
+    def _tidy(self) -> None:
         require(
             self.allow_recursion or not self.require_recursion,
             "recursion cannot be both required and banned",
@@ -91,8 +97,7 @@ class Rules:
         require(isinstance(self.style, StyleGuide | None), "style must be a StyleGuide() or None")
         advice = self.banned if isinstance(self.banned, Mapping) else {}
         tokens = checked_tuple(self.banned, str, "banned")
-        # It is frozen, so the tidied form, always a dict, goes straight into its own dict.
-        vars(self).update(banned={token: _sentence(advice.get(token, "")) for token in tokens})
+        self.banned = {token: _sentence(advice.get(token, "")) for token in tokens}
         for token in tokens:
             is_word = token.isidentifier() and not keyword.iskeyword(token)
             require(
@@ -124,10 +129,6 @@ class Rules:
         if isinstance(self.cost, Mapping):
             return self.cost.get(rule, 1)
         return self.cost
-
-    def replace(self, **changes: Any) -> "Rules":
-        """Return a copy with these changes, as in `rules.replace(allow_lists=True)`."""
-        return dataclasses.replace(self, **changes)
 
     def allowing(self, *tokens: str) -> "Rules":
         """Return a copy in which these tokens are no longer banned."""

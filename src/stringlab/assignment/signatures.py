@@ -11,8 +11,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from ..core.values import NotPlainError, copied
-from ..source.layout import literal
+from ..core.values import NotPlainError, copied, literal
+from ..source.stubs import is_public
 
 
 class Default(NamedTuple):
@@ -135,8 +135,3 @@ def methods_of(model: type) -> Iterator[tuple[str, str, Callable[..., object]]]:
             is_own = inspect.isfunction(function) and function.__module__ == model.__module__
             if is_own and is_public(name) and not name.startswith("__annotate"):
                 yield decorator, name, function
-
-
-def is_public(name: str) -> bool:
-    """Tell whether a method's name is public, or that of a special method."""
-    return not name.startswith("_") or name.endswith("__")

@@ -1,6 +1,5 @@
 """Write the file that a learner starts from: stubs, and tests that run under plain Python."""
 
-import ast
 import inspect
 import re
 import textwrap
@@ -8,16 +7,18 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from ..core.cases import kind_of
-from ..core.values import leaves
-from ..source.layout import WIDTH, literal, wrapped
+from ..core.cases import Way
+from ..core.values import leaves, literal
+from ..source.layout import WIDTH, wrapped
+from ..source.outline import outline_of
 from ..source.reading import decode_leniently
+from ..source.stubs import PLACEHOLDER, stub_of_definition
 from .answers import Cases
-from .assignment import Assignment
 from .comparing import any_order, equal
+from .loaded import LoadedAssignment
 from .model import WholeFile, namespace_of
-from .problem import PLACEHOLDER, Problem
-from .signatures import UNWRITABLE, defaults_of, is_public, methods_of, parameter_list
+from .problem import Problem
+from .signatures import UNWRITABLE, defaults_of, methods_of, parameter_list
 
 # Every name starts with test, since one of the learner's own above it would be replaced.
 _TEST_HELPERS = f"""\
@@ -75,12 +76,12 @@ if __name__ == '__main__':
     main()"""
 
 
-def starter(assignment: Assignment) -> str:
+def starter(assignment: LoadedAssignment) -> str:
     """Return the text of the main starter file."""
     return decode_leniently(starter_files(assignment)[assignment.file], assignment.file)[0]
 
 
-def starter_files(assignment: Assignment) -> dict[str, bytes]:
+def starter_files(assignment: LoadedAssignment) -> dict[str, bytes]:
     """Return each file that learners start from: the author's, or one made from the problems."""
     own = assignment.starter
     assert not isinstance(own, Path)
@@ -95,13 +96,13 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
     return files
 
 
-def starter_work(assignment: Assignment) -> bytes | dict[str, bytes]:
+def starter_work(assignment: LoadedAssignment) -> bytes | dict[str, bytes]:
     """Return the starter as a learner would hand it in: the one file, or each by its path."""
     files = starter_files(assignment)
     return files if len(assignment.wanted_files) > 1 else files[assignment.file]
 
 
-def _made_starter(assignment: Assignment, file: str) -> str:
+def _made_starter(assignment: LoadedAssignment, file: str) -> str:
     problems = [each for each in assignment.problems if assignment.file_of(each) == file]
     if not problems:
         return ""
@@ -124,7 +125,7 @@ def _made_starter(assignment: Assignment, file: str) -> str:
         blocks += [stub for name, stub in stubs.items() if name not in written]
         written.update(stubs)
     # Running the file must run the learner's program, so then it can hold no tests.
-    if any("program" in assignment.cases[each.name].kinds for each in problems):
+    if any(Way.PROGRAM in assignment.cases[each.name].ways for each in problems):
         return joined([*blocks, main_guard("main")])
     tests = {}
     helpers = _TEST_HELPERS
@@ -143,7 +144,7 @@ def simple_calls(problem: Problem, cases: Cases, indexes: list[int]) -> list[int
     """Keep the cases that plain Python can test with ==: calls without keywords or effects."""
     if problem.effects:
         return []
-    return [index for index in indexes if type(cases.calls[index]) is tuple]
+    return [index for index in indexes if type(cases.calls[index].data) is tuple]
 
 
 def main_guard(function: str) -> str:
@@ -163,7 +164,7 @@ def types_matter(problem: Problem, cases: Cases) -> bool:
     return any(type(leaf) in (bool, int, float) for leaf in leaves(cases.answers))
 
 
-def header(assignment: Assignment, file: str = "") -> str:
+def header(assignment: LoadedAssignment, file: str = "") -> str:
     """Return the comment at the top of the file, with blanks for the learner to fill in."""
     lines = [f"# {file or assignment.file}"]
     if assignment.header:
@@ -198,7 +199,7 @@ def name_of_test(problem: Problem) -> str:
     return f"test{name[0].upper()}{name[1:]}"
 
 
-def statement_file(assignment: Assignment) -> str:
+def statement_file(assignment: LoadedAssignment) -> str:
     """Return the name of the Markdown file that is written beside the starter."""
     return Path(assignment.file).stem + ".md"
 
@@ -212,7 +213,7 @@ def _imports(problems: list[Problem]) -> str:
     return "\n".join(f"import {module}" for module in sorted(modules) if module)
 
 
-def _rules_comment(assignment: Assignment) -> str:
+def _rules_comment(assignment: LoadedAssignment) -> str:
     rules = assignment.rules
     sentences = ["The statement has the problems and the rules in full."]
     if not rules.allow_lists:
@@ -225,7 +226,7 @@ def _rules_comment(assignment: Assignment) -> str:
     return comment(" ".join(sentences))
 
 
-def _section_title(problem: Problem, assignment: Assignment) -> str:
+def _section_title(problem: Problem, assignment: LoadedAssignment) -> str:
     title = "Bonus problems" if problem.bonus else "Problems"
     choice = assignment.choices[problem.one_of or problem.name]
     if len(choice) > 1:
@@ -238,7 +239,7 @@ def _test(problem: Problem, cases: Cases, indexes: list[int]) -> str:
     """Return a function that tests these of a problem's cases."""
     lines = [f"def {name_of_test(problem)}():", "    testExamples(", f"        {problem.name!r},"]
     for index in indexes:
-        args = literal(cases.calls[index])
+        args = cases.calls[index].written()
         expected = literal(cases.answers[index])
         lines += wrapped("        (", f"{args}, {expected}", "),", tail=expected)
     if _is_equality_too_strict(problem, cases):
@@ -270,17 +271,6 @@ def comment(text: str, indent: str = "") -> str:
     return textwrap.fill(text, WIDTH, initial_indent=prefix, subsequent_indent=prefix)
 
 
-def names_in_cases(cases: Cases) -> set[str]:
-    """Return every word of a problem's scripts, tests and doctests. Any may be a name they use."""
-    texts = set(cases.test_sources.values())
-    for case in cases.calls:
-        if kind_of(case) == "script":
-            texts.update(case["steps"])
-        elif kind_of(case) == "doctest":
-            texts.add(case["text"])
-    return set(re.findall(r"\w+", "\n".join(texts)))
-
-
 def stubs_of(problem: Problem, cases: Cases, taken: Collection[str]) -> dict[str, str]:
     """Return, by name, the stubs of a problem and of all else that its scripts need.
 
@@ -288,15 +278,15 @@ def stubs_of(problem: Problem, cases: Cases, taken: Collection[str]) -> dict[str
     """
     stubs = {}
     if isinstance(problem.model, WholeFile):
-        wanted = names_in_cases(cases).difference(taken)
-        for node in ast.parse(problem.model.text).body:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in wanted:
-                stubs[node.name] = _stub_of_source(node)
-    elif cases.kinds != {"program"}:
+        wanted = cases.words.difference(taken)
+        solution = outline_of(problem.model.path.name, problem.model.text)
+        for name in filter(wanted.__contains__, solution.definitions):
+            stubs[name] = stub_of_definition(solution, name)
+    elif cases.ways != {Way.PROGRAM}:
         for name, value in _companions(problem, cases, taken).items():
             stubs[name] = _stub(name, value, value.__doc__ or "")
         stubs[problem.name] = _stub(problem.name, problem.model, problem.statement)
-    if "program" in cases.kinds:
+    if Way.PROGRAM in cases.ways:
         lines = ["def main():", *_summary(problem.statement, _INDENT), f"{_INDENT}pass"]
         stubs["main"] = "\n".join(lines)
     return stubs
@@ -311,14 +301,10 @@ def functions_of(model: Callable[..., object]) -> list[Callable[..., object]]:
 
 def _companions(problem: Problem, cases: Cases, taken: Collection[str]) -> dict[str, Any]:
     """Find the author's other functions and classes that a problem's scripts name."""
-    steps = {step for case in cases.calls if kind_of(case) == "script" for step in case["steps"]}
-    read: set[str] = set()
-    bound = set(taken)
-    for node in ast.walk(ast.parse("\n".join(steps))):
-        if isinstance(node, ast.Name):
-            (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)
-        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-            bound.add(node.name)
+    statements = {statement for case in cases.calls for statement in case.statements}
+    scripts = outline_of("a script", "\n".join(statements))
+    read = {name for part in scripts.parts for name in part.global_names_read()}
+    bound = {*taken, *scripts.binders}
     companions = {}
     for name, value in namespace_of(problem.model).items():
         is_definition = inspect.isfunction(value) or inspect.isclass(value)
@@ -359,26 +345,3 @@ def _summary(statement: str, indent: str) -> list[str]:
     first_paragraph = statement.partition("\n\n")[0]
     summary = " ".join(first_paragraph.replace("`", "").split())
     return [comment(summary, indent)] if summary else []
-
-
-def _stub_of_source(node: ast.FunctionDef | ast.ClassDef, indent: str = "") -> str:
-    """Return the stub of a definition in a whole file, which is read and not run."""
-    statement = ast.get_docstring(node) or ""
-    if isinstance(node, ast.ClassDef):
-        methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-        stubs = [_stub_of_source(each, _INDENT) for each in methods if is_public(each.name)]
-        return _class_stub(node.name, statement, stubs)
-    parameters = node.args
-    for parameter in ast.walk(parameters):
-        if isinstance(parameter, ast.arg):
-            parameter.annotation = None
-    for defaults in parameters.defaults, parameters.kw_defaults:
-        for index, default in enumerate(defaults):
-            if default and not isinstance(default, ast.Constant):
-                defaults[index] = ast.Constant(...)
-    lines = []
-    for decorator in map(ast.unparse, node.decorator_list):
-        if decorator.rpartition(".")[2] in ("property", "setter", "staticmethod", "classmethod"):
-            lines.append(f"{indent}@{decorator}")
-    lines.append(f"{indent}def {node.name}({ast.unparse(parameters)}):")
-    return "\n".join([*lines, *_summary(statement, indent + _INDENT), f"{indent}{_INDENT}pass"])

@@ -5,13 +5,13 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from ..core.cases import TEST_KINDS, Case, arguments_of, is_bare_call, kind_of, shown_case
-from ..core.observing import OBJECT, Raised
-from ..core.text import join_words
-from ..core.values import leaves, shown
+from ..core.cases import KINDS, TESTS, Call, Doctest, Script, Way
+from ..core.text import fenced, join_words
+from ..core.values import leaves
 from .answers import Cases
-from .assignment import Assignment, HandMarked
+from .assignment import HandMarked
 from .comparing import any_order, equal
+from .loaded import LoadedAssignment
 from .problem import Problem
 from .rules import STYLE_POINTS, Rules, StyleGuide
 
@@ -20,14 +20,14 @@ _MOST_FILES_NAMED = 20
 _NO_COST = " The grader reports this, but takes no points."
 
 
-def statement(assignment: Assignment) -> str:
+def statement(assignment: LoadedAssignment) -> str:
     """Return the whole statement: the overview, and then each problem."""
     problems = [problem_statement(problem, assignment) for problem in assignment.problems]
     problems += [hand_marked_statement(problem) for problem in assignment.hand_marked]
     return _join_blocks([overview(assignment), *problems])
 
 
-def overview(assignment: Assignment) -> str:
+def overview(assignment: LoadedAssignment) -> str:
     """Return the part of the statement that holds for every problem: points, rules and style."""
     worths = [_describe_choice(choice) for choice in assignment.choices.values()]
     for problem in assignment.hand_marked:
@@ -47,7 +47,7 @@ def overview(assignment: Assignment) -> str:
     )
 
 
-def problem_statement(problem: Problem, assignment: Assignment) -> str:
+def problem_statement(problem: Problem, assignment: LoadedAssignment) -> str:
     """Return one problem's section: its heading, the author's words and the examples."""
     cases = assignment.cases[problem.name]
     worth = _points(_full_worth(problem))
@@ -55,13 +55,13 @@ def problem_statement(problem: Problem, assignment: Assignment) -> str:
         worth += ", bonus"
     blocks = [
         f"## `{_heading(problem, cases, assignment)}` ({worth})",
-        with_sessions_fenced(problem.statement),
+        _with_sessions_fenced(problem.statement),
     ]
     if len(assignment.wanted_files) > 1 and problem.is_one_definition:
         blocks.append(f"Write it in `{assignment.file_of(problem)}`.")
     if problem.rules and (rules := list(_rules(problem.rules))):
         blocks += ["Rules for this problem:", _bullets(rules)]
-    blocks += example_blocks(problem, cases, assignment.file)
+    blocks += _example_blocks(problem, cases, assignment.file)
     return _join_blocks([*blocks, _fill(" ".join(_how_it_is_marked(problem, cases)))])
 
 
@@ -71,7 +71,7 @@ def hand_marked_statement(problem: HandMarked) -> str:
     return _join_blocks([heading, problem.statement])
 
 
-def rules_statement(assignment: Assignment) -> str:
+def rules_statement(assignment: LoadedAssignment) -> str:
     """Return the sections on rules and style, or "" if the assignment has neither."""
     blocks = []
     rules = list(_rules(assignment.rules))
@@ -82,7 +82,7 @@ def rules_statement(assignment: Assignment) -> str:
     return _join_blocks(blocks)
 
 
-def total(assignment: Assignment) -> str:
+def total(assignment: LoadedAssignment) -> str:
     """Return the sentence that gives full marks, and the bonus if there is one."""
     most = bonus = 0.0
     for choice in assignment.choices.values():
@@ -105,16 +105,16 @@ def _full_worth(problem: Problem) -> float:
     return problem.worth + problem.points_left_out
 
 
-def _heading(problem: Problem, cases: Cases, assignment: Assignment) -> str:
+def _heading(problem: Problem, cases: Cases, assignment: LoadedAssignment) -> str:
     if problem.is_whole_file and problem.name == "program":
         return assignment.file
-    return problem.name if cases.kinds == {"program"} else problem.signature
+    return problem.name if cases.ways == {Way.PROGRAM} else problem.signature
 
 
-def _where_to_write(assignment: Assignment) -> str:
+def _where_to_write(assignment: LoadedAssignment) -> str:
     words = f"Write your functions in `{assignment.file}`. Each returns its answer."
     for problem in assignment.problems:
-        if problem.effects or assignment.cases[problem.name].kinds != {"call"}:
+        if problem.effects or assignment.cases[problem.name].kinds != {Call}:
             words = f"Write your answers in `{assignment.file}`."
     if len(assignment.wanted_files) > 1:
         words = f"Hand in {join_words([f'`{file}`' for file in assignment.wanted_files])}."
@@ -130,7 +130,7 @@ def _where_to_write(assignment: Assignment) -> str:
 def _how_it_is_marked(problem: Problem, cases: Cases) -> Iterator[str]:
     if values := _values_compared(problem, cases):
         yield from _rules_on_values(problem, cases, values)
-    yield from _what_counts(problem, cases.kinds)
+    yield from _what_counts(problem, cases)
     if problem.groups:
         shares = "; ".join(f"{group.name}, {_points(group.points)}" for group in problem.groups)
         yield f"Partial credit for passing all of a group of cases: {shares}."
@@ -140,50 +140,46 @@ def _how_it_is_marked(problem: Problem, cases: Cases) -> Iterator[str]:
         yield f"Hidden cases, run only when your work is graded, earn {hidden:g} of the points."
     elif problem.hidden:
         yield "There are hidden cases too, which run only when your work is graded."
-    if not cases.kinds.issubset(TEST_KINDS):
+    if not cases.ways <= TESTS:
         yield _rule_on_speed(problem, cases)
 
 
 def _values_compared(problem: Problem, cases: Cases) -> list[Any]:
-    """List the values that the model returns, in calls and in the steps of scripts."""
+    """List the values that the model returns, in calls and in the statements of scripts."""
     values = []
     for case, answer in zip(cases.calls, cases.answers, strict=True):
-        if is_bare_call(case, problem.effects):
+        if case.is_bare(problem.effects):
             values.append(answer)
-        elif kind_of(case) not in TEST_KINDS:
+        elif case.way not in TESTS:
             values += [seen["returned"] for seen in answer if "returned" in seen]
     return values
 
 
-def _what_counts(problem: Problem, kinds: set[str]) -> Iterator[str]:
+def _what_counts(problem: Problem, cases: Cases) -> Iterator[str]:
     """Yield a sentence for each thing that is compared, besides the value of a call."""
-    effects = problem.effects
-    if "script" in kinds:
-        yield "It is tried with lines of Python, in which each value and each exception counts."
+    effects, kinds = problem.effects, cases.kinds
+
+    def of_kinds(*ways: Way) -> list[str]:
+        chosen = [kind for way in ways for kind in KINDS.values() if kind.way is way]
+        return [sentence for kind in chosen if kind in kinds for sentence in kind.marking(effects)]
+
+    yield from of_kinds(Way.LOADED)
     if "message" in effects:
         yield "It must raise the right type of exception, with the right message."
     elif "exception" in effects:
         yield "It must raise the right type of exception, with any message."
     if "arguments" in effects:
         yield "What it leaves in its arguments counts: change them only if you are asked to."
-    if "program" in kinds:
-        yield "Your file is run as a program. Its output and its exit status count."
-        verb = "count too" if "prompts" in effects else "do not count"
-        yield f"The prompts that you give to `input()` {verb}."
-    elif "output" in effects:
-        yield "What it prints counts."
-    if "program" in kinds or "output" in effects:
+    if Way.PROGRAM in cases.ways or "output" in effects:
+        yield from of_kinds(Way.PROGRAM) or ["What it prints counts."]
         verb = "count too" if "whitespace" in effects else "do not count"
         yield f"Spaces at the ends of lines, and blank lines at the end, {verb}."
-    if "output" in effects or not kinds.isdisjoint({"program", "command", "script"}):
-        output = problem.output if kinds == {"script"} else problem.looseness
+    if "output" in effects or any(kind is not Call and kind.way is not Way.SUITE for kind in kinds):
+        output = problem.output if kinds == {Script} else problem.looseness
         yield from output.sentences(problem.tolerance) if output else ()
-    if "program" in kinds and problem.compare is any_order:
+    if Way.PROGRAM in cases.ways and problem.compare is any_order:
         yield "Its lines may come in any order."
-    if "command" in kinds:
-        yield "Each command must print what it prints for the solution, and exit alike."
-    if "doctest" in kinds:
-        yield "Its `>>>` examples are run as doctests."
+    yield from of_kinds(Way.SHELL, Way.SUITE)
 
 
 def _rules_on_values(problem: Problem, cases: Cases, values: list[Any]) -> Iterator[str]:
@@ -274,7 +270,7 @@ def _cost(rules: Rules, rule: str) -> str:
     return f" A problem that breaks this loses {amount} its points."
 
 
-def _style(guide: StyleGuide, assignment: Assignment) -> str:
+def _style(guide: StyleGuide, assignment: LoadedAssignment) -> str:
     """Return the paragraph on what the style estimate looks for."""
     what_rules_ask = {
         "missing-name": f"your {', '.join(assignment.header)} at the top",
@@ -325,119 +321,27 @@ def _join_blocks(blocks: list[str]) -> str:
 # Write a problem's examples as Markdown, each in the form that suits its kind.
 
 
-def example_blocks(problem: Problem, cases: Cases, file: str) -> list[str]:
+def _example_blocks(problem: Problem, cases: Cases, file: str) -> list[str]:
     """Return the blocks of Markdown that show a problem's examples. `file` is the learner's."""
-    session: list[str] = []
-    blocks: list[str] = []
-    tests: list[str] = []
+    texts: dict[str, list[str]] = {"prompt": [], "block": [], "test": []}
     for index in cases.examples:
-        case, answer = cases.calls[index], cases.answers[index]
-        match kind_of(case):
-            case "call":
-                session += _call_lines(problem, case, answer)
-            case "script":
-                lines = []
-                for step, seen in zip(case["steps"], answer, strict=True):
-                    lines += _step_lines(step, seen, problem)
-                blocks.append(_fenced(lines, "python"))
-            case "program":
-                blocks += _program_blocks(case, answer[0], file)
-            case "doctest" if case["text"] not in problem.statement:
-                blocks.append(_fenced([case["text"]], "python"))
-            case "command":
-                tests.append(f"- `{case['command']}`")
-            case "test":
-                tests.append(f"- `{case['name']}` in `{case['file']}`")
-    if session:
-        blocks.insert(0, _fenced(session, "python"))
+        case = cases.calls[index]
+        if not (isinstance(case, Doctest) and case.text in problem.statement):
+            form, text = case.example(problem.name, file, cases.answers[index], problem.effects)
+            texts[form].append(text)
+    blocks = [fenced(texts["prompt"], "python")] * bool(texts["prompt"]) + texts["block"]
     if blocks:
         blocks.insert(0, "Examples:")
-    if tests:
-        blocks += ["It must pass these tests:", "\n".join(tests)]
+    if texts["test"]:
+        blocks += ["It must pass these tests:", "\n".join(f"- {each}" for each in texts["test"])]
     return blocks
 
 
-def with_sessions_fenced(statement: str) -> str:
+def _with_sessions_fenced(statement: str) -> str:
     """Make code of a docstring's `>>>` examples, which Markdown would take for quotations."""
     if "```" in statement:  # Its author writes Markdown.
         return statement
     session = r"^ {0,3}>>> .*(\n *\S.*)*"
     return re.sub(
-        session, lambda match: _fenced([textwrap.dedent(match[0])], "python"), statement, flags=re.M
+        session, lambda match: fenced([textwrap.dedent(match[0])], "python"), statement, flags=re.M
     )
-
-
-def _call_lines(problem: Problem, case: Case, answer: Any) -> list[str]:
-    call = shown_case(problem.name, case)
-    if is_bare_call(case, problem.effects):
-        return [f">>> {call}", shown(answer)]
-    [seen] = answer
-    lines = _step_lines(call, seen, problem)
-    args, kwargs = arguments_of(case)
-    labels = [*(f"argument {number}" for number in range(1, len(args) + 1)), *kwargs]
-    before = [*args, *kwargs.values()]
-    for label, old, new in zip(labels, before, seen.get("arguments", before), strict=True):
-        if shown(old) != shown(new):
-            lines.append(f">>> # Now {label} is {_shown_value(new)}")
-    return lines
-
-
-def _step_lines(code: str, seen: dict[str, Any], problem: Problem) -> list[str]:
-    """Show a statement and what it did, as Python's prompt would."""
-    lines = [">>> " + code.replace("\n", "\n... ")]
-    lines += seen.get("printed", "").splitlines()
-    if "raised" in seen:
-        error = Raised(*seen["raised"])
-        message = f": {error.message}" if "message" in problem.effects and error.message else ""
-        lines += ["Traceback (most recent call last):", "  ...", error.types[0] + message]
-    elif seen.get("returned") is not None:
-        lines.append(_shown_value(seen["returned"]))
-    return lines
-
-
-def _shown_value(value: Any) -> str:
-    """Show an observed value, in which descriptions stand for what is not plain."""
-    if OBJECT not in leaves([value]) or type(value) is str:
-        return shown(value)
-    if type(value) is tuple and value[0] == OBJECT:
-        return str(value[-1] or f"<{value[1]}>")
-    if type(value) is dict:
-        pairs = [f"{_shown_value(key)}: {_shown_value(item)}" for key, item in value.items()]
-        return "{" + ", ".join(pairs) + "}"
-    items = ", ".join(map(_shown_value, value))
-    if type(value) is tuple:
-        return f"({items},)" if len(value) == 1 else f"({items})"
-    return f"[{items}]" if type(value) is list else "{" + items + "}"
-
-
-def _program_blocks(case: Case, seen: dict[str, Any], file: str) -> list[str]:
-    """Show one run of a program as its terminal would, with the files before and after."""
-    blocks = []
-    for name, text in case["files"].items():
-        blocks += [f"With this in `{name}`:", _fenced(text.splitlines())]
-    screen = ""
-    typed = []
-    for who, text in seen["dialogue"]:
-        screen += text
-        if who == "typed":
-            screen += "\n"
-            typed.append(text)
-    lines = case["input"].splitlines()
-    if len(typed) < len(lines):  # It reads sys.stdin, which leaves no trace in the dialogue.
-        blocks += ["With this input:", _fenced(lines)]
-    elif typed:
-        words = [f"`{line}`" if line.strip() else "an empty line" for line in typed]
-        blocks.append(f"Typing {join_words(words)}:")
-    blocks.append(_fenced([f"$ {shown_case('', case, file)}", *screen.splitlines()]))
-    if seen.get("exit status"):
-        blocks.append(f"Its exit status is {seen['exit status']}.")
-    for name, text in seen["files"].items():
-        blocks += [f"It leaves this in `{name}`:", _fenced(text.splitlines())]
-    return blocks
-
-
-def _fenced(lines: list[str], language: str = "text") -> str:
-    """Return a block of code, in a fence that none of its own lines can close."""
-    text = "\n".join(lines)
-    fence = max(["``", *re.findall(r"^ *(`{3,})", text, re.MULTILINE)], key=len) + "`"
-    return f"{fence}{language}\n{text}\n{fence}"

@@ -5,18 +5,20 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from statistics import median
 from typing import Any, NamedTuple
 
-from ..assignment import Assignment, Problem
-from ..assignment.answers import Cases, call_on_copy, size_of
+from ..assignment import Problem
+from ..assignment.answers import Cases, size_of
 from ..assignment.comparing import equal, same
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
 from ..assignment.packs import COMPARISONS
 from ..assignment.problem import EFFECTS
 from ..assignment.signatures import UNWRITABLE, defaults_of
 from ..assignment.starter import functions_of, starter_work
 from ..assignment.statement import total
-from ..core.cases import TEST_KINDS, Case, arguments_of, is_bare_call, kind_of, shown_case
-from ..core.text import counted, join_words, shortened
-from ..core.values import leaves, shown
+from ..core.cases import TESTS, Call, Case, Way
+from ..core.showing import shown
+from ..core.text import counted, join_words, on_one_line, shortened
+from ..core.values import leaves
 from ..grading import Failure, Report
 from ..grading.examiner import Examiner
 from ..grading.grader import grade, program_of
@@ -94,12 +96,12 @@ def fitness_of(
     return Fitness(title, problems, speed, faults, warnings, proposals, without_valid)
 
 
-def models_report(assignment: Assignment, backend: StartBackend) -> Report:
+def models_report(assignment: LoadedAssignment, backend: StartBackend) -> Report:
     """Grade the models as a learner's file."""
     return grade(assignment, assignment.file, solved_work(assignment), backend)
 
 
-def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
+def _packages_used(problem: Problem, assignment: LoadedAssignment) -> list[str]:
     """List the modules that a model uses, and that learners' code is graded without."""
     if home := _home_if_cut_out(problem, assignment):
         outline, parts = home.outline, home.outline.reached_from([home.function])
@@ -116,14 +118,14 @@ def _packages_used(problem: Problem, assignment: Assignment) -> list[str]:
     return sorted(used.intersection(missing))
 
 
-def _home_if_cut_out(problem: Problem, assignment: Assignment) -> Home | None:
+def _home_if_cut_out(problem: Problem, assignment: LoadedAssignment) -> Home | None:
     """Return a model's home, unless the solved file is one that the author wrote whole."""
     return None if solution_of(assignment) or problem.is_whole_file else home_of(problem)
 
 
 def _demand_for_speed(problem: Problem, cases: Cases) -> str:
     """Say which cases must finish, and what becomes of code that is too slow for the rest."""
-    if cases.kinds.issubset(TEST_KINDS):
+    if cases.ways <= TESTS:
         return "Every test must finish."
     if not cases.required:
         return "No case demands speed: slow code passes with a note."
@@ -139,16 +141,16 @@ def _demand_for_speed(problem: Problem, cases: Cases) -> str:
     which = join_words(sources) if problem.allow_slow else "all, as allow_slow=False"
     limit = f" within {problem.steps:,} steps" if problem.steps else ""
     words = f"{counted(len(required), 'case')} must finish{limit}: {which}."
-    if cases.kinds <= {"call", "script"}:
+    if cases.ways <= {Way.LOADED}:
         calls = [cases.calls[index] for index in cases.required]
         largest = calls[-1] if problem.check_order else max(calls, key=size_of)
-        words += f" The largest is {_on_one_line(shown_case(problem.name, largest), 60)}."
+        words += f" The largest is {on_one_line(largest.shown(problem.name), 60)}."
     if others := len(cases.calls) - len(required):
         words += f" Slow code passes with a note if it only fails to finish the other {others:,}."
     return words
 
 
-def model_faults(assignment: Assignment, report: Report) -> Iterator[str]:
+def model_faults(assignment: LoadedAssignment, report: Report) -> Iterator[str]:
     """Yield the faults in the report on the models, which had only what a learner's file has."""
     for name, result in report.problems.items():
         if _packages_used(assignment[name], assignment):
@@ -174,9 +176,9 @@ def _describe_failure(name: str, failure: Failure) -> str:
     start = "Graded as a learner's file,"
     if failure.kind == "hidden":
         return f"{start} {name} fails a hidden case."
-    case = _on_one_line(failure.shown_case(name), 100)
+    case = on_one_line(failure.shown_case(name), 100)
     if failure.comparisons:
-        what, expected, got = (_on_one_line(text, 60) for text in failure.comparisons[0])
+        what, expected, got = (on_one_line(text, 60) for text in failure.comparisons[0])
         return f"{start} {case} fails: {what or 'the result'} gives {got}, not {expected}."
     if failure.kind != "call":
         return f"{start} {case} fails: {(failure.error or failure.hint).rstrip('.')}."
@@ -184,11 +186,7 @@ def _describe_failure(name: str, failure: Failure) -> str:
     return f"{start} {case} fails: {got}, not {shown(failure.expected, 60)}."
 
 
-def _on_one_line(text: str, longest: int) -> str:
-    return shortened(text.replace("\n", "; "), longest)
-
-
-def _authors_line(code: str, assignment: Assignment) -> int | None:
+def _authors_line(code: str, assignment: LoadedAssignment) -> int | None:
     """Find where a line of the solved file came from."""
     # A def line may have lost its annotations, so only its start can be looked for.
     definition = re.match(r"def \w+\(", code)
@@ -204,12 +202,12 @@ def _authors_line(code: str, assignment: Assignment) -> int | None:
     return None
 
 
-def _warnings(assignment: Assignment, problem: Problem) -> Iterator[str]:
+def _warnings(assignment: LoadedAssignment, problem: Problem) -> Iterator[str]:
     cases = assignment.cases[problem.name]
-    with_hidden = [cases, *(assignment.cases[key] for key in problem.hidden_problems)]
+    with_hidden = assignment.all_cases(problem)
     yield from unordered_doctests(case for each in with_hidden for case in each.calls)
     # A test holds its own examples and answers, and may hold any number of them.
-    has_tests = any(not each.kinds.isdisjoint(TEST_KINDS) for each in with_hidden)
+    has_tests = any(not each.ways.isdisjoint(TESTS) for each in with_hidden)
     if not problem.statement:
         yield f"{problem.name} has no statement: give its model a docstring."
     if not cases.examples and not has_tests:
@@ -218,7 +216,7 @@ def _warnings(assignment: Assignment, problem: Problem) -> Iterator[str]:
     if len(answers) < _FEW_CASES and not has_tests:
         yield f"{problem.name} has {counted(len(answers), 'case')}, few enough to hard-code."
     if not has_tests and all(same(answer, answers[0]) for answer in answers):
-        if cases.calls and is_bare_call(cases.calls[0], problem.effects):
+        if cases.calls and cases.calls[0].is_bare(problem.effects):
             yield f"Every case of {problem.name} has the answer {shown(answers[0], 40)}."
         elif len(answers) > 1:
             yield f"Every case of {problem.name} has the same outcome."
@@ -242,7 +240,7 @@ def _warnings(assignment: Assignment, problem: Problem) -> Iterator[str]:
 def _passes_every_case(function: Callable[..., object], cases: Cases) -> bool:
     pairs = zip(cases.calls, cases.answers, strict=True)
     try:
-        return all(same(call_on_copy(function, case), answer) for case, answer in pairs)
+        return all(same(case.ask(function), answer) for case, answer in pairs)
     except Exception:
         return False
 
@@ -258,11 +256,11 @@ _FORBIDS_CHANGE = re.compile(
 
 
 def ungraded_effects(
-    assignment: Assignment, problem: Problem, backend: StartBackend
+    assignment: LoadedAssignment, problem: Problem, backend: StartBackend
 ) -> Iterator[str]:
     """Yield a warning for each effect that seems to matter, and that `effects=` lacks."""
     every = assignment.cases[problem.name].calls
-    cases = [case for case in every if kind_of(case) in ("call", "script")]
+    cases = [case for case in every if case.way is Way.LOADED]
     cases = cases[:: len(cases) // _MOST_CASES + 1]
     if not cases:
         return
@@ -309,22 +307,17 @@ def _printed(observation: list[dict[str, Any]]) -> str:
     return "".join(seen.get("printed", "") for seen in observation)
 
 
-def _values_of(case: Case) -> tuple[Any, ...]:
-    args, kwargs = arguments_of(case)
-    return (*args, *kwargs.values())
-
-
 def _has_changed_arguments(case: Case, observation: list[dict[str, Any]]) -> bool:
     # They are compared as text, since a NaN is not equal to itself.
-    return kind_of(case) == "call" and shown(observation[0]["arguments"]) != shown(_values_of(case))
+    return isinstance(case, Call) and shown(observation[0]["arguments"]) != shown(case.values)
 
 
 def _asks_for_no_change(problem: Problem, cases: list[Case]) -> bool:
     """Tell whether there is an argument that could be changed, and words against doing so."""
-    types = {type(value) for case in cases for value in _values_of(case)}
+    types = {type(value) for case in cases if isinstance(case, Call) for value in case.values}
     words = " ".join(problem.statement.split())
     return bool(types & {list, dict, set} and _FORBIDS_CHANGE.search(words))
 
 
 def _shown(problem: Problem, case: Case) -> str:
-    return shortened(shown_case(problem.name, case).replace("\n", "; "), 60)
+    return on_one_line(case.shown(problem.name), 60)

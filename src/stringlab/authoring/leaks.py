@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from ..assignment import Assignment, AssignmentError
-from ..assignment.loaded import published
+from ..assignment import AssignmentError
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.model import WholeFile
+from ..assignment.published import published
 from ..assignment.starter import starter_files
-from ..core.cases import Case, kind_of
+from ..core.cases import Case, Doctest
 from ..core.text import join_words, shortened
 from ..grading.grader import grade, program_of
 from ..grading.suite import needs_of
@@ -26,13 +27,13 @@ from .solved import solved_submission, solved_work
 _WITH_DOCSTRINGS = ast.Module, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 
 
-def models_of(assignment: Assignment) -> dict[str, str]:
+def models_of(assignment: LoadedAssignment) -> dict[str, str]:
     """Return the name of each problem or solved file, by the shape of its code.
 
     What the starter has is no secret. Call this before another assignment is loaded, whose text
     may then stand for this one's.
     """
-    if assignment.problems[0].packed_answers is not None:
+    if assignment.problems[0].packed:
         return {}
     models: dict[str, str] = {}
     for problem in assignment.problems:
@@ -120,8 +121,8 @@ _ADVICE_ON_A_LEAK = (
 
 def unordered_doctests(cases: Iterable[Case]) -> Iterator[str]:
     """Warn of the doctests that show a set or a dict, whose order a right answer may change."""
-    doctests = [case for case in cases if kind_of(case) == "doctest"]
-    names = [case["name"] or "the file" for case in doctests if _SET_OR_DICT.search(case["text"])]
+    doctests = [case for case in cases if isinstance(case, Doctest)]
+    names = [case.name or "the file" for case in doctests if _SET_OR_DICT.search(case.text)]
     if names:
         yield (
             f"The doctest of {join_words(names)} shows a set or a dict. doctest compares text, so "
@@ -129,7 +130,7 @@ def unordered_doctests(cases: Iterable[Case]) -> Iterator[str]:
         )
 
 
-def why_not_publishable(assignment: Assignment, backend: StartBackend) -> str:
+def why_not_publishable(assignment: LoadedAssignment, backend: StartBackend) -> str:
     """Say why a pack or a site would give an answer away, or why the solution would fail there.
 
     Returns "" if all is well. Raises AssignmentError if learners could run no test at all.
@@ -159,7 +160,7 @@ def why_not_publishable(assignment: Assignment, backend: StartBackend) -> str:
     return f"The visible tests need {what}. If learners may read a file, {advice}"
 
 
-def _opened_by_visible_tests(assignment: Assignment, backend: StartBackend) -> set[str]:
+def _opened_by_visible_tests(assignment: LoadedAssignment, backend: StartBackend) -> set[str]:
     opened: set[str] = set()
     with suppress(AssignmentError), Runner(backend, Limits(), needs_of(assignment)) as runner:
         runner.use(program_of(solved_submission(assignment), assignment))

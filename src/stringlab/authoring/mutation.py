@@ -6,11 +6,12 @@ import time
 from random import Random
 from typing import NamedTuple
 
-from ..assignment import Assignment, Problem
+from ..assignment import Problem
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
 from ..assignment.model import WholeFile
 from ..assignment.starter import main_guard
-from ..core.cases import TEST_KINDS
+from ..core.cases import TESTS, Call, Case, Way
 from ..core.text import shortened
 from ..explaining.edits import Edit, mutations_of
 from ..explaining.search.mutants import MutantRunner
@@ -21,16 +22,9 @@ from ..running.backend import Limits, StartBackend
 from ..running.runner import Runner
 from ..source.nodes import is_main_guard, is_test_name
 from ..source.outline import Outline, Part
+from ..source.reading import tree_if_python
 from ..source.spans import Spans
-from .solved import (
-    home_of,
-    is_program,
-    names_needed,
-    reached_text,
-    solution_of,
-    solved,
-    solved_submission,
-)
+from .solved import home_of, names_needed, reached_text, solution_of, solved, solved_submission
 
 LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
 _SAMPLE = 24
@@ -70,7 +64,7 @@ class ModelFile(NamedTuple):
     """The name under which it has the model."""
 
 
-def model_file(assignment: Assignment, problem: Problem) -> ModelFile:
+def model_file(assignment: LoadedAssignment, problem: Problem) -> ModelFile:
     """Return the code of a problem's model, with the line numbers that its author sees."""
     if solution_of(assignment):
         submission = solved_submission(assignment)
@@ -86,13 +80,13 @@ def model_file(assignment: Assignment, problem: Problem) -> ModelFile:
         if any(each.file != home.file or each.function != name for name, each in homes.items()):
             return ModelFile(parse(solved(assignment), "the solved file"), home.function)
     text = reached_text(home, names_needed(assignment, problem, home))
-    if is_program(assignment, problem):
+    if Way.PROGRAM in assignment.ways_of(problem):
         text += f"\n{main_guard(home.function)}\n"
     return ModelFile(parse(text, home.file), home.function)
 
 
 def try_mutations(
-    assignment: Assignment, problem: Problem, source: Source, backend: StartBackend
+    assignment: LoadedAssignment, problem: Problem, source: Source, backend: StartBackend
 ) -> MutationResult:
     """Run every mutant of a model on a sample of its cases, and the survivors on them all."""
     submission, function = model_file(assignment, problem)
@@ -105,16 +99,17 @@ def try_mutations(
             suites.append((mutants, examiner.run(range(len(examiner.cases.calls)))))
         case_count = sum(len(each.examiner.cases.calls) for each, _ in suites)
         parts = _parts_to_edit(assignment, problem, function, submission.outline)
-        kinds = {kind for each, _ in suites for kind in each.examiner.cases.kinds}
+        kinds = {kind for cases in assignment.all_cases(problem) for kind in cases.kinds}
         free = _wordings_not_graded(problem, kinds, parts, Spans(submission.text))
         edits = []
         for edit in mutations_of(submission.outline, parts):
-            if not any(start <= edit.start and edit.end <= end for start, end in free):
+            is_free = any(start <= edit.start and edit.end <= end for start, end in free)
+            if not is_free and not _only_respells(edit, submission.text):
                 edits.append(edit)
         if any(run.failures for _, run in suites):  # It is too slow for these tighter limits.
             return MutationResult(case_count, 0, [], untried=len(edits))
         untried = 0
-        are_calls = kinds == {"call"}
+        are_calls = kinds == {Call}
         if not are_calls and len(edits) > _MOST_EDITS:
             untried = len(edits) - _MOST_EDITS
             edits = Random(assignment.seed).sample(edits, _MOST_EDITS)
@@ -150,10 +145,10 @@ def try_mutations(
 
 
 def _parts_to_edit(
-    assignment: Assignment, problem: Problem, function: str, outline: Outline
+    assignment: LoadedAssignment, problem: Problem, function: str, outline: Outline
 ) -> set[Part]:
     """Return the statements of which this problem's cases should catch any fault."""
-    if is_program(assignment, problem):
+    if Way.PROGRAM in assignment.ways_of(problem):
         top_level = {part for part in outline.parts if not part.name}
         names = {name for part in top_level for name in part.global_names_read()}
         if not (problem.is_whole_file or assignment.solution):  # The guard is ours.
@@ -169,19 +164,25 @@ def _parts_to_edit(
 
 
 def _wordings_not_graded(
-    problem: Problem, kinds: set[str], parts: set[Part], spans: Spans
+    problem: Problem, kinds: set[type[Case]], parts: set[Part], spans: Spans
 ) -> list[tuple[int, int]]:
     """List the start and end of each prompt and error message that a learner may word freely."""
     calls = []
     for part in parts:
         if "prompts" not in problem.effects:
             calls += [each for each in part.all(ast.Call) if ast.unparse(each.func) == "input"]
-        if "message" not in problem.effects and kinds.isdisjoint(TEST_KINDS):
+        if "message" not in problem.effects and all(kind.way not in TESTS for kind in kinds):
             calls += [each.exc for each in part.all(ast.Raise) if isinstance(each.exc, ast.Call)]
     texts = [
         arg for call in calls for arg in call.args if type(arg) in (ast.Constant, ast.JoinedStr)
     ]
     return [(spans.start(text), spans.end(text)) for text in texts]
+
+
+def _only_respells(edit: Edit, text: str) -> bool:
+    """Tell whether an edit writes the same expression in another way, as 'A' for "A"."""
+    old, new = (tree_if_python(code) for code in (text[edit.start : edit.end], edit.text))
+    return bool(old and new and ast.dump(old) == ast.dump(new))
 
 
 def describe_edit(edit: Edit, text: str) -> str:

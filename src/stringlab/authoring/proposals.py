@@ -12,23 +12,22 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from ..assignment import Assignment, Call, Problem
-from ..assignment.answers import Cases, holds, size_of
+from ..assignment import Problem
+from ..assignment.answers import Cases, holds, simpler_inputs, size_of
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.model import in_authors_folder
-from ..core.cases import TEST_KINDS, Case, arguments_of, case_key, is_bare_call, kind_of, shown_case
+from ..core.cases import TESTS, Call, Case, Doctest, Input, Script, Way
 from ..core.observing import Raised
-from ..core.shrinking import simpler_inputs
-from ..core.values import NotPlainError, copied, leaves
+from ..core.shrinking import shrunk
+from ..core.values import NotPlainError, leaves
 from ..core.variations import Variations
 from ..explaining.edits import edited
 from ..grading.examiner import Examiner
-from ..grading.grader import program_of
-from ..grading.submission import Submission
+from ..grading.grader import callable_program
 from ..grading.suite import needs_of
 from ..running.backend import StartBackend
 from ..running.outcome import CallError, Outcome
 from ..running.runner import Program, Runner
-from ..source.layout import literal
 from .mutation import LIMITS, MissedEdit, model_file
 
 _DRAWS = 600
@@ -62,7 +61,7 @@ class _Candidate(NamedTuple):
 
 
 def propose_cases(
-    assignment: Assignment, problem: Problem, missed: list[MissedEdit], backend: StartBackend
+    assignment: LoadedAssignment, problem: Problem, missed: list[MissedEdit], backend: StartBackend
 ) -> list[Proposal]:
     """Return a few small cases, each of which catches edits that no earlier one does."""
     if not missed:
@@ -71,42 +70,28 @@ def propose_cases(
         return _Search(assignment, problem, runner).proposals(missed)
 
 
-def written(case: Case) -> str:
-    """Return a call, a script or a program's case as an author would write it."""
-    if type(case) is tuple:
-        return literal(case)
-    match kind_of(case):
-        case "script":
-            return f"Script({', '.join(map(repr, case['steps']))})"
-        case "program":
-            options = [f"{name}={case[name]!r}" for name in ("args", "files") if case[name]]
-            return f"Input({', '.join([repr(case['input']), *options])})"
-    named = [f"{name}={literal(value)}" for name, value in case["kwargs"].items()]
-    return f"Call({', '.join([*map(literal, case['args']), *named])})"
-
-
 class _Search:
     """Looks for one problem's new cases. The model and its mutants run only in the runner."""
 
-    def __init__(self, assignment: Assignment, problem: Problem, runner: Runner) -> None:
+    def __init__(self, assignment: LoadedAssignment, problem: Problem, runner: Runner) -> None:
         self._assignment = assignment
         self._problem = problem
         self._runner = runner
         self._deadline = time.monotonic() + _SECONDS
         self._submission, function = model_file(assignment, problem)
-        self._model = self._program(self._submission)
+        self._model = callable_program(self._submission, self._assignment)
         self._examiner = Examiner(assignment, problem, function, runner)
         self._target = self._examiner.target._replace(longest_expected=_LONGEST_ANSWER)
         self._mutants: dict[MissedEdit, Program] = {}
-        inputs = [case for case in self._examiner.cases.calls if kind_of(case) == "program"]
-        inputs = [case for case in inputs if case["input"].strip() != "0"]  # It counts anything.
+        inputs = [case for case in self._examiner.cases.calls if isinstance(case, Input)]
+        inputs = [case for case in inputs if case.input.strip() != "0"]  # It counts anything.
         self._counts = set.intersection(*map(_counts_in, inputs)) if inputs else set()
         """Where every input of the author's says how much follows, new ones must say so too."""
         self._known_errors = set()
         """The exceptions that the author's own cases expect. Any other is taken for an accident."""
         cases = self._examiner.cases
         for case, answer in zip(cases.calls, cases.answers, strict=True):
-            if not is_bare_call(case, problem.effects):
+            if not case.is_bare(problem.effects):
                 self._known_errors.update(_errors_in(answer))
 
     def proposals(self, missed: list[MissedEdit]) -> list[Proposal]:
@@ -141,30 +126,24 @@ class _Search:
         return proposals
 
     def _proposal(self, case: Case, edits: list[MissedEdit]) -> Proposal:
-        if not self._problem.is_whole_file or kind_of(case) == "program":
-            return Proposal(written(case), edits)
-        code = shown_case(self._problem.name, case, self._assignment.file).replace("\n", "; ")
+        if not self._problem.is_whole_file or case.way is Way.PROGRAM:
+            return Proposal(case.written(), edits)
+        code = case.shown(self._problem.name, self._assignment.file).replace("\n", "; ")
         return Proposal(code, edits, needs_a_test=True)
-
-    def _program(self, submission: Submission) -> Program:
-        """Make a file's functions ready to call, even if so far only tests have imported it."""
-        main = self._assignment.file
-        statements = {name or main: own for name, own in submission.statements.items()}
-        return program_of(submission, self._assignment)._replace(statements=statements)
 
     def _seeds(self) -> list[Case]:
         """Return the cases to vary. Hidden ones are left out, as a proposal may be published."""
         cases = self._examiner.cases
-        seeds = [case for case in cases.calls if kind_of(case) not in TEST_KINDS]
+        seeds = [case for case in cases.calls if case.way not in TESTS]
         if self._problem.is_whole_file and (seeds or not self._problem.is_one_definition):
-            seeds = [case for case in seeds if kind_of(case) == "program"]
+            seeds = [case for case in seeds if case.way is Way.PROGRAM]
         else:
             module = self._assignment.file_of(self._problem).removesuffix(".py").replace("/", ".")
             found = cases_in_tests(cases, self._problem.name, module)
             if inspect.isclass(self._problem.model):
-                found = [case for case in found if kind_of(case) == "script"]
+                found = [case for case in found if isinstance(case, Script)]
             seeds += self._without_failing_steps(found[:_MOST_SEEDS])
-        seeds = [case for case in seeds if len(written(case)) <= _LONGEST_CASE]
+        seeds = [case for case in seeds if len(case.written()) <= _LONGEST_CASE]
         return seeds[:: len(seeds) // _MOST_SEEDS + 1]
 
     def _without_failing_steps(self, cases: list[Case]) -> list[Case]:
@@ -172,10 +151,12 @@ class _Search:
         kept = []
         for index, outcome in self._outcomes(self._model, cases, _MODEL_STEPS).items():
             case = cases[index]
-            if kind_of(case) == "script" and type(outcome) is list:
-                pairs = zip(case["steps"], outcome, strict=True)
-                case = case | {"steps": [step for step, seen in pairs if "raised" not in seen]}
-                if not any(self._problem.name in step for step in case["steps"]):
+            if isinstance(case, Script) and type(outcome) is list:
+                pairs = zip(case.statements, outcome, strict=True)
+                case = case.with_fields(
+                    steps=[code for code, seen in pairs if "raised" not in seen]
+                )
+                if self._problem.name not in case.code:
                     continue
             kept.append(case)
         return kept
@@ -190,12 +171,12 @@ class _Search:
             values = [node.value for node in part.all(ast.Constant)]
             constants += [each for each in values if len(str(each)) < 20]  # Not docstrings.
         variations = Variations(seeds, constants, Random(self._assignment.seed))
-        drawn = [variations.varied() for _ in range(_DRAWS if seeds else 0)]
-        takes_calls = any(kind_of(case) == "call" for case in seeds) or not seeds
+        drawn: list[Case | None] = [variations.varied() for _ in range(_DRAWS if seeds else 0)]
+        takes_calls = any(isinstance(case, Call) for case in seeds) or not seeds
         if takes_calls and inspect.isfunction(inspect.unwrap(problem.model)):
             drawn += [variations.from_hints(problem.model) for _ in range(_DRAWS // 3)]
-        distinct = {case_key(case): case for case in drawn if case is not None}
-        cases = [case for case in distinct.values() if len(written(case)) <= _LONGEST_CASE]
+        distinct = {case.key: case for case in drawn if case is not None}
+        cases = [case for case in distinct.values() if len(case.written()) <= _LONGEST_CASE]
         if problem.valid:
             with in_authors_folder(self._assignment.folder):
                 cases = [case for case in cases if holds(problem.valid, case)]
@@ -217,14 +198,14 @@ class _Search:
         case, answer = candidate
         if isinstance(answer, CallError):
             return False
-        if is_bare_call(case, self._problem.effects):
+        if case.is_bare(self._problem.effects):
             return True
-        if kind_of(case) == "program":
+        if isinstance(case, Input):
             if not self._problem.valid and not self._counts <= _counts_in(case):
                 return False
             # A learner may rightly read input that the model leaves.
             typed = [text for who, text in answer[0]["dialogue"] if who == "typed"]
-            if 0 < len(typed) < len(case["input"].splitlines()):
+            if 0 < len(typed) < len(case.input.splitlines()):
                 return False
         return bool(answer) and self._known_errors.issuperset(_errors_in(answer))
 
@@ -232,12 +213,12 @@ class _Search:
         """List the indexes of the candidates on which an edited model is wrong."""
         if edit not in self._mutants:
             text = edited(self._submission.text, (edit.edit,))
-            self._mutants[edit] = self._program(self._submission.edited(text))
+            self._mutants[edit] = callable_program(self._submission.edited(text), self._assignment)
         cases = [candidate.case for candidate in candidates]
         indexes = []
         for index, outcome in self._outcomes(self._mutants[edit], cases, _MUTANT_STEPS).items():
             result = self._examiner.judge(*candidates[index], outcome)
-            may_be_slow = result.is_fatal and outcome.prospect != "endless"
+            may_be_slow = result.is_fatal and outcome.hang_kind != "endless"
             if result.failed and not may_be_slow:
                 indexes.append(index)
         return indexes
@@ -247,17 +228,19 @@ class _Search:
         problem = self._problem
         if not (problem.valid or problem.smaller):  # Then the author judges what comes of it.
             problem = problem.replace(valid=lambda *args, **kwargs: True)
-        for _ in range(_SHRINKING_ROUNDS):
+
+        def one_batch(best: Case) -> list[list[Case]]:
             with in_authors_folder(self._assignment.folder):
-                simpler = list(islice(simpler_inputs(problem, case), _SHRINKING_TRIES))
-            candidates = self._answered(simpler)
+                return [list(islice(simpler_inputs(problem, best), _SHRINKING_TRIES))]
+
+        def first_to_catch_all(batch: list[Case]) -> Case | None:
+            candidates = self._answered(batch)
             for edit in edits:
                 candidates = [candidates[index] for index in self._catching(edit, candidates)]
             alone = self._answered([each.case for each in candidates[:1]])
-            if not all(self._catching(edit, alone) for edit in edits):
-                break
-            case = alone[0].case
-        return case
+            return alone[0].case if all(self._catching(edit, alone) for edit in edits) else None
+
+        return shrunk(case, one_batch, first_to_catch_all, _SHRINKING_ROUNDS)
 
     def _outcomes(self, program: Program, cases: list[Case], steps: int) -> dict[int, Outcome]:
         """Run cases on a fresh top level, and go on past those that hang, while there is time."""
@@ -284,9 +267,9 @@ def _errors_in(observation: Iterable[dict[str, Any]]) -> list[str]:
     return errors
 
 
-def _counts_in(case: Case) -> set[str]:
+def _counts_in(case: Input) -> set[str]:
     """Say what the number that starts a program's input may be a count of: lines, or words."""
-    first, *others = [line.split() for line in case["input"].splitlines()] or [[]]
+    first, *others = [line.split() for line in case.input.splitlines()] or [[]]
     if not first or not others:
         return set()
     counts = {"lines": len(others), "words": len(others[0])}
@@ -294,11 +277,9 @@ def _counts_in(case: Case) -> set[str]:
 
 
 def _has_negative(case: Case) -> bool:
-    args, kwargs = arguments_of(case)
-    if kind_of(case) != "call":
-        return bool(re.search(r"-\d", args[0]))
-    values = leaves([*args, *kwargs.values()])
-    return any(type(value) in (int, float) and value < 0 for value in values)
+    if not isinstance(case, Call):
+        return bool(re.search(r"-\d", str(case.arguments)))
+    return any(type(value) in (int, float) and value < 0 for value in leaves(case.values))
 
 
 # Read calls and scripts out of existing tests, as a start for drawing new cases.
@@ -318,12 +299,12 @@ def cases_in_tests(cases: Cases, function: str, module: str) -> list[Case]:
     for body in bodies:
         steps = [ast.unparse(step) for statement in body for step in _steps(statement)]
         if re.search(rf"\b{function}\b", "\n".join(steps)):
-            scripts.append({"kind": "script", "steps": steps})
+            scripts.append(Script(*steps))
     return [*calls, *scripts]
 
 
 class _Unqualified(ast.NodeTransformer):
-    """Turns `leap.f` into `f`, and `self.stack` into `stack`, as a script would have them."""
+    """SearchQueue `leap.f` into `f`, and `self.stack` into `stack`, as a script would have them."""
 
     def __init__(self, module: str) -> None:
         self._owners = module, "self"
@@ -338,9 +319,9 @@ class _Unqualified(ast.NodeTransformer):
 def _test_bodies(cases: Cases) -> Iterator[list[ast.stmt]]:
     """Yield the statements of each doctest, and of each function in the files of the tests."""
     for case in cases.calls:
-        if kind_of(case) == "doctest":
+        if isinstance(case, Doctest):
             with suppress(SyntaxError, ValueError):
-                examples = doctest.DocTestParser().get_examples(case["text"])
+                examples = doctest.DocTestParser().get_examples(case.text)
                 yield ast.parse("".join(example.source for example in examples)).body
     for file, text in cases.test_sources.items():
         for owner in ast.walk(ast.parse(text if file.endswith(".py") else "")):
@@ -391,7 +372,7 @@ def _literal_calls(body: list[ast.stmt], function: str) -> Iterator[Case]:
             with suppress(ValueError, TypeError, NotPlainError):
                 args = [ast.literal_eval(arg) for arg in node.args]
                 kwargs = {each.arg or "": ast.literal_eval(each.value) for each in node.keywords}
-                yield copied(Call(*args, **kwargs).case)
+                yield Call(*args, **kwargs).copy()
 
 
 def _is_call_of(node: ast.AST, function: str) -> bool:

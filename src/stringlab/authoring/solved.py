@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..assignment import Assignment, AssignmentError, Problem
+from ..assignment import AssignmentError, Problem
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.model import WholeFile, namespace_of
 from ..assignment.starter import (
     banner,
@@ -16,15 +17,16 @@ from ..assignment.starter import (
     joined,
     main_guard,
     name_of_test,
-    names_in_cases,
     simple_calls,
     with_tests,
 )
+from ..core.cases import Way
 from ..core.files import read_file
+from ..core.values import literal
 from ..grading.submission import SIZE_LIMIT, Submission, Unreadable, parse_submission
-from ..source.layout import literal, wrapped
+from ..source.layout import wrapped
 from ..source.nodes import Function
-from ..source.outline import Outline, Part
+from ..source.outline import Outline
 from ..source.reading import decode_leniently
 from ..source.spans import Spans
 
@@ -43,7 +45,7 @@ class Home(NamedTuple):
 
 def home_of(problem: Problem) -> Home:
     """Find the file that holds a problem's model, which must be a def or class at its top level."""
-    if problem.packed_answers is not None:
+    if problem.packed:
         raise AssignmentError(f"{problem.name} comes from a pack, which holds no model answers")
     if problem.is_whole_file:
         raise AssignmentError(f"the model of {problem.name} is a whole file, not a def or a class")
@@ -60,7 +62,7 @@ def home_of(problem: Problem) -> Home:
     )
 
 
-def solution_of(assignment: Assignment) -> tuple[Path, str] | None:
+def solution_of(assignment: LoadedAssignment) -> tuple[Path, str] | None:
     """Return the path and text of the file that the author gave as `solution=`, if they did."""
     if not assignment.solution and len(assignment.wanted_files) == 1:
         return None
@@ -73,11 +75,9 @@ def solution_of(assignment: Assignment) -> tuple[Path, str] | None:
     return path, text
 
 
-def names_needed(assignment: Assignment, problem: Problem, home: Home) -> set[str]:
+def names_needed(assignment: LoadedAssignment, problem: Problem, home: Home) -> set[str]:
     """Return the model's name, and the others in its file that the problem's cases use."""
-    words: set[str] = set()
-    for key in problem.name, *problem.hidden_problems:
-        words |= names_in_cases(assignment.cases[key])
+    words = {word for cases in assignment.all_cases(problem) for word in cases.words}
     names = {home.function}
     for word in words:
         # A word may by chance be the name of something that only sets the assignment up.
@@ -91,12 +91,6 @@ def names_needed(assignment: Assignment, problem: Problem, home: Home) -> set[st
     return names
 
 
-def is_program(assignment: Assignment, problem: Problem) -> bool:
-    """Tell whether any of a problem's cases runs the file as a program."""
-    keys = problem.name, *problem.hidden_problems
-    return any("program" in assignment.cases[key].kinds for key in keys)
-
-
 def reached_text(home: Home, other_names: Iterable[str] = ()) -> str:
     """Return the model's file with all that it, and the other names, do not use left blank.
 
@@ -105,11 +99,11 @@ def reached_text(home: Home, other_names: Iterable[str] = ()) -> str:
     bare = _without_annotations(home.outline)
     lines = [""] * len(bare.lines)
     for part in bare.reached_from([home.function, *other_names]):
-        lines[part.first_line - 1 : part.node.end_lineno] = _text_of(part, bare).split("\n")
+        lines[part.first_line - 1 : part.node.end_lineno] = bare.source_of(part).split("\n")
     return "\n".join(lines)
 
 
-def solved_work(assignment: Assignment) -> bytes | dict[str, bytes]:
+def solved_work(assignment: LoadedAssignment) -> bytes | dict[str, bytes]:
     """Return the solution as a learner would hand it in: the one file, or each by its path."""
     if len(assignment.wanted_files) > 1:
         return assignment.solved_files()
@@ -118,7 +112,7 @@ def solved_work(assignment: Assignment) -> bytes | dict[str, bytes]:
     return solved(assignment).encode()
 
 
-def solved_submission(assignment: Assignment) -> Submission:
+def solved_submission(assignment: LoadedAssignment) -> Submission:
     """Parse the solution. Raises AssignmentError if Python cannot."""
     submission = parse_submission(assignment.solution or assignment.file, solved_work(assignment))
     if isinstance(submission, Unreadable):
@@ -126,7 +120,7 @@ def solved_submission(assignment: Assignment) -> Submission:
     return submission
 
 
-def solved(assignment: Assignment) -> str:
+def solved(assignment: LoadedAssignment) -> str:
     """Return the text of a file that answers every problem, with tests of the simple examples."""
     if solution := solution_of(assignment):
         return solution[1]
@@ -149,7 +143,7 @@ def solved(assignment: Assignment) -> str:
         given = re.findall(r"(?:def|class) (\w+)", problem.starter)
         names = wanted_names.setdefault(home.file, set())
         names.update(names_needed(assignment, problem, home), given)
-        if is_program(assignment, problem):
+        if Way.PROGRAM in assignment.ways_of(problem):
             programs.add(home.function)
     if len(whole_files) + len(programs) > 1:
         raise AssignmentError(
@@ -184,12 +178,12 @@ def _possible_files(problem: Problem) -> list[str]:
         return [model.__code__.co_filename]
     methods = filter(inspect.isfunction, vars(model).values())
     files = [method.__code__.co_filename for method in methods]
-    return [*files, namespace_of(model).get("__file__", ""), problem.place[0]]
+    return [*files, namespace_of(model).get("__file__", ""), problem.location[0]]
 
 
-def _under_problems_name(assignment: Assignment, problem: Problem, home: Home) -> str:
+def _under_problems_name(assignment: LoadedAssignment, problem: Problem, home: Home) -> str:
     """Return code that offers a model under its problem's name."""
-    if all(type(case) is tuple for case in assignment.cases[problem.name].calls):
+    if all(type(case.data) is tuple for case in assignment.cases[problem.name].calls):
         return f"def {problem.name}(*args):\n    return {home.function}(*args)"
     return f"{problem.name} = {home.function}"
 
@@ -207,11 +201,11 @@ def _cut_out(outline: Outline, names: set[str]) -> tuple[set[str], list[str]]:
         if isinstance(part.node, ast.Import | ast.ImportFrom):
             imports.add(ast.unparse(part.node))
         else:
-            blocks.append(_text_of(part, bare))
+            blocks.append(bare.source_of(part))
     return imports, blocks
 
 
-def _top_of_file(assignment: Assignment, imports: set[str]) -> str:
+def _top_of_file(assignment: LoadedAssignment, imports: set[str]) -> str:
     """Return the header and then the imports, with those that start with `from` last."""
     if not imports:
         return header(assignment)
@@ -219,12 +213,12 @@ def _top_of_file(assignment: Assignment, imports: set[str]) -> str:
     return header(assignment) + "\n\n" + "\n".join(lines)
 
 
-def _tests(problem: Problem, assignment: Assignment) -> Iterator[tuple[str, str]]:
+def _tests(problem: Problem, assignment: LoadedAssignment) -> Iterator[tuple[str, str]]:
     """Yield the name and code of a problem's test functions. Many examples take several."""
     cases = assignment.cases[problem.name]
     bodies: list[list[str]] = []
     for index in simple_calls(problem, cases, cases.examples):
-        args = ", ".join(literal(arg) for arg in cases.calls[index])
+        args = ", ".join(map(literal, cases.calls[index].data))
         call = f"{problem.name}({args})"
         expected = literal(cases.answers[index])
         lines = wrapped("    assert(", f"{call} == {expected}", ")", tail=expected)
@@ -234,10 +228,6 @@ def _tests(problem: Problem, assignment: Assignment) -> Iterator[tuple[str, str]
     for number, body in enumerate(bodies, start=1):
         name = name_of_test(problem) + (str(number) if len(bodies) > 1 else "")
         yield name, "\n".join([f"def {name}():", *body])
-
-
-def _text_of(part: Part, outline: Outline) -> str:
-    return "\n".join(outline.lines[part.first_line - 1 : part.node.end_lineno])
 
 
 def _without_annotations(outline: Outline) -> Outline:

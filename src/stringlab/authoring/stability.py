@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -13,17 +13,18 @@ from typing import Any, NamedTuple
 
 from ..assignment import loading
 from ..assignment.answers import Cases, dump_cases, load_cases
-from ..assignment.assignment import Assignment
 from ..assignment.comparing import comparison
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
 from ..assignment.model import Model, in_authors_folder
 from ..assignment.problem import Problem
-from ..core.cases import TEST_KINDS, Case, case_key, kind_of, shown_case
+from ..core.cases import TESTS, Case
 from ..core.errors import InputError
 from ..core.scratch import scratch_folder
+from ..core.showing import shown
 from ..core.text import shortened
 from ..core.validation import AssignmentError
-from ..core.values import copied, shown
+from ..core.values import copied
 
 # Make an assignment's cases again in a fresh Python, out of the user's sight.
 
@@ -54,7 +55,7 @@ def cases_made_afresh(source: Source, hash_seed: int, clock_steps: int) -> dict[
     return load_cases(_ask(source, hash_seed, clock_steps, None))
 
 
-def answers_in_another_order(source: Source, cases: dict[str, Cases]) -> LaterAnswers:
+def answers_in_another_order(source: Source, cases: Mapping[str, Cases]) -> LaterAnswers:
     """Put the cases to fresh models from last to first, and then some of them a second time."""
     answers: LaterAnswers = marshal.loads(_ask(source, 0, 0, dump_cases(cases)))
     return answers
@@ -105,7 +106,7 @@ def serve(source: tuple[Any, ...], clock_steps: int, cases: bytes | None, reply_
     Path(reply_file).write_bytes(marshal.dumps(reply))
 
 
-def _later_answers(assignment: Assignment) -> LaterAnswers:
+def _later_answers(assignment: LoadedAssignment) -> LaterAnswers:
     answers: LaterAnswers = {}
     with in_authors_folder(assignment.folder):
         for key, problem in assignment.problems_with_cases().items():
@@ -123,7 +124,7 @@ def _answers_backwards(model: Model, calls: list[Case]) -> list[tuple[int, Any]]
         # An error does not show that an answer is wrong: a sound cache can overflow the stack
         # when it meets its largest case first.
         with suppress(Exception):
-            if kind_of(calls[index]) not in TEST_KINDS:
+            if calls[index].way not in TESTS:
                 answers.append((index, copied(model.answer(calls[index]))))
     return answers
 
@@ -154,18 +155,18 @@ class _Difference(NamedTuple):
     is_in_answers: bool
 
 
-def require_stable(source: Source, assignment: Assignment) -> None:
+def require_stable(source: Source, assignment: LoadedAssignment) -> None:
     """Raise AssignmentError if the assignment's cases or answers change from run to run."""
     if fault := why_unstable(source, assignment):
         raise AssignmentError(f"{source.name} cannot be graded fairly. {fault}")
 
 
-def why_unstable(source: Source, assignment: Assignment) -> str | None:
+def why_unstable(source: Source, assignment: LoadedAssignment) -> str | None:
     """Say what changes from run to run, why, and how to mend it; or return None if nothing does.
 
     `assignment` is what `source` loaded as.
     """
-    if source.is_pack or source.is_built_in or assignment.kinds <= set(TEST_KINDS):
+    if source.is_pack or source.is_built_in or assignment.ways <= TESTS:
         return None
     try:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -185,7 +186,10 @@ def why_unstable(source: Source, assignment: Assignment) -> str | None:
 
 
 def _with_cause(
-    difference: _Difference, source: Source, assignment: Assignment, first: dict[str, Cases]
+    difference: _Difference,
+    source: Source,
+    assignment: LoadedAssignment,
+    first: Mapping[str, Cases],
 ) -> str:
     """Add the cause and the fix. What changes though sets keep their order is down to chance."""
     again = cases_made_afresh(source, _HASH_SEEDS[0], clock_steps=1)
@@ -196,15 +200,15 @@ def _with_cause(
 
 
 def _difference(
-    assignment: Assignment, first: dict[str, Cases], second: dict[str, Cases]
+    assignment: LoadedAssignment, first: Mapping[str, Cases], second: Mapping[str, Cases]
 ) -> _Difference | None:
     """Find the first difference between two makings. The mere order of the cases is none."""
     for key, problem in assignment.problems_with_cases().items():
         one, other = first.get(key), second.get(key)
         if one is None or other is None or _keys(one) != _keys(other):
             return _Difference(f"The cases of {problem.name} differ from run to run.", False)
-        answer_by_key = dict(zip(map(case_key, other.calls), other.answers, strict=True))
-        answers = [answer_by_key[case_key(case)] for case in one.calls]
+        answer_by_key = dict(zip((case.key for case in other.calls), other.answers, strict=True))
+        answers = [answer_by_key[case.key] for case in one.calls]
         if change := _changed_answer(problem, one, enumerate(answers)):
             words = f"The answers of {problem.name} differ from run to run: {change}."
             return _Difference(words, True)
@@ -213,14 +217,14 @@ def _difference(
 
 def _keys(cases: Cases) -> list[set[bytes]]:
     """Return the keys of all the cases, of the examples, and of each group."""
-    keys = [case_key(case) for case in cases.calls]
+    keys = [case.key for case in cases.calls]
     subsets = [set(keys)]
     for indexes in cases.examples, *cases.groups:
         subsets.append({keys[index] for index in indexes})
     return subsets
 
 
-def _why_order_matters(assignment: Assignment, later: LaterAnswers) -> str | None:
+def _why_order_matters(assignment: LoadedAssignment, later: LaterAnswers) -> str | None:
     for key, problem in assignment.problems_with_cases().items():
         cases = assignment.cases[key]
         if change := _changed_answer(problem, cases, later.get(key, [])):
@@ -239,6 +243,6 @@ def _changed_answer(
     for index, answer in answers:
         case, expected = cases.calls[index], cases.answers[index]
         if not is_right(answer, expected, case):
-            call = shortened(shown_case(problem.name, case), 100)
+            call = shortened(case.shown(problem.name), 100)
             return f"{call} gave {shown(expected, 60)}, and then {shown(answer, 60)}"
     return None

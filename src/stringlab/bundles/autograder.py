@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import read_source
 from ..classroom.submissions.choosing import Chooser
 from ..classroom.submissions.download import open_entries
@@ -69,7 +69,9 @@ def main(bundle: Path, platform: str) -> int:
     return 0
 
 
-def _run_on_autolab(assignment: Assignment, bundle: Path, problem_names: dict[str, str]) -> None:
+def _run_on_autolab(
+    assignment: LoadedAssignment, bundle: Path, problem_names: dict[str, str]
+) -> None:
     """Grade the file in the current folder, and print the scores."""
     result = _grade_folder(
         assignment, Path(), _confined(assignment, None), _AUTOLAB_LIMITS, leave_out=bundle
@@ -77,7 +79,7 @@ def _run_on_autolab(assignment: Assignment, bundle: Path, problem_names: dict[st
     sys.stdout.buffer.write(autolab_output(result, problem_names).encode())
 
 
-def _run_on_gradescope(assignment: Assignment) -> None:
+def _run_on_gradescope(assignment: LoadedAssignment) -> None:
     """Grade the file in submission/, and write results/results.json."""
     # Gradescope starts us as root, and the learner's code must not run so.
     confinement = _confined(assignment, user=_NOBODY if os.geteuid() == 0 else None)
@@ -85,7 +87,7 @@ def _run_on_gradescope(assignment: Assignment) -> None:
     write_whole(Path("results/results.json"), gradescope_results(result).encode())
 
 
-def _confined(assignment: Assignment, user: int | None) -> Confinement:
+def _confined(assignment: LoadedAssignment, user: int | None) -> Confinement:
     """Use a sandbox if the kernel allows one. If not, the platform's container is all there is."""
     job = Path.cwd()
     shared = [each for each in ("/tmp", "/dev/shm") if not job.is_relative_to(each)]
@@ -99,7 +101,7 @@ def _confined(assignment: Assignment, user: int | None) -> Confinement:
 
 
 def _grade_folder(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     folder: Path,
     confinement: Confinement,
     limits: Limits,

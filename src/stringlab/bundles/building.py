@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..assignment.loading import Source, local_modules
+from ..assignment.loading import Source
 from ..core.errors import InputError
 from ..core.files import package_sources, zipped
 from ..core.scratch import scratch_folder
-from ..grading.suite import needs_of
+from ..running.backend import Needs
 from ..running.libraries import carried_files, installed, to_install
 from ..running.sandboxes import PYTHON
 from .autograder import CARRIED, SETTINGS, SETTINGS_VERSION
@@ -29,11 +29,11 @@ PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install {}
 """
 
 
-def autolab_bundle(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
+def autolab_bundle(source: Source, needs: Needs, names: Mapping[str, str]) -> dict[str, bytes]:
     """Return Autolab's two files by name. `names` has the course's own names for its problems."""
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as tar:
-        for name, data in _grader_files(source, names).items():
+        for name, data in _grader_files(source, needs, names).items():
             member = tarfile.TarInfo(f"autograder/{name}")
             member.size = len(data)
             member.mtime = _FIXED_TIME
@@ -41,12 +41,14 @@ def autolab_bundle(source: Source, names: Mapping[str, str]) -> dict[str, bytes]
     return {"autograde.tar": archive.getvalue(), **_own_files("autograde-Makefile")}
 
 
-def gradescope_bundle(source: Source) -> dict[str, bytes]:
+def gradescope_bundle(source: Source, needs: Needs) -> dict[str, bytes]:
     """Return Gradescope's one file, by its name."""
     scripts = _own_files("setup.sh", "run_autograder")
-    if libraries := to_install(needs_of(source.load()).libraries):
+    if libraries := to_install(needs.libraries):
         scripts["setup.sh"] += _INSTALL.format(" ".join(libraries)).encode()
-    return {"autograder.zip": zipped(scripts | _grader_files(source, {}), executable=scripts)}
+    return {
+        "autograder.zip": zipped(scripts | _grader_files(source, needs, {}), executable=scripts)
+    }
 
 
 def _own_files(*names: str) -> dict[str, bytes]:
@@ -55,7 +57,7 @@ def _own_files(*names: str) -> dict[str, bytes]:
     return {name: (_OWN_FILES / name).read_text("utf-8").encode() for name in names}
 
 
-def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
+def _grader_files(source: Source, needs: Needs, names: Mapping[str, str]) -> dict[str, bytes]:
     """Return what both bundles hold: stringlab's source, the assignment and the settings."""
     name = "assignment.pack" if source.is_pack else f"{_FOLDER}/{_own_name(source)}"
     settings = {
@@ -69,7 +71,7 @@ def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
     )
     files |= {name: source.data, SETTINGS: json.dumps(settings).encode()}
     files |= {f"{_FOLDER}/{name}": data for name, data in files_used(source).items()}
-    libraries = needs_of(source.load()).libraries
+    libraries = needs.libraries
     files[CARRIED] = zipped(carried_files([*libraries, "py-landlock"]))
     _require_self_contained(files, source, installed(tuple(to_install(libraries))).folders)
     return files
@@ -123,7 +125,7 @@ def files_used(source: Source) -> dict[str, bytes]:
         is_watching = False
     folder = Path(source.folder)
     used = {}
-    for path in *opened, *local_modules(assignment):
+    for path in *opened, *assignment.local_modules:
         path = path.parent.resolve() / path.name
         is_installed = any(path.is_relative_to(Path(each).resolve()) for each in _INSTALLED)
         is_beside = path.is_relative_to(folder) and not is_installed

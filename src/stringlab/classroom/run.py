@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stringlab.assignment import Assignment
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import Source
 from stringlab.authoring.fitness import model_faults, models_report
 from stringlab.authoring.stability import require_stable
@@ -163,7 +164,9 @@ def _replacer(inputs: RunInputs) -> Replacer:
     return Replacer(inputs.earlier, inputs.roster)
 
 
-def _read_inputs(out: Path, assignment: Assignment, scope: Scope, options: Options) -> RunInputs:
+def _read_inputs(
+    out: Path, assignment: LoadedAssignment, scope: Scope, options: Options
+) -> RunInputs:
     scheme = Scheme.of(assignment)
     # An update compares new files with stored ones, whose fingerprints may be of an earlier kind.
     fingerprinter = Fingerprinter(assignment) if scope is Scope.SOME else None
@@ -197,7 +200,7 @@ def _open_submissions(
 
 
 def _choose_confinement(
-    options: Options, hidden: tuple[Path, ...], assignment: Assignment
+    options: Options, hidden: tuple[Path, ...], assignment: LoadedAssignment
 ) -> Confinement:
     """Find a sandbox that holds, unless the instructor has chosen to do without."""
     if options.unconfined:
@@ -221,7 +224,7 @@ def _choose_confinement(
 
 
 def _with_earlier_seed(
-    source: Source, assignment: Assignment, earlier_seed: int | None
+    source: Source, assignment: LoadedAssignment, earlier_seed: int | None
 ) -> tuple[Source, Assignment]:
     """Draw the cases that the rest of the class met, unless this run has its own seed or a pack."""
     if earlier_seed is None or source.seed is not None or source.is_pack:
@@ -232,7 +235,7 @@ def _with_earlier_seed(
 
 def _grade_and_publish(
     found: FoundSubmissions,
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     setup: Setup,
     folder: ResultsFolder,
     inputs: RunInputs,

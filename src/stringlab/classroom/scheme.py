@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 
 
 class Scheme(NamedTuple):
@@ -24,7 +24,7 @@ class Scheme(NamedTuple):
         return round(self.max_score + sum(points for _, points in self.hand_marked), 6)
 
     @classmethod
-    def of(cls, assignment: Assignment) -> "Scheme":
+    def of(cls, assignment: LoadedAssignment) -> "Scheme":
         """Return the scheme of an assignment."""
         style = assignment.rules.style
         return cls(

@@ -10,14 +10,14 @@ import pickle
 import re
 import sys
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeAlias
 
-from ..assignment import Assignment
 from ..assignment.answers import Cases
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
 from ..core.errors import InputError, own_fault
 from ..core.scratch import sweep
@@ -51,7 +51,7 @@ class Setup(NamedTuple):
     """What every worker needs before its first file."""
 
     source: Source
-    cases: dict[str, Cases]
+    cases: Mapping[str, Cases]
     """Made once, so that every learner meets the same."""
     confinement: Confinement
     fingerprinter: Fingerprinter
@@ -189,7 +189,7 @@ def work() -> None:
             replies.flush()
 
 
-def _reply_to(job: Job, assignment: Assignment, setup: Setup, launcher: Launcher) -> _Reply:
+def _reply_to(job: Job, assignment: LoadedAssignment, setup: Setup, launcher: Launcher) -> _Reply:
     """Grade a file, and turn any error into a reply that says whose fault it is."""
     try:
         return _grade_file(job, assignment, setup, launcher)
@@ -202,7 +202,7 @@ def _reply_to(job: Job, assignment: Assignment, setup: Setup, launcher: Launcher
 
 
 def _grade_file(
-    job: Job, assignment: Assignment, setup: Setup, launcher: Launcher
+    job: Job, assignment: LoadedAssignment, setup: Setup, launcher: Launcher
 ) -> Graded | NotGraded:
     with Runner(launcher, Limits(), needs_of(assignment)) as runner:
         parsed = parse_submission(job.work.name, job.work.files)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from ..assignment import Assignment, AssignmentError
-from ..assignment.loaded import published
+from ..assignment import AssignmentError
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..assignment.packs import pack as pack_assignment
+from ..assignment.published import published
 from ..authoring.fitness import Fitness, fitness_of, model_faults, models_report
 from ..authoring.leaks import why_not_publishable
 from ..authoring.mutation import MutationResult
@@ -187,13 +188,13 @@ def pack(file: Path, out: Path, seed: int | None) -> None:
     say_what_is_published(loaded, "pack")
 
 
-def require_publishable(loaded: Assignment) -> None:
+def require_publishable(loaded: LoadedAssignment) -> None:
     """Refuse what would give an answer away, or fail the solution in learners' hands."""
     if obstacle := why_not_publishable(loaded, child_processes()):
         raise InputError(obstacle)
 
 
-def say_what_is_published(loaded: Assignment, what: str) -> None:
+def say_what_is_published(loaded: LoadedAssignment, what: str) -> None:
     """Tell the author which files a pack or a site holds, and that it lacks the hidden cases."""
     public = published(loaded)
     if files := sorted(name for name, data in public.course_files.items() if data):
@@ -213,7 +214,7 @@ def say_what_is_published(loaded: Assignment, what: str) -> None:
         click.echo(printable(f"{words} Grade with the assignment's own file."), err=True)
 
 
-def warn_if_unfit(loaded: Assignment) -> None:
+def warn_if_unfit(loaded: LoadedAssignment) -> None:
     """Print a warning if `assignment test` would call the assignment unfit.
 
     It is no error, as a model may rightly use what a learner cannot.

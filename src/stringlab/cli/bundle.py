@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
 from ..authoring.stability import require_stable
 from ..bundles.building import autolab_bundle, gradescope_bundle
@@ -54,7 +54,7 @@ def autolab(
     assignment = _load_and_warn(source, assignment_file)
     choices = assignment.choices
     names = _autolab_names(choices, renamings)
-    _write(out, autolab_bundle(source, names))
+    _write(out, autolab_bundle(source, needs_of(assignment), names))
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
     width = max(map(len, names.values()))
     for key, choice in choices.items():
@@ -81,14 +81,14 @@ def gradescope(out: Path, assignment_file: Path | None, seed: int | None) -> Non
     """
     source = source_of(assignment_file, seed)
     assignment = _load_and_warn(source, assignment_file)
-    _write(out, gradescope_bundle(source))
+    _write(out, gradescope_bundle(source, needs_of(assignment)))
     most = assignment.most_points(bonus=False)
     bonus = assignment.most_points(bonus=True)
     above = f"; the bonus takes scores up to {most + bonus:g}" if bonus else ""
     click.echo(f"\nUpload it to a programming assignment worth {most:g} points{above}.")
 
 
-def _load_and_warn(source: Source, file: Path | None) -> Assignment:
+def _load_and_warn(source: Source, file: Path | None) -> LoadedAssignment:
     """Load the assignment. An instructor's file is refused if unstable, and warned of if unfit."""
     assignment = source.load()
     if file and not source.is_pack:

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from .. import grading
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..core.errors import InputError
 from ..core.text import reason
 from ..grading.grader import grade_work
@@ -78,12 +78,12 @@ def check(
         raise click.exceptions.Exit(1)
 
 
-def _text(report: grading.Report, assignment: Assignment, shows_style: bool) -> str:
+def _text(report: grading.Report, assignment: LoadedAssignment, shows_style: bool) -> str:
     brief_style = report.has_failure and not shows_style
     return as_text(report, paint, brief_style, _next_step(report, assignment))
 
 
-def _next_step(report: grading.Report, assignment: Assignment) -> str:
+def _next_step(report: grading.Report, assignment: LoadedAssignment) -> str:
     """Suggest the command that would help most now, or return ''."""
     if report.has_failure:
         return "Next: 'stringlab explain' steps through this and looks for the line at fault."

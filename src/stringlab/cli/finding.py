@@ -3,9 +3,8 @@
 import glob
 from pathlib import Path
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
-from ..assignment.screening import load_screened
 from ..core.errors import InputError
 from ..grading.work import places_of
 from .terminal import complain
@@ -23,7 +22,7 @@ def source_of(file: Path | None, seed: int | None = None) -> Source:
     return read_source(file, seed) if file else _DEFAULT._replace(seed=seed)
 
 
-def start_folder(assignment: Assignment) -> Path:
+def start_folder(assignment: LoadedAssignment) -> Path:
     """Return where `new` writes, unless it is told."""
     is_default = assignment.file == DEFAULT_FILE
     return Path(DEFAULT_FOLDER if is_default else Path(assignment.file).stem)
@@ -43,10 +42,10 @@ def learners_assignment(work: Path | None, named: Path | None, seed: int | None 
 
 def learners_work(
     work: Path | None, named: Path | None, seed: int | None = None
-) -> tuple[Assignment, Path]:
+) -> tuple[LoadedAssignment, Path]:
     """Return the assignment and the learner's file, given the file, its folder, or neither."""
     source = learners_assignment(work, named, seed)
-    assignment = load_screened(source)
+    assignment = source.load()
     if work and not work.is_dir():
         candidates = [work]
     else:

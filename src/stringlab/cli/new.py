@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from ..assignment.loaded import published
 from ..assignment.loading import PACK_SUFFIX
+from ..assignment.published import published
 from ..assignment.starter import starter_work, statement_file
 from ..assignment.statement import statement
 from ..authoring.leaks import answer_among, models_of
 from ..authoring.solved import solved_work
 from ..core.errors import InputError
 from ..core.files import make_folder, write_whole
-from ..core.programs import EMPTY_FOLDER
+from ..core.folders import EMPTY_FOLDER
 from ..core.text import join_words, printable, shortened
 from .finding import source_of, start_folder
 from .options import UserPath, assignment_option

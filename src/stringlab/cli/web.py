@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ..assignment.loaded import published
+from ..assignment.published import published
 from ..authoring.leaks import models_of
 from ..authoring.stability import require_stable
 from ..core.errors import InputError

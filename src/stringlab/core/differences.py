@@ -1,12 +1,15 @@
-"""Compare two observations: of a call's effects, a script, a program or a test."""
+"""How what a learner's code did may differ from what the model did."""
 
 import math
+import operator
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from .observing import OBJECT, Observation, Raised
+from .observing import Raised
+from .showing import OBJECT
 from .validation import AssignmentError, require, require_types
 
 # How an author loosens the comparison of what is printed.
@@ -101,25 +104,36 @@ def _is_near(got: str, expected: str, tolerance: float) -> bool:
     return abs(Decimal(got) - Decimal(expected)) <= Decimal(str(tolerance))
 
 
-PARTS = "parts of the output that count"
-"""What differs, where only the matches of a pattern are compared."""
-WHOLE = "output, which must contain what is expected"
-"""What differs, where the expected text may be anywhere in the output."""
 _ABSENT = object()
 
 
+class Aspect(Enum):
+    """What a Difference is about. It decides how the two sides are shown."""
+
+    RESULT = auto()
+    """What a statement returned or raised. Each side is its whole dict of an observation."""
+    TEST = auto()
+    """What was got is a TestFailure."""
+    ARGUMENTS = auto()
+    EXIT_STATUS = auto()
+    OUTPUT = auto()
+    """What was printed. The first line that differs is shown."""
+    TEXT = auto()
+    """Any other text that is shown so, such as a file's."""
+    VALUE = auto()
+    """Anything else. Both sides are shown whole."""
+
+
 class Difference(NamedTuple):
-    """One way in which a step of a case went wrong."""
+    """One way in which a case went wrong."""
 
-    step: int
-    what: str
-    """'result', 'printed', 'arguments', 'output', 'exit status', 'test' or 'file NAME'.
-
-    Where output is compared loosely, it may also be PARTS or WHOLE.
-    """
+    aspect: Aspect
+    label: str
+    """What a learner is told was looked at, such as 'the exit status'."""
     expected: Any
     got: Any
-    """For 'result', each of these is a step's whole dict, as it may have returned or raised."""
+    statement: int = 0
+    """The index in the observation, which is more than 0 only for a script."""
 
 
 class TextComparison(NamedTuple):
@@ -131,11 +145,12 @@ class TextComparison(NamedTuple):
     """The author's, which may accept more."""
     takes_any_order: bool = False
 
-    def differences(self, what: str, expected: str, got: str) -> Iterator[tuple[str, str, str]]:
-        """Yield `what` differs and both texts, unless the learner's will do."""
-        output = self.output
+    def differences(self, label: str, expected: str, got: str) -> Iterator[Difference]:
+        """Yield the difference between two outputs, unless the learner's will do."""
+        output, aspect = self.output, Aspect.OUTPUT
         if output.pattern:
-            what, expected, got = PARTS, output.parts_of(expected), output.parts_of(got)
+            aspect, label = Aspect.TEXT, "the parts of the output that count"
+            expected, got = output.parts_of(expected), output.parts_of(got)
         if got == expected or (self.compare and self.compare(got, expected)):
             return
         if self.takes_any_order and not output.accepts(got, expected, self.tolerance):
@@ -143,14 +158,15 @@ class TextComparison(NamedTuple):
         if output.accepts(got, expected, self.tolerance):
             return
         if output.contains:
-            yield WHOLE, expected, got
+            label = "the output, which must contain what is expected"
+            yield Difference(Aspect.VALUE, label, expected, got)
             return
         # A line that differs only in what does not count must not be shown as the fault.
         lines = expected.split("\n")
         for index, (line, own) in enumerate(zip(lines, got.split("\n"), strict=False)):
             lines[index] = own if output.accepts(own, line, self.tolerance) else line
         if (shown := "\n".join(lines)) != got:
-            yield what, shown, got
+            yield Difference(aspect, label, shown, got)
 
     def _in_the_order_of(self, got: str, expected: str) -> str:
         """Move each expected line to where the learner has it. The others fill the gaps."""
@@ -167,21 +183,6 @@ class TextComparison(NamedTuple):
         return "\n".join([*(placed[index] for index in sorted(placed)), *unused[len(gaps) :]])
 
 
-def differences(
-    got: Observation,
-    expected: Observation,
-    is_right_value: Callable[[Any, Any], bool],
-    effects: Collection[str],
-    texts: TextComparison,
-) -> list[Difference]:
-    """List how the first step that goes wrong differs from the model's. It is empty if none."""
-    for step, (seen, wanted) in enumerate(zip(got, expected, strict=True)):
-        found = _step_differences(seen, wanted, is_right_value, effects, texts)
-        if listed := [Difference(step, *each) for each in found]:
-            return listed
-    return []
-
-
 def output_of(dialogue: list[tuple[str, str]], with_prompts: bool) -> str:
     """Return what a program wrote."""
     counted = ("printed", "prompt") if with_prompts else ("printed",)
@@ -195,50 +196,32 @@ def tidied(text: str, effects: Collection[str]) -> str:
     return "\n".join(line.rstrip() for line in text.split("\n")).rstrip("\n")
 
 
-def _step_differences(
-    seen: dict[str, Any],
-    wanted: dict[str, Any],
-    is_right_value: Callable[[Any, Any], bool],
-    effects: Collection[str],
-    texts: TextComparison,
-) -> Iterator[tuple[str, Any, Any]]:
-    if "test" in seen:
-        yield "test", None, seen["test"]
-    if not _is_right_result(seen, wanted, is_right_value, effects):
-        yield "result", wanted, seen
-        if "raised" in seen:  # It was cut short, so the rest can only be wrong too.
-            return
-    printed = [tidied(each.get("printed", ""), effects) for each in (wanted, seen)]
-    if any(printed):
-        yield from texts.differences("printed", *printed)
-    if seen.get("arguments") != wanted.get("arguments"):
-        yield "arguments", wanted["arguments"], seen["arguments"]
-    errors, wanted_errors = seen.get("standard error", ""), wanted.get("standard error")
-    if wanted_errors and tidied(errors, effects) != tidied(wanted_errors, effects):
-        yield "standard error", wanted_errors, errors
-    if "exit status" in wanted and "dialogue" not in wanted:  # It is a command.
-        if seen["exit status"] != wanted["exit status"]:
-            yield "exit status", wanted["exit status"], seen["exit status"]
-    elif "dialogue" in wanted:
-        yield from _program_differences(seen, wanted, effects, texts)
+class Standard(NamedTuple):
+    """What a problem counts as the same as the model's."""
 
+    effects: Collection[str] = ()
+    is_right_value: Callable[[Any, Any], bool] = operator.eq
+    """Takes the learner's value, and the model's."""
+    texts: TextComparison = TextComparison()
 
-def _is_right_result(
-    seen: dict[str, Any],
-    wanted: dict[str, Any],
-    is_right_value: Callable[[Any, Any], bool],
-    effects: Collection[str],
-) -> bool:
-    if "raised" in wanted and "raised" in seen:
-        error, wanted_error = Raised(*seen["raised"]), Raised(*wanted["raised"])
-        is_right_message = "message" not in effects or error.message == wanted_error.message
-        return wanted_error.types[0] in error.types and is_right_message
-    if "raised" in wanted or "raised" in seen:
-        return False
-    if "returned" not in wanted:
-        return True
-    value = _without_extra_reprs(seen["returned"], wanted["returned"])
-    return is_right_value(value, wanted["returned"])
+    def tidied(self, text: str) -> str:
+        """Return what counts of a text's spaces."""
+        return tidied(text, self.effects)
+
+    def is_right_result(self, seen: dict[str, Any], wanted: dict[str, Any]) -> bool:
+        """Tell whether a statement has returned, or raised, what it should."""
+        if "raised" in wanted and "raised" in seen:
+            error, wanted_error = Raised(*seen["raised"]), Raised(*wanted["raised"])
+            is_right_message = (
+                "message" not in self.effects or error.message == wanted_error.message
+            )
+            return wanted_error.types[0] in error.types and is_right_message
+        if "raised" in wanted or "raised" in seen:
+            return False
+        if "returned" not in wanted:
+            return True
+        value = _without_extra_reprs(seen["returned"], wanted["returned"])
+        return self.is_right_value(value, wanted["returned"])
 
 
 def _without_extra_reprs(got: Any, expected: Any) -> Any:
@@ -252,23 +235,3 @@ def _without_extra_reprs(got: Any, expected: Any) -> Any:
     if type(got) is dict:
         return {key: _without_extra_reprs(got[key], expected.get(key, _ABSENT)) for key in got}
     return got
-
-
-def _program_differences(
-    seen: dict[str, Any], wanted: dict[str, Any], effects: Collection[str], texts: TextComparison
-) -> Iterator[tuple[str, Any, Any]]:
-    # Where prompts do not count, it is right too to print() the very text that the model prompts.
-    ways = [True] if "prompts" in effects else [False, True]
-    outputs = [
-        [tidied(output_of(each["dialogue"], with_prompts), effects) for each in (wanted, seen)]
-        for with_prompts in ways
-    ]
-    found = [list(texts.differences("output", *pair)) for pair in outputs]
-    if all(found):
-        yield from found[0]
-    if seen["exit status"] != wanted["exit status"]:
-        yield "exit status", wanted["exit status"], seen["exit status"]
-    for name, text in wanted["files"].items():
-        written = seen["files"].get(name)
-        if written is None or tidied(written, effects) != tidied(text, effects):
-            yield f"file {name}", text, written

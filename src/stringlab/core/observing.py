@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Mapping
 from io import RawIOBase, TextIOWrapper
 from typing import Any, NamedTuple, TypeAlias
 
+from .showing import OBJECT
 from .values import NotPlainError, copied, plain_type
 
 Observation: TypeAlias = list[dict[str, Any]]
-"""What a case did: for each of its steps, plain values by what they are, such as "printed"."""
-OBJECT = "<object>"
-"""A value that is not plain is seen as (OBJECT, its sort, its own repr or None)."""
+"""What a case did: for each of its statements, plain values by what they are, such as "printed"."""
+
+SKIPPED = "Skipped"
+"""Takes the place of an exception's name, for a test that was skipped."""
 _LONGEST_TEXT = 1000
 
 
@@ -45,23 +47,39 @@ class Raised(NamedTuple):
     line: int | None
 
 
-def raised(error: BaseException, subject: Subject) -> tuple[Any, ...]:
+class TestFailure(NamedTuple):
+    """Why a test failed. Every text is short. In an observation it is a plain tuple too."""
+
+    assertion: str = ""
+    """The source of the assertion or doctest example that failed."""
+    expected: str | None = None
+    got: str | None = None
+    message: str = ""
+    """The test's own message, and the subTest or parameters, if any."""
+    error: str = ""
+    """The name of an exception that is not a failed assertion, or SKIPPED."""
+    error_text: str = ""
+    line: int | None = None
+    """The innermost line of the learner's in that exception's traceback."""
+
+
+def as_raised(error: BaseException, subject: Subject) -> tuple[Any, ...]:
     """Describe an exception as plain data, with the innermost line of the learner's."""
     line = next(iter(subject.lines_in(error)), None)
     types = [each.__name__ for each in type(error).__mro__]
     return tuple(Raised(types, _text(str, error) or "", line))
 
 
-def described(value: Any) -> Any:
+def as_observed(value: Any) -> Any:
     """Copy a value as plain data, with a description in the place of whatever is not plain."""
     try:
         return copied(value)
     except NotPlainError:
         container = plain_type(value)
     if container is dict:
-        return {described(key): described(item) for key, item in value.items()}
+        return {as_observed(key): as_observed(item) for key, item in value.items()}
     if container:
-        return container(map(described, value))
+        return container(map(as_observed, value))
     # A lambda is as good as a def, and an iterator as a generator.
     if hasattr(value, "__next__"):
         return OBJECT, "iterator", None

@@ -1,7 +1,4 @@
-"""Run a file as a program, with typed input and files, or a command.
-
-The learner's process loads this module too.
-"""
+"""Run a file as a program, with typed input and files; or run a command."""
 
 import atexit
 import builtins
@@ -12,46 +9,39 @@ from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO, TextIOWrapper
 from os import (
     chdir,
-    chmod,
     dup,
     dup2,
     fstat,
     getcwd,
     getpid,
-    makedirs,
-    remove,
-    rmdir,
-    scandir,
-    utime,
 )
-from os.path import basename, dirname
 from types import ModuleType
 from typing import Any
 
-from .observing import Observation, Subject, raised
+from .folders import LONGEST_OUTPUT, restore_folder, write_files
+from .observing import Observation, Subject, as_raised
 
-EMPTY_FOLDER = ".stringlab-empty-folder"
-"""A file of this name stands for the folder round it, and is not itself written."""
 _real_open = builtins.open
 _TIME_OF_A_RUNNER = rb"(?m)^((?:Ran \d+ tests?|=* ?\d+ (?:passed|failed).*)) in [\d.]+s.*$"
 _HEADER_OF_PYTEST = rb"(?s)(?<= test session starts )=+\n.*?\n(?=collect)"
 """It lists the versions and the plugins of one machine."""
-_LONGEST_OUTPUT = 32_000_000
 _KEEP_STATE = "logging", "fileinput", "concurrent"
 """A run gets its own copy of these, which matters where it cannot have its own process."""
 
 
-def observe_program(subject: Subject, case: Any) -> Observation:
+def observe_program(
+    subject: Subject, typed: str, args: list[str], files: Mapping[str, str]
+) -> Observation:
     """Run a program in its scratch folder, and return its dialogue, exit status and files.
 
     The dialogue is a list of (who, text), where who is "printed", "prompt" or "typed".
     """
     chdir(subject.folder)
-    own_files = {name: text.encode() for name, text in case["files"].items()}
+    own_files = {name: text.encode() for name, text in files.items()}
     write_files(own_files)
     seen: dict[str, Any] = {"exit status": 0}
     try:
-        with _Terminal(subject, case) as terminal, _as_a_process() as main:
+        with _Terminal(subject, typed, args) as terminal, _as_a_process() as main:
             try:
                 subject.run_as_program(main)
             except SystemExit as leaving:
@@ -59,7 +49,7 @@ def observe_program(subject: Subject, case: Any) -> Observation:
             except MemoryError:
                 raise
             except Exception as error:
-                seen = {"raised": raised(error, subject)}
+                seen = {"raised": as_raised(error, subject)}
     finally:
         written = restore_folder(subject.folder, subject.given_files, own_files)
     texts = {name: _as_text(data) for name, data in sorted(written.items())}
@@ -83,56 +73,6 @@ def observe_command(command: str) -> Observation:
             data = re.sub(_HEADER_OF_PYTEST, b"", data)
             seen[what] = data.decode("utf-8", "replace").replace(getcwd(), ".")
     return [seen]
-
-
-def write_files(files: Mapping[str, bytes]) -> None:
-    """Put files into the working folder, with a time of 0 so that any change to them shows."""
-    for name, data in files.items():
-        if dirname(name):
-            makedirs(dirname(name), exist_ok=True)
-        if basename(name) == EMPTY_FOLDER:
-            continue
-        with _real_open(name, "wb") as file:
-            file.write(data)
-        if data.startswith(b"#!"):
-            chmod(name, 0o755)
-        utime(name, (0, 0))
-
-
-def restore_folder(
-    top: str, files: Mapping[str, bytes], extra: Mapping[str, bytes] = {}
-) -> dict[str, bytes]:
-    """Leave just these files in a scratch folder, and go there. Return any made or changed.
-
-    `write_files` has put them there, and perhaps some `extra` ones over them.
-    """
-    chdir(top)
-    written = {}
-    intact = set()
-
-    def clear(folder: str) -> None:
-        for entry in list(scandir(folder or ".")):
-            name = folder + entry.name
-            if entry.is_dir(follow_symlinks=False):
-                chmod(name, 0o700)
-                clear(f"{name}/")
-                with suppress(OSError):  # It holds a file that is to stay.
-                    rmdir(name)
-                continue
-            is_changed = entry.stat(follow_symlinks=False).st_mtime != 0
-            if name in files and name not in extra and not is_changed:
-                intact.add(name)
-                continue
-            with suppress(OSError):  # On Windows, it may still be open.
-                if is_changed and entry.is_file(follow_symlinks=False):
-                    chmod(name, 0o600)
-                    with _real_open(name, "rb") as file:
-                        written[name] = file.read(_LONGEST_OUTPUT)
-                remove(name)
-
-    clear("")
-    write_files({name: data for name, data in files.items() if name not in intact})
-    return written
 
 
 @contextmanager
@@ -200,10 +140,10 @@ class _Screen(FileIO):
 class _Terminal:
     """Puts files behind standard input and output during a `with` block, and notes each prompt."""
 
-    def __init__(self, subject: Subject, case: Any) -> None:
+    def __init__(self, subject: Subject, typed: str, args: list[str]) -> None:
         self.dialogue: list[tuple[str, str]] = []
         self._subject = subject
-        self._case = case
+        self._typed, self._args = typed, args
         self._turns: list[tuple[str, int, str | None]] = []
         """Who wrote the output up to each offset, and what was typed then."""
         self._cleanup = ExitStack()
@@ -211,7 +151,7 @@ class _Terminal:
     def __enter__(self) -> "_Terminal":
         cleanup = self._cleanup
         keyboard, self._output = (cleanup.enter_context(_nameless_file()) for _ in range(2))
-        keyboard.write(self._case["input"].encode())
+        keyboard.write(self._typed.encode())
         keyboard.seek(0)
         for descriptor, file in enumerate([keyboard, self._output]):
             real = dup(descriptor)
@@ -223,7 +163,7 @@ class _Terminal:
             _Screen(self._subject.on_output), "utf-8", "replace", "\n", write_through=True
         )
         streams = {"stdin": stdin, "__stdin__": stdin, "stdout": stdout, "__stdout__": stdout}
-        replacements = streams | {"argv": [self._subject.file, *self._case["args"]]}
+        replacements = streams | {"argv": [self._subject.file, *self._args]}
         cleanup.callback(vars(sys).update, {name: vars(sys)[name] for name in replacements})
         cleanup.callback(vars(builtins).update, input=builtins.input)
         vars(sys).update(replacements)
@@ -235,7 +175,7 @@ class _Terminal:
             with suppress(Exception):  # The program may have closed it, or put anything there.
                 sys.stdout.flush()
             self._output.seek(0)
-            data = self._output.read(min(fstat(self._output.fileno()).st_size, _LONGEST_OUTPUT))
+            data = self._output.read(min(fstat(self._output.fileno()).st_size, LONGEST_OUTPUT))
         start = 0
         for who, end, typed in [*self._turns, ("printed", len(data), None)]:
             if text := data[start:end].decode("utf-8", "replace"):

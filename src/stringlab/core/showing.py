@@ -1,28 +1,31 @@
-"""Take a picture of a value: a copy that cannot change, to compare and to show later.
+"""The one printer of values, and snapshots that it can print later.
 
-Taking one runs none of the learner's code, not even a `__repr__`, and uses up no iterator. So it
-asks a value's type, and never the value, and reads containers through the methods of their base.
+Neither runs any of a learner's code, unless it is asked to, nor uses up an iterator. So each asks a
+value's type, and never the value, and reads containers through the methods of their base.
 """
 
-import re
 from collections import OrderedDict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from sys import modules, stdlib_module_names
 from types import FunctionType, GeneratorType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ..running.inside.lines import OFFSETS, OWN_MODULES
-from .values import shown
+from .text import shortened, without_addresses
 
-Picture: TypeAlias = Any
-"""None, a bool, an int, a float or a str as itself; or else a Label or a Group."""
-Form: TypeAlias = Literal["sequence", "set", "mapping", "object"]
-
-_SCALARS = {type(None), bool, int, float, str}
-_COMMONEST = {list, tuple, dict}
+SCALARS = {type(None), bool, int, float, str}
+OBJECT = "<object>"
+"""In an observation, a value that is not plain is (OBJECT, its sort, its own repr or None)."""
+OWN_MODULES: set[str] = set()
+"""The names of the learner's modules. One may share its name with one of Python's, as queue."""
+LONGEST_DECIMAL_BITS = 14_000  # Python refuses to print or read a longer int in decimal.
+_LEAST_SHORTENED_INT: int = 10**2000
+_DIGITS_AT_EACH_END = 20
+_MOST_BITS_TO_DIVIDE = 4_000_000  # Finding the first digits of a longer int takes seconds.
+_DIGITS_PER_BIT = 0.3010299956639812
 _DEEPEST = 50
-_ELIDED: dict[type, str] = {list: "[...]", dict: "{...}"}
+_LARGEST_ARRAY = 100_000
+_LONGEST_SORT_KEY = 100_000
 _WORK_OF_A_VALUE = 120
 """One unit of work is to copy one scalar of a flat container."""
 # Types whose repr holds nothing of a learner's, by the first part of their module's name.
@@ -45,41 +48,146 @@ _CONTENTS = {
 _VIEWS = {"dict_keys", "dict_values", "dict_items", "odict_keys", "odict_values", "odict_items"}
 _OUR_PACKAGE = __name__.partition(".")[0]
 
+Snapshot: TypeAlias = Any
+"""None, a bool, an int, a float or a str as itself; or else a Label or a Composite."""
+
 
 class Label(str):
-    """The picture of a value that is shown by these words, such as `<function f>`."""
+    """Stands for a value that is shown by these words, such as `<function f>`."""
 
 
-class Group(NamedTuple):
-    """The picture of a value that holds others."""
+class Composite(NamedTuple):
+    """Stands for a value that holds others. In a snapshot, they are snapshots too, in tuples."""
 
-    form: Form
+    form: Literal["sequence", "set", "mapping", "object"]
     opening: str
     closing: str
-    items: tuple[Picture, ...]
-    keys: tuple[Picture, ...]
+    items: Any
+    keys: Any = ()
     """Of a mapping. For an object, the names of its attributes, with '' for its contents."""
-    types: tuple[type, ...]
-    """Of the items and keys, since == takes 1, 1.0 and True for the same."""
+    types: tuple[type, ...] = ()
+    """In a snapshot, those of the items and keys, since == takes 1, 1.0 and True for the same."""
+
+
+def shown(
+    value: object, limit: int = 100_000, *, exact: bool = False, own_reprs: bool = False
+) -> str:
+    """Show a value or a snapshot much as repr would, and the same on every run.
+
+    Args:
+        limit: The most characters. A longer text is cut, and ends in "...".
+        exact: Write plain data as Python that gives it back. Otherwise a huge int is shortened.
+        own_reprs: Let a class that has a `__repr__` use it, as a test runner would.
+
+    >>> shown({"b", "a"}), shown(list(range(100)), limit=12)
+    ("{'a', 'b'}", '[0, 1, 2,...')
+    """
+    return _Printer(limit, exact, own_reprs).text(value)
+
+
+def shown_call(function: str, args: Iterable[object], kwargs: Mapping[str, object] = {}) -> str:
+    """Show a call, ready to paste."""
+    words = [shown(arg, exact=True) for arg in args]
+    words += [f"{name}={shown(value, exact=True)}" for name, value in kwargs.items()]
+    return f"{function}({', '.join(words)})"
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """Sort a set's items, whose own order can differ between runs: ints first, and by value."""
+    text = _Printer(_LONGEST_SORT_KEY, exact=True, is_sorting=True).text
+    return sorted(items, key=lambda item: (0, item) if type(item) is int else (1, text(item)))
+
+
+class _Printer(NamedTuple):
+    """Writes a value piece by piece, so that the cost of a huge one is that of its start."""
+
+    limit: int
+    exact: bool
+    own_reprs: bool = False
+    is_sorting: bool = False
+
+    def text(self, value: object) -> str:
+        text = ""
+        try:
+            for piece in self._pieces(value, (), sorts=True):
+                text += piece
+                if len(text) > self.limit:
+                    break
+        except RuntimeError:  # It is too deep, or a __repr__ has changed what is being read.
+            text += "..."
+        return shortened(text, self.limit)
+
+    def _pieces(self, value: Any, outer: tuple[int, ...], sorts: bool) -> Iterator[str]:
+        """`outer` has the ids of the values that hold this one."""
+        layer = _elided(value) if id(value) in outer else self._opened(value)
+        if type(layer) is not Composite:
+            yield self._scalar(layer)
+            return
+        form, opening, closing, items, keys, types = layer
+        # An object may hold the very set in which it is being sorted.
+        sorts &= not (self.is_sorting and form == "object" and type(value) is not frozenset)
+        keys = iter(keys)
+        yield opening
+        if form == "set" and sorts and not types:  # A snapshot is in order already.
+            items = in_order(items)
+        for index, item in enumerate(items):
+            yield ", " if index else ""
+            if form == "mapping":
+                yield from self._pieces(next(keys), (*outer, id(value)), sorts)
+                yield ": "
+            elif form == "object" and (name := next(keys)):
+                yield f"{name}="
+            yield from self._pieces(item, (*outer, id(value)), sorts)
+        yield closing
+
+    def _opened(self, value: Any) -> Any:
+        kind = type(value)
+        if kind is tuple and len(value) == 3 and type(value[0]) is str and not self.exact:
+            if value[0] == OBJECT:
+                return Label(value[2] or f"<{value[1]} object>")
+        elif self.own_reprs and kind is not Composite and _has_own_repr(kind):
+            with suppress(Exception):  # The learner's may fail.
+                return Label(without_addresses(repr(value)))
+        return _opened(value)
+
+    def _scalar(self, value: Any) -> str:
+        if type(value) is Label:
+            return value[: self.limit + 1]
+        if type(value) is int and not self.exact and abs(value) >= _LEAST_SHORTENED_INT:
+            return _shortened_int(value)
+        if type(value) is int and value.bit_length() > LONGEST_DECIMAL_BITS:
+            return hex(value)
+        return repr(value[: self.limit] if type(value) is str else value)
+
+
+def _shortened_int(value: int) -> str:
+    """Write the first and last digits of a huge int, and how many it has.
+
+    Writing all of it in decimal would take quadratic time.
+    """
+    sign = "-" if value < 0 else ""
+    size = abs(value)
+    last = str(size % 10**_DIGITS_AT_EACH_END).zfill(_DIGITS_AT_EACH_END)
+    about = int(size.bit_length() * _DIGITS_PER_BIT)
+    if size.bit_length() > _MOST_BITS_TO_DIVIDE:
+        return f"{sign}...{last} (about {about:,} digits)"
+    dropped = about - _DIGITS_AT_EACH_END - 1
+    first = str((size >> dropped) // 5**dropped)  # That is size // 10**dropped, but quicker.
+    return f"{sign}{first[:_DIGITS_AT_EACH_END]}...{last} ({dropped + len(first):,} digits)"
 
 
 class TooMuchWorkError(Exception):
-    """The camera has done all the work that it was allowed."""
+    """A Snapshotter has done all the work that it was allowed."""
 
 
-def is_same(one: Picture, other: Picture) -> bool:
-    """Tell whether two pictures show the same value."""
-    return one is other or (type(one) is type(other) and bool(one == other))
-
-
-class Camera:
-    """Takes pictures, and counts the work that they cost."""
+class Snapshotter:
+    """Takes snapshots, which are copies that cannot change, and counts the work that they cost."""
 
     def __init__(self, most_work: int) -> None:
         self.work = 0
         self._most_work = most_work
         self._seen: set[int] = set()
-        """The ids of the values that are not to be opened again in this picture."""
+        """The ids of the values that are not to be opened again in this snapshot."""
         self._objects = 0
 
     def charge(self, work: int) -> None:
@@ -88,133 +196,139 @@ class Camera:
         if self.work > self._most_work:
             raise TooMuchWorkError
 
-    def picture(self, value: object) -> Picture:
-        """Take a picture of any value."""
+    def take(self, value: object) -> Snapshot:
+        """Take a snapshot of any value."""
         self._seen = set()
-        return self._picture(value, depth=0)
+        return self._take(value, depth=0)
 
-    def _picture(self, value: Any, depth: int) -> Picture:
-        kind = type(value)
-        if kind in _SCALARS:
+    def _take(self, value: Any, depth: int) -> Snapshot:
+        if type(value) in SCALARS:
             return value
-        self.charge(_WORK_OF_A_VALUE)
         if id(value) in self._seen or depth > _DEEPEST:
-            return Label(_ELIDED.get(kind) or f"{kind.__name__}(...)")
+            return _elided(value)
+        layer = _opened(value)
+        self.charge(_WORK_OF_A_VALUE + (len(layer) if type(layer) is Label else 0))
+        if type(layer) is not Composite:
+            return layer
+        is_own = layer.form == "object" and not _is_from_library(type(value))
+        self._objects += is_own
+        objects_so_far = self._objects
         self._seen.add(id(value))
-        objects_before = self._objects
-        is_own = kind not in _COMMONEST and not _is_from_library(kind)
-        try:
-            picture = self._own(value, depth + 1) if is_own else self._library(value, depth + 1)
-        except (TypeError, ValueError, AttributeError, RuntimeError):  # It is only half made.
-            picture = Label(f"<{kind.__name__} object>")
+        items, item_types = self._take_each(layer.items, depth + 1)
+        keys, key_types = self._take_each(layer.keys, depth + 1)
+        if layer.form == "set":
+            self.charge(len(items) * (2 if set(item_types) == {int} else _WORK_OF_A_VALUE))
+            items = tuple(in_order(items))
+            item_types = tuple(map(type, items))
         # An object that leads to others is opened once, or a graph would be drawn by every path.
-        if not is_own or self._objects == objects_before + 1:
+        if not is_own or self._objects == objects_so_far:
             self._seen.remove(id(value))
-        return picture
+        return Composite(*layer[:3], items, keys, item_types + key_types)
 
-    def _own(self, value: Any, depth: int) -> Picture:
-        """Picture an instance of a class from the learner's file, or from one given with it."""
-        self._objects += 1
-        kind = type(value)
-        attributes = attributes_of(value)
-        if "_name_" in attributes and "_value_" in attributes:  # A member of an Enum.
-            return Label(f"{kind.__name__}.{attributes['_name_']}")
-        if issubclass(kind, type):
-            return Label(f"<class {value.__name__}>")
-        if issubclass(kind, tuple) and hasattr(kind, "_fields"):
-            attributes = dict(zip(kind._fields, tuple.__iter__(value), strict=True))
-        elif (contents := self._contents(value, depth)) is not None:
-            attributes = {"": contents, **attributes}
-        return self._object(kind.__name__, attributes, depth)
-
-    def _library(self, value: Any, depth: int) -> Picture:
-        """Picture a value of Python's own, or of an installed package's."""
-        kind = type(value)
-        if kind in _COMMONEST or (kind is set and value):
-            return self._contents(value, depth)
-        name, package = kind.__name__, _package_of(kind)
-        if name in _SAFE_REPRS.get(package, ()):
-            if _is_from_library(type(getattr(value, "tzinfo", None))):
-                text = repr(value)
-                self.charge(len(text))
-                return Label(text)
-        elif issubclass(kind, tuple) and hasattr(kind, "_fields"):
-            return self._object(name, dict(zip(kind._fields, value, strict=True)), depth)
-        elif issubclass(kind, set | frozenset) and not value:
-            return Label(f"{name}()")
-        elif (contents := self._contents(value, depth)) is not None:
-            return self._object(name, {"": contents}, depth)
-        elif name in _VIEWS:
-            return self._object(name, {"": list(value)}, depth)
-        elif package == "numpy" and hasattr(kind, "tolist"):
-            self.charge(value.size)
-            return self._object(name, {"": value.tolist()}, depth)
-        elif name == "SimpleNamespace":
-            return self._object("namespace", attributes_of(value), depth)
-        elif _CONTENTS.get(package) in attributes_of(value):
-            held = attributes_of(value)[_CONTENTS[package]]
-            return self._object(name, {"": list(held) if type(held) is deque else held}, depth)
-        return _label(value)
-
-    def _contents(self, value: Any, depth: int) -> Picture:
-        """Picture what a value holds by being built on a container, or return None if it is not."""
-        kind = type(value)
-        if issubclass(kind, dict):
-            base: Any = OrderedDict if issubclass(kind, OrderedDict) else dict
-            return self._group("mapping", "{}", base.values(value), depth, base.keys(value))
-        for base in list, deque:
-            if issubclass(kind, base):
-                return self._group("sequence", "[]", base.__iter__(value), depth)
-        if issubclass(kind, tuple):
-            group = self._group("sequence", "()", tuple.__iter__(value), depth)
-            return group._replace(closing=",)") if len(group.items) == 1 else group
-        for base in set, frozenset:
-            if issubclass(kind, base):
-                return self._set(base.__iter__(value), depth)
-        if issubclass(kind, BaseException):
-            args = vars(BaseException)["args"].__get__(value)
-            return self._group("sequence", ("", ""), args, depth)
-        for base, plain in (str, str.__str__), (int, int.__int__), (float, float.__float__):
-            if issubclass(kind, base):
-                return plain(value)
-        return None
-
-    def _set(self, items: Iterable[object], depth: int) -> Group:
-        """Picture a set in an order of our own, as Python's can differ from run to run."""
-        group = self._group("set", "{}", items, depth)
-        if set(group.types) in ({int}, {str}):
-            return group._replace(items=tuple(sorted(group.items)))
-        self.charge(len(group.items) * _WORK_OF_A_VALUE)
-        in_order = tuple(sorted(group.items, key=_place_in_set))
-        return group._replace(items=in_order, types=tuple(map(type, in_order)))
-
-    def _object(self, name: str, attributes: dict[str, object], depth: int) -> Group:
-        return self._group("object", (f"{name}(", ")"), attributes.values(), depth, attributes)
-
-    def _group(
-        self,
-        form: Form,
-        brackets: str | tuple[str, str],
-        items: Iterable[object],
-        depth: int,
-        keys: Iterable[object] = (),
-    ) -> Group:
-        item_pictures, item_types = self._pictures(items, depth)
-        key_pictures, key_types = self._pictures(keys, depth)
-        opening, closing = brackets[0], brackets[1]
-        return Group(form, opening, closing, item_pictures, key_pictures, item_types + key_types)
-
-    def _pictures(
+    def _take_each(
         self, values: Iterable[object], depth: int
-    ) -> tuple[tuple[Picture, ...], tuple[type, ...]]:
-        """Picture some values, and give the type of each picture."""
+    ) -> tuple[tuple[Snapshot, ...], tuple[type, ...]]:
+        """Take a snapshot of each value, and give the type of each snapshot."""
         held = tuple(values)
         self.charge(len(held))
         types = tuple(map(type, held))
-        if _SCALARS.issuperset(types):  # The same as below, and much quicker.
+        if SCALARS.issuperset(types):  # The same as below, and much quicker.
             return held, types
-        pictures = [each if type(each) is Group else self._picture(each, depth) for each in held]
-        return tuple(pictures), tuple(map(type, pictures))
+        snapshots = tuple(self._take(each, depth) for each in held)
+        return snapshots, tuple(map(type, snapshots))
+
+
+def is_same_snapshot(one: Snapshot, other: Snapshot) -> bool:
+    """Tell whether two snapshots show the same value."""
+    return one is other or (type(one) is type(other) and bool(one == other))
+
+
+def _opened(value: Any) -> Any:
+    """Look one level into a value: return a scalar, a Label, or a Composite of the values in it."""
+    kind = type(value)
+    if kind in SCALARS or kind is Label or kind is Composite:
+        return value
+    try:
+        if kind in (list, tuple, dict) or (kind is set and value):
+            return _contents(value)
+        if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+            return _object(kind, dict(zip(kind._fields, tuple.__iter__(value), strict=True)))
+        return _opened_library_value(value) if _is_from_library(kind) else _opened_instance(value)
+    except (TypeError, ValueError, AttributeError, RuntimeError):  # It is only half made.
+        return Label(f"<{kind.__name__} object>")
+
+
+def _opened_instance(value: Any) -> Label | Composite:
+    """Open an instance of a class from the learner's file, or from one given with it."""
+    kind = type(value)
+    attributes = attributes_of(value)
+    if "_name_" in attributes and "_value_" in attributes:  # A member of an Enum.
+        return Label(f"{kind.__name__}.{attributes['_name_']}")
+    if issubclass(kind, type):
+        return _label(value)
+    contents = _contents(value)
+    return _object(kind, attributes if contents is None else {"": contents, **attributes})
+
+
+def _opened_library_value(value: Any) -> Label | Composite:
+    """Open a value of Python's own, or of an installed package's."""
+    kind = type(value)
+    name, package = kind.__name__, _package_of(kind)
+    if name in _SAFE_REPRS.get(package, ()):
+        if _is_from_library(type(getattr(value, "tzinfo", None))):
+            return Label(repr(value))
+    elif issubclass(kind, set | frozenset) and not value:
+        return Label(f"{name}()")
+    elif (contents := _contents(value)) is not None:
+        return _object(kind, {"": contents})
+    elif name in _VIEWS:
+        return _object(kind, {"": list(value)})
+    elif package == "numpy" and hasattr(kind, "tolist") and value.size <= _LARGEST_ARRAY:
+        return _object(kind, {"": value.tolist()})
+    elif name == "SimpleNamespace":
+        return _object(kind, attributes_of(value))._replace(opening="namespace(")
+    elif _CONTENTS.get(package) in attributes_of(value):
+        held = attributes_of(value)[_CONTENTS[package]]
+        return _object(kind, {"": list(held) if type(held) is deque else held})
+    return _label(value)
+
+
+def _contents(value: Any) -> Any:
+    """Return what a value holds by being built on a container or a scalar, or else None."""
+    kind = type(value)
+    if issubclass(kind, dict):
+        base: Any = OrderedDict if issubclass(kind, OrderedDict) else dict
+        return Composite("mapping", "{", "}", base.values(value), base.keys(value))
+    for base in list, deque:
+        if issubclass(kind, base):
+            return Composite("sequence", "[", "]", base.__iter__(value))
+    if issubclass(kind, tuple):
+        closing = ",)" if tuple.__len__(value) == 1 else ")"
+        return Composite("sequence", "(", closing, tuple.__iter__(value))
+    for base in set, frozenset:
+        if issubclass(kind, base):
+            return Composite("set", "{", "}", base.__iter__(value))
+    if issubclass(kind, BaseException):
+        return Composite("sequence", "", "", vars(BaseException)["args"].__get__(value))
+    for base, plain in (str, str.__str__), (int, int.__int__), (float, float.__float__):
+        if issubclass(kind, base):
+            return plain(value)
+    return None
+
+
+def _object(kind: type, attributes: dict[str, object]) -> Composite:
+    return Composite("object", f"{kind.__name__}(", ")", attributes.values(), attributes)
+
+
+def _elided(value: object) -> Label:
+    """Stand for a value that is being shown already, or that lies too deep."""
+    kind = type(value)
+    brackets: dict[type, str] = {list: "[...]", dict: "{...}"}
+    return Label(brackets.get(kind) or f"{kind.__name__}(...)")
+
+
+def _has_own_repr(kind: type) -> bool:
+    return getattr(kind.__repr__, "__objclass__", _Printer).__module__ != "builtins"
 
 
 def attributes_of(value: object) -> dict[str, object]:
@@ -265,132 +379,3 @@ def _is_from_library(kind: type) -> bool:
     if package in stdlib_module_names or package == _OUR_PACKAGE:
         return True
     return "-packages" in str(getattr(modules.get(package), "__file__", ""))
-
-
-def _place_in_set(picture: Picture) -> tuple[int, Any]:
-    if type(picture) is Group:
-        return 2, (picture.opening, [_place_in_set(item) for item in picture.items])
-    if type(picture) in (int, float):
-        return 0, picture
-    return 1, picture if type(picture) is Label else shown(picture)
-
-
-# Show the values that a test compared, at a cost that does not grow with their size.
-
-LONGEST_TEXT = 1000
-_DEEPEST_NESTING = 30
-_MOST_SORTED_ITEMS = 1000
-_BRACKETS: dict[type, tuple[str, str]] = {
-    list: ("[", "]"),
-    tuple: ("(", ")"),
-    set: ("{", "}"),
-    frozenset: ("frozenset({", "})"),
-    dict: ("{", "}"),
-    deque: ("deque([", "])"),
-}
-
-
-def shortened(text: str, limit: int = LONGEST_TEXT) -> str:
-    """Cut a text to a limit, marking the cut."""
-    return text if len(text) <= limit else text[: limit - 3] + "..."
-
-
-def described(value: object, limit: int = LONGEST_TEXT) -> str:
-    """Show a value much as repr would, within a limit, and the same on every run."""
-    text = ""
-    for piece in _pieces(value, 0):
-        text += piece
-        if len(text) > limit:
-            break
-    return shortened(text, limit)
-
-
-def as_text(value: object) -> str:
-    """Show a message or an exception as str would, within the limit."""
-    if isinstance(value, BaseException) and type(value).__str__ is BaseException.__str__:
-        if not value.args:
-            return ""
-        value = value.args[0] if len(value.args) == 1 else value.args
-    if not isinstance(value, str | BaseException):
-        return described(value)
-    try:
-        return shortened(str(value))
-    except Exception:  # The learner's own __str__ has failed.
-        return ""
-
-
-def _pieces(value: Any, depth: int) -> Iterator[str]:
-    kind = type(value)
-    container = next((base for base in _BRACKETS if issubclass(kind, base)), None)
-    if depth > _DEEPEST_NESTING:
-        yield "..."
-    elif _has_usable_repr(kind):
-        yield _own_repr(value)
-    elif isinstance(value, type | FunctionType):
-        yield value.__name__
-    elif isinstance(value, bytes):
-        yield repr(value[:LONGEST_TEXT])
-    elif isinstance(value, BaseException):
-        yield f"{kind.__name__}("
-        yield from _items(value.args, depth)
-        yield ")"
-    elif hasattr(kind, "__dataclass_fields__"):
-        yield f"{kind.__name__}("
-        for index, name in enumerate(kind.__dataclass_fields__):
-            yield f", {name}=" if index else f"{name}="
-            yield from _pieces(getattr(value, name, None), depth + 1)
-        yield ")"
-    elif container:
-        yield from _container_pieces(value, container, depth)
-    else:
-        yield shown(value, LONGEST_TEXT + 1)
-
-
-def _container_pieces(value: Any, container: Any, depth: int) -> Iterator[str]:
-    size = container.__len__(value)
-    items = container.__iter__(value)  # A subclass's own methods might do anything.
-    if container in (set, frozenset):
-        if not size:
-            yield f"{container.__name__}()"
-            return
-        if size <= _MOST_SORTED_ITEMS:
-            items = sorted(items, key=_order_in_set)
-    opening, closing = _BRACKETS[container]
-    yield opening
-    if container is dict:
-        for index, (key, item) in enumerate(dict.items(value)):
-            yield ", " if index else ""
-            yield from _pieces(key, depth + 1)
-            yield ": "
-            yield from _pieces(item, depth + 1)
-    else:
-        yield from _items(items, depth)
-    yield ",)" if container is tuple and size == 1 else closing
-
-
-def _order_in_set(item: object) -> tuple[int, Any]:
-    return (0, item) if type(item) is int else (1, shown(item, 80))
-
-
-def _items(items: Iterable[object], depth: int) -> Iterator[str]:
-    for index, item in enumerate(items):
-        yield ", " if index else ""
-        yield from _pieces(item, depth + 1)
-
-
-def _has_usable_repr(kind: type) -> bool:
-    """Tell whether a class's repr is the learner's, and so is metered, or is likely to be short."""
-    write: object = kind.__repr__
-    code = getattr(write, "__code__", None)
-    if code and OFFSETS[code.co_filename] is not None:
-        return True
-    is_shown_in_pieces = issubclass(kind, (*_BRACKETS, BaseException, type))
-    is_plain = kind.__module__ == "builtins" or write is object.__repr__
-    return not (is_shown_in_pieces or is_plain or hasattr(kind, "__dataclass_fields__"))
-
-
-def _own_repr(value: object) -> str:
-    try:
-        return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value)[: LONGEST_TEXT + 1])
-    except Exception:
-        return f"<{type(value).__name__} object>"

@@ -1,54 +1,58 @@
-"""Find inputs that are a step simpler than a given one, and that the statement allows."""
+"""Make an input simpler, a step at a time."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
-from ..assignment.answers import call_on_copy
-from ..assignment.problem import Args, Problem
-from .cases import TEST_KINDS, Case, WrittenCase, kind_of
-from .values import copied, leaves
+from .values import leaves
 
-_MOST_CANDIDATES = 5000
 _LARGEST_FLOAT = 1e300
 """Below this, a float is neither inf nor nan, so it can be rounded."""
 
 
-def simpler_inputs(problem: Problem, case: Case) -> Iterator[Case]:
-    """Yield the allowed cases that are a step simpler than this one, the biggest steps first.
+_Best = TypeVar("_Best")
+_Candidate = TypeVar("_Candidate")
 
-    A script can always lose steps. For a call or a program there are none, unless the author has
-    said which are allowed, with `smaller` or `valid`.
+
+def shrunk(
+    best: _Best,
+    simpler: Callable[[_Best], Iterable[_Candidate]],
+    attempt: Callable[[_Candidate], _Best | None],
+    most_tries: int,
+    may_go_on: Callable[[], bool] = lambda: True,
+) -> _Best:
+    """Keep taking the first simpler candidate that still shows what is wanted.
+
+    tuple[Any, ...]:
+        best: Where to start, such as a failure.
+        simpler: Yields the candidates that are a step simpler than the best so far.
+        attempt: Tries one, and returns the new best, or None if it will not do.
+        most_tries: How many are tried in all.
+        may_go_on: Asked before each try, for any other budget.
+
+    >>> shrunk("banana", shorter, lambda text: text if "n" in text else None, 20)
+    'n'
     """
-    kind = kind_of(case)
-    candidates: Iterator[Case]
-    if kind in TEST_KINDS:
-        return
-    if problem.smaller:
-        written = call_on_copy(problem.smaller, case)
-        candidates = (
-            copied(each.case if isinstance(each, WrittenCase) else each) for each in written
-        )
-    elif kind == "script":
-        candidates = (case | {"steps": steps} for steps in _shorter(case["steps"]) if steps)
-    elif not problem.valid:
-        return
-    elif kind == "program":
-        candidates = (case | {"input": text} for text in _simpler_typing(case["input"]))
-    elif type(case) is tuple:
-        candidates = _simpler_args(case)
-    else:
-        candidates = _simpler_calls_with_keywords(case)
-    for candidate in islice(candidates, _MOST_CANDIDATES):
-        with suppress(Exception):  # An input that the author's test chokes on is not allowed.
-            if not problem.valid or call_on_copy(problem.valid, candidate):
-                yield candidate
+    candidates = iter(simpler(best))
+    for _ in range(most_tries):
+        if not may_go_on() or (candidate := next(candidates, None)) is None:
+            break
+        if (better := attempt(candidate)) is not None:
+            best, candidates = better, iter(simpler(better))
+    return best
 
 
 def cuts(length: int) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of each stretch to try deleting: halves, quarters, down to one."""
+    """Yield the start and end of each stretch to try deleting: halves, quarters, down to one.
+
+    It is for writing a problem's `smaller=`.
+
+    Args:
+        length: How many characters or items there are.
+
+    >>> ["abcd"[:start] + "abcd"[end:] for start, end in cuts(4)]
+    ['cd', 'ab', 'bcd', 'acd', 'abd', 'abc']
+    """
     width = max(length // 2, 1)
     while width:
         for start in range(0, length, width):
@@ -56,24 +60,16 @@ def cuts(length: int) -> Iterator[tuple[int, int]]:
         width //= 2
 
 
-def _simpler_typing(text: str) -> Iterator[str]:
+def simpler_typing(text: str) -> Iterator[str]:
     """Yield a program's input with fewer lines, and then with smaller numbers."""
-    yield from map("".join, _shorter(text.splitlines(keepends=True)))
+    yield from map("".join, shorter(text.splitlines(keepends=True)))
     for number in re.finditer(r"(?<!\S)-?\d{1,18}(?!\S)", text):
         for simpler in _simpler_ints(int(number[0])):
             yield f"{text[: number.start()]}{simpler}{text[number.end() :]}"
 
 
-def _simpler_calls_with_keywords(case: Case) -> Iterator[Case]:
-    count, names = len(case["args"]), list(case["kwargs"])
-    for values in _simpler_args((*case["args"], *case["kwargs"].values())):
-        yield case | {
-            "args": values[:count],
-            "kwargs": dict(zip(names, values[count:], strict=True)),
-        }
-
-
-def _simpler_args(args: Args) -> Iterator[Args]:
+def simpler_args(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    """Yield a call's arguments with one of them, or several alike, a step simpler."""
     yield from _with_one_item_simpler(args)
     yield from _with_equal_lengths_cut(args)
     yield from _with_equal_ints_simpler(args)
@@ -85,7 +81,7 @@ def _with_one_item_simpler(items: Any) -> Iterator[Any]:
             yield type(items)([*items[:index], simpler, *items[index + 1 :]])
 
 
-def _with_equal_lengths_cut(args: Args) -> Iterator[Args]:
+def _with_equal_lengths_cut(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
     """Cut the same stretch from arguments of one length, which may have to stay of one length."""
     lengths = [len(arg) if type(arg) in (str, list) else 0 for arg in args]
     for length in dict.fromkeys(lengths):
@@ -99,7 +95,7 @@ def _with_equal_lengths_cut(args: Args) -> Iterator[Args]:
             yield tuple(shorter)
 
 
-def _with_equal_ints_simpler(args: Args) -> Iterator[Args]:
+def _with_equal_ints_simpler(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
     """Change every copy of a repeated int at once, as the copies may have to stay equal."""
     numbers = [leaf for leaf in leaves(args) if type(leaf) is int]
     repeated = {number for number in numbers if numbers.count(number) > 1}
@@ -124,9 +120,9 @@ def _simpler(value: Any) -> Iterator[Any]:
     elif kind is float and abs(value) < _LARGEST_FLOAT:
         yield from _simpler_floats(value)
     elif kind is str:
-        yield from _shorter(value)
+        yield from shorter(value)
     elif kind is list:
-        yield from _shorter(value)
+        yield from shorter(value)
         yield from _with_one_item_simpler(value)
     elif kind is tuple:  # A tuple is a record, so it keeps its length.
         yield from _with_one_item_simpler(value)
@@ -136,7 +132,8 @@ def _simpler(value: Any) -> Iterator[Any]:
         yield from map(dict, _simpler(list(value.items())))
 
 
-def _shorter(items: Any) -> Iterator[Any]:
+def shorter(items: Any) -> Iterator[Any]:
+    """Yield a text or a list with each of its `cuts` left out."""
     for start, end in cuts(len(items)):
         yield items[:start] + items[end:]
 

@@ -1,6 +1,8 @@
 """Small helpers for text that people read."""
 
 import codecs
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -35,13 +37,27 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
-def shared_start(one: str, other: str) -> int:
-    """Count the characters that two strings share before their first difference."""
-    shorter_length = min(len(one), len(other))
-    for index in range(shorter_length):
-        if one[index] != other[index]:
-            return index
-    return shorter_length
+def first_difference(one: Sequence[object], other: Sequence[object]) -> int:
+    """Return the first index at which two texts or lists differ, or else the shorter's length."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def on_one_line(text: str, limit: int) -> str:
+    """Join some lines of code with semicolons, and cut the result to `limit` characters."""
+    return shortened(text.replace("\n", "; "), limit)
+
+
+def without_addresses(text: str) -> str:
+    """Drop the addresses of objects, which differ from run to run, as a report must not."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+
+
+def fenced(lines: Iterable[str], language: str = "text") -> str:
+    """Return a block of code in Markdown, in a fence that none of its own lines can close."""
+    text = "\n".join(lines)
+    fence = max(["``", *re.findall(r"^ *(`{3,})", text, re.MULTILINE)], key=len) + "`"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def reason(error: BaseException) -> str:

@@ -9,24 +9,49 @@ from typing import Any, TypeVar
 from .errors import InputError
 
 _Item = TypeVar("_Item")
+
+_Written = TypeVar("_Written", bound="Written")
 _LARGEST_AMOUNT = 1e300
 """Small enough that a sum of amounts is still a finite float."""
-_CONSTRUCTORS = "__init__", "__post_init__", "replace", "_replace"
+_CONSTRUCTORS = "__init__", "__post_init__", "_tidy", "replace", "_replace"
 """The functions that lie between an author's code and the making of a Problem."""
 
 
 class AssignmentError(InputError):
-    """A mistake in an assignment. Its `location` is the file and line at fault, if known."""
+    """A mistake in an assignment. It is a ValueError.
+
+    Attributes:
+        location: The file and the line at fault, or None if they are not known.
+    """
 
     def __init__(self, message: str, at: object = None) -> None:
         """`at` is the function or Problem at fault, or the generator that yielded the culprit."""
         super().__init__(message)
         self.location = _location_of(at)
 
-    @property
-    def place(self) -> tuple[str, int] | None:
-        """The same as `location`, kept for code that uses this name."""
-        return self.location
+
+class Written:
+    """Something that an author writes. It is checked as it is made, and cannot be changed."""
+
+    _is_sealed = False
+
+    def __post_init__(self) -> None:
+        self._tidy()
+        self._is_sealed = True
+
+    def _tidy(self) -> None:
+        """Check the fields, and put them into the form that the engine reads."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._is_sealed:
+            raise AttributeError(f"{name} cannot be set: use .replace({name}=...) to get a copy")
+        super().__setattr__(name, value)
+
+    def replace(self: _Written, **changes: Any) -> _Written:
+        """Return a copy with some fields changed, as in `problem.replace(points=20)`."""
+        import dataclasses  # The learner's process loads this module, and can do without.
+
+        return dataclasses.replace(self, **changes)  # type: ignore[type-var]
 
 
 def _location_of(culprit: object) -> tuple[str, int] | None:

@@ -10,9 +10,8 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from ..source.layout import literal
-from .cases import Call, Case, arguments_of, kind_of
-from .values import copied, leaves
+from .cases import Call, Case
+from .values import copied, leaves, literal
 
 _SIMPLE_VALUES: dict[Any, list[Any]] = {
     bool: [False, True],
@@ -34,32 +33,17 @@ class Variations:
     def __init__(self, seeds: Sequence[Case], constants: Sequence[object], rng: Random) -> None:
         """`constants` are those of the model's code, near which its boundaries lie."""
         self._rng = rng
-        self._seeds = seeds
-        calls = [arguments_of(seed) for seed in seeds if kind_of(seed) == "call"]
-        known = [*constants, *leaves([[*args, *kwargs.values()] for args, kwargs in calls])]
+        self.seeds = seeds
+        known = [*constants, *leaves([seed.values for seed in seeds if isinstance(seed, Call)])]
         self._ints = sorted({each for each in known if type(each) is int} | {0, 1})
         self._texts = sorted({each for each in known if type(each) is str} | {""})
         self._characters = sorted({*_CHARACTERS, *"".join(self._texts)})
-        self._steps = [
-            step for each in seeds if kind_of(each) == "script" for step in each["steps"]
-        ]
-        inputs = [seed["input"] for seed in seeds if kind_of(seed) == "program"]
-        self._lines = [line for text in inputs for line in text.splitlines()]
 
     def varied(self) -> Case:
         """Return one of the given cases, after a few small changes."""
-        case = copied(self._rng.choice(self._seeds))
+        case = self._rng.choice(self.seeds).copy()
         for _ in range(self._rng.randint(1, 3)):
-            match kind_of(case):
-                case "call":
-                    case = self._varied_call(case)
-                case "script":
-                    steps = self._varied_lines(case["steps"], self._steps, self._varied_step)
-                    case = case | {"steps": steps}
-                case "program":
-                    old = case["input"].splitlines()
-                    lines = self._varied_lines(old, self._lines, self._varied_typing)
-                    case = case | {"input": "".join(f"{line}\n" for line in lines)}
+            case = case.varied(self)
         return case
 
     def from_hints(self, function: Callable[..., object]) -> Case | None:
@@ -80,7 +64,7 @@ class Variations:
                     kwargs[name] = self._of_type(hints[name])
                 else:
                     args.append(self._of_type(hints[name]))
-            return copied(Call(*args, **kwargs).case)
+            return Call(*args, **kwargs).copy()
         return None
 
     def _of_type(self, hint: Any) -> Any:
@@ -103,13 +87,7 @@ class Variations:
         value = rng.choice(_SIMPLE_VALUES[hint])
         return rng.choice([value, self._varied_value(value)])
 
-    def _varied_call(self, case: Case) -> Case:
-        args, kwargs = arguments_of(case)
-        values = self._with_one_varied([*args, *kwargs.values()])
-        named = dict(zip(kwargs, values[len(args) :], strict=True))
-        return Call(*values[: len(args)], **named).case
-
-    def _with_one_varied(self, items: list[Any]) -> list[Any]:
+    def with_one_varied(self, items: list[Any]) -> list[Any]:
         """Change one item. Sometimes it becomes like another, as ties are where faults hide."""
         if not items:
             return items
@@ -140,7 +118,7 @@ class Variations:
             whole = [value.swapcase(), value.title(), value[start:], rng.choice(self._texts)]
             return rng.choice(["".join(characters), rng.choice(whole)])
         if kind is tuple:  # A tuple is a record, so it keeps its length.
-            return tuple(self._with_one_varied(list(value)))
+            return tuple(self.with_one_varied(list(value)))
         if kind is list:
             return self._varied_items(value)
         if kind in (set, frozenset):
@@ -153,7 +131,7 @@ class Variations:
 
     def _varied_items(self, items: list[Any]) -> list[Any]:
         if self._rng.choice([False, True]):
-            return self._with_one_varied(items)
+            return self.with_one_varied(items)
         return self._rearranged(items, [*copied(items), *map(self._varied_value, items)])
 
     def _rearranged(self, items: list[Any], spare: list[Any]) -> list[Any]:
@@ -165,7 +143,7 @@ class Variations:
         added = [before + new + after, items + new, before + new + after[1:]]
         return rng.choice([*added, before + after[1:], before, after + before, items[::-1]])
 
-    def _varied_lines(
+    def varied_lines(
         self, lines: list[str], spare: list[str], vary: Callable[[str], str]
     ) -> list[str]:
         """Change one line of a script or an input, or else which lines there are."""
@@ -175,9 +153,9 @@ class Variations:
         index = self._rng.randrange(len(lines))
         return [*lines[:index], vary(lines[index]), *lines[index + 1 :]]
 
-    def _varied_step(self, step: str) -> str:
-        """Change one literal that a script's step passes or assigns."""
-        tree = ast.parse(step)
+    def varied_statement(self, statement: str) -> str:
+        """Change one literal that a script's statement passes or assigns."""
+        tree = ast.parse(statement)
         spots = []
         for node in ast.walk(tree):
             if isinstance(node, ast.Call):
@@ -185,7 +163,7 @@ class Variations:
             elif isinstance(node, ast.Assign):
                 spots.append(node.value)
         self._rng.shuffle(spots)
-        lines = step.encode().split(b"\n")  # The columns of a node count bytes.
+        lines = statement.encode().split(b"\n")  # The columns of a node count bytes.
         for spot in spots:
             if spot.lineno == spot.end_lineno:
                 with suppress(ValueError, TypeError):
@@ -197,7 +175,7 @@ class Variations:
                     break
         return b"\n".join(lines).decode()
 
-    def _varied_typing(self, line: str) -> str:
+    def varied_typing(self, line: str) -> str:
         """Change one word of a typed line. A number stays a number."""
         words = line.split(" ")
         index = self._rng.randrange(len(words))

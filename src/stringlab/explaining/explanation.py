@@ -6,21 +6,22 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..assignment import Assignment, Problem
-from ..assignment.answers import call_on_copy
+from ..assignment import Problem
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.model import in_authors_folder
-from ..core.cases import Case, case_key, kind_of
+from ..core.cases import Call, Way
 from ..core.errors import InputError
+from ..core.showing import LONGEST_DECIMAL_BITS
 from ..core.text import shortened
-from ..core.values import LONGEST_DECIMAL_BITS, NotPlainError, copied
+from ..core.values import NotPlainError, copied
 from ..grading import Failure, Report
 from ..grading.examiner import CaseResult, Examiner, Run
 from ..grading.failures import ShownOutcome, describe_failure, shown_outcome
-from ..grading.grader import grade_submission, load_attempts, program_of
+from ..grading.grader import callable_program, grade_submission, load_attempts
 from ..grading.problems import examine, failure_of
 from ..grading.report import located
 from ..grading.smallest import smallest_failure
-from ..grading.submission import Submission, Unreadable, parse_submission, syntax_tree
+from ..grading.submission import Submission, Unreadable, parse_submission
 from ..grading.suite import needs_of
 from ..running.backend import Limits, StartBackend
 from ..running.outcome import Outcome
@@ -28,11 +29,12 @@ from ..running.protocol import Target
 from ..running.runner import Runner
 from ..source.listing import Listing
 from ..source.outline import Outline
+from ..source.reading import syntax_tree
 from .search.mutants import MutantRunner
 from .search.searching import Findings, Search
 from .suspects import Suspect, guessed_suspect, proven_suspects
 from .trace.narration import MOST_EVENTS, steps_of
-from .trace.step import Step
+from .trace.step import TraceStep
 from .trace.tracing import trace_failure, trace_shared_failure
 
 # Read a call that a learner types, and find its right answer if that is known.
@@ -42,7 +44,7 @@ class OwnCall(NamedTuple):
     """A call of the learner's own choosing."""
 
     function: str
-    case: Case
+    case: Call
 
 
 def parse_call(text: str) -> OwnCall:
@@ -51,7 +53,7 @@ def parse_call(text: str) -> OwnCall:
     try:
         match syntax_tree(text.strip()).body:
             case [ast.Expr(ast.Call(ast.Name(function), args, []))]:
-                return OwnCall(function, tuple(copied(ast.literal_eval(arg)) for arg in args))
+                return OwnCall(function, Call(*(copied(ast.literal_eval(arg)) for arg in args)))
     except (SyntaxError, ValueError, TypeError, OverflowError, NotPlainError):
         pass
     except (RecursionError, MemoryError):
@@ -59,7 +61,7 @@ def parse_call(text: str) -> OwnCall:
     raise InputError(f"cannot read {shortened(text, 60)!r}: {cause}")
 
 
-def right_answer(assignment: Assignment, problem: Problem, case: Case) -> Any:
+def right_answer(assignment: LoadedAssignment, problem: Problem, case: Call) -> Any:
     """Return the model's answer to a case.
 
     Raises LookupError unless the statement is known to allow the case, since elsewhere the model
@@ -67,17 +69,17 @@ def right_answer(assignment: Assignment, problem: Problem, case: Case) -> Any:
     """
     cases = assignment.cases[problem.name]
     for known, answer in zip(cases.calls, cases.answers, strict=True):
-        if known == case and case_key(known) == case_key(case):
+        if known == case and known.key == case.key:
             return answer
     # `valid` was written for inputs like the cases, and may let others through.
-    types = list(map(type, case))
+    types = list(map(type, case.args))
     is_like_the_cases = any(
-        type(known) is tuple and list(map(type, known)) == types for known in cases.calls
+        isinstance(known, Call) and list(map(type, known.values)) == types for known in cases.calls
     )
     try:
-        if is_like_the_cases and problem.valid and call_on_copy(problem.valid, case):
+        if is_like_the_cases and problem.valid and case.ask(problem.valid):
             with in_authors_folder(assignment.folder):
-                return copied(call_on_copy(problem.model, case))
+                return copied(case.ask(problem.model))
     except Exception as error:
         raise LookupError from error
     raise LookupError
@@ -96,14 +98,14 @@ class Explanation:
     """What `check` says, when nothing fails or Python cannot read the file."""
     problem: str | None = None
     function: str | None = None
-    args: Case = ()
-    """The case that is shown."""
+    args: tuple[Any, ...] = ()
+    """Those of the call that is shown."""
     outcome: Outcome = None
     is_right: bool = False
     failure: Failure | None = None
     """None if the call is right, or its right answer is not known."""
     printed: str = ""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[TraceStep] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     source: str = ""
     """The file's text, unless the call is the learner's own, for which no line is looked for."""
@@ -124,7 +126,7 @@ class Explanation:
 
 
 def explain(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     file: str,
     data: bytes | Mapping[str, bytes],
     backend: StartBackend,
@@ -169,7 +171,7 @@ def explain(
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
     # Edits are tried on one case at a time, so they cannot mend what only a run of cases shows.
-    is_hopeless = failing.passes_alone or kind_of(failing.case) == "command"  # It has no lines.
+    is_hopeless = failing.passes_alone or failing.case.way is Way.SHELL  # It has no lines.
     if not seconds or is_hopeless or _holds_unprintable_number(submission.outline):
         return _located(explanation, listing)
     on_traced(_located(explanation, listing))
@@ -196,7 +198,7 @@ def _located(explanation: Explanation, listing: Listing) -> Explanation:
 
 
 def _from_report(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     report: Report,
     named: str | None,
     submission: Submission,
@@ -232,7 +234,7 @@ def _traced_failure(
     return Explanation(
         problem=problem.name,
         function=function,
-        args=failing.case,
+        args=failure.args,
         outcome=failing.outcome,
         failure=failure,
         printed=traced.printed,
@@ -260,12 +262,13 @@ def _holds_unprintable_number(outline: Outline) -> bool:
 
 
 def _explain_own_call(
-    assignment: Assignment, submission: Submission, call: OwnCall, runner: Runner
+    assignment: LoadedAssignment, submission: Submission, call: OwnCall, runner: Runner
 ) -> Explanation:
-    # The call may be of any function, even in a file that no case calls.
-    statements = {name or assignment.file: own for name, own in submission.statements.items()}
-    runner.use(program_of(submission, assignment)._replace(statements=statements))
-    file = next((each for each in statements if call.function in runner.functions(each)), None)
+    runner.use(callable_program(submission, assignment))
+    file = next(
+        (each for each in runner.program.statements if call.function in runner.functions(each)),
+        None,
+    )
     if file is None:
         raise InputError(f"{submission.file} has no function named {call.function}")
     target = Target(call.function, _LONGEST_OWN_ANSWER, file=file)
@@ -274,14 +277,13 @@ def _explain_own_call(
     explanation = Explanation(
         problem=problem.name if problem else None,
         function=call.function,
-        args=call.case,
+        args=call.case.args,
         outcome=trace.outcome,
         printed=trace.printed,
         steps=steps_of(trace, submission.outline),
     )
-    if (
-        not problem or problem.effects or problem.is_whole_file
-    ):  # A call of one's own is checked by its value alone.
+    # A call of one's own is checked by its value alone.
+    if not problem or problem.effects or problem.is_whole_file:
         return explanation
     try:
         expected = right_answer(assignment, problem, call.case)
@@ -296,5 +298,5 @@ def _explain_own_call(
     return replace(explanation, failure=failure)
 
 
-def _problem_answered_by(function: str, assignment: Assignment) -> Problem | None:
+def _problem_answered_by(function: str, assignment: LoadedAssignment) -> Problem | None:
     return next((problem for problem in assignment.problems if function in problem.names), None)

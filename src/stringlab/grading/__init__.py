@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from ..assignment import Assignment
+from ..assignment.loaded import loaded
 from ..assignment.loading import read_source
-from ..assignment.screening import load_screened
 from ..running.backend import Limits
 from ..running.process import child_processes
 from ..running.runner import Runner
@@ -23,19 +23,27 @@ def check(
     confine: bool = False,
     assignment: Assignment | str | os.PathLike[str] | None = None,
 ) -> Report:
-    """Grade a file, with the others that belong to it; in a sandbox if `confine` is set.
+    """Grade a learner's file, with the others that belong to it. Hidden cases are not run.
 
-    `assignment` is an Assignment, or the path of its file or its pack; without it, the built-in
-    one is graded. `path` defaults to the assignment's own file name.
-    Raises OSError or ValueError if it cannot be graded: missing, too large or too deeply nested.
+    Args:
+        path: The file. The default is the assignment's own file name, in the working folder.
+        confine: Run the code in a sandbox, or not at all.
+        assignment: An Assignment, or the path of its file or its pack. The default is the built-in
+            one.
+
+    Raises:
+        OSError: The file is missing, or no sandbox works here.
+        ValueError: It is too large or too deeply nested, or the assignment cannot be used.
+
+    For example, `check("hw4.py", assignment="hw4.pack").score`.
     """
     if assignment is None:
         from .. import _default  # Not above, since importing it loads the cases.
 
         assignment = _default.assignment
     elif not isinstance(assignment, Assignment):
-        assignment = load_screened(read_source(Path(assignment)))
-    file = Path(assignment.file if path is None else path)
-    assignment = assignment.without_hidden()
-    with Runner(child_processes(confine), Limits(), needs_of(assignment)) as runner:
-        return grade_work(assignment, read_work(assignment, file), runner)
+        assignment = read_source(Path(assignment)).load()
+    visible = loaded(assignment).without_hidden()
+    file = Path(visible.file if path is None else path)
+    with Runner(child_processes(confine), Limits(), needs_of(visible)) as runner:
+        return grade_work(visible, read_work(visible, file), runner)

@@ -5,12 +5,12 @@ import re
 import sys
 from collections.abc import Collection, Iterator
 
-from ..assignment import Assignment, Problem
-from ..assignment.problem import PLACEHOLDER
-from ..core.cases import arguments_of
+from ..assignment import Problem
+from ..assignment.loaded import LoadedAssignment
 from ..source.aliases import supplied_names, suppliers
-from ..source.nodes import Function, is_string, is_test_name
+from ..source.nodes import Function, is_test_name, plain_name
 from ..source.outline import Outline, Part
+from ..source.stubs import is_class_of_stubs, is_placeholder
 
 _LEAST_LIKENESS = 0.82
 """How alike two names must be, from 0 to 1, for one to be a misspelling of the other."""
@@ -29,41 +29,11 @@ def find_attempt(problem: Problem, outline: Outline, defined: Collection[str]) -
         if definition:
             if not is_placeholder(definition):
                 return name
-        elif _is_class_of_stubs(name, outline):
+        elif is_class_of_stubs(name, outline):
             continue
         elif name in defined and not _came_with_star_import(name, outline):
             return name
     return None
-
-
-def is_only_stubs(outline: Outline) -> bool:
-    """Tell whether a file is still as empty as a starter: imports, stubs and a call of main()."""
-    for part in outline.parts:
-        match part.node:
-            case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(ast.Constant()):
-                continue
-            case ast.FunctionDef() as function if is_placeholder(function):
-                continue
-            case ast.ClassDef(name) if _is_class_of_stubs(name, outline):
-                continue
-            case (
-                ast.Expr(ast.Call(ast.Name("main")))
-                | ast.If(body=[ast.Expr(ast.Call(ast.Name("main")))])
-            ):
-                continue
-        return False
-    return True
-
-
-def _is_class_of_stubs(name: str, outline: Outline) -> bool:
-    definers = outline.definers(name)
-    node = definers[-1].node if definers else None
-    if not isinstance(node, ast.ClassDef):
-        return False
-    members = [member for member in node.body if not is_string(member)]
-    return all(isinstance(each, Function) and is_placeholder(each) for each in members) and bool(
-        members
-    )
 
 
 def _came_with_star_import(name: str, outline: Outline) -> bool:
@@ -71,28 +41,6 @@ def _came_with_star_import(name: str, outline: Outline) -> bool:
     if outline.definers(name):
         return False
     return any(part.imports & sys.stdlib_module_names for part in outline.star_imports)
-
-
-def is_placeholder(function: Function) -> bool:
-    """Return whether a function has only a stand-in for a body, such as `pass`."""
-    statements = [node for node in function.body if not is_string(node)]
-    match statements:
-        case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
-            return True
-        case [ast.Return(None)]:
-            return True
-        case [ast.Return(ast.Constant(value))]:
-            return value in (PLACEHOLDER, None)
-        case [ast.Raise(ast.Name(error) | ast.Call(ast.Name(error)))]:
-            return error == "NotImplementedError"
-    return False
-
-
-def is_placeholder_return(node: ast.AST) -> bool:
-    """Return whether a node is the return statement that the starter file's functions hold."""
-    if not isinstance(node, ast.Return):
-        return False
-    return isinstance(node.value, ast.Constant) and node.value.value == PLACEHOLDER
 
 
 def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
@@ -123,7 +71,7 @@ def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[str]:
             )
 
 
-def overlooked_work(problem: Problem, assignment: Assignment, outline: Outline) -> list[str]:
+def overlooked_work(problem: Problem, assignment: LoadedAssignment, outline: Outline) -> list[str]:
     """Return a note on why a learner's work on a problem counts as no attempt, if there is any.
 
     The function may be indented, replaced further down, or misspelt.
@@ -163,7 +111,7 @@ def _how_it_is_replaced(name: str, outline: Outline) -> str:
     )
 
 
-def _misspelt_name(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:
+def _misspelt_name(problem: Problem, assignment: LoadedAssignment, outline: Outline) -> str | None:
     """Find a function whose name is nearly the problem's, and that nothing uses."""
     given_names = _given_function_names(assignment)
     candidates = _own_functions(problem, outline, given_names)
@@ -171,8 +119,8 @@ def _misspelt_name(problem: Problem, assignment: Assignment, outline: Outline) -
         return None
     from difflib import get_close_matches  # Few files get this far, and it is slow to import.
 
-    other_names = [_normalized(name) for name in given_names - set(problem.names)]
-    for name in map(_normalized, problem.names):
+    other_names = [plain_name(name) for name in given_names - set(problem.names)]
+    for name in map(plain_name, problem.names):
         for close in get_close_matches(name, candidates, cutoff=_LEAST_LIKENESS):
             is_helper = candidates[close] in outline.reached_from(given_names)
             if not is_helper and not _ends_like_another(close, name, other_names):
@@ -180,14 +128,16 @@ def _misspelt_name(problem: Problem, assignment: Assignment, outline: Outline) -
     return None
 
 
-def _lengthened_name(problem: Problem, assignment: Assignment, outline: Outline) -> str | None:
+def _lengthened_name(
+    problem: Problem, assignment: LoadedAssignment, outline: Outline
+) -> str | None:
     """Find a function that has the problem's name with a word added, like is_tidy_string."""
     if any(outline.definers(name) for name in problem.names):
         return None  # The learner knows the right name, so a longer one is a helper's.
     given_names = _given_function_names(assignment)
     wanted = _words(problem.name)
     calls = assignment.cases[problem.name].calls
-    argument_count = len(arguments_of(calls[0])[0]) if calls else 0
+    argument_count = len(calls[0].arguments[0]) if calls else 0
     for part in _own_functions(problem, outline, given_names).values():
         words = _words(part.name)
         if wanted not in (words[:-1], words[1:]) or _HELPER_WORDS & (set(words) - set(wanted)):
@@ -205,7 +155,7 @@ def _has_other_purpose(function: Part, outline: Outline) -> bool:
     for user in outline.users_of(function):
         if not is_test_name(user) and user != "main":
             return True
-        if _normalized(user) == "test" + _normalized(function.name):
+        if plain_name(user) == "test" + plain_name(function.name):
             return True
     return False
 
@@ -222,7 +172,7 @@ def _words(name: str) -> list[str]:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower().replace("_", " ").split()
 
 
-def _given_function_names(assignment: Assignment) -> set[str]:
+def _given_function_names(assignment: LoadedAssignment) -> set[str]:
     """Return the name of every function that the assignment asks for or supplies."""
     names: set[str] = set()
     for problem in assignment.problems:
@@ -242,7 +192,7 @@ def _own_functions(problem: Problem, outline: Outline, given_names: set[str]) ->
             continue
         is_own = part.name not in given_names and not is_test_name(part.name)
         if is_own and part.name.endswith(final_digit):
-            functions[_normalized(part.name)] = part
+            functions[plain_name(part.name)] = part
     return functions
 
 
@@ -256,8 +206,3 @@ def _ends_like_another(candidate: str, name: str, other_names: list[str]) -> boo
         if not name.endswith(ending) and any(other.endswith(ending) for other in other_names):
             return True
     return False
-
-
-def _normalized(name: str) -> str:
-    """Return a name in a form that is the same for camelCase and snake_case."""
-    return name.lower().replace("_", "")

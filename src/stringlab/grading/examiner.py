@@ -1,18 +1,19 @@
 """Run a problem's cases on a learner's function, and compare its answers with the model's."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..assignment import Assignment, Problem
+from ..assignment import Problem
 from ..assignment.answers import Cases
-from ..assignment.comparing import comparison, equal
-from ..core.cases import Case, case_key, is_of_suite, kind_of, shown_case
+from ..assignment.comparing import comparison, differences_of, equal
+from ..assignment.loaded import LoadedAssignment
+from ..core.cases import Case, Script, SuiteTest, Way
+from ..core.differences import Difference
+from ..core.values import literal
 from ..running.outcome import CallError, Event, Outcome, is_fatal
 from ..running.protocol import Target
 from ..running.runner import Outcomes, Runner
-from ..source.layout import literal
 from ..source.outline import Outline, Part
 from ..source.state import may_keep_state
 
@@ -89,7 +90,12 @@ class Examiner:
     """Puts one problem's cases to one function of whichever program the runner holds."""
 
     def __init__(
-        self, assignment: Assignment, problem: Problem, function: str, runner: Runner, key: str = ""
+        self,
+        assignment: LoadedAssignment,
+        problem: Problem,
+        function: str,
+        runner: Runner,
+        key: str = "",
     ) -> None:
         """`key` is that of the cases in `assignment.cases`, if it is not the problem's name."""
         self.assignment = assignment
@@ -109,7 +115,9 @@ class Examiner:
         self.most_steps = problem.steps or runner.limits.required_steps
         """How many steps such a case may take."""
         # A test always must finish, so these few are all that need a look.
-        self._tests = {index for index in self.required if is_of_suite(self.cases.calls[index])}
+        self._tests = {
+            index for index in self.required if isinstance(self.cases.calls[index], SuiteTest)
+        }
         self._is_right = comparison(problem, self.cases)
 
     def parts_run(self, outline: Outline) -> set[Part]:
@@ -117,14 +125,19 @@ class Examiner:
         return parts_run(self.problem, self.cases, self.function, outline)
 
     def may_keep_state(self, outline: Outline) -> bool:
-        """Tell whether one case could affect the next. Only calls and scripts are tried."""
-        can_share = not self.cases.kinds.isdisjoint({"call", "script"})
-        return can_share and may_keep_state(self.parts_run(outline), outline)
+        """Tell whether one case could affect the next. Only those on one top level can."""
+        return Way.LOADED in self.cases.ways and may_keep_state(self.parts_run(outline), outline)
 
     def judge(self, case: Case, expected: Any, outcome: Outcome) -> CaseResult:
         """Decide whether an outcome is right."""
         failed = type(outcome) is CallError or not self._is_right(outcome, expected, case)
         return CaseResult(case, expected, outcome, failed)
+
+    def differences(self, result: CaseResult) -> list[Difference]:
+        """List how a result's observation differs from the model's. It must not be a bare value."""
+        return differences_of(
+            self.problem, self.cases, result.outcome, result.expected, result.case
+        )
 
     def run(
         self,
@@ -145,7 +158,7 @@ class Examiner:
             run = self.go_on(others, steps, budget, each_fresh)
         if tests:
             outcomes = self.runner.suite_run().outcomes
-            own = [outcomes[case_key(self.cases.calls[index])] for index in tests]
+            own = [outcomes[self.cases.calls[index].key] for index in tests]
             run.add(self._judged(tests, Outcomes(dict(enumerate(own))), each_fresh=True))
         return run
 
@@ -187,19 +200,17 @@ class Examiner:
         is_object = type(result.outcome) is CallError and result.outcome.kind == "not_plain"
         if not (is_object and self.problem.compare is equal):
             return False
-        test = f"bool({shown_case(self.function, result.case)} == {literal(result.expected)})"
-        script = {"kind": "script", "steps": [test]}
-        return bool(self.runner.run(self.target, [script]).by_index[0] == [{"returned": True}])
+        test = f"bool({result.case.shown(self.function)} == {literal(result.expected)})"
+        return bool(
+            self.runner.run(self.target, [Script(test)]).by_index[0] == [{"returned": True}]
+        )
 
-    def failures_among(self, others: Iterable[tuple[Case, Any]]) -> tuple[list[CaseResult], int]:
-        """Run cases that need not be the problem's own, each given with its answer.
-
-        Returns those that fail, and the steps that all took.
-        """
+    def failures_among(self, others: Iterable[tuple[Case, Any]]) -> list[CaseResult]:
+        """Run cases that need not be the problem's, each with its answer. Return any that fail."""
         pairs = list(others)
-        outcomes, steps = self.runner.run(self.target, [case for case, _ in pairs])
+        outcomes, _ = self.runner.run(self.target, [case for case, _ in pairs])
         results = [self.judge(*pairs[index], outcome) for index, outcome in outcomes.items()]
-        return [result for result in results if result.failed], steps
+        return [result for result in results if result.failed]
 
     def results_of(self, run: Run) -> list[CaseResult]:
         """List the result of every case of a run. Only a failure needs this much detail."""
@@ -215,8 +226,8 @@ class Examiner:
 
 def is_about_whole_file(problem: Problem, cases: Cases) -> bool:
     """Tell whether the file as a whole answers a problem, and not one function or class of it."""
-    is_tested_alone = problem.is_one_definition and cases.kinds <= {"test", "doctest"}
-    return (problem.is_whole_file and not is_tested_alone) or "program" in cases.kinds
+    is_tested_alone = problem.is_one_definition and cases.ways <= {Way.SUITE}
+    return (problem.is_whole_file and not is_tested_alone) or Way.PROGRAM in cases.ways
 
 
 def own_parts(problem: Problem, cases: Cases, function: str, outline: Outline) -> set[Part]:
@@ -228,12 +239,4 @@ def own_parts(problem: Problem, cases: Cases, function: str, outline: Outline) -
 
 def parts_run(problem: Problem, cases: Cases, function: str, outline: Outline) -> set[Part]:
     """Return a problem's own statements, and all else that its scripts and tests name."""
-    texts = list(cases.test_sources.values())
-    if cases.kinds != {"call"}:
-        for case in cases.calls:
-            if kind_of(case) == "script":
-                texts += case["steps"]
-            elif kind_of(case) == "doctest":
-                texts.append(case["text"])
-    names = set(re.findall(r"\w+", "\n".join(set(texts))))
-    return own_parts(problem, cases, function, outline) | outline.reached_from(names)
+    return own_parts(problem, cases, function, outline) | outline.reached_from(cases.words)

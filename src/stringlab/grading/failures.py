@@ -1,16 +1,15 @@
 """Turn the result of a failing case into the Failure that a learner reads."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..assignment.comparing import differences_of
-from ..core.cases import Case, arguments_of, is_bare_call, kind_of, shown_case
-from ..core.differences import WHOLE, Difference, output_of, tidied
-from ..core.observing import OBJECT, Raised
-from ..core.text import shared_start, shortened
-from ..core.values import shown
+from ..core.cases import Call, Case, Input
+from ..core.differences import Aspect, Difference, output_of, tidied
+from ..core.observing import Raised
+from ..core.showing import OBJECT, shown
+from ..core.text import first_difference, shortened
+from ..core.values import leaves
 from ..running.outcome import CallError, Outcome
 from ..source.outline import Outline
 from .examiner import CaseResult, Examiner
@@ -47,7 +46,7 @@ def describe_failure(
     """Describe a failing case, with a hint that is borne out by the function's other `results`."""
     problem, case = examiner.problem, failing.case
     described = case_failure(examiner.assignment.file_of(problem), examiner.function, case)
-    if not is_bare_call(case, problem.effects):
+    if not case.is_bare(problem.effects):
         described, failing = _with_comparisons(described, examiner, failing)
         results = []  # Hints that look for a pattern in the answers are for bare calls.
     line = None
@@ -66,6 +65,8 @@ def describe_failure(
         described,
         expected=failing.expected,
         hint=hint.text,
+        cause=hint.cause,
+        exception=failing.outcome.name if outcome.error else "",
         got=outcome.got,
         got_type=outcome.got_type,
         error=outcome.error,
@@ -73,19 +74,14 @@ def describe_failure(
         code=outline.quote(line) if line else None,
         printed="" if described.dialogue else failing.printed,
         mistake=hint.mistake,
-        earlier_calls=tuple(shown_case(examiner.function, each, file) for each in earlier),
+        earlier_calls=tuple(each.shown(examiner.function, file) for each in earlier),
     )
 
 
 def case_failure(file: str, function: str, case: Case) -> Failure:
     """Return a Failure that says only which case failed."""
-    kind = kind_of(case)
-    args = arguments_of(case)[0] if kind == "call" else ()
-    text = "" if type(case) is tuple else shown_case(function, case, file)
-    if kind == "program":
-        for name, content in case["files"].items():
-            text += f"\n# with {name} holding {shown(content, 200)}"
-    return Failure(args, None, "", kind=kind, case=text)
+    args = case.args if isinstance(case, Call) else ()
+    return Failure(args, None, "", kind=case.kind, case=case.shown_in_full(function, file))
 
 
 def _with_comparisons(
@@ -94,26 +90,30 @@ def _with_comparisons(
     """Add what differs in an observation. Also returns the first such thing, for the hint."""
     effects, case, observation = examiner.problem.effects, failing.case, failing.outcome
     if isinstance(observation, CallError):  # It did not get to its end.
-        if failure.kind == "program" and case["input"]:
-            failure = replace(failure, dialogue=f"«{shortened(case['input'].rstrip(), 500)}»")
-        if failure.kind != "call":
+        if isinstance(case, Input) and case.input:
+            failure = replace(failure, dialogue=f"«{shortened(case.input.rstrip(), 500)}»")
+        if not isinstance(case, Call):
             return failure, failing._replace(expected=None)
-        failure = replace(failure, comparisons=expected_raise(failing.expected, effects))
-        return failure, failing._replace(expected=failing.expected[0].get("returned"))
-    found = differences_of(examiner.problem, examiner.cases, observation, failing.expected, case)
-    comparisons = tuple(comparison_of(difference, effects) for difference in found)
-    dialogue = dialogue_of(observation, found, effects) if failure.kind == "program" else ""
-    _, what, expected, got = found[0]
-    has_values = what == "result" and "returned" in expected and "raised" not in got
-    if has_values and OBJECT not in shown((expected, got)):
+        [wanted] = failing.expected
+        if "raised" in wanted:
+            failure = replace(failure, comparisons=(Comparison("", _result(wanted, effects), ""),))
+        return failure, failing._replace(expected=wanted.get("returned"))
+    found = examiner.differences(failing)
+    comparisons = tuple(_comparison_of(difference, effects) for difference in found)
+    aspect, _, expected, got, _ = found[0]
+    has_values = aspect is Aspect.RESULT and "returned" in expected and "raised" not in got
+    if has_values and OBJECT not in leaves([expected, got]):
         expected, got = expected["returned"], got["returned"]
-    elif what not in ("printed", "output"):
+    elif aspect is Aspect.OUTPUT:
+        failure = replace(failure, output_line=_differing_lines(expected, got)[0] + 1)
+    else:
         expected, got = comparisons[0].expected, comparisons[0].got
-    outcome = unexpected_error(found[0]) or got
-    if failure.kind == "program" and what == "result":  # It crashed, so its output was cut short.
-        comparisons = (expected_output(failing.expected, effects),)
-    failure = replace(failure, comparisons=comparisons, dialogue=dialogue)
-    return failure, failing._replace(expected=expected, outcome=outcome)
+    if isinstance(case, Input):
+        failure = replace(failure, dialogue=_dialogue_of(observation, found, effects))
+        if aspect is Aspect.RESULT:  # It crashed, so its output was cut short.
+            comparisons = (_expected_output(failing.expected, effects),)
+    failure = replace(failure, comparisons=comparisons, aspect=aspect)
+    return failure, failing._replace(expected=expected, outcome=_unexpected_error(found[0]) or got)
 
 
 # Put into words how a call's effects, a script, a program or a test went wrong.
@@ -121,16 +121,16 @@ def _with_comparisons(
 _LONGEST_VALUE = 2000
 _LONGEST_OUTPUT = 300
 _MOST_DIALOGUE_LINES = 30
-_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_DESCRIBED_OBJECT = re.compile(rf"\('{OBJECT}', '(\w+)', (None|{_STRING})\)")
 
 
-def unexpected_error(difference: Difference) -> CallError | None:
+def _unexpected_error(difference: Difference) -> CallError | None:
     """Return the exception that was raised and should not have been, if that is the fault."""
-    if difference.what == "test":
-        _, _, _, _, name, text, line = difference.got
-        return CallError("exception", name, text, line) if name else None
-    if difference.what != "result" or "raised" not in difference.got:
+    if difference.aspect is Aspect.TEST:
+        test = difference.got
+        return (
+            CallError("exception", test.error, test.error_text, test.line) if test.error else None
+        )
+    if difference.aspect is not Aspect.RESULT or "raised" not in difference.got:
         return None
     error = Raised(*difference.got["raised"])
     wanted = difference.expected.get("raised")
@@ -139,45 +139,40 @@ def unexpected_error(difference: Difference) -> CallError | None:
     return CallError("exception", error.types[0], error.message, error.line)
 
 
-def comparison_of(difference: Difference, effects: Collection[str]) -> Comparison:
+def _comparison_of(difference: Difference, effects: Collection[str]) -> Comparison:
     """Write a difference as what was looked at, what was expected, and what was got."""
-    _, what, expected, got = difference
-    if what == "result":
-        return Comparison("", _result(expected, effects), _result(got, effects))
-    if what == "test":
-        assertion, expected, got, message, name, text, _ = got
-        if name and got is None:
-            got = f"raises {name}: {text}".removesuffix(": ")
-        return Comparison("\n".join(filter(None, [assertion, message])), expected or "", got or "")
-    if what == "arguments":
-        values = [", ".join(map(_value, each)) for each in (expected, got)]
-        return Comparison("the arguments afterwards", values[0], values[1])
-    if what == "exit status":
-        return Comparison("the exit status", str(expected), str(got))
-    label = {"printed": "what it prints", "output": "the output"}.get(what, f"the {what}")
-    if what == WHOLE:
-        return Comparison(label, shown(expected, _LONGEST_VALUE), shown(got, _LONGEST_VALUE))
-    if got is None:
-        return Comparison(label, shown(expected, _LONGEST_VALUE), "no such file")
-    return _first_differing_line(label, tidied(expected, effects), tidied(got, effects))
+    aspect, label, expected, got, _ = difference
+    match aspect:
+        case Aspect.RESULT:
+            return Comparison(label, _result(expected, effects), _result(got, effects))
+        case Aspect.TEST:
+            raising = (
+                f"raises {got.error}: {got.error_text}".removesuffix(": ") if got.error else ""
+            )
+            label = "\n".join(filter(None, [got.assertion, got.message]))
+            return Comparison(label, got.expected or "", raising if got.got is None else got.got)
+        case Aspect.ARGUMENTS:
+            return Comparison(label, *(", ".join(map(_value, each)) for each in (expected, got)))
+        case Aspect.TEXT if got is None:
+            return Comparison(label, _value(expected), "no such file")
+        case Aspect.TEXT | Aspect.OUTPUT:
+            texts = tidied(expected, effects), tidied(got, effects)
+            index, one, other = _differing_lines(*texts)
+            has_lines = "\n" in "".join(texts)
+            return Comparison(f"line {index + 1} of {label}" if has_lines else label, one, other)
+    return Comparison(label, _value(expected), _value(got))
 
 
-def expected_raise(observation: Any, effects: Collection[str]) -> tuple[Comparison, ...]:
-    """For a call that did not get to its end, say what it should have raised, if anything."""
-    [step] = observation
-    return (Comparison("", _result(step, effects), ""),) if "raised" in step else ()
-
-
-def expected_output(observation: Any, effects: Collection[str]) -> Comparison:
+def _expected_output(observation: Any, effects: Collection[str]) -> Comparison:
     """For a program that crashed, say all that it should have printed."""
     output = tidied(output_of(observation[0]["dialogue"], "prompts" in effects), effects)
     return Comparison("the output", shown(output, _LONGEST_OUTPUT) if output else "nothing", "")
 
 
-def dialogue_of(observation: Any, differences: list[Difference], effects: Collection[str]) -> str:
+def _dialogue_of(observation: Any, differences: list[Difference], effects: Collection[str]) -> str:
     """Write a program's run as its terminal would show it, with the first wrong line marked."""
-    outputs = [each for each in differences if each.what == "output"]
-    wrong_at = shared_start(outputs[0].expected, outputs[0].got) if outputs else None
+    outputs = [each for each in differences if each.aspect is Aspect.OUTPUT]
+    wrong_at = first_difference(outputs[0].expected, outputs[0].got) if outputs else None
     wrong_line = outputs[0].got.count("\n", 0, wrong_at) if outputs else None
     if outputs and outputs[0].expected[wrong_at:][:1] == "\n" and wrong_at == len(outputs[0].got):
         wrong_line = None  # All that it printed is right, and more should have followed.
@@ -205,39 +200,22 @@ def dialogue_of(observation: Any, differences: list[Difference], effects: Collec
     return "\n".join(kept) if was_typed or lines else ""
 
 
-def _first_differing_line(label: str, expected: str, got: str) -> Comparison:
-    expected_lines = expected.split("\n") if expected else []
-    got_lines = got.split("\n") if got else []
-    index = 0
-    while index < min(len(expected_lines), len(got_lines)):
-        if expected_lines[index] != got_lines[index]:
-            break
-        index += 1
-    one, other = (
-        shown(lines[index], _LONGEST_VALUE)
-        if index < len(lines)
-        else "nothing more"
-        if index
-        else "nothing"
-        for lines in (expected_lines, got_lines)
-    )
-    if max(len(expected_lines), len(got_lines)) > 1:
-        label = f"line {index + 1} of {label}"
-    return Comparison(label, one, other)
+def _differing_lines(expected: str, got: str) -> tuple[int, str, str]:
+    """Find the first line at which two texts differ. Returns its index, and each side's, shown."""
+    sides = [text.split("\n") if text else [] for text in (expected, got)]
+    index = first_difference(*sides)
+    absent = "nothing more" if index else "nothing"
+    one, other = (_value(lines[index]) if index < len(lines) else absent for lines in sides)
+    return index, one, other
 
 
-def _result(step: dict[str, Any], effects: Collection[str]) -> str:
-    if "raised" not in step:
-        return _value(step["returned"]) if "returned" in step else "no error"
-    error = Raised(*step["raised"])
+def _value(value: object) -> str:
+    return shown(value, _LONGEST_VALUE)
+
+
+def _result(seen: dict[str, Any], effects: Collection[str]) -> str:
+    if "raised" not in seen:
+        return _value(seen["returned"]) if "returned" in seen else "no error"
+    error = Raised(*seen["raised"])
     message = f"({error.message!r})" if "message" in effects else ""
     return f"raises {error.types[0]}{message}"
-
-
-def _value(value: Any) -> str:
-    """Show a value, in which each described object looks as Python would show it."""
-
-    def as_object(found: re.Match[str]) -> str:
-        return f"<{found[1]} object>" if found[2] == "None" else found[2][1:-1]
-
-    return _DESCRIBED_OBJECT.sub(as_object, shown(value, _LONGEST_VALUE))

@@ -5,16 +5,17 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from ..assignment import Assignment, Problem, Rules
-from ..assignment.loaded import used_only_by_hidden
-from ..core.cases import TEST_KINDS, is_bare_call
+from ..assignment import Problem, Rules
+from ..assignment.loaded import LoadedAssignment
+from ..core.cases import TESTS, Way
+from ..core.showing import shown
 from ..core.text import counted, shortened
-from ..core.values import shown
 from ..running.backend import Limits, StartBackend
 from ..running.runner import Program, Runner
 from ..source.listing import Listing
 from ..source.outline import Outline, Part
-from .attempts import find_attempt, is_only_stubs, overlooked_work, replaced_definitions
+from ..source.stubs import is_only_stubs
+from .attempts import find_attempt, overlooked_work, replaced_definitions
 from .course_rules import broken_own_rules, broken_rules
 from .examiner import is_about_whole_file, own_parts
 from .failures import case_failure
@@ -24,10 +25,13 @@ from .problems import grade_problem, not_attempted
 from .report import (
     SYNTAX_ERROR,
     TOP_LEVEL_FAILURE,
+    Cause,
     Failure,
     Finding,
+    Note,
     ProblemResult,
     Report,
+    cannot_run,
     with_lines_located,
 )
 from .style import estimated_deduction, style_findings
@@ -38,7 +42,7 @@ from .work import Work
 
 
 def grade(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     file: str,
     data: bytes | Mapping[str, bytes],
     backend: StartBackend,
@@ -52,21 +56,21 @@ def grade(
         return grade_submission(assignment, parse_submission(file, data), runner)
 
 
-def grade_work(assignment: Assignment, work: Work, runner: Runner) -> Report:
+def grade_work(assignment: LoadedAssignment, work: Work, runner: Runner) -> Report:
     """Grade what a learner has handed in, and say if a copy of a private module was passed over."""
     report = grade_submission(assignment, parse_submission(work.name, work.files), runner)
-    notes = [f"The course's own {file} was used, and not yours." for file in work.differing]
-    return replace(report, notes=(*report.notes, *notes))
+    notes = (f"The course's own {file} was used, and not yours." for file in work.differing)
+    return replace(report, notes=(*report.notes, *_noted(Cause.COURSES_MODULE_USED, notes)))
 
 
 def grade_submission(
-    assignment: Assignment, submission: Submission | Unreadable, runner: Runner
+    assignment: LoadedAssignment, submission: Submission | Unreadable, runner: Runner
 ) -> Report:
     """Grade parsed work: run each attempted problem, then apply the rules and the style guide."""
     report = None
     if isinstance(submission, Submission):
         report = _report_on(assignment, submission, runner)
-    elif submission.rest and not assignment.forgiving and assignment.kinds.issubset(TEST_KINDS):
+    elif submission.rest and not assignment.forgiving and assignment.ways <= TESTS:
         report = _report_on(assignment, submission.rest, runner)  # A test may not need the file.
     if isinstance(submission, Unreadable) and not (report and report.score):
         tests = {name: result.tests for name, result in report.problems.items()} if report else {}
@@ -77,10 +81,10 @@ def grade_submission(
     return with_lines_located(report, Listing(submission.text))
 
 
-def _report_on(assignment: Assignment, submission: Submission, runner: Runner) -> Report:
+def _report_on(assignment: LoadedAssignment, submission: Submission, runner: Runner) -> Report:
     outline = submission.outline
     attempts = load_attempts(assignment, submission, runner)
-    is_run_by_us = not assignment.kinds.issubset(TEST_KINDS)
+    is_run_by_us = not assignment.ways <= TESTS
     if (
         not assignment.forgiving
         and is_run_by_us
@@ -126,20 +130,23 @@ def _report_on(assignment: Assignment, submission: Submission, runner: Runner) -
     notes += top_level_notes(findings, outline)
     # A package works without an __init__.py.
     missing = [f for f in assignment.wanted_files if f not in runner.program.own_files]
-    notes += [f"{file} is missing." for file in missing if not file.endswith("__init__.py")]
-    notes += notes_on_file(assignment, outline, reach, results)
+    missing = [file for file in missing if not file.endswith("__init__.py")]
+    notes += _noted(Cause.MISSING_FILE, (f"{file} is missing." for file in missing))
+    notes += _notes_on_file(assignment, outline, reach, results)
     for problem in assignment.problems:
-        notes += notes_on_problem(assignment, problem, results[problem.name], outline, runner)
+        notes += _notes_on_problem(assignment, problem, results[problem.name], outline, runner)
     return _report(assignment, submission.file, results, findings, style, notes)
 
 
 def load_attempts(
-    assignment: Assignment, submission: Submission, runner: Runner
+    assignment: LoadedAssignment, submission: Submission, runner: Runner
 ) -> dict[Problem, str]:
     """Run a file's top level, and return each attempted problem with its function's name."""
-    program = program_of(submission, assignment)._replace(
-        hidden_files=used_only_by_hidden(assignment)
-    )
+    program = program_of(submission, assignment)
+    if any(problem.hidden for problem in assignment.problems):
+        from ..assignment.published import used_only_by_hidden  # It loads the starter's code too.
+
+        program = program._replace(hidden_files=used_only_by_hidden(assignment))
     runner.use(program)
     attempts = {}
     for problem in assignment.problems:
@@ -149,7 +156,7 @@ def load_attempts(
         if is_about_whole_file(problem, assignment.cases[problem.name]):
             is_empty = is_only_stubs(submission.outline) and not submission.errors
             is_missing = (
-                "program" in assignment.cases[problem.name].kinds and file not in program.own_files
+                Way.PROGRAM in assignment.cases[problem.name].ways and file not in program.own_files
             )
             function = None if is_empty or is_missing else problem.name
         elif file in program.statements:
@@ -163,7 +170,7 @@ def load_attempts(
     return attempts
 
 
-def program_of(submission: Submission, assignment: Assignment) -> Program:
+def program_of(submission: Submission, assignment: LoadedAssignment) -> Program:
     """Gather what a Runner needs to run a learner's work. Raises MissingLibraryError."""
     if assignment.forgiving and submission.notes:  # Python would refuse the bytes of a file.
         texts = {
@@ -191,6 +198,12 @@ def program_of(submission: Submission, assignment: Assignment) -> Program:
     )
 
 
+def callable_program(submission: Submission, assignment: LoadedAssignment) -> Program:
+    """Do the same, with every function ready to call, even in a file that no case calls."""
+    statements = {name or assignment.file: own for name, own in submission.statements.items()}
+    return program_of(submission, assignment)._replace(statements=statements)
+
+
 def bare_program(submission: Submission, main_file: str) -> Program:
     """Return the learner's share of a Program."""
     listed = [each for each in submission.outline.listing.files if each.name in submission.data]
@@ -204,12 +217,11 @@ def bare_program(submission: Submission, main_file: str) -> Program:
     )
 
 
-def _is_called(problem: Problem, assignment: Assignment) -> bool:
+def _is_called(problem: Problem, assignment: LoadedAssignment) -> bool:
     """Tell whether we load a problem's file ourselves. A program would run, with nobody to type."""
-    keys = problem.name, *problem.hidden_problems
-    kinds = {kind for key in keys for kind in assignment.cases[key].kinds}
-    is_forgiven = assignment.forgiving and not problem.is_whole_file and "program" not in kinds
-    return is_forgiven or not kinds.isdisjoint({"call", "script"})
+    ways = assignment.ways_of(problem)
+    is_forgiven = assignment.forgiving and not problem.is_whole_file and Way.PROGRAM not in ways
+    return is_forgiven or Way.LOADED in ways
 
 
 def _charged(
@@ -229,18 +241,17 @@ def _charged(
 
 def _pythons_refusal(submission: Submission, runner: Runner) -> Finding | None:
     """Say why Python could not import a file that we would forgive, if it could not."""
-    if submission.notes:
-        cause = submission.notes[0].partition(": ")[2]
-        return Finding(1, SYNTAX_ERROR, f"Python cannot read this file: {cause}")
+    for why in submission.refusals:
+        return cannot_run(1, SYNTAX_ERROR, f"Python cannot read this file: {why}", "", "")
     for statement, error in runner.top_level_errors.items():
         line = statement.node.lineno
         cause = shortened(error.describe(), 120).rstrip(".")
-        message = f"{cause}. This runs when the file is imported, so no test can start."
-        return Finding(line, TOP_LEVEL_FAILURE, message, code=submission.outline.quote(line))
+        advice = "This runs when the file is imported, so no test can start."
+        return cannot_run(line, TOP_LEVEL_FAILURE, cause, advice, submission.outline.quote(line))
     return None
 
 
-def _unreadable_report(assignment: Assignment, unreadable: Unreadable) -> Report:
+def _unreadable_report(assignment: LoadedAssignment, unreadable: Unreadable) -> Report:
     """Report a syntax error, which fails each problem that the file seems to define."""
     attempts = {}
     for problem in assignment.problems:
@@ -255,7 +266,7 @@ def _unreadable_report(assignment: Assignment, unreadable: Unreadable) -> Report
 
 
 def _failed_throughout(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     file: str,
     attempts: dict[Problem, str],
     error: Finding,
@@ -273,9 +284,10 @@ def _failed_throughout(
         case = cases.calls[first]
         failure = replace(
             case_failure(assignment.file_of(problem), function, case),
-            expected=cases.answers[first] if is_bare_call(case, problem.effects) else None,
+            expected=cases.answers[first] if case.is_bare(problem.effects) else None,
             hint=f"No function can run until Python can {verb} the whole file.",
-            error=error.message.partition(". ")[0],
+            cause=Cause.UNREADABLE,
+            error=error.summary,
             line=error.line,
             code=error.code,
         )
@@ -285,7 +297,7 @@ def _failed_throughout(
 
 
 def _report(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     file: str,
     results: dict[str, ProblemResult],
     rules: list[Finding],
@@ -310,12 +322,16 @@ def _report(
 # The notes of a report: things that a learner should know, and that cost no points.
 
 
-def notes_on_file(
-    assignment: Assignment,
+def _noted(cause: Cause, texts: Iterable[str]) -> list[Note]:
+    return [Note(text, cause) for text in texts]
+
+
+def _notes_on_file(
+    assignment: LoadedAssignment,
     outline: Outline,
     reach: dict[str, set[Part]],
     results: dict[str, ProblemResult],
-) -> Iterator[str]:
+) -> Iterator[Note]:
     """Note imports that cannot work, and functions that are defined twice.
 
     `reach` has, for each attempted problem, the statements that its function depends on.
@@ -328,37 +344,39 @@ def notes_on_file(
             failing |= parts
     yield from import_notes(outline, assignment, failing)
     for file in outline.files.values():
-        yield from replaced_definitions(file, used)
+        yield from _noted(Cause.REPLACED_DEFINITION, replaced_definitions(file, used))
 
 
-def notes_on_problem(
-    assignment: Assignment,
+def _notes_on_problem(
+    assignment: LoadedAssignment,
     problem: Problem,
     result: ProblemResult,
     outline: Outline,
     runner: Runner,
-) -> Iterator[str]:
+) -> Iterator[Note]:
     """Note what is unusual in how a problem was graded. This may try its suggested helpers."""
     if result.function != problem.name:
-        yield f"{result.function} is another name for {problem.name}, and was graded as that."
+        words = f"{result.function} is another name for {problem.name}, and was graded as that."
+        yield Note(words, Cause.OTHER_NAME)
     if result.status == "passed" and result.not_run:
-        yield _slow_note(result)
+        yield Note(_slow_note(result), Cause.SLOW)
     elif result.not_run and result.first_unfinished:
         cases = counted(result.not_run, "case")
-        yield f"{cases} of {result.function} did not run. {result.first_unfinished}"
+        words = f"{cases} of {result.function} did not run. {result.first_unfinished}"
+        yield Note(words, Cause.NOT_RUN)
     if problem.points_left_out:
-        yield (
+        yield Note(
             f"{problem.name} also has hidden cases, which are not run here. They are worth "
-            f"{problem.points_left_out:g} more when your file is graded."
+            f"{problem.points_left_out:g} more when your file is graded.",
+            Cause.HIDDEN_LEFT_OUT,
         )
     if result.status == "not_attempted" and problem.is_one_definition:
-        yield from overlooked_work(
-            problem, assignment, outline.of_file(assignment.file_of(problem))
-        )
+        own_file = outline.of_file(assignment.file_of(problem))
+        yield from _noted(Cause.OVERLOOKED_WORK, overlooked_work(problem, assignment, own_file))
         for helper in problem.helpers:
             if function := find_attempt(helper, outline, ()):
                 failure = grade_problem(assignment, helper, function, outline, runner).failure
-                yield _helper_note(function, failure)
+                yield Note(_helper_note(function, failure), Cause.SUGGESTED_HELPER)
 
 
 def _slow_note(result: ProblemResult) -> str:

@@ -6,24 +6,25 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..core.text import join_words
 from ..running.libraries import installed
 from ..running.outcome import CallError
 from ..source.outline import Outline, Part
+from .report import Cause, Note
 from .suite import needs_of
 
 _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *graphics*".split()
 
 
-def stand_in_modules(outline: Outline, assignment: Assignment) -> list[str]:
+def stand_in_modules(outline: Outline, assignment: LoadedAssignment) -> list[str]:
     """List the file's imports that are the course's own modules, or would open a window."""
     imported = {module for part in outline.parts for module in part.imports}
     imported -= _modules_in_folder(outline, assignment)
     return [module for module in sorted(imported) if is_stood_in_for(module, assignment)]
 
 
-def is_stood_in_for(module: str, assignment: Assignment) -> bool:
+def is_stood_in_for(module: str, assignment: LoadedAssignment) -> bool:
     """Tell whether grading does without a module, unless the assignment brings it."""
     windowed = _WINDOWED if assignment.forgiving else []
     patterns = [pattern.lower() for pattern in (*windowed, *assignment.course_modules)]
@@ -31,7 +32,7 @@ def is_stood_in_for(module: str, assignment: Assignment) -> bool:
     return not is_library and any(fnmatchcase(module.lower(), pattern) for pattern in patterns)
 
 
-def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
+def missing_modules(outline: Outline, assignment: LoadedAssignment) -> dict[str, int]:
     """Find the imported modules that grading does not have, each with its first line."""
     # The empty name is that of a relative import.
     present = {*sys.stdlib_module_names, *stand_in_modules(outline, assignment), "stringlab", ""}
@@ -46,29 +47,32 @@ def missing_modules(outline: Outline, assignment: Assignment) -> dict[str, int]:
     return missing
 
 
-def _modules_in_folder(outline: Outline, assignment: Assignment) -> set[str]:
+def _modules_in_folder(outline: Outline, assignment: LoadedAssignment) -> set[str]:
     """Name each module and package of the course or the learner. Tests may put any on the path."""
     files = [*assignment.course_files, assignment.file, *outline.files]
     return {word for file in files if file.endswith(".py") for word in file[:-3].split("/")}
 
 
 def import_notes(
-    outline: Outline, assignment: Assignment, failing: Iterable[Part]
-) -> Iterator[str]:
+    outline: Outline, assignment: LoadedAssignment, failing: Iterable[Part]
+) -> Iterator[Note]:
     """Note each missing module, and each stand-in, which matters most to the `failing` code."""
     for module, line in missing_modules(outline, assignment).items():
         advice = _advice_on_missing(module, assignment)
-        yield f"Line {outline.place(line)}: there is no module named {module}. {advice}"
+        words = f"Line {outline.place(line)}: there is no module named {module}. {advice}"
+        yield Note(words, Cause.MISSING_MODULE, line)
     used = {module for part in failing for module in part.imports}
     stand_ins = stand_in_modules(outline, assignment)
     for module in stand_ins:
         if module in used:
-            yield f"Your functions use the module {module}, which does nothing when grading."
+            words = f"Your functions use the module {module}, which does nothing when grading."
+            yield Note(words, Cause.STAND_IN)
     if harmless := [module for module in stand_ins if module not in used]:
-        yield f"Graded without {join_words(harmless)}, whose import does nothing here."
+        words = f"Graded without {join_words(harmless)}, whose import does nothing here."
+        yield Note(words, Cause.STAND_IN)
 
 
-def _advice_on_missing(module: str, assignment: Assignment) -> str:
+def _advice_on_missing(module: str, assignment: LoadedAssignment) -> str:
     public = sorted(name for name in sys.stdlib_module_names if not name.startswith("_"))
     if close := get_close_matches(module.lower(), public, n=1, cutoff=0.8):
         if assignment.own_modules:
@@ -80,7 +84,9 @@ def _advice_on_missing(module: str, assignment: Assignment) -> str:
     return f"If it is a file of yours, hand it in too. Besides those, grading has only {libraries}."
 
 
-def as_python_would_say(error: CallError, outline: Outline, assignment: Assignment) -> CallError:
+def as_python_would_say(
+    error: CallError, outline: Outline, assignment: LoadedAssignment
+) -> CallError:
     """Turn a NameError that comes from a failed import into that import's own error.
 
     Python would have stopped at the import. We went on, so its names are undefined.

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from ..assignment import Assignment
-from ..core.cases import Case, case_key, shown_case
-from ..core.shrinking import cuts
+from ..assignment.loaded import LoadedAssignment
+from ..core.cases import Case
+from ..core.shrinking import shorter, shrunk
 from ..running.runner import Runner
 from ..source.outline import Outline
 from .examiner import CaseResult, Examiner, Run
@@ -54,22 +54,17 @@ def shortest_failing_run(examiner: Examiner, indexes: list[int]) -> Run | None:
 
     Returns None if the calls do not fail again from a fresh start.
     """
-    best = examiner.run(indexes)
-    if not best.failures:
-        return None
-    steps_left = examiner.runner.limits.problem_steps // 2
-    may_reorder = examiner.problem.check_order
-    candidates = _simpler_runs(best.lead_up, may_reorder)
-    for _ in range(_MOST_TRIES):
-        candidate = next(candidates, None)
-        if candidate is None or steps_left < 0:
-            break
+
+    def failing_run(candidate: list[int]) -> Run | None:
         run = examiner.run(candidate)
-        steps_left -= run.steps
-        if run.failures:
-            best = run
-            candidates = _simpler_runs(run.lead_up, may_reorder)
-    return best
+        return run if run.failures else None
+
+    def simpler(run: Run) -> Iterator[list[int]]:
+        return _simpler_runs(run.lead_up, may_reorder=examiner.problem.check_order)
+
+    if not (first := failing_run(indexes)):
+        return None
+    return shrunk(first, simpler, failing_run, _MOST_TRIES, examiner.runner.budget_for_shrinking())
 
 
 def _simpler_runs(indexes: list[int], may_reorder: bool) -> Iterator[list[int]]:
@@ -77,8 +72,7 @@ def _simpler_runs(indexes: list[int], may_reorder: bool) -> Iterator[list[int]]:
     *earlier, last = indexes
     if may_reorder and len(earlier) > 1:
         yield [last, last]
-    for start, end in cuts(len(earlier)):
-        yield [*earlier[:start], *earlier[end:], last]
+    yield from ([*fewer, last] for fewer in shorter(earlier))
     if not may_reorder:
         return
     for small in range(min(max(indexes), _SMALLEST_SUBSTITUTES)):
@@ -109,7 +103,7 @@ class _Turn(NamedTuple):
 
     def shown(self) -> str:
         """Write the case as a learner would type it."""
-        return shown_case(self.examiner.function, self.case, self.examiner.assignment.file)
+        return self.case.shown(self.examiner.function, self.examiner.assignment.file)
 
 
 class SharedFailure(NamedTuple):
@@ -124,7 +118,10 @@ class SharedFailure(NamedTuple):
 
 
 def shared_failure(
-    assignment: Assignment, results: Mapping[str, ProblemResult], outline: Outline, runner: Runner
+    assignment: LoadedAssignment,
+    results: Mapping[str, ProblemResult],
+    outline: Outline,
+    runner: Runner,
 ) -> SharedFailure | None:
     """Run the cases of the problems that passed alone, and describe the first that now fails."""
     examiners = []
@@ -132,16 +129,16 @@ def shared_failure(
         result = results[problem.name]
         if result.status == "passed" and not result.not_run:
             examiners.append(Examiner(assignment, problem, result.function, runner))
+    stateful = [each for each in examiners if each.may_keep_state(outline)]
     if assignment.forgiving:  # Only two that can both keep state can share any.
-        examiners = [e for e in examiners if e.problem.check_order and e.may_keep_state(outline)]
+        examiners = stateful = [each for each in stateful if each.problem.check_order]
     # The tests have had one run together already, but without the calls.
-    has_state = any(examiner.may_keep_state(outline) for examiner in examiners)
-    if len(examiners) < 2 or not has_state:
+    if len(examiners) < 2 or not stateful:
         return None
     turns = [_Turn(each, index) for each in examiners for index in range(len(each.cases.calls))]
     order = list(runner.suite_run(with_hidden=False).outcomes) if runner.program.tests else []
     places = {key: place for place, key in enumerate(order)}
-    found = _up_to_failure(sorted(turns, key=lambda turn: places.get(case_key(turn.case), -1)))
+    found = _up_to_failure(sorted(turns, key=lambda turn: places.get(turn.case.key, -1)))
     if not found and assignment.forgiving:  # No runner has set an order, so any must do.
         found = _up_to_failure(sorted(turns, key=lambda turn: -examiners.index(turn.examiner)))
     if not found:
@@ -171,14 +168,12 @@ def _shortened(turns: list[_Turn], run: Run) -> tuple[list[_Turn], Run]:
     """Leave out the earlier turns that the last one does not need in order to fail."""
     if run.failures[turns[-1].case_index].is_fatal:  # A hang is too costly to provoke again.
         return turns, run
-    stretches = cuts(len(turns) - 1)
-    for _ in range(_MOST_SHARED_TRIES):
-        stretch = next(stretches, None)
-        if stretch is None:
-            break
-        *earlier, last = turns
-        found = _up_to_failure([*earlier[: stretch[0]], *earlier[stretch[1] :], last])
-        if found and found[0][-1] == last:
-            turns, run = found
-            stretches = cuts(len(turns) - 1)
-    return turns, run
+    last = turns[-1]
+
+    def failing_after(earlier: list[_Turn]) -> tuple[list[_Turn], Run] | None:
+        found = _up_to_failure([*earlier, last])
+        return found if found and found[0][-1] == last else None
+
+    return shrunk(
+        (turns, run), lambda best: shorter(best[0][:-1]), failing_after, _MOST_SHARED_TRIES
+    )

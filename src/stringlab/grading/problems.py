@@ -6,8 +6,9 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from ..assignment import Assignment, Problem
-from ..core.cases import is_of_suite, kind_of, shown_case
+from ..assignment import Problem
+from ..assignment.loaded import LoadedAssignment
+from ..core.cases import Input, SuiteTest, Way
 from ..core.text import shortened
 from ..running.runner import Runner
 from ..source.outline import Outline
@@ -15,7 +16,7 @@ from .examiner import CaseResult, Examiner, Run
 from .failures import describe_failure
 from .hints.hangs import where_steps_go
 from .order import SharedFailure, check_other_orders
-from .report import Failure, ProblemResult, TestResult
+from .report import Cause, Failure, ProblemResult, TestResult, hidden_label
 from .schedule import run_problem
 from .smallest import smallest_failure
 from .suite import as_shown
@@ -27,6 +28,7 @@ _HIDDEN_FAILURE = Failure(
     hint="It passes every case that you can see. Read the statement again for what they leave out.",
     error="it fails a hidden case",
     kind="hidden",
+    cause=Cause.HIDDEN_CASE,
     case="# a hidden case",
     mistake="It fails only hidden cases.",
 )
@@ -35,7 +37,7 @@ _HIDDEN_FAILURE = Failure(
 def not_attempted(problem: Problem) -> ProblemResult:
     """Return the result of a problem that a file leaves out."""
     names = [group.name for group in problem.groups]
-    names += [_hidden_label(group.name) for group in problem.hidden]
+    names += [hidden_label(group.name) for group in problem.hidden]
     return ProblemResult(
         "not_attempted",
         problem.name,
@@ -47,7 +49,7 @@ def not_attempted(problem: Problem) -> ProblemResult:
 
 
 def grade_problem(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     problem: Problem,
     function: str,
     outline: Outline,
@@ -81,7 +83,7 @@ def grade_problem(
         failure = failure or _HIDDEN_FAILURE
     points += sum(each.points for each in hidden)
     groups = {each.group.name: each.has_passed for each in visible}
-    groups |= {_hidden_label(each.group.name): each.has_passed for each in hidden}
+    groups |= {hidden_label(each.group.name): each.has_passed for each in hidden}
     return replace(
         not_attempted(problem),
         status="failed" if failure else "passed",
@@ -109,7 +111,7 @@ def examine(examiner: Examiner, outline: Outline) -> Run:
 def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outline) -> Failure:
     """Describe the smallest failing case of a run, or the set-up that made it fail."""
     failure = describe_failure(examiner, smallest, examiner.results_of(run), outline)
-    if failure.kind in ("program", "command"):  # It runs all of the file for itself.
+    if failure.way in (Way.PROGRAM, Way.SHELL):  # It runs all of the file for itself.
         return failure
     errors = examiner.runner.top_level_errors
     return blamed_on_set_up(failure, examiner.function, errors, outline, examiner.assignment)
@@ -120,20 +122,20 @@ def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
     if not run.unfinished:
         return _stopped_by(examiner, run, outline)
     case = examiner.cases.calls[min(run.unfinished)]
-    shown = shown_case(examiner.function, case, examiner.assignment.file).replace("\n", "; ")
-    if kind_of(case) == "program":
-        shown += f" with the input {case['input']!r}"
+    shown = case.shown(examiner.function, examiner.assignment.file).replace("\n", "; ")
+    if isinstance(case, Input):
+        shown += f" with the input {case.input!r}"
     error = run.unfinished[min(run.unfinished)]
-    lead = "It is too slow for" if error.prospect == "slow" else "It may be too slow, or stuck, on"
+    lead = "It is too slow for" if error.hang_kind == "slow" else "It may be too slow, or stuck, on"
     return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
 
 
 def _hidden_results(examiner: Examiner, outline: Outline) -> list[TestResult]:
     """Run a problem's hidden groups, apart from every run that a learner is told of."""
     assignment, problem, runner = examiner.assignment, examiner.problem, examiner.runner
-    calls = [case for key in problem.hidden_problems for case in assignment.cases[key].calls]
+    ways = {way for cases in assignment.all_cases(problem)[1:] for way in cases.ways}
     results = []
-    with nullcontext() if all(map(is_of_suite, calls)) else runner.hidden():
+    with nullcontext() if ways <= {Way.SUITE} else runner.hidden():
         for group, (key, own) in zip(problem.hidden, problem.hidden_problems.items(), strict=True):
             of_group = Examiner(assignment, own, examiner.function, runner, key)
             [result] = _group_results(of_group, examine(of_group, outline))
@@ -143,11 +145,15 @@ def _hidden_results(examiner: Examiner, outline: Outline) -> list[TestResult]:
 
 def _stopped_by(examiner: Examiner, run: Run, outline: Outline) -> str:
     """Name the hang at which the run stopped, if a smaller case is the one that is shown."""
-    hangs = [each for each in run.failures.values() if each.is_fatal and not is_of_suite(each.case)]
+    hangs = [
+        each
+        for each in run.failures.values()
+        if each.is_fatal and not isinstance(each.case, SuiteTest)
+    ]
     if not hangs or hangs[0] is run.first_failure:
         return ""
     error = hangs[0].outcome
-    shown = shown_case(examiner.function, hangs[0].case, examiner.assignment.file)
+    shown = hangs[0].case.shown(examiner.function, examiner.assignment.file)
     loop = f", in the loop on line {outline.place(error.line)}" if error.line else ""
     return f"The run stopped at {shortened(shown, 200)}, where {error.describe()}{loop}."
 
@@ -180,9 +186,7 @@ def _weighted_tests(
     """Return the groups that stand for Gradescope's tests, or else those that it holds back."""
     problem, cases = examiner.problem, examiner.cases
     has_all_points = problem.groups_take_all_points or not problem.points
-    if not (
-        has_all_points and examiner.assignment.test_sources and all(map(is_of_suite, cases.calls))
-    ):
+    if not (has_all_points and examiner.assignment.test_sources and cases.ways <= {Way.SUITE}):
         return tuple(each for each in hidden if each.group.visibility not in ("", "visible"))
     tests = []
     for result, indexes in zip(visible, cases.groups, strict=True):
@@ -204,7 +208,3 @@ def _why_group_fails(examiner: Examiner, run: Run) -> str:
     return (
         f"The group '{examiner.problem.groups[-1].name}' also has every case that no group names."
     )
-
-
-def _hidden_label(group: str) -> str:
-    return f"{group} (hidden)"

@@ -1,15 +1,97 @@
 """The result of grading one file. Every format is drawn from this value alone."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..assignment import Group
-from ..core.values import shown_call
+from ..core.cases import KINDS, Way
+from ..core.differences import Aspect
+from ..core.showing import shown_call
 from ..source.listing import Listing
 
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"
 TOP_LEVEL_FAILURE = "top-level-failure"
+
+
+class Cause(Enum):
+    """Why a failure has its hint, or a report has a note. The words are chosen last."""
+
+    # Of failures.
+    UNKNOWN = auto()
+    UNREADABLE = auto()
+    SET_UP = auto()
+    """A top-level statement that the function needs has failed."""
+    HIDDEN_CASE = auto()
+    EARLIER_CALLS = auto()
+    EXITS = auto()
+    ENDLESS = auto()
+    TOO_SLOW = auto()
+    UNFINISHED = auto()
+    """It was stopped, and may have been either endless or slow."""
+    OUT_OF_TIME = auto()
+    EXCEPTION = auto()
+    SWALLOWED_ERROR = auto()
+    HIDDEN_NAME = auto()
+    """A variable has taken the name of a function, a method or a module."""
+    PLACEHOLDER = auto()
+    NO_RETURN = auto()
+    MISSING_F_PREFIX = auto()
+    MAIN_NOT_CALLED = auto()
+    KNOWN_MISTAKE = auto()
+    """It gives the answers of one of the author's Mistakes."""
+    NONE = auto()
+    """It gives None, which is never right."""
+    NONE_NOT_HERE = auto()
+    WRONG_TYPE = auto()
+    TOO_LONG = auto()
+    LOOKS_ALIKE = auto()
+    """The difference is hard to see, as in spaces or capitals."""
+    PATTERN = auto()
+    """Every wrong answer is wrong in the same way."""
+    DOCTEST_TEXT = auto()
+
+    # Of notes.
+    ENCODING = auto()
+    NEWER_SYNTAX = auto()
+    TOP_LEVEL_PASSED_OVER = auto()
+    MISSING_FILE = auto()
+    MISSING_MODULE = auto()
+    STAND_IN = auto()
+    COURSES_MODULE_USED = auto()
+    REPLACED_DEFINITION = auto()
+    OVERLOOKED_WORK = auto()
+    OTHER_NAME = auto()
+    SLOW = auto()
+    NOT_RUN = auto()
+    HIDDEN_LEFT_OUT = auto()
+    SUGGESTED_HELPER = auto()
+    BROWSER = auto()
+
+
+class Note(str):
+    """One of a report's notes: its words, with their cause."""
+
+    cause: Cause
+    line: int | None
+    """The line of the listing that it is about, if it is about one."""
+
+    def __new__(cls, words: str, cause: Cause = Cause.UNKNOWN, line: int | None = None) -> "Note":
+        """Make a note."""
+        note = super().__new__(cls, words)
+        note.cause, note.line = cause, line
+        return note
+
+
+class Hint(NamedTuple):
+    """What can be said of why a case fails."""
+
+    cause: Cause
+    text: str
+    line: int | None = None
+    mistake: str = ""
+    """Words that are the same for all who make this mistake."""
 
 
 class Comparison(NamedTuple):
@@ -43,7 +125,7 @@ class Failure:
     earlier_calls: tuple[str, ...] = ()
     """The cases after which it fails, as text, if it is right when it is run alone."""
     kind: str = "call"
-    """Or 'script', 'program', 'test', 'doctest' or 'hidden'."""
+    """The `kind` of its case, such as 'script', or else 'hidden'."""
     case: str = ""
     """The case as text, unless it is just a call with `args`."""
     comparisons: tuple[Comparison, ...] = ()
@@ -52,6 +134,19 @@ class Failure:
     """For a program, what its terminal showed."""
     file: str = ""
     """The file of `line`, if the learner has several."""
+    cause: Cause = field(default=Cause.UNKNOWN, compare=False)
+    """Why it has its `hint`."""
+    aspect: Aspect | None = field(default=None, compare=False, repr=False)
+    """What the first of the `comparisons` is about."""
+    output_line: int = field(default=0, compare=False, repr=False)
+    """If that is the output, its first line that is wrong."""
+    exception: str = field(default="", compare=False, repr=False)
+    """The name of the exception behind `error`, if there is one."""
+
+    @property
+    def way(self) -> Way | None:
+        """How its kind of case runs. A hidden case does not say."""
+        return KINDS[self.kind].way if self.kind in KINDS else None
 
     def shown_case(self, function: str) -> str:
         """Return the failing case as a learner would type it."""
@@ -117,6 +212,18 @@ class Finding:
     """The text of the line, for an error."""
     file: str = ""
     """The file of `line`, if the learner has several."""
+    summary: str = field(default="", compare=False, repr=False)
+    """For an error that keeps the whole file from running, the message without its advice."""
+
+
+def cannot_run(line: int, rule: str, summary: str, advice: str, code: str) -> Finding:
+    """Return the finding on an error that keeps the whole file from running."""
+    return Finding(line, rule, f"{summary}. {advice}".strip(), code=code, summary=summary)
+
+
+def hidden_label(group: str) -> str:
+    """Return the name by which a hidden group stands among a result's `groups`."""
+    return f"{group} (hidden)"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from ..core.cases import Case, arguments_of, kind_of
+from ..core.cases import Call, Case, Way
 from ..core.values import leaves, length
 from ..running.outcome import CallError
 from .examiner import Examiner, Run
@@ -47,7 +47,7 @@ def run_by_the_rule(
 ) -> Run:
     """Run cases up to the first that does not finish, and apply the rule for slow code to it."""
     first_try = min(examiner.runner.limits.call_steps, examiner.most_steps)
-    if "command" in examiner.cases.kinds:  # Only a clock can stop one, and it gives no second try.
+    if Way.SHELL in examiner.cases.ways:  # Only a clock can stop one, and it gives no second try.
         first_try = examiner.most_steps
     run = examiner.run(indexes, first_try, budget, each_fresh)
     index = _unfinished(run)
@@ -76,7 +76,7 @@ def _finish_each(examiner: Examiner, run: Run, indexes: Sequence[int]) -> None:
     """Add to a run all the cases that it stopped short of, as each has points of its own."""
     while waiting := run.not_tried(indexes):
         hangs = len(run.unfinished) + sum(failure.is_fatal for failure in run.failures.values())
-        if hangs < _MOST_FULL_HANGS or not run.failures or "command" in examiner.cases.kinds:
+        if hangs < _MOST_FULL_HANGS or not run.failures or Way.SHELL in examiner.cases.ways:
             run.add(run_by_the_rule(examiner, waiting))
         else:
             run.add(examiner.run(waiting, examiner.runner.limits.call_steps // 20))
@@ -103,14 +103,14 @@ def _unfinished(run: Run) -> int | None:
     """Find the case at which a run stopped for want of steps, unless it is seen to be endless."""
     for index, failure in run.failures.items():
         error = failure.outcome
-        if isinstance(error, CallError) and error.kind == "stuck" and error.prospect != "endless":
+        if isinstance(error, CallError) and error.kind == "stuck" and error.hang_kind != "endless":
             return index
     return None
 
 
 def _may_be_only_slow(examiner: Examiner, error: CallError, index: int) -> bool:
     """Tell whether a call was nearing its end, or the cost of smaller cases grows towards it."""
-    if error.prospect == "slow":
+    if error.hang_kind == "slow":
         return True
     calls = examiner.cases.calls
     costs = {}
@@ -121,7 +121,7 @@ def _may_be_only_slow(examiner: Examiner, error: CallError, index: int) -> bool:
     if not costs:
         return False
     nearest = max(costs, key=lambda smaller: (costs[smaller], smaller))
-    for size in length, _largest_number:
+    for size in _length, _largest_number:
         least, near, own = (math.log(min(size(calls[i]), 1e300) + 1) for i in (0, nearest, index))
         if error.line is None and own - near >= math.log(2):
             return True  # The work is inside a builtin, where steps show no growth.
@@ -133,9 +133,13 @@ def _may_be_only_slow(examiner: Examiner, error: CallError, index: int) -> bool:
     return costs[nearest] >= _COSTLY
 
 
+def _length(case: Case) -> float:
+    return length(case.data)
+
+
 def _largest_number(case: Case) -> float:
     """Find the largest number in a case, be it an argument, or in a script or typed input."""
-    numbers = [abs(leaf) for leaf in leaves(case) if type(leaf) in (int, float)]
-    if kind_of(case) != "call":
-        numbers += map(float, re.findall(r"\d+", str(arguments_of(case))))
+    numbers = [abs(leaf) for leaf in leaves(case.data) if type(leaf) in (int, float)]
+    if not isinstance(case, Call):
+        numbers += map(float, re.findall(r"\d+", str(case.arguments)))
     return max(numbers, default=0)

@@ -6,11 +6,10 @@ from itertools import islice
 from typing import Any
 
 from ..assignment import Problem
-from ..assignment.comparing import differences_of
+from ..assignment.answers import errors_in, simpler_inputs
 from ..assignment.model import Model, in_authors_folder
-from ..core.cases import Case, is_of_suite, kind_of
-from ..core.observing import Raised
-from ..core.shrinking import simpler_inputs
+from ..core.cases import Case, SuiteTest, Way
+from ..core.shrinking import shrunk
 from ..core.values import copied
 from ..running.outcome import CallError
 from ..source.outline import Outline
@@ -34,9 +33,9 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
     """
     first = run.first_failure
     assert first
-    if kind_of(first.case) == "command":
+    if first.case.way is Way.SHELL:
         return first
-    if is_of_suite(first.case):
+    if isinstance(first.case, SuiteTest):
         first = as_shown(examiner, first)
         return (
             _with_first_prints(examiner, first) if first.is_fatal else traced_test(examiner, first)
@@ -52,7 +51,7 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
     if not shortest:  # What it remembers outlasts its top level, as a file or the clock does.
         return first._replace(passes_alone=True)
     *earlier, last = shortest.lead_up
-    failing = _up_to_wrong_step(examiner, shortest.failures[last])._replace(
+    failing = _up_to_wrong_statement(examiner, shortest.failures[last])._replace(
         passes_alone=bool(earlier), earlier=tuple(examiner.cases.calls[index] for index in earlier)
     )
     return _traced(examiner, failing) or failing
@@ -70,36 +69,43 @@ def _with_first_prints(examiner: Examiner, failing: CaseResult) -> CaseResult:
 
 
 def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:
-    """Keep taking the first simpler case that also fails, within a budget of steps."""
-    examiner.runner.reset()
-    assignment = examiner.assignment
-    steps_left = examiner.runner.limits.problem_steps // 2
-    with assignment.model_of(examiner.problem) as model:
-        failing = _up_to_wrong_step(examiner, failing)
-        candidates = _simpler_cases(examiner.problem, model, failing)
-        is_too_deep = getattr(failing.outcome, "name", "") == "RecursionError"
-        for _ in range(_BATCHES_FOR_A_DEEP_CALL if is_too_deep else _MOST_SHRINK_BATCHES):
+    """Keep taking the first simpler case that also fails. They are tried a batch at a time."""
+    runner, assignment = examiner.runner, examiner.assignment
+    runner.reset()
+    has_steps_left, has_hung = runner.budget_for_shrinking(), False
+
+    def batches(best: CaseResult) -> Iterator[list[tuple[Case, Any]]]:
+        candidates = _simpler_cases(examiner.problem, model, best)
+        while True:
             with in_authors_folder(assignment.folder):
                 batch = list(islice(candidates, _SHRINK_BATCH))
-            if not batch or steps_left < 0:
-                break
-            failures, steps = examiner.failures_among(batch)
-            steps_left -= steps
-            if failures and not failures[0].is_fatal:
-                failing = _up_to_wrong_step(examiner, failures[0])
-                candidates = _simpler_cases(examiner.problem, model, failing)
-            if any(failure.is_fatal for failure in failures):
-                break
-    return failing
+            if not batch:
+                return
+            yield batch
+
+    def first_failure(batch: list[tuple[Case, Any]]) -> CaseResult | None:
+        nonlocal has_hung
+        failures = examiner.failures_among(batch)
+        has_hung = any(failure.is_fatal for failure in failures)
+        is_usable = failures and not failures[0].is_fatal
+        return _up_to_wrong_statement(examiner, failures[0]) if is_usable else None
+
+    is_too_deep = getattr(failing.outcome, "name", "") == "RecursionError"
+    tries = _BATCHES_FOR_A_DEEP_CALL if is_too_deep else _MOST_SHRINK_BATCHES
+    with assignment.model_of(examiner.problem) as model:
+        start = _up_to_wrong_statement(examiner, failing)
+        return shrunk(
+            start, batches, first_failure, tries, lambda: has_steps_left() and not has_hung
+        )
 
 
-def _up_to_wrong_step(examiner: Examiner, failing: CaseResult) -> CaseResult:
-    """Cut a script off after its first step that goes wrong. This needs no model."""
+def _up_to_wrong_statement(examiner: Examiner, failing: CaseResult) -> CaseResult:
+    """Cut a script off after its first statement that goes wrong. This needs no model."""
     case, expected, outcome = failing.case, failing.expected, failing.outcome
-    if kind_of(case) != "script" or isinstance(outcome, CallError):
+    if not case.statements or isinstance(outcome, CallError):
         return failing
-    end = differences_of(examiner.problem, examiner.cases, outcome, expected, case)[0].step + 1
-    return CaseResult(case | {"steps": case["steps"][:end]}, expected[:end], outcome[:end], True)
+    last = examiner.differences(failing)[0].statement
+    return CaseResult(case.up_to(last), expected[: last + 1], outcome[: last + 1], True)
 
 
 def _simpler_cases(
@@ -115,15 +121,6 @@ def _simpler_cases(
                 # A new error from the model is a sign that the statement does not allow the case.
                 if errors_in(simpler, answer) <= allowed_errors:
                     yield simpler, answer
-
-
-def errors_in(case: Case, answer: Any) -> set[tuple[str, str]]:
-    """Return each exception that the model raises in a script or a program, with its step."""
-    if kind_of(case) == "call":
-        return set()
-    steps = case.get("steps", [""])
-    raising = (pair for pair in zip(steps, answer, strict=True) if "raised" in pair[1])
-    return {(step, Raised(*seen["raised"]).types[0]) for step, seen in raising}
 
 
 def _traced(examiner: Examiner, failing: CaseResult) -> CaseResult | None:

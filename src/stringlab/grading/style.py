@@ -14,7 +14,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from ..assignment import Assignment, StyleGuide
+from ..assignment import StyleGuide
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.rules import STYLE_POINTS
 from ..core.text import join_words
 from ..source.nodes import (
@@ -28,7 +29,7 @@ from ..source.nodes import (
     unreachable_tail,
 )
 from ..source.outline import Outline, Part, Reach
-from .attempts import is_placeholder_return
+from ..source.stubs import is_placeholder_return
 from .course_rules import where_to_move
 from .report import Finding
 
@@ -43,7 +44,7 @@ class GradedCode:
     """The code whose style is judged: the graded functions, and all that they use."""
 
     def __init__(
-        self, outline: Outline, reach: Reach, assignment: Assignment, guide: StyleGuide
+        self, outline: Outline, reach: Reach, assignment: LoadedAssignment, guide: StyleGuide
     ) -> None:
         self.outline = outline
         """The whole file, including what is not judged."""
@@ -123,7 +124,7 @@ def _header_text(outline: Outline) -> str:
     return "\n".join(line for line in lines if not line.startswith(("import", "from")))
 
 
-def _is_signed(header: str, assignment: Assignment) -> bool:
+def _is_signed(header: str, assignment: LoadedAssignment) -> bool:
     """Return whether a header holds something that may be the learner's name."""
     # The first two labels, such as "name" and "andrew id", are the ones that say who it is.
     # A space in a label may be left out.
@@ -445,7 +446,7 @@ STYLE_CHECKS: dict[str, Callable[[GradedCode], Remarks]] = {
 }
 
 
-def style_findings(outline: Outline, reach: Reach, assignment: Assignment) -> list[Finding]:
+def style_findings(outline: Outline, reach: Reach, assignment: LoadedAssignment) -> list[Finding]:
     """Return a finding for each place that breaks the style guide, in the order of the lines.
 
     `reach` gives, for each attempted problem, the statements that its function depends on.

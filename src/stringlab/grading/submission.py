@@ -3,7 +3,6 @@
 import ast
 import re
 import sys
-import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from types import CodeType
@@ -12,13 +11,18 @@ from typing import NamedTuple
 from ..core.errors import InputError
 from ..running.compiling import Statement, compile_statements, compile_whole
 from ..running.loops import open_loops
-from ..running.protocol import FILENAME, OpenLoop
+from ..running.protocol import OpenLoop
 from ..source.listing import ListedFile, Listing, listing_of
 from ..source.outline import Outline, Part
-from ..source.reading import decode_leniently
-from .newer_syntax import NewerSyntax, diagnose
-from .report import Finding
-from .syntax import newer_syntax_finding, syntax_finding, unreadable_format
+from ..source.reading import decode_leniently, syntax_tree
+from .report import Cause, Finding, Note
+from .syntax import (
+    NewerSyntax,
+    newer_syntax_at,
+    newer_syntax_finding,
+    syntax_finding,
+    unreadable_format,
+)
 
 SIZE_LIMIT = 500_000
 _MOST_STATEMENTS = 2000
@@ -40,12 +44,14 @@ class Submission(NamedTuple):
     code: dict[str, CodeType]
     """Each of those as one piece, with its own numbers for its lines."""
     open_loops: list[OpenLoop]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What had to be forgiven to read it."""
     data: Mapping[str, bytes] = {}
     """Every file as it was handed in, by its name in the listing or else by its path."""
     errors: "tuple[Unreadable, ...]" = ()
     """For each file that cannot be read."""
+    refusals: tuple[str, ...] = ()
+    """For each of the `notes`, why Python itself would not read the file."""
 
     def edited(self, text: str) -> "Submission":
         """Parse a changed listing. Raises as `parse` does."""
@@ -60,9 +66,9 @@ class Unreadable(NamedTuple):
     file: str
     text: str
     error: Finding
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     newer_syntax: NewerSyntax | None = None
-    """Set if the file has no mistake, and a later Python reads it."""
+    """Set if a later Python reads the line that this one refuses."""
     rest: Submission | None = None
     """What is left of the work without it, on which tests can still run."""
 
@@ -73,12 +79,14 @@ def parse_submission(file: str, data: bytes | Mapping[str, bytes]) -> Submission
     Raises InputError for work that is beyond grading.
     """
     files = {"": data} if isinstance(data, bytes) else data
-    texts, notes = {}, []
+    texts, notes, refusals = {}, [], []
     for name in (name for name in files if not name or name.endswith(".py")):
         texts[name], refusal = decode_leniently(files[name], name or file)
         if refusal:
             which = name or "this file"
-            notes.append(f"Graded anyway, but Python itself would refuse {which}: {refusal}.")
+            words = f"Graded anyway, but Python itself would refuse {which}: {refusal}."
+            notes.append(Note(words, Cause.ENCODING))
+            refusals.append(refusal)
     text = texts[""] if "" in texts else listing_of(texts)
     errors: dict[str, Unreadable] = {}
     while True:
@@ -88,7 +96,9 @@ def parse_submission(file: str, data: bytes | Mapping[str, bytes]) -> Submission
         except SyntaxError as error:
             listed = next(each for each in Listing(text).files if each.name == error.filename)
             errors[listed.name] = _unreadable(file, listed, error)._replace(text=text)
-    submission = submission._replace(notes=tuple(notes), data=files, errors=tuple(errors.values()))
+    submission = submission._replace(
+        notes=tuple(notes), refusals=tuple(refusals), data=files, errors=tuple(errors.values())
+    )
     if not errors or len(errors) < len(texts):
         return submission
     first = submission.errors[0]
@@ -99,13 +109,15 @@ def _unreadable(file: str, listed: ListedFile, error: SyntaxError) -> Unreadable
     text, version = listed.text, sys.version_info[:2]
     finding, newer = unreadable_format(text), None
     if not finding:
-        newer, mistake = diagnose(text, version)
+        newer = newer_syntax_at(text, error.lineno or 1, version)
         if newer:
             finding = newer_syntax_finding(newer, text, version)
         else:
-            finding = syntax_finding(mistake or error, text)
+            finding = syntax_finding(error, text)
     finding = replace(finding, line=finding.line + listed.offset)
-    return Unreadable(file, text, finding, (finding.message,) if newer else (), newer)
+    return Unreadable(
+        file, text, finding, (Note(finding.message, Cause.NEWER_SYNTAX),) if newer else (), newer
+    )
 
 
 def parse(text: str, file: str, unreadable: Collection[str] = ()) -> Submission:
@@ -152,18 +164,6 @@ def parse(text: str, file: str, unreadable: Collection[str] = ()) -> Submission:
         if "integer string conversion" in str(error):
             raise InputError(f"{file} has a number that is too long for Python to read") from error
         raise
-
-
-def syntax_tree(text: str) -> ast.Module:
-    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        if sys.version_info < (3, 11):
-            import symtable
-
-            # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
-            symtable.symtable(text, FILENAME, "exec")
-        return ast.parse(text, FILENAME)
 
 
 def _open_loops(outline: Outline) -> list[OpenLoop]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..assignment import Assignment
-from ..core.cases import Case, case_key, is_of_suite
-from ..core.shrinking import cuts
+from ..assignment.loaded import LoadedAssignment
+from ..core.cases import TESTS, Case, SuiteTest, Way
+from ..core.observing import TestFailure
+from ..core.shrinking import shorter, shrunk
 from ..running.backend import Needs
 from ..running.libraries import canonical, installed
 from ..running.outcome import Outcome
@@ -39,18 +40,19 @@ def runner_for(test_sources: Mapping[str, str], has_pytest_settings: bool) -> st
     return "script" if re.search(r"\bassert\b", text) and not has_tests else "unittest"
 
 
-def tests_of(assignment: Assignment) -> list[SuiteCase]:
+def tests_of(assignment: LoadedAssignment) -> list[SuiteCase]:
     """List the tests and doctests of every problem, with the hidden ones."""
     tests = []
     for problem in assignment.problems_and_helpers():
         for key in problem.name, *problem.hidden_problems:
             cases = assignment.cases[key]
-            for case in filter(is_of_suite, cases.calls) if cases.kinds != {"call"} else ():
-                tests.append(SuiteCase(case, problem.name, problem.steps, key != problem.name))
+            for case in cases.calls if Way.SUITE in cases.ways else ():
+                if isinstance(case, SuiteTest):
+                    tests.append(SuiteCase(case, problem.name, problem.steps, key != problem.name))
     return tests
 
 
-def needs_of(assignment: Assignment) -> Needs:
+def needs_of(assignment: LoadedAssignment) -> Needs:
     """Return what an assignment asks of the place where it is graded."""
     libraries = list(assignment.libraries)
     sources = assignment.test_sources
@@ -59,13 +61,13 @@ def needs_of(assignment: Assignment) -> Needs:
     for library, pattern in _LIBRARIES_OF_TESTS.items():
         libraries += [library] * any(re.search(pattern, text) for text in sources.values())
     distinct = {canonical(name): name for name in reversed(libraries)}
-    has_tests = not assignment.kinds.isdisjoint({"test", "doctest", "command"})
+    has_tests = not assignment.ways.isdisjoint(TESTS)
     return Needs(tuple(sorted(distinct.values())), has_tests)
 
 
-def suite_of(assignment: Assignment, tests: Sequence[SuiteCase], needs: Needs) -> Suite:
+def suite_of(assignment: LoadedAssignment, tests: Sequence[SuiteCase], needs: Needs) -> Suite:
     """Describe how the tests are run. Raises MissingLibraryError."""
-    visible = {test.case.get("file") for test in tests if not test.is_hidden}
+    visible = {test.case.file for test in tests if not test.is_hidden}
     # Both runners take files by their names. Without a course, hidden tests come after the others.
     files = sorted(
         assignment.test_sources,
@@ -76,18 +78,18 @@ def suite_of(assignment: Assignment, tests: Sequence[SuiteCase], needs: Needs) -
     return Suite(_runner_of(assignment), files, wanted, libraries.plugins, libraries.importable)
 
 
-def _runner_of(assignment: Assignment) -> str:
+def _runner_of(assignment: LoadedAssignment) -> str:
     has_conftest = any(file.endswith("conftest.py") for file in assignment.given_files)
     return assignment.runner or runner_for(assignment.test_sources, has_conftest)
 
 
 def as_shown(examiner: Examiner, failing: CaseResult) -> CaseResult:
     """Return a failure as it was in a run that met no hidden test, whose values it might hold."""
-    outcome = examiner.runner.suite_run(with_hidden=False).outcomes[case_key(failing.case)]
+    outcome = examiner.runner.suite_run(with_hidden=False).outcomes[failing.case.key]
     shown = examiner.judge(failing.case, failing.expected, outcome)
     if shown.failed:
         return shown
-    return failing._replace(outcome=[{"test": ("", None, None, _FAILS_AFTER_HIDDEN, "", "", None)}])
+    return failing._replace(outcome=[{"test": TestFailure(message=_FAILS_AFTER_HIDDEN)}])
 
 
 def traced_test(examiner: Examiner, failing: CaseResult) -> CaseResult:
@@ -105,20 +107,19 @@ def traced_test(examiner: Examiner, failing: CaseResult) -> CaseResult:
     alone = recorded([])
     if is_alike(alone):
         return alone
-    cases = {case_key(test.case): test.case for test in runner.program.tests}
+    cases: dict[bytes, Case] = {test.case.key: test.case for test in runner.program.tests}
     order = list(runner.suite_run(with_hidden=False).outcomes)
-    best = recorded([cases[key] for key in order[: order.index(case_key(failing.case))]])
+    best = recorded([cases[key] for key in order[: order.index(failing.case.key)]])
     if not is_alike(best):  # It depends on the clock, or needs more steps than a trace gets.
         return failing
     if alone.failed:  # The tests are meant to build on each other.
         return best
-    stretches = cuts(len(best.earlier))
-    for _ in range(_MOST_TRIES):
-        if not (stretch := next(stretches, None)):
-            break
-        fewer = recorded(best.earlier[: stretch[0]] + best.earlier[stretch[1] :])
-        if fewer.failed and not fewer.is_fatal:
-            best, stretches = fewer, cuts(len(fewer.earlier))
+
+    def failing_after(earlier: Sequence[Case]) -> CaseResult | None:
+        result = recorded(earlier)
+        return result if result.failed and not result.is_fatal else None
+
+    best = shrunk(best, lambda result: shorter(result.earlier), failing_after, _MOST_TRIES)
     return best._replace(passes_alone=True)
 
 

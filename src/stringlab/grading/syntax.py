@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from ..core.text import shortened
-from .newer_syntax import NewerSyntax, Version
-from .report import SYNTAX_ERROR, Finding
+from .report import SYNTAX_ERROR, Finding, cannot_run
 
 _SPACES_ONLY = "Indent every line with spaces only, four for each level."
 _MISPLACED_ELSE = "An else or elif must line up with its if, with only indented lines between them."
@@ -43,8 +43,76 @@ _BY_CODE = [
 ]  # fmt: skip
 _VAGUE_MESSAGES = "invalid syntax", "expected ':'", "'elif'"
 _STRING_OR_COMMENT = r"""'[^']*'|"[^"]*"|#.*"""
+
+_START_OF_A_FORM = r"""\w+(?:'[^']*'?|"[^"]*"?)?|""" + _STRING_OR_COMMENT
+"""Each word of a line. What is in a string or a comment is passed over."""
 _LONGEST_QUOTE = 200
 _LONGEST_DOCUMENT_QUOTE = 70
+
+
+PythonVersion = tuple[int, int]
+
+
+class Form(NamedTuple):
+    """A kind of syntax that older Pythons do not read."""
+
+    name: str
+    version: PythonVersion
+    """The first that does."""
+    pattern: str
+    """It matches from the start of a statement, or for a string from its prefix."""
+    advice: str
+    """What to write for an older Python."""
+
+
+# An f-string, up to somewhere inside a pair of its braces.
+_IN_FIELD = (
+    r"""(?<![\w"'])(?i:r?fr?)(?P<quote>'{3}|"{3}|'(?!'')|"(?!""))"""
+    r"(?:\{\{|(?!(?P=quote))[^{]|\{(?!\{)(?:(?!(?P=quote))[^}])*\})*"
+    r"\{(?!\{)(?:(?!(?P=quote))[^{}:])*"
+)
+_IN_BRACES = "between an f-string's braces"
+_IN_VARIABLE = "Put that value in a variable first."
+_EXCEPTION = r"[\w.]*(?:Error|Exception|Warning|Exit|Interrupt|Iteration)"
+_NEWER_FORMS = [
+    Form("a t-string", (3, 14), r"""(?<![\w"'\\])(?i:r?tr?)(["']).*\1""", "Use an f-string."),
+    Form("several exceptions without parentheses", (3, 14),
+        rf"except\*? +[\w.]+(?: *, *{_EXCEPTION})+ *:", "Put parentheses round them."),
+    Form(f"the enclosing quote {_IN_BRACES}", (3, 12),
+        rf"{_IN_FIELD}(?<![\w)\]] )(?P=quote).*(?P=quote)[^{{}}\n]*\}}",
+        "Use the other kind of quote, or a variable."),
+    Form(f"a backslash {_IN_BRACES}", (3, 12), rf"{_IN_FIELD}\\.*\}}", _IN_VARIABLE),
+    Form(f"a line break {_IN_BRACES}", (3, 12),
+        rf"""(?!\w+(?:'{{3}}|"{{3}})){_IN_FIELD}\n[^'"{{}}]*\}}""", _IN_VARIABLE),
+    Form("a type statement", (3, 12), r"type +\w+ *(?:\[.+\])? *=[^=]", "Use a plain assignment."),
+    Form("type parameters", (3, 12), r"(?:(?:async +)?def +\w+\[.+\] *\(|class +\w+\[.+\] *[(:])",
+        "Leave out the square brackets after the name, and use typing.TypeVar."),
+    Form("except*", (3, 11), r"except *\*", "Use a plain except."),
+]  # fmt: skip
+_LONGEST_SEARCHED = 2000
+
+
+class NewerSyntax(NamedTuple):
+    """A use of a form on one line."""
+
+    form: Form
+    line: int
+
+    @property
+    def python(self) -> str:
+        """The first version that reads it, as in '3.12'."""
+        return "{}.{}".format(*self.form.version)
+
+
+def newer_syntax_at(text: str, line: int, version: PythonVersion) -> NewerSyntax | None:
+    """Find what a later Python would read, on a line that this `version` refuses."""
+    lines = text.split("\n")[line - 1 :]
+    code = "\n".join(lines)[:_LONGEST_SEARCHED]
+    for start in re.finditer(_START_OF_A_FORM, "".join(lines[:1])[:_LONGEST_SEARCHED]):
+        for form in _NEWER_FORMS:
+            if form.version > version and re.compile(form.pattern).match(code, start.start()):
+                return NewerSyntax(form, line)
+    return None
 
 
 def syntax_finding(error: SyntaxError, text: str) -> Finding:
@@ -53,32 +121,31 @@ def syntax_finding(error: SyntaxError, text: str) -> Finding:
     line = min(max(error.lineno or 1, 1), len(lines))  # Python may name no line, or one too many.
     cause = _likely_cause(error, lines, line) or "Look at this line and the one before it."
     said = error.msg.partition(". Maybe you meant")[0]  # It offers :=, which is never the answer.
-    message = f"{type(error).__name__}: {said.rstrip('.?')}. {cause}"
+    summary = f"{type(error).__name__}: {said.rstrip('.?')}"
     code = shortened(lines[line - 1].strip(), _LONGEST_QUOTE)
-    return Finding(line, SYNTAX_ERROR, message, code=code)
+    return cannot_run(line, SYNTAX_ERROR, summary, cause, code)
 
 
-def newer_syntax_finding(newer: NewerSyntax, text: str, version: Version) -> Finding:
+def newer_syntax_finding(newer: NewerSyntax, text: str, version: PythonVersion) -> Finding:
     """Return a finding that says which Python reads a line, and what to write for this one."""
     major, minor = version
-    message = (
-        f"This file has {newer.form.name}, which needs Python {newer.python} or later. "
-        f"The grader runs Python {major}.{minor}. {newer.form.advice}"
-    )
+    summary = f"This file has {newer.form.name}, which needs Python {newer.python} or later"
+    advice = f"The grader runs Python {major}.{minor}. {newer.form.advice}"
     code = shortened(text.split("\n")[newer.line - 1].strip(), _LONGEST_QUOTE)
-    return Finding(newer.line, SYNTAX_ERROR, message, code=code)
+    return cannot_run(newer.line, SYNTAX_ERROR, summary, advice, code)
 
 
 def unreadable_format(text: str) -> Finding | None:
     """Return a finding if a text is a notebook or rich text, even one that parses as Python."""
     if re.match(r'\s*\{\s*"', text) and '"cells"' in text and '"nbformat"' in text:
-        cause = "This is a Jupyter notebook, not a Python file. Export it as a .py script."
+        what, advice = "a Jupyter notebook", "Export it as a .py script."
     elif text.startswith("{\\rtf"):
-        cause = "This is rich text, not a Python file. Save it as plain text."
+        what, advice = "rich text", "Save it as plain text."
     else:
         return None
     first_line = text.strip().partition("\n")[0]
-    return Finding(1, SYNTAX_ERROR, cause, code=shortened(first_line, _LONGEST_DOCUMENT_QUOTE))
+    code = shortened(first_line, _LONGEST_DOCUMENT_QUOTE)
+    return cannot_run(1, SYNTAX_ERROR, f"This is {what}, not a Python file", advice, code)
 
 
 def _likely_cause(error: SyntaxError, lines: list[str], line: int) -> str | None:

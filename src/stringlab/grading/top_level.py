@@ -8,20 +8,20 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..core.text import counted, join_words, shortened
 from ..running.compiling import Statement
 from ..running.outcome import CallError
 from ..source.outline import Outline, Part
 from .imports import as_python_would_say, missing_modules, stand_in_modules
-from .report import TOP_LEVEL_FAILURE, Failure, Finding
+from .report import TOP_LEVEL_FAILURE, Cause, Failure, Finding, Note
 
 TopLevelErrors = dict[Statement, CallError]
 _MOST_LINES_NAMED = 5
 
 
 def with_top_level_failures(
-    findings: list[Finding], errors: TopLevelErrors, outline: Outline, assignment: Assignment
+    findings: list[Finding], errors: TopLevelErrors, outline: Outline, assignment: LoadedAssignment
 ) -> list[Finding]:
     """Add a finding for each statement that failed. It replaces a mere 'top-level-code' there."""
     failures = {}
@@ -36,16 +36,17 @@ def with_top_level_failures(
     return sorted([*kept, *failures.values()])
 
 
-def top_level_notes(findings: list[Finding], outline: Outline) -> Iterator[str]:
+def top_level_notes(findings: list[Finding], outline: Outline) -> Iterator[Note]:
     """Say that the file was graded although Python could not have imported it."""
     lines = [outline.place(each.line) for each in findings if each.rule == TOP_LEVEL_FAILURE]
     if len(lines) > _MOST_LINES_NAMED:
         lines[_MOST_LINES_NAMED:] = [counted(len(lines) - _MOST_LINES_NAMED, "other")]
     if lines:
         passed_over = f"line {lines[0]}" if len(lines) == 1 else f"lines {join_words(lines)}"
-        yield (
+        yield Note(
             f"Graded anyway, by passing over {passed_over}. Python itself would not get past "
-            f"line {lines[0]} when it imports this file."
+            f"line {lines[0]} when it imports this file.",
+            Cause.TOP_LEVEL_PASSED_OVER,
         )
 
 
@@ -54,7 +55,7 @@ def blamed_on_set_up(
     function: str,
     errors: TopLevelErrors,
     outline: Outline,
-    assignment: Assignment,
+    assignment: LoadedAssignment,
 ) -> Failure:
     """Point a failure at the failed top-level statement that its function needs, if any."""
     needed = outline.reached_from([function])
@@ -80,6 +81,9 @@ def blamed_on_set_up(
                 line=line,
                 code=outline.quote(line),
                 hint=hint,
+                cause=Cause.SET_UP,
+                exception=error.name,
+                aspect=None,
                 mistake="Code that it depends on fails when the file is imported.",
                 earlier_calls=(),
                 comparisons=(),
@@ -99,7 +103,7 @@ def _names_set_by(part: Part, outline: Outline) -> set[str]:
 
 
 def _is_for_want_of_a_module(
-    statement: Statement, error: CallError, outline: Outline, assignment: Assignment
+    statement: Statement, error: CallError, outline: Outline, assignment: LoadedAssignment
 ) -> bool:
     if isinstance(statement.node, ast.Import | ast.ImportFrom):
         return any(f"'{module}'" in error.text for module in missing_modules(outline, assignment))

@@ -1,6 +1,5 @@
 """Gather what a learner hands in: the files that were asked for, and their own modules."""
 
-import ast
 import json
 import posixpath
 import re
@@ -9,12 +8,13 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..core.errors import InputError
 from ..core.files import read_file
-from ..source.reading import decode_leniently
+from ..source.nodes import dotted_imports
+from ..source.reading import decode_leniently, tree_if_python
 from .imports import is_stood_in_for
-from .submission import SIZE_LIMIT, syntax_tree
+from .submission import SIZE_LIMIT
 
 NOTEBOOK = ".ipynb"
 _LARGEST_ATTACHMENT = 20_000_000
@@ -57,11 +57,11 @@ def as_source(name: str, data: bytes) -> bytes:
         raise InputError(f"{name} is damaged: it cannot be read as a notebook") from None
     texts = [text for text in texts if not _NOT_PYTHON.match(text)]
     # A line of an expression may start with % too, so a cell that is Python stays whole.
-    texts = [text if _tree_of(text) else _MAGIC.sub("", text) for text in texts]
+    texts = [text if tree_if_python(text) else _MAGIC.sub("", text) for text in texts]
     return ("\n\n".join(texts) + "\n").encode(errors="replace")
 
 
-def read_work(assignment: Assignment, path: Path, seen: list[Path] | None = None) -> Work:
+def read_work(assignment: LoadedAssignment, path: Path, seen: list[Path] | None = None) -> Work:
     """Read a learner's file, and their others round it. Each path that is tried joins `seen`."""
     if path.is_dir():
         raise InputError(f"{path} is a folder: name the homework file inside it")
@@ -97,7 +97,7 @@ def top_of(parts: tuple[str, ...], wanted_file: str) -> tuple[str, ...]:
 
 
 def with_own_modules(
-    assignment: Assignment, name: str, found: Mapping[str, bytes], find: Find
+    assignment: LoadedAssignment, name: str, found: Mapping[str, bytes], find: Find
 ) -> Work:
     """Add to the files that were `found` each module that they import, however indirectly."""
     files = {file: found[file] for file in assignment.wanted_files if file in found}
@@ -132,7 +132,7 @@ def with_own_modules(
     return Work(name, files[assignment.file] if is_alone else files, tuple(differing))
 
 
-def places_of(file: str, assignment: Assignment) -> list[str]:
+def places_of(file: str, assignment: LoadedAssignment) -> list[str]:
     """List where a wanted file may lie, the likeliest first."""
     name = posixpath.basename(file)
     places = [file]
@@ -142,10 +142,10 @@ def places_of(file: str, assignment: Assignment) -> list[str]:
     return list(dict.fromkeys(places + notebooks))
 
 
-def _imported_by(file: str, data: bytes, assignment: Assignment) -> Iterator[list[str]]:
+def _imported_by(file: str, data: bytes, assignment: LoadedAssignment) -> Iterator[list[str]]:
     """Yield, for each module and package that a file imports, the paths at which it may lie."""
     text, _ = decode_leniently(data, file)
-    tree = _tree_of(text)
+    tree = tree_if_python(text)
     folder = posixpath.dirname(file)
     # The course's settings may put any of these on the path.
     usual = [
@@ -155,30 +155,15 @@ def _imported_by(file: str, data: bytes, assignment: Assignment) -> Iterator[lis
     for change in re.findall(r"(?m)^.*sys\.path.*", text):
         added = re.findall(r"""["'](?:\./)?(\w[\w/-]*)["']""", change)
         usual += [posixpath.join(folder, name) for name in added]
-    for node in ast.walk(tree) if tree else ():
-        bases = usual
-        if isinstance(node, ast.Import):
-            names = [alias.name for alias in node.names]
-        elif isinstance(node, ast.Module):
-            names = _IMPORTED_BY_NAME.findall(text)
-        elif isinstance(node, ast.ImportFrom):
-            names = [f"{node.module or ''}.{alias.name}".strip(".*") for alias in node.names]
-            bases = [posixpath.join(folder, *[".."] * (node.level - 1))] if node.level else bases
-        else:
+    by_name = [(0, name) for name in _IMPORTED_BY_NAME.findall(text)]
+    for dots, name in [*by_name, *dotted_imports(tree)] if tree else ():
+        words = name.split(".")
+        bases = [posixpath.join(folder, *[".."] * (dots - 1))] if dots else usual
+        # A stray random.py beside the file must not take the place of Python's.
+        is_taken = words[0] in sys.stdlib_module_names and not dots
+        if is_taken or words[0] == "stringlab" or is_stood_in_for(words[0], assignment):
             continue
-        for words in (name.split(".") for name in names):
-            # A stray random.py beside the file must not take the place of Python's.
-            is_taken = words[0] in sys.stdlib_module_names and not getattr(node, "level", 0)
-            if is_taken or words[0] == "stringlab" or is_stood_in_for(words[0], assignment):
-                continue
-            for count in range(1, len(words) + 1):
-                stems = [posixpath.normpath(posixpath.join(base, *words[:count])) for base in bases]
-                stems = [stem for stem in dict.fromkeys(stems) if not stem.startswith(".")]
-                yield [stem + ending for stem in stems for ending in ("/__init__.py", ".py")]
-
-
-def _tree_of(text: str) -> ast.Module | None:
-    try:
-        return syntax_tree(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+        for count in range(1, len(words) + 1):
+            stems = [posixpath.normpath(posixpath.join(base, *words[:count])) for base in bases]
+            stems = [stem for stem in dict.fromkeys(stems) if not stem.startswith(".")]
+            yield [stem + ending for stem in stems for ending in ("/__init__.py", ".py")]

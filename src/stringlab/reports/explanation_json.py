@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..core.values import shown_call
+from ..core.showing import shown_call
 from ..explaining.explanation import Explanation
 from ..explaining.suspects import Suspect
-from ..explaining.trace.step import Step
+from ..explaining.trace.step import TraceStep
 from ..source.listing import Listing
 from .json_report import nearest_json
 
@@ -62,7 +62,7 @@ def _suspect(suspect: Suspect) -> dict[str, Any]:
 # Write a trace's steps as JSON. The fields are a promise to programs: add, and never change.
 
 
-def step_data(step: Step) -> dict[str, Any]:
+def step_data(step: TraceStep) -> dict[str, Any]:
     """Return a step as the dicts and lists of its JSON."""
     return {
         "kind": step.kind,

@@ -4,12 +4,12 @@ import difflib
 import textwrap
 from collections.abc import Iterator
 
+from ..core.showing import shown_call
 from ..core.text import printable, shortened
-from ..core.values import shown_call
 from ..explaining.explanation import Explanation
 from ..explaining.trace.first_wrong import first_wrong_step
 from ..explaining.trace.folding import is_folded_call
-from ..explaining.trace.step import LEAVING, Step, as_they_end
+from ..explaining.trace.step import LEAVING, TraceStep, as_they_end
 from ..grading import Report
 from ..running.protocol import PROGRAM
 from ..source.listing import Listing, place
@@ -143,7 +143,7 @@ _MOST_TYPED_LINES = 6
 _LONGEST_INPUT = 200
 
 
-def what_happened(steps: list[Step], paint: Paint) -> list[str]:
+def what_happened(steps: list[TraceStep], paint: Paint) -> list[str]:
     """Write the section that shows a trace."""
     rows = [paint("What happened", "title")]
     file = ""
@@ -168,7 +168,7 @@ def what_happened(steps: list[Step], paint: Paint) -> list[str]:
     return rows
 
 
-def _with_folded_calls_joined(steps: list[Step]) -> Iterator[Step]:
+def _with_folded_calls_joined(steps: list[TraceStep]) -> Iterator[TraceStep]:
     """Make one step of each call whose insides are folded: its arguments, and what came of it."""
     index = 0
     while index < len(steps):
@@ -185,18 +185,18 @@ def _with_folded_calls_joined(steps: list[Step]) -> Iterator[Step]:
         index += 3
 
 
-def _bars(step: Step) -> str:
+def _bars(step: TraceStep) -> str:
     """Draw a bar for each call that is waiting or, if they are many, give their number."""
     if step.depth > _MOST_BARS:
         return f"{'| ' * (_MOST_BARS - 1)}{step.depth}| "
     return "| " * step.depth
 
 
-def _margin(step: Step) -> str:
+def _margin(step: TraceStep) -> str:
     return f"      {_bars(step)}{' ' * step.indent}"
 
 
-def _opening_rows(step: Step, paint: Paint, values: list[str] | None = None) -> list[str]:
+def _opening_rows(step: TraceStep, paint: Paint, values: list[str] | None = None) -> list[str]:
     """Write a step's code or its words, with these values at the end."""
     margin = _margin(step)
     tone = None
@@ -223,7 +223,7 @@ def _opening_rows(step: Step, paint: Paint, values: list[str] | None = None) -> 
     return rows + [paint(row, "warning") for row in below]
 
 
-def _closing_rows(step: Step, paint: Paint) -> list[str]:
+def _closing_rows(step: TraceStep, paint: Paint) -> list[str]:
     """Come back to a step whose helpers have ended, to show its effects."""
     where = "back at the prompt" if step.kind == "case" else f"back on line {step.place}"
     row = f"{_margin(step)}{where}"
@@ -232,7 +232,7 @@ def _closing_rows(step: Step, paint: Paint) -> list[str]:
     return [first, *(paint(each, "warning") for each in below)]
 
 
-def _values(step: Step) -> list[str]:
+def _values(step: TraceStep) -> list[str]:
     """Put into words each value that a step changed or, for a call, found outside its function."""
     if step.kind == "call":
         found = [printable(f"{name} = {value}") for name, value in step.shared.items()]
@@ -265,7 +265,7 @@ def _laid_out(values: list[str], code_width: int, margin_width: int) -> tuple[st
     return "", [" " * column + row for row in rows if row]
 
 
-def _input_rows(step: Step, paint: Paint) -> Iterator[str]:
+def _input_rows(step: TraceStep, paint: Paint) -> Iterator[str]:
     """Write each line that a step read, after its prompt."""
     rows = [
         f"{shortened(prompt, _LONGEST_INPUT)}«{shortened(typed, _LONGEST_INPUT)}»"
@@ -275,7 +275,7 @@ def _input_rows(step: Step, paint: Paint) -> Iterator[str]:
         yield paint(f"{_margin(step)}    input: {printable(row)}", "quiet")
 
 
-def _error_rows(step: Step, paint: Paint) -> Iterator[str]:
+def _error_rows(step: TraceStep, paint: Paint) -> Iterator[str]:
     if step.caught:
         name = step.caught.partition(":")[0]
         yield paint(f"{_margin(step)}    catches the error ({printable(name)})", "warning")

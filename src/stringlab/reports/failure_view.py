@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from ..core.text import printable, shared_start, shortened
-from ..core.values import shown, shown_call
+from ..core.cases import KINDS, TESTS, Script, Way
+from ..core.showing import shown, shown_call
+from ..core.text import first_difference, printable, shortened
 from ..grading import Failure, ProblemResult
 from ..source.listing import place
 
@@ -118,15 +119,12 @@ def _calls_to_paste(function: str, failure: Failure) -> str:
 
 
 def _title(function: str, failure: Failure) -> str:
-    if failure.kind in ("test", "doctest") and failure.earlier_calls:
-        return f"{function} fails the last of these tests, when they run in this order"
-    if failure.kind in ("test", "doctest", "command"):
-        return f"The first test that {function} fails"
-    if failure.kind == "hidden":
+    if failure.kind not in KINDS:
         return f"A hidden case breaks {function}"
-    if failure.earlier_calls or failure.kind == "script":
-        return f"The fewest steps found that break {function}"
-    return f"The smallest input found that breaks {function}"
+    if failure.earlier_calls and failure.way is Way.SUITE:
+        return f"{function} fails the last of these tests, when they run in this order"
+    is_like_a_script = failure.earlier_calls and failure.way not in TESTS
+    return (Script if is_like_a_script else KINDS[failure.kind]).heading.format(function)
 
 
 def _compared_rows(failure: Failure) -> Iterator[FailureRow]:
@@ -137,13 +135,13 @@ def _compared_rows(failure: Failure) -> Iterator[FailureRow]:
     for what, expected, got in failure.comparisons:
         what, expected, got = (printable(text, keep="\n") for text in (what, expected, got))
         if what:
-            yield FailureRow("what", "test" if failure.kind.endswith("test") else "in", what)
+            yield FailureRow("what", "test" if failure.way is Way.SUITE else "in", what)
         if expected and not (failure.error and expected == "no error"):
             yield FailureRow("expected", "expected", expected)
         if got and not failure.error:
             is_one_line = "\n" not in got + expected
             yield FailureRow(
-                "got", "got", got, _first_difference(got, expected) if is_one_line else None
+                "got", "got", got, _place_to_mark(got, expected) if is_one_line else None
             )
     if failure.error:
         yield FailureRow("error", "error", printable(failure.error))
@@ -164,12 +162,12 @@ def _answer_rows(failure: Failure) -> Iterator[FailureRow]:
     kept = shortened(got, max(_LONGEST_LINE, len(expected) + 20))
     text = spell(kept) if kept == got else f"{spell(kept)}  (shortened)"
     yield FailureRow("expected", "expected", expected)
-    yield FailureRow("got", "got", text, _first_difference(text, expected))
+    yield FailureRow("got", "got", text, _place_to_mark(text, expected))
 
 
 def _long_answer_rows(got: str, expected: str) -> Iterator[FailureRow]:
     """Show the stretch of a very long answer where it first goes wrong."""
-    alike = shared_start(got, expected)
+    alike = first_difference(got, expected)
     # A Failure holds only the start of a long answer, and the difference may lie beyond that.
     if got.endswith("...") and alike >= len(got) - len("..."):
         note = f"shortened; the first {alike:,} characters are right"
@@ -191,11 +189,11 @@ def _excerpt(text: str, start: int, longest_whole: int = _LONGEST_WHOLE) -> str:
     return f"{stretch}  (shortened)"
 
 
-def _first_difference(got: str, expected: str) -> int | None:
+def _place_to_mark(got: str, expected: str) -> int | None:
     """Find where two texts part, if they are long and look alike."""
     if got == expected or len(expected) < _SHORTEST_MARKED_ANSWER:
         return None
-    same_at_start = shared_start(got, expected)
-    same_at_end = shared_start(got[same_at_start:][::-1], expected[same_at_start:][::-1])
+    same_at_start = first_difference(got, expected)
+    same_at_end = first_difference(got[same_at_start:][::-1], expected[same_at_start:][::-1])
     differing = max(len(got), len(expected)) - same_at_start - same_at_end
     return same_at_start if differing <= len(expected) // 4 else None

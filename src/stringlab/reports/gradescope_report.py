@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..core.text import join_words
 from ..grading import ProblemResult, Report
-from ..grading.report import TestResult
+from ..grading.report import TestResult, hidden_label
 from . import wording
 from .failure_view import view_of_failure
 from .terminal_report import as_text, failure_lines, finding_lines, note_lines, result_lines
@@ -89,7 +89,7 @@ def _without_own_tests(result: ProblemResult) -> ProblemResult:
     """Take out of a result all that would tell how the groups which are listed apart have gone."""
     if not result.tests:
         return result
-    apart = {f"{test.group.name} (hidden)" for test in result.tests}
+    apart = {hidden_label(test.group.name) for test in result.tests}
     groups = {name: has_passed for name, has_passed in result.groups.items() if name not in apart}
     if result.failure and result.failure.kind == "hidden" and all(groups.values()):
         result = replace(result, status="passed", failure=None)

@@ -8,7 +8,7 @@ import json
 import math
 from typing import Any
 
-from ..core.values import LONGEST_DECIMAL_BITS, shown
+from ..core.showing import LONGEST_DECIMAL_BITS, shown
 from ..grading import Failure, Finding, ProblemResult, Report
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ..core.observing import SKIPPED
+
 ErrorKind: TypeAlias = Literal[
     "not_plain",  # It returned something that is not plain data.
     "too_long",  # It returned something far longer than any right answer.
@@ -11,7 +13,7 @@ ErrorKind: TypeAlias = Literal[
     "late",  # The time for the whole file ran out.
 ]
 
-Prospect: TypeAlias = Literal[
+HangKind: TypeAlias = Literal[
     "endless",  # It was seen to go round in circles, or to move away from its end.
     "slow",  # It was seen to be on its way to an end.
     "unknown",
@@ -43,7 +45,7 @@ class CallError(NamedTuple):
     """The learner's lines that were running, innermost first."""
     unchanged: tuple[tuple[str, str], ...] = ()
     """For a loop that is stuck, the names and values that were the same in every round."""
-    prospect: Prospect = "unknown"
+    hang_kind: HangKind = "unknown"
     """For a call that is stuck, whether it would finish if it were left to run."""
     busiest: int | None = None
     """For a call that is stuck, the line that was taking most of the steps, if one was."""
@@ -62,7 +64,7 @@ class CallError(NamedTuple):
         """Say what went wrong, as Python would or in plainer words."""
         if self.kind in _PLAIN_WORDS:
             return (self.kind == "died" and self.text) or _PLAIN_WORDS[self.kind]
-        if self.name == "Skipped":
+        if self.name == SKIPPED:
             return f"the test was skipped: {self.text}".removesuffix(": ")
         return _PLAIN_WORDS.get(self.name) or f"{self.name}: {self.text}".removesuffix(": ")
 

@@ -194,7 +194,7 @@ class ChildProcess:
             stack += [at + int(line) for at in ([0] if path == FILENAME else offsets[:1])]
         error = CallError(kind, stack=tuple(stack))
         if BLOCKED in stderr:
-            error = error._replace(prospect="endless")
+            error = error._replace(hang_kind="endless")
         return BackendLostError(index, error)
 
     def _read_stderr(self) -> tuple[int, str]:

@@ -6,12 +6,14 @@ comes from beside the learner's code, so it is JSON, which replies.py can read w
 
 import os
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from marshal import dumps, loads, version
+from operator import attrgetter
 from types import CodeType
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from ..core.cases import Case
+from ..core.cases import Case, SuiteTest, case_from_data
 from ..core.values import to_json
 from .outcome import CallError, Event, Outcome
 
@@ -68,7 +70,7 @@ class Span(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A function or class to run cases on. A request holds its fields as a plain tuple."""
+    """A function or class to run cases on."""
 
     function: str
     longest_expected: int = 0
@@ -86,7 +88,7 @@ class Target(NamedTuple):
 
 
 class Suite(NamedTuple):
-    """How a course's tests are run. A request holds its fields as a plain tuple."""
+    """How a course's tests are run."""
 
     runner: str
     """'pytest', 'unittest', or 'script' for files of bare asserts."""
@@ -116,10 +118,9 @@ class LoadRequest(NamedTuple):
     stand_ins: list[str]
     """The modules to replace with ones that do nothing."""
     graded_names: list[str]
-    open_loops: list[tuple[Any, ...]]
-    """The fields of each OpenLoop, as marshal takes only plain tuples."""
-    suite: tuple[Any, ...] | None = None
-    """The fields of the Suite, if any case is a test or a command."""
+    open_loops: list[OpenLoop]
+    suite: Suite | None = None
+    """It is set if any case is a test or a command."""
 
 
 class LoadReply(NamedTuple):
@@ -134,7 +135,7 @@ class LoadReply(NamedTuple):
 class RunRequest(NamedTuple):
     """Run cases in order, up to a fatal error or until the budget of steps is spent."""
 
-    target: tuple[Any, ...]
+    target: Target
     cases: list[Case]
     call_steps: int
     budget: float
@@ -154,7 +155,7 @@ class SuiteRequest(NamedTuple):
     """Run tests and doctests in one session of their runner, in its own order."""
 
     files: list[str]
-    cases: list[Case]
+    cases: list[SuiteTest]
     """A backend's progress counts these, then the runner's start, and then the files."""
     steps: list[tuple[int, int]]
     """For each case: its limit, and its lower limit once its problem has hung a few times."""
@@ -195,14 +196,13 @@ class ListReply(NamedTuple):
 class TraceRequest(NamedTuple):
     """Run one case, and record it line by line."""
 
-    target: tuple[Any, ...]
+    target: Target
     earlier: list[Case]
     """To run first, unrecorded."""
     case: Case
     steps: int
     most_events: int
-    spans: list[tuple[Any, ...]]
-    """The fields of each Span."""
+    spans: list[Span]
 
 
 class TraceReply(NamedTuple):
@@ -243,7 +243,7 @@ class LastingReply(NamedTuple):
 class CoverageRequest(NamedTuple):
     """Find which lines each of these cases runs, and what can be used on each line."""
 
-    target: tuple[Any, ...]
+    target: Target
     cases: list[Case]
     steps: int
     terms: dict[int, list[str]]
@@ -266,7 +266,7 @@ code of each changed file, if a case may run it afresh."""
 class MutantsRequest(NamedTuple):
     """Run a few cases on each of many mutants, which are small variations on the loaded file."""
 
-    target: tuple[Any, ...]
+    target: Target
     mutants: list[CompiledMutant]
     cases: list[Case]
     most_lines: int
@@ -306,6 +306,14 @@ Reply: TypeAlias = (
     | MutantsReply
 )
 _REQUEST_TYPES = get_args(Request)
+
+_NAMED_TUPLES: dict[str, Any] = {
+    "target": Target,
+    "suite": Suite,
+    "spans": Span,
+    "open_loops": OpenLoop,
+}
+"""The fields of requests that hold these."""
 # Later versions would keep a list that two cases share as one list, for either to change.
 _UNSHARING_VERSION = 2
 REPLY_PARTS = (*get_args(Reply), LastingValue, CallError, Event)
@@ -313,17 +321,33 @@ REPLY_PARTS = (*get_args(Reply), LastingValue, CallError, Event)
 
 
 def encode_request(request: Request) -> bytes:
-    """Turn a request into the bytes that `decode_request` reads."""
+    """Turn a request into the bytes that `decode_request` reads. marshal takes only plain data."""
     holds_code = isinstance(request, LoadRequest | MutantsRequest)  # That needs today's version.
-    fields = _REQUEST_TYPES.index(type(request)), tuple(request)
-    return dumps(fields, version if holds_code else _UNSHARING_VERSION)
+    fields = request._asdict()
+    for name in fields.keys() & {"case", "cases", "earlier"}:
+        fields[name] = _each(fields[name], attrgetter("data"))
+    for name in fields.keys() & _NAMED_TUPLES.keys():
+        fields[name] = _each(fields[name], tuple)
+    encoded = _REQUEST_TYPES.index(type(request)), fields
+    return dumps(encoded, version if holds_code else _UNSHARING_VERSION)
 
 
 def decode_request(data: bytes) -> Request:
     """Read the bytes that `encode_request` wrote."""
     type_index, fields = loads(data)
-    request: Request = _REQUEST_TYPES[type_index](*fields)
+    for name in fields.keys() & {"case", "cases", "earlier"}:
+        fields[name] = _each(fields[name], case_from_data)
+    for name in fields.keys() & _NAMED_TUPLES.keys():
+        fields[name] = _each(fields[name], _NAMED_TUPLES[name]._make)
+    request: Request = _REQUEST_TYPES[type_index](**fields)
     return request
+
+
+def _each(field: Any, convert: Callable[[Any], Any]) -> Any:
+    """Convert a field that holds one thing, a list of them, or None."""
+    if type(field) is list:
+        return list(map(convert, field))
+    return None if field is None else convert(field)
 
 
 class EncodedAnswer(str):

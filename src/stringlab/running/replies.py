@@ -1,12 +1,12 @@
 """Read a reply without trusting it: the learner's code could have written it."""
 
 import json
-import re
 import types
 import typing
 from functools import cache
 from typing import Any, TypeVar
 
+from ..core.text import without_addresses
 from ..core.values import untagged
 from .outcome import CallError, Event
 from .protocol import REPLY_PARTS, Reply
@@ -14,7 +14,6 @@ from .protocol import REPLY_PARTS, Reply
 AnyReply = TypeVar("AnyReply", bound=Reply)
 
 _PARTS_BY_NAME = {part.__name__: part for part in REPLY_PARTS}
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 def read_reply(line: bytes | str, reply_type: type[AnyReply]) -> AnyReply | None:
@@ -35,10 +34,9 @@ def _read_tagged(tagged: dict[str, Any]) -> Any:
     if not all(map(_has_type, part, _field_types(tag))):
         raise ValueError(f"a field of {tag} has the wrong type")
     if isinstance(part, CallError):
-        # Addresses differ from run to run, and a report must not.
-        return part._replace(text=_ADDRESS.sub("", part.text))
+        return part._replace(text=without_addresses(part.text))
     if isinstance(part, Event) and (part.raised or part.caught):
-        raised, caught = (text and _ADDRESS.sub("", text) for text in (part.raised, part.caught))
+        raised, caught = (text and without_addresses(text) for text in (part.raised, part.caught))
         return part._replace(raised=raised, caught=caught)
     return part
 

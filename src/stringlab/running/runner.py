@@ -3,12 +3,12 @@
 import ast
 import math
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ..core.cases import TEST_KINDS, Case, case_key, kind_of
+from ..core.cases import TESTS, Case, SuiteTest, Way
 from .backend import Backend, BackendLostError, Limits, Needs, StartBackend
 from .compiling import Statement, statement_spans
 from .outcome import CallError, Outcome, is_fatal
@@ -46,7 +46,7 @@ _LOWER_LIMIT_SHARE = 20
 class SuiteCase(NamedTuple):
     """A test or a doctest, with what its problem allows it."""
 
-    case: Case
+    case: SuiteTest
     problem: str = ""
     steps: int | None = None
     """None stands for the usual limit."""
@@ -93,8 +93,8 @@ class Program(NamedTuple):
             steps,
             list(self.stand_ins),
             list(self.graded_names),
-            [tuple(loop) for loop in self.open_loops],
-            tuple(self.suite) if self.suite else None,
+            list(self.open_loops),
+            self.suite,
         )
 
 
@@ -102,7 +102,7 @@ class SuiteRun(NamedTuple):
     """What came of one run of all the tests."""
 
     outcomes: dict[bytes, Outcome]
-    """By `case_key`, in the order in which the tests ran."""
+    """By the case's `key`, in the order in which the tests ran."""
     footprints: dict[bytes, dict[str, Any]]
     """What each test touched, if that was asked for. Under b"" is what loading them touched."""
 
@@ -136,6 +136,7 @@ class Runner:
         """Tests may leave anything behind, so after them only a new backend is clean."""
         self._has_run_top_level = False
         self._suite_runs: dict[bool, SuiteRun] = {}
+        self._steps_spent = 0
 
     def __enter__(self) -> "Runner":
         return self
@@ -162,6 +163,11 @@ class Runner:
             self._close_backend()
         elif not self._is_fresh:
             self._functions = None
+
+    def budget_for_shrinking(self) -> Callable[[], bool]:
+        """Return a function that tells whether the runs from now on are still within that."""
+        end = self._steps_spent + self.limits.problem_steps // 2
+        return lambda: self._steps_spent <= end
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
@@ -203,11 +209,12 @@ class Runner:
         """
         self._prepare(target, cases)
         steps = steps or self.limits.call_steps
-        request = RunRequest(tuple(target), list(cases), steps, budget, each_fresh)
+        request = RunRequest(target, list(cases), steps, budget, each_fresh)
         try:
             reply = self._ask(request, RunReply)
         except BackendLostError as loss:
             lost_at = min(loss.index, len(cases) - 1)
+            self._steps_spent += steps
             if lost_at == 0 or loss.cause.kind == "late":
                 return Outcomes({lost_at: loss.cause}, steps)
             # The outcomes before the loss went with the backend, so they are worked out again.
@@ -216,6 +223,7 @@ class Runner:
                 return before
             return Outcomes(before.by_index | {lost_at: loss.cause}, before.steps + steps)
         self._free_memory_after(reply.outcomes[-1:])
+        self._steps_spent += reply.steps
         by_index = dict(enumerate(reply.outcomes[: len(cases)]))
         return Outcomes(by_index or {0: CallError("died")}, reply.steps)
 
@@ -242,8 +250,8 @@ class Runner:
         """Record a case as `trace` does, but with whatever earlier calls have left behind."""
         self._prepare(target, [*earlier, case])
         steps = steps or self.limits.call_steps
-        spans = [tuple(span) for span in statement_spans(self.program.nodes)]
-        request = TraceRequest(tuple(target), list(earlier), case, steps, most_events, spans)
+        spans = statement_spans(self.program.nodes)
+        request = TraceRequest(target, list(earlier), case, steps, most_events, spans)
         try:
             reply = self._ask(request, TraceReply)
         except BackendLostError as loss:
@@ -264,7 +272,7 @@ class Runner:
     ) -> CoverageReply:
         """Find the lines that each case runs, and the types of the `terms` on each line."""
         self._prepare(target, cases)
-        request = CoverageRequest(tuple(target), list(cases), steps, terms)
+        request = CoverageRequest(target, list(cases), steps, terms)
         try:
             return self._ask(request, CoverageReply)
         except BackendLostError:
@@ -275,7 +283,7 @@ class Runner:
     ) -> MutantsReply:
         """Run a few cases on each of many mutants. One that ends the backend gets no outcomes."""
         self._prepare(target, cases)
-        request = MutantsRequest(tuple(target), mutants, list(cases), most_lines)
+        request = MutantsRequest(target, mutants, list(cases), most_lines)
         try:
             reply = self._ask(request, MutantsReply)
         except BackendLostError as loss:
@@ -292,28 +300,25 @@ class Runner:
 
     def _prepare(self, target: Target, cases: Sequence[Case]) -> None:
         """Load what some cases need, unless a top level that will do for them is loaded."""
-        if cases and all(kind_of(case) == "program" for case in cases):
+        if cases and all(case.way is Way.PROGRAM for case in cases):
             # Each run is a copy of this process, so it must be clean.
             if self._has_run_top_level or self._has_run_tests:
                 self._close_backend()
             self._load(target.file or self.program.file, runs_top_level=False)
             return
-        kinds = set(map(kind_of, cases)) if self.program.suite else set()
-        if not kinds or not kinds.issubset(TEST_KINDS):
+        ways = {case.way for case in cases} if self.program.suite else set()
+        if not ways or not ways <= TESTS:
             self.functions(target.file)
         elif self._functions is None or (self._is_fresh and self._loaded[1]):
             self._load(self.program.file, self.program.is_loaded_for_tests)
-        self._has_run_tests |= not kinds.isdisjoint(TEST_KINDS)
+        self._has_run_tests |= not ways.isdisjoint(TESTS)
 
     def _run_suite(self, tests: list[SuiteCase], wants_footprints: bool) -> SuiteRun:
         """Run the tests. One that ends the backend is left out, and the rest are run again."""
-        needed = {test.case.get("file") for test in tests}
-        files = [
-            file
-            for file in (self.program.suite.files if self.program.suite else ())
-            if file in needed
-        ]
-        waiting = {case_key(test.case): test for test in tests}
+        needed = {test.case.file for test in tests}
+        suite = self.program.suite
+        files = [file for file in suite.files if file in needed] if suite else []
+        waiting = {test.case.key: test for test in tests}
         lost: dict[bytes, Outcome] = {}
         hangs: list[str] = []
         while waiting:
@@ -334,7 +339,7 @@ class Runner:
                     hangs += [tests[loss.index].problem] * (loss.cause.kind == "stuck")
                 elif loss.cause.kind != "late" and 0 <= file_index < len(files):
                     file, files = files[file_index], files[:file_index] + files[file_index + 1 :]
-                    culprits = [key for key in keys if waiting[key].case.get("file") == file]
+                    culprits = [key for key in keys if waiting[key].case.file == file]
                     hangs += [""] * (loss.cause.kind == "stuck")
                 for key in culprits:
                     lost[key] = loss.cause

@@ -1,32 +1,16 @@
 """Write values as Python source, in lines that a linter accepts."""
 
-import math
 import re
-import sys
 
-from ..core.values import leaves, shown
+from ..core.values import STRING_LITERAL
 
 WIDTH = 79
-_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_WORD = rf"(?:{_STRING}|\S)+"
+_WORD = rf"(?:{STRING_LITERAL}|\S)+"
 """Code between spaces. A space inside a string does not end it."""
 _CHARACTER_OR_ESCAPE = r"\\x..|\\u.{4}|\\U.{8}|\\.|."
 _STRING_MARGIN = 4
 """Columns to keep free for a string's quotes and the punctuation beside them."""
 _LEAST_STRING_WIDTH = 20
-
-
-def literal(value: object) -> str:
-    """Return the Python expression for a plain value."""
-    text = shown(value, sys.maxsize, exact=True)
-    if all(math.isfinite(leaf) for leaf in leaves(value) if type(leaf) is float):
-        return text
-
-    def spell_float(match: re.Match[str]) -> str:
-        return f"float({match[1]!r})" if match[1] else match[0]
-
-    # Python prints inf and nan, but cannot read them. Strings are matched only to be skipped.
-    return re.sub(rf"{_STRING}|\b(inf|nan)\b", spell_float, text)
 
 
 def wrapped(opening: str, code: str, closing: str, tail: str) -> list[str]:
@@ -42,7 +26,7 @@ def wrapped(opening: str, code: str, closing: str, tail: str) -> list[str]:
             return lines
 
     string_width = WIDTH - len(indent) - len(closing) - _STRING_MARGIN
-    code = re.sub(_STRING, lambda match: _split_string(match[0], string_width), code)
+    code = re.sub(STRING_LITERAL, lambda match: _split_string(match[0], string_width), code)
     lines = [opening]
     for word in re.findall(_WORD, code):
         if lines[-1] == opening:

@@ -1,8 +1,13 @@
 """Small questions about one node of a syntax tree."""
 
 import ast
+from collections.abc import Iterator
+
+from .reading import syntax_tree
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Import = ast.Import | ast.ImportFrom
 Jump = ast.Return | ast.Break | ast.Continue | ast.Raise
 """A statement after which the rest of its block does not run."""
 
@@ -104,3 +109,51 @@ def _is_endless_loop(statement: ast.stmt) -> bool:
         case ast.While(test=ast.Constant(value)) if value:
             return not any(isinstance(node, ast.Break) for node in ast.walk(statement))
     return False
+
+
+def first_line(statement: ast.stmt) -> int:
+    """Return the line on which a statement or its first decorator starts."""
+    if isinstance(statement, Definition) and statement.decorator_list:
+        return statement.decorator_list[0].lineno
+    return statement.lineno
+
+
+def is_written_out(node: ast.expr) -> bool:
+    """Return whether an expression is a value that is written out."""
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True
+
+
+def plain_name(name: str) -> str:
+    """Return a name without case or underscores, so that `testIsPrime` holds `is_prime`."""
+    return name.replace("_", "").lower()
+
+
+def code_of(node: ast.AST) -> str:
+    """Return code in a form that is the same whatever its docstrings, comments and layout."""
+    tree = syntax_tree(ast.unparse(node))
+    for inner in ast.walk(tree):
+        if isinstance(inner, Definition):
+            inner.body = [statement for statement in inner.body if not is_string(statement)]
+    return ast.dump(tree)
+
+
+def holds_line(node: ast.stmt | ast.expr, line: int) -> bool:
+    """Return whether a line is one of a node's."""
+    return node.lineno <= line <= last_line(node)
+
+
+def dotted_imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
+    """Yield all that some code imports: how many dots come first, and a name such as `os.path`.
+
+    `from a import b` gives `a.b`, since b may be a module.
+    """
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names = (f"{node.module or ''}.{alias.name}".strip(".*") for alias in node.names)
+            yield from ((node.level, name) for name in names)

@@ -10,26 +10,29 @@ from copy import copy
 from functools import cache, cached_property
 from typing import Any, TypeVar, get_args
 
+from ..core.errors import InputError
 from ..core.text import shortened
 from .listing import MARK, Listing, place
 from .nodes import (
+    Definition,
     Function,
     bound_name,
+    first_line,
     is_main_guard,
     is_never_entered,
     last_line,
     unreachable_tail,
 )
+from .reading import syntax_tree
 
 # Which names each function defines and reads, by Python's rules of scope.
 
-_Definition = Function | ast.ClassDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _Declaration = ast.Global | ast.Nonlocal
 
 # These are sets of exact types, as every node of a file is tested and isinstance is slower.
-OPENS_SCOPE = set(get_args(_Definition | ast.Lambda | _Comprehension))
-HAS_NAMES = set(get_args(ast.Name | ast.arg | ast.alias | _Definition | _Declaration))
+OPENS_SCOPE = set(get_args(Definition | ast.Lambda | _Comprehension))
+HAS_NAMES = set(get_args(ast.Name | ast.arg | ast.alias | Definition | _Declaration))
 
 
 class Scope:
@@ -60,7 +63,7 @@ class Scope:
                 self._bind(node.id, node, self.binds.get(node.id))
         elif isinstance(node, ast.arg):
             self._bind(node.arg, node, None)
-        elif isinstance(node, _Definition):
+        elif isinstance(node, Definition):
             self._bind(node.name, node, inner)
         elif isinstance(node, ast.alias):
             self._bind(bound_name(node), node, None)
@@ -115,8 +118,7 @@ class Part:
     @property
     def first_line(self) -> int:
         """The line on which the statement starts, counting its decorators."""
-        decorators: list[ast.expr] = getattr(self.node, "decorator_list", [])
-        return decorators[0].lineno if decorators else self.node.lineno
+        return first_line(self.node)
 
     def all(self, *kinds: type[_Node]) -> list[_Node]:
         """Return the nodes of exactly these types, which are not in the order of their lines."""
@@ -254,6 +256,7 @@ class Outline:
     """
 
     def __init__(self, text: str, tree: ast.Module) -> None:
+        self.text, self.tree = text, tree
         self.listing = Listing(text)
         lines = text.split("\n")
         # The line before each of several files keeps its length, so that edits find their places.
@@ -269,13 +272,14 @@ class Outline:
 
     def _index(self, parts: list[Part]) -> None:
         self.parts = parts
-        self._parts_by_name: dict[str, list[Part]] = {}
+        self.binders: dict[str, list[Part]] = {}
+        """The statements that set each top-level name, in the file's order."""
         self._cached_definers: dict[tuple[str, Part | None], list[Part]] = {}
         for part in self.parts:
             if is_main_guard(part.node):
                 continue  # It does not run when the file is graded.
-            for name in part.top_level_names():
-                self._parts_by_name.setdefault(name, []).append(part)
+            for name in sorted(part.top_level_names()):
+                self.binders.setdefault(name, []).append(part)
 
     def of_file(self, file: str) -> "Outline":
         """Return the outline of one file, which is empty if the learner has no such file."""
@@ -292,13 +296,26 @@ class Outline:
     @property
     def star_imports(self) -> list[Part]:
         """The statements that hold a `from module import *`."""
-        return self._parts_by_name.get("*", [])
+        return self.binders.get("*", [])
 
     def quote(self, line: int) -> str:
         """Return the code on a line, shortened for a report, or "" if there is no such line."""
         if not 1 <= line <= len(self.lines):
             return ""
         return shortened(self.lines[line - 1].strip(), _LONGEST_QUOTE)
+
+    def source_of(self, part: Part) -> str:
+        """Return the whole lines of a statement, with its decorators."""
+        return "\n".join(self.lines[part.first_line - 1 : part.node.end_lineno])
+
+    @property
+    def definitions(self) -> dict[str, Definition]:
+        """The last def or class of each name at the top level."""
+        return {part.name: part.node for part in self.parts if isinstance(part.node, Definition)}
+
+    def names_reached_from(self, names: Iterable[str]) -> set[str]:
+        """Return those of these names that the top level sets, and all that they use in turn."""
+        return {name for part in self.reached_from(names) for name in part.top.binds}
 
     def part_at(self, line: int) -> Part | None:
         """Return the top-level statement that holds a line, or else the next one below it."""
@@ -316,7 +333,7 @@ class Outline:
         key = name, before
         if key not in self._cached_definers:
             definers: list[Part] = []
-            for part in self._parts_by_name.get(name, []):
+            for part in self.binders.get(name, []):
                 if before and part.node.lineno >= before.node.lineno:
                     break
                 if part.name == name:
@@ -381,7 +398,7 @@ class Outline:
 
     def knows(self, name: str) -> bool:
         """Return whether the file's top level, or Python itself, defines a name."""
-        return name in self._parts_by_name or hasattr(builtins, name)
+        return name in self.binders or hasattr(builtins, name)
 
     def _used_by(self, part: Part) -> set[Part]:
         """Return the statements that define the top-level names which one statement reads."""
@@ -390,6 +407,24 @@ class Outline:
             # Top-level code sees only what is above it. A function runs later, and sees all.
             before = part if scope is part.top else None
             for name in {read.id for read in scope.reads}:
-                if name in self._parts_by_name and scope.owner_of(name) is None:
+                if name in self.binders and scope.owner_of(name) is None:
                     used.update(self.definers(name, before))
         return used
+
+
+def outline_of(name: str, text: str) -> Outline:
+    """Parse one of an author's files. Raises InputError, with its `name`, if Python cannot."""
+    try:
+        return Outline(text, syntax_tree(text))
+    except SyntaxError as error:
+        raise InputError(f"{name}, line {error.lineno}: {error.msg}") from None
+
+
+def names_used(node: ast.stmt | ast.expr) -> set[str]:
+    """Return the names that some code reads from the scope around it."""
+    return Part(node if isinstance(node, ast.stmt) else ast.Expr(node)).global_names_read()
+
+
+def names_bound(statement: ast.stmt) -> list[str]:
+    """List the names that a statement sets in the scope where it stands."""
+    return sorted(Part(statement).top.binds)

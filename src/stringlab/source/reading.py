@@ -1,9 +1,14 @@
-"""Decode a source file: as Python does, or as its writer meant it."""
+"""Decode a source file, as Python does or as its writer meant it, and parse it."""
 
+import ast
 import codecs
 import io
 import re
+import sys
 import tokenize
+import warnings
+from functools import lru_cache
+from typing import Any
 
 from ..core.errors import InputError
 from ..core.text import guess_text
@@ -53,3 +58,39 @@ def decode_leniently(data: bytes, name: str) -> tuple[str, str]:
         if "\0" in text:
             raise InputError(f"{name} is not a text file") from refusal
         return text.replace("\r\n", "\n").replace("\r", "\n"), str(refusal)
+
+
+@lru_cache(maxsize=8)
+def docstrings_in(text: str) -> dict[str, str]:
+    """Return the docstrings that doctest would look at, by names such as `Stack.pop`."""
+    found: dict[str, str] = {}
+    owners: list[tuple[str, Any]] = [("", syntax_tree(text))]
+    for name, owner in owners:  # The list grows as classes are opened.
+        found[name] = ast.get_docstring(owner, clean=False) or found.get(name, "")
+        for node in owner.body if isinstance(owner, ast.Module | ast.ClassDef) else ():
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                owners.append((f"{name}.{node.name}".lstrip("."), node))
+    return found
+
+
+def syntax_tree(text: str, python: tuple[int, int] | None = None) -> ast.Module:
+    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python.
+
+    `python` is an older version, whose grammar is to be followed as far as that can be.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if sys.version_info < (3, 11):
+            import symtable
+
+            # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
+            symtable.symtable(text, "<source>", "exec")
+        return ast.parse(text, "<source>", feature_version=python)
+
+
+def tree_if_python(code: str) -> ast.Module | None:
+    """Parse some code, or return None if Python cannot."""
+    try:
+        return syntax_tree(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

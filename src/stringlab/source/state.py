@@ -20,8 +20,13 @@ def may_keep_state(parts: set[Part], outline: Outline) -> bool:
     names = {name for part in parts for name in part.global_names_read()}
     if not parts or not all(map(outline.knows, names)):
         return True  # It comes from somewhere that we cannot see, such as an `import *`.
+    return bool(stateful_parts(parts))
+
+
+def stateful_parts(parts: set[Part]) -> list[Part]:
+    """Keep those of some statements that may have somewhere to keep state."""
     functions = {part.name for part in parts if part.name}
-    return not all(_is_stateless(part, functions) for part in parts)
+    return [part for part in parts if not _is_stateless(part, functions)]
 
 
 def _is_stateless(part: Part, functions: set[str]) -> bool:

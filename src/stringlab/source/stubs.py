@@ -1,4 +1,4 @@
-"""Make a starter file from a solution's signatures and docstrings."""
+"""Write stubs from a solution's signatures and docstrings, and know a stub when one is met."""
 
 import ast
 import builtins
@@ -6,41 +6,38 @@ import copy
 import textwrap
 from collections.abc import Collection
 
-from ..authoring.importing.python_file import (
-    Definition,
-    Function,
-    Import,
-    PythonFile,
-    is_literal,
-    is_text,
-    names_bound,
-    names_used,
-)
+from .nodes import Definition, Function, Import, bound_name, is_string, is_written_out
+from .outline import Outline, names_bound, names_used
+
+PLACEHOLDER = 42
+"""What a function returns in the starter file."""
 
 _INDENT = "    "
 _KEPT_DECORATORS = {"property", "staticmethod", "classmethod", "setter", "getter", "deleter"}
 """These say how a method is called. Any other, such as a cache, is a part of the answer."""
 
 
-def starter_text(solution: PythonFile, needed: Collection[str]) -> str:
+def starter_text(solution: Outline, file: str, needed: Collection[str]) -> str:
     """Return a file that has each of the needed names, and none of the answers."""
     names = _with_base_classes(solution, needed)
-    imported = {name for name, nodes in solution.binders.items() if isinstance(nodes[-1], Import)}
+    imported = {
+        name for name, parts in solution.binders.items() if isinstance(parts[-1].node, Import)
+    }
     parts = []
     known = {*imported, *dir(builtins)}
-    for name, statements in solution.binders.items():
+    for name, binders in solution.binders.items():
         if name in names and name not in imported:
             parts.append(
-                _stub(solution, name, solution.definitions.get(name, statements[-1]), known)
+                _stub(solution, file, name, solution.definitions.get(name, binders[-1].node), known)
             )
             known.add(name)
 
-    used = {*names, *names_used(ast.parse("\n".join(parts)))}
+    used = names.union(*map(names_used, ast.parse("\n".join(parts)).body))
     imports = []
     for statement in solution.tree.body:
         if isinstance(statement, Import):
             kept = copy.copy(statement)
-            kept.names = [alias for alias in statement.names if _bound_by(alias) in used]
+            kept.names = [alias for alias in statement.names if bound_name(alias) in used]
             if kept.names:
                 imports.append(ast.unparse(kept))
 
@@ -53,11 +50,12 @@ def starter_text(solution: PythonFile, needed: Collection[str]) -> str:
     return text.strip() + "\n" if text else "# Write your program here.\n"
 
 
-def _bound_by(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
+def stub_of_definition(solution: Outline, name: str) -> str:
+    """Return the stub of one of a file's functions or classes, which needs nothing else of it."""
+    return _stub(solution, "", name, solution.definitions[name], set(dir(builtins)))
 
 
-def _with_base_classes(solution: PythonFile, needed: Collection[str]) -> set[str]:
+def _with_base_classes(solution: Outline, needed: Collection[str]) -> set[str]:
     names = list(needed)
     for name in names:  # It grows as bases are found.
         definition = solution.definitions.get(name)
@@ -68,7 +66,7 @@ def _with_base_classes(solution: PythonFile, needed: Collection[str]) -> set[str
     return set(names)
 
 
-def _stub(solution: PythonFile, name: str, statement: ast.stmt, known: set[str]) -> str:
+def _stub(solution: Outline, file: str, name: str, statement: ast.stmt, known: set[str]) -> str:
     """Return the stub for a top-level name. It may use only the `known` names."""
     match statement:
         case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -79,14 +77,12 @@ def _stub(solution: PythonFile, name: str, statement: ast.stmt, known: set[str])
             return f"def {name}({_parameters(parameters, known)}):\n{_INDENT}pass"
         case ast.Assign([ast.Name()], ast.Name("__file__")):
             return f"{name} = __file__"
-        case ast.Assign([ast.Name()], ast.Constant(value)) if (
-            value == solution.name.rpartition("/")[2]
-        ):
+        case ast.Assign([ast.Name()], ast.Constant(value)) if value == file.rpartition("/")[2]:
             return f"{name} = __file__"  # It is for tests that read the learner's source.
     return f"{name} = ..."  # Not None, which would equal what every stub returns.
 
 
-def _function_stub(solution: PythonFile, function: Function, known: set[str], indent: str) -> str:
+def _function_stub(solution: Outline, function: Function, known: set[str], indent: str) -> str:
     lines = []
     for decorator in map(ast.unparse, function.decorator_list):
         if decorator.rpartition(".")[2] in _KEPT_DECORATORS:
@@ -102,7 +98,7 @@ def _function_stub(solution: PythonFile, function: Function, known: set[str], in
     return "\n".join(lines)
 
 
-def _class_stub(solution: PythonFile, owner: ast.ClassDef, known: set[str], indent: str) -> str:
+def _class_stub(solution: Outline, owner: ast.ClassDef, known: set[str], indent: str) -> str:
     # A base that is computed, as by namedtuple(), holds a part of the answer.
     bases = []
     for base in owner.bases:
@@ -113,7 +109,7 @@ def _class_stub(solution: PythonFile, owner: ast.ClassDef, known: set[str], inde
     inner = indent + _INDENT
     members = _docstring(solution, owner, inner)
     for statement in owner.body:
-        names = [name for name in names_bound(statement) if _is_public(name)]
+        names = [name for name in names_bound(statement) if is_public(name)]
         if not names:
             continue
         if isinstance(statement, Function):
@@ -127,7 +123,8 @@ def _class_stub(solution: PythonFile, owner: ast.ClassDef, known: set[str], inde
     return header + "\n" + "\n\n".join(members)
 
 
-def _is_public(name: str) -> bool:
+def is_public(name: str) -> bool:
+    """Tell whether a method's name is public, or that of a special method."""
     return not name.startswith("_") or name.endswith("__")
 
 
@@ -140,7 +137,7 @@ def _parameters(parameters: ast.arguments, known: set[str]) -> str:
 
     def shown(default: ast.expr) -> ast.expr:
         is_known = isinstance(default, ast.Name) and default.id in known
-        return default if is_literal(default) or is_known else ast.Constant(...)
+        return default if is_written_out(default) or is_known else ast.Constant(...)
 
     parameters.defaults = [shown(default) for default in parameters.defaults]
     parameters.kw_defaults = [shown(node) if node else None for node in parameters.kw_defaults]
@@ -154,12 +151,65 @@ def _annotation(annotation: ast.expr | None, known: set[str]) -> ast.expr | None
     return ast.Constant(ast.unparse(annotation))
 
 
-def _docstring(solution: PythonFile, owner: Definition | ast.Module, indent: str) -> list[str]:
+def _docstring(solution: Outline, owner: Definition | ast.Module, indent: str) -> list[str]:
     """Return a list of the docstring as it is written, or an empty list if there is none."""
-    if ast.get_docstring(owner) is None or not is_text(owner.body[0]):
+    if ast.get_docstring(owner) is None or not is_string(owner.body[0]):
         return []
     written = ast.get_source_segment(solution.text, owner.body[0]) or ""
     margin = owner.body[0].col_offset
     if margin == len(indent):
         return [indent + written]
     return [textwrap.indent(textwrap.dedent(" " * margin + written), indent)]
+
+
+def is_placeholder(function: Function) -> bool:
+    """Return whether a function has only a stand-in for a body, such as `pass`."""
+    statements = [node for node in function.body if not is_string(node)]
+    match statements:
+        case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
+            return True
+        case [ast.Return(None)]:
+            return True
+        case [ast.Return(ast.Constant(value))]:
+            return value in (PLACEHOLDER, None)
+        case [ast.Raise(ast.Name(error) | ast.Call(ast.Name(error)))]:
+            return error == "NotImplementedError"
+    return False
+
+
+def is_placeholder_return(node: ast.AST) -> bool:
+    """Return whether a node is the return statement that the starter file's functions hold."""
+    if not isinstance(node, ast.Return):
+        return False
+    return isinstance(node.value, ast.Constant) and node.value.value == PLACEHOLDER
+
+
+def is_only_stubs(outline: Outline) -> bool:
+    """Tell whether a file is still as empty as a starter: imports, stubs and a call of main()."""
+    for part in outline.parts:
+        match part.node:
+            case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(ast.Constant()):
+                continue
+            case ast.FunctionDef() as function if is_placeholder(function):
+                continue
+            case ast.ClassDef(name) if is_class_of_stubs(name, outline):
+                continue
+            case (
+                ast.Expr(ast.Call(ast.Name("main")))
+                | ast.If(body=[ast.Expr(ast.Call(ast.Name("main")))])
+            ):
+                continue
+        return False
+    return True
+
+
+def is_class_of_stubs(name: str, outline: Outline) -> bool:
+    """Tell whether a name is that of a class whose methods are all placeholders."""
+    definers = outline.definers(name)
+    node = definers[-1].node if definers else None
+    if not isinstance(node, ast.ClassDef):
+        return False
+    members = [member for member in node.body if not is_string(member)]
+    return all(isinstance(each, Function) and is_placeholder(each) for each in members) and bool(
+        members
+    )

@@ -8,10 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..assignment import Assignment
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import PACK_SUFFIX, Source
 from ..assignment.packs import pack
 from ..assignment.statement import problem_statement, rules_statement
+from ..core.cases import Way
 from ..core.errors import InputError
 from ..core.text import join_words
 from ..core.values import to_json
@@ -30,7 +31,7 @@ class Homework:
     """One of a site's assignments, with the source that it was loaded from."""
 
     source: Source
-    assignment: Assignment
+    assignment: LoadedAssignment
 
     @cached_property
     def id(self) -> str:
@@ -79,10 +80,11 @@ class Homework:
         for problem in assignment.problems:
             cases = assignment.cases[problem.name]
             texts = [problem_statement(problem, assignment), *cases.test_sources.values()]
+            calls = [case.data for case in cases.calls]
             # Sorted, as the mere order of the cases may differ from one run to the next.
-            texts += sorted(map(to_json, zip(cases.calls, cases.answers, strict=True)))
+            texts += sorted(map(to_json, zip(calls, cases.answers, strict=True)))
             for group in cases.groups:
-                texts += ["group", *sorted(to_json(cases.calls[index]) for index in group)]
+                texts += ["group", *sorted(to_json(calls[index]) for index in group)]
             editions[problem.name] = digest(text.encode(errors="replace") for text in texts)
         for marked in assignment.hand_marked:
             editions[marked.name] = digest([f"{marked.points} {marked.statement}".encode()])
@@ -99,7 +101,7 @@ def require_fit_for_a_browser(homework: Homework) -> None:
     assignment = homework.assignment
     libraries = to_install(needs_of(assignment).libraries)
     lacks = ["several files"] * (len(assignment.wanted_files) > 1) + libraries
-    if lacks := lacks + ["a command"] * ("command" in assignment.kinds):
+    if lacks := lacks + ["a command"] * (Way.SHELL in assignment.ways):
         raise InputError(
             f"{homework.source.name} needs {join_words(lacks)}, which the page does not have. "
             "Hand out its pack instead: see 'stringlab assignment pack'"

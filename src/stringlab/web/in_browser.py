@@ -27,14 +27,14 @@ from ..running.inside.surroundings import KEPT_PRINT_BYTES
 from ..running.runner import Runner
 from .limitations import Judgement, judged
 from .older_python import parse_as
-from .prompt import Entry, Reply, run_entries
+from .prompt import PromptEntry, PromptReply, run_entries
 from .screen import Piece
 from .worker_backend import Heartbeat, Loss, Worker
 
 _SEARCH_SECONDS = 20
 
 
-class Session:
+class PageSession:
     """One assignment, loaded once for all the jobs that the page sends."""
 
     def __init__(
@@ -109,9 +109,9 @@ class Session:
             error = submission.error
             nothing_ran = Piece("note", f"Nothing ran, as Python cannot read {submission.file}:")
             where = Piece("where", error.code, error.line)
-            reply = Reply([nothing_ran, where, Piece("error", error.message)])
+            reply = PromptReply([nothing_ran, where, Piece("error", error.message)])
         else:
-            entries = [Entry(entry["code"], entry["typed"]) for entry in job["entries"]]
+            entries = [PromptEntry(entry["code"], entry["typed"]) for entry in job["entries"]]
             reply = run_entries(
                 self._assignment, submission, entries, job["seed"], self._worker, job["withSteps"]
             )
@@ -154,7 +154,7 @@ def explained(explanation: Explanation) -> dict[str, Any]:
     }
 
 
-def prompted(reply: Reply) -> dict[str, Any]:
+def prompted(reply: PromptReply) -> dict[str, Any]:
     """Return the answer to an entry at the prompt."""
     return {
         "pieces": [piece._asdict() for piece in reply.pieces],

@@ -10,7 +10,7 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
 
-from ..grading.newer_syntax import Version
+from ..grading.syntax import PythonVersion
 from .older_python import names_too_new
 
 _HIDDEN_MODULES = "stringlab", "js", "pyodide", "pyodide_js"
@@ -26,7 +26,7 @@ _UNSET = object()
 class LearnersShare:
     """Stands in for a process: a folder, and modules in the state that a learner's code left."""
 
-    def __init__(self, python: Version) -> None:
+    def __init__(self, python: PythonVersion) -> None:
         self.may_leave_traces = False
         """Whether the code may have changed something that is not put back."""
         self._python = python

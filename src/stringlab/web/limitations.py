@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..assignment import Assignment
-from ..core.values import shown
+from ..assignment.loaded import LoadedAssignment
+from ..core.showing import shown
 from ..grading import Failure, Report
 from ..grading.examiner import parts_run
-from ..grading.report import TOP_LEVEL_FAILURE
+from ..grading.report import TOP_LEVEL_FAILURE, Cause, Note
 from ..grading.top_level import TopLevelErrors, top_level_notes
 from ..source.outline import Outline, Part
 
@@ -78,7 +78,7 @@ class Judgement(NamedTuple):
 
 def judged(
     report: Report,
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     outline: Outline,
     errors: TopLevelErrors,
     met: Sequence[Limitation],
@@ -174,14 +174,10 @@ def _without_blame_for(excused: dict[Part, str], report: Report, outline: Outlin
     rules = [
         each for each in report.rules if each.rule != TOP_LEVEL_FAILURE or each.line not in lines
     ]
-    outdated = set(top_level_notes(list(report.rules), outline))
-    notes = [
-        *(f"Line {line} cannot run here. {why}" for line, why in lines.items()),
-        *top_level_notes(rules, outline),
-        *(
-            note
-            for note in report.notes
-            if note not in outdated and not any(note.startswith(f"Line {n}:") for n in lines)
-        ),
-    ]
+    notes = [Note(f"Line {n} cannot run here. {why}", Cause.BROWSER, n) for n, why in lines.items()]
+    notes += top_level_notes(rules, outline)
+    for note in report.notes:
+        assert isinstance(note, Note)  # Only a stored report has bare words.
+        if note.cause is not Cause.TOP_LEVEL_PASSED_OVER and note.line not in lines:
+            notes.append(note)
     return replace(report, rules=tuple(rules), notes=tuple(notes))

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 
-from ..grading.newer_syntax import Version, diagnose
-from ..grading.submission import Submission, Unreadable, parse_submission, syntax_tree
-from ..grading.syntax import newer_syntax_finding, syntax_finding
+from ..grading.submission import Submission, Unreadable, parse_submission
+from ..grading.syntax import PythonVersion, newer_syntax_at, newer_syntax_finding, syntax_finding
 from ..running.compiling import compile_statements, compile_whole, future_flags
 from ..running.outcome import CallError
 from ..running.protocol import LoadRequest
+from ..source.reading import syntax_tree
 
 _FIRST_WITH_LAZY_ANNOTATIONS = (3, 14)
 # Of all that each version added to the library, these are what a first course may come across.
@@ -24,19 +24,27 @@ _NEW_IN_THE_LIBRARY = {
 }
 
 
-def parse_as(python: Version, file: str, data: bytes) -> Submission | Unreadable:
+def parse_as(python: PythonVersion, file: str, data: bytes) -> Submission | Unreadable:
     """Parse a learner's file, and refuse the syntax that this version of Python would refuse."""
     submission = parse_submission(file, data)
-    text, notes = submission.text, submission.notes
-    newer, mistake = diagnose(text, python)
-    if newer:
-        return Unreadable(file, text, newer_syntax_finding(newer, text, python), (), newer)
-    if mistake:
-        return Unreadable(file, text, syntax_finding(mistake, text), notes)
+    if isinstance(submission, Unreadable):
+        return submission
+    text, refusal = submission.text, None
+    lines = {node.lineno for part in submission.outline.parts for node in part.all(ast.JoinedStr)}
+    try:
+        syntax_tree(text, python)  # This finds all but what is new in f-strings.
+    except SyntaxError as error:
+        refusal = error
+        lines.add(error.lineno or 1)
+    for line in sorted(lines):
+        if newer := newer_syntax_at(text, line, python):
+            return Unreadable(file, text, newer_syntax_finding(newer, text, python), (), newer)
+    if refusal:
+        return Unreadable(file, text, syntax_finding(refusal, text), submission.notes)
     return submission
 
 
-def names_too_new(python: Version, text: str) -> Iterator[tuple[str, str]]:
+def names_too_new(python: PythonVersion, text: str) -> Iterator[tuple[str, str]]:
     """Yield each module and name that a file mentions, and that this version does not have."""
     words = set(re.findall(r"\w+", text))
     for version, additions in _NEW_IN_THE_LIBRARY.items():
@@ -46,7 +54,7 @@ def names_too_new(python: Version, text: str) -> Iterator[tuple[str, str]]:
                 yield module, name
 
 
-def loaded_as(python: Version, request: LoadRequest, text: str) -> LoadRequest:
+def loaded_as(python: PythonVersion, request: LoadRequest, text: str) -> LoadRequest:
     """Make a file's annotations be worked out where they stand, if this version does that.
 
     `def add(self, other: Vector)` is then a NameError inside the class Vector.
@@ -63,7 +71,7 @@ def loaded_as(python: Version, request: LoadRequest, text: str) -> LoadRequest:
     )
 
 
-def runs_out_of_time_first(python: Version, error: CallError, text: str) -> bool:
+def runs_out_of_time_first(python: PythonVersion, error: CallError, text: str) -> bool:
     """Tell whether this version runs out of time where the browser's Python ran out of memory.
 
     In a `while` loop, Python 3.11 copies the whole string at each `text += piece`.

@@ -17,19 +17,20 @@ from traceback import format_exception_only, walk_tb
 from types import CodeType
 from typing import NamedTuple
 
-from ..assignment import Assignment
 from ..assignment.comparing import comparison
-from ..core.cases import kind_of
+from ..assignment.loaded import LoadedAssignment
+from ..core.cases import Input
 from ..core.errors import InputError
-from ..core.programs import write_files
+from ..core.folders import write_files
+from ..core.showing import shown
 from ..core.text import shortened
-from ..core.values import NotPlainError, copied, shown
+from ..core.values import NotPlainError, copied
 from ..explaining.explanation import parse_call, right_answer
 from ..explaining.trace.narration import MOST_EVENTS, steps_of
-from ..explaining.trace.step import Step
-from ..grading.grader import program_of
+from ..explaining.trace.step import TraceStep
+from ..grading.grader import callable_program
 from ..grading.hints.hangs import loop_of
-from ..grading.submission import Submission, syntax_tree
+from ..grading.submission import Submission
 from ..running.backend import BackendLostError, Limits
 from ..running.compiling import compile_whole, statement_spans
 from ..running.inside.meter import Meter
@@ -37,6 +38,7 @@ from ..running.inside.recorder import Recorder
 from ..running.inside.surroundings import Surroundings
 from ..running.inside.workspace import Workspace
 from ..running.protocol import FILENAME, LoadRequest, TraceReply
+from ..source.reading import syntax_tree
 from .interpreter import LearnersShare
 from .limitations import TOP_LEVEL, why_of_error
 from .older_python import loaded_as
@@ -50,7 +52,7 @@ SHOW = "<show>"
 _COMMAND = re.compile(r"(?:python3?|py)\s+(\S+\.py)(\s.*)?")
 
 
-class Example(NamedTuple):
+class PastedExample(NamedTuple):
     """Some code, and the output that was pasted under it."""
 
     source: str
@@ -75,11 +77,11 @@ def arguments_of_command(entry: str, file: str) -> list[str] | None:
         raise InputError(f"cannot read the arguments: {str(error).lower()}") from error
 
 
-def examples_in(entry: str) -> list[Example]:
+def examples_in(entry: str) -> list[PastedExample]:
     """Split an entry at its `>>>` prompts. Plain code is one example, with no output."""
     lines = dedent(entry).strip().split("\n")
     if not lines[0].startswith(">>>"):
-        return [Example("\n".join(lines))]
+        return [PastedExample("\n".join(lines))]
     parts: list[tuple[list[str], list[str]]] = []
     indent = 0
     for line in lines:
@@ -93,7 +95,7 @@ def examples_in(entry: str) -> list[Example]:
             parts[-1][1].append(line.removeprefix(" " * indent))
     # As in a doctest, an empty line ends the output.
     return [
-        Example("\n".join(source).rstrip(), "\n".join(output).partition("\n\n")[0].strip())
+        PastedExample("\n".join(source).rstrip(), "\n".join(output).partition("\n\n")[0].strip())
         for source, output in parts
     ]
 
@@ -119,14 +121,14 @@ _LONGEST_VALUE = 5000
 _MOST_FRAMES = 6
 
 
-class Entry(NamedTuple):
+class PromptEntry(NamedTuple):
     """What was given to the prompt, and the lines that were then typed for it."""
 
     code: str
     typed: Sequence[str | None] = ()
 
 
-class Reply(NamedTuple):
+class PromptReply(NamedTuple):
     """What came of the last entry."""
 
     pieces: list[Piece]
@@ -134,17 +136,17 @@ class Reply(NamedTuple):
     """Whether it wants another typed line."""
     has_ended: bool = False
     """Whether it ran to its end, or to an ordinary error, so that later entries can build on it."""
-    steps: Sequence[Step] = ()
+    steps: Sequence[TraceStep] = ()
 
 
 def run_entries(
-    assignment: Assignment,
+    assignment: LoadedAssignment,
     submission: Submission,
-    entries: Sequence[Entry],
+    entries: Sequence[PromptEntry],
     seed: int,
     worker: Worker,
     with_steps: bool,
-) -> Reply:
+) -> PromptReply:
     """Run entries in order, on a file that is loaded afresh. The same seed gives the same run.
 
     `with_steps` has the last entry recorded, line by line.
@@ -168,8 +170,8 @@ def run_entries(
 
 
 def _reply_to_loss(
-    loss: BackendLostError, entry: Entry, submission: Submission, worker: Worker
-) -> Reply:
+    loss: BackendLostError, entry: PromptEntry, submission: Submission, worker: Worker
+) -> PromptReply:
     pieces = [Piece("source", example.echo) for example in examples_in(entry.code)]
     if line := loss.cause.line:
         pieces.append(Piece("where", submission.outline.quote(line), line))
@@ -177,14 +179,19 @@ def _reply_to_loss(
     why = why_of_error(error, TOP_LEVEL, worker.limitations)
     pieces.append(Piece("note", why) if why else Piece("error", f"Stopped: {error}."))
     pieces.append(Piece("note", "Python had to be restarted, and anything it printed was lost."))
-    return Reply(pieces)
+    return PromptReply(pieces)
 
 
 class _Prompt:
     """A learner's module, and the terminal that it runs in."""
 
     def __init__(
-        self, assignment: Assignment, submission: Submission, seed: int, worker: Worker, folder: str
+        self,
+        assignment: LoadedAssignment,
+        submission: Submission,
+        seed: int,
+        worker: Worker,
+        folder: str,
     ) -> None:
         self._folder = folder
         self._workspace: Workspace | None = None
@@ -205,7 +212,7 @@ class _Prompt:
         self._is_stopped = False
         self._recorder: Recorder | None = None
 
-    def run(self, entry: Entry, is_first: bool, is_recorded: bool) -> None:
+    def run(self, entry: PromptEntry, is_first: bool, is_recorded: bool) -> None:
         """Run an entry on a clear screen. The first one loads the file."""
         self._terminal.begin(entry.typed)
         self._calls_to_judge.clear()
@@ -227,7 +234,7 @@ class _Prompt:
         if self._workspace:
             self._workspace.close()
 
-    def reply(self) -> Reply:
+    def reply(self) -> PromptReply:
         """Return the screen, with a word on each call whose right answer is known."""
         pieces = self._terminal.pieces
         for place, source, value in reversed(self._calls_to_judge):
@@ -237,7 +244,7 @@ class _Prompt:
         if recorder := self._recorder:
             trace = TraceReply(None, recorder.events, "", recorder.is_whole)
             steps = steps_of(trace, self._submission.outline)
-        return Reply(pieces, self._terminal.is_waiting, not self._is_stopped, steps)
+        return PromptReply(pieces, self._terminal.is_waiting, not self._is_stopped, steps)
 
     def _start_recording(self) -> None:
         console = self._terminal.console
@@ -270,8 +277,7 @@ class _Prompt:
 
     def _start_afresh(self) -> LoadRequest:
         submission = self._submission
-        program = program_of(submission, self._assignment)
-        program = program._replace(statements={program.file: submission.statements[""]}, suite=None)
+        program = callable_program(submission, self._assignment)._replace(suite=None)
         request = program.load_request(program.file, self._most_steps)
         self._meter.open_loops = submission.open_loops
         surroundings = Surroundings(self._meter, lambda seconds: None)
@@ -287,7 +293,7 @@ class _Prompt:
         random.seed(self._seed)  # A game should not have the same secret every time.
         return loaded_as(self._worker.python, request, submission.text)
 
-    def _run_example(self, example: Example) -> None:
+    def _run_example(self, example: PastedExample) -> None:
         terminal = self._terminal
         terminal.add("source", example.echo)
         start = len(terminal.pieces)
@@ -366,12 +372,12 @@ class _Prompt:
         return False
 
 
-def _files_of_an_example(assignment: Assignment) -> dict[str, bytes]:
+def _files_of_an_example(assignment: LoadedAssignment) -> dict[str, bytes]:
     """Return the files that come with the first example of a program, for it to read."""
     for cases in assignment.cases.values():
         for case in (cases.calls[index] for index in cases.examples):
-            if kind_of(case) == "program" and case["files"]:
-                return {name: text.encode() for name, text in case["files"].items()}
+            if isinstance(case, Input) and case.files:
+                return {name: text.encode() for name, text in case.files.items()}
     return {}
 
 
@@ -391,7 +397,7 @@ def _compared(pieces: list[Piece], output: str) -> Piece:
     return Piece("wrong", f"The example shows:\n{output}")
 
 
-def _verdict(assignment: Assignment, source: str, value: object) -> Piece | None:
+def _verdict(assignment: LoadedAssignment, source: str, value: object) -> Piece | None:
     """Judge a plain call of a problem's function, if its right answer is known."""
     try:
         call = parse_call(source)

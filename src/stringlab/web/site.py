@@ -7,17 +7,22 @@ import html
 import json
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..assignment import Assignment, Problem
+from ..assignment import Problem
 from ..assignment.answers import dump_cases
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.starter import starter, stubs_of
 from ..assignment.statement import hand_marked_statement, overview, problem_statement
-from ..core.cases import TEST_KINDS, kind_of, shown_case
+from ..core.cases import TESTS, Way
 from ..core.files import zipped
 from ..grading.suite import needs_of
 from ..running.libraries import carried_files
+from ..source.nodes import is_main_guard
+from ..source.outline import Outline
+from ..source.reading import tree_if_python
 from .course import INDEX, Course, Homework
 from .toolchain import PAGE, digest
 
@@ -188,7 +193,6 @@ def data_in(page: Path) -> dict[str, Any] | None:
 def _contents(homework: Homework) -> dict[str, Any]:
     """Return what only an assignment's own page knows of it."""
     assignment = homework.assignment
-    pieces = pieces_by_problem(assignment)
     problems = [
         {
             "name": problem.name,
@@ -198,7 +202,7 @@ def _contents(homework: Homework) -> dict[str, Any]:
             "oneOf": problem.one_of,
             "statement": problem_statement(problem, assignment),
             "example": _example_entry(problem.name, assignment),
-            "stub": [{"name": piece.name, "code": piece.code} for piece in pieces[problem.name]],
+            "stub": _stub_pieces(problem, assignment),
         }
         for problem in assignment.problems
     ]
@@ -222,7 +226,7 @@ def _contents(homework: Homework) -> dict[str, Any]:
     }
 
 
-def _example_entry(name: str, assignment: Assignment) -> str:
+def _example_entry(name: str, assignment: LoadedAssignment) -> str:
     """Return what the page's prompt runs for a problem when the learner has typed nothing.
 
     That is its first example, or "" if it has only imported tests, which cannot be typed there.
@@ -230,11 +234,11 @@ def _example_entry(name: str, assignment: Assignment) -> str:
     cases = assignment.cases[name]
     for index in cases.examples or [0][: len(cases.calls)]:
         case = cases.calls[index]
-        if kind_of(case) == "script":
-            # A whole script would not fit in the box, so the learner goes on from its first step.
-            return str(case["steps"][0])
-        if kind_of(case) not in TEST_KINDS:
-            return shown_case(name, case, assignment.file)
+        if case.statements:
+            # A whole script would not fit in the box, so the learner goes on from its first line.
+            return case.statements[0]
+        if case.way not in TESTS:
+            return case.shown(name, assignment.file)
     return ""
 
 
@@ -244,61 +248,34 @@ _GUARD = "__name__"
 """Stands for the name of `if __name__ == '__main__':`, which defines none."""
 
 
-class Piece(NamedTuple):
-    """A statement at the top level of a starter."""
+def _stub_pieces(problem: Problem, assignment: LoadedAssignment) -> list[dict[str, str]]:
+    """Return a problem's stubs with the imports and definitions that they use, in order.
 
-    name: str
-    """What it defines. A file that defines this already does not need it."""
-    code: str
-    uses: frozenset[str] = frozenset()
-
-
-def pieces_by_problem(assignment: Assignment) -> dict[str, list[Piece]]:
-    """Return each problem's stubs with the imports and definitions that they use, in order."""
-    in_starter = _pieces(starter(assignment))
-    return {each.name: _needed(each, assignment, in_starter) for each in assignment.problems}
-
-
-def _needed(problem: Problem, assignment: Assignment, in_starter: list[Piece]) -> list[Piece]:
+    Each has the name that it defines. A file that defines this already does not need it.
+    """
     cases = assignment.cases[problem.name]
-    others = {each.name for each in assignment.problems}
-    stubs = stubs_of(problem, cases, others)
-    wanted = {*stubs, *(piece.name for piece in _pieces(problem.starter))}
-    if "program" in cases.kinds:
-        wanted.add(_GUARD)
-    count = 0
-    while count < len(wanted):
-        count = len(wanted)
-        for piece in in_starter:
-            if piece.name in wanted:
-                wanted |= piece.uses
-    needed = [piece for piece in in_starter if piece.name in wanted]
-    if problem.name in stubs and all(piece.name != problem.name for piece in needed):
-        needed.append(Piece(problem.name, stubs[problem.name]))  # The author's starter lacks it.
-    return needed
-
-
-def _pieces(text: str) -> list[Piece]:
-    try:
-        statements = ast.parse(text).body
-    except SyntaxError:  # An author's own starter may have blanks to fill in.
-        return []
-    lines = text.split("\n")
-    pieces = []
-    for statement in statements:
-        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-        code = "\n".join(lines[first - 1 : statement.end_lineno])
-        uses = frozenset(node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
-        pieces += [Piece(name, code, uses) for name in _defined_by(statement, uses)]
+    stubs = stubs_of(problem, cases, {each.name for each in assignment.problems})
+    whole = _outline(starter(assignment))
+    wanted = {*stubs, *_outline(problem.starter).binders}
+    guards = [
+        part for part in whole.parts if is_main_guard(part.node) and Way.PROGRAM in cases.ways
+    ]
+    wanted.update(*(guard.global_names_read() for guard in guards))
+    needed = whole.reached_from(wanted).union(guards)
+    pieces = [
+        {"name": name, "code": whole.source_of(part)}
+        for part in whole.parts
+        if part in needed
+        for name in ([_GUARD] if part in guards else part.top.binds)
+    ]
+    if (
+        problem.name in stubs and problem.name not in whole.binders
+    ):  # The author's starter lacks it.
+        pieces.append({"name": problem.name, "code": stubs[problem.name]})
     return pieces
 
 
-def _defined_by(statement: ast.stmt, uses: frozenset[str]) -> list[str]:
-    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return [statement.name]
-    if isinstance(statement, ast.Import | ast.ImportFrom):
-        return [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-        return [name.id for name in names if isinstance(name.ctx, ast.Store)]
-    return [_GUARD] if isinstance(statement, ast.If) and _GUARD in uses else []
+@lru_cache(maxsize=2)
+def _outline(text: str) -> Outline:
+    # An author's own starter may have blanks to fill in.
+    return Outline(text, tree_if_python(text) or ast.Module([], []))

@@ -10,18 +10,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from sys import _getframe, getrecursionlimit, setrecursionlimit
-from types import CodeType, FrameType, ModuleType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from ..core.showing import SCALARS
+from ..running.inside.overrun import state_of
 from ..running.protocol import FILENAME, NEXT, STEPS_LEFT
 
 _FIRST_STUDIED_DEPTH = 20
 _LAST_STUDIED_DEPTH = 80
 """Both count the learner's frames. A browser has room for two or three hundred."""
-_MOST_STUDIED_VALUES = 500
 _FAR_BELOW_ZERO = -10
 _SPARE_FRAMES = 30
-_SCALARS = (type(None), bool, int, float, str, bytes)
 _TOOL = 3
 """One of the ids in sys.monitoring that Python keeps for nothing else."""
 _monitoring: Any = getattr(sys, "monitoring", None)
@@ -32,12 +32,12 @@ class TooDeep(BaseException):
     """Stops a call that would overflow the browser's stack."""
 
 
-class _Entry(NamedTuple):
+class _CallStart(NamedTuple):
     """A function's variables as it began."""
 
     frame: FrameType
     variables: dict[str, Any]
-    state: list[object] | None
+    state: bytes | None
     """All that they and its globals held, or None if that cannot be seen."""
 
 
@@ -48,13 +48,13 @@ class DepthWatch:
         self.has_stopped = False
         """Whether it has raised TooDeep."""
         self._is_known_to_overflow = False
-        self._entries: list[_Entry] = []
+        self._starts: list[_CallStart] = []
         self._usual_limit: int | None = None
 
     def begin_call(self, is_known_to_overflow: bool) -> None:
         """Forget the call before. One that has overflowed is stopped before it does so again."""
         self._is_known_to_overflow = is_known_to_overflow
-        self._entries.clear()
+        self._starts.clear()
         if self._usual_limit:
             setrecursionlimit(self._usual_limit)
             _listen(True)
@@ -78,12 +78,12 @@ class DepthWatch:
         frames = list(_frames_from(_getframe(1)))
         learners = [frame for frame in frames if _is_learners(frame.f_code)]
         if _FIRST_STUDIED_DEPTH <= len(learners) <= _LAST_STUDIED_DEPTH:
-            while self._entries and self._entries[-1].frame not in learners:
-                self._entries.pop()
-            self._entries.append(_entry_of(frames[0]))
+            while self._starts and self._starts[-1].frame not in learners:
+                self._starts.pop()
+            self._starts.append(_start_of(frames[0]))
         if len(learners) != _LAST_STUDIED_DEPTH:
             return
-        if _never_ends(self._entries):
+        if _never_ends(self._starts):
             _listen(False)  # Or the error would arise in here, and not on the learner's line.
             self._usual_limit = getrecursionlimit()
             setrecursionlimit(len(frames) + _SPARE_FRAMES)
@@ -102,64 +102,29 @@ def _frames_from(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _entry_of(frame: FrameType) -> _Entry:
+def _start_of(frame: FrameType) -> _CallStart:
     variables = dict(frame.f_locals)
     names = set(frame.f_code.co_names) - {NEXT, STEPS_LEFT}
     shared = [frame.f_globals[name] for name in sorted(names & frame.f_globals.keys())]
-    state = None if "input" in names else _state_of([*variables.values(), *shared])
-    return _Entry(frame, variables, state)
+    state = None if "input" in names else state_of([*variables.values(), *shared])
+    return _CallStart(frame, variables, state)
 
 
-def _state_of(values: list[Any]) -> list[object] | None:
-    """List all that some values hold, without running any of the learner's code."""
-    state: list[object] = []
-    seen: dict[int, int] = {}
-    while values and len(state) < _MOST_STUDIED_VALUES:
-        value = values.pop()
-        if type(value) in _SCALARS:
-            state.append((type(value), value))
-        elif id(value) in seen:
-            state.append(seen[id(value)])
-        else:
-            seen[id(value)] = len(state)
-            parts = _parts_of(value)
-            if parts is None:
-                return None
-            state.append((type(value), len(parts)))
-            values += parts
-    return None if values else state
-
-
-def _parts_of(value: Any) -> list[Any] | None:
-    """Return what a value holds, or None if it can change unseen, as an iterator can."""
-    kind = type(value)
-    if kind in (list, tuple, set, frozenset):
-        return list(value)
-    if kind is dict:
-        return [*value, *value.values()]
-    if kind is ModuleType:
-        return [] if value.__name__ in ("math", "string") else None
-    if callable(value):
-        return [id(value)]
-    is_only_attributes = all("__dict__" in dir(base) for base in kind.__mro__[:-1])
-    return [object.__getattribute__(value, "__dict__")] if is_only_attributes else None
-
-
-def _never_ends(entries: list[_Entry]) -> bool:
-    calls_by_code: dict[CodeType, list[_Entry]] = {}
-    for entry in entries:
-        calls_by_code.setdefault(entry.frame.f_code, []).append(entry)
+def _never_ends(starts: list[_CallStart]) -> bool:
+    calls_by_code: dict[CodeType, list[_CallStart]] = {}
+    for start in starts:
+        calls_by_code.setdefault(start.frame.f_code, []).append(start)
     calls = max(calls_by_code.values(), key=len)
     return _comes_round(calls) or _has_missed_zero(calls) or _has_no_way_out(calls[-1])
 
 
-def _comes_round(calls: list[_Entry]) -> bool:
+def _comes_round(calls: list[_CallStart]) -> bool:
     """Tell whether the last call began just as one that is waiting for it did."""
     *earlier, last = calls
     return last.state is not None and any(call.state == last.state for call in earlier)
 
 
-def _has_missed_zero(calls: list[_Entry]) -> bool:
+def _has_missed_zero(calls: list[_CallStart]) -> bool:
     """Tell whether the only number that changes is far below zero, and keeps falling."""
     changing = []
     for name in calls[-1].variables:
@@ -172,12 +137,12 @@ def _has_missed_zero(calls: list[_Entry]) -> bool:
     return values[-1] < _FAR_BELOW_ZERO and all(a > b for a, b in pairwise(values))
 
 
-def _has_no_way_out(call: _Entry) -> bool:
+def _has_no_way_out(call: _CallStart) -> bool:
     """Tell whether a function of plain values decides nothing, and calls only itself."""
     code = call.frame.f_code
     has_branch = any(each.opcode in dis.hasjrel for each in dis.get_instructions(code))
     names = set(code.co_names) - {NEXT, STEPS_LEFT}
-    is_plain = all(type(value) in _SCALARS for value in call.variables.values())
+    is_plain = all(type(value) in SCALARS for value in call.variables.values())
     return is_plain and not has_branch and names == {code.co_name}
 
 

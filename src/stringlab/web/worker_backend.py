@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext
 from time import monotonic
 from typing import Literal, NamedTuple
 
-from ..grading.newer_syntax import Version
+from ..grading.syntax import PythonVersion
 from ..running.backend import BackendLostError, Limits, Needs
 from ..running.inside.executor import Executor, Hooks
 from ..running.inside.private import import_privately
@@ -48,7 +48,7 @@ class Loss(NamedTuple):
 class Worker:
     """The one Executor of this interpreter, and the job that it is doing."""
 
-    def __init__(self, heartbeat: Heartbeat, python: Version) -> None:
+    def __init__(self, heartbeat: Heartbeat, python: PythonVersion) -> None:
         self.python = python
         """The version to which the learner's code is held."""
         self.place = array("i", [0, 0])
@@ -97,7 +97,7 @@ class Worker:
         with self.running(function):
             reply = self.executor.serve(request)
         overrun = self.executor.meter.overrun
-        if self._was_overdue and overrun and overrun.as_error().prospect != "endless":
+        if self._was_overdue and overrun and overrun.as_error().hang_kind != "endless":
             self._met(function, CallError("stuck"), TOO_SLOW)
         return reply
 
@@ -203,7 +203,7 @@ class WorkerBackend:
         return outcome if isinstance(outcome, CallError) and outcome.kind == "stuck" else None
 
     def _serve(self, request: Request, reply_type: type[AnyReply]) -> AnyReply:
-        function = Target(*getattr(request, "target", [TOP_LEVEL])).function
+        function = getattr(request, "target", Target(TOP_LEVEL)).function
         data = encode_request(request)
         with self._share.in_use():
             line = self._worker.serve(data, function, self._limits)

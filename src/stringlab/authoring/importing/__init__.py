@@ -130,4 +130,4 @@ def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> 
         summary.append(f"It needs {join_words(list(libraries))}.")
     if obstacle:
         summary.append(f"It can be graded, but not yet packed for learners. {obstacle}.")
-    return summary + draft.notes
+    return summary + draft.words_on_left_out + draft.notes

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...assignment import AssignmentError
 from ...assignment.model import MOST_FILE_BYTES
-from ...core.programs import EMPTY_FOLDER
+from ...core.folders import EMPTY_FOLDER
 from ...core.text import join_words
 from ...core.validation import require_file_name
 from .draft import RefusalError

@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from ...assignment import Command, Doctest, Input
-from ...core.cases import docstrings_in
+from ...core.cases import Command, Doctest, Input
 from ...core.errors import InputError
-from ...core.text import join_words
+from ...core.text import first_difference, join_words
 from ...grading.suite import runner_for
+from ...source.outline import outline_of
+from ...source.reading import docstrings_in
 from .course_folder import is_pytest_setting
 from .draft import Draft, FoundTest, Order, RefusalError, text_of
 from .embedded import EmbeddedTests
-from .python_file import PythonFile
 
 TEST_FILE_NAME = re.compile(r"test.*\.py|.*_tests?\.py", re.IGNORECASE)
 _HOLDS_TESTS = re.compile(rb"(?m)^\s*(async )?def test|^assert\b")
@@ -27,7 +27,7 @@ _SUBMITTED_FILES = re.compile(r"check_submitted_files\(\s*[\[(]([^\])]*)")
 
 def find_tests(draft: Draft, order: Order) -> None:
     """Fill in the draft's `targets` and `runner`, and the tests that no runner has to find."""
-    draft.tests += [FoundTest(Command(command).case, command) for command in order.commands]
+    draft.tests += [FoundTest(Command(command), command) for command in order.commands]
     if order.tests and order.tests not in order.solutions:
         _take_files(draft, order.tests)
     elif order.tests or not order.commands:
@@ -55,14 +55,14 @@ def solution_doctests(draft: Draft, flags: list[str]) -> list[FoundTest]:
         for name, text in docstrings_in(code.text).items():
             if _has_examples(text, f"{file}: {name}"):
                 module = None if file == draft.file else file
-                case = Doctest(text, name, module=module, flags=known).case
+                case = Doctest(text, name, module=module, flags=known)
                 found.append(FoundTest(case, f"the doctest of {name or file}", source=file))
     return found
 
 
 def unused_test_files(draft: Draft) -> list[str]:
     """List the course's files that look like tests, and that the assignment does not run."""
-    used = {test.case.get("file") or test.source for test in draft.tests} | draft.opened
+    used = {test.file or test.source for test in draft.tests} | draft.opened
     unused = []
     for name in draft.course.keys() - used:
         *folders, own_name = name.split("/")
@@ -70,14 +70,10 @@ def unused_test_files(draft: Draft) -> list[str]:
         looks_like_one = (
             is_among_tests or TEST_FILE_NAME.fullmatch(own_name) or name.endswith(".ok")
         )
-        only_runs_others = _RUNS_TESTS.search(draft.course[name]) and not _HOLDS_TESTS.search(
-            draft.course[name]
-        )
-        if (
-            looks_like_one
-            and not only_runs_others
-            and own_name not in ("__init__.py", "conftest.py")
-        ):
+        data = draft.course[name]
+        only_runs_others = _RUNS_TESTS.search(data) and not _HOLDS_TESTS.search(data)
+        is_support = only_runs_others or own_name in ("__init__.py", "conftest.py")
+        if looks_like_one and not is_support:
             unused.append(name)
     return sorted(unused)
 
@@ -104,9 +100,7 @@ def _take_files(draft: Draft, path: Path) -> None:
     if files and (not pairs or any(_HOLDS_TESTS.search(draft.course[name]) for name in files)):
         _take_test_files(draft, files, target)
     elif pairs:
-        draft.notes += [
-            f"Left out, as each lacks its input or its output: {join_words(alone)}."
-        ] * bool(alone)
+        draft.leave_out(alone, "each lacks its input or its output")
         inputs: dict[str, str] = {}
         for pair in pairs:
             for name in pair.files:  # A learner's program could otherwise read the answers.
@@ -118,9 +112,7 @@ def _take_files(draft: Draft, path: Path) -> None:
                 continue
             is_secret = not _SECRET_FOLDERS.isdisjoint(pair.files[0].lower().split("/")[:-1])
             fields = {"hide_errors": "It fails a hidden case."} if is_secret else {}
-            draft.tests.append(
-                FoundTest(Input(pair.typed).case, pair.files[0], fields, pair.expected)
-            )
+            draft.tests.append(FoundTest(Input(pair.typed), pair.files[0], fields, pair.expected))
     else:
         for name in _below(draft, target):
             if name.endswith(_TEXT_ENDINGS) and b">>> " in draft.course[name]:
@@ -130,7 +122,7 @@ def _take_files(draft: Draft, path: Path) -> None:
 def _take_test_files(draft: Draft, files: list[str], target: str) -> None:
     sources = {name: draft.text(name) for name in files}
     for name, text in sources.items():
-        PythonFile(name, text)  # A mistake in a test file is told with its line.
+        outline_of(name, text)  # A mistake in a test file is told with its line.
     above = {posixpath.dirname(file) for file in files}
     has_settings = any(
         is_pytest_setting(name, data)
@@ -153,7 +145,7 @@ def _take_doctest_file(draft: Draft, name: str) -> None:
     if _has_examples(text, name):
         # A text that imports nothing must be meant to see the learner's names.
         module = "" if re.search(r">>> *(from|import) ", text) else None
-        case = Doctest(text, name, module=module, flags=_flags_of_pytest(draft)).case
+        case = Doctest(text, name, module=module, flags=_flags_of_pytest(draft))
         draft.tests.append(FoundTest(case, name, source=name))
 
 
@@ -163,7 +155,7 @@ def _take_own_tests(draft: Draft) -> None:
     for file, code in draft.code.items():
         starter = draft.starter.get(file)
         embedded = EmbeddedTests(
-            code, PythonFile(file, text_of(starter, file)) if starter else None
+            code, outline_of(file, text_of(starter, file)) if starter else None
         )
         folder, module = posixpath.split(file.removesuffix(".py"))
         if not (text := embedded.test_file(module)):
@@ -178,10 +170,7 @@ def _take_own_tests(draft: Draft) -> None:
         draft.never_called += embedded.never_called
         helpers = f", with {join_words(embedded.helpers)}" if embedded.helpers else ""
         draft.notes.append(f"The solution's own tests were copied to {name}{helpers}.")
-        if embedded.runners:
-            draft.notes.append(
-                f"Left out, as they only call other tests: {join_words(embedded.runners)}."
-            )
+        draft.leave_out(embedded.runners, "they only call other tests")
     if draft.targets:
         draft.runner = runner_for({name: draft.text(name) for name in draft.targets}, False)
 
@@ -207,17 +196,7 @@ def _has_examples(text: str, name: str) -> bool:
 # Find pairs of input and expected output, such as 1.in and 1.out.
 
 _INPUT_WORDS = {"in", "input", "inputs", "stdin"}
-_OUTPUT_WORDS = {
-    "out",
-    "output",
-    "outputs",
-    "stdout",
-    "ans",
-    "answer",
-    "answers",
-    "expected",
-    "res",
-}
+_OUTPUT_WORDS = set("out output outputs stdout ans answer answers expected res".split())
 _SUFFIXES = {"", "txt", *_INPUT_WORDS, *_OUTPUT_WORDS}
 
 
@@ -263,7 +242,7 @@ def _numbers_in_order(words: tuple[str, ...]) -> list[tuple[int, str]]:
     return [(len(word) if word.isdigit() else 0, word) for word in words]
 
 
-def first_difference(expected: str, dialogue: list[tuple[str, str]]) -> str:
+def why_output_differs(expected: str, dialogue: list[tuple[str, str]]) -> str:
     """Say where a program's output first differs from what is expected, or return "".
 
     What is expected may hold the prompts, the typed lines, both or neither.
@@ -280,9 +259,7 @@ def first_difference(expected: str, dialogue: list[tuple[str, str]]) -> str:
         got = _lines(output)
         if got == wanted:
             return ""
-        index = 0
-        while got[index : index + 1] == wanted[index : index + 1]:
-            index += 1
+        index = first_difference(got, wanted)
         words = f"line {index + 1} should be {_shown(wanted, index)}, and is {_shown(got, index)}"
         differences.append((index, words))
     return max(differences, key=lambda difference: difference[0])[1]

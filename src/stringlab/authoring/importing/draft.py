@@ -1,15 +1,16 @@
 """What an import has been asked for, and what it has found out so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...core.cases import Case
+from ...core.cases import Case, SuiteTest
 from ...core.errors import InputError
+from ...core.text import join_words
+from ...source.outline import Outline, outline_of
 from ...source.reading import decode_leniently
-from .python_file import PythonFile
 
 WHOLE_FILE = "program"
 """The problem of the tests that are about no one function or class."""
@@ -56,11 +57,20 @@ class FoundTest:
     """Whether it tests only what the starter has already, and so earns nothing."""
 
     @property
+    def file(self) -> str:
+        """The test file that holds it, if one does."""
+        return self.case.file if isinstance(self.case, SuiteTest) else ""
+
+    @property
+    def name(self) -> str:
+        """What its runner calls it, if it has one."""
+        return self.case.name if isinstance(self.case, SuiteTest) else ""
+
+    @property
     def names(self) -> set[str]:
         """Each name by which --leave-out may know it."""
-        name = self.case.get("name") or self.label
-        parts = name.split(".") if "name" in self.case else []
-        return {name, *parts, "::".join([self.case.get("file", ""), *parts])}
+        parts = self.name.split(".") if self.name else []
+        return {self.name or self.label, *parts, "::".join([self.file, *parts])}
 
     @property
     def is_hidden(self) -> bool:
@@ -94,6 +104,8 @@ class Draft:
     """The files that were used as the solution was tested."""
     only_named: set[str] = field(default_factory=set)
     """Those of them that a test names in an import which never ran, such as a fallback."""
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    """The tests that do not count, by the words that say why."""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -103,14 +115,24 @@ class Draft:
         return next(iter(self.solution))
 
     @cached_property
-    def code(self) -> dict[str, PythonFile]:
+    def code(self) -> dict[str, Outline]:
         """The solution's Python files."""
         names = [name for name in self.solution if name.endswith(".py")]
-        return {name: PythonFile(name, text_of(self.solution[name], name)) for name in names}
+        return {name: outline_of(name, text_of(self.solution[name], name)) for name in names}
 
     def text(self, name: str) -> str:
         """Return the text of one of the course's files."""
         return text_of(self.course[name], name)
+
+    def leave_out(self, names: Iterable[str], why: str) -> None:
+        """Note some tests that do not count. `why` follows "Left out, as"."""
+        for name in names:
+            self.left_out.setdefault(why, []).append(name)
+
+    @property
+    def words_on_left_out(self) -> list[str]:
+        """A sentence for each reason why some tests do not count."""
+        return [f"Left out, as {why}: {join_words(names)}." for why, names in self.left_out.items()]
 
 
 def text_of(data: bytes, name: str) -> str:

@@ -6,21 +6,17 @@ import sys
 import textwrap
 from collections.abc import Iterator
 
-from .python_file import (
+from ...source.nodes import (
     Definition,
     Function,
     Import,
-    PythonFile,
     code_of,
-    imported_modules,
-    is_literal,
     is_main_guard,
-    is_progress_print,
-    is_text,
-    names_bound,
-    names_used,
+    is_string,
+    is_written_out,
     plain_name,
 )
+from ...source.outline import Outline, names_bound, names_used
 
 _HELPER_NAME = re.compile(r"assert|verify|check|test")
 _COMPARISON_NAME = re.compile(r".*(almost|approx|approximately|nearly)equals?|(is|are)close")
@@ -29,7 +25,7 @@ _COMPARISON_NAME = re.compile(r".*(almost|approx|approximately|nearly)equals?|(i
 class EmbeddedTests:
     """Sorts a solution's top level into tests, what runs them, their helpers and the answers."""
 
-    def __init__(self, solution: PythonFile, starter: PythonFile | None) -> None:
+    def __init__(self, solution: Outline, starter: Outline | None) -> None:
         self._solution = solution
         self._starter = starter
         definitions = [node for node in solution.tree.body if isinstance(node, Definition)]
@@ -47,7 +43,7 @@ class EmbeddedTests:
     @property
     def never_called(self) -> list[str]:
         """The test functions that the file's own runner, if it has one, leaves out."""
-        used = names_used(self._solution.tree)
+        used = set[str]().union(*(part.global_names_read() for part in self._solution.parts))
         functions = [name for name, node in self.tests.items() if isinstance(node, Function)]
         left_out = [name for name in functions if name not in used]
         return left_out if len(left_out) < len(functions) else []
@@ -61,15 +57,15 @@ class EmbeddedTests:
         used = set(self._names_used_by(self.helpers))
         imports = []
         parts = []
-        for statement in solution.tree.body:
-            bound = set(names_bound(statement))
+        for part in solution.parts:
+            statement, bound = part.node, set(part.top.binds)
             if isinstance(statement, Import):
-                is_library = sys.stdlib_module_names.issuperset(imported_modules(statement))
+                is_library = sys.stdlib_module_names.issuperset(part.imports)
                 if bound & used or ("*" in bound and is_library):
                     imports.append(ast.unparse(statement))
                     used -= bound
             elif bound & copied and not is_main_guard(statement):
-                parts.append(solution.source_of(statement))
+                parts.append(solution.source_of(part))
         if answers := [name for name in solution.binders if name in used - copied]:
             imports.append(f"from {module} import {', '.join(answers)}")
         for name, statements in self._loose.items():
@@ -82,7 +78,7 @@ class EmbeddedTests:
         solution = self._solution
         not_answers = {"main", *self.tests, *self.runners}
         definitions = [name for name in solution.binders if solution.definitions.get(name)]
-        in_answers = solution.reached_from(set(definitions) - not_answers)
+        in_answers = solution.names_reached_from(set(definitions) - not_answers)
         top_level: list[ast.stmt] = []
         for statement in solution.tree.body:
             if isinstance(statement, ast.If) and is_main_guard(statement):
@@ -98,7 +94,7 @@ class EmbeddedTests:
         for block in blocks:
             statements = []
             for statement in block:
-                is_idle = is_text(statement) or is_progress_print(statement)
+                is_idle = is_string(statement) or _is_progress_print(statement)
                 if not is_idle and not _is_bare_call(statement, not_answers):
                     statements.append(statement)
             while statements and not _has_assertion(statements[-1]):
@@ -120,14 +116,14 @@ class EmbeddedTests:
             for statement in statements:
                 yield from (name for name in names_used(statement) if name not in own)
         for name in helpers:
-            for statement in self._solution.binders[name]:
-                yield from names_used(statement)
+            for part in self._solution.binders[name]:
+                yield from part.global_names_read()
 
     def _find_helpers(self) -> list[str]:
         """Find what belongs to the tests. When in doubt it is an answer, which is never copied."""
         solution = self._solution
         subjects = self._subjects()
-        last_answer = max((solution.binders[name][-1].lineno for name in subjects), default=0)
+        last_answer = max((solution.binders[name][-1].node.lineno for name in subjects), default=0)
         first_test = min((test.lineno for test in self.tests.values()), default=len(solution.lines))
         tests_start = max(last_answer, first_test)
         likely_helpers: set[str] = set()
@@ -136,14 +132,14 @@ class EmbeddedTests:
             if definition := solution.definitions.get(name):
                 is_likely = _seems_a_helper(definition, tests_start)
                 (likely_helpers if is_likely else likely_answers).add(name)
-        in_answers = solution.reached_from(likely_answers)
+        in_answers = solution.names_reached_from(likely_answers)
 
         def is_helper(name: str) -> bool:
-            statement = solution.binders[name][-1]
+            statement = solution.binders[name][-1].node
             if name in subjects or name in self.tests or isinstance(statement, Import):
                 return False
             if self._starter and name in self._starter.binders:
-                return code_of(self._starter.binders[name][-1]) == code_of(statement)
+                return code_of(self._starter.binders[name][-1].node) == code_of(statement)
             if isinstance(statement, Definition):
                 is_shared = _COMPARISON_NAME.fullmatch(plain_name(name))
                 return name in likely_helpers and (name not in in_answers or bool(is_shared))
@@ -169,22 +165,24 @@ class EmbeddedTests:
                 if isinstance(assertion, ast.Assert):
                     subjects.update(_asserted_names(assertion.test))
         subjects.intersection_update(binders)
-        return {name for name in subjects if not isinstance(binders[name][-1], Import)}
+        return {name for name in subjects if not isinstance(binders[name][-1].node, Import)}
 
 
 def _asserted_names(condition: ast.expr) -> Iterator[str]:
     """Yield the names whose value, or whose answer to literal arguments, a condition is about."""
     match condition:
-        case ast.Compare(ast.Name(name), _, [right]) if is_literal(right):
+        case ast.Compare(ast.Name(name), _, [right]) if is_written_out(right):
             yield name
-        case ast.Compare(ast.Call(ast.Name(name)), _, [right]) if is_literal(right):
+        case ast.Compare(ast.Call(ast.Name(name)), _, [right]) if is_written_out(right):
             if not _HELPER_NAME.match(plain_name(name)) and not _COMPARISON_NAME.fullmatch(
                 plain_name(name)
             ):
                 yield name
     for node in ast.walk(condition):
         match node:
-            case ast.Call(ast.Name(name), [_, *_] as arguments) if all(map(is_literal, arguments)):
+            case ast.Call(ast.Name(name), [_, *_] as arguments) if all(
+                map(is_written_out, arguments)
+            ):
                 yield name
 
 
@@ -232,4 +230,12 @@ def _has_assertion(code: ast.AST) -> bool:
             return True
         if isinstance(node, ast.Attribute) and node.attr.startswith(("assert", "raises")):
             return True
+    return False
+
+
+def _is_progress_print(statement: ast.stmt) -> bool:
+    """Return whether a statement only prints fixed words."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("print"), arguments, keywords)):
+            return all(map(is_written_out, [*arguments, *(keyword.value for keyword in keywords)]))
     return False

@@ -5,16 +5,17 @@ import posixpath
 import re
 from collections import Counter
 
-from ...core.cases import kind_of
+from ...core.cases import Input, Way
 from ...core.errors import InputError
 from ...core.text import counted, join_words, shortened
 from ...running.backend import StartBackend
+from ...source.nodes import Definition, code_of, first_line, plain_name
+from ...source.outline import outline_of
 from ...source.stubs import starter_text
 from ..leaks import unordered_doctests
 from .course_folder import is_pytest_setting
 from .discovery import unused_test_files
 from .draft import WHOLE_FILE, Draft, FoundTest, Order, RefusalError, text_of
-from .python_file import Definition, PythonFile, code_of, first_line, plain_name
 from .requirements import follow_imports
 from .test_runs import passed_by
 
@@ -30,7 +31,7 @@ def require_tests_of_learners(draft: Draft, backend: StartBackend) -> None:
     if not draft.tests:
         unused = unused_test_files(draft)
         found = f", though there is {shortened(join_words(unused), 300)}" if unused else ""
-        notes = "".join(f" {note}" for note in draft.notes if note.startswith("Left out"))
+        notes = "".join(f" {note}" for note in draft.words_on_left_out)
         raise RefusalError(
             f"found no test to run on {draft.file}{found}.{notes} Name the tests with --tests. "
             + _OWN_TESTER
@@ -41,7 +42,7 @@ def require_tests_of_learners(draft: Draft, backend: StartBackend) -> None:
             message = (
                 f"{test.label} tests only {other}, which learners do not write, so anyone would "
                 "pass it. If they do write it, add --from for it. If they get it, add --given; or "
-                f"add --leave-out {test.case['name']}"
+                f"add --leave-out {test.name}"
             )
             # If the other tests do depend on the learner's files, then the layout is the right one.
             is_final = len(free) < len(draft.tests)
@@ -52,7 +53,7 @@ def require_tests_of_learners(draft: Draft, backend: StartBackend) -> None:
             )
     if len(free) == len(draft.tests):
         cause = f"Name with --from the file that they test. {_OWN_TESTER}"
-        if kind_of(free[0].case) == "command":
+        if free[0].case.way is Way.SHELL:
             [seen] = free[0].expected
             lines = f"{seen['printed']}\n{seen['standard error']}".strip().split("\n")
             cause = f"Either way, `{free[0].label}` ends with {shortened(lines[-1], 200)!r}"
@@ -93,7 +94,7 @@ def _other_solved_file(draft: Draft, test: FoundTest) -> str:
     if notes.get("starts a process") or not touched.isdisjoint(draft.solution):
         return ""
     folders = {posixpath.dirname(name) for name in draft.solution}
-    own = {each.case.get("file") for each in draft.tests} | draft.given
+    own = {each.file for each in draft.tests} | draft.given
     imported, _ = follow_imports(draft, draft.solution)
     others = [n for n in sorted(called - own) if posixpath.dirname(n) in folders or n in imported]
     return next((name for name in others if not name.endswith("conftest.py")), "")
@@ -116,8 +117,8 @@ def _sort_into_problems(draft: Draft) -> None:
     }
     callers = Counter(owner for own in called.values() for owner in own)
     for test, own in called.items():
-        title = plain_name(test.case.get("name", ""))
-        documented = test.source, test.case.get("name", "").partition(".")[0]
+        title = plain_name(test.name)
+        documented = test.source, test.name.partition(".")[0]
         if test.source in draft.code and documented[1] in draft.code[test.source].definitions:
             test.problem = documented
         elif named := [owner for owner in own if plain_name(owner[1]) in title]:
@@ -132,8 +133,8 @@ def _sort_into_problems(draft: Draft) -> None:
 
 
 def _test_texts(draft: Draft) -> list[str]:
-    files = {test.case["file"] for test in draft.tests if "file" in test.case}
-    doctests = [test.case["text"] for test in draft.tests if "text" in test.case]
+    files = {test.file for test in draft.tests if test.file}
+    doctests = [test.case.code for test in draft.tests]
     return [*map(draft.text, sorted(files)), *doctests]
 
 
@@ -144,7 +145,7 @@ def _stubs(draft: Draft) -> dict[str, bytes]:
         for name in sorted(draft.opened & draft.course.keys())
         if name.endswith(".py")
     ]
-    has_commands = any(kind_of(test.case) == "command" for test in draft.tests)
+    has_commands = any(test.case.way is Way.SHELL for test in draft.tests)
     stubs = {}
     for file, code in draft.code.items():
         others = [other.text for other in draft.code.values() if other is not code]
@@ -162,7 +163,7 @@ def _stubs(draft: Draft) -> dict[str, bytes]:
         names = set(re.findall(r"\w+|\*", " ".join(map("".join, taken))))
         sees_all = "*" in names or any(test.source == file for test in draft.tests)
         needed |= code.binders.keys() & (words if sees_all else names)
-        stubs[file] = starter_text(code, needed).encode() if code.text.strip() else b""
+        stubs[file] = starter_text(code, file, needed).encode() if code.text.strip() else b""
     return stubs
 
 
@@ -175,7 +176,7 @@ def _mark_what_is_given(draft: Draft, passed: list[FoundTest]) -> None:
         if file in draft.starter and not test.is_hidden:
             solved = draft.code[file].definitions[name]
             try:
-                own = PythonFile(file, text_of(draft.starter[file], file)).definitions.get(name)
+                own = outline_of(file, text_of(draft.starter[file], file)).definitions.get(name)
             except InputError:  # It has blanks to fill in.
                 continue
             test.is_given = own is not None and code_of(own) == code_of(solved)
@@ -188,7 +189,9 @@ def _warn(draft: Draft, order: Order) -> None:
     texts = _test_texts(draft)
     warnings = draft.warnings
     warnings += unordered_doctests(test.case for test in draft.tests)
-    programs = [draft.code[draft.file].text] * any("input" in test.case for test in draft.tests)
+    programs = [draft.code[draft.file].text] * any(
+        isinstance(test.case, Input) for test in draft.tests
+    )
     if any(map(_FIXES_RANDOM.search, texts + programs)):
         warnings.append(
             "`random` is seeded or mocked. A right answer that draws its numbers in another way "
@@ -200,18 +203,18 @@ def _warn(draft: Draft, order: Order) -> None:
             for t in draft.tests
             if not (t.fields.get("weight") or t.fields.get("leaderboard_column"))
         ]
-        if names := [test.case.get("name") or test.label for test in unweighted]:
+        if names := [test.name or test.label for test in unweighted]:
             warnings.append(
                 f"These have no weight, so failing them costs nothing: {join_words(names)}."
             )
-    names = [test.case.get("name", "") for test in draft.tests]
+    names = [test.name for test in draft.tests]
     if uncalled := [name for name in names if name in draft.never_called]:
         warnings.append(
             f"The solution passes {join_words(uncalled)}, but never calls them. They count, unless "
             "you name them with --leave-out."
         )
     for test in draft.tests:
-        if kind_of(test.case) == "command" and (status := test.expected[0]["exit status"]):
+        if test.case.way is Way.SHELL and (status := test.expected[0]["exit status"]):
             warnings.append(
                 f"With the solution, `{test.label}` exits with {status}. Learners' must too."
             )
@@ -235,13 +238,13 @@ def _warn(draft: Draft, order: Order) -> None:
 def _tests_not_found(draft: Draft) -> list[str]:
     """Name what a test file defines as a test, and its runner passes over."""
     names = []
-    for file in dict.fromkeys(test.case["file"] for test in draft.tests if "file" in test.case):
-        code = PythonFile(file, draft.text(file) if file.endswith(".py") else "")
+    for file in dict.fromkeys(test.file for test in draft.tests if test.file):
+        code = outline_of(file, draft.text(file) if file.endswith(".py") else "")
         used = Counter(re.findall(r"\w+", code.text))
         for node in ast.walk(code.tree) if draft.runner != "script" else ():
-            is_test = isinstance(node, Definition) and re.match("test|Test", node.name)
-            if is_test and node.name not in draft.names_seen and used[node.name] == 1:  # type: ignore[attr-defined]
-                names.append(node.name)  # type: ignore[attr-defined]
+            name = node.name if isinstance(node, Definition) else ""
+            if re.match("test|Test", name) and name not in draft.names_seen and used[name] == 1:
+                names.append(name)
     return names
 
 
@@ -251,7 +254,7 @@ def _leave_out_other_answers(draft: Draft) -> None:
     problems = "|".join({re.escape(test.problem[1]) for test in draft.tests if test.problem[0]})
     defines_one = re.compile(rf"(?m)^(def|class) +({problems or '(?!)'})\b".encode())
     others = []
-    tests = {test.case.get("file") for test in draft.tests}
+    tests = {test.file for test in draft.tests}
     for name, data in sorted(draft.course.items()):
         is_answer = posixpath.basename(name) in own_names or (
             name.endswith(".py") and defines_one.search(data)
@@ -268,7 +271,7 @@ def _leave_out_other_answers(draft: Draft) -> None:
 
 def _give_test_files(draft: Draft) -> None:
     """Give each test file that hides nothing, and pytest's own."""
-    files = {test: test.case.get("file") or test.source for test in draft.tests}
+    files = {test: test.file or test.source for test in draft.tests}
     hidden = {file for test, file in files.items() if test.is_hidden}
     if visible := set(files.values()) - hidden:
         settings = [name for name, data in draft.course.items() if is_pytest_setting(name, data)]

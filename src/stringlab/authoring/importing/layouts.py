@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import InputError
-from ...core.programs import EMPTY_FOLDER
+from ...core.folders import EMPTY_FOLDER
 from ...grading.suite import runner_for
 from ...grading.work import NOTEBOOK, as_source
+from ...source.outline import outline_of
 from .course_folder import files_under, has_pytest_settings, is_pytest_setting, read_course
 from .discovery import TEST_FILE_NAME
 from .draft import Draft, Order, RefusalError, text_of
-from .python_file import PythonFile
 
 _NAME_OF_A_ROLE = re.compile(
     r"(?i)(^|[_-])(example|exemplar|sol|soln|solutions?|solved|answers?|starter|stub|template)\d*$"
@@ -170,7 +170,7 @@ def _placements(
 
 def _other_names(main: Path, course: dict[str, bytes], tests_text: str) -> list[str]:
     """List the files that the tests import or run, and that may stand for the solution."""
-    solution = PythonFile(str(main), text_of(as_source(main.name, main.read_bytes()), main.name))
+    solution = outline_of(str(main), text_of(as_source(main.name, main.read_bytes()), main.name))
     defined = set(solution.definitions) or set(solution.binders)
     modules = re.findall(r"(?m)^[ \t>]*(?:from +([\w.]+) +import\b|import +([\w., ]+))", tests_text)
     dotted = [
@@ -223,12 +223,8 @@ def _take_starter(draft: Draft, starter: Path) -> None:
                 name if is_notebook else "", path.read_bytes()
             )
     # Its top may stand for a folder of the course, such as src, or lie above the course's.
-    [main] = [name for name in files if name == draft.file][:1] or [
-        next(
-            (name for name in files if PurePosixPath(name).name == PurePosixPath(draft.file).name),
-            "",
-        )
-    ]
+    alike = [name for name in files if PurePosixPath(name).name == PurePosixPath(draft.file).name]
+    main = draft.file if draft.file in alike else next(iter(alike), "")
     if not main:
         raise InputError(f"the starter {starter} has no {PurePosixPath(draft.file).name}")
     missing_top = draft.file.removesuffix(main) if draft.file.endswith(main) else ""

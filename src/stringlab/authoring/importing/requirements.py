@@ -1,6 +1,5 @@
 """Find the libraries that a course's code imports, and the names that pip knows them by."""
 
-import ast
 import posixpath
 import re
 import sys
@@ -11,8 +10,9 @@ from importlib.metadata import distributions
 
 from ...core.errors import InputError
 from ...running.libraries import canonical, modules_of
+from ...source.nodes import dotted_imports
+from ...source.outline import outline_of
 from .draft import Draft, text_of
-from .python_file import PythonFile
 
 _PIP_NAMES = {
     "PIL": "pillow",
@@ -52,7 +52,9 @@ def follow_imports(draft: Draft, starts: Iterable[str]) -> tuple[set[str], set[s
         with suppress(InputError):  # It is no text, or no Python.
             text = text_of(files[name], name)
             dotted += _ASKED_FOR.findall(text)
-            dotted += _imported_in(PythonFile(name, text).tree)
+            dotted += [
+                "." * dots + each for dots, each in dotted_imports(outline_of(name, text).tree)
+            ]
         for words in (each.split(".") for each in dotted):
             packages.add(words[0])
             reached += [
@@ -113,16 +115,6 @@ def to_pip_install(trouble: str, draft: Draft) -> list[str]:
     ]
     names = [*(_PIP_NAMES.get(name, name) for name in absent), *plugins_missed(trouble)]
     return [name for name in dict.fromkeys(names) if name not in draft.libraries]
-
-
-def _imported_in(tree: ast.AST) -> Iterable[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (
-                f"{'.' * node.level}{node.module or ''}.{alias.name}" for alias in node.names
-            )
 
 
 @cache

@@ -7,10 +7,9 @@ from itertools import takewhile
 from time import monotonic
 from typing import NamedTuple
 
-from ...assignment import Command, Tests
-from ...core.cases import case_key, is_of_suite, kind_of
-from ...core.differences import TextComparison, differences
-from ...core.observing import Raised
+from ...core.cases import Command, NamedTest, SuiteTest, Way, first_differences
+from ...core.differences import Standard
+from ...core.observing import SKIPPED, Raised, TestFailure
 from ...core.text import join_words, shortened
 from ...grading.grader import bare_program
 from ...grading.hints.in_answers import doctest_hint
@@ -20,7 +19,7 @@ from ...running.libraries import installed
 from ...running.outcome import CallError, Outcome
 from ...running.protocol import Suite, Target
 from ...running.runner import Runner, SuiteCase
-from .discovery import first_difference, solution_doctests
+from .discovery import solution_doctests, why_output_differs
 from .draft import Draft, FoundTest, Order, RefusalError
 from .requirements import (
     follow_imports,
@@ -50,6 +49,8 @@ class _Trial(NamedTuple):
     tests: list[FoundTest]
     failures: dict[FoundTest, str]
     load_failures: dict[str, str]
+    skipped: set[FoundTest | str]
+    """Those tests and files that have failed only by being skipped."""
     warnings: list[str]
     opened: set[str]
 
@@ -94,8 +95,8 @@ def try_solution(draft: Draft, order: Order, backend: StartBackend) -> None:
 
 def passed_by(draft: Draft, files: Mapping[str, bytes], backend: StartBackend) -> list[FoundTest]:
     """Return the tests that some other files pass. Pairs are tried only until one fails."""
-    pairs = [test for test in draft.tests if kind_of(test.case) == "program"]
-    others = [test for test in draft.tests if kind_of(test.case) != "program"]
+    pairs = [test for test in draft.tests if test.case.way is Way.PROGRAM]
+    others = [test for test in draft.tests if test.case.way is not Way.PROGRAM]
     with _runner(draft, files, draft.tests, backend, Limits()) as runner:
         outcomes = _outcomes(runner, others)
         passed = [test for test in others if not _why_failed(test, outcomes[test])]
@@ -156,13 +157,11 @@ def _runner(
 ) -> Iterator[Runner]:
     submission = parse_submission(draft.file, files)
     submission = submission.rest if isinstance(submission, Unreadable) else submission  # type: ignore[assignment]
-    has_tests = bool(draft.targets) or any(kind_of(test.case) != "program" for test in tests)
+    has_tests = bool(draft.targets) or any(test.case.way is not Way.PROGRAM for test in tests)
     needs = Needs(tuple(draft.libraries), has_tests)
     libraries = installed(needs.libraries)
     # Until they are listed, the runner looks for tests. Afterwards it is given their files.
-    found = sorted(
-        {test.case["file"] for test in tests if "file" in test.case}, key=lambda f: f.split("/")
-    )
+    found = sorted({test.file for test in tests if test.file}, key=lambda f: f.split("/"))
     suite = Suite(
         draft.runner,
         found or draft.targets,
@@ -170,7 +169,7 @@ def _runner(
         libraries.plugins,
         libraries.importable,
     )
-    cases = [SuiteCase(t.case, steps=steps_for(t)) for t in tests if is_of_suite(t.case)]
+    cases = [SuiteCase(t.case, steps=steps_for(t)) for t in tests if isinstance(t.case, SuiteTest)]
     program = bare_program(submission, draft.file)._replace(  # type: ignore[arg-type]
         course_files=draft.course,
         stand_ins=draft.absent_modules,
@@ -184,7 +183,8 @@ def _runner(
 
 
 def _trial(draft: Draft, order: Order, backend: StartBackend) -> _Trial:
-    tests, load_failures, warnings = _listed(draft, backend) if draft.targets else ([], {}, [])
+    tests, unloaded, warnings = _listed(draft, backend) if draft.targets else ([], {}, [])
+    load_failures = {file: _why_failed(None, outcome) for file, outcome in unloaded.items()}
     tests = draft.tests + tests
     draft.names_seen.update(*(test.names for test in tests))
     tests = [test for test in tests if test.names.isdisjoint(order.leave_out)]
@@ -193,25 +193,26 @@ def _trial(draft: Draft, order: Order, backend: StartBackend) -> _Trial:
     with _runner(draft, draft.solution, tests, backend) as runner:
         footprints = runner.suite_run(wants_footprints=True).footprints
         for test in tests:
-            test.footprints = footprints.get(case_key(test.case), {})
+            test.footprints = footprints.get(test.case.key, {})
         outcomes = _outcomes(runner, tests)
-        if commands := [test for test in tests if kind_of(test.case) == "command"]:
+        if commands := [test for test in tests if test.case.way is Way.SHELL]:
             for test in commands:
                 test.expected = outcomes[test]
             outcomes |= _outcomes(runner, commands)  # A second run must give the same.
     failures = {}
     for test, outcome in outcomes.items():
         if type(outcome) is list and outcome[0].get("skips"):  # Of some variants, and not of all.
-            test.case = test.case | {"skips": outcome[0]["skips"]}
+            test.case = test.case.with_fields(skips=outcome[0]["skips"])
         elif why := _why_failed(test, outcome):
             failures[test] = why
     opened = {name for notes in footprints.values() for name in notes["opened"]}
-    return _Trial(tests, failures, load_failures, warnings, opened)
+    skipped = {key for key, outcome in (outcomes | unloaded).items() if _is_skip(outcome)}
+    return _Trial(tests, failures, load_failures, skipped, warnings, opened)
 
 
 def _listed(
     draft: Draft, backend: StartBackend
-) -> tuple[list[FoundTest], dict[str, str], list[str]]:
+) -> tuple[list[FoundTest], dict[str, Outcome], list[str]]:
     """Have the runner find its tests. Also return why any file did not load, and its warnings."""
     try:
         with _runner(draft, draft.solution, [], backend) as runner:
@@ -227,18 +228,17 @@ def _listed(
     tests = []
     for file, name, fields in listed.tests:
         fields["visibility"] = fields["visibility"] or visibility
-        tests.append(FoundTest(Tests(file, name)[0].case, f"{name} in {file}", fields))
+        tests.append(FoundTest(NamedTest(file, name), f"{name} in {file}", fields))
     if listed.doctest_flags is not None and not any(
         test.source in draft.code for test in draft.tests
     ):
         tests += solution_doctests(draft, listed.doctest_flags)
-    failures = {file: _why_failed(None, outcome) for file, outcome in listed.failures}
-    return tests, failures, listed.warnings
+    return tests, dict(listed.failures), listed.warnings
 
 
 def _outcomes(runner: Runner, tests: list[FoundTest]) -> dict[FoundTest, Outcome]:
     suite = runner.suite_run().outcomes
-    outcomes = {test: suite[case_key(test.case)] for test in tests if is_of_suite(test.case)}
+    outcomes = {test: suite[test.case.key] for test in tests if isinstance(test.case, SuiteTest)}
     runner.reset()
     for test in (test for test in tests if test not in outcomes):
         steps, start = steps_for(test) or runner.limits.required_steps, monotonic()
@@ -257,18 +257,23 @@ def _why_failed(test: FoundTest | None, outcome: Outcome) -> str:
     if "raised" in seen:
         error = Raised(*seen["raised"])
         return f"{error.types[0]}: {error.message}"
-    if test and kind_of(test.case) == "program":
-        return first_difference(test.expected, seen["dialogue"])
-    if test and kind_of(test.case) == "command":
+    if test and test.case.way is Way.PROGRAM:
+        return why_output_differs(test.expected, seen["dialogue"])
+    if test and test.case.way is Way.SHELL:
         return _why_command_failed(test, outcome)
     if "test" not in seen:
         return ""
-    assertion, expected, got, message, name, text, _ = seen["test"]
+    assertion, expected, got, message, name, text, _ = TestFailure(*seen["test"])
     if name:
         return CallError("exception", name, text).describe()
     values = f"expected {expected}, got {got}." if expected is not None else ""
     hint = doctest_hint(expected, got) if test and test.source else ""
     return shortened(" ".join(f"{assertion}: {values} {message} {hint}".split()).strip(": "), 400)
+
+
+def _is_skip(outcome: Outcome) -> bool:
+    failure = outcome[0].get("test") if type(outcome) is list else None
+    return failure is not None and TestFailure(*failure).error == SKIPPED
 
 
 def _why_command_failed(test: FoundTest, outcome: Outcome) -> str:
@@ -278,9 +283,7 @@ def _why_command_failed(test: FoundTest, outcome: Outcome) -> str:
     last_line = seen["standard error"].strip().rpartition("\n")[2]
     if seen["exit status"] in (126, 127) or (seen["exit status"] and modules_missed(last_line)):
         return last_line or "it cannot be started"
-    found = differences(
-        outcome, command_of(test).answer or [], lambda *_: True, (), TextComparison()
-    )
+    found = first_differences(test.case, outcome, command_of(test).answer or [], Standard())
     if not found:
         return ""
     lines = zip(str(found[0].expected).split("\n"), str(found[0].got).split("\n"), strict=False)
@@ -306,17 +309,15 @@ def _accept(draft: Draft, trial: _Trial) -> None:
             f"course's own, it must lie in {draft.root}",
             progress,
         )
-    left_out: dict[str, list[str]] = {}
     failures = {}
     for file, why in trial.load_failures.items():
-        if why.startswith("the test was skipped"):
-            left_out.setdefault("they skip", []).append(f"all of {file}")
+        if file in trial.skipped:
+            draft.leave_out([f"all of {file}"], "they skip")
         else:
             failures[f"{file or 'The test runner'} cannot be loaded"] = why
     for test, why in trial.failures.items():
-        name = test.case.get("name", "")
-        if reason := _reason_to_leave_out(draft, test, why):
-            left_out.setdefault(reason, []).append(name)
+        if reason := _reason_to_leave_out(draft, test, why, test in trial.skipped):
+            draft.leave_out([test.name], reason)
         else:
             failures[test.label] = why
     if failures:
@@ -334,21 +335,20 @@ def _accept(draft: Draft, trial: _Trial) -> None:
     if all(test.footprints.get("starts a process") is False for test in draft.tests):
         draft.only_named = draft.opened - trial.opened - follow_imports(draft, draft.solution)[0]
     draft.opened |= trial.opened
-    draft.notes += [f"Left out, as {why}: {join_words(names)}." for why, names in left_out.items()]
-    if partly := [test.case["name"] for test in draft.tests if test.case.get("skips")]:
+    if partly := [test.name for test in draft.tests if test.case.data.get("skips")]:
         draft.notes.append(f"The solution skips a part of {join_words(partly)}, so others may too.")
 
 
-def _reason_to_leave_out(draft: Draft, test: FoundTest, why: str) -> str:
+def _reason_to_leave_out(draft: Draft, test: FoundTest, why: str, is_skip: bool) -> str:
     """Say why a test that the solution does not pass is no test of it, or return ""."""
-    if kind_of(test.case) != "test":
+    if not isinstance(test.case, NamedTest):
         return ""
-    name = test.case["name"]
+    name = test.name
     if "empty parameter set" in why:
         return "they have no rows"
-    if why.startswith("the test was skipped"):
+    if is_skip:
         return "they skip"
     if name in draft.never_called:
         return "the solution never calls them, and fails them"
-    is_called = len(re.findall(rf"\b{re.escape(name)}\(", draft.text(test.case["file"]))) > 1
+    is_called = len(re.findall(rf"\b{re.escape(name)}\(", draft.text(test.file))) > 1
     return "they are helpers of other tests" if is_called and "fixture" in why else ""

@@ -1,5 +1,6 @@
 """Write the assignment's folder: assignment.py, the course, the solution and the starter."""
 
+import ast
 import json
 import os
 import re
@@ -9,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ...assignment.loading import IMPORT_FORMAT
-from ...core.cases import kind_of
+from ...core.cases import Doctest, Input, Way
 from ...core.errors import InputError
 from ...core.files import make_folder, write_whole
 from .draft import WHOLE_FILE, Draft, FoundTest
@@ -79,12 +80,12 @@ class _Writer:
         draft = self._draft
         words = re.sub(r"[_-]+", " ", PurePosixPath(draft.file).stem).strip() or draft.file
         problems = by_problem(draft)
-        has_test_files = any("file" in test.case for test in draft.tests)
+        has_test_files = any(test.file for test in draft.tests)
         options = _options(
             title=words[0].upper() + words[1:],
             file=draft.file,
             other_files=list(draft.solution)[1:],
-            introduction=draft.code[draft.file].docstring
+            introduction=(ast.get_docstring(draft.code[draft.file].tree) or "")
             if ("", WHOLE_FILE) not in problems
             else "",
             solution="solution.py" if self._is_one_file else "solution",
@@ -134,7 +135,7 @@ class _Writer:
             options.append(
                 _Bracketed("hidden=[", [self._group(titles[t], t, []) for t in hidden], "]")
             )
-        if any(kind_of(test.case) == "program" for test in tests):
+        if any(test.case.way is Way.PROGRAM for test in tests):
             options.append("check_order=False")
         options += _options(steps=max(steps_for(test) or 0 for test in tests))
         return _Bracketed("Problem(", options, ")")
@@ -154,7 +155,7 @@ class _Writer:
             self._cases("", [test, *given]),
         ]
         visibility = test.fields.get("visibility") if test.is_hidden else ""
-        is_a_test = "file" in test.case
+        is_a_test = test.file
         items += _options(visibility=visibility, gradescope=fields if is_a_test else {})
         return _Bracketed("Group(", items, ")")
 
@@ -164,23 +165,21 @@ class _Writer:
         lists = []
 
         def shared(test: FoundTest) -> object:
-            if "file" in test.case or test.source in self._draft.code:
-                return test.source, [
-                    (k, v) for k, v in test.case.items() if k not in ("name", "text")
-                ]
+            if test.file or test.source in self._draft.code:
+                return test.source, test.case.data | {"name": "", "text": ""}
             return test
 
         for _, neighbours in groupby(tests, key=shared):
             first, *others = neighbours
-            names: list[_Code] = [_literal(test.case.get("name")) for test in (first, *others)]
-            if "file" in first.case:
-                skips = _options(skips=first.case.get("skips"))
-                lists.append(
-                    _Bracketed("*Tests(", [_literal(first.case["file"]), *names, *skips], ")")
-                )
+            names: list[_Code] = [_literal(test.name) for test in (first, *others)]
+            if first.file:
+                skips = _options(skips=first.case.data.get("skips"))
+                lists.append(_Bracketed("*Tests(", [_literal(first.file), *names, *skips], ")"))
                 items.append(lists[-1])
             elif first.source in self._draft.code:
-                options = _options(module=first.case.get("module"), flags=first.case.get("flags"))
+                options = _options(
+                    module=first.case.data.get("module"), flags=first.case.data.get("flags")
+                )
                 path = _literal(self._path("solution", first.source))
                 lists.append(_Bracketed("*Doctests(", [path, *names, *options], ")"))
                 items.append(lists[-1])
@@ -192,19 +191,19 @@ class _Writer:
 
     def _single_case(self, test: FoundTest) -> _Bracketed:
         case = test.case
-        if kind_of(case) == "program":
-            return _Bracketed("Input(", [self._text(case["input"], "input")], ")")
-        if kind_of(case) == "doctest":
-            options: list[_Code] = ['module=""'] * ("module" in case)
-            options += _options(flags=case.get("flags"))
+        if isinstance(case, Input):
+            return _Bracketed("Input(", [self._text(case.input, "input")], ")")
+        if isinstance(case, Doctest):
+            options: list[_Code] = ['module=""'] * (case.module is not None)
+            options += _options(flags=case.flags)
             return _Bracketed(
                 "Doctest(",
-                [self._text(case["text"], "doctest"), _literal(case["name"]), *options],
+                [self._text(case.text, "doctest"), _literal(case.name), *options],
                 ")",
             )
         [expected] = command_of(test).answer or [{}]
         items: list[_Code] = [
-            _literal(case["command"]),
+            _literal(test.label),
             f"output={self._text(expected['printed'], 'output')}",
         ]
         if "standard error" in expected:
@@ -225,7 +224,7 @@ def _titles(tests: list[FoundTest]) -> dict[FoundTest, str]:
     """Name each test for its group: by its docstring's first line, if no other has the same."""
     titles: dict[str, FoundTest] = {}
     for test in tests:
-        choices = [test.fields.get("title", "")[:_LONGEST_TITLE], test.case.get("name"), test.label]
+        choices = [test.fields.get("title", "")[:_LONGEST_TITLE], test.name, test.label]
         titles[next(title for title in choices if title and title not in titles)] = test
     return {test: title for title, test in titles.items()}
 

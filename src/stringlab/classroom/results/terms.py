@@ -9,7 +9,8 @@ import marshal
 from collections.abc import Callable, Iterator
 from dataclasses import astuple
 
-from ...assignment import Args, Assignment, Problem
+from ...assignment import Args, Problem
+from ...assignment.loaded import LoadedAssignment
 from ...assignment.packs import COMPARISONS
 from ...assignment.rules import COSTLY_RULES
 from ...core.values import to_json
@@ -18,7 +19,7 @@ _MARSHAL_VERSION = 2
 _MARSHAL_SET_MARK = b"<"
 
 
-def terms_of(assignment: Assignment) -> str:
+def terms_of(assignment: LoadedAssignment) -> str:
     """Return a digest of the cases, points and rules."""
     rules = assignment.rules
     costs = [float(rules.cost_of(rule)) for rule in COSTLY_RULES]
@@ -31,7 +32,7 @@ def terms_of(assignment: Assignment) -> str:
     return _digest(terms)
 
 
-def judging_of(assignment: Assignment) -> str:
+def judging_of(assignment: LoadedAssignment) -> str:
     """Return a digest of how answers are compared, and of which calls must finish how soon.
 
     It is apart from `terms_of`, since results of version 2 have only that.
@@ -50,7 +51,7 @@ def judging_of(assignment: Assignment) -> str:
     return _digest(terms)
 
 
-def _further_terms(problem: Problem, assignment: Assignment) -> Iterator[Args]:
+def _further_terms(problem: Problem, assignment: LoadedAssignment) -> Iterator[Args]:
     """Yield a problem's effects, tests, own rules and hidden cases, if it has any."""
     sources = assignment.cases[problem.name].test_sources
     if problem.effects or problem.each_case or sources:

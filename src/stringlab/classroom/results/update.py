@@ -7,7 +7,7 @@ So the folders above them and the earlier results are used too.
 import os
 from pathlib import Path
 
-from ...assignment import Assignment
+from ...assignment.loaded import LoadedAssignment
 from ...core.errors import InputError
 from ...source.listing import Listing
 from ...source.reading import decode_leniently
@@ -27,7 +27,7 @@ _MOST_FOLDERS_ABOVE = 6
 class UpdateFinder:
     """Finds the submissions to regrade."""
 
-    def __init__(self, assignment: Assignment, layout: str | None, earlier: Replacer) -> None:
+    def __init__(self, assignment: LoadedAssignment, layout: str | None, earlier: Replacer) -> None:
         self._assignment = assignment
         self._layout = layout
         self._earlier = earlier

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ...assignment import Assignment
+from ...assignment.loaded import LoadedAssignment
 from ...assignment.starter import starter_files
 from ...authoring.solved import home_of, solved_submission
 from ...core.errors import InputError
@@ -37,7 +37,7 @@ _Definitions = dict[str, list[ast.stmt]]
 class Fingerprinter:
     """Makes the fingerprints of an assignment's solutions."""
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: LoadedAssignment) -> None:
         files = starter_files(assignment).items()
         texts = [decode_leniently(data, name)[0] for name, data in files if name.endswith(".py")]
         self._given_lines = set(_code_lines("\n".join(texts)))
@@ -79,7 +79,7 @@ class Fingerprinter:
                 fingerprints[key] = " ".join([_VERSION, *words])
         return fingerprints
 
-    def of_models(self, assignment: Assignment) -> dict[str, str]:
+    def of_models(self, assignment: LoadedAssignment) -> dict[str, str]:
         """Return the fingerprint of each model answer that is long enough, by problem."""
         fingerprints: dict[str, str] = {}
         solution = None

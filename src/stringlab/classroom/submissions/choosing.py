@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from ...assignment import Assignment
+from ...assignment.loaded import LoadedAssignment
 from ...assignment.loading import PACK_SUFFIX
 from ...assignment.starter import starter
 from ...core.errors import InputError
@@ -67,7 +67,7 @@ class HomeworkName:
 class Chooser:
     """Recognises an assignment's file, by its name and by the functions that it defines."""
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: LoadedAssignment) -> None:
         self.assignment = assignment
         self.homework_name = HomeworkName(assignment.file)
         self.names = {file: HomeworkName(file) for file in assignment.wanted_files}

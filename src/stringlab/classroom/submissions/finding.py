@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ...assignment import Assignment
+from ...assignment.loaded import LoadedAssignment
 from ...core.errors import InputError
 from ...core.text import join_words
 from .choosing import Chooser
@@ -31,7 +31,7 @@ class FoundSubmissions(NamedTuple):
 
 
 def find_submissions(
-    download: Download, assignment: Assignment, layout: str | None = None
+    download: Download, assignment: LoadedAssignment, layout: str | None = None
 ) -> FoundSubmissions:
     """Find each learner in a download, and the file of theirs to grade."""
     chooser = Chooser(assignment)
@@ -60,7 +60,7 @@ def find_submissions(
     return FoundSubmissions(submissions, skipped, _describe(platforms, submissions))
 
 
-def require_no_homework_in(out: Path, submissions: Path, assignment: Assignment) -> None:
+def require_no_homework_in(out: Path, submissions: Path, assignment: LoadedAssignment) -> None:
     """Refuse a results folder that may be a learner's, since it is left out of the submissions."""
     if out.resolve() == submissions.resolve():
         raise InputError("--out must not be the folder of submissions itself")

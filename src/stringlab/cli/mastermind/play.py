@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from ...core.errors import InputError
+from ...core.showing import shown
 from ...core.text import counted, printable, shortened
-from ...core.values import shown
 from ...games.mastermind import Board, Game
 from ...games.mastermind.learner import Scorer, learner_scorer
 from ...running.outcome import CallError, Outcome

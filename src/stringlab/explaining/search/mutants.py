@@ -7,23 +7,24 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, TypeAlias
 
-from ...assignment import Assignment
-from ...assignment.comparing import differences_of
-from ...core.cases import Case, case_key, is_bare_call, kind_of
-from ...core.differences import Difference
+from ...assignment.loaded import LoadedAssignment
+from ...core.cases import Call, Case, Command, Input, NamedTest, Way
+from ...core.differences import Aspect, Difference
 from ...core.errors import InputError
-from ...core.values import shown, to_json
+from ...core.showing import shown
+from ...core.values import to_json, value_key
 from ...grading.course_rules import broken_own_rules, broken_rules
 from ...grading.examiner import CaseResult, Examiner, Run, own_parts
 from ...grading.grader import program_of
 from ...grading.order import check_other_orders
-from ...grading.submission import Submission, syntax_tree
+from ...grading.submission import Submission
 from ...running.compiling import compile_code, compile_whole, future_flags
 from ...running.outcome import CallError, Outcome
 from ...running.protocol import CompiledMutant, CoverageReply
 from ...running.runner import Runner
 from ...source.listing import Listing
 from ...source.outline import Outline
+from ...source.reading import syntax_tree
 from ...source.spans import Spans
 from ..edits import Edit, edited
 
@@ -40,12 +41,13 @@ _BATCH = 400
 _CATCHES_ALL = re.compile(r"except\s*:|BaseException")
 _COVERAGE_STEPS = 2000
 _WORK_OF_A_MUTANT = 0.6
-_WORK_OF_A_CASE = {"call": 0.1, "program": 0.4, "test": 0.6, "command": 20}
+_WORK_OF_A_CASE = {Call: 0.1, Input: 0.4, NamedTest: 0.6, Command: 20}
+_WORK_OF_ANOTHER_CASE = 0.3
 _WORK_OF_A_LINE = 0.002
 
 
 @dataclass
-class Work:
+class Effort:
     """What the runners of one search share."""
 
     done: float = 0
@@ -63,10 +65,10 @@ class MutantRunner:
 
     def __init__(
         self,
-        assignment: Assignment,
+        assignment: LoadedAssignment,
         submission: Submission,
         examiner: Examiner,
-        work: Work | None = None,
+        work: Effort | None = None,
     ) -> None:
         self.examiner = examiner
         self.submission = submission
@@ -74,8 +76,8 @@ class MutantRunner:
         self.outline = submission.outline
         self.parts = examiner.parts_run(self.outline)
         """The top-level statements that the problem's cases can run."""
-        self.is_program = "program" in examiner.cases.kinds
-        self.work = work or Work()
+        self.is_program = Way.PROGRAM in examiner.cases.ways
+        self.work = work or Effort()
         self._assignment = assignment
         self._program = program_of(submission, assignment)
         self._runs_afresh = self.is_program or bool(self._program.suite)
@@ -190,7 +192,9 @@ class MutantRunner:
         reply = self._runner().run_mutants(
             examiner.target, list(compiled.values()), cases, patience * self.work.most_lines
         )
-        work_of_one = _WORK_OF_A_MUTANT + sum(_WORK_OF_A_CASE.get(kind_of(c), 0.3) for c in cases)
+        work_of_one = _WORK_OF_A_MUTANT + sum(
+            _WORK_OF_A_CASE.get(type(case), _WORK_OF_ANOTHER_CASE) for case in cases
+        )
         self.work.done += len(mutants) * work_of_one + _WORK_OF_A_LINE * reply.all_lines
         results: list[list[CaseResult]] = [[] for _ in mutants]
         for index, outcomes in zip(compiled, reply.outcomes, strict=True):
@@ -219,7 +223,7 @@ class MutantRunner:
         return compile_code(text, flags)
 
     def _judged(self, original: CaseResult, outcome: Outcome) -> CaseResult:
-        key = id(original.case), outcome if type(outcome) is CallError else case_key(outcome)
+        key = id(original.case), outcome if type(outcome) is CallError else value_key(outcome)
         if key not in self.work.judged:
             self.work.judged[key] = self.examiner.judge(original.case, original.expected, outcome)
         return self.work.judged[key]
@@ -261,25 +265,23 @@ def closeness(result: CaseResult, examiner: Examiner) -> float:
     if isinstance(result.outcome, CallError):
         return _NO_VALUE if result.outcome.has_returned else 0
     problem = examiner.problem
-    if is_bare_call(result.case, problem.effects):
+    if result.case.is_bare(problem.effects):
         return _of_values(result.outcome, result.expected)
     try:
-        found = differences_of(
-            problem, examiner.cases, result.outcome, result.expected, result.case
-        )
+        found = examiner.differences(result)
         share = sum(map(_of_difference, found)) / len(found) ** 2
     except (TypeError, ValueError, LookupError, AttributeError, ZeroDivisionError):
         return 0  # The learner's code has meddled with the observation.
-    # A script is nearer for each step that it gets right.
-    return (found[0].step * _NEAREST + share) / len(result.expected)
+    # A script is nearer for each statement that it gets right.
+    return (found[0].statement * _NEAREST + share) / len(result.expected)
 
 
 def _of_difference(difference: Difference) -> float:
     got, expected = difference.got, difference.expected
-    if difference.what == "test":
-        _, expected, got, *_ = got
+    if difference.aspect is Aspect.TEST:
+        expected, got = got.expected, got.got
         return 0 if got is None or expected is None else _of_values(got, expected)
-    if difference.what != "result":
+    if difference.aspect is not Aspect.RESULT:
         return _of_values(got, expected)
     if "raised" in got or "raised" in expected:
         return 0

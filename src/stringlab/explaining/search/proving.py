@@ -6,13 +6,12 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from ...assignment.answers import drawn_cases, holds, size_of
+from ...assignment.answers import drawn_cases, errors_in, holds, size_of
 from ...assignment.model import in_authors_folder
-from ...core.cases import TEST_KINDS, Case, case_key, kind_of
+from ...core.cases import TESTS, Case
 from ...core.values import copied
 from ...core.variations import Variations
 from ...grading.examiner import CaseResult, Examiner
-from ...grading.smallest import errors_in
 from .mutants import MutantRunner
 
 _MOST_FULL_RUNS = 20
@@ -75,9 +74,9 @@ def further_cases(examiner: Examiner) -> list[tuple[Case, Any]]:
     ways that `valid` accepts. A pack has no model, and so has none.
     """
     problem, assignment, cases = examiner.problem, examiner.assignment, examiner.cases
-    if problem.packed_answers is not None:
+    if problem.packed:
         return []
-    known = set(map(case_key, cases.calls))
+    known = {case.key for case in cases.calls}
     known_errors = set().union(*map(errors_in, cases.calls, cases.answers))
     answered = []
     model = assignment.model_of(problem)
@@ -103,8 +102,8 @@ def _drawn(examiner: Examiner) -> dict[bytes, Case]:
     for other_seed in range(seed + 1, seed + 1 + _SEEDS):
         if callable(problem.cases) and len(drawn) < _SEEDS * _MOST_FURTHER:
             with suppress(Exception):  # It is known to work only with the author's own seed.
-                drawn += drawn_cases(problem, problem.cases, other_seed, {})
-    seeds = [case for case in examiner.cases.calls if kind_of(case) not in TEST_KINDS]
+                drawn += drawn_cases(problem, problem.cases, other_seed)
+    seeds = [case for case in examiner.cases.calls if case.way not in TESTS]
     if problem.valid and seeds:
         sizes = [size_of(case) for case in seeds]
         longest, largest = max(size[0] for size in sizes), max(size[1] for size in sizes)
@@ -114,4 +113,4 @@ def _drawn(examiner: Examiner) -> dict[bytes, Case]:
             # The model has no limit on its steps, so it is given nothing much larger than it knows.
             if length <= 2 * longest and magnitude <= 2 * largest and holds(problem.valid, case):
                 drawn.append(case)
-    return {case_key(case): case for case in drawn if kind_of(case) not in TEST_KINDS}
+    return {case.key: case for case in drawn if case.way not in TESTS}

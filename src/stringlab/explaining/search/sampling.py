@@ -7,10 +7,11 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any
 
-from ...assignment.comparing import differences_of
-from ...core.cases import Case, arguments_of, is_bare_call
+from ...core.cases import Case
+from ...core.differences import Aspect
 from ...core.observing import Raised
-from ...core.values import leaves, shown
+from ...core.showing import shown
+from ...core.values import leaves
 from ...grading.examiner import CaseResult, Examiner
 from ...running.outcome import CallError
 from ..edits import Evidence
@@ -86,21 +87,18 @@ def evidence_in(failing: list[CaseResult], examiner: Examiner) -> Evidence:
 def _compared(result: CaseResult, examiner: Examiner) -> Iterator[tuple[Any, Any]]:
     """Yield each value that is wrong in a failure, with the right one or the right exception."""
     problem = examiner.problem
-    if is_bare_call(result.case, problem.effects):
+    if result.case.is_bare(problem.effects):
         yield result.outcome, result.expected
         return
     if isinstance(result.outcome, CallError):
         return
     # The learner's code may have meddled with the observation.
     with suppress(TypeError, ValueError, LookupError, AttributeError):
-        for _, what, expected, got in differences_of(
-            problem, examiner.cases, result.outcome, result.expected, result.case
-        ):
-            if what == "test":  # Its two values are known only as text.
-                _, expected, got, *_ = got
+        for aspect, _, expected, got, _ in examiner.differences(result):
+            if aspect is Aspect.TEST:  # Its two values are known only as text.
                 with suppress(SyntaxError, ValueError):
-                    yield literal_eval(got or "None"), literal_eval(expected)
-            elif what != "result":
+                    yield literal_eval(got.got or "None"), literal_eval(got.expected)
+            elif aspect is not Aspect.RESULT:
                 yield got, expected
             elif "raised" in expected:
                 yield None, Raised(*expected["raised"])
@@ -117,7 +115,7 @@ def _given_for_zero(wrong: Any, expected: Any) -> list[str]:
 
 def _small_items(case: Case) -> list[object]:
     items: list[object] = []
-    for leaf in leaves(list(arguments_of(case)[0])):
+    for leaf in leaves(list(case.arguments[0])):
         if type(leaf) is int and abs(leaf) < 100:
             items += [leaf, str(leaf)]
         elif type(leaf) is str:

@@ -20,7 +20,7 @@ from .proving import Prover
 from .trials import Trials
 
 _LEAST_WORK = 5000
-"""In the units of `Work`. To count these, and not seconds, gives the same result on every run."""
+"""In the units of `Effort`. To count these, and not seconds, gives the same result on every run."""
 _WORK_FOR_A_LINE = 70
 """A longer program has more places to try, so it gets this much more for each line that it runs."""
 _MOST_WORK = 9000
@@ -67,7 +67,7 @@ class Search:
         self._prover = Prover(mutants, usual_steps=0 if shown.is_fatal else run.steps)
         self._trials = Trials(mutants, shown, run)
         self._first = Neighbours(self._trials.original, mutants)
-        self._turns = Turns(self._first)
+        self._queue = SearchQueue(self._first)
         lines_run = {line for lines in self._first.failing_runs for line in lines}
         self._most_work = min(_LEAST_WORK + _WORK_FOR_A_LINE * len(lines_run), _MOST_WORK)
         self._proof: Version | None = None
@@ -76,7 +76,7 @@ class Search:
     def run(self) -> Findings:
         """Search until there is a proof and no likelier one can be, or the effort is spent."""
         first = self._first
-        while not self._proof and self._may_go_on() and (chosen := self._turns.choose()):
+        while not self._proof and self._may_go_on() and (chosen := self._queue.choose()):
             self._try_batch(chosen)
         while self._proof and self._may_go_on():
             first.drop_costlier_than(min(self._proof.cost - _LEAST_DIFFERENCE, RARE))
@@ -123,7 +123,7 @@ class Search:
                     continue
                 version = self._trials.refuted(version, verdict)
             self._partial.append(version)
-            self._turns.add(version, neighbours.version)
+            self._queue.add(version, neighbours.version)
 
 
 # Decide which version of a program has its mutants tried next.
@@ -140,7 +140,7 @@ _LATER_FOR_A_RIVAL = 0.7
 _RANK_OF_A_FIRST_MUTANT = 0.7
 
 
-class Turns:
+class SearchQueue:
     """The versions that a search has reached. One is opened, at some cost, when its turn comes."""
 
     def __init__(self, original: Neighbours) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.text import counted, shortened
 from ...source.outline import Outline
-from .step import ENTERING, LEAVING, Step, as_they_end, unfolded
+from .step import ENTERING, LEAVING, TraceStep, as_they_end, unfolded
 
 _COMFORTABLE_STEPS = 45
 _BRIEF_STEPS = 15
@@ -26,7 +26,7 @@ class _Call(NamedTuple):
     end: int | None
 
 
-def folded(steps: list[Step], outline: Outline, is_brief: bool = False) -> list[Step]:
+def folded(steps: list[TraceStep], outline: Outline, is_brief: bool = False) -> list[TraceStep]:
     """Fold ever more rounds of loops, then calls, and at last the middle of what is left.
 
     A trace that only leads up to the failing one `is_brief`, and is folded sooner.
@@ -58,7 +58,7 @@ def folded(steps: list[Step], outline: Outline, is_brief: bool = False) -> list[
     return shorter
 
 
-def is_folded_call(steps: Sequence[Step]) -> bool:
+def is_folded_call(steps: Sequence[TraceStep]) -> bool:
     """Tell whether these steps are a call, a fold of all that it did, and its end."""
     if len(steps) != 3:
         return False
@@ -67,16 +67,16 @@ def is_folded_call(steps: Sequence[Step]) -> bool:
     return is_level and start.kind in ENTERING and bool(fold.inside) and end.kind in LEAVING
 
 
-def _rows(steps: list[Step]) -> int:
+def _rows(steps: list[TraceStep]) -> int:
     """Count a trace's rows, in which a folded call takes one."""
     return len(steps) - 2 * sum(is_folded_call(steps[i : i + 3]) for i in range(len(steps)))
 
 
-def _more_steps(steps: list[Step]) -> str:
+def _more_steps(steps: list[TraceStep]) -> str:
     return counted(sum(1 for _ in unfolded(steps)), "more step")
 
 
-def _fold(steps: list[Step], words: str) -> Step:
+def _fold(steps: list[TraceStep], words: str) -> TraceStep:
     """Make one step of many. It keeps their net changes, and all that was printed and typed."""
     first = steps[0]
     changed: dict[str, str] = {}
@@ -101,7 +101,7 @@ def _fold(steps: list[Step], words: str) -> Step:
         printed += step.printed
         typed += step.typed
         prompts += step.prompts
-    return Step(
+    return TraceStep(
         "fold",
         first.depth,
         first.line,
@@ -128,8 +128,8 @@ def _last_few(details: list[str]) -> list[str]:
 
 
 def _fold_loops(
-    steps: list[Step], last_line_of_loop: dict[int, int], head: int, tail: int
-) -> list[Step]:
+    steps: list[TraceStep], last_line_of_loop: dict[int, int], head: int, tail: int
+) -> list[TraceStep]:
     """Keep only the first `head` and the last `tail` rounds of each loop."""
     steps = list(steps)
     seen_headers: set[int] = set()  # By identity, since equal steps can be different rounds.
@@ -153,11 +153,11 @@ def _fold_loops(
     return steps
 
 
-def _is_gap(step: Step) -> bool:
+def _is_gap(step: TraceStep) -> bool:
     return step.kind == "fold" and not step.inside
 
 
-def _rounds(steps: list[Step], first: int, last_line: int) -> tuple[list[int], int]:
+def _rounds(steps: list[TraceStep], first: int, last_line: int) -> tuple[list[int], int]:
     """Find where each round of the loop that begins at `first` starts, and where the loop ends."""
     header = steps[first]
     starts: list[int] = []
@@ -173,7 +173,7 @@ def _rounds(steps: list[Step], first: int, last_line: int) -> tuple[list[int], i
     return starts, len(steps)
 
 
-def _calls(steps: list[Step]) -> list[_Call]:
+def _calls(steps: list[TraceStep]) -> list[_Call]:
     """List the calls in the order in which they begin."""
     ends: dict[int, int | None] = {}
     running: dict[int, int] = {}  # By depth, as a fold may hide the start of a call or its end.
@@ -186,10 +186,10 @@ def _calls(steps: list[Step]) -> list[_Call]:
     return [_Call(start, end) for start, end in ends.items()]
 
 
-def _fold_repeated_calls(steps: list[Step], head: int, tail: int) -> list[Step]:
+def _fold_repeated_calls(steps: list[TraceStep], head: int, tail: int) -> list[TraceStep]:
     """Of the calls that one line makes of one function, keep the first and the last few."""
     end_of_call = {start: end for start, end in _calls(steps) if end is not None}
-    kept: list[Step] = []
+    kept: list[TraceStep] = []
     hidden_until: dict[int, tuple[int, int]] = {}
     seen: set[int] = set()
     index = 0
@@ -214,7 +214,7 @@ def _fold_repeated_calls(steps: list[Step], head: int, tail: int) -> list[Step]:
     return kept
 
 
-def _way_down(steps: list[Step]) -> list[_Call]:
+def _way_down(steps: list[TraceStep]) -> list[_Call]:
     """Find the calls that lead to the first of the deepest, if a function is among them twice."""
     calls = _calls(steps)
     if not calls:
@@ -228,7 +228,7 @@ def _way_down(steps: list[Step]) -> list[_Call]:
     return way if is_recursive else []
 
 
-def _fold_recursion(steps: list[Step]) -> list[Step]:
+def _fold_recursion(steps: list[TraceStep]) -> list[TraceStep]:
     """Fold the middle levels of a deep recursion, so that its start and its base case both show."""
     way = _way_down(steps)
     hidden = len(way) - _OUTER_LEVELS - _INNER_LEVELS
@@ -250,7 +250,7 @@ def _fold_recursion(steps: list[Step]) -> list[Step]:
     return steps
 
 
-def _fold_earlier_calls(steps: list[Step], most_rows: int) -> list[Step]:
+def _fold_earlier_calls(steps: list[TraceStep], most_rows: int) -> list[TraceStep]:
     """Fold the calls that a script or a test makes before its last, in order, while it is long."""
     outermost = [call for call in _calls(steps) if steps[call.start].depth == 0]
     excess = _rows(steps) - most_rows
@@ -262,7 +262,7 @@ def _fold_earlier_calls(steps: list[Step], most_rows: int) -> list[Step]:
     return _with_bodies_folded(steps, chosen)
 
 
-def _fold_helpers(steps: list[Step], deepest: int) -> list[Step]:
+def _fold_helpers(steps: list[TraceStep], deepest: int) -> list[TraceStep]:
     """Fold each call below the `deepest`, but for those on the way to a base case or an error."""
     way_down = _way_down(steps)
     last_raises = set()
@@ -279,9 +279,9 @@ def _fold_helpers(steps: list[Step], deepest: int) -> list[Step]:
     return _with_bodies_folded(steps, chosen)
 
 
-def _with_bodies_folded(steps: list[Step], calls: list[_Call]) -> list[Step]:
+def _with_bodies_folded(steps: list[TraceStep], calls: list[_Call]) -> list[TraceStep]:
     """Put a fold between the first step and the last of each of these calls."""
-    kept: list[Step] = []
+    kept: list[TraceStep] = []
     index = 0
     for start, end in calls:
         if start < index or end is None:  # It is inside one that is folded.

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 
 from ...core.text import shortened
 from ...grading.hints.hangs import hang_hint, loop_of
-from ...grading.hints.swallowed import swallowed_error
+from ...grading.hints.in_code import swallowed_error
 from ...running.compiling import statement_spans
 from ...running.outcome import CallError, Event, is_fatal
 from ...running.protocol import PROGRAM, Span, TraceReply
 from ...source.outline import Outline
 from .folding import folded
-from .step import Branch, Step
+from .step import Branch, TraceStep
 
 MOST_EVENTS = 6000
 _NOT_RECORDED = "more steps, which were not recorded"
@@ -28,7 +28,7 @@ _OUR_ERRORS = {
 _BRANCH = re.compile(r"\s*(else|finally)\s*:")
 
 
-def steps_of(trace: TraceReply, outline: Outline) -> list[Step]:
+def steps_of(trace: TraceReply, outline: Outline) -> list[TraceStep]:
     """Return the folded steps of a learner's own call. If it was stopped, the last says why."""
     steps = whole_steps(trace, outline)
     error = trace.outcome
@@ -40,13 +40,13 @@ def steps_of(trace: TraceReply, outline: Outline) -> list[Step]:
     return folded(steps, outline)
 
 
-def whole_steps(trace: TraceReply, outline: Outline) -> list[Step]:
+def whole_steps(trace: TraceReply, outline: Outline) -> list[TraceStep]:
     """Return the steps of a trace, with none folded."""
     steps = list(_Source(outline).steps(trace.events))
     if steps and (is_fatal(trace.outcome) or not trace.is_whole):
         last = steps.pop() if steps[-1].kind == "fold" else steps[-1]
         words = "and so on: the rest was not recorded"
-        effects = last if last.kind == "fold" else Step("fold", last.depth, last.line, "", "")
+        effects = last if last.kind == "fold" else TraceStep("fold", last.depth, last.line, "", "")
         steps.append(
             effects._replace(function=last.function, code=words, words=words, last_line=last.line)
         )
@@ -74,7 +74,7 @@ class _Source:
                 for block in getattr(node, "orelse", []), getattr(node, "finalbody", []):
                     self._note_branch(block)
 
-    def steps(self, events: Iterable[Event]) -> Iterator[Step]:
+    def steps(self, events: Iterable[Event]) -> Iterator[TraceStep]:
         """Yield a step for each event that tells a learner something."""
         previous_lines: dict[int, int] = {}  # By depth.
         events = list(events)
@@ -96,12 +96,12 @@ class _Source:
                 previous_lines[event.depth] = 0 if event.kind == "call" else event.line
             yield step
 
-    def _step(self, event: Event) -> Step:
+    def _step(self, event: Event) -> TraceStep:
         line, last_line = event.line, self._last_line(event.line)
         code = event.code or self._code(line, last_line)
         if event.kind == "gap":
             code, last_line = _NOT_RECORDED, line
-        return Step(
+        return TraceStep(
             "fold" if event.kind == "gap" else event.kind,
             event.depth,
             line,
@@ -205,5 +205,5 @@ def _spaces(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def _has_effects(step: Step) -> bool:
+def _has_effects(step: TraceStep) -> bool:
     return bool(step.changed or step.printed or step.typed or step.raised or step.caught)

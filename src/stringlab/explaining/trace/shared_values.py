@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ...running.protocol import LastingValue
 from ...source.outline import Outline, Part
+from ...source.state import stateful_parts
 from ..suspects import Suspect
-from .step import Step
+from .step import TraceStep
 
 _MOST_CAUSES = 3
-_CHANGEABLE = ast.List | ast.Dict | ast.Set | ast.Call
 _USES_OF_METHODS = {"clear": "reset", "append": "add", "add": "add", "extend": "add"}
 _WHY = {
     "global": "{name} is made once, here, and every call uses that one value.",
@@ -35,7 +35,7 @@ def changes(before: Sequence[LastingValue], after: Sequence[LastingValue]) -> li
 
 
 def left_by_earlier_calls(
-    changed: list[Change], steps: Sequence[Step], outline: Outline
+    changed: list[Change], steps: Sequence[TraceStep], outline: Outline
 ) -> list[Suspect]:
     """Name the values that earlier calls have changed, and that the failing call's `steps` use."""
     used = [change for change in changed if _is_used(change.new, steps, outline)]
@@ -52,7 +52,7 @@ def left_by_earlier_calls(
 
 
 def shared_within_a_case(
-    changed: list[Change], steps: Sequence[Step], outline: Outline
+    changed: list[Change], steps: Sequence[TraceStep], outline: Outline
 ) -> list[Suspect]:
     """Name the lists and the like that one case's objects, or calls, change for each other."""
     suspects = []
@@ -63,9 +63,9 @@ def shared_within_a_case(
     return suspects[:_MOST_CAUSES]
 
 
-def changed_arguments(earlier: Sequence[Step], outline: Outline) -> list[Suspect]:
+def changed_arguments(earlier: Sequence[TraceStep], outline: Outline) -> list[Suspect]:
     """Name the line on which an earlier call changes a value that belongs to its test."""
-    body: list[Step] = []
+    body: list[TraceStep] = []
     for step in earlier:
         if step.depth == 0 and step.kind == "call":
             body = []
@@ -81,17 +81,13 @@ def changed_arguments(earlier: Sequence[Step], outline: Outline) -> list[Suspect
 
 def lasting_lines(outline: Outline, function: str) -> list[Suspect]:
     """Guess at what a function keeps between calls, for when no value is seen to change."""
-    lines = set()
-    for part in outline.reached_from([function]):
-        values = [default for args in part.all(ast.arguments) for default in args.defaults]
-        if isinstance(part.node, ast.Assign):
-            values.append(part.node.value)
-        for value in values:
-            is_changed = part.name or any(other.changes_in_place(part) for other in outline.parts)
-            if isinstance(value, ast.Call) or (is_changed and isinstance(value, _CHANGEABLE)):
-                lines.add(value.lineno)
-    why = "A guess: the value on this line lasts from one call to the next."
-    return [Suspect(line, False, why, outline.quote(line)) for line in sorted(lines)[:1]]
+    parts = outline.reached_from([function])
+    # A function that changes a value is less to the point than the line that makes the value.
+    places = [
+        (bool(part.name), part.node.lineno) for part in stateful_parts(parts) if not part.imports
+    ]
+    why = "A guess: what this line makes may last from one call to the next."
+    return [Suspect(line, False, why, outline.quote(line)) for _, line in sorted(places)[:1]]
 
 
 def _suspect(value: LastingValue, how: str, outline: Outline) -> list[Suspect]:
@@ -148,7 +144,7 @@ def _mentions(value: LastingValue, part: Part) -> Iterator[ast.Name | ast.Attrib
             yield from (each for each in names if type(each) is ast.Name and each.id == value.name)
 
 
-def _is_used(value: LastingValue, steps: Sequence[Step], outline: Outline) -> bool:
+def _is_used(value: LastingValue, steps: Sequence[TraceStep], outline: Outline) -> bool:
     """Tell whether a run reads a lasting value, and does not just reset it or add to it."""
     owner = _definition(value.owner, outline)
     if value.kind in ("default", "cache"):
@@ -179,7 +175,7 @@ def _use_of(node: ast.Name | ast.Attribute, part: Part) -> str:
     return _USES_OF_METHODS.get(getattr(parent, "attr", ""), "read") if is_method else "read"
 
 
-def _calls_of(function: ast.stmt, steps: Sequence[Step], outermost: bool = False) -> int:
+def _calls_of(function: ast.stmt, steps: Sequence[TraceStep], outermost: bool = False) -> int:
     name = getattr(function, "name", "")
     calls = [step for step in steps if step.kind == "call" and step.function == name]
     its_own = [step for step in calls if step.line <= function.lineno <= step.last_line]
@@ -187,7 +183,7 @@ def _calls_of(function: ast.stmt, steps: Sequence[Step], outermost: bool = False
     return sum(not outermost or step.depth == least_depth for step in its_own)
 
 
-def _is_shared_by_two(value: LastingValue, steps: Sequence[Step], outline: Outline) -> bool:
+def _is_shared_by_two(value: LastingValue, steps: Sequence[TraceStep], outline: Outline) -> bool:
     owner = _definition(value.owner, outline)
     if value.kind == "default" and owner:
         # A dict is usually a memo, which is shared on purpose.

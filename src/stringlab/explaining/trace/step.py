@@ -20,7 +20,7 @@ class Branch(NamedTuple):
     indent: int
 
 
-class Step(NamedTuple):
+class TraceStep(NamedTuple):
     """One row of a trace. docs/trace.md says what each field holds for each kind."""
 
     kind: StepKind
@@ -45,7 +45,7 @@ class Step(NamedTuple):
     """The prompt of each line that was typed. They are in `printed` too."""
     raised: str | None = None
     caught: str | None = None
-    inside: "tuple[Step, ...]" = ()
+    inside: "tuple[TraceStep, ...]" = ()
     """The steps that a fold hides."""
     file: str = ""
     """The file of `line`, if the learner has several."""
@@ -55,7 +55,7 @@ class Step(NamedTuple):
         """What follows the word "line", as in "3" or "3 of shapes.py"."""
         return place(self.file, self.line)
 
-    def located(self, listing: Listing) -> "Step":
+    def located(self, listing: Listing) -> "TraceStep":
         """Turn the step's lines in a listing into those of their own file."""
         name, offset, _ = listing.file_at(self.line)
         if not name:
@@ -77,7 +77,7 @@ class Step(NamedTuple):
         return text
 
 
-def unfolded(steps: Iterable[Step]) -> Iterator[Step]:
+def unfolded(steps: Iterable[TraceStep]) -> Iterator[TraceStep]:
     """Yield every step that was recorded, with each fold opened."""
     for step in steps:
         if step.inside:
@@ -86,12 +86,12 @@ def unfolded(steps: Iterable[Step]) -> Iterator[Step]:
             yield step
 
 
-def as_they_end(steps: Iterable[Step]) -> Iterator[tuple[Step, bool]]:
+def as_they_end(steps: Iterable[TraceStep]) -> Iterator[tuple[TraceStep, bool]]:
     """Yield each step as it begins, with False, and when it has had its effects, with True.
 
     A line that calls a helper comes before the helper's steps, but has its effects after them.
     """
-    waiting: list[Step] = []
+    waiting: list[TraceStep] = []
     for step in steps:
         while waiting and _ends_before(waiting[-1], step):
             yield waiting.pop(), True
@@ -104,7 +104,7 @@ def as_they_end(steps: Iterable[Step]) -> Iterator[tuple[Step, bool]]:
         yield step, True
 
 
-def _ends_before(running: Step, step: Step) -> bool:
+def _ends_before(running: TraceStep, step: TraceStep) -> bool:
     if running.kind == "case":  # Its calls have no depth of their own.
         return step.kind == "case"
     return step.kind == "case" or step.depth <= running.depth

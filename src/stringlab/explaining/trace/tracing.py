@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...assignment import Assignment
-from ...core.cases import TEST_KINDS, Case, kind_of, shown_case
+from ...assignment.loaded import LoadedAssignment
+from ...core.cases import TESTS, Case, Way
 from ...core.text import counted, shortened
 from ...grading import Failure, Report
 from ...grading.examiner import CaseResult, Examiner
 from ...grading.hints.hangs import busiest_line, where_steps_go
+from ...grading.hints.in_code import swallowed_error
 from ...grading.hints.on_errors import hiding_variable
-from ...grading.hints.swallowed import swallowed_error
 from ...grading.order import shared_failure
 from ...grading.smallest import STEPS_OF_A_HANG
 from ...running.outcome import CallError, Event
@@ -21,7 +21,7 @@ from ..suspects import Suspect
 from . import shared_values
 from .folding import folded
 from .narration import MOST_EVENTS, whole_steps
-from .step import Step, unfolded
+from .step import TraceStep, unfolded
 
 _MOST_EARLIER_TRACES = 3
 _EVENTS_OF_AN_EARLIER_CASE = 1000
@@ -31,7 +31,7 @@ _LONGEST_TITLE = 300
 class Traced(NamedTuple):
     """What a failing case did."""
 
-    steps: list[Step]
+    steps: list[TraceStep]
     printed: str
     causes: list[Suspect]
     """The lines that the run shows to be the cause. Most failures have none."""
@@ -48,7 +48,7 @@ def trace_failure(
     examiner: Examiner, failing: CaseResult, failure: Failure, outline: Outline
 ) -> Traced:
     """Run a failing case again, after any that it needs in order to fail, and record them."""
-    if kind_of(failing.case) == "command":  # It runs in a process that we cannot follow.
+    if failing.case.way is Way.SHELL:  # It runs in a process that we cannot follow.
         return Traced([], "", [])
     # Tests that are meant to build on each other are run again in one session, unrecorded.
     earlier = [_Turn(examiner, case) for case in failing.earlier if failing.passes_alone]
@@ -56,7 +56,7 @@ def trace_failure(
 
 
 def trace_shared_failure(
-    assignment: Assignment, report: Report, problem: str, outline: Outline, runner: Runner
+    assignment: LoadedAssignment, report: Report, problem: str, outline: Outline, runner: Runner
 ) -> Traced:
     """Do the same for a problem of a report that fails only after another problem's cases."""
     alone = replace(report.problems[problem], status="passed")
@@ -88,7 +88,7 @@ def _trace(
     if failing.passes_alone:
         changed = shared_values.changes(at_first, at_start)
         causes = shared_values.left_by_earlier_calls(changed, steps, outline)
-        if not causes and failure.kind in TEST_KINDS:
+        if not causes and failure.way in TESTS:
             causes = shared_values.changed_arguments(list(unfolded(earlier_steps)), outline)
         causes = causes or shared_values.lasting_lines(outline, examiner.function)
     else:
@@ -104,7 +104,7 @@ def _trace(
     return Traced(all_steps, failing.printed or trace.printed, causes)
 
 
-def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[Step]:
+def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[TraceStep]:
     """Run the cases that lead up to a failure, and return the steps of the last few."""
     unrecorded, recorded = earlier[:-_MOST_EARLIER_TRACES], earlier[-_MOST_EARLIER_TRACES:]
     steps = []
@@ -112,7 +112,7 @@ def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[Step]:
         examiner.runner.run(examiner.target, [case])
     if unrecorded:
         words = f"{counted(len(unrecorded), 'earlier case')}, not recorded"
-        steps.append(Step("fold", 0, 0, "", words, words=words))
+        steps.append(TraceStep("fold", 0, 0, "", words, words=words))
     for turn in recorded:
         runner, target = turn.examiner.runner, turn.examiner.target
         trace = runner.trace_next(target, turn.case, _EVENTS_OF_AN_EARLIER_CASE)
@@ -120,13 +120,13 @@ def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[Step]:
     return steps
 
 
-def _title(turn: _Turn) -> list[Step]:
+def _title(turn: _Turn) -> list[TraceStep]:
     """Make the step that tells one case from the next. A script's statements do that themselves."""
-    if kind_of(turn.case) == "script":
+    if turn.case.statements:
         return []
-    text = shown_case(turn.examiner.function, turn.case, turn.examiner.assignment.file)
+    text = turn.case.shown(turn.examiner.function, turn.examiner.assignment.file)
     text = shortened(text, _LONGEST_TITLE)
-    return [Step("case", 0, 0, "", text, words=text)]
+    return [TraceStep("case", 0, 0, "", text, words=text)]
 
 
 def _causes(
@@ -137,7 +137,7 @@ def _causes(
     line, why = None, ""
     if hiding := hiding_variable(failure.error or "", failure.line, outline):
         line, why = hiding
-    elif isinstance(outcome, CallError) and outcome.prospect == "slow":
+    elif isinstance(outcome, CallError) and outcome.hang_kind == "slow":
         line = busiest_line(outcome, outline)
         why = f"It is too slow. {where_steps_go(outcome, outline)}"
     elif (failing.is_fatal or not failure.error) and (

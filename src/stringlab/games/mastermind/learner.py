@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..._default import assignment
+from ...core.cases import Call
 from ...core.errors import InputError
 from ...core.files import read_file
 from ...grading.attempts import find_attempt
 from ...grading.grader import program_of
 from ...grading.submission import SIZE_LIMIT, parse
-from ...hw3b import assignment
 from ...running.backend import Limits
 from ...running.outcome import Outcome
 from ...running.process import child_processes
@@ -37,4 +38,4 @@ def learner_scorer(path: Path) -> Iterator[Scorer]:
         function = find_attempt(problem, submission.outline, runner.functions())
         if not function:
             raise InputError(f"{path} has no {problem.name} yet, or only its placeholder")
-        yield lambda *codes: runner.run(Target(function), [codes]).by_index[0]
+        yield lambda *codes: runner.run(Target(function), [Call(*codes)]).by_index[0]

@@ -3,22 +3,21 @@
 import ast
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from ...assignment import Problem
-from ...assignment.answers import call_on_copy, holds
+from ...assignment.answers import holds
 from ...assignment.comparing import same
-from ...core.cases import TEST_KINDS, Case, is_bare_call, kind_of
+from ...core.cases import TESTS, Call, Case, Doctest, SuiteTest, Way
 from ...running.outcome import CallError
 from ...source.outline import Outline
 from ..examiner import CaseResult, Examiner
+from ..report import Cause, Hint
 from .hangs import hang_hint
-from .in_answers import FEWEST_FOR_A_PATTERN, doctest_hint, observation
-from .in_code import Hint, hint_from_code
-from .on_errors import error_hint
-from .swallowed import swallowed_error
+from .in_answers import FEWEST_FOR_A_PATTERN, doctest_hint, hint_from_answers
+from .in_code import hint_from_code, swallowed_error
+from .on_errors import error_hint, hiding_variable
 
-REMEMBERS = (
+_REMEMBERS = (
     "Alone, this call gives the right answer; it goes wrong after other calls. "
     "The answer must depend on the arguments only, not on earlier calls or on chance."
 )
@@ -28,9 +27,9 @@ _SHARES = (
 )
 _LATE = "The code in this file is so slow that this function could not be tested in full."
 _WAYS_TO_HANG = {
-    "endless": "It never finishes.",
-    "slow": "It is too slow.",
-    "unknown": "It does not finish in time.",
+    "endless": (Cause.ENDLESS, "It never finishes."),
+    "slow": (Cause.TOO_SLOW, "It is too slow."),
+    "unknown": (Cause.UNFINISHED, "It does not finish in time."),
 }
 _PASSES_TO_SAMPLE = 300
 _MOST_COMMON_TRAIT = 0.6
@@ -41,48 +40,58 @@ def hint_for(
     examiner: Examiner, failing: CaseResult, results: Sequence[CaseResult], outline: Outline
 ) -> Hint:
     """Choose a hint for the failing case, the surest kind first. Its text may be empty."""
-    outcome, problem = failing.outcome, examiner.problem
+    case, outcome = failing.case, failing.outcome
     if failing.passes_alone:
-        text = REMEMBERS if kind_of(failing.case) == "call" else _SHARES
-        return Hint(text, mistake=text)
+        return _alike_for_all(
+            Cause.EARLIER_CALLS, _REMEMBERS if isinstance(case, Call) else _SHARES
+        )
     if hint := swallowed_error(outcome, failing.events, outline):
         return hint
     if isinstance(outcome, CallError) and (outcome.kind == "died" or outcome.name == "SystemExit"):
-        text = _exit_hint(examiner, failing, outline)
-        return Hint(text, mistake=text)
+        return _alike_for_all(Cause.EXITS, _exit_hint(examiner, failing, outline))
     if failing.is_fatal:
         return _fatal_hint(outcome, outline)
-    if kind_of(failing.case) == "command":
-        return Hint("")
-    if kind_of(failing.case) == "doctest" and (text := doctest_hint(failing.expected, outcome)):
-        return Hint(text, mistake=text)
-    may_be_none = is_none_allowed(examiner, failing.case)
+    if case.way is Way.SHELL:
+        return Hint(Cause.UNKNOWN, "")
+    if isinstance(case, Doctest) and (text := doctest_hint(failing.expected, outcome)):
+        return _alike_for_all(Cause.DOCTEST_TEXT, text)
+    may_be_none = _is_none_allowed(examiner, case)
     if hint := hint_from_code(examiner.function, failing, outline, may_be_none):
         return hint
     if text := _known_mistake(examiner, failing, results):
-        return Hint(text, mistake=text)
+        return _alike_for_all(Cause.KNOWN_MISTAKE, text)
     failures = [failing, *(result for result in results if result.failed)]
-    trait = _common_trait(problem, failures, results)
+    trait = _common_trait(examiner.problem, failures, results)
     if isinstance(outcome, CallError) and not outcome.has_returned:
-        text = f"{error_hint(outcome, outline)} {trait}".strip()
-        return Hint(text, mistake=f"{outcome.name}. {trait}".strip())
-    if outcome is None and may_be_none:
-        return Hint(f"None is the right answer for some inputs, but not this one. {trait}".strip())
-    return Hint(f"{observation(failing, failures)} {trait}".strip())
+        is_hiding = hiding_variable(outcome.text, outcome.line, outline)
+        cause = Cause.HIDDEN_NAME if is_hiding else Cause.EXCEPTION
+        hint = Hint(cause, error_hint(outcome, outline), None, f"{outcome.name}. {trait}".strip())
+    elif outcome is None and may_be_none:
+        hint = Hint(
+            Cause.NONE_NOT_HERE, "None is the right answer for some inputs, but not this one."
+        )
+    else:
+        hint = hint_from_answers(failing, failures)
+    return hint._replace(text=f"{hint.text} {trait}".strip())
+
+
+def _alike_for_all(cause: Cause, text: str) -> Hint:
+    """Make a hint whose words name nothing of one learner's, and so can group a class by it."""
+    return Hint(cause, text, mistake=text)
 
 
 def _exit_hint(examiner: Examiner, failing: CaseResult, outline: Outline) -> str:
     """Say what to do in the place of ending Python, which depends on what the case wants."""
-    kind = kind_of(failing.case)
+    case = failing.case
     has_died = failing.outcome.kind == "died"
-    if kind in ("program", "command"):
+    if case.way in (Way.PROGRAM, Way.SHELL):
         return "Let the program get to its end, or end it with sys.exit()."
     returns = [node for part in examiner.parts_run(outline) for node in part.all(ast.Return)]
     wants_value = any(node.value for node in returns)
-    if kind in ("call", "script") and failing.expected is not None:
+    if case.way is Way.LOADED and failing.expected is not None:
         wants_value = True
-    elif kind == "call" or (examiner.function == "main" and kind in TEST_KINDS):
-        wants_value = is_bare_call(failing.case, examiner.problem.effects)
+    elif isinstance(case, Call) or (examiner.function == "main" and case.way in TESTS):
+        wants_value = failing.case.is_bare(examiner.problem.effects)
     if wants_value and has_died:
         return "Hand the answer back with return, and never end the program from a function."
     if wants_value:
@@ -93,9 +102,11 @@ def _exit_hint(examiner: Examiner, failing: CaseResult, outline: Outline) -> str
 
 def _fatal_hint(error: CallError, outline: Outline) -> Hint:
     if error.kind == "stuck":
-        return Hint(hang_hint(error, outline), mistake=_WAYS_TO_HANG[error.prospect])
-    text = _LATE if error.kind == "late" else error_hint(error, outline)
-    return Hint(text, mistake=text)
+        cause, mistake = _WAYS_TO_HANG[error.hang_kind]
+        return Hint(cause, hang_hint(error, outline), mistake=mistake)
+    if error.kind == "late":
+        return _alike_for_all(Cause.OUT_OF_TIME, _LATE)
+    return _alike_for_all(Cause.EXCEPTION, error_hint(error, outline))
 
 
 def _known_mistake(examiner: Examiner, failing: CaseResult, results: Sequence[CaseResult]) -> str:
@@ -114,7 +125,7 @@ def _agrees(mistaken: Callable[..., object], result: CaseResult, examiner: Exami
     """Tell whether a function's answer is a mistake's, by the problem's own way of comparing."""
     case, outcome = result.case, result.outcome
     try:
-        answer = call_on_copy(mistaken, case)
+        answer = case.ask(mistaken)
     except Exception:
         return isinstance(outcome, CallError) and outcome.kind == "exception"
     if same(outcome, answer, examiner.problem.tolerance):
@@ -147,30 +158,21 @@ def _common_trait(
 # Tell whether None is ever a right answer, since a function may then end without a return.
 
 
-def is_none_allowed(examiner: Examiner, case: Case) -> bool:
+def _is_none_allowed(examiner: Examiner, case: Case) -> bool:
     """Tell whether None is right for some other use of what a failing case calls last."""
-    cases, kind = examiner.cases, kind_of(case)
-    if kind == "test":
-        return "None" in cases.test_sources.get(case["file"], "")
-    if kind == "doctest":
-        return "None" in case["text"]
+    cases = examiner.cases
+    if isinstance(case, SuiteTest):
+        return "None" in case.code + cases.test_sources.get(case.file, "")
+    called = _called("".join(case.statements[-1:]))
     for other, answer in zip(cases.calls, cases.answers, strict=True):
-        if kind_of(other) != kind:
-            continue
-        if is_bare_call(other, examiner.problem.effects):
-            if answer is None:
-                return True
-        elif kind == "script":
-            for statement, seen in zip(other["steps"], answer, strict=True):
-                if _is_none(seen) and _called(statement) == _called(case["steps"][-1]):
+        if type(other) is type(case):
+            observation = (
+                [{"returned": answer}] if other.is_bare(examiner.problem.effects) else answer
+            )
+            for statement, seen in zip(other.statements or [""], observation, strict=False):
+                if seen.get("returned", True) is None and _called(statement) == called:
                     return True
-        elif _is_none(answer[0]):
-            return True
     return False
-
-
-def _is_none(seen: dict[str, Any]) -> bool:
-    return "returned" in seen and seen["returned"] is None
 
 
 def _called(statement: str) -> list[str]:

@@ -4,6 +4,7 @@ import ast
 
 from ...core.text import join_words
 from ...running.outcome import CallError
+from ...source.nodes import assigned_names, holds_line, names_in
 from ...source.outline import Outline
 
 _SLOW = "It is too slow: it is on its way to an answer, but does far too much work on this input."
@@ -15,10 +16,10 @@ def loop_of(error: CallError, outline: Outline) -> int | None:
         return error.line
     loops = _while_loops(outline)
     for line in error.stack:
-        around = [loop.lineno for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)]
+        around = [loop.lineno for loop in loops if holds_line(loop, line)]
         if around:
             return max(around)
-    if error.prospect == "slow" and error.busiest:
+    if error.hang_kind == "slow" and error.busiest:
         return busiest_line(error, outline)
     return error.stack[0] if error.stack else None
 
@@ -26,18 +27,18 @@ def loop_of(error: CallError, outline: Outline) -> int | None:
 def hang_hint(error: CallError, outline: Outline) -> str:
     """Say why a call did not finish. Only a loop that was seen to be endless is called so."""
     busiest = where_steps_go(error, outline)
-    if error.prospect == "slow":
+    if error.hang_kind == "slow":
         return f"{_SLOW} {busiest}".strip()
     loop = next((loop for loop in _while_loops(outline) if loop.lineno == error.line), None)
     if loop is None:
         doubt = "It was still at work when it was stopped: it is too slow on this input, or stuck."
         return f"{doubt} {busiest}".strip()
     stays = _what_stays(error, loop)
-    if error.prospect == "endless" and isinstance(loop.test, ast.Constant):
+    if error.hang_kind == "endless" and isinstance(loop.test, ast.Constant):
         return "This loop ends only at a break or a return, and on this input it reaches neither."
-    if error.prospect == "endless" and stays:
+    if error.hang_kind == "endless" and stays:
         return f"On this input, {stays} round after round, so the loop's condition stays true."
-    if error.prospect == "endless":
+    if error.hang_kind == "endless":
         return "On this input, the loop goes on and on, and its condition is still true."
     doubt = (
         f"The loop on line {outline.place(loop.lineno)} was still going when it was stopped. "
@@ -59,9 +60,9 @@ def where_steps_go(error: CallError, outline: Outline) -> str:
         which = ", which calls itself" if is_recursive else ""
         return f"Most of its steps are calls of {function.name}{which}."
     text = f"Most of its steps go to the loop on line {outline.place(line)}"
-    callers = [each for each in error.stack if function and not _holds(function, each)]
-    is_running = function and any(_holds(function, each) for each in error.stack[:1])
-    if function and is_running and callers and error.line and not _holds(function, error.line):
+    callers = [each for each in error.stack if function and not holds_line(function, each)]
+    is_running = function and any(holds_line(function, each) for each in error.stack[:1])
+    if function and is_running and callers and error.line and not holds_line(function, error.line):
         caller = outline.place(callers[0])
         return f"{text}, in {function.name}, which line {caller} calls again and again."
     if error.line and error.line != line:
@@ -79,7 +80,7 @@ def busiest_line(error: CallError, outline: Outline) -> int | None:
 
 def _function_at(line: int, outline: Outline) -> ast.FunctionDef | None:
     functions = [each for part in outline.parts for each in part.all(ast.FunctionDef)]
-    around = [each for each in functions if _holds(each, line)]
+    around = [each for each in functions if holds_line(each, line)]
     return max(around, key=lambda each: each.lineno, default=None)
 
 
@@ -88,30 +89,22 @@ def _has_loop(line: int, outline: Outline) -> bool:
     if not part:
         return False
     comprehensions = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
-    if any(node.lineno <= line <= (node.end_lineno or 0) for node in part.all(*comprehensions)):
+    if any(holds_line(node, line) for node in part.all(*comprehensions)):
         return True
     return any(loop.lineno == line for loop in part.all(ast.For, ast.While))
 
 
 def _what_stays(error: CallError, loop: ast.While) -> str:
     """Say which values in a loop's condition stay the same, or return '' if some change."""
-    tested = {node.id for node in ast.walk(loop.test) if isinstance(node, ast.Name)}
+    tested = {name.id for name in names_in(loop.test)}
     unchanged = {name: value for name, value in error.unchanged if name in tested}
-    assigned = {
-        node.id
-        for node in ast.walk(loop)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
+    assigned = set(assigned_names(loop))
     changing = (assigned & tested) - unchanged.keys()
     if changing or not unchanged:
         return ""
     # Of `i < len(s)`, i is the news; s is worth a word only if nothing else is.
     names = [name for name in unchanged if name in assigned] or list(unchanged)
     return join_words([f"{name} stays {unchanged[name]}" for name in names])
-
-
-def _holds(node: ast.stmt, line: int) -> bool:
-    return node.lineno <= line <= (node.end_lineno or 0)
 
 
 def _calls(node: ast.AST, function: ast.FunctionDef) -> bool:

@@ -7,9 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from ...assignment.comparing import any_order, same
-from ...core.values import leaves, shown
+from ...core.showing import shown
+from ...core.values import leaves
 from ...running.outcome import CallError
 from ..examiner import CaseResult
+from ..report import Cause, Hint
 from .on_errors import type_in_words
 
 _SEQUENCES = list, tuple
@@ -27,35 +29,38 @@ _PATTERNS: dict[str, Callable[[Any, Any], object]] = {
 }
 
 
-def observation(failing: CaseResult, failures: Sequence[CaseResult]) -> str:
-    """Point out how an answer is wrong, or return ''. `failures` are all of the function's."""
+def hint_from_answers(failing: CaseResult, failures: Sequence[CaseResult]) -> Hint:
+    """Point out how an answer is wrong, if that can be seen. `failures` are all the function's."""
     got, expected = failing.outcome, failing.expected
-    if isinstance(got, CallError):
-        return _unusable_answer(got, expected)
+    if isinstance(got, CallError) and got.kind == "too_long":
+        return Hint(Cause.TOO_LONG, "This answer is far too long.")
     if got is None:
-        return "None comes from a bare return, from no return, or from a method such as sort()."
+        words = "None comes from a bare return, from no return, or from a method such as sort()."
+        return Hint(Cause.NONE, words)
+    if words := _wrong_type(got, expected):
+        return Hint(Cause.WRONG_TYPE, words)
+    if words := _look_alikes(got, expected) or (
+        _between_strings(got, expected) if type(got) is str else ""
+    ):
+        return Hint(Cause.LOOKS_ALIKE, words)
+    if len(failures) >= FEWEST_FOR_A_PATTERN:
+        for words, pattern in _PATTERNS.items():
+            if all(_fits(pattern, failure) for failure in failures):
+                return Hint(Cause.PATTERN, f"Every wrong answer {words}.")
+    return Hint(Cause.UNKNOWN, "")
+
+
+def _wrong_type(got: Any, expected: Any) -> str:
+    wanted = type(expected).__name__
+    if isinstance(got, CallError) and got.name == wanted:
+        return f"This answer holds something that does not belong in the {wanted}."
+    if isinstance(got, CallError):
+        return f"The answer must be a plain {wanted}, not {type_in_words(got.name)}."
     if mismatch := _only_type_differs(got, expected):
         return f"Only the type differs: {mismatch}."
     if type(got) is not type(expected) and {type(got), type(expected)} != {int, float}:
         return f"The answer should be {_type_of(expected)}, and this is {_type_of(got)}."
-    if words := _look_alikes(got, expected):
-        return words
-    if type(got) is str and (words := _between_strings(got, expected)):
-        return words
-    if len(failures) >= FEWEST_FOR_A_PATTERN:
-        for words, pattern in _PATTERNS.items():
-            if all(_fits(pattern, failure) for failure in failures):
-                return f"Every wrong answer {words}."
     return ""
-
-
-def _unusable_answer(error: CallError, expected: object) -> str:
-    wanted = type(expected).__name__
-    if error.kind == "too_long":
-        return "This answer is far too long."
-    if error.name == wanted:
-        return f"This answer holds something that does not belong in the {wanted}."
-    return f"The answer must be a plain {wanted}, not {type_in_words(error.name)}."
 
 
 def _fits(pattern: Callable[[Any, Any], object], failure: CaseResult) -> bool:

@@ -2,27 +2,22 @@
 
 import ast
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ...assignment.problem import PLACEHOLDER
-from ...core.cases import kind_of
-from ...core.values import leaves, shown
-from ...running.outcome import CallError, Event
-from ...source.nodes import Function
+from ...core.cases import Call, Way
+from ...core.showing import shown
+from ...core.values import leaves
+from ...running.outcome import CallError, Event, Outcome
+from ...source.nodes import Function, holds_line
 from ...source.outline import Outline, Part
-from ..attempts import is_placeholder_return
+from ...source.stubs import PLACEHOLDER, is_placeholder_return
 from ..examiner import CaseResult
+from ..report import Cause, Hint
+from .on_errors import error_hint
 
 _FORMAT_FIELD = r"\{[A-Za-z_][^{}]*\}"
-
-
-class Hint(NamedTuple):
-    """A hint, with the line that it is about."""
-
-    text: str
-    line: int | None = None
-    mistake: str = ""
-    """Words that are the same for all who make this mistake."""
 
 
 def hint_from_code(
@@ -55,7 +50,7 @@ def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
             if node is part.node.body[-1]:
                 text = f"This call gets to the {placeholder}, "
                 text += "as no return of your own comes before it."
-            return Hint(text, node.lineno, f"The {placeholder} is still there.")
+            return Hint(Cause.PLACEHOLDER, text, node.lineno, f"The {placeholder} is still there.")
     return None
 
 
@@ -86,7 +81,7 @@ def _missing_result(
         if may_be_none and outcome is None and not never_returns:
             continue
         if is_none_in_outcome or (never_returns and is_helper):
-            name = function if kind_of(failing.case) == "call" and not is_helper else event.function
+            name = function if isinstance(failing.case, Call) and not is_helper else event.function
             return _no_result_hint(name, event, last_line_at_depth.get(event.depth), never_returns)
     return None
 
@@ -95,21 +90,20 @@ def _nodes_of_function(event: Event, part: Part) -> list[ast.AST]:
     """Return the nodes of the method in which an event happened, or else all those of its part."""
     if isinstance(part.node, ast.ClassDef):
         for method in part.node.body:
-            if method.lineno <= event.line <= (method.end_lineno or 0):
+            if holds_line(method, event.line):
                 return list(ast.walk(method))
     return list(ast.walk(part.node))
 
 
 def _is_result_wanted(function: str, end: Event, failing: CaseResult) -> bool:
     """Tell whether the case needed a value from this call of its own. A script makes many."""
-    kind = kind_of(failing.case)
-    if kind == "call":
+    if isinstance(failing.case, Call):
         return True
     error = failing.outcome.text if isinstance(failing.outcome, CallError) else ""
     if re.search(rf"{re.escape(end.function)}(\(\))? ", error):
         return end.function != "__init__"  # As in "__str__ returned non-string".
-    if kind == "script":
-        return bool(re.search(rf"\b{re.escape(end.function)}\(", failing.case["steps"][-1]))
+    if failing.case.statements:
+        return bool(re.search(rf"\b{re.escape(end.function)}\(", failing.case.statements[-1]))
     return end.function == function
 
 
@@ -119,14 +113,17 @@ def _no_result_hint(name: str, end: Event, last_line: Event | None, never_return
     if last_line and last_line.printed:
         text += " Printing is not returning."
     return Hint(
-        text, end.line, "A helper returns None." if end.depth else "A function returns None."
+        Cause.NO_RETURN,
+        text,
+        end.line,
+        "A helper returns None." if end.depth else "A function returns None.",
     )
 
 
 def _returns_a_value_on(line: int, part: Part) -> bool:
     """Tell whether a line holds `return x`. On `if x: return y`, a None may come either way."""
     returns = (node for node in part.all(ast.Return) if node.value)
-    return any(node.lineno <= line <= (node.end_lineno or 0) for node in returns)
+    return any(holds_line(node, line) for node in returns)
 
 
 def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
@@ -136,7 +133,7 @@ def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
         return False
     for call in part.all(ast.Call):
         is_of_callee = isinstance(call.func, ast.Name) and call.func.id == callee.function
-        is_on_line = call.lineno <= caller.line <= (call.end_lineno or 0)
+        is_on_line = holds_line(call, caller.line)
         if is_of_callee and is_on_line and not isinstance(part.parents[call], ast.Expr):
             return True
     return False
@@ -145,12 +142,12 @@ def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
 def _main_never_called(failing: CaseResult, outline: Outline) -> Hint | None:
     """Find a program that defines main, and has no line that names it."""
     main = outline.definition("main")
-    if kind_of(failing.case) != "program" or not main:
+    if failing.case.way is not Way.PROGRAM or not main:
         return None
     if any(name.id == "main" for part in outline.parts for name in part.all(ast.Name)):
         return None
     text = "Nothing calls main, so its lines never run. End the file with main()."
-    return Hint(text, main.lineno, text)
+    return Hint(Cause.MAIN_NOT_CALLED, text, main.lineno, text)
 
 
 def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
@@ -158,7 +155,7 @@ def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
     if isinstance(failing.outcome, CallError):
         return None
     answer = " ".join(leaf for leaf in leaves(failing.outcome) if type(leaf) is str)
-    given = shown((failing.case, failing.expected))
+    given = shown((failing.case.data, failing.expected))
     lines_run = {event.line for event in failing.events}
     for part in outline.parts:
         for node in part.all(ast.Constant):
@@ -168,5 +165,86 @@ def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
             if any(field in answer and field not in given for field in fields):
                 place = outline.place(node.lineno)
                 text = f"The string on line {place} has no f before its quote, so {fields[0]}"
-                return Hint(f"{text} is not filled in.", node.lineno, "An f-string lacks its f.")
+                return Hint(
+                    Cause.MISSING_F_PREFIX,
+                    f"{text} is not filled in.",
+                    node.lineno,
+                    "An f-string lacks its f.",
+                )
     return None
+
+
+# Find an error that an `except` hides, and that is the cause of a hang or of a wrong answer.
+
+_NEVER_MEANT = "NameError", "UnboundLocalError"
+"""A beginner's `except` is never there for these."""
+_FEWEST_ROUNDS = 3
+
+
+class _Catch(NamedTuple):
+    """An error that was raised and then caught."""
+
+    error: str
+    line: int
+    handler: int
+
+    @property
+    def name(self) -> str:
+        return self.error.partition(":")[0]
+
+
+def swallowed_error(outcome: Outcome, events: Sequence[Event], outline: Outline) -> Hint | None:
+    """Return a hint about the line whose error is hidden, if the events show that it matters."""
+    is_error = isinstance(outcome, CallError) and not outcome.has_returned
+    is_stuck = is_error and outcome.kind == "stuck" and outcome.hang_kind != "slow"
+    if is_error and not is_stuck:
+        return None
+    for catch in _catches(events):
+        if catch.name in _NEVER_MEANT and catches_everything(catch.handler, outline):
+            is_repeated = is_stuck and catch in _in_every_round(events, outcome.line)
+            return _catch_hint(catch, outline, outcome.line if is_repeated else None)
+    if is_stuck:
+        for catch in _in_every_round(events, outcome.line):
+            # A slow loop may well catch an error in every round, but input never comes back.
+            if outcome.hang_kind == "endless" or catch.name in ("EOFError", "AskedForInput"):
+                return _catch_hint(catch, outline, outcome.line)
+    return None
+
+
+def catches_everything(line: int, outline: Outline) -> bool:
+    """Tell whether a line holds an `except` that names no error in particular."""
+    part = outline.part_at(line)
+    for handler in part.all(ast.ExceptHandler) if part else ():
+        if handler.lineno == line:
+            return handler.type is None or ast.unparse(handler.type).endswith("Exception")
+    return False
+
+
+def _catches(events: Sequence[Event]) -> Iterator[_Catch]:
+    raised_on: dict[str, int] = {}  # A helper's line comes after its caller's, and so wins.
+    for event in events:
+        if event.caught in raised_on:
+            yield _Catch(event.caught, raised_on[event.caught], event.line)
+        if event.raised and event.kind == "line":
+            raised_on[event.raised] = event.line
+
+
+def _in_every_round(events: Sequence[Event], loop: int | None) -> list[_Catch]:
+    """List what was caught in each of the last few rounds of a loop."""
+    starts = [i for i, event in enumerate(events) if event.kind == "line" and event.line == loop]
+    rounds = [list(_catches(events[start:end])) for start, end in pairwise(starts)]
+    if len(rounds) < _FEWEST_ROUNDS:
+        return []
+    last_rounds = rounds[-_FEWEST_ROUNDS:]
+    return [catch for catch in rounds[-1] if all(catch in each for each in last_rounds)]
+
+
+def _catch_hint(catch: _Catch, outline: Outline, loop: int | None) -> Hint:
+    error = CallError("exception", catch.name, catch.error.partition(": ")[2], catch.line)
+    what = "calls input()" if catch.name == "AskedForInput" else f"raises {catch.error}"
+    text = f"Line {outline.place(catch.line)} {what}. "
+    text += f"The except on line {outline.place(catch.handler)} hides that"
+    if loop:
+        text += f" round after round, so the loop on line {outline.place(loop)} gets no further"
+    text = f"{text}. {error_hint(error, outline)}".strip()
+    return Hint(Cause.SWALLOWED_ERROR, text, catch.line, f"An except hides the error {catch.name}.")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from ...core.observing import SKIPPED
 from ...running.outcome import CallError
 from ...source.outline import Outline, Part
 
@@ -19,7 +20,7 @@ _CAUSES = [
     ("EOFError", "", "This asks for another line of input, and all that was typed has been read."),
     ("OutOfInput", "", "Your code asks for more input than this test gives. Read only what the "
         "statement says, and see that each loop stops in time."),
-    ("Skipped", "", "The solution is not skipped here, so a skip earns nothing."),
+    (SKIPPED, "", "The solution is not skipped here, so a skip earns nothing."),
     ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
     ("MemoryError", "", "A string or a list gets too large, as in a loop that never ends."),
     ("RecursionError", "", "The calls go deeper than Python allows. Either they never get to one "

@@ -17,7 +17,7 @@ from os import _exit, lseek, write
 from time import process_time, sleep
 from typing import Any, NoReturn
 
-from ...core.programs import write_files
+from ...core.folders import write_files
 from ..protocol import BLOCKED, PROGRESS_BYTES, WORKING_FOLDER, ReadyReply, encode_reply
 from .executor import Executor, Hooks
 

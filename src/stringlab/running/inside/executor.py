@@ -8,9 +8,10 @@ from sys import settrace
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ...core.cases import Case, is_of_suite, kind_of, observe
-from ...core.observing import described
-from ...core.values import NotPlainError, TooLargeError, copied, shown, to_json
+from ...core.cases import Call, Case, SuiteTest, Way
+from ...core.observing import as_observed
+from ...core.showing import shown
+from ...core.values import NotPlainError, TooLargeError, copied, to_json
 from ..outcome import CallError, Outcome, is_fatal
 from ..protocol import (
     CompiledMutant,
@@ -25,13 +26,10 @@ from ..protocol import (
     LoadRequest,
     MutantsReply,
     MutantsRequest,
-    OpenLoop,
     Reply,
     Request,
     RunReply,
     RunRequest,
-    Span,
-    Suite,
     SuiteReply,
     SuiteRequest,
     Target,
@@ -55,6 +53,8 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 Observer = Callable[[Case], object]
 _STEPS_A_LINE = 100
+
+_PROGRAM = Way.PROGRAM  # Looking it up for every case would show in the time of a check.
 _ERROR_BUDGET = 50
 """How many costly errors, such as a RecursionError, a run of cases bears before it stops."""
 _MOST_FULL_HANGS = 2
@@ -132,7 +132,7 @@ class Executor:
     def _load(self, request: LoadRequest) -> LoadReply:
         self.meter.start_call(request.steps)  # The clock must allow for writing a large course.
         self.unload()
-        self.meter.open_loops = [OpenLoop(*fields) for fields in request.open_loops]
+        self.meter.open_loops = request.open_loops
         self._workspace = Workspace(request, self._folder(), self.meter, self._surroundings)
         errors = self._run_top_level(self._on_progress)
         self._on_loaded(self._surroundings.take_printed())
@@ -158,11 +158,11 @@ class Executor:
     def _with_tests(self, cases: Sequence[Case], work: Callable[[], _Result]) -> _Result:
         """Do some work, inside a session of the test runner if any of its cases needs one."""
         request = self._workspace.request
-        tests = [case for case in cases if is_of_suite(case)] if request.suite else []
+        tests = [case for case in cases if isinstance(case, SuiteTest)] if request.suite else []
         if not request.suite or not tests:
             return work()
-        needed = {case.get("file") for case in tests}
-        files = [file for file in Suite(*request.suite).files if file in needed]
+        needed = {case.file for case in tests}
+        files = [file for file in request.suite.files if file in needed]
         return self._in_session(files, len(cases), lambda: request.steps, work)
 
     def _in_session(
@@ -224,18 +224,18 @@ class Executor:
             assert self._session
             runner = self._session.runner
             return ListReply(
-                described(self._session.listed()),
+                as_observed(self._session.listed()),
                 list(map(list, self._session.load_failures.items())),
                 getattr(runner, "warnings", []),
                 getattr(runner, "doctest_flags", None),
             )
 
         assert self._workspace.request.suite
-        files = Suite(*self._workspace.request.suite).files
+        files = self._workspace.request.suite.files
         return self._in_session(files, 0, lambda: request.steps, work)
 
     def _run(self, request: RunRequest) -> RunReply:
-        target = Target(*request.target)
+        target = request.target
         longest_answer = target.longest_answer
         observer = self._observer(target)
         outcomes = []
@@ -258,17 +258,16 @@ class Executor:
         return RunReply(outcomes, self.meter.spent - start)
 
     def _trace(self, request: TraceRequest) -> TraceReply:
-        target = Target(*request.target)
+        target = request.target
         observer = self._observer(target)
-        tests = [case for case in request.earlier if is_of_suite(case)]
+        tests = [case for case in request.earlier if isinstance(case, SuiteTest)]
         for case in request.earlier:
-            if not is_of_suite(case):
+            if not isinstance(case, SuiteTest):
                 self._run_case(observer, case, request.steps, longest_answer=0)
         self._surroundings.take_printed()
-        spans = [Span(*fields) for fields in request.spans]
-        script = request.case["steps"] if kind_of(request.case) == "script" else ()
+        script = request.case.statements
         console = Console(self._surroundings.take_printed)
-        recorder = Recorder(spans, script, console, request.most_events, self._on_progress)
+        recorder = Recorder(request.spans, script, console, request.most_events, self._on_progress)
 
         @contextmanager
         def turn(index: int) -> Iterator[None]:
@@ -279,7 +278,9 @@ class Executor:
             yield
             settrace(None)
 
-        if self._session and is_of_suite(request.case):  # They may share what a class sets up.
+        if self._session and isinstance(
+            request.case, SuiteTest
+        ):  # They may share what a class sets up.
             outcome = self._session.run([*tests, request.case], turn)[len(tests)]
             printed = outcome[0].get("output", "") if type(outcome) is list else ""
             return TraceReply(outcome, recorder.events, printed, recorder.is_whole)
@@ -293,7 +294,7 @@ class Executor:
         return LastingReply([value for each in modules for value in lasting_values(vars(each))])
 
     def _cover(self, request: CoverageRequest) -> CoverageReply:
-        observer = self._observer(Target(*request.target))
+        observer = self._observer(request.target)
         collector = LineCollector(request.terms)
         for index, case in enumerate(request.cases):
             self._on_progress(index)
@@ -328,14 +329,14 @@ class Executor:
                 if self._execute(statement, module, steps, limiter.on_event) and not self._session:
                     return [], []
                 self._workspace.share_new_definitions(before, module)
-        target = Target(*request.target)
+        target = request.target
         observer = self._observer(target)
         outcomes = []
         lines = []
         for case in request.cases:
             limiter = LineLimiter(request.most_lines, self.meter)
             traced = _traced(observer, limiter.on_event)
-            outcome = self._run_case(traced, copied(case), steps, target.longest_answer)
+            outcome = self._run_case(traced, case.copy(), steps, target.longest_answer)
             outcomes.append(CallError("stuck") if limiter.has_stopped else outcome)
             if is_fatal(outcomes[-1]):
                 break
@@ -355,15 +356,19 @@ class Executor:
             exec(statement, vars(module))
 
         observer = _traced(execute, trace) if trace else execute
-        outcome = self._run_case(observer, (), steps, longest_answer=len("null"))
+        outcome = self._run_case(observer, Call(), steps, longest_answer=len("null"))
         return outcome if type(outcome) is CallError else None
 
     def _observer(self, target: Target) -> Observer:
         """Return the function that carries out this target's cases, on the module as it now is."""
-        observe_case = partial(observe, self._workspace.subject(target))
-        if not (session := self._session):
-            return observe_case
-        return lambda case: session.run([case])[0] if is_of_suite(case) else observe_case(case)
+        subject, session = self._workspace.subject(target), self._session
+
+        def observe(case: Case) -> object:
+            if session and isinstance(case, SuiteTest):
+                return session.run([case])[0]
+            return case.observe(subject)
+
+        return observe
 
     def _run_program(self, observer: Observer, case: Case, steps: int, longest: int) -> Outcome:
         """Observe one run of a program, in a process of its own."""
@@ -389,7 +394,7 @@ class Executor:
 
 
 def _is_program(case: Case) -> bool:
-    return type(case) is dict and case["kind"] == "program"
+    return case.way is _PROGRAM
 
 
 def _traced(observer: Observer, trace: TraceFunction) -> Observer:

@@ -3,6 +3,7 @@
 from os.path import abspath, basename
 from types import FrameType, TracebackType
 
+from ...core.showing import OWN_MODULES
 from ..protocol import FILENAME
 
 
@@ -19,8 +20,6 @@ class _Offsets(dict[str, int | None]):
 
 
 OFFSETS = _Offsets({FILENAME: 0})
-OWN_MODULES: set[str] = set()
-"""The names of the learner's files, without their folders and their ending."""
 
 
 def set_learners_files(offsets: dict[str, int]) -> None:

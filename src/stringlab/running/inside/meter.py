@@ -11,13 +11,13 @@ from sys import _getframe
 from types import FrameType
 
 from ..protocol import OpenLoop
-from .overrun import Headway, Overrun
+from .overrun import LoopProgress, Overrun
 
 CHUNK = 256
 """Steps are handed out this many at a time, so that taking one runs no Python."""
 _MOST_WATCHED_STEPS = 20_000
 _LOOKS = 4
-"""How often a call that uses all its steps is looked at, to see whether it makes headway."""
+"""How often a call that uses all its steps is looked at, to see whether it makes progress."""
 
 
 class OutOfSteps(BaseException):
@@ -37,7 +37,7 @@ class Meter:
         self.open_loops: list[OpenLoop] = []
         self._stop_at = 0
         self._look_at = 0
-        self._headway: Headway | None = None
+        self._progress: LoopProgress | None = None
         self._is_overdue = is_overdue
 
     def start_call(self, steps: int) -> None:
@@ -45,7 +45,7 @@ class Meter:
         self.allowance = steps
         self._stop_at = self.spent + steps
         self._look_at = self.spent + steps // _LOOKS
-        self.overrun = self._headway = None
+        self.overrun = self._progress = None
 
     def steps_left(self) -> Iterator[bool]:
         """Return the iterator from which compiled code takes a True at each step.
@@ -73,7 +73,7 @@ class Meter:
         learners_frame = _getframe(1)
         if self.overrun is None:
             watched_steps = min(self.allowance // 8, _MOST_WATCHED_STEPS)
-            nearing = self._headway.nearing_their_ends() if self._headway else ()
+            nearing = self._progress.nearing_their_ends() if self._progress else ()
             self.overrun = Overrun(learners_frame, watched_steps, self.open_loops, False, nearing)
         if not self.overrun.watch(learners_frame):
             raise OutOfSteps
@@ -82,5 +82,5 @@ class Meter:
     def _look(self, frame: FrameType) -> None:
         self._look_at = self.spent + self.allowance // _LOOKS - CHUNK
         with suppress(RecursionError):  # The learner's own calls have left no room.
-            self._headway = self._headway or Headway(self.open_loops)
-            self._headway.look(frame)
+            self._progress = self._progress or LoopProgress(self.open_loops)
+            self._progress.look(frame)

@@ -1,22 +1,22 @@
 """Watch a call a little past its limit, to see which loop is to blame and whether it can end."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from ...core.values import length, shown
-from ..outcome import CallError, Prospect
+from ...core.showing import SCALARS, shown
+from ...core.values import length
+from ..outcome import CallError, HangKind
 from ..protocol import OpenLoop
 from .lines import line_of
 
 MOST_STACK_LINES = 20
-_SCALARS = {bool, int, float, str}
 _MOST_STUDIED_ROUNDS = 4096
 _FEWEST_UNEVEN_ROUNDS = 10
 _LONGEST_STUDIED_VALUE = 10_000
-_LARGEST_SNAPSHOT = 100_000
+_LARGEST_STATE = 100_000
 _HUGE_TEXT = 1_000_000
 _STEPS_WITH_A_HUGE_TEXT = 12
 _STATELESS_MODULES = ("math", "string")
@@ -33,7 +33,7 @@ class Overrun:
         is_asleep: bool = False,
         nearing_their_ends: Collection[int] = (),
     ) -> None:
-        """`nearing_their_ends` has the lines of the loops that have been seen to make headway."""
+        """`nearing_their_ends` has the lines of the loops that have been seen to make progress."""
         self._nearing_their_ends = nearing_their_ends
         self._steps_by_line: Counter[int] = Counter()
         self._steps_to_watch = watched_steps
@@ -72,15 +72,15 @@ class Overrun:
         error = CallError("stuck", stack=stack, busiest=self._busiest_line())
         turning = [key for key, loop in self._loops.items() if loop.rounds > 1]
         if not turning:
-            prospect = self._prospect_from_stack("unknown" if self._is_asleep else "slow")
-            return error._replace(prospect=prospect)
+            hang_kind = self._hang_kind_from_stack("unknown" if self._is_asleep else "slow")
+            return error._replace(hang_kind=hang_kind)
         _, line = min(turning)
         loop = self._loops[min(turning)]
         unchanged = tuple((name, shown(value, 40)) for name, value in loop.unchanged.items())
-        prospect = loop.prospect() or self._prospect_from_stack("slow")
-        if prospect == "unknown" and line in self._nearing_their_ends:
-            prospect = "slow"
-        return error._replace(line=line, unchanged=unchanged, prospect=prospect)
+        hang_kind = loop.hang_kind() or self._hang_kind_from_stack("slow")
+        if hang_kind == "unknown" and line in self._nearing_their_ends:
+            hang_kind = "slow"
+        return error._replace(line=line, unchanged=unchanged, hang_kind=hang_kind)
 
     def _busiest_line(self) -> int | None:
         for line, steps in self._steps_by_line.most_common(1):
@@ -88,7 +88,7 @@ class Overrun:
                 return line
         return None
 
-    def _prospect_from_stack(self, otherwise: Prospect) -> Prospect:
+    def _hang_kind_from_stack(self, otherwise: HangKind) -> HangKind:
         """Look for an open loop round the running lines, whose rounds were too long to be seen."""
         around = [
             loop
@@ -136,7 +136,7 @@ class _WatchedLoop:
             except Exception:  # The loop itself is about to meet this error.
                 self._sides.clear()
 
-    def prospect(self) -> Prospect | None:
+    def hang_kind(self) -> HangKind | None:
         """Say whether an open loop can end, or return None if the loop is not open."""
         if not self._open_loop:
             return None
@@ -157,47 +157,40 @@ class _WatchedLoop:
 
     def _look_for_repeat(self, frame: FrameType, loop: OpenLoop) -> None:
         """See whether the deciding variables come round to values that they have had before."""
-        values = _deciding_values(frame, loop)
-        if values is None or not self._can_see_values:
+        if loop.deciding is None or not self._can_see_values:
             return
-        snapshot = _snapshot(values)
-        self._can_see_values = snapshot is not None
-        self._has_repeated = self._can_see_values and snapshot == self._remembered
+        own, shared = frame.f_locals, frame.f_globals
+        names = (name for name in loop.deciding if name in own or name in shared)
+        state = state_of(own[name] if name in own else shared[name] for name in names)
+        self._can_see_values = state is not None
+        self._has_repeated = self._can_see_values and state == self._remembered
         # Remembering at rounds 1, 2, 4 and so on finds a cycle of any length (Brent's method).
         if self.rounds.bit_count() == 1:
-            self._remembered = snapshot
+            self._remembered = state
 
 
-def _snapshot(values: list[Any]) -> bytes | None:
-    """Record values, and all that their attributes hold. Returns None if that cannot be done."""
+def state_of(values: Iterable[Any]) -> bytes | None:
+    """Return bytes that are equal just when some values are, with all that their attributes hold.
+
+    Functions are passed over. Returns None if anything could change without that showing.
+    """
     import pickle  # Few runs get this far.
 
-    try:
-        snapshot = pickle.dumps(values)
-    except Exception:  # A generator or an open file can change without our seeing it.
-        return None
-    return snapshot if len(snapshot) <= _LARGEST_SNAPSHOT else None
-
-
-def _deciding_values(frame: FrameType, loop: OpenLoop) -> list[Any] | None:
-    """Return the values on which a loop's end depends, or None if they cannot all be seen."""
-    if loop.deciding is None:
-        return None
-    values = []
-    calls_helper = False
-    own, shared = frame.f_locals, frame.f_globals
-    for name in loop.deciding:
-        value: Any = own[name] if name in own else shared.get(name)
-        if isinstance(value, ModuleType) and value.__name__ in _STATELESS_MODULES:
-            continue
+    data, calls_helper = [], False
+    for value in values:
+        if type(value) in (list, dict, set) and len(value) > _LONGEST_STUDIED_VALUE:
+            return None
         if callable(value):
             calls_helper = True
-        elif type(value) in (list, dict, set) and len(value) > _LONGEST_STUDIED_VALUE:
-            return None
-        elif name in own or name in shared:
-            values.append(value)
-    # With no variable to go on, a helper must be looking at something else.
-    return None if calls_helper and not values else values
+        elif not (isinstance(value, ModuleType) and value.__name__ in _STATELESS_MODULES):
+            data.append(value)
+    if calls_helper and not data:  # With no variable to go on, it must look at something else.
+        return None
+    try:
+        state = pickle.dumps(data)
+    except Exception:  # It holds a generator, say, or an open file.
+        return None
+    return state if len(state) <= _LARGEST_STATE else None
 
 
 def _is_number(value: object) -> bool:
@@ -208,7 +201,7 @@ def _small_variables(frame: FrameType) -> dict[str, object]:
     """Take a snapshot of the variables that are cheap to compare and short enough to show."""
     variables: dict[str, object] = {}
     for name, value in frame.f_locals.items():
-        if value is None or type(value) in _SCALARS:
+        if type(value) in SCALARS:
             variables[name] = value
         elif _is_short_flat_list(value):
             variables[name] = value[:]
@@ -218,7 +211,7 @@ def _small_variables(frame: FrameType) -> dict[str, object]:
 def _is_short_flat_list(value: object) -> bool:
     if type(value) is not list or len(value) > 12:
         return False
-    return set(map(type, value)) <= _SCALARS and length(value) < 99
+    return set(map(type, value)) <= SCALARS and length(value) < 99
 
 
 # Look in on a long call now and then, to see whether its loops are getting nearer to their ends.
@@ -229,7 +222,7 @@ _PLAIN = {int, float, str, list, tuple, set, dict}
 _FEWEST_LOOKS = 3
 
 
-class Headway:
+class LoopProgress:
     """How far each running loop was from each of its ways out, at every look."""
 
     def __init__(self, open_loops: Sequence[OpenLoop]) -> None:

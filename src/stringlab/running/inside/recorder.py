@@ -8,7 +8,7 @@ from sys import exc_info, modules, settrace
 from types import CodeType, FrameType, FunctionType
 from typing import Any, Literal
 
-from ...core.showing import Camera, TooMuchWorkError
+from ...core.showing import Snapshotter, TooMuchWorkError
 from ..outcome import Event, EventKind
 from ..protocol import PROGRAM, Span
 from .lines import OFFSETS, line_of
@@ -124,18 +124,18 @@ def _instruction(frame: FrameType, ahead: int = 0) -> str:
 TOP_LEVEL = "<module>"
 
 
-class Call:
+class RunningCall:
     """One call that has not ended yet. It holds no frame, so a generator can die as it would."""
 
-    def __init__(self, frame: FrameType, camera: Camera) -> None:
+    def __init__(self, frame: FrameType, snapshotter: Snapshotter) -> None:
         code = frame.f_code
         self.is_program = code.co_name == TOP_LEVEL
         self.function = PROGRAM if self.is_program else code.co_name.strip("<>")
-        self.own = Watch(camera)
+        self.own = Watch(snapshotter)
         own_names = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
         self._names = [name for name in names_in(code) if self.is_program or name not in own_names]
         self.arguments: dict[str, object] = {}
-        self.given = Watch(camera)
+        self.given = Watch(snapshotter)
         """The arguments as they came, even if their names are later given to other values."""
         self.current: int | None = None
         """The index of the event that takes the effects of what is now running."""
@@ -185,7 +185,7 @@ def variables_named(names: Iterable[str], namespace: Mapping[str, Any]) -> dict[
 _IS_FUNCTION, _HAS_STAR_ARGS, _HAS_KEYWORD_ARGS = 1, 4, 8
 """Flags of a code object, without the slow import of `inspect`."""
 _DEEPEST_CALL = 100
-# In the camera's units of work.
+# In the snapshotter's units of work.
 _WORK_ALLOWED_AN_EVENT = 5000
 _WORK_OF_AN_EVENT = 400
 _WORK_OF_SKIPPING = 30
@@ -216,13 +216,13 @@ class Recorder:
         self._most_work = most_events * _WORK_ALLOWED_AN_EVENT
         self._on_progress = on_progress
         self._signs_of_life = 0
-        self._camera = Camera(self._most_work)
-        self._shared = Watch(self._camera)
-        self._calls: list[Call] = []
+        self._snapshotter = Snapshotter(self._most_work)
+        self._shared = Watch(self._snapshotter)
+        self._calls: list[RunningCall] = []
         self._has_stopped = False
         self._case: int | None = None
         """The index of the event for the statement of a script or a doctest that is running."""
-        self._case_variables = Watch(self._camera)
+        self._case_variables = Watch(self._snapshotter)
         self._case_names: dict[str, None] = {}
 
     @property
@@ -276,7 +276,9 @@ class Recorder:
             return None
         self._collect_console()
         is_known = getattr(earlier, "recorder", None) is self
-        call: Call = vars(earlier)["call"] if is_known else Call(frame, self._camera)
+        call: RunningCall = (
+            vars(earlier)["call"] if is_known else RunningCall(frame, self._snapshotter)
+        )
         self._calls.append(call)
         if earlier:
             call.current = self._add(
@@ -289,7 +291,7 @@ class Recorder:
         vars(follower).update(recorder=self, call=call)
         return follower
 
-    def _note_call(self, call: Call, frame: FrameType) -> None:
+    def _note_call(self, call: RunningCall, frame: FrameType) -> None:
         """Add the event for a call, with its arguments and the shared values that it finds."""
         code = frame.f_code
         own = call.own_variables(frame)
@@ -319,11 +321,11 @@ class Recorder:
             self._finish_line(call, frame)
             self._stop()
         elif not only_ends_a_loop(frame, arg[1]):
-            call.error, call.error_id = error_caption(arg[1], self._camera), id(arg[1])
+            call.error, call.error_id = error_caption(arg[1], self._snapshotter), id(arg[1])
             call.raised_at, call.is_raising = frame.f_lasti, True
             self._update(call.current, raised=call.error)
 
-    def _start_line(self, call: Call, frame: FrameType) -> None:
+    def _start_line(self, call: RunningCall, frame: FrameType) -> None:
         line = line_of(frame) or 0
         span = self._spans.get(line) or Span(line, line, line, "")
         is_new_round = span.kind == "loop" and span.end == span.last and line == span.first
@@ -343,7 +345,7 @@ class Recorder:
         call.current = self._add("gap" if is_skipped else "line", span.first)
         self._note_handled_error(call)
 
-    def _note_catch(self, call: Call, following: Span | None) -> None:
+    def _note_catch(self, call: RunningCall, following: Span | None) -> None:
         """Mark an `except` or a `with` that took an error, as the statement after it shows."""
         span = call.span
         if not (span and call.current is not None and not self.events[call.current].raised):
@@ -359,14 +361,14 @@ class Recorder:
             call.is_raising = False
             self._update(call.current, caught=call.error)
 
-    def _note_handled_error(self, call: Call) -> None:
+    def _note_handled_error(self, call: RunningCall) -> None:
         """Keep up with the error in hand, since Python raises it again without a word."""
         handled = exc_info()[1]
         is_on_its_way = call.span is not None and call.span.kind in ("except", "with")
         if handled is not None and id(handled) != call.error_id and not is_on_its_way:
-            call.error, call.error_id = error_caption(handled, self._camera), id(handled)
+            call.error, call.error_id = error_caption(handled, self._snapshotter), id(handled)
 
-    def _leave(self, call: Call, frame: FrameType, result: object) -> None:
+    def _leave(self, call: RunningCall, frame: FrameType, result: object) -> None:
         kind = way_out(frame, call.raised_at)
         self._finish_line(call, frame)
         if kind != "raise":
@@ -383,12 +385,12 @@ class Recorder:
             self._add("end", line)
         else:
             values, details = call.given.changes(call.arguments)
-            shown = caption(self._camera.picture(result))
+            shown = caption(self._snapshotter.take(result))
             self._add(kind, line, result=shown, values=values, details=details)
         call.arguments = {}
         self._calls.pop()
 
-    def _finish_line(self, call: Call, frame: FrameType) -> None:
+    def _finish_line(self, call: RunningCall, frame: FrameType) -> None:
         """Give the statement that has just run the changes that it made."""
         own = call.own.changes(call.own_variables(frame))
         shared = call.shared_changes(frame, self._shared)
@@ -415,11 +417,11 @@ class Recorder:
         if event == "exception" and type(arg[1]) is OutOfSteps:
             self._stop()
         elif event == "exception" and not only_ends_a_loop(frame, arg[1]):
-            self._update(self._case, raised=error_caption(arg[1], self._camera))
+            self._update(self._case, raised=error_caption(arg[1], self._snapshotter))
         elif event == "return":
             variables = variables_named(self._case_names, frame.f_globals)
             values, details = self._case_variables.changes(variables)
-            result = None if arg is None else caption(self._camera.picture(arg))
+            result = None if arg is None else caption(self._snapshotter.take(arg))
             self._update(self._case, values=values, details=details, result=result)
             self._collect_console()
             self._case = None
@@ -455,15 +457,15 @@ class Recorder:
             self.events[index] = self.events[index]._replace(**fields)
 
     def _is_full(self) -> bool:
-        return len(self.events) >= self._most_events or 2 * self._camera.work > self._most_work
+        return len(self.events) >= self._most_events or 2 * self._snapshotter.work > self._most_work
 
     def _charge(self, work: int) -> None:
-        self._camera.charge(work)
+        self._snapshotter.charge(work)
         if len(self.events) > 2 * self._most_events:
             raise TooMuchWorkError
         # The time that recording takes is ours, and must not count against the learner's call.
-        if self._camera.work // _WORK_BETWEEN_SIGNS_OF_LIFE > self._signs_of_life:
-            self._signs_of_life = self._camera.work // _WORK_BETWEEN_SIGNS_OF_LIFE
+        if self._snapshotter.work // _WORK_BETWEEN_SIGNS_OF_LIFE > self._signs_of_life:
+            self._signs_of_life = self._snapshotter.work // _WORK_BETWEEN_SIGNS_OF_LIFE
             self._on_progress(self._signs_of_life)
 
     def _stop(self) -> None:

@@ -7,9 +7,17 @@ from operator import is_not, ne, or_
 from types import CodeType, FunctionType, ModuleType, WrapperDescriptorType
 from typing import Any, NamedTuple
 
-from ...core.showing import Camera, Group, Label, Picture, TooMuchWorkError, attributes_of, is_same
+from ...core.showing import (
+    Composite,
+    Label,
+    Snapshot,
+    Snapshotter,
+    TooMuchWorkError,
+    attributes_of,
+    is_same_snapshot,
+    shown,
+)
 from ...core.text import counted, shortened
-from ...core.values import shown
 from ..protocol import LastingValue
 from .lines import OFFSETS
 
@@ -29,27 +37,27 @@ class Changes(NamedTuple):
 class Watch:
     """Remembers how some variables looked."""
 
-    def __init__(self, camera: Camera) -> None:
-        self._camera = camera
-        self._pictures: dict[str, Picture] = {}
+    def __init__(self, snapshotter: Snapshotter) -> None:
+        self._snapshotter = snapshotter
+        self._snapshots: dict[str, Snapshot] = {}
 
     def knows(self, name: str) -> bool:
         """Tell whether a variable has been looked at."""
-        return name in self._pictures
+        return name in self._snapshots
 
     def changes(self, variables: Mapping[str, object]) -> Changes:
         """Look at these variables, and return those that are new or have changed."""
         changes = Changes({}, {})
         for name, value in variables.items():
-            picture = self._camera.picture(value)
+            snapshot = self._snapshotter.take(value)
             if self.knows(name):
-                if is_same(self._pictures[name], picture):
+                if is_same_snapshot(self._snapshots[name], snapshot):
                     continue
-                if details := unseen_changes(name, self._pictures[name], picture):
+                if details := unseen_changes(name, self._snapshots[name], snapshot):
                     changes.details[name] = details
-            self._camera.charge(_WORK_OF_A_CHANGE)
-            changes.values[name] = caption(picture)
-            self._pictures[name] = picture
+            self._snapshotter.charge(_WORK_OF_A_CHANGE)
+            changes.values[name] = caption(snapshot)
+            self._snapshots[name] = snapshot
         return changes
 
 
@@ -88,33 +96,31 @@ def class_attributes(namespace: Mapping[str, Any]) -> Iterator[tuple[type, str, 
                 yield owner, name, value
 
 
-# Write pictures as text: a value within a short limit, and how a longer one has changed.
+# Write snapshots as text: a value within a short limit, and how a longer one has changed.
 
 LONGEST_VALUE = 120
 _LONGEST_PART = 40
 _LONGEST_MESSAGE = 200
 _MOST_CHANGES = 4
-_LONGEST_NUMBER = 2100
-"""`shown` writes any int within this."""
 
 
-def caption(picture: Picture, limit: int = LONGEST_VALUE) -> str:
+def caption(snapshot: Snapshot, limit: int = LONGEST_VALUE) -> str:
     """Write a value much as repr would. One that is too long is cut, and says its size."""
-    text = _start_of(picture, limit)
+    text = _start_of(snapshot, limit)
     if len(text) <= limit:
         return text
-    if type(picture) is int:  # Its last digits say as much as its first.
-        digits = shown(picture, _LONGEST_NUMBER)
+    if type(snapshot) is int:  # Its last digits say as much as its first.
+        digits = shown(snapshot)
         return f"{digits[: limit // 2 - 3]}...{digits[-(limit // 2) :]}"
     size = ""
-    if type(picture) is str:
-        size = f" ({counted(len(picture), 'character')})"
-    elif type(picture) is Group and picture.form != "object":
-        size = f" ({counted(len(picture.items), 'item')})"
+    if type(snapshot) is str:
+        size = f" ({counted(len(snapshot), 'character')})"
+    elif type(snapshot) is Composite and snapshot.form != "object":
+        size = f" ({counted(len(snapshot.items), 'item')})"
     return shortened(text, limit - len(size)) + size
 
 
-def unseen_changes(name: str, old: Picture, new: Picture) -> list[str]:
+def unseen_changes(name: str, old: Snapshot, new: Snapshot) -> list[str]:
     """Say how a value has changed, if it is too long for its caption to show that."""
     if len(_start_of(new, LONGEST_VALUE)) <= LONGEST_VALUE:
         return []
@@ -128,11 +134,11 @@ def unseen_changes(name: str, old: Picture, new: Picture) -> list[str]:
     return [] if looks_different else [*changes[:_MOST_CHANGES], f"more of {name} changes"]
 
 
-def error_caption(error: BaseException, camera: Camera) -> str:
+def error_caption(error: BaseException, snapshotter: Snapshotter) -> str:
     """Write an exception as a traceback ends, but without running a learner's `__str__`."""
     kind = type(error)
-    args = camera.picture(vars(BaseException)["args"].__get__(error))
-    is_flat = not {Group, Label} & set(args.types)
+    args = snapshotter.take(vars(BaseException)["args"].__get__(error))
+    is_flat = not {Composite, Label} & set(args.types)
     if kind is SystemExit and args.items == (None,):
         message = ""
     elif is_flat and type(kind.__str__) is WrapperDescriptorType and len(caption(args, 999)) < 999:
@@ -144,45 +150,19 @@ def error_caption(error: BaseException, camera: Camera) -> str:
     return f"{kind.__name__}: {shortened(message, _LONGEST_MESSAGE)}".removesuffix(": ")
 
 
-def _start_of(picture: Picture, limit: int) -> str:
+def _start_of(snapshot: Snapshot, limit: int) -> str:
     """Write all of a value, or else more than `limit` characters of it."""
-    text = ""
-    for piece in _pieces(picture, limit):
-        text += piece
-        if len(text) > limit:
-            break
-    return text
+    return shown(snapshot, limit + len("...") + 1)
 
 
-def _pieces(picture: Picture, limit: int) -> Iterator[str]:
-    if type(picture) is Label:
-        yield picture[: limit + 1]
-    elif type(picture) is str:
-        yield repr(picture[:limit])
-    elif type(picture) is not Group:
-        yield shown(picture, _LONGEST_NUMBER)
-    else:
-        yield picture.opening
-        for index, item in enumerate(picture.items):
-            if index:
-                yield ", "
-            if picture.form == "mapping":
-                yield from _pieces(picture.keys[index], limit)
-                yield ": "
-            elif picture.form == "object" and picture.keys[index]:
-                yield f"{picture.keys[index]}="
-            yield from _pieces(item, limit)
-        yield picture.closing
-
-
-def _is_comparable(old: Picture, new: Picture) -> bool:
+def _is_comparable(old: Snapshot, new: Snapshot) -> bool:
     """Tell whether one value can be told as a change to the other."""
-    if type(old) is Group and type(new) is Group:
+    if type(old) is Composite and type(new) is Composite:
         return (old.form, old.opening) == (new.form, new.opening) and bool(old.items)
     return type(old) is str and type(new) is str and bool(old)
 
 
-def _changes(path: str, old: Picture, new: Picture) -> Iterator[str]:
+def _changes(path: str, old: Snapshot, new: Snapshot) -> Iterator[str]:
     """Yield each difference between two values, where `path` is how Python would name them."""
     if len(path) > 2 * _LONGEST_PART:
         path = f"{path[: _LONGEST_PART // 2]}...{path[-_LONGEST_PART:]}"
@@ -202,11 +182,11 @@ def _changes(path: str, old: Picture, new: Picture) -> Iterator[str]:
             yield from _changes(f"{path}[{index}]", old.items[index], new.items[index])
 
 
-def _shape(picture: Picture) -> object:
-    return len(picture.items) if type(picture) is Group else None
+def _shape(snapshot: Snapshot) -> object:
+    return len(snapshot.items) if type(snapshot) is Composite else None
 
 
-def _where_it_differs(old: Picture, new: Picture) -> str:
+def _where_it_differs(old: Snapshot, new: Snapshot) -> str:
     """Write a value or, if its start is as it was, the stretch of its text that is not."""
     text = caption(new, _LONGEST_PART)
     if text != caption(old, _LONGEST_PART):
@@ -240,10 +220,10 @@ def _stretch(items: Sequence[Any]) -> str:
         return caption(items, _LONGEST_PART)
     if len(items) == 1:
         return caption(items[0], _LONGEST_PART)
-    return caption(Group("sequence", "", "", tuple(items), (), ()), _LONGEST_PART)
+    return caption(Composite("sequence", "", "", items), _LONGEST_PART)
 
 
-def _changed_members(path: str, old: Group, new: Group) -> Iterator[str]:
+def _changed_members(path: str, old: Composite, new: Composite) -> Iterator[str]:
     for verb, one, other in ("gains", new, old), ("loses", old, new):
         others = set(zip(other.items, other.types, strict=True))
         members = zip(one.items, one.types, strict=True)
@@ -251,10 +231,10 @@ def _changed_members(path: str, old: Group, new: Group) -> Iterator[str]:
             yield f"{path} {verb} {_stretch(only_here)}"
 
 
-def _changed_entries(path: str, old: Group, new: Group) -> Iterator[str]:
+def _changed_entries(path: str, old: Composite, new: Composite) -> Iterator[str]:
     """Yield what has become of a mapping's keys, or of an object's attributes."""
 
-    def path_to(key: Picture) -> str:
+    def path_to(key: Snapshot) -> str:
         if new.form == "mapping":
             return f"{path}[{caption(key, _LONGEST_PART)}]"
         return f"{path}.{key}" if key else path
@@ -264,7 +244,7 @@ def _changed_entries(path: str, old: Group, new: Group) -> Iterator[str]:
     for key, item in after.items():
         if key not in before:
             yield f"{path_to(key)} = {caption(item, _LONGEST_PART)}"
-        elif not is_same(before[key], item):
+        elif not is_same_snapshot(before[key], item):
             yield from _changes(path_to(key), before[key], item)
     yield from (f"{path_to(key)} is removed" for key in before if key not in after)
     if before == after and old.keys != new.keys:
@@ -279,13 +259,13 @@ _LONGEST_VALUE = 60
 
 def lasting_values(namespace: Mapping[str, Any]) -> list[LastingValue]:
     """Describe a module's globals, and what its classes and functions keep."""
-    camera = Camera(_MOST_WORK)
+    snapshotter = Snapshotter(_MOST_WORK)
     described = []
     with suppress(TooMuchWorkError, RecursionError, MemoryError):
         for place, value in _places(namespace):
-            picture = camera.picture(value)
-            text = caption(picture, _LONGEST_VALUE)
-            described.append(place._replace(value=text, digest=hash(picture)))
+            snapshot = snapshotter.take(value)
+            text = caption(snapshot, _LONGEST_VALUE)
+            described.append(place._replace(value=text, digest=hash(snapshot)))
     return described
 
 

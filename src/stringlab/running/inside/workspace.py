@@ -14,8 +14,8 @@ from sys import _getframe, modules, setrecursionlimit
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+from ...core.folders import restore_folder, write_files
 from ...core.observing import Subject
-from ...core.programs import restore_folder, write_files
 from ..protocol import COMPRESS, FILENAME, NEXT, STEPS_LEFT, LoadRequest, Target
 from .lines import lines_in, set_learners_files
 from .meter import Meter

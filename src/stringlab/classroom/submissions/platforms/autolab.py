@@ -6,7 +6,7 @@ So hw.py gives EMAIL_1_hw.py, my_hw.py gives 1_EMAIL_my_hw.py, and week_3_hw.py 
 
 import re
 
-from ....core.text import shared_start
+from ....core.text import first_difference
 from ...learner import Learner
 from ..entry import Download
 from ..submission import FileMatch
@@ -66,7 +66,7 @@ def _start_of_file_name(names: list[str], homework_file: str) -> str:
         return start
     if len(emails) == 1:  # An email may have underscores of its own.
         return ""
-    shared = min(emails)[: shared_start(min(emails), max(emails))].partition("@")[0]
+    shared = min(emails)[: first_difference(min(emails), max(emails))].partition("@")[0]
     return shared[: shared.rfind("_") + 1]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from ....core.errors import InputError
-from ....core.text import shared_start
+from ....core.text import first_difference
 from ....source.reading import decode_leniently
 from ...learner import Learner
 from ...table import Line, column_of, folded_text
@@ -74,7 +74,7 @@ def _shared_title(prefixes: list[str]) -> str:
     if not prefixes:
         return ""
     first = min(prefixes)
-    shared = first[: shared_start(first, max(prefixes))]
+    shared = first[: first_difference(first, max(prefixes))]
     if shared in prefixes:  # It holds a username too, as when there is only one learner.
         return ""
     return shared[: shared.rfind("_") + 1]

@@ -8,11 +8,15 @@ from os.path import dirname, isfile, join, relpath
 from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
+from ....core.observing import TestFailure
+from ....core.text import shortened
 from ..workspace import Workspace
-from .tracebacks import TestFailure, failure_of
+from .tracebacks import failure_from_error
+
+_LONGEST_CONTEXT = 300
 
 
-class Test(NamedTuple):
+class RunnerTest(NamedTuple):
     """Something that a runner runs. The variants of a parametrized test share a name."""
 
     file: str
@@ -45,10 +49,13 @@ class Verdict:
 
     def fail(self, error: BaseException, context: str = "") -> None:
         """Note an exception, and the subtest or the parameters under which it came."""
-        self.failure = self.failure or failure_of(error, self._path).within(context)
+        if not self.failure:
+            failure = failure_from_error(error, self._path)
+            message = f"{failure.message}\n{shortened(context, _LONGEST_CONTEXT)}".strip()
+            self.failure = failure._replace(message=message)
 
 
-Turn = Callable[[Test], AbstractContextManager[Verdict]]
+Turn = Callable[[RunnerTest], AbstractContextManager[Verdict]]
 """Starts a test's clock and meter, and gives the verdict to fill in."""
 LoadFile = Callable[[str, Callable[[], object]], bool]
 """Takes a test file's name and a function that imports it. Says whether the import worked."""
@@ -57,13 +64,13 @@ LoadFile = Callable[[str, Callable[[], object]], bool]
 class Adapter(Protocol):
     """One test runner."""
 
-    tests: list[Test]
+    tests: list[RunnerTest]
     """Those that it has found, in its own order."""
 
     def load(self, files: Sequence[str], load_file: LoadFile, then: Callable[[], None]) -> None:
         """Find the tests of some files, and call `then` while they can be run."""
 
-    def run(self, tests: Sequence[Test], turn: Turn) -> None:
+    def run(self, tests: Sequence[RunnerTest], turn: Turn) -> None:
         """Run some of the tests in order, with their set-up and tear-down."""
 
 

@@ -10,7 +10,10 @@ from types import FrameType
 from typing import Any, NamedTuple
 from unittest import TestCase
 
-from ....core.showing import LONGEST_TEXT, as_text, described
+from ....core.showing import shown
+from ....core.text import first_difference, shortened
+
+LONGEST_TEXT = 1000
 
 # How to word the expected value if it stands on the right of the operator, and if on the left.
 _WORDINGS = {
@@ -62,7 +65,31 @@ _WORDS_FOR_EXPECTED = re.compile(r"(?i)expect|want|approx\b|correct|reference|or
 _WORDS_FOR_GOT = re.compile(r"(?i)actual|submi|student|learner")
 
 
-class Comparison(NamedTuple):
+def within_limit(text: str, limit: int = LONGEST_TEXT) -> str:
+    """Cut one of a failure's texts to its limit."""
+    return shortened(text, limit)
+
+
+def shown_operand(value: object, limit: int = LONGEST_TEXT) -> str:
+    """Show a value that a test has compared. A class goes by its bare name."""
+    return value.__name__ if isinstance(value, type) else shown(value, limit, own_reprs=True)
+
+
+def message_of(value: object) -> str:
+    """Show a message or an exception as str would, within the limit."""
+    if isinstance(value, BaseException) and type(value).__str__ is BaseException.__str__:
+        if not value.args:
+            return ""
+        value = value.args[0] if len(value.args) == 1 else value.args
+    if not isinstance(value, str | BaseException):
+        return shown_operand(value)
+    try:
+        return within_limit(str(value))
+    except Exception:  # The learner's own __str__ has failed.
+        return ""
+
+
+class Operands(NamedTuple):
     """What a failed assertion compared."""
 
     operator: str
@@ -82,8 +109,8 @@ class Mismatch(NamedTuple):
 
 
 def failed_assertion(*fields: Any) -> AssertionError:
-    """Make the error that `assert` would raise, carrying a Comparison of these fields."""
-    comparison = Comparison(*fields)
+    """Make the error that `assert` would raise, carrying a Operands of these fields."""
+    comparison = Operands(*fields)
     error = AssertionError() if comparison.message is None else AssertionError(comparison.message)
     vars(error)["comparison"] = comparison
     return error
@@ -122,7 +149,7 @@ def _likeness_to_expected(operand: ast.expr) -> int:
     return bool(_WORDS_FOR_EXPECTED.search(text)) - bool(_WORDS_FOR_GOT.search(text))
 
 
-def comparison_in(frame: FrameType) -> Comparison | None:
+def operands_in(frame: FrameType) -> Operands | None:
     """Read the operands from the frame of one of unittest's assert methods, if it is known."""
     code = frame.f_code
     operator = _UNITTEST_OPERATORS.get(code.co_name.removeprefix("assert"))
@@ -137,52 +164,52 @@ def comparison_in(frame: FrameType) -> Comparison | None:
     message = variables.get("msg")
     if operator in ("True", "False", "Regex", "NotRegex"):  # These put their own words before it.
         message = str(message).partition(" : ")[2] or None
-    return Comparison(operator, left, right, message)
+    return Operands(operator, left, right, message)
 
 
-def mismatch_of(comparison: Comparison) -> Mismatch:
+def mismatch_of(comparison: Operands) -> Mismatch:
     """Put a comparison into words."""
     operator, got, expected, own_message, is_left = comparison
-    message = "" if own_message is None else as_text(own_message)
+    message = "" if own_message is None else message_of(own_message)
     if operator in _ONE_WAY_WORDINGS:
         wording = _ONE_WAY_WORDINGS[operator]
-        return Mismatch(wording.format(described(expected)), described(got), message)
+        return Mismatch(wording.format(shown_operand(expected)), shown_operand(got), message)
     if is_left:
         got, expected = expected, got
-    expected_text = described(expected)
-    got_text = described(got)
+    expected_text = shown_operand(expected)
+    got_text = shown_operand(got)
     wording = _WORDINGS[operator][is_left]
     if operator == "Is" and expected_text == got_text:
         got_text += " (another object)"
     if operator == "Eq" and max(len(expected_text), len(got_text)) >= LONGEST_TEXT:
-        message = f"{message}\n{_first_difference(expected, got)}".strip()
+        message = f"{message}\n{_where_they_part(expected, got)}".strip()
     return Mismatch(wording.format(expected_text), got_text, message)
 
 
-def _first_difference(expected: Any, got: Any) -> str:
+def _where_they_part(expected: Any, got: Any) -> str:
     """Say where two sequences part, for when they are too long to be shown whole."""
     if type(expected) is not type(got) or type(got) not in (str, list, tuple):
         return ""
-    for index, (one, other) in enumerate(zip(expected, got, strict=False)):
-        try:
-            if one != other:
-                items = f"expected {described(one, 80)}, got {described(other, 80)}"
-                return f"They first differ at index {index}: {items}."
-        except Exception:  # The learner's own __eq__ has failed.
-            return ""
-    return f"Expected a length of {len(expected)}, got {len(got)}."
+    try:
+        index = first_difference(expected, got)
+    except Exception:  # The learner's own __eq__ has failed.
+        return ""
+    if index == min(len(expected), len(got)):
+        return f"Expected a length of {len(expected)}, got {len(got)}."
+    items = f"expected {shown_operand(expected[index], 80)}, got {shown_operand(got[index], 80)}"
+    return f"They first differ at index {index}: {items}."
 
 
 def raising_mismatch(kinds: Any, pattern: Any, raised: BaseException | None) -> Mismatch:
     """Say that an exception was expected, and that none came or it had the wrong message."""
     if not isinstance(kinds, tuple):
         kinds = (kinds,)
-    expected = "raises " + " or ".join(map(described, kinds))
+    expected = "raises " + " or ".join(map(shown_operand, kinds))
     if pattern is not None:
         expected += (
-            f", with a message that matches {described(getattr(pattern, 'pattern', pattern))}"
+            f", with a message that matches {shown_operand(getattr(pattern, 'pattern', pattern))}"
         )
-    got = "no exception" if raised is None else f"raises {described(raised)}"
+    got = "no exception" if raised is None else f"raises {shown_operand(raised)}"
     return Mismatch(expected, got, "")
 
 
@@ -215,7 +242,7 @@ def asserts_rewritten(*test_paths: str) -> Iterator[None]:
 
 
 class _AssertRewriter(ast.NodeTransformer):
-    """Turns `assert a == b` into an `if` that keeps both sides, evaluating each just once."""
+    """SearchQueue `assert a == b` into an `if` that keeps both sides, evaluating each just once."""
 
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
         """Return the statements that replace one assert."""

@@ -14,9 +14,9 @@ from sys import _getframe
 from types import CodeType, FrameType, FunctionType, SimpleNamespace
 from typing import Any, NoReturn
 
+from ....core.observing import TestFailure
 from ..workspace import Workspace
-from .adapter import Test
-from .tracebacks import TestFailure
+from .adapter import RunnerTest
 
 
 class _Placeholder:
@@ -89,7 +89,7 @@ class MissingNames:
             if builtins.__import__ is forgiving_import:
                 builtins.__import__ = real_import
 
-    def needed_by(self, test: Test) -> list[TestFailure]:
+    def needed_by(self, test: RunnerTest) -> list[TestFailure]:
         """List the missing names that a test's code mentions, or that of its helpers."""
         needed = []
         owner = getattr(test.handle, "cls", None) or type(test.handle)

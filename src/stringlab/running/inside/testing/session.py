@@ -10,17 +10,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-from ....core.cases import Case, kind_of
-from ....core.observing import Observation
-from ....core.showing import as_text
+from ....core.cases import Doctest, SuiteTest
+from ....core.observing import SKIPPED, Observation, TestFailure
 from ...outcome import Outcome
-from ...protocol import Suite
 from ..lines import line_of
 from ..meter import Meter
 from ..workspace import Workspace
-from .adapter import Adapter, Test, Verdict
+from .adapter import Adapter, RunnerTest, Verdict
+from .assertions import message_of
 from .missing_names import MissingNames
-from .tracebacks import TestFailure, failure_of
+from .tracebacks import failure_from_error
 from .under_unittest import ScriptAdapter, UnittestAdapter
 
 _Result = TypeVar("_Result")
@@ -36,7 +35,7 @@ class Session:
     ) -> None:
         """`before_loading` is told each file's name before it is imported."""
         assert workspace.request.suite
-        self._suite = Suite(*workspace.request.suite)
+        self._suite = workspace.request.suite
         self._workspace = workspace
         self._meter = meter
         self._before_loading = before_loading
@@ -86,19 +85,19 @@ class Session:
 
     def run(
         self,
-        cases: Sequence[Case],
+        cases: Sequence[SuiteTest],
         turn: Callable[[int], AbstractContextManager[object]] = nullcontext,
     ) -> dict[int, Outcome]:
         """Run tests in their runner's order, and then doctests. `turn` surrounds each, by index.
 
         Returns their outcomes by index, in that order.
         """
-        verdicts = [Verdict(self._workspace.path_of(case.get("file", ""))) for case in cases]
+        verdicts = [Verdict(self._workspace.path_of(case.file)) for case in cases]
         stuck: dict[int, Outcome] = {}
         indexes: dict[int, int] = {}  # By the id of a test's handle, in the order of running.
 
         @contextmanager
-        def take_turn(test: Test) -> Iterator[Verdict]:
+        def take_turn(test: RunnerTest) -> Iterator[Verdict]:
             index = indexes[id(test.handle)]
             verdict = verdicts[index]
             self._missing.uses.clear()
@@ -111,18 +110,16 @@ class Session:
         places = {
             place: index
             for index, case in enumerate(cases)
-            for place in self._tests.get((case.get("file", ""), case["name"]), ())
+            for place in self._tests.get((case.file, case.name), ())
         }
         tests = [self.runner.tests[place] for place in sorted(places)]
         indexes |= {id(self.runner.tests[place].handle): places[place] for place in sorted(places)}
         self.runner.run(tests, take_turn)
-        if doctests := {id(c): index for index, c in enumerate(cases) if kind_of(c) == "doctest"}:
+        if doctests := {i: case for i, case in enumerate(cases) if isinstance(case, Doctest)}:
             from .under_doctest import DoctestAdapter  # It is slow to load.
 
-            indexes |= doctests
-            adapter = DoctestAdapter(
-                [cases[i] for i in doctests.values()], self._workspace, self._meter
-            )
+            indexes |= {id(case): index for index, case in doctests.items()}
+            adapter = DoctestAdapter(list(doctests.values()), self._workspace, self._meter)
             adapter.run(adapter.tests, take_turn)
         outcomes = {
             index: stuck.get(index) or self._observation(cases[index], verdicts[index])
@@ -164,7 +161,7 @@ class Session:
         except BaseException as error:
             is_skip = isinstance(error, unittest.SkipTest) or type(error).__name__ == "Skipped"
             path = self._workspace.path_of(file)
-            failure = _skip(as_text(error)) if is_skip else failure_of(error, path)
+            failure = _skip(message_of(error)) if is_skip else failure_from_error(error, path)
         self._missing_by_file.setdefault(file, self._missing.found[known:])
         if self._meter.overrun:
             self.load_failures.setdefault(file, self._meter.overrun.as_error())
@@ -174,7 +171,7 @@ class Session:
             self.load_failures.setdefault(file, [{"test": self._without_folder(failure)}])
         return file not in self.load_failures
 
-    def _after(self, test: Test, verdict: Verdict) -> None:
+    def _after(self, test: RunnerTest, verdict: Verdict) -> None:
         """Add to a verdict what the runner does not know."""
         missing = self._missing
         causes = [*missing.needed_by(test), *missing.uses]
@@ -191,10 +188,10 @@ class Session:
         verdict.weight = attributes.get("__weight__", 0)
         verdict.leaderboard_value = attributes.pop("__leaderboard_value__", None)
 
-    def _observation(self, case: Case, verdict: Verdict) -> Observation:
+    def _observation(self, case: SuiteTest, verdict: Verdict) -> Observation:
         failure = verdict.failure
         seen: dict[str, Any] = {}
-        if not failure and (len(verdict.skips) > case.get("skips", 0) or not verdict.has_passed):
+        if not failure and (len(verdict.skips) > case.skips or not verdict.has_passed):
             failure = _skip(next(iter(verdict.skips), ""))
             seen["skips"] = len(verdict.skips) if verdict.has_passed else 0
         elif isinstance(verdict.score, int | float):
@@ -204,17 +201,17 @@ class Session:
                     "", f"a score of {verdict.weight:g}", f"a score of {verdict.score:g}"
                 )
         if isinstance(value := verdict.leaderboard_value, int | float | str):
-            seen["leaderboard"] = value if type(value) in (int, float) else as_text(value)
+            seen["leaderboard"] = value if type(value) in (int, float) else message_of(value)
         if failure:
             seen |= {"test": self._without_folder(failure), "output": verdict.printed}
         return [seen]
 
-    def _absent(self, case: Case) -> Outcome:
+    def _absent(self, case: SuiteTest) -> Outcome:
         """Say why the runner did not find a test."""
-        message = f"{case['file']} has no test named {case['name']}."
+        message = f"{case.file} has no test named {case.name}."
         failures = self.load_failures
         fallback = [{"test": tuple(TestFailure(message=message))}]
-        return failures.get(case["file"]) or failures.get("") or fallback
+        return failures.get(case.file) or failures.get("") or fallback
 
     def _without_folder(self, failure: TestFailure) -> tuple[Any, ...]:
         """Take the scratch folder's name out of every text, as it differs from run to run."""
@@ -223,9 +220,9 @@ class Session:
 
 
 def _skip(reason: str) -> TestFailure:
-    return TestFailure(error="Skipped", error_text=reason)
+    return TestFailure(error=SKIPPED, error_text=reason)
 
 
-def _is_marked_to_skip(test: Test) -> bool:
+def _is_marked_to_skip(test: RunnerTest) -> bool:
     marks = [mark.name for mark in getattr(test.function, "pytestmark", ())]
     return "skip" in marks or getattr(test.function, "__unittest_skip__", False)

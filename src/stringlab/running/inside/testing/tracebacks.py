@@ -8,40 +8,26 @@ from importlib.util import decode_source
 from textwrap import dedent
 from traceback import walk_tb
 from types import FrameType
-from typing import NamedTuple
 
-from ....core.showing import as_text, described, shortened
+from ....core.observing import TestFailure
 from ..lines import OFFSETS, lines_in
-from .assertions import Mismatch, comparison_in, is_expected_left, mismatch_of, raising_mismatch
+from .assertions import (
+    Mismatch,
+    is_expected_left,
+    message_of,
+    mismatch_of,
+    operands_in,
+    raising_mismatch,
+    shown_operand,
+    within_limit,
+)
 
 _Place = tuple[FrameType, int]
 """A frame, and the line that it was running."""
-_LONGEST_MESSAGE = 1400
 _SIGNS_OF_NO_INPUT = StopIteration, IndexError, EOFError
 
 
-class TestFailure(NamedTuple):
-    """Why a test failed. Every text is short."""
-
-    assertion: str = ""
-    """The source of the assertion or doctest example that failed."""
-    expected: str | None = None
-    got: str | None = None
-    message: str = ""
-    """The test's own message, and the subTest or parameters, if any."""
-    error: str = ""
-    """The name of an exception that is not a failed assertion."""
-    error_text: str = ""
-    line: int | None = None
-    """The innermost line of the learner's in that exception's traceback."""
-
-    def within(self, context: str) -> "TestFailure":
-        """Return the same failure, saying under which subtest or parameters it came."""
-        message = f"{self.message}\n{shortened(context, 300)}".strip()
-        return self._replace(message=shortened(message, _LONGEST_MESSAGE))
-
-
-def failure_of(error: BaseException, test_path: str) -> TestFailure:
+def failure_from_error(error: BaseException, test_path: str) -> TestFailure:
     """Describe an exception that came out of a test. Only the test's own file is ever quoted."""
     try:
         return _described(error, test_path)
@@ -53,8 +39,10 @@ def _described(error: BaseException, test_path: str) -> TestFailure:
     if type(error).__module__ in ("doctest", "_pytest.doctest"):  # pytest has run a text of them.
         fields = vars(vars(error).get("failures", [error])[0])
         example = fields["example"]
-        got = fields["got"] if "got" in fields else f"raises {described(fields['exc_info'][1])}"
-        source, want, got = (shortened(t.rstrip("\n")) for t in (example.source, example.want, got))
+        got = fields["got"] if "got" in fields else f"raises {shown_operand(fields['exc_info'][1])}"
+        source, want, got = (
+            within_limit(t.rstrip("\n")) for t in (example.source, example.want, got)
+        )
         return TestFailure(source, want, got)
     stack = list(walk_tb(error.__traceback__))
     in_file = [place for place in stack if place[0].f_code.co_filename == test_path]
@@ -65,7 +53,7 @@ def _described(error: BaseException, test_path: str) -> TestFailure:
     line = next(iter(lines_in(error)), None)
     name = type(error).__name__
     awaited = _awaited_exception(statements)
-    if name == "Failed" and awaited and as_text(error).startswith("DID NOT RAISE"):
+    if name == "Failed" and awaited and message_of(error).startswith("DID NOT RAISE"):
         return TestFailure(assertion, awaited, "no exception")
     # An assert of the learner's own is an error like any other.
     if (isinstance(error, AssertionError) or name == "Failed") and line is None:
@@ -75,13 +63,13 @@ def _described(error: BaseException, test_path: str) -> TestFailure:
     if _has_run_out_of_input(error, stack):
         return TestFailure(assertion, error="OutOfInput", line=line)
     got = f"raises {name}" if awaited else None
-    return TestFailure(assertion, awaited, got, "", name, as_text(error), line)
+    return TestFailure(assertion, awaited, got, "", name, message_of(error), line)
 
 
 def _has_run_out_of_input(error: BaseException, stack: list[_Place]) -> bool:
     """Tell whether the error came out of `input()`, or out of a test's stand-in for it."""
     theirs = [place for place in stack if OFFSETS[place[0].f_code.co_filename] is not None]
-    is_no_input = isinstance(error, _SIGNS_OF_NO_INPUT) or "reading from stdin" in as_text(error)
+    is_no_input = isinstance(error, _SIGNS_OF_NO_INPUT) or "reading from stdin" in message_of(error)
     if not theirs or not is_no_input:
         return False
     is_deeper = theirs[-1] is not stack[-1] or not isinstance(error, IndexError)
@@ -113,7 +101,7 @@ def _text_of(statement: ast.stmt, path: str) -> str:
     lines = _read(path)[0][statement.lineno - 1 : statement.end_lineno]
     lines[-1] = lines[-1].encode()[: statement.end_col_offset].decode()
     lines[0] = " " * statement.col_offset + lines[0].encode()[statement.col_offset :].decode()
-    return shortened(dedent("\n".join(lines)))
+    return within_limit(dedent("\n".join(lines)))
 
 
 def _awaited_exception(statements: list[ast.stmt]) -> str | None:
@@ -125,7 +113,7 @@ def _awaited_exception(statements: list[ast.stmt]) -> str | None:
             ):
                 name = ast.unparse(function).rpartition(".")[2]
                 if name in ("raises", "assertRaises", "assertRaisesRegex"):
-                    return shortened(f"raises {ast.unparse(kind)}")
+                    return within_limit(f"raises {ast.unparse(kind)}")
     return None
 
 
@@ -135,10 +123,10 @@ def _mismatch(error: BaseException, stack: list[_Place]) -> Mismatch:
     method = None
     while callers and _is_of_assert_method(callers[-1][0]):
         method, _ = callers.pop()
-    comparison = vars(error).get("comparison") or (method and comparison_in(method))
+    comparison = vars(error).get("comparison") or (method and operands_in(method))
     statement = next(reversed(_statements_at(callers[-1])), None) if callers else None
     if not comparison:
-        return _unmet_raises(stack) or Mismatch(None, None, as_text(error))
+        return _unmet_raises(stack) or Mismatch(None, None, message_of(error))
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(), [first, second, *_])) if method:
             comparison = comparison._replace(is_expected_left=is_expected_left(first, second))
@@ -157,5 +145,5 @@ def _unmet_raises(stack: list[_Place]) -> Mismatch | None:
             if context and type(context).__name__ == "_AssertRaisesContext":
                 raised = frame.f_locals.get("exc_value")
                 mismatch = raising_mismatch(context.expected, context.expected_regex, raised)
-                return mismatch._replace(message=as_text(context.msg or ""))
+                return mismatch._replace(message=message_of(context.msg or ""))
     return None

@@ -5,19 +5,20 @@ from collections.abc import Callable, Sequence
 from sys import gettrace, settrace
 from typing import Any
 
-from ....core.cases import Case
-from ....core.showing import shortened
+from ....core.cases import Doctest
+from ....core.observing import TestFailure
 from ..meter import Meter
 from ..workspace import Workspace
-from .adapter import LoadFile, Test, Turn, Verdict, import_file
-from .tracebacks import TestFailure, failure_of
+from .adapter import LoadFile, RunnerTest, Turn, Verdict, import_file
+from .assertions import within_limit
+from .tracebacks import failure_from_error
 
 
 class DoctestAdapter:
     """An Adapter for doctest. The examples are the assignment's, never the learner's own."""
 
-    def __init__(self, cases: Sequence[Case], workspace: Workspace, meter: Meter) -> None:
-        self.tests = [Test("", case["text"], None, case) for case in cases]
+    def __init__(self, cases: Sequence[Doctest], workspace: Workspace, meter: Meter) -> None:
+        self.tests = [RunnerTest("", case.text, None, case) for case in cases]
         self._workspace = workspace
         self._meter = meter
 
@@ -25,7 +26,7 @@ class DoctestAdapter:
         """Do nothing first: each doctest imports what it needs."""
         then()
 
-    def run(self, tests: Sequence[Test], turn: Turn) -> None:
+    def run(self, tests: Sequence[RunnerTest], turn: Turn) -> None:
         """Run each text's examples on a copy of its module's globals."""
         for test in tests:
             with turn(test) as verdict:
@@ -34,13 +35,13 @@ class DoctestAdapter:
                 except BaseException as error:
                     verdict.fail(error)
 
-    def _run(self, case: Case, verdict: Verdict) -> None:
+    def _run(self, case: Doctest, verdict: Verdict) -> None:
         workspace = self._workspace
         names = {"__name__": "__main__"}
-        if file := case.get("module", workspace.request.file):
+        if file := workspace.request.file if case.module is None else case.module:
             names = dict(vars(workspace.module_of(file) or import_file(file, workspace)))
-        test = doctest.DocTestParser().get_doctest(case["text"], names, case["name"], None, 0)
-        flags = sum({doctest.OPTIONFLAGS_BY_NAME[name] for name in case.get("flags", ())})
+        test = doctest.DocTestParser().get_doctest(case.text, names, case.name, None, 0)
+        flags = sum({doctest.OPTIONFLAGS_BY_NAME[name] for name in case.flags})
         checker = _Checker(names["__name__"])
         _Runner(verdict, self._meter, checker, flags | doctest.FAIL_FAST).run(test, out=len)
         verdict.has_passed = True
@@ -89,7 +90,7 @@ class _Runner(doctest.DocTestRunner):
     def report_unexpected_exception(
         self, out: Any, test: doctest.DocTest, example: doctest.Example, exc_info: Any
     ) -> None:
-        failure = failure_of(exc_info[1], "")
+        failure = failure_from_error(exc_info[1], "")
         name = failure.error or type(exc_info[1]).__name__
         text = failure.error_text or failure.message
         got = f"raises {name}: {text}".removesuffix(": ")
@@ -98,6 +99,6 @@ class _Runner(doctest.DocTestRunner):
     def _fail(self, example: doctest.Example, got: str, **fields: Any) -> None:
         expected = example.want if example.exc_msg is None else f"raises {example.exc_msg}"
         expected = expected.removesuffix("\n").replace("<BLANKLINE>", "")
-        source = shortened(example.source.rstrip("\n"))
-        failure = TestFailure(source, shortened(expected), shortened(got), **fields)
+        source = within_limit(example.source.rstrip("\n"))
+        failure = TestFailure(source, within_limit(expected), within_limit(got), **fields)
         self._verdict.failure = self._verdict.failure or failure

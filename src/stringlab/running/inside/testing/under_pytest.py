@@ -9,12 +9,11 @@ from typing import Any
 
 import pytest
 
-from ....core.showing import as_text, described
 from ..lines import lines_in
 from ..surroundings import KEPT_PRINT_BYTES
 from ..workspace import Workspace
-from .adapter import LoadFile, Test, Turn, Verdict
-from .assertions import asserts_rewritten, fail_without_diffs
+from .adapter import LoadFile, RunnerTest, Turn, Verdict
+from .assertions import asserts_rewritten, fail_without_diffs, message_of, shown_operand
 
 _OPTIONS = [
     "--disable-plugin-autoload",  # The same plugins run on every machine.
@@ -34,7 +33,7 @@ class PytestAdapter:
     """An Adapter for pytest. Its methods named pytest_... are hooks, which pytest calls."""
 
     def __init__(self, workspace: Workspace, plugins: Sequence[str]) -> None:
-        self.tests: list[Test] = []
+        self.tests: list[RunnerTest] = []
         self.warnings: list[str] = []
         """What pytest said of marks and settings that no plugin knows."""
         self.doctest_flags: list[str] | None = None
@@ -65,7 +64,7 @@ class PytestAdapter:
             self._note_failure("", self._error or RuntimeError(said.rpartition("error: ")[2]))
             then()
 
-    def run(self, tests: Sequence[Test], turn: Turn) -> None:
+    def run(self, tests: Sequence[RunnerTest], turn: Turn) -> None:
         """Run tests by pytest's protocol, which keeps set up what the next one shares."""
         items = [test.handle for test in tests]
         for test, following in zip(tests, [*items[1:], None], strict=False):
@@ -121,7 +120,7 @@ class PytestAdapter:
             classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
             name = ".".join([*classes, getattr(item, "originalname", item.name)])
             file = self._workspace.file_at(str(item.path))
-            self.tests.append(Test(file, name, getattr(item, "function", None), item))
+            self.tests.append(RunnerTest(file, name, getattr(item, "function", None), item))
         self._has_loaded = True
         self._then()
         return True
@@ -150,7 +149,7 @@ class PytestAdapter:
         elif is_expected or (report.passed and report.when == "call"):
             verdict.has_passed = True
         elif report.skipped and (report.when != "setup" or not self._is_always_skipped(error)):
-            verdict.skips.append(as_text(error) if error else "")
+            verdict.skips.append(message_of(error) if error else "")
 
     def _is_always_skipped(self, error: BaseException | None) -> bool:
         is_the_learners = error is not None and bool(lines_in(error))
@@ -163,7 +162,7 @@ class PytestAdapter:
             parts = [f"{name}={value}" for name, value in subtest.kwargs.items()]
             return f"In the subtest {', '.join([*filter(None, [subtest.msg]), *parts])}"
         parameters = getattr(getattr(self._item, "callspec", None), "params", {})
-        parts = [f"{name}={described(value, 100)}" for name, value in parameters.items()]
+        parts = [f"{name}={shown_operand(value, 100)}" for name, value in parameters.items()]
         return f"With {', '.join(parts)}" if parts else ""
 
     def _note_failure(self, file: str, error: BaseException) -> None:

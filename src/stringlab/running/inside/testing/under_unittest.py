@@ -9,20 +9,19 @@ from io import StringIO
 from os.path import dirname
 from typing import Any
 
-from ....core.showing import as_text, described
 from ..lines import lines_in
 from ..meter import Meter
 from ..surroundings import KEPT_PRINT_BYTES
 from ..workspace import Workspace
-from .adapter import LoadFile, Test, Turn, Verdict, import_file
-from .assertions import asserts_rewritten, fail_without_diffs
+from .adapter import LoadFile, RunnerTest, Turn, Verdict, import_file
+from .assertions import asserts_rewritten, fail_without_diffs, message_of, shown_operand
 
 
 class UnittestAdapter:
     """An Adapter for unittest."""
 
     def __init__(self, workspace: Workspace, meter: Meter) -> None:
-        self.tests: list[Test] = []
+        self.tests: list[RunnerTest] = []
         self._workspace = workspace
         self._meter = meter
 
@@ -32,7 +31,7 @@ class UnittestAdapter:
             load_file(file, lambda: self._load(file))  # noqa: B023 (it is called at once)
         then()
 
-    def run(self, tests: Sequence[Test], turn: Turn) -> None:
+    def run(self, tests: Sequence[RunnerTest], turn: Turn) -> None:
         """Run tests as one suite, so that each class and module is set up once."""
         waiting = iter(tests)
         while True:
@@ -51,7 +50,9 @@ class UnittestAdapter:
         for case in _flattened(unittest.defaultTestLoader.loadTestsFromModule(module)):
             name = case.id().removeprefix(f"{type(case).__module__}.")
             fail_without_diffs(case)
-            self.tests.append(Test(file, name, getattr(case, case._testMethodName, None), case))
+            self.tests.append(
+                RunnerTest(file, name, getattr(case, case._testMethodName, None), case)
+            )
 
 
 class ScriptAdapter(UnittestAdapter):
@@ -71,7 +72,9 @@ class ScriptAdapter(UnittestAdapter):
                 if leaving.code or lines_in(leaving):  # The learner's exit() would skip the rest.
                     raise
 
-        self.tests.append(Test(file, "the whole file", None, unittest.FunctionTestCase(run_script)))
+        self.tests.append(
+            RunnerTest(file, "the whole file", None, unittest.FunctionTestCase(run_script))
+        )
 
 
 def _flattened(suite: Any) -> Iterator[unittest.TestCase]:
@@ -93,7 +96,7 @@ class _Suite(unittest.TestSuite):
         return self._cases
 
 
-def _taking_turns(tests: Iterator[Test], turn: Turn, result: "_Result") -> Any:
+def _taking_turns(tests: Iterator[RunnerTest], turn: Turn, result: "_Result") -> Any:
     """Yield each test within its turn. The suite sets its class up before asking for the next."""
     for test in tests:
         with turn(test) as verdict:
@@ -163,15 +166,17 @@ class _Result(unittest.TestResult):
     addFailure = addError
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
-        self._verdict_for(test).skips.append(as_text(reason))
+        self._verdict_for(test).skips.append(message_of(reason))
 
     def addSubTest(self, test: unittest.TestCase, subtest: Any, err: Any) -> None:
         if err is None:
             self.verdict.has_passed = True
         elif not self.verdict.failure:
-            parts = [f"{name}={described(value, 100)}" for name, value in subtest.params.items()]
+            parts = [
+                f"{name}={shown_operand(value, 100)}" for name, value in subtest.params.items()
+            ]
             if subtest._message is not None and type(subtest._message) is not object:
-                parts.insert(0, as_text(subtest._message))  # A bare object stands for no title.
+                parts.insert(0, message_of(subtest._message))  # A bare object stands for no title.
             self.verdict.fail(err[1], f"In the subtest {', '.join(parts)}" if parts else "")
 
     def _verdict_for(self, test: object) -> Verdict:
