@@ -11,8 +11,8 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 
 from stringlab.web.toolchain import built_parts
+from tests.web.browser import chromium, open_code, static_host
 
-from .browser import chromium, open_code, static_host
 from .check import CORRECT_SAMPLES
 from .measure import STRINGLAB, Scorecard, seconds
 

@@ -7,8 +7,6 @@ from itertools import islice, product
 import pytest
 
 import stringlab
-from benchmarks.mutation.fuzz import fuzz_cases
-from benchmarks.mutation.trial import fate_of, mutants
 from stringlab._default import assignment as hw3b
 from stringlab.assignment.starter import starter
 from stringlab.authoring.solved import solved
@@ -18,6 +16,8 @@ from stringlab.grading.hints.choice import REMEMBERS
 from stringlab.hw3b import ta_ciphers as ciphers
 from stringlab.hw3b.examples import EXAMPLES
 from stringlab.running.backend import Limits
+from tests.grading.mutant_trials import fate_of, mutants
+from tests.grading.random_inputs import fuzz_cases
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 from tests.solutions.test_function_names import names_by_ast
 

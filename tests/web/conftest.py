@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.browser import open_code, until_idle
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT
+from tests.web.browser import open_code, until_idle
 from tests.web.hosts import odd_host
 
 # Long enough for a busy machine. A test that passes never waits this long.

@@ -1,6 +1,6 @@
 """What a learner does on the page, for the tests to share."""
 
-from benchmarks.browser import until_idle
+from tests.web.browser import until_idle
 
 
 def enter(page, code):

@@ -6,7 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler
 from typing import NamedTuple
 
-from benchmarks.browser import Host
+from tests.web.browser import Host
 
 
 class Redirect(NamedTuple):

@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from benchmarks.browser import static_host
 from stringlab.assignment.loaded import published
 from stringlab.assignment.loading import Source
 from stringlab.reports.json_report import as_json
 from stringlab.running.backend import Limits
 from tests.authoring.courses import COURSES, imported
 from tests.helpers import DECODER, ROOT, decoder_after, graded, in_a_browser
+from tests.web.browser import static_host
 from tests.web.conftest import KEEP_ANSWERS, build, check, new_context
 from tests.web.doing import enter
 

@@ -3,10 +3,10 @@ from functools import partial
 
 import pytest
 
-from benchmarks.browser import open_code, until_idle
 from stringlab.grading import check as check_file
 from stringlab.reports.json_report import as_json
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
+from tests.web.browser import open_code, until_idle
 from tests.web.conftest import check
 from tests.web.doing import enter, press_by_keyboard, type_at
 

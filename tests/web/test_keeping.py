@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import Error, expect
 
-from benchmarks.browser import open_code
 from tests.helpers import DECODER, in_a_browser
+from tests.web.browser import open_code
 from tests.web.conftest import code_of, notices, restore, type_in
 from tests.web.homeworks import double, homework, publish, served, store_released_record
 

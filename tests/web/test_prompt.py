@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.browser import open_code, until_idle
 from tests.helpers import DECODER, SOLVED, decoder_after, in_a_browser
+from tests.web.browser import open_code, until_idle
 from tests.web.conftest import check
 from tests.web.doing import enter, last_entry, press_by_keyboard, type_at, type_line
 

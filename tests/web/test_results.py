@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import open_code, until_idle
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
+from tests.web.browser import open_code, until_idle
 from tests.web.conftest import check, new_context
 from tests.web.doing import enter, press_by_keyboard, type_at
 

@@ -1,4 +1,7 @@
-"""Usage: python -m benchmarks.mutation [FUNCTION...]"""
+"""How many automatic mutants of correct solutions the grader catches.
+
+Usage: python -m benchmarks.mutation [FUNCTION...]
+"""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -7,10 +10,10 @@ from itertools import repeat
 from stringlab._default import assignment as hw3b
 from stringlab.authoring.solved import solved
 from stringlab.hw3b.examples import EXAMPLES
+from tests.grading.mutant_trials import Fate, fate_of, mutants
 
-from ..check import CORRECT_SAMPLES
-from ..measure import Scorecard
-from .trial import Fate, fate_of, mutants
+from .check import CORRECT_SAMPLES
+from .measure import Scorecard
 
 if __name__ == "__main__":
     card = Scorecard()

@@ -16,8 +16,7 @@ from stringlab.running.backend import Limits
 from stringlab.running.process import child_processes
 from stringlab.running.runner import Runner
 from stringlab.source.outline import Outline
-
-from .fuzz import fuzz_cases
+from tests.grading.random_inputs import fuzz_cases
 
 # Many mutants loop for ever, and none of the originals is slow.
 QUICK = Limits(call_steps=1_000_000, problem_steps=10**9, call_seconds=1)

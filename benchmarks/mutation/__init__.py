@@ -1,1 +1,0 @@
-"""How many automatic mutants of correct solutions the grader catches."""
