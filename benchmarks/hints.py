@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from stringlab.games.mastermind import Board
-from stringlab.games.mastermind.position import Position
+from stringlab.games.mastermind.codebreaker import Position
 
 from .measure import STRINGLAB, Scorecard, command, peak_megabytes, side_by_side
 

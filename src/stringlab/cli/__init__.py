@@ -1,33 +1,22 @@
-"""The `stringlab` command: one thin module a subcommand."""
+"""The `stringlab` command: what its subcommands are, and how one is run.
+
+A subcommand's module is imported only when it is called, since start-up is most of its time.
+"""
 
 import os
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
 from .. import __version__
 from ..core.errors import InputError, own_fault
 from ..core.text import reason
-from .lazy_group import LazyGroup
 from .terminal import OWN_FAULT, complain
 
-_COMMANDS = (
-    "new",
-    "show",
-    "check",
-    "explain",
-    "web",
-    "grade",
-    "bundle",
-    "assignment",
-    "mastermind",
-    "poker",
-    "functions",
-    "encode",
-    "decode",
-)
 _BAD_INPUT = 2
 # A shell reports a process that a signal ended as 128 plus the signal's number.
 _SIGNALLED = 128
@@ -35,11 +24,76 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
+class _Listing(NamedTuple):
+    """A command as its group knows it without importing it."""
+
+    name: str
+    module: str
+    """The module that has a function of the command's name: one in this package, or "" for this."""
+    summary: str
+
+
+class _LazyGroup(click.Group):
+    """A group that lists its commands under headings, and imports only the one that is called."""
+
+    def __init__(self, sections: dict[str, list[_Listing]], **options: Any) -> None:
+        super().__init__(**options)
+        self._sections = sections
+        self._modules = {each.name: each.module for part in sections.values() for each in part}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the commands' names, in the order that --help shows them."""
+        return list(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import a command and return it, or return None for an unknown name."""
+        if cmd_name not in self._modules:
+            return None
+        module = import_module(f".{self._modules[cmd_name]}", __name__)
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the commands under their headings, with the summaries in one column."""
+        width = max(map(len, self._modules))
+        for heading, listings in self._sections.items():
+            with formatter.section(heading):
+                formatter.write_dl([(each.name.ljust(width), each.summary) for each in listings])
+
+
+_COMMANDS = {
+    "For learners": [
+        _Listing("new", "new", "Write a starter file and its statement."),
+        _Listing("show", "show", "Print the homework, or one problem."),
+        _Listing("check", "check", "Grade your file and show what breaks it."),
+        _Listing("explain", "explain", "Step through a failing call, and find the line at fault."),
+        _Listing("web", "web", "Do the homework in a browser, or publish it as a site."),
+    ],
+    "For instructors": [
+        _Listing("assignment", "assignment", "Write, test and pack an assignment of your own."),
+        _Listing("grade", "grade", "Grade a class, from a folder or a learning platform's zip."),
+        _Listing("bundle", "bundle", "Build an autograder for Autolab or Gradescope."),
+    ],
+    "The solutions and games": [
+        _Listing("mastermind", "", "Score, play or solve Mastermind."),
+        _Listing("poker", "poker_commands", "Deal two-card poker, or work out a hand's odds."),
+        _Listing("functions", "solution_commands", "List the top-level functions of Python files."),
+        _Listing("encode", "solution_commands", "Encode text with one of the three ciphers."),
+        _Listing("decode", "solution_commands", "Decode text that a cipher encoded."),
+    ],
+}
+_MASTERMIND_COMMANDS = {
+    "Commands": [
+        _Listing("score", "solution_commands", "Count a guess's exact and partial matches."),
+        _Listing("play", "mastermind_commands", "Find the computer's hidden code."),
+        _Listing("hint", "mastermind_commands", "Give the next guess for a game played elsewhere."),
+        _Listing("tree", "mastermind_commands", "Show how a strategy fares over all secrets."),
+    ]
+}
+
+
 @click.group(
-    cls=LazyGroup,
-    package=__name__,
-    names=_COMMANDS,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    cls=_LazyGroup, sections=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(__version__, message="stringlab %(version)s")
 def stringlab() -> None:
@@ -52,6 +106,18 @@ def stringlab() -> None:
       stringlab grade submissions.zip --out results
       stringlab mastermind score ccba ddbc
       stringlab poker deal 2S-AD-TC-AH-4H-9C --players 3
+    """
+
+
+@click.group(cls=_LazyGroup, sections=_MASTERMIND_COMMANDS)
+def mastermind() -> None:
+    """Score, play or solve Mastermind.
+
+    \b
+    Examples:
+      stringlab mastermind score ccba ddbc
+      stringlab mastermind play
+      stringlab mastermind hint aabb=1,1
     """
 
 

@@ -144,7 +144,7 @@ def new(
 @click.argument("file", type=UserPath())
 @seed_option
 def test(file: Path, seed: int | None) -> None:
-    """Say whether an assignment is fit to set, and which mistakes its cases would miss.
+    """Say whether an assignment is fit, and which mistakes it would miss.
 
     It proposes cases that would catch them.
 

@@ -15,8 +15,7 @@ import numpy as np
 
 from .arrays import to_text
 from .board import CLASSIC, Board
-from .position import Position
-from .trees import Tree
+from .codebreaker import Position, Tree
 
 _GUESSES_TRIED = 20
 """How many of the most promising guesses are tried in each position."""

@@ -1,25 +1,32 @@
-"""What a codebreaker knows at one point of a game, and which guess it makes there."""
+"""The codebreaker: the guess that it makes at one point of a game, and its whole strategies."""
 
+import json
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.errors import InputError
 from .arrays import Codes, Sizes, all_codes, from_text, pack, part_sizes, scores, to_text, unpack
-from .board import Board, Score
+from .board import CLASSIC, Board, Score, score_of
 
 Progress = Callable[[int, int], None]
 """A function that is told how much of a long piece of work is done, and how much there is."""
 
 # A guess splits the possible codes into parts, one for each score. Lower is better.
-BADNESS: dict[str, Callable[[Sizes], NDArray[np.integer]]] = {
+_BADNESS: dict[str, Callable[[Sizes], NDArray[np.integer]]] = {
     "knuth": lambda sizes: sizes.max(axis=0),
     "most-parts": lambda sizes: (sizes == 0).sum(axis=0),
 }
 _MOST_FOR_A_PERFECT_GUESS = 20
 """Among more codes, one that tells all the others apart is too unlikely to look for first."""
+OPTIMAL = "optimal"
+STRATEGIES = (*_BADNESS, OPTIMAL)
+MOST_TREE_CODES = 50_000
 
 
 class Position(NamedTuple):
@@ -92,7 +99,7 @@ class Position(NamedTuple):
         batches = []
         done = 0
         for sizes in self.sizes(guesses):
-            batches.append(BADNESS[strategy](sizes))
+            batches.append(_BADNESS[strategy](sizes))
             done += sizes.shape[1]
             if progress:
                 progress(done, guesses.shape[1])
@@ -128,3 +135,63 @@ def _guesses(pegs: int, known: tuple[int, ...], fresh: tuple[int, ...]) -> Codes
         codes = np.vstack([codes[:, prefix], palette[color]])
         fresh_used = np.maximum(fresh_used[prefix], fresh_rank[color])
     return codes
+
+
+# A strategy as a whole decision tree.
+
+
+class Tree(TypedDict):
+    """A guess, and how to go on after each score that it can get."""
+
+    guess: str
+    next: dict[str, "Tree"]
+    """Keyed by 'exact,partial', with the winning score left out."""
+
+
+def check_strategy(strategy: str, board: Board) -> None:
+    """Raise ValueError unless a strategy exists, and can play on this board."""
+    if strategy not in STRATEGIES:
+        raise InputError(f"unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}")
+    if strategy == OPTIMAL and board != CLASSIC:
+        raise InputError(f"the {OPTIMAL} strategy is for the {CLASSIC} board only, not {board}")
+
+
+def decision_tree(
+    strategy: str = "knuth", board: Board = CLASSIC, *, progress: Progress | None = None
+) -> Tree:
+    """Return how the strategy 'knuth', 'most-parts' or 'optimal' plays against every secret."""
+    check_strategy(strategy, board)
+    if strategy == OPTIMAL:
+        tree: Tree = json.loads(Path(__file__).with_name("optimal.json").read_bytes())
+        return tree
+    if board.size > MOST_TREE_CODES:
+        limit = f"the limit for a whole tree is {MOST_TREE_CODES:,}"
+        raise InputError(f"a {board} board has {board.size:,} codes; {limit}")
+    solved = 0
+
+    def grow(position: Position) -> Tree:
+        nonlocal solved
+        guess, best_possible = position.best_guesses(strategy)
+        if guess == best_possible:  # Then the guess is a possible code, and that game ends here.
+            solved += 1
+        if progress:
+            progress(solved, board.size)
+        branches = {str(score): grow(rest) for score, rest in position.parts(guess)}
+        return {"guess": guess, "next": branches}
+
+    return grow(Position.opening(board))
+
+
+def game_lengths(tree: Tree) -> dict[int, int]:
+    """Return how many secrets a tree finds in each number of guesses."""
+    lengths: Counter[int] = Counter()
+    # Each node comes with the guesses and scores that lead to it.
+    pending: list[tuple[Tree, list[tuple[str, str]]]] = [(tree, [])]
+    while pending:
+        node, path = pending.pop()
+        # A node ends a game if its guess fits every score on the way there.
+        if all(str(score_of(node["guess"], guess)) == score for guess, score in path):
+            lengths[len(path) + 1] += 1
+        for score, child in node["next"].items():
+            pending.append((child, [*path, (node["guess"], score)]))
+    return dict(sorted(lengths.items()))

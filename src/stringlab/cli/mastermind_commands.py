@@ -1,23 +1,35 @@
-"""`stringlab mastermind play`."""
+"""The `stringlab mastermind` commands that have a board: hint, tree and play."""
 
+import json
+import math
+import re
 import sys
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from ...core.errors import InputError
-from ...core.text import counted, printable, shortened
-from ...core.values import shown
-from ...games.mastermind import Board, Game
-from ...games.mastermind.learner import Scorer, learner_scorer
-from ...running.outcome import CallError, Outcome
-from ...solutions.mastermind import mastermindScore
-from ..options import UserPath
-from ..terminal import is_colorful, paint, progress_bar, show
-from .shared import board_options, describe_hint
+from ..core.errors import InputError
+from ..core.text import counted, printable, shortened
+from ..core.values import shown
+from ..games import mastermind
+from ..games.mastermind import Board, Game, Hint, decision_tree, game_lengths
+from ..games.mastermind.board import CLASSIC
+from ..games.mastermind.codebreaker import STRATEGIES
+from ..games.mastermind.learner_scoring import Scorer, learner_scorer
+from ..running.outcome import CallError, Outcome
+from ..solutions.inputs import quoted
+from ..solutions.mastermind import mastermindScore
+from .options import UserPath, format_option
+from .terminal import is_colorful, paint, progress_bar, show
 
+_strategy_option = click.option(
+    "--strategy", type=click.Choice(STRATEGIES), default="knuth", show_default=True
+)
+_LONGEST_BAR = 50
 # From the 256-colour palette; all are light enough for a black letter.
 _PEG_COLORS = [203, 77, 75, 227, 207, 51, 215, 255, 141, 151, 218, 178, 246]
 _BLACK = 16
@@ -26,8 +38,89 @@ _HINT_WORDS = ("?", "hint")
 _GIVE_UP_WORDS = ("!", "give up", "giveup", "quit", "q", "exit")
 
 
+def _board_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --pegs and --colors to a command."""
+    for name, default, meaning in [
+        ("--colors", CLASSIC.colors, "How many letters, from a on."),
+        ("--pegs", CLASSIC.pegs, "The length of a code."),
+    ]:
+        command = click.option(name, default=default, show_default=True, help=meaning)(command)
+    return command
+
+
+def _describe_hint(hint: Hint) -> str:
+    """Return a hint as text: the next guess, and how many codes remain."""
+    lines = [
+        f"Next guess: {hint.guess}",
+        f"{counted(hint.remaining, 'code remains', 'codes remain')}.",
+    ]
+    if not hint.possible:
+        lines.append(textwrap.fill(f"{hint.guess} cannot be the code, but {hint.reason}.", 80))
+    return "\n".join(lines)
+
+
 @click.command()
-@board_options
+@click.argument("rows", metavar="[GUESS=EXACT,PARTIAL]...", nargs=-1)
+@_board_options
+@_strategy_option
+@format_option
+def hint(rows: tuple[str, ...], pegs: int, colors: int, strategy: str, as_data: bool) -> None:
+    """Give the best next guess for a game played elsewhere.
+
+    \b
+    Examples:
+      stringlab mastermind hint
+      stringlab mastermind hint aabb=1,1 aacd=0,2
+    """
+    board = Board(pegs, colors)
+    # A space after the comma or round the = makes the shell split a row.
+    typed = " ".join(" ".join(rows).split())
+    words = re.sub(r" ?([=,]) ?", r"\1", typed).split()
+    history = [_parse_row(number, word) for number, word in enumerate(words, start=1)]
+    with progress_bar("Thinking") as progress:
+        result = mastermind.hint(history, board, strategy, progress=progress)
+    click.echo(json.dumps(asdict(result)) if as_data else _describe_hint(result))
+
+
+def _parse_row(number: int, word: str) -> tuple[str, int, int]:
+    """Turn 'aabb=1,0' into the guess and its exact and partial matches."""
+    match = re.fullmatch(r"([^=]*)=([0-9]{1,9}),([0-9]{1,9})", word)
+    if not match:
+        raise InputError(f"row {number}: {quoted(word)} is not GUESS=EXACT,PARTIAL, as in aabb=1,0")
+    return match[1], int(match[2]), int(match[3])
+
+
+@click.command()
+@_strategy_option
+@_board_options
+@format_option
+def tree(strategy: str, pegs: int, colors: int, as_data: bool) -> None:
+    """Show how a strategy fares over all secrets, or its whole tree as JSON.
+
+    \b
+    Examples:
+      stringlab mastermind tree --strategy optimal
+      stringlab mastermind tree --pegs 3 --format json
+    """
+    board = Board(pegs, colors)
+    with progress_bar("Solving") as progress:
+        root = decision_tree(strategy, board, progress=progress)
+    if as_data:
+        click.echo(json.dumps(root))
+        return
+    lengths = game_lengths(root)
+    total = sum(length * games for length, games in lengths.items())
+    click.echo(f"{strategy} on {board}, opening with {root['guess']}")
+    click.echo(f"Total: {total} guesses for {counted(board.size, 'secret')}")
+    click.echo(f"Average: {total / board.size:.3f}\nWorst game: {max(lengths)}\n\nGuesses  Secrets")
+    for length, games in lengths.items():
+        # Rounded up, so that even one game shows.
+        bar = "#" * math.ceil(_LONGEST_BAR * games / max(lengths.values()))
+        click.echo(f"{length:>7}  {games:>7}  {bar}")
+
+
+@click.command()
+@_board_options
 @click.option("--seed", type=int, help="Repeat a game.")
 @click.option(
     "--with",
@@ -76,7 +169,7 @@ def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
             if typed.lower() in _HINT_WORDS:
                 with progress_bar("Thinking") as progress:
                     hint = game.hint(progress=progress)
-                show(describe_hint(hint))
+                show(_describe_hint(hint))
             else:
                 show(printable(f"{typo}. That cost no turn."))
         else:
