@@ -3,6 +3,7 @@
 import compileall
 import os
 import platform
+import resource
 import statistics
 import subprocess
 import sys
@@ -48,6 +49,18 @@ def side_by_side(*works: Callable[[], object], rounds: int) -> list[float]:
     """The median time of each, run in turns so that they share the machine's moods."""
     times = [[seconds(work) for work in works] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """The processor time of some work, with that of the processes that it waits for."""
+
+    def so_far() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = so_far()
+    work()
+    return so_far() - start
 
 
 def command(args: Sequence[str | Path]) -> Callable[[], object]:
