@@ -70,6 +70,9 @@ def test_untidy_input(function, args, expected):
         (lab.funDecode3, ("97\n1",), "at position 1 is not a number"),
         (lab.funDecode3, ("97,-98",), "'-98' at position 2 leaves Unicode"),
         (lab.funDecode3, ("1114112",), "'1114112' at position 1 leaves Unicode"),
+        (lab.funDecode3, ("97,٣",), "'٣' at position 2 is not a number"),
+        (lab.funDecode3, ("97," + "1".zfill(101),), "at position 2 is not a number"),
+        (lab.funDecode3, ("97," + "9" * 30,), "at position 2 leaves Unicode"),
         (lab.funDecode3, ("9" * 5000,), "at position 1"),
     ],
 )

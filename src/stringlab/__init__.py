@@ -102,4 +102,9 @@ def funDecode2(msg: str) -> str:
 
 def funDecode3(msg: str) -> str:
     """Undo bonusEncode3: turn each running total into a character."""
-    return _ciphers.funDecode3(_inputs.cipher3_text(msg))
+    msg = _inputs.cipher3_text(msg)
+    try:
+        return _ciphers.funDecode3(msg)
+    except (ValueError, OverflowError):
+        _inputs.check_cipher3_fields(msg)  # It is slower than decoding, but names the culprit.
+        raise

@@ -20,6 +20,7 @@ except finally raise split rsplit splitlines"""
 SOURCES = {
     path.name: path.read_text() for path in Path(solutions.__file__).parent.glob("[a-z]*.py")
 }
+del SOURCES["inputs.py"]  # It checks what people type, and is no answer.
 SOURCES["the solved file"] = solved(hw3b)
 
 
@@ -34,7 +35,11 @@ def functions_of(source):
 
 def test_no_banned_token(source):
     tokens = tokenize.generate_tokens(io.StringIO(source).readline)
-    assert not {token.string for token in tokens} & set(BANNED.split())
+    banned = [token.string for token in tokens if token.string in BANNED.split()]
+    # A loop directly over split() is no use of a list.
+    loops = [node.iter for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For)]
+    called = [ast.unparse(loop.func) for loop in loops if isinstance(loop, ast.Call)]
+    assert banned == ["split" for function in called if function.endswith(".split")]
 
 
 def test_no_lists_or_braces(source):

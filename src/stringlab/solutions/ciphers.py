@@ -5,8 +5,10 @@ same number of places, and leaves every other character alone.
 """
 
 import string
+from collections.abc import Iterator
 from functools import lru_cache
 from io import StringIO
+from itertools import islice
 
 
 def bonusEncode1(msg: str) -> str:
@@ -32,29 +34,45 @@ def funDecode2(msg: str) -> str:
 def bonusEncode3(msg: str) -> str:
     """Write each character as the step from the code point before it."""
     numbersPerLine = 15
+    steps = findSteps(msg)
     result = StringIO()
-    previous = 0
-    for i in range(len(msg)):
-        if i > 0:
-            result.write(',\n' if (i + 1) % numbersPerLine == 0 else ',')
-        current = ord(msg[i])
-        result.write(str(current - previous))
-        previous = current
+    # The line breaks before every 15th number, so the first line is one short.
+    result.write(','.join(islice(steps, numbersPerLine - 1)))
+    for _ in range(len(msg) // numbersPerLine):
+        result.write(',\n' + ','.join(islice(steps, numbersPerLine)))
     return result.getvalue()
 
 
 def funDecode3(msg: str) -> str:
     """Add up the steps: each running total is the next code point."""
+    pieceLength = 10_000  # splitting a long text whole takes far more memory
     result = StringIO()
-    total = start = 0
+    start = total = 0
     while start < len(msg):
-        end = msg.find(',', start)
+        # A final comma stays in its piece, where int() refuses what follows it.
+        end = msg.find(',', start + pieceLength, -1)
         if end == -1:
             end = len(msg)
-        total += int(msg[start:end])  # int() ignores a newline
-        result.write(chr(total))
-        start = end + 1
+        piece = ''.join(followSteps(msg[start:end], total))
+        result.write(piece)
+        start, total = end + 1, ord(piece[-1])
     return result.getvalue()
+
+
+def findSteps(msg: str) -> 'Iterator[str]':
+    """Yield each code point less the one before it, in digits."""
+    previous = 0
+    for character in msg:
+        current = ord(character)
+        yield f'{current - previous}'
+        previous = current
+
+
+def followSteps(steps: str, total: int) -> 'Iterator[str]':
+    """Yield the character that each step leads to, from this code point on."""
+    for step in steps.split(','):
+        total += int(step)  # int() ignores a newline
+        yield chr(total)
 
 
 @lru_cache

@@ -10,6 +10,7 @@ RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 CARDS = tuple(rank + suit for rank in RANKS for suit in SUITS)
 """Every card, from lowest to highest."""
+_CARD_SET = frozenset(CARDS)
 BOM = "\ufeff"
 
 # Unicode's dash punctuation, with the minus sign and the soft hyphen.
@@ -21,9 +22,12 @@ _DASHES = (
 _CARD_SPELLING = str.maketrans(
     string.ascii_lowercase + "♣♧♦♢♥♡♠♤", string.ascii_uppercase + "CCDDHHSS", "\ufe0e\ufe0f"
 )
+_NOT_IN_A_CODE = re.compile("[^A-Za-z0-9]")
 _LONGEST_QUOTE = 30
 # int() strips every kind of space but \x1c to \x1f, and refuses very many digits.
 _CIPHER_3_NUMBER = r"[^\S\x1c-\x1f]*[-+]?[0-9]{1,100}[^\S\x1c-\x1f]*"
+_PADDING = "0" * 90
+"""A number that has too many digits, and yet stays within Unicode, starts with these."""
 
 
 def quoted(value: object) -> str:
@@ -57,7 +61,7 @@ def whole_number(value: object, name: str, least: int) -> int:
 def code(value: object, name: str) -> str:
     """Return a Mastermind code in lowercase, after checking that it is letters and digits."""
     typed = text(value, name).strip()
-    if culprit := re.search("[^A-Za-z0-9]", typed):
+    if culprit := _NOT_IN_A_CODE.search(typed):
         raise InputError(
             f"{name} has {culprit[0]!r} at position {culprit.end()}: "
             "a code holds only letters a-z and digits"
@@ -79,11 +83,23 @@ def code_pair(target: object, guess: object) -> tuple[str, str]:
 
 def cards(value: object, name: str, exactly: int | None = None) -> str:
     """Return typed cards in the handout's form, such as '2S-AD-TC'. No card may repeat."""
+    typed = text(value, name)
+    found = typed.split("-", len(CARDS))
+    if len(_CARD_SET.intersection(found)) < len(found):  # It is not yet in the handout's form.
+        found = _read_cards(typed)
+    if exactly is not None and len(found) != exactly:
+        wanted = "1 card" if exactly == 1 else f"{exactly} cards"
+        raise InputError(f"{name} must be {wanted}, but {quoted(value)} has {len(found)}")
+    return "-".join(found)
+
+
+def _read_cards(typed: str) -> list[str]:
+    """Return cards however they are spelt and separated, or name the first that is wrong."""
     positions: dict[str, int] = {}
-    words = re.finditer(f"[^\\s,{BOM}{_DASHES}]+", text(value, name))
+    words = re.finditer(f"[^\\s,{BOM}{_DASHES}]+", typed)
     for position, word in enumerate(words, start=1):
         card = word[0].translate(_CARD_SPELLING).replace("10", "T")
-        if card not in CARDS:
+        if card not in _CARD_SET:
             raise InputError(
                 f"unknown card {quoted(word[0])} at position {position}: "
                 f"a card is a rank ({RANKS}) and then a suit ({SUITS})"
@@ -94,17 +110,20 @@ def cards(value: object, name: str, exactly: int | None = None) -> str:
                 f"it is also at position {positions[card]}"
             )
         positions[card] = position
-    if exactly is not None and len(positions) != exactly:
-        wanted = "1 card" if exactly == 1 else f"{exactly} cards"
-        raise InputError(f"{name} must be {wanted}, but {quoted(value)} has {len(positions)}")
-    return "-".join(positions)
+    return list(positions)
 
 
 def cipher3_text(value: object) -> str:
-    """Return cipher 3 text, after checking that each running total is a code point."""
+    """Return cipher 3 text that either is right, or makes `int` or `chr` fail as it is decoded."""
     typed = text(value, "msg").removeprefix(BOM).strip()
-    if not typed:
-        return ""
+    # Only with one of these can int() accept a field that is no number by our rule.
+    if not typed.isascii() or "_" in typed or _PADDING in typed:
+        check_cipher3_fields(typed)
+    return typed
+
+
+def check_cipher3_fields(typed: str) -> None:
+    """Raise an error that names the first field which is no number, or which leaves Unicode."""
     total = 0
     is_number = re.compile(_CIPHER_3_NUMBER).fullmatch
     # Unlike split(), this does not hold every field of a long text at once.
@@ -113,11 +132,10 @@ def cipher3_text(value: object) -> str:
             raise InputError(
                 f"{quoted(field[1].strip())} at position {position} is not a number: "
                 "cipher 3 text is whole numbers with commas between them"
-            )
+            ) from None
         total += int(field[1])
         if not 0 <= total <= sys.maxunicode:
             raise InputError(
                 f"{quoted(field[1].strip())} at position {position} leaves Unicode: "
                 f"the running total must stay between 0 and {sys.maxunicode}"
-            )
-    return typed
+            ) from None
