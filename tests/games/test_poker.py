@@ -5,7 +5,8 @@ from itertools import combinations
 import pytest
 
 from stringlab import evalHand, playPoker
-from stringlab.games.poker import ranked_hands, shuffled_deck, weaker_deals, why_it_wins, win_chance
+from stringlab.games.poker import ranked_hands, shuffled_deck, why_it_wins, win_chance
+from stringlab.games.poker.odds import weaker_deals
 from tests.solutions.test_games import DECK, strength
 
 
@@ -34,8 +35,9 @@ def test_every_table_size_equals_brute_force_on_a_short_deck(seed):
         with_card = sum(deals([c for c in others if c != p], hands - 1) for p in partners)
         return with_card + deals(others, hands)
 
-    expected = [deals(rest, hands) for hands in range(6)]
-    assert weaker_deals(f"{first}-{second}", sorted(rest, key=DECK.index)) == expected
+    in_order = sorted(rest, key=DECK.index)
+    for hands in range(6):
+        assert weaker_deals(f"{first}-{second}", in_order, hands) == deals(rest, hands)
 
 
 def test_a_full_table_agrees_with_dealing():

@@ -6,7 +6,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -19,7 +19,6 @@ from ..games import mastermind
 from ..games.mastermind import Board, Game, Hint, decision_tree, game_lengths
 from ..games.mastermind.board import CLASSIC
 from ..games.mastermind.codebreaker import STRATEGIES
-from ..games.mastermind.learner_scoring import Scorer, learner_scorer
 from ..running.outcome import CallError, Outcome
 from ..solutions.inputs import quoted
 from ..solutions.mastermind import mastermindScore
@@ -29,6 +28,8 @@ from .terminal import is_colorful, paint, progress_bar, show
 _strategy_option = click.option(
     "--strategy", type=click.Choice(STRATEGIES), default="knuth", show_default=True
 )
+_Scorer = Callable[[str, str], Outcome]
+
 _LONGEST_BAR = 50
 # From the 256-colour palette; all are light enough for a black letter.
 _PEG_COLORS = [203, 77, 75, 227, 207, 51, 215, 255, 141, 151, 218, 178, 246]
@@ -138,7 +139,7 @@ def play(pegs: int, colors: int, seed: int | None, file: Path | None) -> None:
       stringlab mastermind play --seed 7 --with week3/hw3b.py
     """
     game = Game(Board(pegs, colors), seed)
-    with learner_scorer(file) if file else nullcontext(mastermindScore) as scorer:
+    with _scorer(file) as scorer:
         _introduce(game.board)
         outcomes = _take_turns(game, scorer)
     _conclude(game)
@@ -149,6 +150,15 @@ def play(pegs: int, colors: int, seed: int | None, file: Path | None) -> None:
             break
 
 
+def _scorer(file: Path | None) -> AbstractContextManager[_Scorer]:
+    """Give the mastermindScore of a learner's file or, without one, ours."""
+    if not file:
+        return nullcontext(mastermindScore)
+    from ..games.mastermind.learner_scoring import learner_scorer  # It loads the whole grader.
+
+    return learner_scorer(file)
+
+
 def _introduce(board: Board) -> None:
     show(f"I have hidden a code of {counted(board.pegs, 'letter')}; letters may repeat.")
     show(f"The letters are {_pegs(board.letters)}")
@@ -156,7 +166,7 @@ def _introduce(board: Board) -> None:
     show("Type a guess, ? for a hint, or ! to give up.")
 
 
-def _take_turns(game: Game, scorer: Scorer) -> list[Outcome]:
+def _take_turns(game: Game, scorer: _Scorer) -> list[Outcome]:
     """Play until the code is found or the player gives up. Return how each guess was scored."""
     outcomes: list[Outcome] = []
     while not game.is_won:

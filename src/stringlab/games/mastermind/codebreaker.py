@@ -189,8 +189,9 @@ def game_lengths(tree: Tree) -> dict[int, int]:
     pending: list[tuple[Tree, list[tuple[str, str]]]] = [(tree, [])]
     while pending:
         node, path = pending.pop()
-        # A node ends a game if its guess fits every score on the way there.
-        if all(str(score_of(node["guess"], guess)) == score for guess, score in path):
+        # A node ends a game if its guess fits every score on the way there, as a leaf's must.
+        fits = (str(score_of(node["guess"], guess)) == score for guess, score in path)
+        if not node["next"] or all(fits):
             lengths[len(path) + 1] += 1
         for score, child in node["next"].items():
             pending.append((child, [*path, (node["guess"], score)]))

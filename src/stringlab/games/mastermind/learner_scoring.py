@@ -18,11 +18,9 @@ from ...running.protocol import Target
 from ...running.runner import Runner
 from ...source.reading import decode_leniently
 
-Scorer = Callable[[str, str], Outcome]
-
 
 @contextmanager
-def learner_scorer(path: Path) -> Iterator[Scorer]:
+def learner_scorer(path: Path) -> Iterator[Callable[[str, str], Outcome]]:
     """Load a learner's file, and give a function that scores a guess with their code."""
     problem = assignment["mastermindScore"]
     text, _ = decode_leniently(read_file(path, SIZE_LIMIT), path.name)
