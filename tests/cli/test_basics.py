@@ -1,6 +1,8 @@
+import re
 import signal
 import subprocess
 import sys
+from itertools import chain
 
 import pytest
 from click.testing import CliRunner
@@ -51,15 +53,56 @@ def test_bad_input_is_one_line_and_status_2(run, args, culprit):
     assert culprit in line
 
 
+def help_page(*command):
+    # On a terminal of 80 columns, click fills 78.
+    return CliRunner().invoke(cli.stringlab, [*command, "--help"], terminal_width=78).stdout
+
+
+def listed_commands(page):
+    """The lines under each heading that follows the options."""
+    _, *sections = page.partition("\nOptions:\n")[2].split("\n\n")
+    return {heading: lines for heading, *lines in map(str.splitlines, sections)}
+
+
 @pytest.mark.varies
-def test_every_help_page_has_examples():
+def test_every_help_page_has_examples_and_a_whole_sentence_for_each_command():
     def check(*command):
-        page = CliRunner().invoke(cli.stringlab, [*command, "--help"]).stdout
+        page = help_page(*command)
         assert "Example" in page, command
-        for line in page.partition("Commands:\n")[2].splitlines():
+        for line in chain(*listed_commands(page).values()):
+            assert re.fullmatch(r"  \w+  +[A-Z].*\w\.", line)
             check(*command, line.split()[0])
 
     check()
+
+
+def test_help_groups_the_commands_by_who_uses_them():
+    sections = listed_commands(help_page())
+    assert {heading: [line.split()[0] for line in sections[heading]] for heading in sections} == {
+        "For learners:": ["new", "show", "check", "explain", "web"],
+        "For instructors:": ["assignment", "grade", "bundle"],
+        "The solutions and games:": ["mastermind", "poker", "functions", "encode", "decode"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("args", "needless"),
+    [
+        ("--help", "numpy stringlab.assignment stringlab.games stringlab.source"),
+        ("mastermind --help", "numpy stringlab.assignment stringlab.games stringlab.source"),
+        ("mastermind score ab ba", "numpy stringlab.assignment"),
+        ("mastermind hint", "stringlab.assignment"),
+        ("mastermind play", "stringlab.assignment"),
+        ("poker deal --players 2 --show", "numpy stringlab.assignment"),
+        ("decode --cipher 3 97", "numpy stringlab.assignment"),
+    ],
+)
+def test_a_command_loads_only_what_it_needs(run, args, needless):
+    result = run(*args.split(), env={"PYTHONVERBOSE": "1"})
+    loaded = set(re.findall(r"(?m)^import '(.*?)'", result.stderr))
+    assert result.returncode == 0
+    assert "stringlab.cli" in loaded
+    assert loaded & set(needless.split()) == set()
 
 
 def test_input_past_the_limit_is_refused(run):
