@@ -31,7 +31,20 @@ def score_of(secret: str, guess: str) -> Score:
 
 @dataclass(frozen=True)
 class Board:
-    """The size of a game: how many pegs a code has, and how many colours a peg can have."""
+    """The size of a game.
+
+    Args:
+        pegs: The length of a code, from 1 to 10.
+        colors: How many letters a peg can be, from 1 to 26. They start at 'a'.
+
+    Raises:
+        TypeError: Either is not an int.
+        ValueError: Either is out of its range, or the board has over 500,000 codes.
+
+    >>> board = Board(pegs=3, colors=5)
+    >>> board.letters, board.size
+    ('abcde', 125)
+    """
 
     pegs: int = 4
     colors: int = 6
@@ -57,7 +70,18 @@ class Board:
         return ascii_lowercase[: self.colors]
 
     def code(self, typed: str) -> str:
-        """Return a typed code in lower case and without spaces. A typo raises ValueError."""
+        """Return a typed code in lower case and without spaces.
+
+        Args:
+            typed: A letter of this board for each peg.
+
+        Raises:
+            TypeError: `typed` is not a str.
+            ValueError: It is no code of this board.
+
+        >>> Board().code("A a B b")
+        'aabb'
+        """
         code = "".join(inputs.text(typed, "guess").split()).lower()
         if len(code) != self.pegs or not set(code) <= set(self.letters):
             wanted = f"{counted(self.pegs, 'letter')} from a to {self.letters[-1]}"

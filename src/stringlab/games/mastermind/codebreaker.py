@@ -141,7 +141,11 @@ def _guesses(pegs: int, known: tuple[int, ...], fresh: tuple[int, ...]) -> Codes
 
 
 class Tree(TypedDict):
-    """A guess, and how to go on after each score that it can get."""
+    """A guess, and how to go on after each score that it can get. It is plain JSON data.
+
+    >>> decision_tree(board=Board(pegs=1, colors=2))
+    {'guess': 'a', 'next': {'0,0': {'guess': 'b', 'next': {}}}}
+    """
 
     guess: str
     next: dict[str, "Tree"]
@@ -159,7 +163,21 @@ def check_strategy(strategy: str, board: Board) -> None:
 def decision_tree(
     strategy: str = "knuth", board: Board = CLASSIC, *, progress: Progress | None = None
 ) -> Tree:
-    """Return how the strategy 'knuth', 'most-parts' or 'optimal' plays against every secret."""
+    """Return how a strategy plays against every secret.
+
+    Args:
+        strategy: 'knuth' takes the smallest worst case, 'most-parts' the most different scores, and
+            'optimal' the fewest guesses in all.
+        board: One of at most 50,000 codes. 'optimal' plays only the default, 4x6.
+        progress: Called now and then with the secrets solved so far, and how many there are.
+
+    Raises:
+        ValueError: The strategy is unknown or cannot play this board, or the board is too large.
+
+    >>> tree = decision_tree("knuth")
+    >>> tree["guess"], tree["next"]["1,1"]["guess"]
+    ('aabb', 'aacd')
+    """
     check_strategy(strategy, board)
     if strategy == OPTIMAL:
         tree: Tree = json.loads(Path(__file__).with_name("optimal.json").read_bytes())
@@ -183,7 +201,14 @@ def decision_tree(
 
 
 def game_lengths(tree: Tree) -> dict[int, int]:
-    """Return how many secrets a tree finds in each number of guesses."""
+    """Return how many secrets a tree finds in each number of guesses.
+
+    Args:
+        tree: A whole tree, as `decision_tree` returns it.
+
+    >>> game_lengths(decision_tree("knuth"))
+    {1: 1, 2: 6, 3: 62, 4: 533, 5: 694}
+    """
     lengths: Counter[int] = Counter()
     # Each node comes with the guesses and scores that lead to it.
     pending: list[tuple[Tree, list[tuple[str, str]]]] = [(tree, [])]

@@ -28,7 +28,11 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Hint:
-    """A guess to play next, and what is known when it is played."""
+    """A guess to play next, and what is known when it is played.
+
+    >>> hint()
+    Hint(guess='aabb', remaining=1296, possible=True, reason='')
+    """
 
     guess: str
     remaining: int
@@ -46,9 +50,23 @@ def hint(
     *,
     progress: Progress | None = None,
 ) -> Hint:
-    """Return the guess to play after these rows of (guess, exact, partial).
+    """Return the guess to play next in a game played anywhere.
 
-    If no code fits them, raise a ValueError that says which rows to correct.
+    Args:
+        rows: The turns so far, at most 60, each as (guess, exact, partial).
+        board: The size of the game.
+        strategy: 'knuth', 'most-parts' or 'optimal', as for `decision_tree`. Once a game has left
+            the optimal tree, 'optimal' plays as 'most-parts'.
+        progress: Called now and then with the guesses weighed so far, and how many there are.
+
+    Raises:
+        TypeError: A row holds a value of the wrong type.
+        ValueError: A row or the strategy does not suit the board, or there are too many rows. Or no
+            code fits the rows, and then the message says which to correct.
+
+    >>> advice = hint([("aabb", 1, 1)])
+    >>> advice.guess, advice.remaining
+    ('aacd', 208)
     """
     check_strategy(strategy, board)
     history = [_checked_row(number, row, board) for number, row in enumerate(rows, start=1)]
@@ -148,7 +166,22 @@ def _repairs(history: Sequence[Row], board: Board) -> str:
 
 
 class Game:
-    """A game in which the player guesses a random code. The same seed gives the same code."""
+    """A game in which the player guesses a random code.
+
+    Args:
+        board: The size of the game.
+        seed: The same seed gives the same code. Without one, each game is new.
+
+    Attributes:
+        secret: The hidden code.
+        guesses: The codes played so far.
+
+    >>> game = Game(seed=7)
+    >>> game.guess("aabb"), game.is_won
+    ((1, 2), False)
+    >>> game.guess(game.secret), game.is_won
+    ((4, 0), True)
+    """
 
     def __init__(self, board: Board = CLASSIC, seed: int | None = None) -> None:
         self.board = board
@@ -164,7 +197,12 @@ class Game:
     def guess(self, typed: str) -> tuple[int, int]:
         """Play a guess, and return its numbers of exact and partial matches.
 
-        A typo raises ValueError, and costs no turn.
+        Args:
+            typed: A code of this board. Case and spaces are ignored.
+
+        Raises:
+            TypeError: `typed` is not a str.
+            ValueError: It is no code of this board. That costs no turn.
         """
         guess = self.board.code(typed)
         score = score_of(self.secret, guess)
@@ -173,11 +211,19 @@ class Game:
         return score.exact, score.partial
 
     def hint(self, *, progress: Progress | None = None) -> Hint:
-        """Return the guess that Knuth's strategy would play next."""
+        """Return the guess that Knuth's strategy would play next.
+
+        Args:
+            progress: Called now and then with the guesses weighed so far, and how many there are.
+        """
         return _hint_at(self._position, _GAME_STRATEGY, progress)
 
     def codebreaker_guesses(self, *, progress: Progress | None = None) -> list[str]:
-        """Return the guesses with which Knuth's strategy finds this secret from the start."""
+        """Return the guesses with which Knuth's strategy finds this secret from the start.
+
+        Args:
+            progress: As for `hint`. It starts again at each turn.
+        """
         position = Position.opening(self.board)
         guesses: list[str] = []
         while self.secret not in guesses:

@@ -17,7 +17,11 @@ __all__ = ["Seat", "ranked_hands", "shuffled_deck", "why_it_wins", "win_chance"]
 
 @dataclass(frozen=True)
 class Seat:
-    """One player and their hand, with its score and its description."""
+    """One player and their hand, with the score and the description that `evalHand` gives it.
+
+    >>> ranked_hands("2D-7D", 1)
+    [Seat(player=1, hand='2D-7D', score=425, description='a flush to 7D')]
+    """
 
     player: int
     """Counted from 1."""
@@ -27,12 +31,31 @@ class Seat:
 
 
 def shuffled_deck(seed: int | None = None) -> str:
-    """Return all 52 cards in a random order. The same seed gives the same order."""
+    """Return all 52 cards in a random order, with dashes between them.
+
+    Args:
+        seed: The same seed gives the same order. Without one, each shuffle is new.
+
+    >>> shuffled_deck(seed=7)[:11]
+    '6C-3D-7D-JD'
+    """
     return "-".join(random.Random(seed).sample(inputs.CARDS, len(inputs.CARDS)))
 
 
 def ranked_hands(deck: str, players: int) -> list[Seat]:
-    """Deal a deck, and return every player's hand, best first. A short deck gives no hands."""
+    """Deal a deck, and return every player's hand, best first. A short deck gives no hands.
+
+    Args:
+        deck: Cards from the top down, as for `stringlab.playPoker`.
+        players: How many are playing.
+
+    Raises:
+        TypeError: `deck` is not a str, or `players` is not an int.
+        ValueError: A card is unknown or repeated, or there are no players.
+
+    >>> [(seat.player, seat.description) for seat in ranked_hands("2S-AD-TC-AH", 2)]
+    [(2, 'a pair to AH'), (1, 'a high card of TC')]
+    """
     deck = inputs.cards(deck, "deck")
     players = inputs.whole_number(players, "players", least=1)
     if countCards(deck) < 2 * players:
@@ -46,7 +69,14 @@ def ranked_hands(deck: str, players: int) -> list[Seat]:
 
 
 def why_it_wins(ranked: Sequence[Seat]) -> str:
-    """Return a sentence that says why the best hand beats the second best."""
+    """Return a sentence that says why the best hand beats the second best.
+
+    Args:
+        ranked: The hands of a deal, best first, as `ranked_hands` returns them.
+
+    >>> why_it_wins(ranked_hands("2S-AD-TC-AH", 2))
+    "A pair beats Player 1's high card."
+    """
     if len(ranked) < 2:
         return "Nobody else is playing."
     # A description ends in "to" or "of" and the high card, as in "a flush to 7D".
@@ -66,7 +96,19 @@ MOST_PLAYERS = len(inputs.CARDS) // 2
 
 
 def win_chance(hand: str, players: int) -> float:
-    """Return the chance, from 0 to 1, that a hand beats random hands from the rest of the deck."""
+    """Return the chance, from 0 to 1, that a hand beats random hands from the rest of the deck.
+
+    Args:
+        hand: Two cards, spelt as for `stringlab.playPoker`.
+        players: How many are playing, this hand's holder among them: from 1 to 26.
+
+    Raises:
+        TypeError: `hand` is not a str, or `players` is not an int.
+        ValueError: `hand` is not two different known cards, or `players` is out of its range.
+
+    >>> round(win_chance("QD-JS", 9), 4)
+    0.1044
+    """
     from .odds import weaker_deals  # Not above, since it loads NumPy, which dealing does without.
 
     hand = inputs.cards(hand, "hand", exactly=2)
