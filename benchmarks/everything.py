@@ -431,7 +431,7 @@ def course_rows() -> Iterator[Row]:
     yield Row("explain", runs("explain", lambda rng, n: [EXAMPLES / "hw3b.py"], status=1))
     wrong = runs("explain", lambda rng, n: [course(n).wrong, *own(rng, n)], status=1)
     yield Row("explain, more problems", wrong, problems)
-    # The sandbox's processes are not all waited for, so their processor time would be missed.
+    # It uses every core, so what counts is how long an instructor waits.
     yield Row("grade", runs("grade --out OUT", submissions, memory=True), (4, 40), clock=seconds)
 
     yield Row("assignment new", runs("assignment new OUT"))
