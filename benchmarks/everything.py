@@ -530,7 +530,7 @@ def print_line(name: str, *cells: str) -> None:
 
 def print_row(row: Row, results: list[Result]) -> None:
     usual, large = results[0], results[-1]
-    ratios = " ".join(f"{result.ours / result.peer:.2f}" for result in results)
+    ratios = " ".join(f"{result.ours / result.peer:.3g}" for result in results)
     print_line(
         row.name,
         f"{1000 * usual.ours:.3g}" if usual.ours < 1 else f"{1000 * usual.ours:.0f}",
