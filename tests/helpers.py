@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab.assignment.loaded import loaded
 from stringlab.authoring.solved import solved
 from stringlab.grading.grader import grade, program_of
 from stringlab.grading.submission import parse_submission
@@ -56,12 +55,11 @@ in_a_browser = [needs("chromium"), needs("npm")]
 
 def graded(*sources, limits=QUICK, assignment=hw3b):
     source = "".join(map(textwrap.dedent, sources))
-    return grade(loaded(assignment), assignment.file, source.encode(), child_processes(), limits)
+    return grade(assignment, assignment.file, source.encode(), child_processes(), limits)
 
 
 def outcomes_of_tests(assignment, source):
     """What one run of an assignment's tests makes of each, by its name."""
-    assignment = loaded(assignment)
     program = program_of(parse_submission(assignment.file, source.encode()), assignment)
     names = {test.case.key: test.case.name for test in program.tests}
     with Runner(child_processes(), QUICK, needs_of(assignment)) as runner:

@@ -7,7 +7,7 @@ from importlib.util import resolve_name
 
 import pytest
 
-from stringlab.hw3b import assignment as hw3b
+from stringlab._default import assignment as hw3b
 from tests.helpers import ROOT
 
 PACKAGE = ROOT / "src/stringlab"

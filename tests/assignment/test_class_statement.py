@@ -1,6 +1,6 @@
-from stringlab.assignment import Assignment, Problem
+from stringlab.assignment import Problem, Script
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.statement import problem_statement
-from stringlab.core.cases import Script
 
 
 class Account:
@@ -23,7 +23,7 @@ class Account:
 
 def statement_of(**options):
     problem = Problem(Account, 1, examples=[Script("Account().withdraw(1)")], **options)
-    return problem_statement(problem, Assignment("Bank", "bank.py", [problem]))
+    return problem_statement(problem, LoadedAssignment("Bank", "bank.py", [problem]))
 
 
 def test_a_class_statement_says_what_each_method_does():

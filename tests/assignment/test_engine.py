@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, Trait, any_order
+from stringlab.assignment import Group, Problem, Rules, StyleGuide, Trait, any_order
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.classroom.learner import Learner
 from stringlab.classroom.results.common_mistakes import find_common_mistakes
 from stringlab.classroom.row import Row
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.varies
 
 def alone(model, rules=None, **options):
     problem = Problem(model, 10, name="f", **{"cases": [(0,)]} | options)
-    return Assignment("Sample", "sample.py", [problem], rules=rules or Rules())
+    return LoadedAssignment("Sample", "sample.py", [problem], rules=rules or Rules())
 
 
 def result(assignment, source):
@@ -203,7 +204,7 @@ def test_a_banned_module_costs_where_a_star_import_of_it_is_used(source, points)
 
 def test_a_star_import_is_no_attempt():
     problem = Problem(lambda n: 1, 10, name="factorial", cases=[(0,)])
-    assignment = Assignment("Sample", "sample.py", [problem])
+    assignment = LoadedAssignment("Sample", "sample.py", [problem])
     sources = "from math import *", "from math import *\nfactorial = lambda n: 1"
     assert [graded(source, assignment=assignment).score for source in sources] == [0, 10]
 

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from stringlab.assignment import Assignment, AssignmentError, Group, Problem, answers
+from stringlab.assignment import AssignmentError, Group, Problem, answers
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.authoring.stability import why_unstable
@@ -155,13 +156,13 @@ def test_oversized_answers_are_refused_before_the_rest_are_made(monkeypatch):
 
     problem = Problem(f, 1, cases=[(n,) for n in range(20_000)])
     with pytest.raises(AssignmentError, match="answers of f pass the limit of 10,000 characters"):
-        Assignment("A", "a.py", [problem]).cases["f"]
+        LoadedAssignment("A", "a.py", [problem]).cases["f"]
     assert len(asked) < 100
 
 
 def small(points=10, **options):
     options = {"examples": [(4,)], "cases": [(n,) for n in range(10)]} | options
-    return Assignment("T", "t.py", [Problem(lambda n: 2 * n, points, name="f", **options)])
+    return LoadedAssignment("T", "t.py", [Problem(lambda n: 2 * n, points, name="f", **options)])
 
 
 @pytest.mark.parametrize("empty", ["[]", "(c for c in ())", "lambda rng: []"])

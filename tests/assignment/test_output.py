@@ -2,10 +2,10 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, AssignmentError, Output, Problem, any_order
+from stringlab.assignment import AssignmentError, Input, Output, Problem, any_order
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.statement import statement
-from stringlab.core.cases import Input
 from tests.helpers import graded
 
 
@@ -15,7 +15,7 @@ def main():
 
 def assignment_of(is_program, **options):
     case = {"examples": [Input()]} if is_program else {"examples": [()], "effects": ["output"]}
-    return Assignment("Means", "means.py", [Problem(main, 1, **case, **options)])
+    return LoadedAssignment("Means", "means.py", [Problem(main, 1, **case, **options)])
 
 
 def result_of(text, assignment):
@@ -104,4 +104,4 @@ def test_a_number_or_a_word_is_not_found_inside_another():
 )
 def test_an_option_with_no_effect_is_refused(options, words):
     with pytest.raises(AssignmentError, match=words):
-        Assignment("Means", "means.py", [Problem(main, 1, **options)]).cases["main"]
+        LoadedAssignment("Means", "means.py", [Problem(main, 1, **options)]).cases["main"]

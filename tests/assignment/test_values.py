@@ -9,7 +9,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from stringlab.assignment import Assignment, Problem, any_order, equal
+from stringlab.assignment import Problem, any_order, equal
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
@@ -23,7 +24,7 @@ from tests.helpers import graded
 
 def giving(answer, case=(0,), **options):
     problem = Problem(lambda n: answer, 10, name="f", examples=[case], **options)
-    return Assignment("T", "t.py", [problem])
+    return LoadedAssignment("T", "t.py", [problem])
 
 
 def packed(assignment):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem, any_order
+from stringlab.assignment import Input, Problem, Script, any_order
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.problem import Tests
-from stringlab.core.cases import Input, Script
 from stringlab.explaining.trace.first_wrong import first_wrong_step
 from stringlab.explaining.trace.step import unfolded
 from tests.explaining.tracing import DISTINCT, TOTAL, exercise, explained, text_of
@@ -93,7 +93,7 @@ def suite(tmp_path, monkeypatch):
         Problem(lambda: None, 1, name=name, examples=Tests("a_test.py", f"T.test_{letter}"))
         for name, letter in [("least", "a"), ("first", "b"), ("greet", "c")]
     ]
-    return Assignment("Sample", "a.py", problems, forgiving=False)
+    return LoadedAssignment("Sample", "a.py", problems, forgiving=False)
 
 
 @pytest.mark.parametrize(

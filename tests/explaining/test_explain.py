@@ -5,7 +5,8 @@ import textwrap
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab.assignment import Assignment, Problem, Rules
+from stringlab.assignment import Problem, Rules
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.explaining.explanation import explain
 from stringlab.reports.explanation_text import explanation_text
 from stringlab.running.process import child_processes
@@ -19,7 +20,7 @@ def lists(rng):
 
 
 def exercise(model, rules=None):
-    return Assignment(
+    return LoadedAssignment(
         "Sample", "a.py", [Problem(model, 1, name="f", cases=lists)], rules=rules or Rules()
     )
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem
-from stringlab.core.cases import Input, Script
+from stringlab.assignment import Input, Problem, Script
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.explaining.edits import Edit, Evidence, built_edits_of, edits_of, sites_of, terms_of
 from stringlab.explaining.explanation import explain
 from stringlab.explaining.search.candidates import Version
@@ -81,7 +81,7 @@ class Counter:
 
 def test_a_class_is_mended():
     script = Script("c = Counter()", "c.add(2)", "c.count", "c.add(-1)", "c.add(3)", "c.count")
-    assignment = Assignment("Sample", "a.py", [Problem(Counter, 1, examples=[script])])
+    assignment = LoadedAssignment("Sample", "a.py", [Problem(Counter, 1, examples=[script])])
     source = """\
         class Counter:
             def __init__(self):
@@ -101,7 +101,7 @@ def test_a_program_is_mended_across_its_top_level():
     def typed(rng):
         return [Input("".join(f"{n}\n" for n in (len(v), *v))) for [v] in lists(rng)[:12]]
 
-    assignment = Assignment("Sample", "a.py", [Problem(main, 1, cases=typed)])
+    assignment = LoadedAssignment("Sample", "a.py", [Problem(main, 1, cases=typed)])
     source = """\
         n = int(input())
         for i in range(n):
@@ -114,7 +114,7 @@ def test_a_program_is_mended_across_its_top_level():
 
 def with_two_cases(**options):
     problem = Problem(lambda a, b: a * b, 1, name="f", examples=[(2, 2), (3, 3)], **options)
-    return Assignment("Sample", "a.py", [problem])
+    return LoadedAssignment("Sample", "a.py", [problem])
 
 
 # With `a + a` changed to `a * a`, it would pass both examples.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from stringlab.core.cases import Doctest, Input, Script
+from stringlab.assignment import Doctest, Input, Script
 from stringlab.explaining.trace.step import unfolded
 from stringlab.reports.explanation_json import step_data
 from stringlab.running.process import child_processes

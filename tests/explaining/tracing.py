@@ -2,7 +2,8 @@
 
 import textwrap
 
-from stringlab.assignment import Assignment, Problem
+from stringlab.assignment import Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.explaining.explanation import explain
 from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
 from stringlab.grading.grader import program_of
@@ -21,7 +22,7 @@ def exercise(model, **options):
     """Make an assignment of one problem, which is f unless it is named."""
     if "examples" not in options:
         options.setdefault("cases", LISTS)
-    return Assignment("Sample", "a.py", [Problem(model, 1, **{"name": "f"} | options)])
+    return LoadedAssignment("Sample", "a.py", [Problem(model, 1, **{"name": "f"} | options)])
 
 
 TOTAL = exercise(lambda v: sum(v))

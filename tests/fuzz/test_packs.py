@@ -8,7 +8,8 @@ from hypothesis import example
 from hypothesis import strategies as st
 
 from stringlab._default import assignment as hw3b
-from stringlab.assignment import Assignment, Group, Mistake, Problem, Trait, any_order
+from stringlab.assignment import Group, Mistake, Problem, Trait, any_order
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.starter import starter
 from stringlab.assignment.statement import statement
@@ -37,7 +38,9 @@ def small_pack():
     )
     second = Problem(lambda s: s, 1, name="echo", cases=[("a",)], one_of="x", helpers=[helper])
     rules = hw3b.rules.replace(banned={"sorted": "Loop."}, cost={"list": 0.5})
-    return pack(Assignment("Small", "a.py", [first, second], rules=rules, starter="# Start\n"))
+    return pack(
+        LoadedAssignment("Small", "a.py", [first, second], rules=rules, starter="# Start\n")
+    )
 
 
 PACK = small_pack()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stringlab._default import assignment
+from stringlab.assignment import Call
 from stringlab.authoring.mutation import describe_edit
 from stringlab.authoring.solved import Home, reached_text
-from stringlab.core.cases import Call
 from stringlab.explaining.edits import edited, mutations_of
 from stringlab.grading.examiner import Examiner
 from stringlab.grading.grader import program_of

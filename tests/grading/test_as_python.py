@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem
+from stringlab.assignment import Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from tests.helpers import graded
 
 pytestmark = pytest.mark.varies
@@ -16,7 +17,7 @@ NUMBERS = [*range(12), 40, 900, 1200]
 TRIANGLE = Problem(
     lambda n: n * (n + 1) // 2, 10, name="f", examples=[(3,)], cases=[(n,) for n in NUMBERS]
 )
-ASSIGNMENT = Assignment("Sample", "a.py", [TRIANGLE])
+ASSIGNMENT = LoadedAssignment("Sample", "a.py", [TRIANGLE])
 
 # Each case gets a fresh import, and then all are called in turn, down and up.
 PLAIN_PYTHON = """

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem, Rules
+from stringlab.assignment import Problem, Rules
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.grading.course_rules import broken_rules
 from stringlab.grading.style import style_findings
 from stringlab.source.outline import Outline
@@ -153,7 +154,7 @@ def gcd(a, b):
 
 def homework(*functions, cases=(("a",), (" B",), ("B",)), **settings):
     problems = [Problem(each, 5, examples=cases[:1], cases=cases) for each in functions]
-    return Assignment("Names", "hw.py", problems, **settings)
+    return LoadedAssignment("Names", "hw.py", problems, **settings)
 
 
 def test_a_right_recursive_lambda_gets_no_points():

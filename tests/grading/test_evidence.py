@@ -2,7 +2,8 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem
+from stringlab.assignment import Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from tests.helpers import graded
 
 
@@ -20,7 +21,7 @@ def cube(n):
 
 def roots(*numbers):
     problem = Problem(root, 1, examples=[(4,)], cases=[(n,) for n in numbers])
-    return Assignment("Roots", "roots.py", [problem])
+    return LoadedAssignment("Roots", "roots.py", [problem])
 
 
 SEARCH = """\
@@ -71,4 +72,6 @@ def test_a_hang_behind_a_wrong_answer_is_named():
 def test_two_problems_may_not_share_a_memo(square_keeps, cube_keeps, score):
     problems = [Problem(each, 1, cases=[(n,) for n in range(5)]) for each in (square, cube)]
     source = f"memo = {{}}\ndef square(n): return {square_keeps}\ndef cube(n): return {cube_keeps}"
-    assert graded(source, assignment=Assignment("Powers", "powers.py", problems)).score == score
+    assert (
+        graded(source, assignment=LoadedAssignment("Powers", "powers.py", problems)).score == score
+    )

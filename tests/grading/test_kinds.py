@@ -5,10 +5,18 @@ import textwrap
 
 import pytest
 
-from stringlab.assignment import Assignment, AssignmentError, Problem, equal
+from stringlab.assignment import (
+    AssignmentError,
+    Call,
+    Doctest,
+    Input,
+    Problem,
+    Script,
+    equal,
+)
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.packs import pack, unpack
-from stringlab.core.cases import Call, Doctest, Input, Script
 from stringlab.grading import check
 from stringlab.reports.terminal_report import as_text
 from tests.classroom.helpers import column
@@ -20,7 +28,7 @@ KINDS = ROOT / "examples/kinds"
 
 def result_of(source, model, forgiving=True, **options):
     problem = Problem(model, 6, **{"name": "f"} | options)
-    assignment = Assignment("Sample", "a.py", [problem], forgiving=forgiving)
+    assignment = LoadedAssignment("Sample", "a.py", [problem], forgiving=forgiving)
     return graded(source, assignment=assignment).problems[problem.name]
 
 
@@ -253,7 +261,7 @@ def test_a_helper_serves_the_model_and_the_learner_and_the_solution_stays_privat
 def test_a_failing_program_reads_as_a_dialogue():
     problem = Problem(greet, 1, examples=[Input("Al\n")])
     source = "print('Hello', input('Who: '))"
-    report = graded(source, assignment=Assignment("Sample", "a.py", [problem]))
+    report = graded(source, assignment=LoadedAssignment("Sample", "a.py", [problem]))
     assert "Who: «Al»\n              Hello Al    <- differs here" in as_text(report)
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem
-from stringlab.core.cases import Script
+from stringlab.assignment import Problem, Script
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.grading import check
 from stringlab.running.backend import Limits
 from tests.helpers import graded
@@ -36,7 +36,7 @@ def result_of(old, new):
         examples=[Script("a = Account(1)")],
         cases=[Script("a = Account(9)", *steps)],
     )
-    assignment = Assignment("Sample", "a.py", [problem])
+    assignment = LoadedAssignment("Sample", "a.py", [problem])
     source = ACCOUNT.replace(old, new)
     return graded(source, assignment=assignment, limits=SMALL).problems["Account"]
 
@@ -81,7 +81,7 @@ def test_a_call_that_hangs_where_it_should_raise_says_so():
         raise ValueError
 
     problem = Problem(positive, 1, examples=[(0,)], effects=["exception"])
-    assignment = Assignment("Sample", "a.py", [problem])
+    assignment = LoadedAssignment("Sample", "a.py", [problem])
     report = graded("def positive(n):\n    while True: pass", assignment=assignment, limits=SMALL)
     assert report.problems["positive"].failure.comparisons[0].expected == "raises ValueError"
 
@@ -104,5 +104,7 @@ def test_a_function_may_start_a_hundred_threads():
         "    for _ in range(100): threading.Thread(target=meeting.wait).start()\n"
         "    meeting.wait()\n    return 1\n"
     )
-    assignment = Assignment("Sample", "a.py", [Problem(lambda: 1, 1, name="f", examples=[()])])
+    assignment = LoadedAssignment(
+        "Sample", "a.py", [Problem(lambda: 1, 1, name="f", examples=[()])]
+    )
     assert graded(source, assignment=assignment).problems["f"].failure is None

@@ -4,7 +4,8 @@ import textwrap
 
 import pytest
 
-from stringlab.assignment import Assignment, Group, Problem
+from stringlab.assignment import Group, Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.reports.failure_view import view_of_result
 from stringlab.reports.json_report import as_data
 from tests.helpers import graded
@@ -24,7 +25,7 @@ def fibs(n):
 def assignment_of(model, **options):
     cases = [(n,) for n in range(41)]
     problem = Problem(model, 10, name="f", examples=[(5,), (10,)], cases=cases, **options)
-    return Assignment("Sample", "a.py", [problem])
+    return LoadedAssignment("Sample", "a.py", [problem])
 
 
 FIB = "def fib(n):\n    a, b = 0, 1\n    for _ in range(n): a, b = b, a + b\n    return a\n"

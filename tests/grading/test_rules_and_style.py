@@ -3,10 +3,10 @@ import textwrap
 
 import pytest
 
+from stringlab._default import assignment as hw3b
 from stringlab.assignment.rules import STYLE_POINTS
 from stringlab.grading.course_rules import broken_rules
 from stringlab.grading.style import STYLE_CHECKS, estimated_deduction, style_findings
-from stringlab.hw3b import assignment as hw3b
 from stringlab.source.outline import Outline
 from tests.helpers import decoder_after, graded
 from tests.solutions.test_course_rules import BANNED

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from stringlab.assignment import Assignment, Group, Problem
+from stringlab.assignment import Group, Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.running.backend import Limits
 from tests.helpers import graded
 
@@ -17,7 +18,7 @@ def result_of(body, numbers=(*range(20), HUGE), **options):
     cases = [(n,) for n in numbers]
     problem = Problem(lambda n: n, 10, name="f", examples=[(8,)], cases=cases, **options)
     source = "def f(n):\n" + "".join(f"    {line}\n" for line in body.split("|"))
-    report = graded(source, assignment=Assignment("Sample", "a.py", [problem]), limits=SMALL)
+    report = graded(source, assignment=LoadedAssignment("Sample", "a.py", [problem]), limits=SMALL)
     return report.problems["f"], report.notes
 
 
@@ -99,7 +100,7 @@ def test_fractions_of_points_add_up_to_full_marks(total, count):
     names = [f"f{number}" for number in range(count)]
     problems = [Problem(lambda n: n, total / count, name=name, examples=[(1,)]) for name in names]
     source = "".join(f"def {name}(n): return n\n" for name in names)
-    report = graded(source, assignment=Assignment("Sample", "a.py", problems))
+    report = graded(source, assignment=LoadedAssignment("Sample", "a.py", problems))
     assert (report.score, report.max_score, report.ok) == (total, total, True)
     assert not any(result.is_forfeit for result in report.problems.values())
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from stringlab.assignment import Assignment, Mistake, Problem, any_order
-from stringlab.core.cases import Input, Script
+from stringlab.assignment import Input, Mistake, Problem, Script, any_order
+from stringlab.assignment.loaded import LoadedAssignment
 from tests.helpers import graded
 
 
 def hint_of(source, model, name="f", **options):
-    assignment = Assignment("Sample", "a.py", [Problem(model, 1, name=name, **options)])
+    assignment = LoadedAssignment("Sample", "a.py", [Problem(model, 1, name=name, **options)])
     return graded(source, assignment=assignment).problems[name].failure.hint
 
 

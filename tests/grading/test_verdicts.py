@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from stringlab.assignment import Assignment, Problem
+from stringlab.assignment import Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.reports.terminal_report import as_text
 from stringlab.running.backend import Limits
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
@@ -73,7 +74,7 @@ def test_a_function_that_sleeps_longer_and_longer_passes():
 
 def test_a_quick_function_is_spared_no_large_number():
     cases = [(n,) for n in (*range(600), 10**6, 10**18)]
-    assignment = Assignment(
+    assignment = LoadedAssignment(
         "Sample", "a.py", [Problem(lambda n: len(str(n)), 1, name="f", cases=cases)]
     )
     source = "def f(n):\n    for _ in range(900): pass\n    return min(len(str(n)), 9)"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
+from stringlab._default import assignment as hw3b
 from stringlab.grading.grader import grade
-from stringlab.hw3b import assignment as hw3b
 from stringlab.running import launching, probe, sandboxes, usage
 from stringlab.running.process import Launcher
 from stringlab.running.sandboxes import Confinement

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from stringlab.core.cases import Input
+from stringlab.assignment import Input
 from stringlab.core.differences import output_of
 from stringlab.grading.grader import bare_program
 from stringlab.grading.submission import parse_submission

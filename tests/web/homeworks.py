@@ -9,7 +9,8 @@ from urllib.parse import urljoin, urlsplit
 
 from click.testing import CliRunner
 
-from stringlab.assignment import Assignment, Problem
+from stringlab.assignment import Problem
+from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import Source
 from stringlab.assignment.packs import pack
 from stringlab.cli.web import web as web_command
@@ -35,7 +36,7 @@ def triple(n):
 
 def homework(*models, title="Homework 4", file="hw4.py", **options):
     problems = [Problem(model, 5, examples=[(1,), (4,)]) for model in models or [double]]
-    return Assignment(title, file, problems, **options)
+    return LoadedAssignment(title, file, problems, **options)
 
 
 def web(*arguments):

@@ -7,10 +7,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from stringlab.assignment import Problem
+from stringlab.assignment import Input, Problem
 from stringlab.assignment.packs import unpack
 from stringlab.assignment.starter import starter
-from stringlab.core.cases import Input
 from tests.helpers import ROOT, in_a_browser
 from tests.web.browser import open_code
 from tests.web.conftest import check, code_of, new_context, notices, restore, type_in

@@ -10,7 +10,6 @@ import zipfile
 
 import pytest
 
-from stringlab.assignment.loaded import loaded
 from stringlab.assignment.packs import pack, unpack
 from stringlab.core.errors import InputError
 from stringlab.web.course import assignments_in
@@ -205,7 +204,6 @@ def test_a_given_file_that_holds_a_model_is_refused(tmp_path):
 def test_a_stub_comes_with_what_it_uses_from_the_authors_starter():
     own = "import math\nimport os\nTWO = math.sqrt(4)\n\ndef double(n, by=TWO):\n    pass\n"
     assignment = homework(double, triple, starter=own)
-    assignment = loaded(assignment)
     pieces = {each.name: _stub_pieces(each, assignment) for each in assignment.problems}
     assert [piece["name"] for piece in pieces["double"]] == ["math", "TWO", "double"]
     assert [piece["code"] for piece in pieces["triple"]] == ["def triple(n):\n    return 42"]

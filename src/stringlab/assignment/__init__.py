@@ -1,29 +1,23 @@
-"""What an instructor writes an assignment with. Uses only the standard library.
+"""What an instructor writes an assignment with.
 
-from ..core.cases import Call, Command, Doctest, Input, Script
-from .problem import Doctests, Tests
-from stringlab.assignment import Assignment, Problem
-
-def double(n):
-    '''Return twice n.'''
-    return 2 * n
-
-def numbers(rng):
-    for _ in range(100):
-        yield (rng.randint(-50, 50),)
-
-assignment = Assignment(
-    title="Homework 1", file="hw1.py",
-    problems=[Problem(double, points=10, examples=[(4,)], cases=numbers)],
-)
+>>> def double(n):
+...     "Return twice n."
+...     return 2 * n
+>>> def numbers(rng):
+...     for _ in range(100):
+...         yield (rng.randint(-50, 50),)
+>>> problem = Problem(double, points=10, examples=[(4,)], cases=numbers)
+>>> Assignment(title="Homework 1", file="hw1.py", problems=[problem])["double"].points
+10
 """
 
+from ..core.cases import Call, Command, Doctest, Input, Script
 from ..core.differences import Output
 from ..core.shrinking import cuts
 from ..core.validation import AssignmentError
 from .assignment import Assignment, HandMarked
 from .comparing import any_order, equal
-from .problem import Args, Group, Mistake, Problem, Trait
+from .problem import Args, Doctests, Group, Mistake, Problem, Tests, Trait
 from .rules import Rules, StyleGuide
 
 __all__ = [
