@@ -13,6 +13,7 @@ from stringlab.assignment.statement import statement
 from stringlab.authoring.fitness import fitness_of
 from stringlab.authoring.proposals import cases_in_tests
 from stringlab.authoring.solved import home_of, solved
+from stringlab.core.cases import Call
 from stringlab.grading.grader import grade
 from stringlab.running.process import child_processes
 from tests.helpers import COMMAND, ROOT
@@ -190,7 +191,10 @@ def test_parametrized_tests_give_calls_to_vary(tmp_path):
         "import pytest, work\n@pytest.mark.parametrize('n,r', [(3, False), (30, True)])\n"
         "def test_a(n, r):\n    assert work.is_adult(n) == r\n"
     )
-    assert cases_in_tests(source.load().cases["is_adult"], "is_adult", "work") == [(3,), (30,)]
+    assert cases_in_tests(source.load().cases["is_adult"], "is_adult", "work") == [
+        Call(3),
+        Call(30),
+    ]
 
 
 def test_a_proposed_input_keeps_its_count(tmp_path):

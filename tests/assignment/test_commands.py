@@ -135,7 +135,7 @@ def test_an_own_comparison_is_not_packed_in_silence(run, tmp_path):
 def test_another_seed_defeats_a_lookup_table(run, tmp_path):
     (tmp_path / "a.py").write_text(SMALL)
     cases = Source("a.py", SMALL.encode()).load().cases["double"]
-    table = dict(zip(cases.calls, cases.answers, strict=True))
+    table = dict(zip((case.args for case in cases.calls), cases.answers, strict=True))
     (tmp_path / "small.py").write_text(f"def double(*args): return {table}[args]")
     seeds = [[], ["--seed", "7"]]
     assert [run("check", "--assignment", "a.py", *seed).returncode for seed in seeds] == [0, 1]

@@ -3,10 +3,10 @@ import io
 import zipfile
 from pathlib import Path
 
+from stringlab._default import assignment as hw3b
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.starter import starter
 from stringlab.classroom import Options, grade_class
-from stringlab.hw3b import assignment as hw3b
 from tests.helpers import DECODER, ROOT, decoder_after
 
 RIGHT = (ROOT / "examples/class/right.py").read_text().replace("funDecode", "unused")

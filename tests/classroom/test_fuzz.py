@@ -6,13 +6,13 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stringlab._default import assignment as hw3b
 from stringlab.classroom.people.gradebook import Gradebook
 from stringlab.classroom.people.roster import Roster
 from stringlab.classroom.submissions.entry import Download, Entry
 from stringlab.classroom.submissions.finding import LAYOUTS, find_submissions
 from stringlab.classroom.submissions.platforms import PLATFORMS
 from stringlab.core.errors import InputError
-from stringlab.hw3b import assignment as hw3b
 from tests.classroom import test_gradebook as books
 from tests.classroom.helpers import HALF
 from tests.classroom.test_marks import with_marks

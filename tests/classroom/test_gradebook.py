@@ -4,6 +4,7 @@ import codecs
 
 import pytest
 
+from stringlab._default import assignment as hw3b
 from stringlab.classroom.learner import Learner
 from stringlab.classroom.people.gradebook import Gradebook
 from stringlab.classroom.people.roster import Roster
@@ -12,7 +13,6 @@ from stringlab.classroom.results.rendering import render_results
 from stringlab.classroom.row import Carried, Row, Scores
 from stringlab.classroom.scheme import Scheme
 from stringlab.core.errors import InputError
-from stringlab.hw3b import assignment as hw3b
 
 SCHEME = Scheme.of(hw3b)
 # In each, <1> and <2> stand for the two cells to fill.

@@ -2,13 +2,13 @@
 
 import pytest
 
+from stringlab._default import assignment as hw3b
 from stringlab.classroom.submissions import download, zips
 from stringlab.classroom.submissions.download import open_entries
 from stringlab.classroom.submissions.entry import Download
 from stringlab.classroom.submissions.finding import find_submissions
 from stringlab.classroom.submissions.platforms import moodle
 from stringlab.core.errors import InputError
-from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import RIGHT, STARTER, WRONG, write_class, zipped
 
 OTHER = "def longestRun(s):\n    return s\n"

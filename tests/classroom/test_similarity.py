@@ -3,13 +3,13 @@ import re
 
 import pytest
 
+from stringlab._default import assignment as hw3b
 from stringlab.classroom.learner import Learner
 from stringlab.classroom.row import Row
 from stringlab.classroom.similarity.fingerprints import ALL_SOLUTIONS, Fingerprinter
 from stringlab.classroom.similarity.search import find_likenesses
 from stringlab.grading import ProblemResult, Report
 from stringlab.grading.submission import parse
-from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, RIGHT, column, write_class
 from tests.classroom.test_platforms import METADATA
 from tests.helpers import ROOT, SOLVED

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from stringlab._default import assignment as hw3b
 from stringlab.classroom.results import store
 from stringlab.classroom.results.terms import terms_of
 from stringlab.classroom.row import Reason
 from stringlab.core.errors import InputError
-from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, column, read_grades, write_class
 from tests.classroom.test_gradebook import CANVAS, filled
 

@@ -3,12 +3,12 @@ import zipfile
 
 import pytest
 
+from stringlab._default import assignment as hw3b
 from stringlab.classroom.results.rendering import page_paths
 from stringlab.classroom.submissions import zips
 from stringlab.classroom.submissions.download import open_entries
 from stringlab.classroom.submissions.entry import Download
 from stringlab.classroom.submissions.finding import find_submissions
-from stringlab.hw3b import assignment as hw3b
 
 LINTER = "cs112_f20_week3_linter.py"
 

@@ -4,6 +4,7 @@ import textwrap
 
 from stringlab.assignment import Problem
 from stringlab.assignment.loaded import LoadedAssignment
+from stringlab.core.cases import Call
 from stringlab.explaining.explanation import explain
 from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
 from stringlab.grading.grader import program_of
@@ -45,7 +46,7 @@ def load(runner, source):
 def traced(runner, source, *args):
     """Return the folded steps of a call of f."""
     outline = load(runner, source)
-    return steps_of(runner.trace(Target("f", 25_000), args, MOST_EVENTS), outline)
+    return steps_of(runner.trace(Target("f", 25_000), Call(*args), MOST_EVENTS), outline)
 
 
 def text_of(steps):

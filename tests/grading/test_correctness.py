@@ -11,6 +11,7 @@ from stringlab._default import assignment as hw3b
 from stringlab.assignment.answers import simpler_inputs
 from stringlab.assignment.starter import starter
 from stringlab.authoring.solved import solved
+from stringlab.core.cases import Call
 from stringlab.grading import check
 from stringlab.grading.report import Cause
 from stringlab.hw3b import ta_ciphers as ciphers
@@ -30,6 +31,10 @@ WRONG = [
     # Wrong only past Python's stack depth. The rule against recursion takes its points.
     if variant != "wrong_recursion_too_deep"
 ]
+
+
+def inputs_of(name):
+    return [case.args for case in hw3b.cases[name].calls]
 
 
 def is_in_domain(name, args):
@@ -93,8 +98,12 @@ def test_wrong_sample_is_shown_a_call_that_really_fails(path, variant):
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_cases_and_their_simplifications_stay_within_the_handout(problem):
-    calls = hw3b.cases[problem.name].calls
-    simpler = [s for args in calls[::97] for s in islice(simpler_inputs(problem, args), 20)]
+    calls = inputs_of(problem.name)
+    simpler = [
+        case.args
+        for args in calls[::97]
+        for case in islice(simpler_inputs(problem, Call(*args)), 20)
+    ]
     assert simpler
     assert [args for args in calls + simpler if not is_in_domain(problem.name, args)] == []
 
@@ -104,15 +113,16 @@ def test_the_cases_hold_every_small_game_but_for_its_letters(pegs, letters):
     def pattern(both):
         return tuple(map(both.index, both))
 
-    games = hw3b.cases["mastermindScore"].calls
+    games = inputs_of("mastermindScore")
     held = {pattern(target + guess) for target, guess in games if len(target) == pegs}
     assert held >= set(map(pattern, product(letters, repeat=2 * pegs)))
 
 
 def test_the_cases_hold_every_hand_and_a_win_for_each_last_seat():
     cases = hw3b.cases["playPoker"]
-    assert sum(len(deck) == 5 and players == 1 for deck, players in cases.calls) == 52 * 51
-    deals = zip(cases.calls, cases.answers, strict=True)
+    inputs = inputs_of("playPoker")
+    assert sum(len(deck) == 5 and players == 1 for deck, players in inputs) == 52 * 51
+    deals = zip(inputs, cases.answers, strict=True)
     last_wins = {n for (_, n), answer in deals if answer.startswith(f"Player {n} ")}
     assert last_wins == set(range(1, 27))
 
@@ -120,7 +130,7 @@ def test_the_cases_hold_every_hand_and_a_win_for_each_last_seat():
 @pytest.mark.varies
 def test_expected_function_names_agree_with_ast():
     cases = hw3b.cases["topLevelFunctionNames"]
-    assert cases.answers == [names_by_ast(code) for (code,) in cases.calls]
+    assert cases.answers == [names_by_ast(code) for (code,) in inputs_of("topLevelFunctionNames")]
 
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
@@ -128,7 +138,7 @@ def test_the_plain_answers_equal_the_librarys(problem):
     fuzzed, answers = fuzz_cases(problem.name, share=0.1)
     assert [problem.model(*args) for args in fuzzed] == answers
     cases = hw3b.cases[problem.name]
-    assert cases.answers == [getattr(stringlab, problem.name)(*args) for args in cases.calls]
+    assert cases.answers == [getattr(stringlab, problem.name)(*case.args) for case in cases.calls]
 
 
 @pytest.mark.parametrize("name", ["bonusEncode1", "bonusEncode2", "bonusEncode3"])
@@ -140,7 +150,7 @@ def test_the_plain_encoders_equal_the_librarys(name):
 @pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
 def test_the_cases_tell_every_known_mistake_from_the_rest(problem):
     functions = [problem.model, *(mistake.function for mistake in problem.mistakes)]
-    calls = hw3b.cases[problem.name].calls
+    calls = inputs_of(problem.name)
     answers = {tuple(function(*args) for args in calls) for function in functions}
     assert len(answers) == len(functions)
 

@@ -79,7 +79,7 @@ def test_each_run_has_pythons_output_status_and_files(tmp_path, sandbox):
     with Runner(Launcher(Confinement(sandbox)), QUICK) as runner:
         for number, source in enumerate(programs(16)):
             runner.use(bare_program(parse_submission("main.py", source.encode()), "main.py"))
-            outcomes = runner.run(Target("", 1000), [Input(typed).case for typed in inputs])
+            outcomes = runner.run(Target("", 1000), [Input(typed) for typed in inputs])
             for index, typed in enumerate(inputs):
                 [seen] = outcomes.by_index[index]
                 ours = output_of(seen["dialogue"], True), seen.get("exit status", 1), seen["files"]
@@ -100,5 +100,5 @@ def test_a_run_that_hangs_or_dies_costs_no_later_one(source, kind):
     )
     with Runner(Launcher(Confinement()), QUICK) as runner:
         runner.use(program)
-        assert runner.run(Target("", 1000), [Input("\n").case]).by_index[0].kind == kind
-        assert runner.run(Target("", 1000), [Input("y\n").case]).by_index[0][0]["exit status"] == 0
+        assert runner.run(Target("", 1000), [Input("\n")]).by_index[0].kind == kind
+        assert runner.run(Target("", 1000), [Input("y\n")]).by_index[0][0]["exit status"] == 0

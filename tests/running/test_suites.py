@@ -4,6 +4,7 @@ from textwrap import dedent, indent
 
 import pytest
 
+from stringlab.core.cases import Doctest, NamedTest
 from stringlab.core.observing import TestFailure as Failure
 from stringlab.grading.grader import bare_program
 from stringlab.grading.submission import parse_submission
@@ -38,7 +39,7 @@ under_both = pytest.mark.parametrize("runner", ["unittest", "pytest"])
 def failures_of(cases, files, runner, learner=LEARNER):
     """Run some tests of leap.py. Each gives None, a Failure, or a CallError if it did not end."""
     needs = Needs(("pytest",), has_tests=True)
-    test_files = [*dict.fromkeys(case["file"] for case in cases if "file" in case)]
+    test_files = [*dict.fromkeys(case.file for case in cases if case.file)]
     program = bare_program(parse_submission("leap.py", learner.encode()), "leap.py")._replace(
         course_files={name: dedent(text).encode() for name, text in files.items()},
         needs=needs,
@@ -55,7 +56,7 @@ def failures_of(cases, files, runner, learner=LEARNER):
 
 
 def run(source, *names, runner="pytest", learner=LEARNER):
-    cases = [{"kind": "test", "file": "leap_test.py", "name": name} for name in names]
+    cases = [NamedTest("leap_test.py", name) for name in names]
     return failures_of(cases, {"leap_test.py": source}, runner, learner)
 
 
@@ -65,7 +66,7 @@ def run_body(body, runner="unittest"):
 
 
 def run_doctest(text):
-    return failures_of([{"kind": "doctest", "name": "f", "text": text}], {}, "unittest")[0]
+    return failures_of([Doctest(text, "f")], {}, "unittest")[0]
 
 
 @pytest.mark.parametrize(
@@ -278,7 +279,7 @@ def test_a_file_in_a_folder_has_its_neighbours_and_its_own_source():
                 assert inspect.getsource(test_a).startswith("def test_a")
             """,
     }
-    case = {"kind": "test", "file": "checks/test_it.py", "name": "test_a"}
+    case = NamedTest("checks/test_it.py", "test_a")
     assert failures_of([case], files, "pytest") == [None]
 
 
