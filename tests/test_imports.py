@@ -80,4 +80,4 @@ def test_what_the_bundles_and_the_page_run_needs_only_the_standard_library():
     carrying = "under_pytest", "session", "sandboxes"
     copied = [path for path in FILES if layer_of(path) in layers and path.stem not in carrying]
     packages = {name.partition(".")[0] for path in copied for name in imports_of(path)}
-    assert packages - sys.stdlib_module_names == {"stringlab"}
+    assert packages - sys.stdlib_module_names == {"stringlab", "charset_normalizer"}

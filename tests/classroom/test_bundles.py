@@ -14,7 +14,7 @@ import pytest
 
 from stringlab.grading import Finding, ProblemResult, Report
 from stringlab.reports.autolab_report import autolab_output
-from tests.classroom.helpers import HALVES, SMALL
+from tests.classroom.helpers import HALVES, SMALL, write_class
 from tests.helpers import (
     COMMAND,
     DECODER,
@@ -40,6 +40,7 @@ def case(name, files, score, words, bundle="small"):
 SUBMISSIONS = [
     case("solved", {"hw3b.py": SOLVED, "json.py": "exit()"}, 33, "passed", bundle="hw3b"),
     case("misnamed", {"Homework 3.py": DECODER}, 0.5, "passed"),
+    case("utf-16", {"hw3b.py": DECODER.encode("utf-16")}, 0.5, "passed"),
     case("missing", {}, 0, "no Python file"),
     case("unparsable", {"hw3b.py": "def halves(:"}, 0, "SyntaxError"),
     case("oversized", {"hw3b.py": "#" * 600_000}, 0, "limit"),
@@ -82,8 +83,7 @@ def job():
 def run_autolab(bundle, job, files, environment=BARE):
     shutil.copy(bundle / "autograde.tar", job)
     shutil.copy(bundle / "autograde-Makefile", job / "Makefile")
-    for name, source in files.items():
-        (job / name).write_text(source, "utf-8")
+    write_class(job, files)
     job.chmod(0o777)
     output = subprocess.check_output(
         [shutil.which("make")],
@@ -106,8 +106,7 @@ def run_gradescope(bundle, job, files):
         mode = archive.getinfo("run_autograder").external_attr >> 16
     subprocess.run(["bash", "source/setup.sh"], cwd=job, env=BARE, check=True)
     Path(shutil.copy(job / "source/run_autograder", job)).chmod(mode & 0o777)
-    for name, source in files.items():
-        (job / "submission" / name).write_text(source, "utf-8")
+    write_class(job / "submission", files)
     subprocess.run(["./run_autograder"], cwd=job, env=BARE, check=True)
     return json.loads((job / "results/results.json").read_text())
 

@@ -43,7 +43,10 @@ def test_source_bytes_are_decoded_as_python_does_or_refused(data):
         with quickly():
             text, refusal = decode_leniently(data, "a.py")
     except InputError as error:
-        assert (str(error), expected, b"\0" in data) == ("a.py is not a text file", None, True)
+        assert expected is None
+        assert (
+            "is not a text file" if b"\0" in data else "has an unclear or mixed encoding"
+        ) in str(error)
         return
     assert not {"\0", "\r"} & set(text.encode().decode())
     if not refusal:

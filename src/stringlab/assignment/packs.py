@@ -12,7 +12,6 @@ from typing import Any
 from ..core.cases import WrittenCase, arguments_of, case_key, kind_of, written_case
 from ..core.differences import Output
 from ..core.errors import InputError
-from ..core.text import guess_text
 from ..core.validation import AssignmentError
 from ..core.values import NotPlainError, copied, to_json, untagged
 from .answers import Cases, call_on_copy, holds
@@ -185,13 +184,8 @@ def _untag(value: Any) -> Any:
 
 def _read_json(data: bytes) -> Any:
     """Return what the JSON holds, or None if it is not JSON."""
-    # A pack is ASCII, though a shell or an editor may have saved it again as Unicode.
-    # Any other byte is damage, and reading on could change an answer.
-    guess = guess_text(data)
-    if not (guess.is_exact and guess.encoding.startswith("utf")):
-        return None
     try:
-        return json.loads(guess.text)
+        return json.loads(data)
     except (ValueError, RecursionError):
         return None
 

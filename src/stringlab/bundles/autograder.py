@@ -35,7 +35,7 @@ from ..running.sandboxes import Confinement
 SETTINGS = "settings.json"
 SETTINGS_VERSION = 2
 CARRIED = "libraries.zip"
-"""The sandbox's library, and the test runner if the assignment has one."""
+"""The sandbox's library, the decoder's, and the test runner if the assignment has one."""
 # A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.
 _AUTOLAB_LIMITS = Limits(file_seconds=165)
 _GRADESCOPE_LIMITS = Limits(file_seconds=570, memory_bytes=384 * 2**20)

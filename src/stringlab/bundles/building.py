@@ -70,7 +70,7 @@ def _grader_files(source: Source, names: Mapping[str, str]) -> dict[str, bytes]:
     files |= {name: source.data, SETTINGS: json.dumps(settings).encode()}
     files |= {f"{_FOLDER}/{name}": data for name, data in files_used(source).items()}
     libraries = needs_of(source.load()).libraries
-    files[CARRIED] = zipped(carried_files([*libraries, "py-landlock"]))
+    files[CARRIED] = zipped(carried_files([*libraries, "py-landlock", "charset-normalizer"]))
     _require_self_contained(files, source, installed(tuple(to_install(libraries))).folders)
     return files
 

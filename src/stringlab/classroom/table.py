@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..core.errors import InputError
-from ..core.text import GuessedText, guess_text
+from ..core.text import DecodedText, decode_text
 
 SIZE_LIMIT = 20_000_000
 _MOST_CELLS = 2_000_000
@@ -50,10 +50,7 @@ class Table:
 
     def __init__(self, data: bytes, name: str, is_header: Callable[[list[Line]], bool]) -> None:
         self.name = name
-        decoded = _decode(data, name)
-        self._text = decoded.text
-        self._encoding = decoded.encoding
-        self._bom = decoded.bom
+        self._text, self._encoding, self._bom = _decode(data, name)
         declared = _DECLARED_DELIMITER.match(self._text)
         self._delimiter = declared[1] if declared else max(_DELIMITERS, key=self._fit)
         lines = [line for line in self._lines(self._delimiter) if any(line.cells)]
@@ -219,11 +216,12 @@ def _tidy(cell: str) -> str:
     return cell
 
 
-def _decode(data: bytes, name: str) -> GuessedText:
-    """Decode a table, unless it is no text or could not be written back byte for byte."""
+def _decode(data: bytes, name: str) -> DecodedText:
+    """Decode a table, unless it is no text or some of its names would be garbled."""
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise InputError(f"{name} is a workbook or a zip: save it as CSV")
-    guess = guess_text(data)
-    if not guess.is_exact or "\0" in guess.text:
+    if decoded := decode_text(data):
+        return decoded
+    if b"\0" in data:
         raise InputError(f"{name} is not a text file: save it as CSV")
-    return guess
+    raise InputError(f"{name} has an unclear or mixed encoding: save it as CSV in UTF-8")

@@ -1,6 +1,7 @@
 """Small helpers for text that people read."""
 
 import codecs
+import math
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -54,52 +55,52 @@ def reason(error: BaseException) -> str:
 
 # Read text that an editor, a shell or a spreadsheet saved in an encoding of its own.
 
-# UTF-32's mark starts with UTF-16's, so it is tried first.
-_ENCODING_OF_BOM = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_WITHOUT_BOM = "utf_16_le", "utf_16_be"
+_ONE_BYTE = "cp1252", "latin_1"
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", *_WITHOUT_BOM, *_ONE_BYTE]
 
 
-class GuessedText(NamedTuple):
-    """A file's text, and how it was encoded."""
+class DecodedText(NamedTuple):
+    """A file's text, and how it was encoded: the file is `bom + text.encode(encoding)`."""
 
     text: str
     encoding: str
     bom: bytes
     """The byte order mark that the file starts with, or b"". It is not part of `text`."""
-    is_exact: bool
-    """Whether `bom + text.encode(encoding)` is sure to give the same bytes back."""
 
 
-def guess_text(data: bytes, *, mixed_lines: bool = False) -> GuessedText:
-    """Decode a file by its byte order mark or, without one, by the first encoding that fits.
+def decode_text(data: bytes) -> DecodedText | None:
+    """Return charset-normalizer's best reading of a file that is not plainly wrong, if any."""
+    # Not at the top: it is slow to load, and the page and the learner's process are without it.
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import identify_sig_or_bom
 
-    It never raises: bytes that fit no encoding become U+FFFD, and the result is not exact.
-    With `mixed_lines`, each line may be UTF-8 or Windows' cp1252, as after pasting between files.
-    """
-    bom = next((bom for bom in _ENCODING_OF_BOM if data.startswith(bom)), b"")
-    body = data.removeprefix(bom)
-    if bom:
-        encodings = [_ENCODING_OF_BOM[bom]]
-    elif b"\0" in data[:2]:  # In UTF-16, one byte of every ASCII character is null.
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8", "cp1252", "latin-1"]
-
-    if mixed_lines and not encodings[0].startswith("utf-16"):
-        text = "".join(_decode_line(line) for line in body.splitlines(keepends=True))
-        return GuessedText(text, "utf-8", bom, is_exact=False)
-    for encoding in encodings:
-        with suppress(UnicodeError):
-            return GuessedText(body.decode(encoding), encoding, bom, is_exact=True)
-    return GuessedText(body.decode(encodings[0], "replace"), encodings[0], bom, is_exact=False)
+    # With a threshold, it would refuse a short table for being mostly commas and quotes.
+    for match in from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    ):
+        bom = identify_sig_or_bom(data)[1] if match.bom else b""
+        encoding = match.encoding
+        if encoding in ("utf_16", "utf_32"):  # Encoding with these would choose a byte order anew.
+            encoding += "_le" if bom.startswith(codecs.BOM_LE) else "_be"
+        decoded = DecodedText(str(match), encoding, bom)
+        if not _is_garbled(decoded, data):
+            return decoded
+    return None
 
 
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
+def _is_garbled(decoded: DecodedText, data: bytes) -> bool:
+    """Tell whether a reading would alter a name or a string, as the library's can."""
+    if "\0" in decoded.text:
+        return True
+    if decoded.encoding in _WITHOUT_BOM and not decoded.bom:  # 'Zoë Müller' as five ideographs.
+        return not any(map(str.isascii, decoded.text))
+    if decoded.encoding in _ONE_BYTE:  # 'Zoë' as 'ZoÃ«'.
+        return data.startswith(codecs.BOM_UTF8) or any(map(_has_utf8, data.splitlines()))
+    return False
+
+
+def _has_utf8(line: bytes) -> bool:
+    with suppress(UnicodeError):
+        return not line.decode().isascii()
+    return False

@@ -15,6 +15,7 @@ _CARRIED = {
     "pytest": ["pytest", "exceptiongroup", "tomli", "typing-extensions"],
     "gradescope-utils": ["gradescope-utils"],
     "py-landlock": ["py-landlock"],
+    "charset-normalizer": ["charset-normalizer"],
 }
 """What comes with stringlab, and goes into a bundle or a site that needs it."""
 _LEXERS = "__init__", "_mapping", "python", "diff"

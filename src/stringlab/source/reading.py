@@ -6,7 +6,7 @@ import re
 import tokenize
 
 from ..core.errors import InputError
-from ..core.text import guess_text
+from ..core.text import decode_text
 
 UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -49,7 +49,12 @@ def decode_leniently(data: bytes, name: str) -> tuple[str, str]:
     try:
         return decode_as_python(data), ""
     except InputError as refusal:
-        text = guess_text(data, mixed_lines=True).text
-        if "\0" in text:
+        try:
+            decoded = decode_text(data)
+        except ImportError:  # The page has no charset-normalizer.
+            raise InputError(f"{name} cannot be read: {refusal}") from None
+        if decoded:
+            return decoded.text.replace("\r\n", "\n").replace("\r", "\n"), str(refusal)
+        if b"\0" in data:
             raise InputError(f"{name} is not a text file") from refusal
-        return text.replace("\r\n", "\n").replace("\r", "\n"), str(refusal)
+        raise InputError(f"{name} has an unclear or mixed encoding: {refusal}") from None
