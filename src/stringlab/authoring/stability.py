@@ -1,29 +1,22 @@
 """Refuse an assignment whose cases or answers change from run to run."""
 
-import marshal
-import os
-import subprocess
-import sys
 import time
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from typing import Any, NamedTuple, TypeVar
 
 from ..assignment import loading
-from ..assignment.answers import Cases, dump_cases, load_cases
+from ..assignment.answers import Cases
 from ..assignment.assignment import Assignment
 from ..assignment.comparing import comparison
 from ..assignment.loading import Source
 from ..assignment.model import Model, in_authors_folder
 from ..assignment.problem import Problem
 from ..core.cases import TEST_KINDS, Case, case_key, kind_of, shown_case
-from ..core.errors import InputError
-from ..core.scratch import scratch_folder
 from ..core.text import shortened
 from ..core.validation import AssignmentError
 from ..core.values import copied, shown
+from ..running.other_python import CallFailedError, OtherPython, wait_for_any
 
 # Make an assignment's cases again in a fresh Python, out of the user's sight.
 
@@ -34,78 +27,30 @@ _CLOCK_STEP_SECONDS = 401 * 86_400 + 3_723
 _SECONDS = 5 * loading.MAKING_SECONDS
 """More than the first making had, as several run at once."""
 _MOST_REPEATED_CALLS = 200
-# The path is set first, so that a learner's string.py in this folder is not imported.
-# os._exit skips the author's atexit handlers.
-_BOOTSTRAP = f"""\
-import marshal, os, sys
-sys.path[:], request = marshal.load(sys.stdin.buffer)
-from {__name__} import serve
-serve(**request)
-os._exit(0)
-"""
+_Result = TypeVar("_Result")
 
 
-class RemakingError(InputError):
-    """An assignment that loaded once did not load again."""
+def _afresh(
+    pythons: ExitStack, hash_seed: int, function: Callable[..., _Result], *args: object
+) -> Callable[[], _Result]:
+    """Start a call in a fresh Python with this order of sets. Return what waits for its result."""
+    python = pythons.enter_context(OtherPython(hash_seed=hash_seed))
+    call = python.submit(function, *args, seconds=_SECONDS)
+    return lambda: wait_for_any([call]).pop().result()
 
 
-def cases_made_afresh(source: Source, hash_seed: int, clock_steps: int) -> dict[str, Cases]:
-    """Make the cases with this order of sets, and with `time.time` moved on by some steps."""
-    return load_cases(_ask(source, hash_seed, clock_steps, None))
-
-
-def answers_in_another_order(source: Source, cases: dict[str, Cases]) -> LaterAnswers:
-    """Put the cases to fresh models from last to first, and then some of them a second time."""
-    answers: LaterAnswers = marshal.loads(_ask(source, 0, 0, dump_cases(cases)))
-    return answers
-
-
-def _ask(source: Source, hash_seed: int, clock_steps: int, cases: bytes | None) -> bytes:
-    """Run `serve` in a fresh Python, and return its reply."""
-    with scratch_folder() as folder:
-        reply_file = Path(folder, "reply")  # Not stdout, which the author's code may write to.
-        request = {
-            "source": tuple(source),
-            "clock_steps": clock_steps,
-            "cases": cases,
-            "reply_file": str(reply_file),
-        }
-        try:
-            process = subprocess.run(
-                [sys.executable, "-c", _BOOTSTRAP],
-                input=marshal.dumps(([str(entry) for entry in sys.path], request)),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
-                timeout=_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise RemakingError(f"it was still running after {_SECONDS:g} seconds") from None
-        if process.returncode or not reply_file.exists():
-            raise RemakingError(f"Python stopped early, with status {process.returncode}")
-        reply: bytes | str = marshal.loads(reply_file.read_bytes())
-    if isinstance(reply, str):
-        raise RemakingError(reply)
-    return reply
-
-
-def serve(source: tuple[Any, ...], clock_steps: int, cases: bytes | None, reply_file: str) -> None:
-    """Answer a request, in the fresh Python. The reply is bytes, or the text of an error."""
+def _made_cases(source: Source, clock_steps: int) -> dict[str, Cases]:
+    """In a fresh Python, make the cases with `time.time` moved on by some steps."""
     loading.MAKING_SECONDS = _SECONDS
     true_time = time.time
     time.time = lambda: true_time() + clock_steps * _CLOCK_STEP_SECONDS
-    reply: bytes | str
-    try:
-        if cases is None:
-            reply = dump_cases(Source(*source).load().cases)
-        else:
-            reply = marshal.dumps(_later_answers(Source(*source).load(load_cases(cases))))
-    except InputError as error:
-        reply = str(error)
-    Path(reply_file).write_bytes(marshal.dumps(reply))
+    return source.load().cases
 
 
-def _later_answers(assignment: Assignment) -> LaterAnswers:
+def _later_answers(source: Source, cases: dict[str, Cases]) -> LaterAnswers:
+    """In a fresh Python, put the cases to the models from last to first, and then some again."""
+    loading.MAKING_SECONDS = _SECONDS
+    assignment = source.load(cases)
     answers: LaterAnswers = {}
     with in_authors_folder(assignment.folder):
         for key, problem in assignment.problems_with_cases().items():
@@ -168,16 +113,16 @@ def why_unstable(source: Source, assignment: Assignment) -> str | None:
     if source.is_pack or source.is_built_in or assignment.kinds <= set(TEST_KINDS):
         return None
     try:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            makings = [pool.submit(cases_made_afresh, source, seed, seed) for seed in _HASH_SEEDS]
-            later = pool.submit(answers_in_another_order, source, assignment.cases)
-        first, *others = [making.result() for making in makings]
-        # This process's own order of sets is a matter of luck, so its cases are compared last.
-        for other in *others, assignment.cases:
-            if difference := _difference(assignment, first, other):
-                return _with_cause(difference, source, assignment, first)
-        return _why_order_matters(assignment, later.result())
-    except RemakingError as error:
+        with ExitStack() as pythons:
+            makings = [_afresh(pythons, seed, _made_cases, source, seed) for seed in _HASH_SEEDS]
+            later = _afresh(pythons, 0, _later_answers, source, assignment.cases)
+            first, *others = [making() for making in makings]
+            # This process's own order of sets is a matter of luck, so its cases are compared last.
+            for other in *others, assignment.cases:
+                if difference := _difference(assignment, first, other):
+                    return _with_cause(difference, source, assignment, first)
+            return _why_order_matters(assignment, later())
+    except CallFailedError as error:
         return (
             f"The file worked once, but not when it was run again ({error}). It must not depend "
             "on the order of a set, on chance or on the time."
@@ -188,7 +133,8 @@ def _with_cause(
     difference: _Difference, source: Source, assignment: Assignment, first: dict[str, Cases]
 ) -> str:
     """Add the cause and the fix. What changes though sets keep their order is down to chance."""
-    again = cases_made_afresh(source, _HASH_SEEDS[0], clock_steps=1)
+    with ExitStack() as pythons:
+        again = _afresh(pythons, _HASH_SEEDS[0], _made_cases, source, 1)()
     if by_chance := _difference(assignment, first, again):
         cause = _CHANCE_IN_ANSWERS if by_chance.is_in_answers else _CHANCE_IN_CASES
         return f"{by_chance.words} {cause}"
