@@ -13,8 +13,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from stringlab.assignment.loading import Source
-from stringlab.classroom import Options, batch, grade_class, run
-from stringlab.classroom.workers import Graded, Job
+from stringlab.classroom import class_run
+from stringlab.classroom.class_run import GradeOptions, grade_class
+from stringlab.classroom.records import SubmissionResult
 from stringlab.cli.finding import source_of
 
 from .measure import Scorecard
@@ -46,10 +47,14 @@ def write_class(folder: Path, size: int) -> None:
 def steps(folder: Path, out: Path, source: Source) -> dict[str, Callable[[], object]]:
     """Return an instructor's runs, in order. The marks lower every grade, so a copy is kept."""
     return {
-        "grade": lambda: grade_class(folder / "class", out, source, Options(folder / "roster.csv")),
-        "marks": lambda: grade_class(None, out, source, Options(marks=folder / "marks.csv")),
-        "update one": lambda: grade_class(folder / "login7.py", out, source, Options(update=True)),
-        "update all": lambda: grade_class(folder / "class", out, source, Options(update=True)),
+        "grade": lambda: grade_class(
+            folder / "class", out, source, GradeOptions(folder / "roster.csv")
+        ),
+        "marks": lambda: grade_class(None, out, source, GradeOptions(marks=folder / "marks.csv")),
+        "update one": lambda: grade_class(
+            folder / "login7.py", out, source, GradeOptions(update=True)
+        ),
+        "update all": lambda: grade_class(folder / "class", out, source, GradeOptions(update=True)),
     }
 
 
@@ -73,14 +78,18 @@ def main() -> None:
     source = source_of(None, None)
     with tempfile.TemporaryDirectory() as scratch:
         write_class(first := Path(scratch, "samples"), len(SAMPLES))
-        rows = grade_class(first / "class", first / "out", source).new_rows
-        graded = [Graded(row.report, row.source, row.fingerprints) for row in rows if row.report]
+        graded = grade_class(first / "class", first / "out", source).new_results
 
-        def grade_at_once(jobs: Iterator[Job], setup: object) -> Iterator[tuple[Job, Graded]]:
-            yield from zip(jobs, itertools.cycle(graded))
+        def grade_at_once(
+            jobs: Iterator[tuple[int, object]], setup: object
+        ) -> Iterator[tuple[int, SubmissionResult]]:
+            yield from zip((number for number, _ in jobs), itertools.cycle(graded))
 
         figures = []
-        with patch.object(batch, "grade_all", grade_at_once), patch.object(run, "require_stable"):
+        with (
+            patch.object(class_run, "grade_all", grade_at_once),
+            patch.object(class_run, "require_stable"),
+        ):
             for size in SIZES:
                 write_class(folder := Path(scratch, str(size)), size)
                 figures.append(measure(folder, source))

@@ -6,10 +6,9 @@ import re
 import time
 
 from stringlab._default import assignment as hw3b
-from stringlab.classroom.learner import Learner
-from stringlab.classroom.row import Row
-from stringlab.classroom.similarity.fingerprints import Fingerprinter
-from stringlab.classroom.similarity.search import find_likenesses
+from stringlab.classroom.joining import join
+from stringlab.classroom.records import Identity, SubmissionResult
+from stringlab.classroom.similarity import Fingerprinter, find_likenesses
 from stringlab.source.outline import Outline
 
 from .check import CORRECT_SAMPLES
@@ -56,12 +55,14 @@ def search(files: list[str], pairs: set[tuple[int, ...]]) -> None:
     fingerprinter = Fingerprinter(hw3b)
     outlines = (Outline(source, ast.parse(source)) for source in files)
     rows = [
-        Row(Learner(str(n)), f"{n}.py", fingerprints=fingerprinter.of(outline, FUNCTIONS))
+        SubmissionResult(
+            Identity(str(n)), f"{n}.py", fingerprints=fingerprinter.of(outline, FUNCTIONS)
+        )
         for n, outline in enumerate(outlines)
     ]
     found = set()
-    for likeness in find_likenesses(rows, models={}):
-        found.add(tuple(int(row.learner.name) for row in likeness.rows))
+    for likeness in find_likenesses(join(rows, roster=None)[0], models={}):
+        found.add(tuple(int(person.name) for person in likeness.people))
     print(
         f"  {len(found & pairs)} of {len(pairs)} planted pairs found, {len(found - pairs)} others"
     )

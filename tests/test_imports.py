@@ -2,6 +2,7 @@
 
 import ast
 import re
+import subprocess
 import sys
 from importlib.util import resolve_name
 
@@ -81,3 +82,8 @@ def test_what_the_bundles_and_the_page_run_needs_only_the_standard_library():
     copied = [path for path in FILES if layer_of(path) in layers and path.stem not in carrying]
     packages = {name.partition(".")[0] for path in copied for name in imports_of(path)}
     assert packages - sys.stdlib_module_names == {"stringlab", "charset_normalizer"}
+
+
+def test_what_the_bundles_use_of_the_classroom_loads_without_any_library():
+    code = "import sys; sys.path.append(sys.argv[1]); import stringlab.bundles.autograder"
+    subprocess.run([sys.executable, "-I", "-S", "-c", code, PACKAGE.parent], check=True)

@@ -4,9 +4,9 @@ import pytest
 
 from stringlab._default import assignment as hw3b
 from stringlab.assignment import Assignment, Group, Problem, Rules, StyleGuide, Trait, any_order
-from stringlab.classroom.learner import Learner
-from stringlab.classroom.results.common_mistakes import find_common_mistakes
-from stringlab.classroom.row import Row
+from stringlab.classroom.class_summary import find_common_mistakes
+from stringlab.classroom.records import Identity, SubmissionResult
+from tests.classroom.helpers import people_of
 from tests.helpers import SOLVED, graded
 
 pytestmark = pytest.mark.varies
@@ -230,13 +230,13 @@ def test_recursion_that_is_only_deep_is_not_said_to_be_endless():
 def test_different_answers_to_one_input_are_different_mistakes():
     assignment = alone(lambda n: False)
     rows = [
-        Row(
-            Learner(name),
+        SubmissionResult(
+            Identity(name),
             file=f"{name}.py",
             report=graded(f"def f(n): return {answer}", assignment=assignment),
         )
         for name, answer in {"a": "True", "b": "'False'", "c": "n < 1"}.items()
     ]
-    mistakes = find_common_mistakes(rows)
-    assert [[row.learner.name for row in each.rows] for each in mistakes.shown] == [["a", "c"]]
+    mistakes = find_common_mistakes(people_of(rows))
+    assert [[person.name for person in each.people] for each in mistakes.shown] == [["a", "c"]]
     assert mistakes.unshared == 1

@@ -1,7 +1,14 @@
 import pytest
 
 from stringlab import cli
+from stringlab.classroom import class_run
 from tests.classroom.helpers import SMALL
+
+
+@pytest.fixture(autouse=True)
+def trust_the_assignment(monkeypatch):
+    """Spare each run the five Pythons that make the cases again. A subprocess still has them."""
+    monkeypatch.setattr(class_run, "require_stable", lambda *args: None)
 
 
 @pytest.fixture

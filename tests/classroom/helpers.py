@@ -5,7 +5,8 @@ from pathlib import Path
 
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.starter import starter
-from stringlab.classroom import Options, grade_class
+from stringlab.classroom.class_run import GradeOptions, grade_class
+from stringlab.classroom.joining import join
 from stringlab.hw3b import assignment as hw3b
 from tests.helpers import DECODER, ROOT, decoder_after
 
@@ -22,7 +23,7 @@ HALVES = "def halves(n):\n    return n // 2, n - n // 2\n"
 
 
 def grade_small(submissions, out, **options):
-    return grade_class(submissions, out, read_source(SMALL), Options(**options))
+    return grade_class(submissions, out, read_source(SMALL), GradeOptions(**options))
 
 
 def zipped(files):
@@ -52,3 +53,7 @@ def column(folder, title, key="learner"):
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def people_of(results):
+    return join(results, roster=None)[0]

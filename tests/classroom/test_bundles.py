@@ -186,7 +186,7 @@ def test_gradescope_shows_full_marks_without_a_failed_test(uploads, job):
 def test_a_fault_of_ours_gives_gradescope_no_score(uploads, tmp_path, job):
     shutil.copy(uploads("gradescope", "hw3b") / "autograder.zip", tmp_path)
     with zipfile.ZipFile(tmp_path / "autograder.zip", "a") as archive, pytest.warns(UserWarning):
-        name = "stringlab/grading/analysis/style/whole_file.py"
+        name = "stringlab/grading/style.py"
         archive.writestr(name, archive.read(name) + b"\ndef _header_text(*args): int('x')\n")
     with pytest.raises(subprocess.CalledProcessError):
         run_gradescope(tmp_path, job, {"hw3b.py": SOLVED})

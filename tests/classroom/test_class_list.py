@@ -140,6 +140,51 @@ def test_the_instructor_says_who_is_meant(grade, graded):
     assert cells() == {"acd1": "23", "gij4": "11", "gij5": "25"}
 
 
+@pytest.mark.parametrize("own", ["hw3b.py", "acd1.py"])
+@pytest.mark.parametrize(
+    "other", ["gij4.py", "zoe_ef_hw3b.py", "Gh Ij.py", "zef3/hw3b.py", "more/old/zef3.py"]
+)
+def test_a_folder_with_someone_elses_file_is_not_given_to_one_learner(grade, graded, own, other):
+    put({f"late/{own}": work(25), f"late/{other}": work(1)})
+    before = snapshot(OUT)
+    assert "cannot tell whose" in grade("late", "--update", "--learner", "acd1", status=2)
+    assert snapshot(OUT) == before
+    grade(f"late/{own}", "--update", "--learner", "acd1")
+    assert cells() == {"acd1": "23", "gij4": "11"}
+
+
+@pytest.mark.parametrize("owner", ["a", "newcomer"])
+def test_a_name_beside_the_owners_is_a_persons_even_if_it_is_unknown(grade, owner):
+    put({"c/a.py": work(1), f"late/{owner}.py": work(2), "late/zed_hw3b.py": work(3)})
+    grade("c")
+    assert "holds zed_hw3b.py" in grade("late", "--update", "--learner", owner, status=2)
+
+
+def test_a_learners_own_drafts_are_nobody_elses(grade, graded):
+    put({"late/hw3b.py": work(25), "late/scratch.py": work(1), "late/zef3.pdf": ""})
+    grade("late", "--update", "--learner", "acd1")
+    assert cells()["acd1"] == "23"
+
+
+@pytest.mark.parametrize(
+    ("path", "owner"),
+    [
+        ("elsewhere/one/src/hw3b.py", "one"),
+        ("c/two/hw3b (1).py", "two"),
+        ("c/two/one.py", None),
+        ("c/two/deep/down/one.py", None),
+        ("c/two/strings.py", None),
+        ("home/one/late/hw3b.py", None),
+    ],
+)
+def test_a_lone_file_is_known_by_its_earlier_path_or_is_refused(grade, path, owner):
+    put({"c/one/src/hw3b.py": work(1), "c/two/hw3b.py": work(1)})
+    grade("c")
+    put({path: work(9)})
+    grade(path, "--update", status=0 if owner else 2)
+    assert column(OUT, "score") == {"one": "1", "two": "1"} | ({owner: "9"} if owner else {})
+
+
 @pytest.mark.parametrize("name", ["nickname.py", "Gh Ij.py", "Cd Ab.py"])
 def test_a_submission_that_was_given_its_owner_stays_theirs(grade, name):
     put({f"c/{name}": work(20), "c/zef3.py": work(1), "list.csv": ROSTER})

@@ -6,11 +6,10 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stringlab.classroom.people.gradebook import Gradebook
-from stringlab.classroom.people.roster import Roster
-from stringlab.classroom.submissions.entry import Download, Entry
-from stringlab.classroom.submissions.finding import LAYOUTS, find_submissions
-from stringlab.classroom.submissions.platforms import PLATFORMS
+from stringlab.classroom.download import Download, FileEntry
+from stringlab.classroom.platforms import PLATFORMS
+from stringlab.classroom.roster import Gradebook, Roster
+from stringlab.classroom.submissions import LAYOUTS, find_submissions
 from stringlab.core.errors import InputError
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom import test_gradebook as books
@@ -49,7 +48,7 @@ def damaged(draw, texts):
 def download_of(paths, metadata=""):
     def entry(parts):
         data = (metadata if parts[-1].endswith(".yml") else HALF).encode()
-        return Entry(parts, lambda limit=0: data)
+        return FileEntry(parts, lambda limit=0: data)
 
     all_parts = {tuple(filter(None, path.split("/"))) for path in paths} - {()}
     return Download("class", [entry(parts) for parts in sorted(all_parts)])
@@ -133,7 +132,7 @@ def test_a_damaged_gradebook_is_refused_by_name_or_keeps_its_bytes(text, encodin
         remaining = iter(unfilled)
         assert all(byte in remaining for byte in data), "a new column only adds bytes"
     _, summary = books.fill(data, [books.row("Learner One", "1001", "canvas"), books.row("one")])
-    assert [row.final for row in summary.rows if not row.is_missing] == [30, 30]
+    assert [row.final for row in summary.people if row.submitter] == [30, 30]
 
 
 @given(IDS, st.sampled_from(",;\t"), ENCODINGS, st.data())

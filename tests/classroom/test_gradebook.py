@@ -4,14 +4,11 @@ import codecs
 
 import pytest
 
-from stringlab.classroom.learner import Learner
-from stringlab.classroom.people.gradebook import Gradebook
-from stringlab.classroom.people.roster import Roster
-from stringlab.classroom.results.model import Results
-from stringlab.classroom.results.rendering import render_results
-from stringlab.classroom.row import Carried, Row, Scores
-from stringlab.classroom.scheme import Scheme
+from stringlab.classroom.publishing import render_results
+from stringlab.classroom.records import Identity, Results, Scheme, SubmissionResult
+from stringlab.classroom.roster import Gradebook, Roster
 from stringlab.core.errors import InputError
+from stringlab.grading import ProblemResult, Report
 from stringlab.hw3b import assignment as hw3b
 
 SCHEME = Scheme.of(hw3b)
@@ -44,15 +41,16 @@ BRIGHTSPACE = (
 
 
 def row(name, id_="", platform="", score=30.0, **details):
-    scores = Scores(score, [0] * 6, [], 0, 0)
-    return Row(Learner(name, id_, platform, **details), carried=Carried(scores, "", ""))
+    problems = {name: ProblemResult("not_attempted", name) for name in SCHEME.problems}
+    problems[SCHEME.problems[0]] = ProblemResult("passed", "f", score, 1, max_points=score)
+    return SubmissionResult(Identity(name, id_, platform, **details), report=Report("", problems))
 
 
 def fill(data, rows, column=None):
     book = Gradebook(
         Roster(data.encode() if isinstance(data, str) else data, "r.csv"), SCHEME, column
     )
-    summary, files, _ = render_results(Results(SCHEME, rows), book, marks=None)
+    summary, files, *_ = render_results(Results(SCHEME, rows), book, marks=None)
     return dict(files)["gradebook.csv"], summary
 
 
@@ -100,7 +98,7 @@ def test_one_column_is_filled_and_no_other_byte_changes(text, first, second, bom
 def test_canvas_columns_may_have_been_moved():
     text = "Homework 3b (77),Section,ID,Student\n30.00,,,Points Possible\n<1>,A,1001,L One\n"
     book, summary = fill(filled(text), [row("onel", "1001", "canvas")])
-    assert (book.decode(), len(summary.rows)) == (filled(text, "30"), 1)
+    assert (book.decode(), len(summary.people)) == (filled(text, "30"), 1)
 
 
 def test_a_file_from_a_german_spreadsheet_gets_decimal_commas():
@@ -127,7 +125,7 @@ def test_the_missing_get_a_row_and_strangers_a_notice():
     rows = [row("onelearner", "1001", "canvas"), row("threelearner", "9999", "canvas")]
     book, summary = fill(filled(CANVAS), rows)
     assert book.decode() == filled(CANVAS, "30")
-    assert {r.learner.id: (r.learner.section, r.final, r.note[:25]) for r in summary.rows} == {
+    assert {r.id: (r.section, r.final, r.note[:25]) for r in summary.people} == {
         "1001": ("A", 30, ""),
         "1002": ("B", None, "Not graded: handed in not"),
         "1003": ("B", None, "Not graded: handed in not"),
@@ -150,7 +148,7 @@ def test_where_it_is_unsure_who_someone_is_nothing_is_filled(rows):
     assert "could not be matched" in summary.notices[0]
     assert (
         "handed in nothing"
-        not in next(r for r in summary.rows if r.learner.id == "1001" and r.is_missing).note
+        not in next(r for r in summary.people if r.id == "1001" and not r.submitter).note
     )
 
 
@@ -166,7 +164,7 @@ def test_a_number_that_agrees_by_chance_matches_nobody():
 
 def test_the_missing_join_their_sections_folder():
     _, summary = fill(filled(CANVAS), [row("a", "1002", "canvas", section="secB")])
-    assert [each.learner.section for each in summary.rows] == ["A", "secB", "secB"]
+    assert [each.section for each in summary.people] == ["A", "secB", "secB"]
 
 
 def test_an_excused_learner_stays_excused_and_a_changed_grade_is_told():
@@ -183,12 +181,12 @@ def test_an_excused_learner_stays_excused_and_a_changed_grade_is_told():
 def test_moodle_takes_no_more_than_its_maximum(text, most, cell, words):
     text = text.replace("33.00", most)
     book, summary = fill(filled(text), [row("Learner One", "7001", "moodle", 33)])
-    assert (book.decode(), summary.rows[0].final) == (filled(text, cell), 33)
+    assert (book.decode(), summary.people[0].final) == (filled(text, cell), 33)
     assert words in summary.notices[0]
 
 
 def test_a_line_of_totals_is_no_learner():
-    assert len(fill(filled(MOODLE) + "\nTotal,,,0\n", [])[1].rows) == 2
+    assert len(fill(filled(MOODLE) + "\nTotal,,,0\n", [])[1].people) == 2
 
 
 def test_names_that_differ_in_a_vowel_sign_are_two():
@@ -197,7 +195,7 @@ def test_names_that_differ_in_a_vowel_sign_are_two():
 
 def test_moodles_worksheet_says_who_was_late():
     _, summary = fill(filled(MOODLE), [row("a", "7001", "moodle"), row("b", "7002", "moodle")])
-    assert [r.learner.late for r in summary.rows] == [False, True]
+    assert [r.is_late for r in summary.people] == [False, True]
 
 
 @pytest.mark.parametrize(

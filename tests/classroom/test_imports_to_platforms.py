@@ -5,9 +5,8 @@ import zipfile
 
 import pytest
 
-from stringlab.classroom.people.gradebook import Gradebook
-from stringlab.classroom.people.roster import Roster
-from stringlab.classroom.scheme import Scheme
+from stringlab.classroom.records import Scheme
+from stringlab.classroom.roster import Gradebook, Roster
 from stringlab.core.errors import InputError
 from tests.classroom.helpers import HALF, HALVES, WRONG, write_class, zipped
 

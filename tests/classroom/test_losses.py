@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from stringlab.classroom.results import rendering, swap
-from stringlab.classroom.results.folder import ResultsFolder
+from stringlab.classroom import publishing, results_folder
 from tests.classroom.helpers import SMALL, column, snapshot, write_class
 from tests.classroom.quick import run_no_code, work
 from tests.helpers import on_linux
@@ -175,7 +174,12 @@ def interrupt(patch, owner, name, after=False):
 
 
 @pytest.mark.parametrize(
-    "moment", [(rendering, "index_page"), (swap, "write_plan"), (swap, "write_plan", True)]
+    "moment",
+    [
+        (publishing, "index_page"),
+        (results_folder, "write_plan"),
+        (results_folder, "write_plan", True),
+    ],
 )
 def test_ctrl_c_before_the_swap_keeps_both_and_no_later_run_finishes_it(grade, monkeypatch, moment):
     put({"a.py": work(5)})
@@ -190,7 +194,7 @@ def test_ctrl_c_before_the_swap_keeps_both_and_no_later_run_finishes_it(grade, m
 
 def test_ctrl_c_after_the_swap_still_tells_what_was_lowered(grade, monkeypatch):
     put({"a.py": work(5)})
-    interrupt(monkeypatch, ResultsFolder, "_swap_in_own_process", after=True)
+    interrupt(monkeypatch, results_folder, "finish_swap", after=True)
     printed = grade("a.py", "--update", status=130)
     assert "had already replaced" in printed and "a, from 18 to 3" in printed
     assert not (OUT / "interrupted").exists()
@@ -198,7 +202,12 @@ def test_ctrl_c_after_the_swap_still_tells_what_was_lowered(grade, monkeypatch):
 
 @pytest.mark.parametrize(
     ("owner", "name"),
-    [(shutil, "copy2"), (Path, "write_bytes"), (swap, "write_plan"), (swap, "finish")],
+    [
+        (shutil, "copy2"),
+        (Path, "write_bytes"),
+        (results_folder, "write_plan"),
+        (results_folder, "finish_swap"),
+    ],
 )
 def test_a_full_disk_is_one_line_and_changes_nothing(grade, monkeypatch, owner, name):
     def fail(*args, **options):
@@ -208,7 +217,6 @@ def test_a_full_disk_is_one_line_and_changes_nothing(grade, monkeypatch, owner, 
     put({"a.py": work(5)})
     before = results()
     with monkeypatch.context() as patch:
-        patch.setattr(ResultsFolder, "_swap_in_own_process", lambda self: None)
         patch.setattr(owner, name, fail)
         printed = grade("a.py", "--update", status=2)
     assert printed.endswith("No space left on device\n") and "[" not in printed

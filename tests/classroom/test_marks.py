@@ -1,10 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
-from stringlab.classroom.mark import Mark
-from stringlab.classroom.people.joining import join
-from stringlab.classroom.people.marking import apply_marks
-from stringlab.classroom.people.marks import Marks, marks_csv
+from stringlab.classroom.marks import Marks, apply_marks, marks_csv
+from stringlab.classroom.records import Mark
 from stringlab.core.errors import InputError
+from tests.classroom.helpers import people_of
 from tests.classroom.test_gradebook import SCHEME, row
 
 ROWS = [
@@ -15,8 +16,7 @@ ROWS = [
 
 
 def with_marks(data, rows=ROWS, name="marks.csv", scheme=SCHEME):
-    joined = join(rows, roster=None)
-    return apply_marks(joined.rows, joined.class_list, Marks(data, name, scheme), scheme)
+    return apply_marks(people_of(rows), Marks(data, name, scheme), scheme)
 
 
 def applied(text):
@@ -28,7 +28,7 @@ def applied(text):
     ("text", "finals"),
     [
         ("", [30, 30, 0.5]),
-        (marks_csv([(each.learner, Mark()) for each in ROWS], SCHEME).decode(), [30, 30, 0.5]),
+        (marks_csv(people_of(ROWS), SCHEME).decode(), [30, 30, 0.5]),
         ("id,style,late_penalty\n007,2,10%\n1002,-2,1.5", [25, 26.5, 0.5]),
         ("ID;Style Deduction;Late\n7;2,5;10 %", [24.5, 30, 0.5]),
         ("learner,section,override,style\nLearner One,B,30,3", [30, 30, 0.5]),
@@ -111,9 +111,10 @@ def test_a_mark_of_nothing_is_a_mark():
 
 
 def test_every_mark_that_is_written_is_read_again():
-    scheme = SCHEME._replace(hand_marked=(("Q1.1", 2), ("Q11", 3), ("Style", 4)))
-    by_hand = (("Q1.1", 0), ("Q11", 2.5), ("Style", 4))
+    scheme = replace(SCHEME, hand_marked={"Q1.1": 2, "Q11": 3, "Style": 4})
+    by_hand = {"Q1.1": 0, "Q11": 2.5, "Style": 4}
     marks = [Mark(1, 2, 12.5, None, '=Say "why",\nplease', 1, by_hand), Mark(override=31), Mark()]
-    data = marks_csv(zip([each.learner for each in ROWS], marks, strict=True), scheme)
+    people = [replace(each, mark=mark) for each, mark in zip(people_of(ROWS), marks, strict=True)]
+    data = marks_csv(people, scheme)
     rows, _ = with_marks(data, scheme=scheme)
     assert [each.mark for each in rows] == marks

@@ -4,29 +4,35 @@ import html
 import re
 from dataclasses import replace
 
-from stringlab.classroom.learner import Learner
-from stringlab.classroom.mark import Mark
-from stringlab.classroom.results.pages import feedback_page, index_page
-from stringlab.classroom.results.summary import Summary
-from stringlab.classroom.row import Reason, Row
-from stringlab.classroom.scheme import Scheme
+from stringlab.classroom.class_summary import Summary, index_page
+from stringlab.classroom.feedback import feedback_page
+from stringlab.classroom.records import (
+    Identity,
+    Mark,
+    Person,
+    RosterLine,
+    Scheme,
+    SubmissionResult,
+)
 from stringlab.grading import Failure, Finding, ProblemResult, Report
-from tests.classroom.helpers import HALF, WRONG, write_class
+from tests.classroom.helpers import HALF, WRONG, people_of, write_class
 
 SCHEME = Scheme("Homework", "hw.py", ["f"], 30, 0, 10)
-WITH_DRAWING = SCHEME._replace(hand_marked=(("Drawing", 5),))
+WITH_DRAWING = replace(SCHEME, hand_marked={"Drawing": 5})
 
 
-def graded(name, failure=None, late=False, **fields):
+def graded(name, failure=None, late=False, mark=None, unmarked=()):
     status, points = ("failed", 0) if failure else ("passed", 30)
     result = ProblemResult(status, "f", points, 3, failure, max_points=30)
     style = (Finding(1, "names", "Rename x.", points=7),)
     report = Report("hw.py", {"f": result}, style=style, style_deduction=7, max_score=30)
-    return Row(Learner(name, late=late), f"{name}.py", report, **fields)
+    [person] = people_of([SubmissionResult(Identity(name, late=late), f"{name}.py", report)])
+    return person.with_mark(mark or Mark(), unmarked)
 
 
-def missing(name, **fields):
-    return Row(Learner(name), remark="handed in nothing", reason=Reason.NO_SUBMISSION, **fields)
+def missing(name, mark=None, is_excused=False, is_test_student=False):
+    line = RosterLine(name, line=1, is_test_student=is_test_student)
+    return Person(0, line, is_excused=is_excused).with_mark(mark or Mark(), ())
 
 
 def text_of(page):
@@ -50,7 +56,7 @@ def test_a_learner_is_on_every_list_that_applies():
         graded("a", Failure((1,), 2, "", got="3"), late=True),
         graded("b", late=True, mark=Mark(late_percent=10)),
         graded("c", late=True, mark=Mark(override=15)),
-        Row(Learner("d", late=True, doubt="Who?"), remark="a PDF"),
+        *people_of([SubmissionResult(Identity("d", late=True, doubt="Who?"), remark="a PDF")]),
         graded("e", unmarked=("Drawing",)),
         missing("f", mark=Mark(override=0)),
         missing("g", is_excused=True),
@@ -58,7 +64,7 @@ def test_a_learner_is_on_every_list_that_applies():
     ]
     concerns = Summary(WITH_DRAWING, rows).concerns()
     assert {
-        concern.heading: "".join(row.learner.name for row in listed) for concern, listed in concerns
+        concern.heading: "".join(row.name for row in listed) for concern, listed in concerns
     } == {
         "Check who this is": "d",
         "Handed in, but not graded": "d",
@@ -80,7 +86,7 @@ def test_a_mark_takes_the_place_of_the_estimate_even_if_it_is_0():
     unmarked = graded("a")
     assert "a 30 30 30 0 -7?" in index(unmarked)
     assert "about 7 points" in text_of(feedback_page(unmarked, SCHEME))
-    marked = replace(unmarked, mark=Mark(style=0))
+    marked = unmarked.with_mark(Mark(style=0), ())
     assert "a 30 30 30 0 0 Final is" in index(marked)
     page = text_of(feedback_page(marked, SCHEME))
     assert "Style: nothing off" in page and "Rename x." in page
@@ -88,7 +94,7 @@ def test_a_mark_takes_the_place_of_the_estimate_even_if_it_is_0():
 
 
 def test_a_learner_sees_each_mark_and_what_is_still_to_come():
-    mark = Mark(style=2, appeal=1.5, by_hand=(("Drawing", 4),), comment="You were right.")
+    mark = Mark(style=2, appeal=1.5, by_hand={"Drawing": 4}, comment="You were right.")
     row = graded("a", mark=mark)
     assert (
         "Final grade: 33.5 / 35 The automatic score is 30. Drawing, marked by hand: 4 / 5. "

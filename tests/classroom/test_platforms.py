@@ -2,11 +2,10 @@
 
 import pytest
 
-from stringlab.classroom.submissions import download, zips
-from stringlab.classroom.submissions.download import open_entries
-from stringlab.classroom.submissions.entry import Download
-from stringlab.classroom.submissions.finding import find_submissions
-from stringlab.classroom.submissions.platforms import moodle
+from stringlab.classroom import download
+from stringlab.classroom.download import Download, open_entries
+from stringlab.classroom.platforms import moodle
+from stringlab.classroom.submissions import find_submissions
 from stringlab.core.errors import InputError
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import RIGHT, STARTER, WRONG, write_class, zipped
@@ -286,7 +285,7 @@ def test_a_platform_that_is_named_must_be_there(find):
 
 @pytest.mark.varies
 def test_a_bad_zip_costs_only_its_own_learner(find, monkeypatch):
-    monkeypatch.setattr(zips, "UNPACKED_LIMIT", 2 * len(RIGHT) - 1)
+    monkeypatch.setattr(download, "UNPACKED_LIMIT", 2 * len(RIGHT) - 1)
     good = zipped({"hw3b.py": RIGHT})
     found, texts = find({"a.zip": good, "b.zip": good, "c.zip": good[:-30], "d.py": WRONG})
     assert texts == {"a": RIGHT, "b": None, "c": None, "d": WRONG}
@@ -323,9 +322,9 @@ def test_the_worksheet_shows_a_team_whose_name_could_be_anyones(find):
 @pytest.mark.parametrize("name", ["class", "class.zip"])
 @pytest.mark.parametrize("folder", ["venv/", ".venv/", "my env/", ""])
 def test_a_virtual_environment_counts_towards_no_limit(find, monkeypatch, name, folder):
-    for module in zips, download:
+    for module in download, download:
         monkeypatch.setattr(module, "MOST_ENTRIES", 12)
-    monkeypatch.setattr(zips, "UNPACKED_LIMIT", 50_000)
+    monkeypatch.setattr(download, "UNPACKED_LIMIT", 50_000)
     files = {f"{folder}lib/python3/module{n}.py": WRONG + "#" * 5000 for n in range(20)}
     files |= {f"{folder}pyvenv.cfg": "", f"{folder}bin/hw3b.py": WRONG, "hw3b.py": RIGHT}
     class_files = {f"one/{path}": text for path, text in files.items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
-from stringlab.classroom import batch
+from stringlab.classroom import class_run
 from tests.classroom.helpers import (
     HALF,
     HALVES,
@@ -34,7 +34,7 @@ def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
     first = snapshot(out)
     (tmp_path / "export.csv").unlink()
     with monkeypatch.context() as patch:
-        patch.delattr(batch, "grade_all")
+        patch.delattr(class_run, "grade_all")
         grade()
         assert snapshot(out) == first
         marks = "id,style,override,comment\n1001,2.5,,<b>Tidy</b>\n1003,,7,\n"
@@ -179,7 +179,7 @@ def test_a_file_named_like_a_flag_does_not_make_its_folder_undecided(grade, out,
     write_class(tmp_path / "c", {"a/hw3b.py": WRONG, "b/--layout.pdf": ""})
     assert "--layout" not in grade("c")
     write_class(tmp_path / "c", {"b/strings.py": HALF})
-    grade("c/b/strings.py", "--update")
+    grade("c/b", "--update")
     assert column(out, "score") == {"a": "0", "b": "0.5"}
 
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from stringlab.classroom.people.gradebook import Gradebook
-from stringlab.classroom.people.roster import Roster
-from stringlab.classroom.scheme import Scheme
+from stringlab.classroom.records import Scheme
+from stringlab.classroom.roster import Gradebook, Roster
 from stringlab.core.errors import InputError
 
 ONE = "Learner One"

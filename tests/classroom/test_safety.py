@@ -13,22 +13,38 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
-from stringlab.classroom import workers
-from stringlab.classroom.results import swap
-from stringlab.classroom.results.folder import ResultsFolder
+from stringlab.classroom.results_folder import ResultsFolder
+from stringlab.running import other_python
 from tests.classroom.helpers import SMALL, WRONG, grade_small, read_grades, write_class
 from tests.classroom.test_grade import HANGS, wait_for_the_quick_one
 from tests.helpers import COMMAND, DECODER, ROOT, eventually, on_linux, processes_in
 
 GRADE = ["grade", "class", "--out", "out", "--assignment", SMALL]
-WITH_OWN_MOVER = """
-from stringlab.classroom.results import swap
-swap.__file__ = 'mover.py'
-from stringlab.cli import main
-main()
-"""
 MOVES = 12
 """Six names move out, one of them for good, and six in, one of them the earlier results."""
+
+SIGNAL_AT_MOVE = """
+import os, pathlib, sys
+from stringlab.cli import main
+replace, done = pathlib.Path.replace, []
+def move(self, target):
+    if sys._getframe(1).f_code.co_name == "finish_swap":
+        done.append(self)
+        if len(done) == {step} + 1:
+            os.kill(os.getpid(), {signal})
+    moved = replace(self, target)
+    if len(done) == {step} == {moves}:
+        os.kill(os.getpid(), {signal})
+    return moved
+pathlib.Path.replace = move
+main()
+"""
+
+
+def stopped_at(step, stop, folder):
+    """Run the command, which is sent a signal once it has moved so many names."""
+    code = SIGNAL_AT_MOVE.format(step=step, signal=int(stop), moves=MOVES)
+    return subprocess.run([sys.executable, "-c", code, *GRADE], cwd=folder, capture_output=True)
 
 
 def visible(folder):
@@ -86,21 +102,7 @@ def test_a_program_whose_argument_is_stringlab_keeps_its_path(tmp_path):
 @pytest.mark.parametrize("step", range(MOVES + 1))
 def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(tmp_path, two_runs, step):
     old, new = two_runs
-    # Both the command and the process that moves the files die, as in a power cut.
-    (tmp_path / "mover.py").write_text(f"""if True:
-        import os, pathlib, runpy
-        replace, done = pathlib.Path.replace, []
-        def move(self, target):
-            if len(done) < {step}:
-                done.append(replace(self, target))
-            if len(done) == {step}:
-                os.kill(os.getppid(), 9)
-                os._exit(1)
-        pathlib.Path.replace = move
-        runpy.run_path({swap.__file__!r}, run_name='__main__')
-    """)
-    command = [sys.executable, "-c", WITH_OWN_MOVER, *GRADE]
-    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == -9
+    assert stopped_at(step, signal.SIGKILL, tmp_path).returncode == -9
     left = visible(tmp_path / "out")
     assert left.items() <= old.items() or left.items() <= new.items()
     assert Path("grades.csv") not in left or left in (old, new)
@@ -111,25 +113,11 @@ def test_a_swap_cut_off_at_any_step_is_no_mix_and_is_finished_later(tmp_path, tw
 
 
 @on_linux
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 @pytest.mark.parametrize("step", [1, MOVES // 2, MOVES - 1])
 def test_a_signal_during_the_swap_leaves_the_new_run_whole(tmp_path, two_runs, step, stop):
-    (tmp_path / "mover.py").write_text(f"""if True:
-        import os, pathlib, runpy, time
-        replace, done = pathlib.Path.replace, []
-        def move(self, target):
-            done.append(replace(self, target))
-            if len(done) == {step}:
-                os.killpg(os.getppid(), {getattr(signal, stop)})
-                time.sleep(0.1)
-        pathlib.Path.replace = move
-        runpy.run_path({swap.__file__!r}, run_name='__main__')
-    """)
-    command = [sys.executable, "-c", WITH_OWN_MOVER, *GRADE]
-    assert subprocess.run(
-        command, cwd=tmp_path, capture_output=True, start_new_session=True
-    ).returncode
-    eventually(lambda: not list((tmp_path / "out").glob(".draft-*")))
+    assert b"had already replaced" in stopped_at(step, getattr(signal, stop), tmp_path).stderr
+    assert not list((tmp_path / "out").glob(".draft-*"))
     assert visible(tmp_path / "out") == two_runs[1]
 
 
@@ -138,14 +126,13 @@ def test_a_name_that_cannot_move_keeps_both_runs(grade, tmp_path, two_runs, monk
     replace, moves = Path.replace, []
 
     def move(self, target):
-        if sys._getframe(1).f_code.co_name == "finish":
+        if sys._getframe(1).f_code.co_name == "finish_swap":
             moves.append(self)
             if len(moves) == step + 1:
                 raise PermissionError(13, "Access is denied", str(self))
         return replace(self, target)
 
     monkeypatch.setattr(Path, "replace", move)
-    monkeypatch.setattr(swap, "__file__", os.devnull)
     assert "open in another program" in grade("class", status=2)
     old, new = two_runs
     own = (path for path in new if path.parts[0] not in ("earlier-1", "marks.csv"))
@@ -179,7 +166,8 @@ def test_a_second_run_is_refused_and_a_stopped_one_leaves_nothing(run, tmp_path,
 
 def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(grade, tmp_path, two_runs, monkeypatch):
     bug = "from stringlab.grading import grader; grader.style_findings = lambda *a: int('x'); "
-    monkeypatch.setattr(workers, "_BOOTSTRAP", workers._BOOTSTRAP.replace("from ", bug + "from "))
+    bootstrap = other_python._BOOTSTRAP.replace("from ", bug + "from ")
+    monkeypatch.setattr(other_python, "_BOOTSTRAP", bootstrap)
     assert "a fault in stringlab itself" in grade("class", status=70)
     assert visible(tmp_path / "out").items() >= two_runs[0].items()
     assert {row["score"] for row in read_grades(tmp_path / "out/interrupted").values()} == {""}

@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from stringlab import cli
-from stringlab.classroom.results import rendering, swap
-from stringlab.classroom.results.folder import ResultsFolder
+from stringlab.classroom import publishing, results_folder
 from tests.classroom.helpers import SMALL, read_grades, write_class
 from tests.classroom.quick import run_no_code, work
 from tests.classroom.test_losses import interrupt
@@ -64,7 +63,6 @@ class Semester(RuleBasedStateMachine):
         self.out = self.folder / "out"
         self.patch = pytest.MonkeyPatch()
         run_no_code(self.patch)
-        self.patch.setattr(ResultsFolder, "_swap_in_own_process", lambda self: None)
         self.roster = list(CLASS)
         self.scores = {}
         self.styles = {}
@@ -151,7 +149,9 @@ class Semester(RuleBasedStateMachine):
         self.roster = order[:size]
         self.grade("--roster", self.roster_file())
 
-    @rule(moment=st.sampled_from([(rendering, "index_page"), (swap, "write_plan", True)]))
+    @rule(
+        moment=st.sampled_from([(publishing, "index_page"), (results_folder, "write_plan", True)])
+    )
     def press_ctrl_c(self, moment):
         name = f"{self.roster[0].id}.py"
         interrupt(self.patch, *moment)

@@ -3,14 +3,12 @@ import re
 
 import pytest
 
-from stringlab.classroom.learner import Learner
-from stringlab.classroom.row import Row
-from stringlab.classroom.similarity.fingerprints import ALL_SOLUTIONS, Fingerprinter
-from stringlab.classroom.similarity.search import find_likenesses
+from stringlab.classroom.records import Identity, SubmissionResult
+from stringlab.classroom.similarity import ALL_SOLUTIONS, Fingerprinter, find_likenesses
 from stringlab.grading import ProblemResult, Report
 from stringlab.grading.submission import parse
 from stringlab.hw3b import assignment as hw3b
-from tests.classroom.helpers import HALF, RIGHT, column, write_class
+from tests.classroom.helpers import HALF, RIGHT, column, people_of, write_class
 from tests.classroom.test_platforms import METADATA
 from tests.helpers import ROOT, SOLVED
 
@@ -73,9 +71,9 @@ def alike(*sources, fingerprinter=FINGERPRINTER):
     rows = []
     for index, source in enumerate(sources):
         prints = fingerprinter.of_file(source, parse(source, "").outline, Report("", results))
-        rows.append(Row(Learner(str(index)), f"{index}.py", fingerprints=prints))
-    found = find_likenesses(rows, models={})
-    return {"".join(row.learner.name for row in likeness.rows): likeness for likeness in found}
+        rows.append(SubmissionResult(Identity(str(index)), f"{index}.py", fingerprints=prints))
+    found = find_likenesses(people_of(rows), models={})
+    return {"".join(each.name for each in likeness.people): likeness for likeness in found}
 
 
 def test_one_changed_statement_hides_no_copy():
@@ -100,7 +98,7 @@ SHORT = "".join(
 def test_short_solutions_are_alike_as_a_whole():
     assert list(fingerprints(SHORT)) == [ALL_SOLUTIONS]
     [likeness] = alike(SHORT, RIGHT, disguised(SHORT.replace("= 0", "= 9"))).values()
-    assert (len(likeness.rows), likeness.problems, likeness.is_same_file) == (2, [], False)
+    assert (len(likeness.people), likeness.problems, likeness.is_same_file) == (2, [], False)
 
 
 def test_identical_files_are_alike_however_short():
@@ -122,11 +120,11 @@ def test_the_same_small_edit_to_the_starter_is_not_alike():
 def test_released_fingerprints_are_compared_and_renewed():
     report = Report("", {"playPoker": ProblemResult("passed", "playPoker", cases=1)})
     models = {"playPoker": "f6b3488ad2cf13e5a8d3edb6ffcb3c8b"}
-    rows = [Row(Learner("a"), "a.py", report, source=SOLVED, fingerprints=models)]
-    assert find_likenesses(rows, models)[0].is_the_model
+    rows = [SubmissionResult(Identity("a"), "a.py", report, source=SOLVED, fingerprints=models)]
+    assert find_likenesses(people_of(rows), models)[0].is_the_model
     rows, models = Fingerprinter(hw3b).renewed(rows, models)
     assert rows[0].fingerprints["playPoker"] == fingerprints(SOLVED)["playPoker"]
-    assert find_likenesses(rows, models)[0].is_the_model
+    assert find_likenesses(people_of(rows), models)[0].is_the_model
 
 
 def test_short_code_and_the_starters_count_for_nothing():

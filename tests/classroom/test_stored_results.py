@@ -3,14 +3,16 @@
 import json
 import shutil
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from stringlab.classroom.results import store
-from stringlab.classroom.results.terms import terms_of
-from stringlab.classroom.row import Reason
+from stringlab.classroom.records import Reason, Results, Scheme, SubmissionResult
+from stringlab.classroom.results_json import dump_results, load_results
+from stringlab.classroom.update import terms_of
 from stringlab.core.errors import InputError
+from stringlab.grading import Failure, ProblemResult, Report
 from stringlab.hw3b import assignment as hw3b
 from tests.classroom.helpers import HALF, column, read_grades, write_class
 from tests.classroom.test_gradebook import CANVAS, filled
@@ -21,6 +23,10 @@ VERSION_2 = Path(__file__).with_name("results_v2")
 """Written by commit 067da50, on small_assignment.py, with a Canvas gradebook and some marks."""
 VERSION_3 = Path(__file__).with_name("results_v3")
 """Written by commit 010d827, on tests/data/imported-version-1, with a mark."""
+VERSION_4 = Path(__file__).with_name("results_v4")
+"""Written by commit b129571, on examples/kinds with a problem to mark by hand, after an update."""
+VERSION_4_FROM_1 = Path(__file__).with_name("results_v4_from_v1")
+"""What that commit made of VERSION_1."""
 STORED = (VERSION_2 / "results.json").read_bytes()
 
 
@@ -34,21 +40,26 @@ def holds(new, old):
 
 
 def test_every_field_of_version_2_is_read_and_written_again():
-    results = store.load(STORED, "results.json")
-    again = json.loads(store.dump(results))
+    results = load_results(STORED, "results.json")
+    again = json.loads(dump_results(results))
     assert again.pop("version") == 4
     assert holds(
         again, {key: value for key, value in json.loads(STORED).items() if key != "version"}
     )
-    assert store.load(store.dump(results), "results.json") == results
-    one, three, tutor, two = results.rows
+    assert dump_results(load_results(dump_results(results), "")) == dump_results(results)
+    one, three, tutor, two = results.submissions
     assert (one.learner.id, one.learner.location) == ("1001", "onelearner_1001_50001_hw3b.py")
     assert (two.learner.late, [finding.line for finding in two.report.rules]) == (True, [6])
     halves = two.report.problems["halves"]
     assert (halves.failure.args, halves.failure.expected) == ((3,), (1, 2))
     assert halves.groups["even"]
     assert three.report.syntax_error
-    assert [row.reason for row in results.rows] == [None, None, Reason.SEVERAL_LEARNERS, None]
+    assert [row.reason for row in results.submissions] == [
+        None,
+        None,
+        Reason.SEVERAL_LEARNERS,
+        None,
+    ]
 
 
 @pytest.mark.parametrize("field", json.loads(STORED))
@@ -56,7 +67,7 @@ def test_results_that_lack_a_field_are_damaged(field):
     data = json.loads(STORED)
     del data[field]
     with pytest.raises(InputError, match=f"results.json is damaged .'{field}'"):
-        store.load(json.dumps(data).encode(), "results.json")
+        load_results(json.dumps(data).encode(), "results.json")
 
 
 def test_a_folder_of_version_2_opens_whole(grade, out):
@@ -78,7 +89,7 @@ def test_a_folder_of_version_2_opens_whole(grade, out):
 @pytest.mark.varies
 def test_an_update_of_version_2_has_the_same_terms_and_fingerprints(grade, out, tmp_path):
     shutil.copytree(VERSION_2, out)
-    copy = store.load(STORED, "results.json").rows[0].source.replace("small", "low")
+    copy = load_results(STORED, "results.json").submissions[0].source.replace("small", "low")
     write_class(tmp_path, {"twolearner_1002_50009_hw3b.py": copy})
     printed = grade("twolearner_1002_50009_hw3b.py", "--update")
     assert "met other cases" not in printed
@@ -103,7 +114,8 @@ def test_marks_of_version_2_cannot_be_wiped_by_an_emptied_file(grade, out):
 def test_a_folder_of_version_3_opens_whole(grade, out):
     stored = (VERSION_3 / "results.json").read_bytes()
     assert holds(
-        json.loads(store.dump(store.load(stored, ""))), json.loads(stored) | {"version": 4}
+        json.loads(dump_results(load_results(stored, ""))),
+        json.loads(stored) | {"version": 4},
     )
     shutil.copytree(VERSION_3, out)
     grade(assignment=None)
@@ -132,3 +144,47 @@ def test_a_folder_of_version_1_opens_whole(grade, out, tmp_path):
     page = (out / column(out, "page", "id")["1001"]).read_text("utf-8")
     assert "Final grade: 26.5" in page
     assert page.endswith(pages["onelearner_1001_50001.html"].partition("</h1>")[2])
+
+
+@pytest.mark.parametrize("folder", [VERSION_4, VERSION_4_FROM_1])
+def test_version_4_is_written_as_it_always_was(folder):
+    stored = (folder / "results.json").read_bytes().replace(b"\r\n", b"\n")
+    assert dump_results(load_results(stored, "results.json")) == stored
+
+
+def test_a_folder_of_version_4_opens_whole(grade, out):
+    shutil.copytree(VERSION_4, out)
+    grade(assignment=None)
+    for name in "grades.csv", "gradebook.csv", "marks.csv":
+        assert (out / name).read_bytes() == (VERSION_4 / name).read_bytes()
+    new, old = (json.loads((each / "results.json").read_bytes()) for each in (out, VERSION_4))
+    assert (new["people"], new["rows"]) == (old["people"], old["rows"])
+    assert "return digit / 2" in (out / "feedback/Kl-Mn.html").read_text("utf-8")
+    assert not list(out.glob("earlier-*"))
+
+
+def test_only_the_declared_fields_are_stored():
+    @dataclass(frozen=True)
+    class LongerFailure(Failure):
+        extra: str = "not to be stored"
+
+    class Note(str):
+        pass
+
+    def stored(failure, note):
+        report = Report("a.py", {"f": ProblemResult("failed", "f", failure=failure)}, notes=(note,))
+        return dump_results(Results(Scheme.of(hw3b), [SubmissionResult(report=report)]))
+
+    details = {"args": ({1: (2,)},), "expected": {3}, "hint": "", "earlier_calls": ("f(0)",)}
+    content = stored(LongerFailure(**details), Note("A note."))
+    assert content == stored(Failure(**details), "A note.")
+    assert b'"earlier_calls":["f(0)"]' in content
+    assert load_results(content, "").submissions[0].report.problems["f"].failure == Failure(
+        **details
+    )
+
+
+@pytest.mark.parametrize(("field", "junk"), [("marks", 7), ("skipped", "text"), ("seed", "7")])
+def test_a_value_of_another_type_is_damage(field, junk):
+    with pytest.raises(InputError, match=f"is damaged .{junk!r} is no"):
+        load_results(json.dumps(json.loads(STORED) | {field: junk}).encode(), "results.json")

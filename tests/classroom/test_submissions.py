@@ -3,11 +3,10 @@ import zipfile
 
 import pytest
 
-from stringlab.classroom.results.rendering import page_paths
-from stringlab.classroom.submissions import zips
-from stringlab.classroom.submissions.download import open_entries
-from stringlab.classroom.submissions.entry import Download
-from stringlab.classroom.submissions.finding import find_submissions
+from stringlab.classroom import download
+from stringlab.classroom.download import Download, open_entries
+from stringlab.classroom.feedback import page_paths
+from stringlab.classroom.submissions import find_submissions
 from stringlab.hw3b import assignment as hw3b
 
 LINTER = "cs112_f20_week3_linter.py"
@@ -112,7 +111,7 @@ def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, words):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
         for name in "abc":
             archive.writestr(name, "text")
-    monkeypatch.setattr(zips, limit, 2)
+    monkeypatch.setattr(download, limit, 2)
     with pytest.raises(ValueError, match=words), open_entries(tmp_path / "class.zip"):
         pass
 

@@ -13,9 +13,8 @@ from pathlib import Path
 
 from ..assignment import Assignment
 from ..assignment.loading import read_source
-from ..classroom.submissions.choosing import Chooser
-from ..classroom.submissions.download import open_entries
-from ..classroom.submissions.zips import with_zips_opened
+from ..classroom.choosing import Chooser
+from ..classroom.download import open_entries, with_zips_opened
 from ..core.errors import InputError, own_fault
 from ..core.files import write_whole
 from ..core.text import join_words, printable, reason

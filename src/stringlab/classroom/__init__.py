@@ -1,15 +1,17 @@
-"""Grade a whole class. Start reading at `grade_class`, in run.py.
+"""Grade a whole class. Start reading at `grade_class`, in class_run.py.
 
-    submissions/  who handed in which file, and each platform's formats
-    batch.py      grade those files, in the processes of workers.py
-    people/       the roster, the gradebook and the instructor's marks
-    similarity/   solutions that are alike
-    results/      the results folder: store it, update it and write its files
+    records.py         the people of a class, and what each handed in and got
+    download.py        list a folder or a zip
+    submissions.py     who handed in which file, by choosing.py and platforms/
+    workers.py         grade those files on every core
+    joining.py         match them to roster.py's people, by class_list.py
+    marks.py           the instructor's marks, which like a roster are read by table.py
+    update.py          which earlier submissions --update and --remove replace
+    run_inputs.py      what a run builds on: earlier results, the roster and the marks
+    publishing.py      write feedback.py's pages, and class_summary.py's with similarity.py
+    results_folder.py  put those in the place of the earlier ones
+    results_json.py    the stored results, with migrations.py for earlier versions
 
-The autograder bundles import this package where there is only the standard library. So Jinja and
-PyYAML are imported inside the functions that use them.
+The bundles import choosing.py and download.py where there is only the standard library. So this
+file imports nothing.
 """
-
-from .run import ClassResult, Listener, Options, grade_class
-
-__all__ = ["ClassResult", "Listener", "Options", "grade_class"]

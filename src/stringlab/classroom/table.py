@@ -1,15 +1,17 @@
-"""Read a table as a platform or a spreadsheet saved it. Filling a cell changes no other byte."""
+"""Read and write tables as platforms and spreadsheets do. Filling a cell changes no other byte."""
 
+import csv
+import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from ..core.errors import InputError
-from ..core.text import DecodedText, decode_text
+from ..core.text import DecodedText, decode_text, printable
 
 SIZE_LIMIT = 20_000_000
 _MOST_CELLS = 2_000_000
@@ -225,3 +227,52 @@ def _decode(data: bytes, name: str) -> DecodedText:
     if b"\0" in data:
         raise InputError(f"{name} is not a text file: save it as CSV")
     raise InputError(f"{name} has an unclear or mixed encoding: save it as CSV in UTF-8")
+
+
+# Write CSV that a spreadsheet opens safely.
+
+Cell = str | float | None
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+
+
+def as_csv(header: Sequence[str], lines: Iterable[Sequence[Cell]], keep: str = "") -> bytes:
+    """Return a CSV file in which text is quoted, numbers are not, and None is an empty cell.
+
+    `keep` is as for `escape_formula`.
+    """
+    text = io.StringIO()
+    csv.writer(text).writerow(header)
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for line in lines:
+        writer.writerow([_formatted(cell, keep) for cell in line])
+    # Without a BOM, Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def escape_formula(text: str, keep: str = "") -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    Control characters are spelt out, but for those in `keep`.
+    """
+    text = printable(text, keep)
+    return "'" + text if _looks_like_formula(text) else text
+
+
+def unescape_formula(cell: str) -> str:
+    """Remove the apostrophe that `escape_formula` added."""
+    if cell.startswith("'") and _looks_like_formula(cell[1:]):
+        return cell[1:]
+    return cell
+
+
+def _looks_like_formula(text: str) -> bool:
+    return text.lstrip().startswith(_FORMULA_SIGNS)
+
+
+def _formatted(cell: Cell, keep: str) -> str | float:
+    """Return what to write for a cell: safe text, and 30 for 30.0."""
+    if cell is None:
+        return ""
+    if isinstance(cell, str):
+        return escape_formula(cell, keep)
+    return int(cell) if cell == int(cell) else cell

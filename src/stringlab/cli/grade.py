@@ -1,15 +1,13 @@
-"""`stringlab grade`: its options, and what it prints. `classroom.grade_class` does the work."""
+"""`stringlab grade`: its options, and what it prints. classroom/class_run.py does the work."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 import click
 
-from ..classroom import ClassResult, Listener, Options, grade_class
-from ..classroom.batch import Progress
-from ..classroom.mark import Mark
-from ..classroom.row import Reason, Row, labels, rows_showing
-from ..classroom.submissions.finding import LAYOUTS, FoundSubmissions
+from ..classroom.class_run import ClassResult, GradeOptions, Listener, Progress, grade_class
+from ..classroom.records import Mark, Person, Reason, SubmissionResult, labels, owners_of
+from ..classroom.submissions import LAYOUTS, DownloadContents
 from ..core.text import counted, printable, shortened
 from .finding import source_of
 from .options import UserPath, assignment_option, out_option, seed_option
@@ -67,7 +65,7 @@ def grade(
       stringlab grade hw3b.py --out results --update --learner "Learner Five"
       stringlab grade submissions.zip --out results --assignment hw4.py
     """
-    options = Options(
+    options = GradeOptions(
         roster=roster,
         column=column,
         marks=marks,
@@ -83,13 +81,13 @@ def grade(
     if not submissions:
         opening = "No code was run. There are scores for"
     elif update and not result.is_set_aside:
-        regraded = rows_showing(result.new_rows, result.published.summary.rows)
+        regraded = owners_of(result.new_results, result.published.summary.people)
         opening = f"Regraded {labels(regraded)}. There are scores for"
     else:
         opening = "Graded"
     _print_results(result, opening)
-    _print_held(result.new_rows)
-    if _nobody_attempted(result.new_rows):
+    _print_held(result.new_results)
+    if _nobody_attempted(result.new_results):
         title = result.published.summary.scheme.title
         complain(f"nobody attempted {title}. For another homework, add --assignment")
     if result.faults:
@@ -100,7 +98,7 @@ def grade(
 class _Printer(Listener):
     """Prints what happens during a run."""
 
-    def found(self, found: FoundSubmissions) -> None:
+    def found(self, found: DownloadContents) -> None:
         click.echo(f"Found {found.description}.")
         if found.skipped:
             complain(f"skipped, as nobody's homework: {shortened(', '.join(found.skipped), 200)}")
@@ -130,10 +128,10 @@ class _Printer(Listener):
 def _print_results(result: ClassResult, opening: str) -> None:
     """Print how many have scores, the files that were written, and the notices."""
     summary = result.published.summary
-    graded = sum(row.scores is not None for row in summary.rows)
-    marked = sum(_is_mark_applied(row) for row in summary.rows)
-    click.echo(printable(f"{opening} {graded:,} of {counted(len(summary.rows), 'learner')}."))
-    if graded < len(summary.rows):
+    graded = sum(person.score is not None for person in summary.people)
+    marked = sum(_is_mark_applied(person) for person in summary.people)
+    click.echo(printable(f"{opening} {graded:,} of {counted(len(summary.people), 'learner')}."))
+    if graded < len(summary.people):
         click.echo("The note column says why the others have no score.")
     if marked:
         click.echo(f"Applied marks for {counted(marked, 'learner')}.")
@@ -148,26 +146,26 @@ def _print_results(result: ClassResult, opening: str) -> None:
         complain(notice)
 
 
-def _print_held(rows: list[Row]) -> None:
+def _print_held(submissions: list[SubmissionResult]) -> None:
     """Name each learner whose work could not be judged fairly here, and why."""
-    for row in rows:
-        if row.reason in (Reason.NEWER_SYNTAX, Reason.DIFFERING_MODULE):
-            complain(f"{row.learner.label} has no score: {row.remark}")
+    for submission in submissions:
+        if submission.reason in (Reason.NEWER_SYNTAX, Reason.DIFFERING_MODULE):
+            complain(f"{submission.learner.label} has no score: {submission.remark}")
 
 
-def _is_mark_applied(row: Row) -> bool:
-    """Tell whether a row has a mark that shows. A deduction needs a score to be taken from."""
-    if row.scores:
-        return row.mark != Mark()
-    return row.mark.override is not None or bool(row.mark.comment)
+def _is_mark_applied(person: Person) -> bool:
+    """Tell whether someone has a mark that shows. A deduction needs a score to be taken from."""
+    if person.score is not None:
+        return person.mark != Mark()
+    return person.mark.override is not None or bool(person.mark.comment)
 
 
-def _nobody_attempted(rows: list[Row]) -> bool:
+def _nobody_attempted(submissions: list[SubmissionResult]) -> bool:
     """Tell whether files were graded, and none of them attempts any problem."""
     statuses: set[str] = set()
-    for row in rows:
-        if row.report:
-            statuses.update(result.status for result in row.report.problems.values())
+    for submission in submissions:
+        if submission.report:
+            statuses.update(result.status for result in submission.report.problems.values())
     return statuses == {"not_attempted"}
 
 

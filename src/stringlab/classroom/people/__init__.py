@@ -1,1 +1,0 @@
-"""The people of a class: the roster, the gradebook to fill, and the instructor's marks."""

@@ -1,0 +1,211 @@
+"""Read what a run builds on: the earlier results, the roster and the marks.
+
+This is done before any grading, so that a bad input stops the run at once and not at its end.
+"""
+
+import os
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.files import read_file
+from .marks import Marks
+from .records import MARKS, REPLACED, Results, RosterFile, Scheme
+from .results_folder import holds_results
+from .results_json import NewerResultsError, read_results, salvage_results
+from .roster import Gradebook, Roster
+from .similarity import Fingerprinter
+from .table import SIZE_LIMIT
+from .update import Replacements
+
+
+class RunScope(Enum):
+    """Whose files a run grades."""
+
+    EVERYONE = auto()
+    """The new submissions replace all the earlier ones."""
+    SOME = auto()
+    """The new submissions are merged into the earlier ones, as with --update."""
+    NOBODY = auto()
+    """The earlier submissions are written again, with the present roster and marks."""
+
+
+@dataclass(frozen=True)
+class RunInputs:
+    """All that a run has read, apart from the submissions."""
+
+    scope: RunScope
+    earlier: Results | None
+    """None if there was no earlier run."""
+    is_damaged: bool
+    """Whether that is only what could be saved of it."""
+    base: Results
+    """The results so far: this run's scheme and roster, no submissions, and the rest as it was."""
+    gradebook: Gradebook | None
+    marks_file: Path
+    marks: Marks | None
+    changes: Replacements = field(default_factory=Replacements)
+
+    @property
+    def roster(self) -> Roster | None:
+        """The roster that was given, or else remembered."""
+        return self.gradebook.roster if self.gradebook else None
+
+
+def read_inputs(
+    folder: Path,
+    scheme: Scheme,
+    scope: RunScope,
+    *,
+    roster: Path | None,
+    column: str | None,
+    marks: Path | None,
+    fingerprinter: Fingerprinter | None = None,
+) -> RunInputs:
+    """Read and check a run's inputs. An option that is None stays as it was in the earlier run."""
+    earlier, damage = _read_earlier_results(folder, scheme, scope)
+    if earlier and fingerprinter:
+        renewed, models = fingerprinter.renewed(earlier.submissions, earlier.model_fingerprints)
+        earlier = replace(earlier, submissions=renewed, model_fingerprints=models)
+    base = Results(scheme)
+    if earlier:
+        if scope is RunScope.NOBODY:
+            scheme = earlier.scheme  # So that --assignment is not needed.
+        _require_same_assignment(folder, earlier, scheme, scope)
+        if earlier.scheme.is_same_homework(scheme):
+            base = replace(earlier, scheme=scheme, submissions=[])
+        base = replace(base, people=earlier.people)
+
+    roster_file = _choose_roster(roster, column, base.roster)
+    gradebook = None
+    if roster_file:
+        gradebook = Gradebook(
+            Roster(roster_file.data, roster_file.name), scheme, roster_file.column
+        )
+
+    marks_file = find_marks_file(folder, marks, base.marks_path)
+    found_marks = read_marks(marks_file, scheme)
+    has_old_marks = not marks and found_marks and found_marks.lines
+    if has_old_marks and earlier and not earlier.scheme.is_same_homework(scheme):
+        raise InputError(f"{marks_file} has marks for {earlier.scheme.title}: choose another --out")
+    if not marks and base.marks_path and not (found_marks and found_marks.lines):
+        _require_marks_on_record(marks_file, base)
+
+    return RunInputs(
+        scope=scope,
+        earlier=earlier,
+        is_damaged=bool(damage),
+        base=replace(base, roster=roster_file),
+        gradebook=gradebook,
+        marks_file=marks_file,
+        marks=found_marks,
+        changes=Replacements(notices=[damage] if damage else []),
+    )
+
+
+def _read_earlier_results(
+    folder: Path, scheme: Scheme, scope: RunScope
+) -> tuple[Results | None, str]:
+    """Return a folder's results, and words on any damage. After that, only a whole run goes on."""
+    if not holds_results(folder):
+        return None, ""
+    try:
+        return read_results(folder, scheme), ""
+    except NewerResultsError:
+        raise
+    except InputError:
+        if scope is RunScope.EVERYONE:
+            return salvage_results(folder, scheme)
+        raise
+
+
+def _require_marks_on_record(marks_file: Path, earlier: Results) -> None:
+    """Refuse an emptied marks file if no copy can be made of the marks that it had."""
+    if any(person.has_unknown_marks for person in earlier.people):
+        raise InputError(
+            f"{marks_file} had marks, and now has none: put them back, or name it with --marks "
+            "to go on without them"
+        )
+
+
+def _require_same_assignment(
+    folder: Path, earlier: Results, scheme: Scheme, scope: RunScope
+) -> None:
+    """Refuse to mix the results of two assignments, or to replace one's by another's."""
+    # Problems that a person marks may come and go, as no stored result depends on them.
+    if scope is RunScope.SOME and replace(earlier.scheme, hand_marked=scheme.hand_marked) != scheme:
+        raise InputError(
+            f"{folder} has results of {earlier.scheme.title}, whose problems or points "
+            "are not those of this run: give the same --assignment, or leave out --update"
+        )
+    # A run in which nobody scored most likely lacked its --assignment, and may be replaced.
+    has_points = any(person.score for person in earlier.people)
+    if not earlier.scheme.is_same_homework(scheme) and has_points:
+        raise InputError(
+            f"{folder} has results of {earlier.scheme.title}, and this run is of "
+            f"{scheme.title}: give the same --assignment, or choose another --out"
+        )
+
+
+def _choose_roster(
+    path: Path | None, column: str | None, earlier: RosterFile | None
+) -> RosterFile | None:
+    """Return the roster that was given, or else the earlier run's."""
+    if path:
+        # A fresh export of the same gradebook needs the same column.
+        if not column and earlier and earlier.name == path.name:
+            column = earlier.column
+        return RosterFile(path.name, read_file(path, SIZE_LIMIT), column or None)
+    if not column:
+        return earlier
+    if not earlier:
+        raise InputError("--column names a column of the roster, so it needs --roster")
+    return earlier._replace(column=column)
+
+
+# Find the marks file that goes with a results folder, and remember it from run to run.
+
+
+def find_marks_file(folder: Path, given: Path | None, remembered: str) -> Path:
+    """Return the file given with --marks, or else the one used before, or else the folder's own."""
+    own = folder / MARKS
+    if given:
+        if given.resolve() in [(folder / name).resolve() for name in REPLACED]:
+            raise InputError(f"{given} is replaced by every run: keep the marks in {own}")
+        given.stat()  # Say so now if it is not there.
+        return own if given.resolve() == own.resolve() else given
+    if not remembered:
+        return own
+    path = own if remembered == MARKS else Path(os.path.normpath(folder.resolve() / remembered))
+    if not path.exists():
+        raise InputError(
+            f"the marks were in {path}, which is gone: put it back, or name one with --marks"
+        )
+    return path
+
+
+def path_to_remember(folder: Path, marks_file: Path, marks: Marks | None) -> str:
+    """Return the path to store for the next run, or "" if no marks would be missed."""
+    if marks_file == folder / MARKS:
+        return MARKS if marks and marks.lines else ""
+    try:
+        return Path(os.path.relpath(marks_file.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # It is on another drive.
+        return str(marks_file.resolve())
+
+
+def read_marks(path: Path, scheme: Scheme) -> Marks | None:
+    """Read a marks file, or return None if it is not there."""
+    if not path.exists():
+        return None
+    return Marks(read_file(path, SIZE_LIMIT), path.name, scheme)
+
+
+def may_hold_marks(path: Path, scheme: Scheme) -> bool:
+    """Tell whether a file gives any mark, or is there and cannot be read."""
+    try:
+        marks = read_marks(path, scheme)
+    except (InputError, OSError):
+        return True
+    return bool(marks and marks.lines)
