@@ -14,8 +14,9 @@ from unittest.mock import patch
 
 from stringlab.assignment.loading import Source
 from stringlab.classroom import class_run
-from stringlab.classroom.class_run import GradeOptions, grade_class
+from stringlab.classroom.class_run import grade_class
 from stringlab.classroom.records import SubmissionResult
+from stringlab.classroom.run_inputs import GradeOptions
 from stringlab.cli.finding import source_of
 
 from .measure import Scorecard

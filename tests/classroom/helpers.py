@@ -5,8 +5,10 @@ from pathlib import Path
 
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.starter import starter
-from stringlab.classroom.class_run import GradeOptions, grade_class
+from stringlab.classroom.class_run import grade_class
 from stringlab.classroom.joining import join
+from stringlab.classroom.results_json import stored_results
+from stringlab.classroom.run_inputs import GradeOptions
 from stringlab.hw3b import assignment as hw3b
 from tests.helpers import DECODER, ROOT, decoder_after
 
@@ -57,3 +59,7 @@ def snapshot(folder):
 
 def people_of(results):
     return join(results, roster=None)[0]
+
+
+def reasons(folder):
+    return {each.learner.name: each.reason for each in stored_results(folder).submissions}

@@ -113,6 +113,7 @@ def test_an_update_works_for_someone_who_had_handed_in_nothing(grade, graded, pa
         ["late/ab_cd.py", "late/acd1.py"],
         ["late/secB/Ab Cd.py"],
         ["Abc De/acd1.py"],
+        ["Abc De/more/acd1.py"],
     ],
 )
 def test_an_update_that_cannot_tell_who_is_meant_changes_nothing(grade, graded, paths):

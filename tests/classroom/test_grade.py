@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
+from stringlab.classroom.records import Reason
 from stringlab.grading import check
 from stringlab.running.process import core_count
-from tests.classroom.helpers import SMALL, grade_small, read_grades, snapshot, write_class
+from tests.classroom.helpers import SMALL, grade_small, read_grades, reasons, snapshot, write_class
 from tests.helpers import (
     COMMAND,
     DECODER,
@@ -108,7 +109,7 @@ def test_ctrl_c_keeps_earlier_results_and_those_of_this_run(grade, tmp_path):
     assert {path: after[path] for path in after if "interrupted" not in path.parts} == before
     partial = read_grades(tmp_path / "out/interrupted")
     assert partial["a"]["score"] == "0.5"
-    assert "interrupted" in partial["z2"]["note"]
+    assert reasons(tmp_path / "out/interrupted")["z2"] is Reason.INTERRUPTED
     assert not list(scratch.iterdir())
     eventually(lambda: not processes_in(scratch))
 
@@ -137,6 +138,7 @@ def test_a_dead_worker_costs_one_row(run, tmp_path):
     options = "--out", "out", "--assignment", SMALL, "--unconfined"
     run("grade", "class", *options, env={"TMPDIR": str(tmp_path)})
     assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["", "0.5", "0.5"]
+    assert reasons(tmp_path / "out")["a"] is Reason.OWN_FAULT
 
 
 PROBE = """

@@ -8,6 +8,7 @@ import pytest
 
 from stringlab import cli
 from stringlab.classroom import class_run
+from stringlab.classroom.records import Reason
 from tests.classroom.helpers import (
     HALF,
     HALVES,
@@ -15,6 +16,7 @@ from tests.classroom.helpers import (
     WRONG,
     column,
     read_grades,
+    reasons,
     snapshot,
     write_class,
 )
@@ -170,7 +172,8 @@ def test_a_run_that_forgot_its_assignment_can_be_made_again_unless_it_has_marks(
 
 def test_an_update_from_an_undecided_folder_is_not_the_whole_folders(grade, out, tmp_path):
     write_class(tmp_path / "c", {"a/hw3b.py": HALF, "tutor/b.py": HALF, "tutor/d.py": WRONG})
-    assert "tutor: tutor may hold the work of several learners" in grade("c")
+    assert "tutor: tutor" in grade("c")
+    assert reasons(out)["tutor"] is Reason.SEVERAL_LEARNERS
     grade("c/tutor/b.py", "--update")
     assert column(out, "score") == {"a": "0.5", "b": "0.5", "tutor": ""}
 

@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
+from stringlab.classroom.records import Reason
 from stringlab.classroom.results_folder import ResultsFolder
 from stringlab.running import other_python
-from tests.classroom.helpers import SMALL, WRONG, grade_small, read_grades, write_class
+from tests.classroom.helpers import SMALL, WRONG, grade_small, read_grades, reasons, write_class
 from tests.classroom.test_grade import HANGS, wait_for_the_quick_one
 from tests.helpers import COMMAND, DECODER, ROOT, eventually, on_linux, processes_in
 
@@ -168,7 +169,8 @@ def test_a_fault_of_ours_is_no_zero_and_replaces_nothing(grade, tmp_path, two_ru
     bug = "from stringlab.grading import grader; grader.style_findings = lambda *a: int('x'); "
     bootstrap = other_python._BOOTSTRAP.replace("from ", bug + "from ")
     monkeypatch.setattr(other_python, "_BOOTSTRAP", bootstrap)
-    assert "a fault in stringlab itself" in grade("class", status=70)
+    grade("class", status=70)
+    assert reasons(tmp_path / "out/interrupted") == {"a": Reason.OWN_FAULT}
     assert visible(tmp_path / "out").items() >= two_runs[0].items()
     assert {row["score"] for row in read_grades(tmp_path / "out/interrupted").values()} == {""}
     assert not (tmp_path / "out/interrupted/gradebook.csv").exists()

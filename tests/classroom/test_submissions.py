@@ -6,6 +6,7 @@ import pytest
 from stringlab.classroom import download
 from stringlab.classroom.download import Download, open_entries
 from stringlab.classroom.feedback import page_paths
+from stringlab.classroom.records import Reason
 from stringlab.classroom.submissions import find_submissions
 from stringlab.hw3b import assignment as hw3b
 
@@ -76,7 +77,7 @@ def test_a_choice_between_two_homeworks_is_noted(found_in):
 def test_a_section_is_not_given_one_of_its_learners_scores(found_in):
     section = found_in(["a/hw3b.py", "tutor/c/hw3b.py", "tutor/d/hw3.py"]).submissions[1]
     assert section.entry is None
-    assert "several learners (c, d)" in section.note
+    assert section.reason is Reason.SEVERAL_LEARNERS and "(c, d)" in section.note
 
 
 @pytest.mark.varies

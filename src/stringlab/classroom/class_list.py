@@ -26,13 +26,13 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(_words_of(given_name) + _words_of(family_name))
 
 
-def rotations(name: str) -> list[tuple[str, ...]]:
+def _rotations(name: str) -> list[tuple[str, ...]]:
     """Return a name's words in each order that puts some of the last ones first."""
     words = name_words(name)
     return [words[start:] + words[:start] for start in range(min(len(words), _MOST_WORDS))]
 
 
-def break_alike(words: tuple[str, ...], other: tuple[str, ...]) -> bool:
+def _break_alike(words: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """Tell whether two cuts of the same letters differ only in that one runs words together.
 
     'onelearner' may be 'One Learner', but 'Ab Cde' is never 'Abc De'.
@@ -47,14 +47,14 @@ def is_part_of(name: str, other: str) -> bool:
     return all(word in folded_text(other) for word in _words_of(name))
 
 
-def exact_id(text: str) -> str:
+def _exact_id(text: str) -> str:
     """Return an id without its case, or the sign that keeps it text in a spreadsheet."""
     return text.lstrip("#'").strip().casefold()
 
 
 def loose_id(text: str) -> str:
     """Return what is left of an id once a spreadsheet has taken it for a number: 7 for 007."""
-    text = exact_id(text)
+    text = _exact_id(text)
     if not _NUMBER.fullmatch(text):
         return text
     whole_part = re.sub(r"[.,]0{1,2}$", "", text)
@@ -62,9 +62,9 @@ def loose_id(text: str) -> str:
     return digits.lstrip("0") or "0"
 
 
-def mailbox(id_: str) -> str:
+def _mailbox(id_: str) -> str:
     """Return the part of an email before the @, which is often its owner's login, or else ""."""
-    login, at_sign, _ = exact_id(id_).partition("@")
+    login, at_sign, _ = _exact_id(id_).partition("@")
     return login if at_sign and not login.isdigit() else ""
 
 
@@ -104,7 +104,7 @@ class Sections:
         """Return the keys of the sections that a name may mean. None, if it is no known one."""
         if not folded_text(text):
             return set()
-        return (keys_of(text) & self._on_roster) or self._by_short_name.get(
+        return (_section_keys(text) & self._on_roster) or self._by_short_name.get(
             _short_name(text), set()
         )
 
@@ -112,7 +112,7 @@ class Sections:
         self._by_short_name.setdefault(short_name, set()).add(folded_text(section))
 
 
-def keys_of(*cells: str) -> set[str]:
+def _section_keys(*cells: str) -> set[str]:
     """Return a key for each section that these cells name."""
     return {folded_text(section) for cell in cells for section in _parts(cell)} - {""}
 
@@ -200,13 +200,13 @@ class ClassList:
             of_folders=(person.section for person in people),
         )
         self._by_identity = _Index(people, _platform_identities)
-        self._by_shown_id = _Index(people, lambda person: [exact_id(person.id)])
+        self._by_shown_id = _Index(people, lambda person: [_exact_id(person.id)])
         self._by_roster_id = _IdIndex(
             people, lambda person: [person.on_roster.id] if person.on_roster else []
         )
         self._by_id = _IdIndex(people, _present_ids)
         self._by_former_id = _IdIndex(people, lambda person: list(person.former_ids))
-        self._by_mailbox = _Index(people, lambda person: map(mailbox, _present_ids(person)))
+        self._by_mailbox = _Index(people, lambda person: map(_mailbox, _present_ids(person)))
         self._by_name = _Index(people, lambda person: map(name_words, person.present_names))
         self._by_former_name = _Index(people, lambda person: map(name_words, person.former_names))
         self._by_letters = _Index(people, _letters_of_names)
@@ -238,7 +238,7 @@ class ClassList:
 
     def resembling(self, name: str) -> list[Person]:
         """Return those whose name or login is part of this name, or holds all of it."""
-        words = set(name_words(mailbox(name) or name))
+        words = set(name_words(_mailbox(name) or name))
         found = []
         for person in self._by_word.find(*words):
             spellings = [set(spelling) for spelling in _spellings(person) if spelling]
@@ -302,7 +302,7 @@ class ClassList:
 
     def _with_id(self, id_: str, is_as_shown: bool) -> list[Person]:
         """Return those with an id. `is_as_shown` says that it was likely copied from our files."""
-        if is_as_shown and (found := self._by_shown_id.find(exact_id(id_))):
+        if is_as_shown and (found := self._by_shown_id.find(_exact_id(id_))):
             return found
         return self._by_id.find(id_) or self._by_former_id.find(id_)
 
@@ -313,22 +313,22 @@ class ClassList:
     def _with_login(self, who: Identity) -> list[Person]:
         """Match a login to an email that begins with it, or the reverse."""
         for text in self._usable_ids(who):
-            login = mailbox(text)
-            found = self._by_id.find(login) if login else self._by_mailbox.find(exact_id(text))
+            login = _mailbox(text)
+            found = self._by_id.find(login) if login else self._by_mailbox.find(_exact_id(text))
             # Without a roster, a login may be all the name that someone has.
-            login = login or exact_id(text)
-            found = found or [each for each in self._named(login) if exact_id(each.name) == login]
+            login = login or _exact_id(text)
+            found = found or [each for each in self._named(login) if _exact_id(each.name) == login]
             if found:
                 return found
         return []
 
     def _named_alike(self, name: str) -> list[Person]:
         found = set()
-        for words in rotations(mailbox(name) or name):
+        for words in _rotations(_mailbox(name) or name):
             letters = "".join(words)
             for person in self._by_letters.find(letters):
                 cuts = [cut for cut in _rotated_names(person) if "".join(cut) == letters]
-                if any(break_alike(words, cut) for cut in cuts):
+                if any(_break_alike(words, cut) for cut in cuts):
                     found.add(person)
         return _in_order(found)
 
@@ -367,12 +367,12 @@ class _IdIndex:
     """Looks people up by id: as it is written, or else as a spreadsheet may have changed it."""
 
     def __init__(self, people: list[Person], ids_of: Callable[[Person], list[str]]) -> None:
-        self._exact = _Index(people, lambda person: map(exact_id, ids_of(person)))
+        self._exact = _Index(people, lambda person: map(_exact_id, ids_of(person)))
         self._loose = _Index(people, lambda person: map(loose_id, ids_of(person)))
 
     def find(self, id_: str) -> list[Person]:
         """Return the people who have this id."""
-        return self._exact.find(exact_id(id_)) or self._loose.find(loose_id(id_))
+        return self._exact.find(_exact_id(id_)) or self._loose.find(loose_id(id_))
 
 
 def _match(basis: Basis, found: list[Person]) -> Match:
@@ -403,7 +403,7 @@ def _present_ids(person: Person) -> list[str]:
 
 
 def _rotated_names(person: Person) -> list[tuple[str, ...]]:
-    return [words for name in person.names for words in rotations(name)]
+    return [words for name in person.names for words in _rotations(name)]
 
 
 def _letters_of_names(person: Person) -> list[str]:
@@ -411,7 +411,7 @@ def _letters_of_names(person: Person) -> list[str]:
 
 
 def _spellings(person: Person) -> list[tuple[str, ...]]:
-    return [name_words(mailbox(text) or text) for text in [*person.names, *person.ids]]
+    return [name_words(_mailbox(text) or text) for text in [*person.names, *person.ids]]
 
 
 def _words_of_spellings(person: Person) -> list[str]:
@@ -423,7 +423,7 @@ def _team_keys(person: Person) -> list[str]:
 
 
 def _sections_of(person: Person) -> set[str]:
-    return keys_of(person.section, person.on_roster.section if person.on_roster else "")
+    return _section_keys(person.section, person.on_roster.section if person.on_roster else "")
 
 
 def _names_agree(who: Identity, person: Person) -> bool:
@@ -433,7 +433,7 @@ def _names_agree(who: Identity, person: Person) -> bool:
 
 def _is_strange_name(who: Identity, person: Person) -> bool:
     """Tell whether the name that came with a person's id is nothing like theirs."""
-    is_only_an_id = exact_id(who.name) in map(exact_id, person.ids)
+    is_only_an_id = _exact_id(who.name) in map(_exact_id, person.ids)
     has_real_name = bool(person.on_roster and person.on_roster.name)
     return has_real_name and not is_only_an_id and not _names_agree(who, person)
 
@@ -451,6 +451,6 @@ def _may_be(who: Identity, person: Person, namesakes: list[Person]) -> bool:
 
 def _has_another_email(who: Identity, person: Person) -> bool:
     """Tell whether both have an email, and the learner's is none of the person's."""
-    emails = {exact_id(id_) for id_ in _present_ids(person) if "@" in id_}
-    own = exact_id(who.id or who.name)
+    emails = {_exact_id(id_) for id_ in _present_ids(person) if "@" in id_}
+    own = _exact_id(who.id or who.name)
     return "@" in own and bool(emails) and own not in emails

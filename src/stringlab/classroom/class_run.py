@@ -19,13 +19,13 @@ from ..running.process import Launcher
 from ..running.sandboxes import Confinement
 from .download import Download, FileEntry, is_zip, lone_file, open_entries, without_file
 from .publishing import Published, draft, publish_aside, put_in_place
-from .records import Reason, Results, Scheme, SubmissionResult
+from .records import Reason, Results, SubmissionResult
 from .results_folder import ResultsFolder, holds_results
 from .roster import Gradebook
-from .run_inputs import RunInputs, RunScope, read_inputs
+from .run_inputs import GradeOptions, RunInputs, RunScope, read_inputs
 from .similarity import Fingerprinter
 from .submissions import DownloadContents, FoundSubmission, find_submissions, require_no_homework_in
-from .update import Replacer, UpdateFinder, judging_of, terms_of
+from .update import UpdateFinder, judging_of, terms_of
 from .workers import SANDBOX_ADVICE, WorkerSetup, grade_all
 
 Progress = Callable[[int, int], None]
@@ -36,24 +36,6 @@ _DIFFERS = (
 )
 
 _INTERRUPTED = SubmissionResult(remark="the run was interrupted", reason=Reason.INTERRUPTED)
-
-
-@dataclass(frozen=True)
-class GradeOptions:
-    """The options of `stringlab grade`. A roster, a column or marks are remembered once given."""
-
-    roster: Path | None = None
-    column: str | None = None
-    marks: Path | None = None
-    update: bool = False
-    learner: str | None = None
-    """With `update`, whose all the submissions are."""
-    remove: tuple[str, ...] = ()
-    """Whose rows to take out, in a run without submissions."""
-    layout: str | None = None
-    unconfined: bool = False
-    assignment_file: Path | None = None
-    """Where the assignment was read from, since it may lie among the submissions."""
 
 
 class Listener:
@@ -110,12 +92,11 @@ def grade_class(
     assignment = source.load()
     if not submissions:
         with ResultsFolder(out) as folder:
-            inputs = _read_inputs(out, assignment, RunScope.NOBODY, options)
+            inputs = read_inputs(out, assignment, RunScope.NOBODY, options)
             if options.remove:
-                replacer = _replacer(inputs)
+                replacer = inputs.replacer()
                 for who in options.remove:
                     replacer.remove(who)
-                inputs = replace(inputs, changes=replacer.changes)
             published = _publish(folder, inputs, inputs.base, listener)
             return ClassResult(published, inputs.gradebook, new_results=[])
 
@@ -134,16 +115,14 @@ def grade_class(
 
         with ResultsFolder(out) as folder:
             scope = RunScope.SOME if options.update else RunScope.EVERYONE
-            inputs = _read_inputs(out, assignment, scope, options)
+            inputs = read_inputs(out, assignment, scope, options)
             if found is None:  # An update needs the earlier results for its seed and its learners.
                 source, assignment = _with_earlier_seed(source, assignment, inputs.base.seed)
-                replacer = _replacer(inputs)
-                finder = UpdateFinder(submissions, root, entries, assignment, replacer)
+                finder = UpdateFinder(submissions, root, entries, assignment, inputs.replacer())
                 if options.learner:
                     found = finder.find_for(options.learner)
                 else:
                     found = finder.find(options.layout)
-                inputs = replace(inputs, changes=replacer.changes)
             listener.found(found)
             setup = WorkerSetup(source, assignment.cases, confinement, Fingerprinter(assignment))
             return _grade_and_publish(found, assignment, setup, folder, inputs, listener)
@@ -156,28 +135,6 @@ def _require_fitting_options(options: GradeOptions, has_submissions: bool) -> No
         raise InputError("--learner needs a name or an id")
     if options.remove and has_submissions:
         raise InputError("--remove is a run of its own: leave out SUBMISSIONS")
-
-
-def _replacer(inputs: RunInputs) -> Replacer:
-    assert inputs.earlier  # A folder without results has been refused.
-    return Replacer(inputs.earlier, inputs.roster)
-
-
-def _read_inputs(
-    out: Path, assignment: Assignment, scope: RunScope, options: GradeOptions
-) -> RunInputs:
-    scheme = Scheme.of(assignment)
-    # An update compares new files with stored ones, whose fingerprints may be of an earlier kind.
-    fingerprinter = Fingerprinter(assignment) if scope is RunScope.SOME else None
-    return read_inputs(
-        out,
-        scheme,
-        scope,
-        roster=options.roster,
-        column=options.column,
-        marks=options.marks,
-        fingerprinter=fingerprinter,
-    )
 
 
 @contextmanager

@@ -74,13 +74,13 @@ class Download(NamedTuple):
     """The name that learners were asked to give their file, if it is known."""
 
 
-def is_clutter(name: str) -> bool:
+def _is_clutter(name: str) -> bool:
     """Tell whether a system or a tool made this file or folder, so that it is nobody's work."""
     is_hidden = name.startswith(".") and not name.lower().endswith(".py")
     return is_hidden or name.startswith("._") or name.lower() in _CLUTTER
 
 
-def is_part_of_environment(name: str) -> bool:
+def _is_part_of_environment(name: str) -> bool:
     """Tell whether a name in a virtual environment is the tool's. Homework may lie there too."""
     return name.lower() in _ENVIRONMENT_PARTS
 
@@ -146,7 +146,7 @@ def is_zip(source: Path) -> bool:
 
 
 @contextmanager
-def open_zip(source: Path) -> Iterator[list[FileEntry]]:
+def _open_zip(source: Path) -> Iterator[list[FileEntry]]:
     """List a zip, whose files can be read until the `with` ends."""
     if source.stat().st_size > ZIP_LIMIT:
         raise InputError(f"{source} is larger than the limit of {ZIP_LIMIT // 10**6} MB")
@@ -172,7 +172,7 @@ def with_zips_opened(entries: list[FileEntry]) -> list[FileEntry]:
     return entries
 
 
-def too_many_entries(source: Path | str) -> InputError:
+def _too_many_entries(source: Path | str) -> InputError:
     """Return the error for a folder or a zip that holds more than MOST_ENTRIES."""
     return InputError(f"{source} holds more than the limit of {MOST_ENTRIES:,} files and folders")
 
@@ -245,7 +245,7 @@ def _members_within_limits(archive: zipfile.ZipFile, name: str) -> list[_ZipMemb
     """List a zip without its clutter, which is never read and so counts towards no limit."""
     members = _without_environments(_members_without_clutter(archive))
     if len(members) > MOST_ENTRIES:
-        raise too_many_entries(name)
+        raise _too_many_entries(name)
     if _unpacked_size(members) > UNPACKED_LIMIT:
         raise InputError(f"{name} unpacks to more than the limit of {UNPACKED_LIMIT // 10**6} MB")
     return members
@@ -257,7 +257,7 @@ def _members_without_clutter(archive: zipfile.ZipFile) -> list[_ZipMember]:
         name, is_guessed = _name_of(info)
         name = name.replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
-        if parts and not any(is_clutter(part) for part in parts):
+        if parts and not any(_is_clutter(part) for part in parts):
             members.append(_ZipMember(info, parts, name.endswith("/"), is_guessed))
     return members
 
@@ -275,7 +275,7 @@ def _without_environments(members: list[_ZipMember]) -> list[_ZipMember]:
 
     def is_in_environment(parts: tuple[str, ...]) -> bool:
         return any(
-            is_part_of_environment(part) and parts[:depth] in environments
+            _is_part_of_environment(part) and parts[:depth] in environments
             for depth, part in enumerate(parts)
         )
 
@@ -343,13 +343,13 @@ def open_entries(source: Path, leave_out: Path | None = None) -> Iterator[list[F
     `leave_out` is a folder that may lie inside it, such as the results.
     """
     if not source.is_dir():
-        with open_zip(source) as entries:
+        with _open_zip(source) as entries:
             yield entries
         return
     walk = _walk(source.resolve(), leave_out.resolve() if leave_out else None)
     entries = list(islice(walk, MOST_ENTRIES + 1))
     if len(entries) > MOST_ENTRIES:
-        raise too_many_entries(source)
+        raise _too_many_entries(source)
     yield by_path(entries)
 
 
@@ -371,14 +371,14 @@ def _walk(root: Path, leave_out: Path | None) -> Iterator[FileEntry]:
     for parent, folders, files in os.walk(root):
         # Changing the list in place keeps os.walk out of the others.
         if not ENVIRONMENT_SIGNS.isdisjoint(folders + files):
-            folders[:] = [name for name in folders if not is_part_of_environment(name)]
-            files = [name for name in files if not is_part_of_environment(name)]
+            folders[:] = [name for name in folders if not _is_part_of_environment(name)]
+            files = [name for name in files if not _is_part_of_environment(name)]
         folders[:] = [
             name
             for name in folders
-            if not is_clutter(name) and not _leads_only_to(leave_out, Path(parent, name))
+            if not _is_clutter(name) and not _leads_only_to(leave_out, Path(parent, name))
         ]
-        files = [name for name in files if not is_clutter(name)]
+        files = [name for name in files if not _is_clutter(name)]
         folder_names = set(folders)
         for name in folders + files:
             path = Path(parent, name)
@@ -390,7 +390,7 @@ def _walk(root: Path, leave_out: Path | None) -> Iterator[FileEntry]:
 def _leads_only_to(target: Path | None, folder: Path) -> bool:
     """Tell whether a folder is the target, or holds nothing but the way to it."""
     while target and folder in target.parents:
-        inside = [path for path in folder.iterdir() if not is_clutter(path.name)]
+        inside = [path for path in folder.iterdir() if not _is_clutter(path.name)]
         if len(inside) != 1:
             return False
         folder = inside[0]

@@ -31,7 +31,7 @@ class MarksInWords(NamedTuple):
     sentences: list[str]
 
 
-def marks_in_words(person: Person, scheme: Scheme) -> MarksInWords:
+def _marks_in_words(person: Person, scheme: Scheme) -> MarksInWords:
     """Say what the final grade is and how it came about, or what it is waiting for."""
     sentences = []
     if person.mark.override is not None:
@@ -97,7 +97,7 @@ _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 def feedback_page(person: Person, scheme: Scheme) -> bytes:
     """Return one learner's page, with their report, marks and code."""
-    marks = marks_in_words(person, scheme)
+    marks = _marks_in_words(person, scheme)
     if page := person.result.finished_page:
         card = render(TEMPLATES / "marks.html", person=person, marks=marks)
         return page.replace("</h1>", "</h1>" + card.strip(), 1).encode()
@@ -193,7 +193,7 @@ def _upload_content(name: str, person: Person, scheme: Scheme, page: bytes) -> b
 
 
 def _as_text(person: Person, scheme: Scheme) -> str:
-    headline, sentences = marks_in_words(person, scheme)
+    headline, sentences = _marks_in_words(person, scheme)
     marks = [wrap(line, "") for line in [headline, *sentences] if line]
     sections = [
         [

@@ -4,10 +4,11 @@ This is done before any grading, so that a bad input stops the run at once and n
 """
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
+from ..assignment import Assignment
 from ..core.errors import InputError
 from ..core.files import read_file
 from .marks import Marks
@@ -17,7 +18,25 @@ from .results_json import NewerResultsError, read_results, salvage_results
 from .roster import Gradebook, Roster
 from .similarity import Fingerprinter
 from .table import SIZE_LIMIT
-from .update import Replacements
+from .update import Replacements, Replacer
+
+
+@dataclass(frozen=True)
+class GradeOptions:
+    """The options of `stringlab grade`. A roster, a column or marks are remembered once given."""
+
+    roster: Path | None = None
+    column: str | None = None
+    marks: Path | None = None
+    update: bool = False
+    learner: str | None = None
+    """With `update`, whose all the submissions are."""
+    remove: tuple[str, ...] = ()
+    """Whose rows to take out, in a run without submissions."""
+    layout: str | None = None
+    unconfined: bool = False
+    assignment_file: Path | None = None
+    """Where the assignment was read from, since it may lie among the submissions."""
 
 
 class RunScope(Enum):
@@ -45,27 +64,28 @@ class RunInputs:
     gradebook: Gradebook | None
     marks_file: Path
     marks: Marks | None
-    changes: Replacements = field(default_factory=Replacements)
+    changes: Replacements
 
     @property
     def roster(self) -> Roster | None:
         """The roster that was given, or else remembered."""
         return self.gradebook.roster if self.gradebook else None
 
+    def replacer(self) -> Replacer:
+        """Return what places new submissions among the earlier ones, and notes the `changes`."""
+        assert self.earlier  # A folder without results has been refused.
+        return Replacer(self.earlier, self.roster, self.changes)
+
 
 def read_inputs(
-    folder: Path,
-    scheme: Scheme,
-    scope: RunScope,
-    *,
-    roster: Path | None,
-    column: str | None,
-    marks: Path | None,
-    fingerprinter: Fingerprinter | None = None,
+    folder: Path, assignment: Assignment, scope: RunScope, options: GradeOptions
 ) -> RunInputs:
     """Read and check a run's inputs. An option that is None stays as it was in the earlier run."""
+    scheme = Scheme.of(assignment)
     earlier, damage = _read_earlier_results(folder, scheme, scope)
-    if earlier and fingerprinter:
+    if earlier and scope is RunScope.SOME:
+        # An update compares new files with stored ones, whose fingerprints may be of an older kind.
+        fingerprinter = Fingerprinter(assignment)
         renewed, models = fingerprinter.renewed(earlier.submissions, earlier.model_fingerprints)
         earlier = replace(earlier, submissions=renewed, model_fingerprints=models)
     base = Results(scheme)
@@ -77,19 +97,19 @@ def read_inputs(
             base = replace(earlier, scheme=scheme, submissions=[])
         base = replace(base, people=earlier.people)
 
-    roster_file = _choose_roster(roster, column, base.roster)
+    roster_file = _choose_roster(options.roster, options.column, base.roster)
     gradebook = None
     if roster_file:
         gradebook = Gradebook(
             Roster(roster_file.data, roster_file.name), scheme, roster_file.column
         )
 
-    marks_file = find_marks_file(folder, marks, base.marks_path)
+    marks_file = _find_marks_file(folder, options.marks, base.marks_path)
     found_marks = read_marks(marks_file, scheme)
-    has_old_marks = not marks and found_marks and found_marks.lines
+    has_old_marks = not options.marks and found_marks and found_marks.lines
     if has_old_marks and earlier and not earlier.scheme.is_same_homework(scheme):
         raise InputError(f"{marks_file} has marks for {earlier.scheme.title}: choose another --out")
-    if not marks and base.marks_path and not (found_marks and found_marks.lines):
+    if not options.marks and base.marks_path and not (found_marks and found_marks.lines):
         _require_marks_on_record(marks_file, base)
 
     return RunInputs(
@@ -167,7 +187,7 @@ def _choose_roster(
 # Find the marks file that goes with a results folder, and remember it from run to run.
 
 
-def find_marks_file(folder: Path, given: Path | None, remembered: str) -> Path:
+def _find_marks_file(folder: Path, given: Path | None, remembered: str) -> Path:
     """Return the file given with --marks, or else the one used before, or else the folder's own."""
     own = folder / MARKS
     if given:

@@ -62,7 +62,7 @@ class _Words(NamedTuple):
     size: int
 
 
-def shape_of(definition: ast.stmt, top_level_names: Container[str]) -> Shape:
+def _shape_of(definition: ast.stmt, top_level_names: Container[str]) -> Shape:
     """Digest each statement of a top-level definition."""
     flattened = [_flatten(statement) for statement in _statements_in(definition)]
     local_names: set[str] = set()
@@ -241,7 +241,7 @@ class Fingerprinter:
         return new_results, new_models
 
 
-def statements_in(fingerprint: str) -> list[StatementDigest]:
+def _listed_statements(fingerprint: str) -> list[StatementDigest]:
     """Return the statements that a fingerprint lists, or none if it is a bare digest."""
     version, *words = fingerprint.split(" ")
     if version != _VERSION:
@@ -271,7 +271,7 @@ class _Code:
                 if node not in counted:
                     counted.add(node)
                     if node not in self._shapes:
-                        self._shapes[node] = shape_of(node, self.definitions)
+                        self._shapes[node] = _shape_of(node, self.definitions)
                     statements.update(self._shapes[node].statements)
                     pending += self._shapes[node].uses
         return statements
@@ -383,7 +383,7 @@ def _keys(fingerprint: str) -> list[Hashable]:
 
     Two solutions share a key if one statement was changed, added or removed between them.
     """
-    statements = statements_in(fingerprint)
+    statements = _listed_statements(fingerprint)
     if not statements:
         return [fingerprint]
     digest_sum = sum(statement.digest for statement in statements)

@@ -50,11 +50,11 @@ class Replacements:
 class Replacer:
     """Finds the places of new submissions among the earlier results, and notes the `changes`."""
 
-    def __init__(self, earlier: Results, roster: Roster | None) -> None:
+    def __init__(self, earlier: Results, roster: Roster | None, changes: Replacements) -> None:
         self.earlier = earlier.submissions
         people, _ = join(earlier.submissions, roster, earlier.people)
         self.class_list = ClassList(people, roster.platform if roster else "")
-        self.changes = Replacements()
+        self._changes = changes
         self._has_roster = roster is not None
         self._team_keys = team_keys_of(roster, earlier.submissions)
         self._taken: set[int | str] = set()
@@ -102,7 +102,7 @@ class Replacer:
                 added.append(learner.label)
             placed.append(submission._replace(learner=learner))
         if added:
-            self.changes.notices.append(
+            self._changes.notices.append(
                 f"Added, as they were not in the results: {join_words(added):.300}. If that is "
                 "someone's other name, take it out with --remove, and give it with --learner."
             )
@@ -118,7 +118,7 @@ class Replacer:
         if moved and self._team_of(moved):
             moved = None
         if moved:
-            self.changes.replaced.add(moved.submission_key)
+            self._changes.replaced.add(moved.submission_key)
         if team and not match.is_certain:
             return self._place_in_team(who, team)
         if not match.candidates and not self._has_roster:
@@ -136,7 +136,7 @@ class Replacer:
         else:
             stored = self._place_with(person, who)
         if person.on_roster:
-            self.changes.confirmed[stored.submission_key] = person.on_roster
+            self._changes.confirmed[stored.submission_key] = person.on_roster
         return stored
 
     def remove(self, who: str) -> None:
@@ -144,7 +144,7 @@ class Replacer:
         at_path = [each.learner for each in self.earlier if who and who in each.origin]
         found = at_path or self._by_team.get(team_key(who), [])
         if len(found) == 1:
-            self.changes.replaced.add(found[0].submission_key)
+            self._changes.replaced.add(found[0].submission_key)
             return
 
         match = self.class_list.find(Identity(who))
@@ -159,7 +159,7 @@ class Replacer:
             )
         if not person.submitter or person.is_in_team:
             raise InputError(f"{person.label} is on the roster, and has no submission of their own")
-        self.changes.replaced.add(person.submitter.submission_key)
+        self._changes.replaced.add(person.submitter.submission_key)
 
     def _team_of(self, learner: Identity) -> str:
         """Return the key of the team whose submission this is, or "" if it is no team's."""
@@ -215,16 +215,16 @@ class Replacer:
                 learner, name=person.name, id=person.id, section=person.section, doubt=""
             )
         if person.on_roster and not learner.platform:
-            self.changes.confirmed[learner.submission_key] = person.on_roster
+            self._changes.confirmed[learner.submission_key] = person.on_roster
         return learner
 
     def _take_place_of(self, person: Person, learner: Identity) -> None:
         self._require_once(person.key, person.label)
         if person.submitter and not person.is_in_team:
-            self.changes.replaced.add(person.submitter.submission_key)
+            self._changes.replaced.add(person.submitter.submission_key)
             if learner.attempt and learner.attempt < person.submitter.attempt:
                 words = "is an earlier attempt than the one that it replaces"
-                self.changes.notices.append(f"{learner.location} {words}.")
+                self._changes.notices.append(f"{learner.location} {words}.")
 
     def _place_in_team(self, learner: Identity, team: str) -> Identity:
         """Put a submission in the place of a team's, and return the learner to store."""
@@ -232,10 +232,10 @@ class Replacer:
         before = self._by_team.get(team, [])
         if len(before) > 1:
             raise InputError(f"cannot tell whose this is: several teams are called {learner.name}")
-        self.changes.replaced.update(each.submission_key for each in before)
+        self._changes.replaced.update(each.submission_key for each in before)
         members = self.class_list.team(team)
         if apart := [each.label for each in members if each.submitter and not each.is_in_team]:
-            self.changes.notices.append(
+            self._changes.notices.append(
                 f"Not regraded with {learner.name}, as they have a submission of their own, which "
                 f"--remove takes out: {join_words(apart):.300}."
             )
@@ -327,9 +327,7 @@ class UpdateFinder:
             if learners := owners.get("/".join((self._parts + name)[start:])):
                 self._require_only_work_of(learners)
                 submissions = self._as_work_of(learners, above=self._parts[start:])
-                return DownloadContents(
-                    submissions, [], "work at a path that was graded before"
-                )
+                return DownloadContents(submissions, [], "work at a path that was graded before")
         return None
 
     def _find_by_id_or_name(self) -> DownloadContents:
@@ -348,6 +346,7 @@ class UpdateFinder:
         owner = self._named_by_folder()
         # A lone file's folder was not given, and may be anyone's, such as a home folder.
         if self._replacer.is_known(owner) and not (self._is_lone_file and names_someone):
+            self._require_only_work_of([owner])
             submissions = self._with_sections(self._as_work_of([owner], above=self._parts[-1:]))
             return DownloadContents(submissions, [], "one learner's folder")
         if not names_someone:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from ..classroom.class_run import ClassResult, GradeOptions, Listener, Progress, grade_class
+from ..classroom.class_run import ClassResult, Listener, Progress, grade_class
 from ..classroom.records import Mark, Person, Reason, SubmissionResult, labels, owners_of
+from ..classroom.run_inputs import GradeOptions
 from ..classroom.submissions import LAYOUTS, DownloadContents
 from ..core.text import counted, printable, shortened
 from .finding import source_of
