@@ -6,7 +6,10 @@ from pathlib import Path
 from stringlab._default import assignment as hw3b
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.starter import starter
-from stringlab.classroom import Options, grade_class
+from stringlab.classroom.class_run import grade_class
+from stringlab.classroom.joining import join
+from stringlab.classroom.results_json import stored_results
+from stringlab.classroom.run_inputs import GradeOptions
 from tests.helpers import DECODER, ROOT, decoder_after
 
 RIGHT = (ROOT / "examples/class/right.py").read_text().replace("funDecode", "unused")
@@ -22,7 +25,7 @@ HALVES = "def halves(n):\n    return n // 2, n - n // 2\n"
 
 
 def grade_small(submissions, out, **options):
-    return grade_class(submissions, out, read_source(SMALL), Options(**options))
+    return grade_class(submissions, out, read_source(SMALL), GradeOptions(**options))
 
 
 def zipped(files):
@@ -52,3 +55,11 @@ def column(folder, title, key="learner"):
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def people_of(results):
+    return join(results, roster=None)[0]
+
+
+def reasons(folder):
+    return {each.learner.name: each.reason for each in stored_results(folder).submissions}

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from stringlab import cli
-from stringlab.classroom import batch
+from stringlab.classroom import class_run
+from stringlab.classroom.records import Reason
 from tests.classroom.helpers import (
     HALF,
     HALVES,
@@ -15,6 +16,7 @@ from tests.classroom.helpers import (
     WRONG,
     column,
     read_grades,
+    reasons,
     snapshot,
     write_class,
 )
@@ -34,7 +36,7 @@ def test_from_canvas_and_back(grade, out, tmp_path, monkeypatch):
     first = snapshot(out)
     (tmp_path / "export.csv").unlink()
     with monkeypatch.context() as patch:
-        patch.delattr(batch, "grade_all")
+        patch.delattr(class_run, "grade_all")
         grade()
         assert snapshot(out) == first
         marks = "id,style,override,comment\n1001,2.5,,<b>Tidy</b>\n1003,,7,\n"
@@ -170,7 +172,8 @@ def test_a_run_that_forgot_its_assignment_can_be_made_again_unless_it_has_marks(
 
 def test_an_update_from_an_undecided_folder_is_not_the_whole_folders(grade, out, tmp_path):
     write_class(tmp_path / "c", {"a/hw3b.py": HALF, "tutor/b.py": HALF, "tutor/d.py": WRONG})
-    assert "tutor: tutor may hold the work of several learners" in grade("c")
+    assert "tutor: tutor" in grade("c")
+    assert reasons(out)["tutor"] is Reason.SEVERAL_LEARNERS
     grade("c/tutor/b.py", "--update")
     assert column(out, "score") == {"a": "0.5", "b": "0.5", "tutor": ""}
 
@@ -179,7 +182,7 @@ def test_a_file_named_like_a_flag_does_not_make_its_folder_undecided(grade, out,
     write_class(tmp_path / "c", {"a/hw3b.py": WRONG, "b/--layout.pdf": ""})
     assert "--layout" not in grade("c")
     write_class(tmp_path / "c", {"b/strings.py": HALF})
-    grade("c/b/strings.py", "--update")
+    grade("c/b", "--update")
     assert column(out, "score") == {"a": "0", "b": "0.5"}
 
 

@@ -4,11 +4,11 @@ import zipfile
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab.classroom.results.rendering import page_paths
-from stringlab.classroom.submissions import zips
-from stringlab.classroom.submissions.download import open_entries
-from stringlab.classroom.submissions.entry import Download
-from stringlab.classroom.submissions.finding import find_submissions
+from stringlab.classroom import download
+from stringlab.classroom.download import Download, open_entries
+from stringlab.classroom.feedback import page_paths
+from stringlab.classroom.records import Reason
+from stringlab.classroom.submissions import find_submissions
 
 LINTER = "cs112_f20_week3_linter.py"
 
@@ -77,7 +77,7 @@ def test_a_choice_between_two_homeworks_is_noted(found_in):
 def test_a_section_is_not_given_one_of_its_learners_scores(found_in):
     section = found_in(["a/hw3b.py", "tutor/c/hw3b.py", "tutor/d/hw3.py"]).submissions[1]
     assert section.entry is None
-    assert "several learners (c, d)" in section.note
+    assert section.reason is Reason.SEVERAL_LEARNERS and "(c, d)" in section.note
 
 
 @pytest.mark.varies
@@ -112,7 +112,7 @@ def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, words):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
         for name in "abc":
             archive.writestr(name, "text")
-    monkeypatch.setattr(zips, limit, 2)
+    monkeypatch.setattr(download, limit, 2)
     with pytest.raises(ValueError, match=words), open_entries(tmp_path / "class.zip"):
         pass
 

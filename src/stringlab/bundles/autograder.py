@@ -13,9 +13,8 @@ from pathlib import Path
 
 from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import read_source
-from ..classroom.submissions.choosing import Chooser
-from ..classroom.submissions.download import open_entries
-from ..classroom.submissions.zips import with_zips_opened
+from ..classroom.choosing import Chooser
+from ..classroom.download import open_entries, with_zips_opened
 from ..core.errors import InputError, own_fault
 from ..core.files import write_whole
 from ..core.text import join_words, printable, reason
@@ -35,7 +34,7 @@ from ..running.sandboxes import Confinement
 SETTINGS = "settings.json"
 SETTINGS_VERSION = 2
 CARRIED = "libraries.zip"
-"""The sandbox's library, and the test runner if the assignment has one."""
+"""The sandbox's library, the decoder's, and the test runner if the assignment has one."""
 # A little within the platforms' default limits: 180 seconds, and 600 seconds with 768 MB in all.
 _AUTOLAB_LIMITS = Limits(file_seconds=165)
 _GRADESCOPE_LIMITS = Limits(file_seconds=570, memory_bytes=384 * 2**20)
