@@ -1,13 +1,16 @@
 """Make a problem's cases, put them in order of size, and work out the model's answers."""
 
+import dataclasses
 import inspect
 import marshal
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..core.cases import TESTS, Call, Case, Input, NamedTest, Way, case_from_data
 from ..core.observing import Raised
@@ -26,7 +29,8 @@ _LONGEST_TEST_FAILURE = 5000
 _MARSHAL_FOR_STORING = 4  # The page's Python may be older than the one that built it.
 
 
-class Cases(NamedTuple):
+@dataclass(frozen=True)
+class Cases:
     """A problem's cases, smallest first, with the model's answer to each."""
 
     calls: list[Case]
@@ -44,7 +48,7 @@ class Cases(NamedTuple):
     test_sources: dict[str, str]
     """The text of each test file that the cases name."""
 
-    @property
+    @cached_property
     def kinds(self) -> set[type[Case]]:
         """The kinds of case that there are."""
         return set(map(type, self.calls))
@@ -54,18 +58,20 @@ class Cases(NamedTuple):
         """The ways in which they run."""
         return {kind.way for kind in self.kinds}
 
-    @property
+    @cached_property
     def words(self) -> set[str]:
         """Every word of their own code and of their test files. Any may be a name that they use."""
         texts = {*self.test_sources.values()}
-        texts.update(case.code for case in self.calls if not isinstance(case, Call))
+        if self.kinds - {Call}:
+            texts.update(case.code for case in self.calls)
         return set(re.findall(r"\w+", "\n".join(texts)))
 
 
 def dump_cases(cases_by_problem: Mapping[str, Cases]) -> bytes:
     """Turn cases into bytes for this same version of the package. What a user keeps is a pack."""
     tables = {
-        name: ([case.data for case in cases.calls], *cases[1:])
+        name: {each.name: getattr(cases, each.name) for each in dataclasses.fields(cases)}
+        | {"calls": [case.data for case in cases.calls]}
         for name, cases in cases_by_problem.items()
     }
     return marshal.dumps(tables, _MARSHAL_FOR_STORING)
@@ -73,8 +79,10 @@ def dump_cases(cases_by_problem: Mapping[str, Cases]) -> bytes:
 
 def load_cases(data: bytes) -> dict[str, Cases]:
     """Read the bytes that `dump_cases` wrote."""
-    tables = marshal.loads(data).items()
-    return {name: Cases([*map(case_from_data, calls)], *rest) for name, (calls, *rest) in tables}
+    return {
+        name: Cases(**table | {"calls": [*map(case_from_data, table["calls"])]})
+        for name, table in marshal.loads(data).items()
+    }
 
 
 def make_cases(problem: Problem, seed: int, model: Model) -> Cases:

@@ -229,7 +229,7 @@ def _describe_cause(error: BaseException) -> str:
 # both are unchanged. An instructor's file may depend on anything, so its cases are never stored.
 
 # A stored file is this line, a hash of the code, a hash of the cases, and the cases.
-_FORMAT = b"stringlab cases 3\n"
+_FORMAT = b"stringlab cases 4\n"
 _HASH_BYTES = 8
 _PACKAGE = Path(__file__).parents[1]
 

@@ -3,6 +3,7 @@
 A subcommand's module is imported only when it is called, since start-up is most of its time.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -22,6 +23,8 @@ _BAD_INPUT = 2
 _SIGNALLED = 128
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""Modules and cases last until we exit, so the usual 700 only has them searched again and again."""
 
 
 class _Listing(NamedTuple):
@@ -123,6 +126,7 @@ def mastermind() -> None:
 
 def main() -> None:
     """Run the command that sys.argv names, and exit with its status."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _prepare_streams()
     _exit_cleanly_on_signals()
     sys.exit(_run(sys.argv[1:]))

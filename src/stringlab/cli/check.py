@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -17,14 +18,14 @@ from ..grading.suite import needs_of
 from ..grading.work import read_work
 from ..reports.json_report import as_json
 from ..reports.terminal_report import as_text
-from ..running.backend import Limits
+from ..running.backend import Limits, StartBackend
 from ..running.process import child_processes
 from ..running.runner import Runner
 from .finding import DEFAULT_FILE, learners_work
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.015
 _WATCHING = "Watching for the next save. Ctrl-C stops."
 
 
@@ -59,16 +60,11 @@ def check(
     if watch:
         assignment, path = learners_work(file, assignment_file, seed)
 
-        backend = child_processes(confine)
-        watched = [path]
-
-        def check_again() -> str:
-            del watched[1:]
-            with Runner(backend, Limits(), needs_of(assignment)) as runner:
-                report = grade_work(assignment, read_work(assignment, path, watched), runner)
+        def describe(report: grading.Report) -> str:
             return as_json(report, None) if as_data else _text(report, assignment, shows_style)
 
-        _watch(watched, check_again, is_screen=sys.stdout.isatty() and not as_data)
+        is_screen = sys.stdout.isatty() and not as_data
+        _watch(assignment, path, child_processes(confine), describe, is_screen)
     # The runner comes first, so that its Python starts up while the assignment loads.
     with Runner(child_processes(confine), Limits()) as runner:
         assignment, path = learners_work(file, assignment_file, seed)
@@ -95,18 +91,30 @@ def _next_step(report: grading.Report, assignment: LoadedAssignment) -> str:
     return "Next: 'stringlab show' prints the problems."
 
 
-def _watch(files: list[Path], describe: Callable[[], str], is_screen: bool) -> None:
+def _watch(
+    assignment: LoadedAssignment,
+    path: Path,
+    backend: StartBackend,
+    describe: Callable[[grading.Report], str],
+    is_screen: bool,
+) -> NoReturn:
     """Show a new report at every save, for ever."""
-    for _ in _saves(files):
-        try:
-            text = describe()
-        except (InputError, OSError) as error:
-            complain(reason(error))
-        else:
-            if is_screen:
-                clear_screen()
-            show(_within_the_screen(text) if is_screen else text)
-        click.echo(f"\n{_WATCHING}", err=True)
+    files = [path]
+    saves = _saves(files)
+    while True:
+        # Its Python starts up while the learner is still typing.
+        with Runner(backend, Limits(), needs_of(assignment)) as runner:
+            next(saves)
+            del files[1:]
+            try:
+                text = describe(grade_work(assignment, read_work(assignment, path, files), runner))
+            except (InputError, OSError) as error:
+                complain(reason(error))
+            else:
+                if is_screen:
+                    clear_screen()
+                show(_within_the_screen(text) if is_screen else text)
+            click.echo(f"\n{_WATCHING}", err=True)
 
 
 def _within_the_screen(text: str) -> str:

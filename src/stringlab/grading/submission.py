@@ -9,7 +9,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from ..core.errors import InputError
-from ..running.compiling import Statement, compile_statements, compile_whole
+from ..running.compiling import Statement, compile_file
 from ..running.loops import open_loops
 from ..running.protocol import OpenLoop
 from ..source.listing import ListedFile, Listing, listing_of
@@ -141,10 +141,7 @@ def parse(text: str, file: str, unreadable: Collection[str] = ()) -> Submission:
             if functions > _MOST_FUNCTIONS:  # Only then are they worth counting exactly.
                 functions = sum(len(Part(node).scopes) - 1 for node in tree.body)
             _require_at_most(functions, _MOST_FUNCTIONS, "functions", file)
-            code[name] = compile_whole(tree)
-            statements[name] = compile_statements(
-                ast.increment_lineno(tree, offset) if offset else tree
-            )
+            code[name], statements[name] = compile_file(tree, offset)
             data[name] = own_text.encode(errors="replace")
             body += tree.body
         outline = Outline(text, ast.Module(body, []))

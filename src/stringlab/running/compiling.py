@@ -5,6 +5,7 @@ import __future__
 import ast
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from types import CodeType
 from typing import NamedTuple
 
@@ -36,13 +37,20 @@ def future_flags(statements: Iterable[ast.stmt]) -> int:
     return 0
 
 
-def compile_statements(tree: ast.Module) -> list[Statement]:
-    """Compile each top-level statement of a file, so that running it counts steps."""
+def compile_file(tree: ast.Module, offset: int = 0) -> tuple[CodeType, list[Statement]]:
+    """Compile a file as `compile_whole` does, and also each of its top-level statements alone.
+
+    The statements, and the tree itself, are moved down by `offset`: the file's place in a listing.
+    """
     flags = future_flags(tree.body)
-    return [
-        Statement(node, _compile_with_meter(ast.Module([node], []), flags))
-        for node in _top_level_nodes(tree)
-    ]
+    with _metered(tree):
+        whole = compile_code(tree, flags=0)
+        if offset:
+            ast.increment_lineno(tree, offset)
+        return whole, [
+            Statement(node, compile_code(ast.Module([node], []), flags))
+            for node in _top_level_nodes(tree)
+        ]
 
 
 def compile_whole(tree: ast.Module) -> CodeType:
@@ -50,7 +58,8 @@ def compile_whole(tree: ast.Module) -> CodeType:
 
     Some errors show only here, such as a `from __future__` that is not at the top.
     """
-    return _compile_with_meter(tree, flags=0)
+    with _metered(tree):
+        return compile_code(tree, flags=0)
 
 
 def _top_level_nodes(tree: ast.Module) -> Iterator[ast.stmt]:
@@ -71,14 +80,16 @@ class _Change(NamedTuple):
     value: object
 
 
-def _compile_with_meter(tree: ast.Module, flags: int) -> CodeType:
+@contextmanager
+def _metered(tree: ast.Module) -> Iterator[None]:
+    """Build the meter into a tree, for the length of a `with`."""
     # The analysis reads this same tree. Changing it and changing it back is quicker than a copy.
     changes = list(_meter_changes(tree))
     originals = [_Change(node, field, getattr(node, field)) for node, field, _ in changes]
     try:
         for node, field, value in changes:
             setattr(node, field, value)
-        return compile_code(tree, flags)
+        yield
     finally:
         for node, field, value in originals:
             setattr(node, field, value)

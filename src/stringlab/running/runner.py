@@ -123,7 +123,8 @@ class Runner:
         self.limits = limits
         self.program = Program(needs=needs)
         self.top_level_errors: dict[Statement, CallError] = {}
-        self._deadline = time.monotonic() + limits.file_seconds
+        self._deadline = math.inf
+        """The time for a file counts from the first program."""
         self._start_backend = start_backend
         self._backend: Backend | None = start_backend(limits, needs)
         self._functions: set[str] | None = None
@@ -146,6 +147,7 @@ class Runner:
 
     def use(self, program: Program) -> None:
         """Make this the program that later cases run on. Its top level runs when it is needed."""
+        self._deadline = min(self._deadline, time.monotonic() + self.limits.file_seconds)
         if program.needs != self.program.needs or self._has_run_tests:
             self._close_backend()
         self.program = program

@@ -9,7 +9,7 @@ from types import CodeType
 
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..grading.syntax import PythonVersion, newer_syntax_at, newer_syntax_finding, syntax_finding
-from ..running.compiling import compile_statements, compile_whole, future_flags
+from ..running.compiling import compile_file, future_flags
 from ..running.outcome import CallError
 from ..running.protocol import LoadRequest
 from ..source.reading import syntax_tree
@@ -115,7 +115,8 @@ def _eager_by_lazy(text: str) -> dict[CodeType, CodeType]:
 
 
 def _compiled_pieces(tree: ast.Module) -> list[CodeType]:
-    return [compile_whole(tree), *(statement.code for statement in compile_statements(tree))]
+    whole, statements = compile_file(tree)
+    return [whole, *(statement.code for statement in statements)]
 
 
 class _EagerAnnotations(ast.NodeTransformer):
