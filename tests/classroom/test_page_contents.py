@@ -6,14 +6,7 @@ from dataclasses import replace
 
 from stringlab.classroom.class_summary import Summary, index_page
 from stringlab.classroom.feedback import feedback_page
-from stringlab.classroom.records import (
-    Identity,
-    Mark,
-    Person,
-    RosterLine,
-    Scheme,
-    SubmissionResult,
-)
+from stringlab.classroom.records import Identity, Mark, Person, RosterLine, Scheme, SubmissionResult
 from stringlab.grading import Failure, Finding, ProblemResult, Report
 from tests.classroom.helpers import HALF, WRONG, people_of, write_class
 

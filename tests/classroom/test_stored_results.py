@@ -3,14 +3,14 @@
 import json
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
 from stringlab._default import assignment as hw3b
-from stringlab.classroom.records import Reason, Results, Scheme, SubmissionResult
-from stringlab.classroom.results_json import dump_results, load_results
+from stringlab.classroom.records import Reason, Results, RosterFile, Scheme, SubmissionResult
+from stringlab.classroom.results_json import dump_results, load_results, read_results
 from stringlab.classroom.update import terms_of
 from stringlab.core.errors import InputError
 from stringlab.grading import Failure, ProblemResult, Report
@@ -188,3 +188,14 @@ def test_only_the_declared_fields_are_stored():
 def test_a_value_of_another_type_is_damage(field, junk):
     with pytest.raises(InputError, match=f"is damaged .{junk!r} is no"):
         load_results(json.dumps(json.loads(STORED) | {field: junk}).encode(), "results.json")
+
+
+def test_a_stored_roster_of_mixed_encodings_still_opens(tmp_path):
+    results = load_results(STORED, "results.json")
+    mixed = "name,id\nZoë One,1001\n".encode() + "René Two,1002\n".encode("cp1252")
+    (tmp_path / "results.json").write_bytes(
+        dump_results(replace(results, roster=RosterFile("class.csv", mixed, None)))
+    )
+    shutil.copy(VERSION_2 / "grades.csv", tmp_path)
+    people = read_results(tmp_path, results.scheme).people
+    assert "René Two" in [person.on_roster.name for person in people if person.on_roster]

@@ -11,7 +11,7 @@ import pytest
 from stringlab import mastermindScore
 from stringlab.games.mastermind import Board, Game, decision_tree, game_lengths, hint
 from stringlab.games.mastermind.arrays import all_codes, part_sizes, scores, to_text, unpack
-from stringlab.games.mastermind.search import Search
+from stringlab.games.mastermind.search import OptimalSearch
 from tests.helpers import ROOT, SOLVED
 
 
@@ -72,7 +72,7 @@ def test_search_finds_the_minimum_that_brute_force_does():
                 splits.append(map(frozenset, parts.values()))
         return len(possible) + min(sum(map(least, parts)) for parts in splits)
 
-    tree = Search(board).best_tree()
+    tree = OptimalSearch(board).best_tree()
     assert sum(replay(tree, secret) for secret in codes_of(board)) == least(tuple(codes_of(board)))
 
 

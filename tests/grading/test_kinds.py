@@ -5,15 +5,7 @@ import textwrap
 
 import pytest
 
-from stringlab.assignment import (
-    AssignmentError,
-    Call,
-    Doctest,
-    Input,
-    Problem,
-    Script,
-    equal,
-)
+from stringlab.assignment import AssignmentError, Call, Doctest, Input, Problem, Script, equal
 from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.packs import pack, unpack

@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from stringlab.core.scratch import scratch_folder, sweep
+from stringlab.core.files import scratch_folder, sweep
 
 
 @pytest.mark.parametrize("sweeper_has_locks", [True, False])

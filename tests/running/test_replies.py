@@ -2,9 +2,9 @@
 
 import pytest
 
+from stringlab.running.backend import read_reply
 from stringlab.running.outcome import CallError, Event
 from stringlab.running.protocol import RunReply, TraceReply, encode_reply
-from stringlab.running.replies import read_reply
 
 
 def test_a_reply_arrives_as_it_was_sent():

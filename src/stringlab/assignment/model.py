@@ -16,10 +16,9 @@ from types import CodeType, FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ..core.cases import Call, Case, Way
-from ..core.files import read_file
+from ..core.files import read_file, scratch_folder
 from ..core.folders import write_files
 from ..core.observing import Subject
-from ..core.scratch import scratch_folder
 from ..core.validation import require, require_file_name
 from ..source.nodes import Definition
 from ..source.reading import decode_leniently

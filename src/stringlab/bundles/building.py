@@ -11,8 +11,7 @@ from typing import Any
 
 from ..assignment.loading import Source
 from ..core.errors import InputError
-from ..core.files import package_sources, zipped
-from ..core.scratch import scratch_folder
+from ..core.files import package_sources, scratch_folder, zipped
 from ..running.backend import Needs
 from ..running.libraries import carried_files, installed, to_install
 from ..running.sandboxes import PYTHON

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import InputError
 from ..core.files import read_file
+from ..core.text import decode_text
 from ..reports.html import GENERATOR_TAG
 from .class_list import ClassList
 from .download import Download, FileEntry
@@ -58,6 +59,14 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
             if row["report"]:
                 row["report"]["hand_marked"] = {}
     return data
+
+
+def with_readable_roster(results: Results) -> Results:
+    """Convert a stored roster of mixed encodings to the text that earlier releases read in it."""
+    if not results.roster or decode_text(results.roster.data):
+        return results
+    data = results.roster.data.decode("cp1252", "replace").encode()
+    return replace(results, roster=results.roster._replace(data=data))
 
 
 def with_people(results: Results, folder: Path) -> Results:

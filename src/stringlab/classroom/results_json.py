@@ -113,6 +113,7 @@ def stored_results(folder: Path) -> Results | None:
 def read_results(folder: Path, scheme: Scheme) -> Results:
     """Return a folder's results of any version, with their people. Raises InputError."""
     results = stored_results(folder) or migrations.read_version_1(folder, scheme)
+    results = migrations.with_readable_roster(results)
     return results if results.people else migrations.with_people(results, folder)
 
 

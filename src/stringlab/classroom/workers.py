@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ..assignment.answers import Cases
 from ..assignment.loading import Source
 from ..core.errors import InputError, own_fault
-from ..core.scratch import sweep
+from ..core.files import sweep
 from ..grading.grader import grade_submission
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..grading.suite import needs_of

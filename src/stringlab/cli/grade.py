@@ -77,7 +77,9 @@ def grade(
         unconfined=unconfined and not confine,
         assignment_file=assignment_file,
     )
-    result = grade_class(submissions, out, source_of(assignment_file, seed), options, _Printer())
+    result = grade_class(
+        submissions, out, source_of(assignment_file, seed), options, _ProgressPrinter()
+    )
 
     if not submissions:
         opening = "No code was run. There are scores for"
@@ -96,7 +98,7 @@ def grade(
         raise click.exceptions.Exit(OWN_FAULT)
 
 
-class _Printer(Listener):
+class _ProgressPrinter(Listener):
     """Prints what happens during a run."""
 
     def found(self, found: DownloadContents) -> None:

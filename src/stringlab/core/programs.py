@@ -125,7 +125,7 @@ def _take_modules() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in names}
 
 
-class _Screen(FileIO):
+class _Dialogue(FileIO):
     """Standard output, which also tells of each write, so that endless printing can be stopped."""
 
     def __init__(self, on_output: Callable[[Any], object]) -> None:
@@ -160,7 +160,7 @@ class _Terminal:
             dup2(file.fileno(), descriptor)
         stdin = _real_open(0, encoding="utf-8", closefd=False)
         stdout = TextIOWrapper(
-            _Screen(self._subject.on_output), "utf-8", "replace", "\n", write_through=True
+            _Dialogue(self._subject.on_output), "utf-8", "replace", "\n", write_through=True
         )
         streams = {"stdin": stdin, "__stdin__": stdin, "stdout": stdout, "__stdout__": stdout}
         replacements = streams | {"argv": [self._subject.file, *self._args]}

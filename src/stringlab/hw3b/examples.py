@@ -44,7 +44,7 @@ LISTING_3 = """\
 82,-13,15,1,-3,-4,-78,82,-13,14,2,-9,8"""
 
 
-class Example(NamedTuple):
+class HandoutExample(NamedTuple):
     """The arguments of a call, and the answer that the handout gives for it."""
 
     args: tuple[Any, ...]
@@ -53,43 +53,45 @@ class Example(NamedTuple):
 
 EXAMPLES = {
     "mastermindScore": (
-        Example(("ccba", "ddbc"), "1 exact match, 1 partial match"),
-        Example(("abcd", "aabd"), "2 exact matches, 1 partial match"),
-        Example(("efgh", "abef"), "2 partial matches"),
-        Example(("efgh", "efef"), "2 exact matches"),
-        Example(("ijkl", "mnop"), "No matches"),
-        Example(("wxyz", "wxyz"), "You win!!!"),
+        HandoutExample(("ccba", "ddbc"), "1 exact match, 1 partial match"),
+        HandoutExample(("abcd", "aabd"), "2 exact matches, 1 partial match"),
+        HandoutExample(("efgh", "abef"), "2 partial matches"),
+        HandoutExample(("efgh", "efef"), "2 exact matches"),
+        HandoutExample(("ijkl", "mnop"), "No matches"),
+        HandoutExample(("wxyz", "wxyz"), "You win!!!"),
     ),
     "playPoker": (
-        Example(("QD-3S", 1), "Player 1 wins with a high card of QD"),
-        Example(("QD-QC", 1), "Player 1 wins with a pair to QD"),
-        Example(("QD-JS", 1), "Player 1 wins with a straight to QD"),
-        Example(("TD-QD", 1), "Player 1 wins with a flush to QD"),
-        Example(("QD-JD", 1), "Player 1 wins with a straight flush to QD"),
-        Example(("QD-JD", 2), "Not enough cards"),
-        Example(("AS-2H-3C-4D", 2), "Player 2 wins with a high card of 4D"),
-        Example(("5S-2H-3C-4D", 2), "Player 1 wins with a high card of 5S"),
-        Example(("AS-2H-3C-2D", 2), "Player 2 wins with a pair to 2H"),
-        Example(("3S-2H-3C-2D", 2), "Player 1 wins with a pair to 3S"),
-        Example(("AS-2H-2C-2D", 2), "Player 1 wins with a straight to 2C"),
-        Example(("AS-2H-2C-3D", 2), "Player 2 wins with a straight to 3D"),
-        Example(("AS-2H-4S-3D", 2), "Player 1 wins with a flush to 4S"),
-        Example(("AS-2H-4S-3H", 2), "Player 2 wins with a straight flush to 3H"),
-        Example(("2S-2H-3S-3H", 2), "Player 1 wins with a straight flush to 3S"),
-        Example(("AS-2D-3C-4C-5H-6D-7S-8D", 2), "Player 2 wins with a high card of 4C"),
-        Example(("AS-2D-3S-4C-5H-6D-7S-8D", 4), "Player 3 wins with a flush to 7S"),
+        HandoutExample(("QD-3S", 1), "Player 1 wins with a high card of QD"),
+        HandoutExample(("QD-QC", 1), "Player 1 wins with a pair to QD"),
+        HandoutExample(("QD-JS", 1), "Player 1 wins with a straight to QD"),
+        HandoutExample(("TD-QD", 1), "Player 1 wins with a flush to QD"),
+        HandoutExample(("QD-JD", 1), "Player 1 wins with a straight flush to QD"),
+        HandoutExample(("QD-JD", 2), "Not enough cards"),
+        HandoutExample(("AS-2H-3C-4D", 2), "Player 2 wins with a high card of 4D"),
+        HandoutExample(("5S-2H-3C-4D", 2), "Player 1 wins with a high card of 5S"),
+        HandoutExample(("AS-2H-3C-2D", 2), "Player 2 wins with a pair to 2H"),
+        HandoutExample(("3S-2H-3C-2D", 2), "Player 1 wins with a pair to 3S"),
+        HandoutExample(("AS-2H-2C-2D", 2), "Player 1 wins with a straight to 2C"),
+        HandoutExample(("AS-2H-2C-3D", 2), "Player 2 wins with a straight to 3D"),
+        HandoutExample(("AS-2H-4S-3D", 2), "Player 1 wins with a flush to 4S"),
+        HandoutExample(("AS-2H-4S-3H", 2), "Player 2 wins with a straight flush to 3H"),
+        HandoutExample(("2S-2H-3S-3H", 2), "Player 1 wins with a straight flush to 3S"),
+        HandoutExample(("AS-2D-3C-4C-5H-6D-7S-8D", 2), "Player 2 wins with a high card of 4C"),
+        HandoutExample(("AS-2D-3S-4C-5H-6D-7S-8D", 4), "Player 3 wins with a flush to 7S"),
     ),
     "topLevelFunctionNames": (
-        Example(
+        HandoutExample(
             ("def f(x): return x+42\ndef g(x): return x+f(x)\ndef f(x): return x-42\n",), "f.g"
         ),
-        Example(('def f(): return """\ndef g(): pass"""\n',), "f"),
+        HandoutExample(('def f(): return """\ndef g(): pass"""\n',), "f"),
     ),
     # Only the first line of each listing: the rest is the puzzle.
-    "funDecode1": (Example((LISTING_1.partition("\n")[0],), "def bonusEncode1(msg):"),),
-    "funDecode2": (Example((LISTING_2.partition("\n")[0],), "def bonusEncode2(msg):"),),
+    "funDecode1": (HandoutExample((LISTING_1.partition("\n")[0],), "def bonusEncode1(msg):"),),
+    "funDecode2": (HandoutExample((LISTING_2.partition("\n")[0],), "def bonusEncode2(msg):"),),
     # Cipher 3 has a number for each of the line's 22 characters.
-    "funDecode3": (Example((",".join(LISTING_3.split(",")[:22]),), "def bonusEncode3(msg):"),),
+    "funDecode3": (
+        HandoutExample((",".join(LISTING_3.split(",")[:22]),), "def bonusEncode3(msg):"),
+    ),
 }
 
 

@@ -227,7 +227,7 @@ _STATEMENT = """
 
     **Hands**, from best to worst. The order of a hand's cards does not matter.
 
-    | The two cards have | Example | Its description |
+    | The two cards have | HandoutExample | Its description |
     |---|---|---|
     | One suit, and ranks next to each other | `8D-9D` | `a straight flush to 9D` |
     | One suit | `8D-2D` | `a flush to 8D` |

@@ -1,4 +1,8 @@
-"""Three ciphers, each with its decoder."""
+"""Three ciphers, each with its decoder.
+
+As a TA would hand it out, this holds only within what the handout lets a learner assume.
+`solutions/` has the fast, general version.
+"""
 
 import string
 

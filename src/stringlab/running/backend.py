@@ -1,13 +1,18 @@
 """What a Runner needs from the place where a learner's code runs."""
 
+import json
+import types
+import typing
 from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeAlias
+from functools import cache
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from .outcome import CallError
-from .protocol import Request
-from .replies import AnyReply
+from ..core.text import without_addresses
+from ..core.values import untagged
+from .outcome import CallError, Event
+from .protocol import REPLY_PARTS, Reply, Request
 
-# How much a learner's code may do.
+AnyReply = TypeVar("AnyReply", bound=Reply)
 
 
 class Limits(NamedTuple):
@@ -72,3 +77,62 @@ class Backend(Protocol):
 
 
 StartBackend: TypeAlias = Callable[[Limits, Needs], Backend]
+
+
+# Read a reply without trusting it: the learner's code could have written it.
+
+
+_PARTS_BY_NAME = {part.__name__: part for part in REPLY_PARTS}
+
+
+def read_reply(line: bytes | str, reply_type: type[AnyReply]) -> AnyReply | None:
+    """Return the reply on a line of JSON, or None if it is not a sound reply of this type."""
+    try:
+        reply = json.loads(line, object_hook=_read_tagged)
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        return None
+    return reply if isinstance(reply, reply_type) else None
+
+
+def _read_tagged(tagged: dict[str, Any]) -> Any:
+    """Turn a JSON object into the named tuple, or the plain value, that its one key names."""
+    [(tag, fields)] = tagged.items()
+    if tag not in _PARTS_BY_NAME:
+        return untagged(tagged)
+    part = _PARTS_BY_NAME[tag](*fields)
+    if not all(map(_has_type, part, _field_types(tag))):
+        raise ValueError(f"a field of {tag} has the wrong type")
+    if isinstance(part, CallError):
+        return part._replace(text=without_addresses(part.text))
+    if isinstance(part, Event) and (part.raised or part.caught):
+        raised, caught = (text and without_addresses(text) for text in (part.raised, part.caught))
+        return part._replace(raised=raised, caught=caught)
+    return part
+
+
+@cache
+def _field_types(tag: str) -> list[Any]:
+    return list(typing.get_type_hints(_PARTS_BY_NAME[tag]).values())
+
+
+@cache
+def _origin_and_arguments(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    return typing.get_origin(annotation), typing.get_args(annotation)
+
+
+def _has_type(value: Any, annotation: Any) -> bool:
+    """Check a value against one of the annotations that the replies use."""
+    if annotation is Any or type(value) is annotation:
+        return True
+    origin, inner = _origin_and_arguments(annotation)
+    if origin is typing.Literal:
+        return value in inner
+    if origin in (typing.Union, types.UnionType):
+        return any(_has_type(value, choice) for choice in inner)
+    if type(value) is not origin:
+        return False
+    if origin is dict:
+        return all(_has_type(k, inner[0]) and _has_type(v, inner[1]) for k, v in value.items())
+    if origin is tuple and inner[-1] is not Ellipsis:
+        return len(value) == len(inner) and all(map(_has_type, value, inner))
+    return inner[0] is Any or all(_has_type(item, inner[0]) for item in value)

@@ -14,7 +14,7 @@ from subprocess import Popen
 from types import CodeType
 from typing import IO, Any, NamedTuple
 
-from ..core.scratch import scratch_folder
+from ..core.files import scratch_folder
 from . import sandboxes
 from .backend import Limits, Needs
 from .libraries import installed, to_install
@@ -39,7 +39,7 @@ _SECONDS_TO_CLEAN_UP = 10
 _LOADED_LATE_BY_PYTEST = "pdb", "_pytest.junitxml", "_pytest.unittest", "_pytest.skipping"
 
 
-class Child(NamedTuple):
+class ChildPipes(NamedTuple):
     """A process that is starting."""
 
     requests: IO[bytes]
@@ -62,7 +62,7 @@ def start_afresh(
     stderr: IO[bytes],
     cleanup: ExitStack,
     probe: str = "",
-) -> Child:
+) -> ChildPipes:
     """Start a new Python in a scratch folder. `cleanup` is given what ends and removes them.
 
     With a `probe`, it runs that code and serves no request.
@@ -71,7 +71,7 @@ def start_afresh(
     memory = _memory_bytes(limits, needs)
     process, excess = _start_python(confinement, needs, stderr, cleanup, memory)
     assert process.stdin and process.stdout
-    return Child(process.stdin, process.stdout, excess, _first_message(needs, limits=settings))
+    return ChildPipes(process.stdin, process.stdout, excess, _first_message(needs, limits=settings))
 
 
 class Template:
@@ -99,7 +99,7 @@ class Template:
                 process.stdin.write(with_length(message))
             self.close = cleanup.pop_all().close
 
-    def fork(self, limits: Limits, stderr: IO[bytes], cleanup: ExitStack) -> Child:
+    def fork(self, limits: Limits, stderr: IO[bytes], cleanup: ExitStack) -> ChildPipes:
         """Have a child forked. It ends with `cleanup`, or with this process."""
         import socket
 
@@ -112,7 +112,7 @@ class Template:
             socket.send_fds(self._control, [settings], streams)
         for descriptor in requests_in, replies_out, lifeline:
             os.close(descriptor)
-        return Child(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), self._excess)
+        return ChildPipes(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), self._excess)
 
     def end_child(self) -> bool:
         """End the child and remove what it left. Returns whether another can be forked."""

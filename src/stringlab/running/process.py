@@ -13,9 +13,9 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import IO
 
-from ..core.scratch import sweep
-from .backend import BackendLostError, Limits, Needs, StartBackend
-from .launching import Child, Template, start_afresh, with_length
+from ..core.files import sweep
+from .backend import AnyReply, BackendLostError, Limits, Needs, StartBackend, read_reply
+from .launching import ChildPipes, Template, start_afresh, with_length
 from .outcome import CallError, ErrorKind
 from .protocol import (
     BLOCKED,
@@ -27,7 +27,6 @@ from .protocol import (
     Request,
     encode_request,
 )
-from .replies import AnyReply, read_reply
 from .sandboxes import Confinement
 
 _LONGEST_REPLY = 128 * 2**20
@@ -69,7 +68,9 @@ class Launcher:
             return ChildProcess(partial(start_afresh, self._confinement, needs, limits), limits)
         return ChildProcess(partial(self._fork, needs, limits), limits)
 
-    def _fork(self, needs: Needs, limits: Limits, stderr: IO[bytes], cleanup: ExitStack) -> Child:
+    def _fork(
+        self, needs: Needs, limits: Limits, stderr: IO[bytes], cleanup: ExitStack
+    ) -> ChildPipes:
         template = self._idle.pop(needs, None) or Template(self._confinement, needs, stderr)
 
         def put_back() -> None:
@@ -97,7 +98,7 @@ def core_count() -> int:
 class ChildProcess:
     """A Backend that runs the learner's code in another Python, in a scratch folder."""
 
-    def __init__(self, start: Callable[[IO[bytes], ExitStack], Child], limits: Limits) -> None:
+    def __init__(self, start: Callable[[IO[bytes], ExitStack], ChildPipes], limits: Limits) -> None:
         """`start` is given the file for standard error, and a stack for what it must clean up."""
         self._limits = limits
         self._ready: ReadyReply | None = None

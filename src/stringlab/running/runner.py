@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from ..core.cases import TESTS, Case, SuiteTest, Way
-from .backend import Backend, BackendLostError, Limits, Needs, StartBackend
+from .backend import AnyReply, Backend, BackendLostError, Limits, Needs, StartBackend
 from .compiling import Statement, statement_spans
 from .outcome import CallError, Outcome, is_fatal
 from .protocol import (
@@ -36,7 +36,6 @@ from .protocol import (
     TraceReply,
     TraceRequest,
 )
-from .replies import AnyReply
 
 _MOST_FATAL_STATEMENTS = 3
 _LOWER_LIMIT_SHARE = 20

@@ -12,13 +12,12 @@ from time import monotonic
 from typing import Literal, NamedTuple
 
 from ..grading.syntax import PythonVersion
-from ..running.backend import BackendLostError, Limits, Needs
+from ..running.backend import AnyReply, BackendLostError, Limits, Needs, read_reply
 from ..running.inside.executor import Executor, Hooks
 from ..running.inside.private import import_privately
 from ..running.launching import private_modules
 from ..running.outcome import CallError
 from ..running.protocol import LoadRequest, Request, RunReply, RunRequest, Target, encode_request
-from ..running.replies import AnyReply, read_reply
 from .interpreter import LearnersShare
 from .limitations import TOO_DEEP, TOO_SLOW, TOP_LEVEL, Limitation
 from .older_python import loaded_as, runs_out_of_time_first

@@ -13,7 +13,7 @@ from ...assignment import AssignmentError
 from ...assignment.loading import read_source
 from ...assignment.starter import starter_work
 from ...core.errors import InputError
-from ...core.scratch import scratch_folder
+from ...core.files import scratch_folder
 from ...core.text import counted, join_words, shortened
 from ...grading.grader import grade
 from ...running.backend import StartBackend

@@ -20,22 +20,22 @@ _WHY = {
 }
 
 
-class Change(NamedTuple):
+class KeptChange(NamedTuple):
     """A lasting value as it was after the top level, and as it is later."""
 
     old: LastingValue | None
     new: LastingValue
 
 
-def changes(before: Sequence[LastingValue], after: Sequence[LastingValue]) -> list[Change]:
+def changes(before: Sequence[LastingValue], after: Sequence[LastingValue]) -> list[KeptChange]:
     """Pair off the lasting values that are no longer as they were."""
     earlier = {value[:3]: value for value in before}
-    pairs = [Change(earlier.get(value[:3]), value) for value in after]
+    pairs = [KeptChange(earlier.get(value[:3]), value) for value in after]
     return [pair for pair in pairs if pair.old != pair.new]
 
 
 def left_by_earlier_calls(
-    changed: list[Change], steps: Sequence[TraceStep], outline: Outline
+    changed: list[KeptChange], steps: Sequence[TraceStep], outline: Outline
 ) -> list[Suspect]:
     """Name the values that earlier calls have changed, and that the failing call's `steps` use."""
     used = [change for change in changed if _is_used(change.new, steps, outline)]
@@ -52,7 +52,7 @@ def left_by_earlier_calls(
 
 
 def shared_within_a_case(
-    changed: list[Change], steps: Sequence[TraceStep], outline: Outline
+    changed: list[KeptChange], steps: Sequence[TraceStep], outline: Outline
 ) -> list[Suspect]:
     """Name the lists and the like that one case's objects, or calls, change for each other."""
     suspects = []

@@ -37,7 +37,7 @@ class Traced(NamedTuple):
     """The lines that the run shows to be the cause. Most failures have none."""
 
 
-class _Turn(NamedTuple):
+class _TracedCase(NamedTuple):
     """A case, with the examiner of its problem."""
 
     examiner: Examiner
@@ -51,7 +51,7 @@ def trace_failure(
     if failing.case.way is Way.SHELL:  # It runs in a process that we cannot follow.
         return Traced([], "", [])
     # Tests that are meant to build on each other are run again in one session, unrecorded.
-    earlier = [_Turn(examiner, case) for case in failing.earlier if failing.passes_alone]
+    earlier = [_TracedCase(examiner, case) for case in failing.earlier if failing.passes_alone]
     return _trace(earlier, examiner, failing, failure, outline)
 
 
@@ -63,12 +63,12 @@ def trace_shared_failure(
     shared = shared_failure(assignment, report.problems | {problem: alone}, outline, runner)
     if not shared:  # It depends on chance, or on the clock.
         return Traced([], "", shared_values.lasting_lines(outline, alone.function))
-    earlier = [_Turn(*turn) for turn in shared.earlier]
+    earlier = [_TracedCase(*turn) for turn in shared.earlier]
     return _trace(earlier, shared.examiner, shared.failing, shared.failure, outline)
 
 
 def _trace(
-    earlier: list[_Turn],
+    earlier: list[_TracedCase],
     examiner: Examiner,
     failing: CaseResult,
     failure: Failure,
@@ -84,7 +84,7 @@ def _trace(
     trace = runner.trace_next(examiner.target, failing.case, MOST_EVENTS, most_steps, unrecorded)
     steps = whole_steps(trace, outline)
     if earlier:
-        steps = [*_title(_Turn(examiner, failing.case)), *steps]
+        steps = [*_title(_TracedCase(examiner, failing.case)), *steps]
     if failing.passes_alone:
         changed = shared_values.changes(at_first, at_start)
         causes = shared_values.left_by_earlier_calls(changed, steps, outline)
@@ -104,7 +104,7 @@ def _trace(
     return Traced(all_steps, failing.printed or trace.printed, causes)
 
 
-def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[TraceStep]:
+def _earlier_steps(earlier: list[_TracedCase], outline: Outline) -> list[TraceStep]:
     """Run the cases that lead up to a failure, and return the steps of the last few."""
     unrecorded, recorded = earlier[:-_MOST_EARLIER_TRACES], earlier[-_MOST_EARLIER_TRACES:]
     steps = []
@@ -120,7 +120,7 @@ def _earlier_steps(earlier: list[_Turn], outline: Outline) -> list[TraceStep]:
     return steps
 
 
-def _title(turn: _Turn) -> list[TraceStep]:
+def _title(turn: _TracedCase) -> list[TraceStep]:
     """Make the step that tells one case from the next. A script's statements do that themselves."""
     if turn.case.statements:
         return []

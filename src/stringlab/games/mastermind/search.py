@@ -27,7 +27,7 @@ class _Solution(NamedTuple):
     """The guesses that the tree takes, summed over all the codes that are possible."""
 
 
-class Search:
+class OptimalSearch:
     """A search for the strategy that takes the fewest guesses over all the codes of a board."""
 
     def __init__(self, board: Board) -> None:
@@ -95,4 +95,4 @@ class Search:
 
 
 if __name__ == "__main__":
-    print(json.dumps(Search(CLASSIC).best_tree(), separators=(",", ":")))
+    print(json.dumps(OptimalSearch(CLASSIC).best_tree(), separators=(",", ":")))
