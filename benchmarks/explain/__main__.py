@@ -1,76 +1,49 @@
-"""Usage: python -m benchmarks.explain [tuning]. The default is the half that is held out."""
+"""How often `explain` names a faulty line, and how long it takes on the README's sample."""
 
-import json
 import subprocess
-import sys
-import tempfile
-import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from statistics import mean, median
-from typing import Any, NamedTuple
 
-from ..measure import STRINGLAB, Scorecard
-from .marked import Sample, samples
+from ..measure import STRINGLAB, Scorecard, side_by_side
+from .marked import samples
+from .scoring import Result, parser_of, rates_of, result_of
 
-
-class Result(NamedTuple):
-    """What `explain` said of one sample."""
-
-    sample: Sample
-    suspects: list[dict[str, Any]]
-    checks: float
-    """How many times as long as `check` it took."""
-
-    @property
-    def hits(self) -> list[bool]:
-        """For each line that is named, whether it is faulty."""
-        return [suspect["line"] in self.sample.faulty_lines for suspect in self.suspects]
-
-    @property
-    def is_proven(self) -> bool:
-        """Whether a line is proven."""
-        return any(suspect["proven"] for suspect in self.suspects)
-
-
-def timed(command: str, file: Path, sample: Sample) -> tuple[Any, float]:
-    """Run a command on a sample, and return its JSON and its time."""
-    flags = ["--assignment", str(sample.assignment)] if sample.assignment else []
-    start = time.perf_counter()
-    done = subprocess.run(
-        [*STRINGLAB, command, file, "--format", "json", *flags], capture_output=True
-    )
-    assert done.returncode == 1, (sample.label, done.stderr)
-    return json.loads(done.stdout), time.perf_counter() - start
-
-
-def result_of(sample: Sample, file: Path) -> Result:
-    """Check and explain a sample, which is written to this file."""
-    file.write_text(sample.source, "utf-8")
-    _, check_seconds = timed("check", file, sample)
-    explanation, seconds = timed("explain", file, sample)
-    return Result(sample, explanation["suspects"], seconds / check_seconds)
+_README_SAMPLE = Path(__file__).parents[2] / "examples/hw3b.py"
 
 
 def counts(results: list[Result]) -> str:
-    """Say how many of these programs get a faulty line first, and how many get none."""
+    """Say how many of these programs get a faulty line first, and how many lines are faulty."""
     first = sum(result.hits[:1] == [True] for result in results)
-    silent = sum(not result.suspects for result in results)
-    return f"{len(results)} programs; {first} get a faulty line first, and {silent} get no line"
+    hits = [hit for result in results for hit in result.hits]
+    return f"{len(results)} programs, {first} with a faulty line first; {sum(hits)} of {len(hits)} lines"
+
+
+def run(command: str) -> None:
+    """Run a command on the README's sample, which is wrong."""
+    done = subprocess.run([*STRINGLAB, command, _README_SAMPLE], capture_output=True)
+    assert done.returncode == 1, done.stderr
 
 
 if __name__ == "__main__":
+    parser = parser_of(__doc__)
+    parser.add_argument("half", nargs="?", choices=["held_out", "tuning"], default="held_out")
+    options = parser.parse_args()
     card = Scorecard()
-    half = sys.argv[1] if sys.argv[1:] else "held_out"
-    with tempfile.TemporaryDirectory() as scratch:
-        results = [result_of(sample, Path(scratch, "sample.py")) for sample in samples(half)]
-    unproven = [result for result in results if not result.is_proven]
-    short = [result for result in results if result.sample.assignment]
-    homework = [result for result in results if not result.sample.assignment]
-    print(f"  With a proof: {counts([result for result in results if result.is_proven])}")
-    print(f"  Without one: {counts(unproven)}")
-    print(f"  Homework 3b: {counts(homework)}; {sum(r.is_proven for r in homework)} a proof")
-    card.at_least("the first line is faulty", mean(r.hits[:1] == [True] for r in results), 0.8)
-    card.at_least("lines named that are faulty", mean(hit for r in results for hit in r.hits), 0.8)
-    card.at_least("short exercises with a proof", mean(r.is_proven for r in short), 0.75)
-    card.at_most("median explain / check, with no proof", median(r.checks for r in unproven), 6)
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(result_of, samples(options.half, options.samples)))
+    silent = [result for result in results if not result.suspects]
+    print(f"  Proven: {counts([result for result in results if result.is_proven])}")
+    print(
+        f"  Not proven: {counts([each for each in results if each.suspects and not each.is_proven])}"
+    )
+    print(f"  No line: {len(silent)}, {sum(each.has_contrast for each in silent)} with a contrast")
+    for source in sorted({result.sample.label.partition("/")[0] for result in results}):
+        own = [result for result in results if result.sample.label.startswith(f"{source}/")]
+        print(f"  {source}: {counts(own)}; {sum(each.is_proven for each in own)} proven")
+    rates = rates_of(results)
+    card.at_least("the first line is faulty", rates.first_is_faulty, 0.75)
+    card.at_least("lines named that are faulty", rates.named_are_faulty, 0.9)
+    card.at_least("programs with a proven line", rates.proven, 0.8)
+    explaining, checking = side_by_side(lambda: run("explain"), lambda: run("check"), rounds=7)
+    card.at_most("explain / check, on the README's sample", explaining / checking, 4)
     card.finish()

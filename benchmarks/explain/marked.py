@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from stringlab import hw3b
 
-_SAMPLES = Path(__file__).with_name("samples")
+SAMPLES = Path(__file__).with_name("samples")
 _MARK = re.compile(r" *# FAULT.*")
 
 
@@ -27,9 +27,9 @@ class Sample(NamedTuple):
     faulty_lines: set[int]
 
 
-def samples(half: str) -> Iterator[Sample]:
-    """Yield the programs of one half: 'tuning' or 'held_out'."""
-    for path in sorted(_SAMPLES.glob(f"*/{half}/*.txt")):
+def samples(half: str, folder: Path = SAMPLES) -> Iterator[Sample]:
+    """Yield the programs of one half, 'tuning' or 'held_out', from a folder like `samples/`."""
+    for path in sorted(folder.glob(f"*/{half}/*.txt")):
         writer = path.parent.parent
         for answer in re.split(r"(?m)^# === ", path.read_text("utf-8"))[1:]:
             label, _, code = answer.partition("\n")

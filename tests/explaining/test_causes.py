@@ -5,7 +5,6 @@ import pytest
 from stringlab.assignment import Input, Problem, Script, any_order
 from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.problem import Tests
-from stringlab.explaining.trace.first_wrong import first_wrong_step
 from stringlab.explaining.trace.step import unfolded
 from tests.explaining.tracing import DISTINCT, TOTAL, exercise, explained, text_of
 

@@ -7,8 +7,8 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from stringlab.explaining.trace.first_wrong import states_of
 from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
+from stringlab.explaining.trace.replay import states_of
 from stringlab.explaining.trace.step import unfolded
 from stringlab.running.process import child_processes
 from stringlab.running.protocol import Target

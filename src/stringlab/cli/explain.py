@@ -7,11 +7,12 @@ import click
 
 from ..explaining.explanation import Explanation
 from ..explaining.explanation import explain as explain_file
+from ..explaining.search.helpers import Helpers
 from ..grading.work import read_work
 from ..reports.explanation_json import explanation_data
 from ..reports.explanation_text import explanation_text, trace_text, where_text
-from ..running.process import child_processes
-from .finding import learners_work
+from ..running.process import child_processes, core_count
+from .finding import learners_assignment, work_for
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import paint, progress_bar, show
 
@@ -47,7 +48,8 @@ def explain(
     """
     if problem and call is not None:
         raise click.UsageError("give --problem or --call, not both")
-    assignment, path = learners_work(file, assignment_file, seed)
+    source = learners_assignment(file, assignment_file, seed)
+    assignment, path = work_for(source, file, assignment_file)
     work = read_work(assignment, path)
     backend = child_processes(confine)
     is_trace_shown = False
@@ -58,7 +60,10 @@ def explain(
             show(trace_text(so_far, paint) + "\n")
             is_trace_shown = True
 
-    with progress_bar("Looking for the line at fault", after_seconds=0.5) as update:
+    with (
+        Helpers(source, confine, core_count()) as helpers,
+        progress_bar("Looking for the line at fault", after_seconds=0.5) as update,
+    ):
         explanation = explain_file(
             assignment,
             work.name,
@@ -68,6 +73,7 @@ def explain(
             call,
             on_traced=show_trace,
             on_progress=lambda share: update(round(100 * share), 100),
+            helpers=helpers,
         )
     if as_data:
         show(json.dumps(explanation_data(explanation, reveal), indent=2))

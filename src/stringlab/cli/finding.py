@@ -44,7 +44,13 @@ def learners_work(
     work: Path | None, named: Path | None, seed: int | None = None
 ) -> tuple[LoadedAssignment, Path]:
     """Return the assignment and the learner's file, given the file, its folder, or neither."""
-    source = learners_assignment(work, named, seed)
+    return work_for(learners_assignment(work, named, seed), work, named)
+
+
+def work_for(
+    source: Source, work: Path | None, named: Path | None
+) -> tuple[LoadedAssignment, Path]:
+    """Do the same, for an assignment that has been found."""
     assignment = source.load()
     if work and not work.is_dir():
         candidates = [work]

@@ -121,6 +121,10 @@ class Case:
         """Show it for a failure, with all that a learner needs in order to repeat it."""
         return self.shown(function, file)
 
+    def label(self, function: str, file: str) -> str:
+        """Show it with all that tells it from the problem's other cases."""
+        return self.shown(function, file)
+
     def written(self) -> str:
         """Write it as an author would."""
         fields = (f"{name}={literal(value)}" for name, value in self.data.items() if name != "kind")
@@ -436,6 +440,9 @@ class Input(Case):
     def shown_in_full(self, function: str, file: str) -> str:
         files = [f"# with {name} holding {shown(text, 200)}" for name, text in self.files.items()]
         return "\n".join([self.shown(function, file), *files])
+
+    def label(self, function: str, file: str) -> str:
+        return f"{self.shown_in_full(function, file)}\nwith the input {self.input!r}"
 
     def written(self) -> str:
         options = [f"{name}={self.data[name]!r}" for name in ("args", "files") if self.data[name]]

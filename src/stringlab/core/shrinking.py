@@ -23,7 +23,7 @@ def shrunk(
 ) -> _Best:
     """Keep taking the first simpler candidate that still shows what is wanted.
 
-    tuple[Any, ...]:
+    Args:
         best: Where to start, such as a failure.
         simpler: Yields the candidates that are a step simpler than the best so far.
         attempt: Tries one, and returns the new best, or None if it will not do.

@@ -4,7 +4,8 @@ import ast
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..assignment import Problem
 from ..assignment.loaded import LoadedAssignment
@@ -30,12 +31,17 @@ from ..running.runner import Runner
 from ..source.listing import Listing
 from ..source.outline import Outline
 from ..source.reading import syntax_tree
-from .search.mutants import MutantRunner
-from .search.searching import Findings, Search
+from .contrast import Contrast, contrast_of
+from .search.proving import other_problems
+from .search.sampling import sample_of
+from .search.searching import Brief, Findings, Searcher, search
 from .suspects import Suspect, guessed_suspect, proven_suspects
 from .trace.narration import MOST_EVENTS, steps_of
 from .trace.step import TraceStep
 from .trace.tracing import trace_failure, trace_shared_failure
+
+if TYPE_CHECKING:
+    from .search.helpers import Helpers
 
 # Read a call that a learner types, and find its right answer if that is known.
 
@@ -113,6 +119,8 @@ class Explanation:
     """The text with a change that makes every case pass."""
     is_guess: bool = False
     """Whether the suspect is only the search's best guess."""
+    contrast: Contrast | None = None
+    """Where no line is proven, the nearest case that passes."""
 
     @property
     def shown_outcome(self) -> ShownOutcome:
@@ -136,12 +144,13 @@ def explain(
     seconds: float = 7.5,
     on_traced: Callable[[Explanation], None] = lambda so_far: None,
     on_progress: Callable[[float], None] = lambda share: None,
+    helpers: "Helpers | None" = None,
 ) -> Explanation:
     """Explain the first problem that fails, or the one named, or else a `call` of one's own.
 
     The search for the line at fault is cut off after `seconds`; with 0, there is none.
     Before it, `on_traced` is given all that is known so far. During it, `on_progress` is told the
-    share that is done.
+    share that is done. `helpers` take on some of it.
     """
     named = assignment[problem] if problem else None
     own_call = None if call is None else parse_call(call)
@@ -168,18 +177,27 @@ def explain(
             report = grade_submission(assignment, submission, runner)
             name = named.name if named else None
             return _located(_from_report(assignment, report, name, submission, runner), listing)
+        if helpers and seconds:
+            helpers.start(assignment.cases, file, data)
         failing = smallest_failure(examiner, run, submission.outline)
         explanation = _traced_failure(submission, examiner, failing, run)
-    # Edits are tried on one case at a time, so they cannot mend what only a run of cases shows.
-    is_hopeless = failing.passes_alone or failing.case.way is Way.SHELL  # It has no lines.
-    if not seconds or is_hopeless or _holds_unprintable_number(submission.outline):
+        # Edits are tried on one case at a time, so they cannot mend what only a run of cases shows.
+        if not seconds or failing.passes_alone or failing.case.way is Way.SHELL:
+            return _located(explanation, listing)
+        on_traced(_located(explanation, listing))
+        explanation = _with_contrast(explanation, examiner, failing, run, submission.outline)
+        others, vouched = other_problems(examiner, attempts, submission.outline)
+    if _holds_unprintable_number(submission.outline):
         return _located(explanation, listing)
-    on_traced(_located(explanation, listing))
+    # The steps of a run that ended in a hang say nothing of what a right answer needs.
+    usual_steps = 0 if failing.is_fatal else run.steps
+    sample, deadline = sample_of(examiner, failing, run), time.monotonic() + seconds
+    brief = Brief(attempted.name, function, sample, usual_steps, others, vouched, deadline)
     with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds + 1), needs) as runner:
-        examiner = Examiner(assignment, attempted, function, runner)
-        mutants = MutantRunner(assignment, submission, examiner)
-        search = Search(mutants, failing, run, time.monotonic() + seconds, on_progress)
-        return _located(_with_suspects(explanation, search.run(), submission.outline), listing)
+        searcher = Searcher(assignment, submission, brief, runner)
+        attempt_all = partial(helpers.attempt_all, searcher) if helpers else searcher.attempt_all
+        findings = search(searcher, attempt_all, on_progress)
+        return _located(_with_suspects(explanation, findings, searcher), listing)
 
 
 def _located(explanation: Explanation, listing: Listing) -> Explanation:
@@ -194,6 +212,7 @@ def _located(explanation: Explanation, listing: Listing) -> Explanation:
         failure=located(failure, listing) if failure and not failure.file else failure,
         steps=[step.located(listing) for step in explanation.steps],
         suspects=suspects,
+        contrast=explanation.contrast and explanation.contrast.located(listing),
     )
 
 
@@ -244,14 +263,22 @@ def _traced_failure(
     )
 
 
-def _with_suspects(explanation: Explanation, findings: Findings, outline: Outline) -> Explanation:
+def _with_contrast(
+    explanation: Explanation, examiner: Examiner, failing: CaseResult, run: Run, outline: Outline
+) -> Explanation:
+    assert explanation.failure
+    contrast = contrast_of(examiner, failing, explanation.failure, explanation.steps, run, outline)
+    return replace(explanation, contrast=contrast)
+
+
+def _with_suspects(explanation: Explanation, findings: Findings, searcher: Searcher) -> Explanation:
     """Name the lines of a proof. Without one, keep the causes that the run showed, or guess."""
     assert explanation.failure
     causes = explanation.suspects
     if findings.proof:
-        suspects = proven_suspects(findings, causes, outline)
-        return replace(explanation, suspects=suspects, repaired=findings.proof.text)
-    guess = None if causes else guessed_suspect(findings, explanation.failure, outline)
+        suspects = proven_suspects(findings, causes, searcher.original)
+        return replace(explanation, suspects=suspects, repaired=findings.proof.text, contrast=None)
+    guess = None if causes else guessed_suspect(findings, explanation.failure, searcher)
     return replace(explanation, suspects=[guess], is_guess=True) if guess else explanation
 
 

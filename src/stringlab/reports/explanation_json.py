@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..core.showing import shown_call
+from ..explaining.contrast import Contrast
 from ..explaining.explanation import Explanation
 from ..explaining.suspects import Suspect
 from ..explaining.trace.step import TraceStep
@@ -40,6 +41,7 @@ def explanation_data(explanation: Explanation, reveals: bool) -> dict[str, Any]:
         "printed": explanation.printed,
         "steps": [step_data(step) for step in explanation.steps],
         "suspects": [_suspect(suspect) for suspect in explanation.suspects],
+        "contrast": explanation.contrast and _contrast(explanation.contrast),
     }
     if reveals:
         files = Listing(explanation.repaired).files if explanation.repaired is not None else []
@@ -59,7 +61,16 @@ def _suspect(suspect: Suspect) -> dict[str, Any]:
     }
 
 
-# Write a trace's steps as JSON. The fields are a promise to programs: add, and never change.
+def _contrast(contrast: Contrast) -> dict[str, Any]:
+    wrong, right, step, has_parted = contrast
+    return {
+        "wrong": wrong._asdict() | {"values": list(wrong.values)},
+        "right": right._asdict() | {"values": list(right.values)},
+        "parted": has_parted,
+        "line": step and step.line,
+        "file": step.file if step else "",
+        "code": step and step.code,
+    }
 
 
 def step_data(step: TraceStep) -> dict[str, Any]:

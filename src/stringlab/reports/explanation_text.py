@@ -3,12 +3,14 @@
 import difflib
 import textwrap
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from ..core.showing import shown_call
 from ..core.text import printable, shortened
+from ..explaining.contrast import Contrast
 from ..explaining.explanation import Explanation
-from ..explaining.trace.first_wrong import first_wrong_step
 from ..explaining.trace.folding import is_folded_call
+from ..explaining.trace.replay import where_error_starts
 from ..explaining.trace.step import LEAVING, TraceStep, as_they_end
 from ..grading import Report
 from ..running.protocol import PROGRAM
@@ -25,6 +27,8 @@ from .terminal_report import (
     unpainted,
     wrap,
 )
+
+_NARROWEST_COLUMN = 24
 
 
 def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
@@ -50,6 +54,8 @@ def trace_text(explanation: Explanation, paint: Paint = unpainted) -> str:
 def where_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
     """Write the part that the search gives: the lines, with the repair if it `reveals`."""
     sections = [list(_where(explanation, paint))]
+    if explanation.contrast:
+        sections.append(list(_contrast(explanation.contrast, paint)))
     if explanation.repaired is not None and reveals:
         sections.append(list(_repair(explanation.source, explanation.repaired, paint)))
     elif explanation.repaired is not None:
@@ -60,14 +66,43 @@ def where_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted
 def doubt(explanation: Explanation) -> str:
     """Return what to say before a guess, or in the place of a line. A proof needs nothing."""
     if explanation.is_guess:
-        return (
-            "No small change was found that makes every case pass. This line is a place to "
-            "start looking, and may be right as it is."
-        )
+        return "No small change was found that makes every case pass, so this line is not proven."
     if explanation.suspects or not explanation.failure:
         return ""
-    first_wrong = first_wrong_step(explanation.steps, explanation.failure)
-    return f"No line stands out. {first_wrong}".strip()
+    return (
+        f"No line stands out. {where_error_starts(explanation.steps, explanation.failure)}".strip()
+    )
+
+
+def contrast_rows(contrast: Contrast) -> list[tuple[str, str, str]]:
+    """Lay a contrast out in rows: a label, the failing run's text and the passing run's."""
+    wrong, right, step, _ = contrast
+    line = f"line {step.place}" if step else ""
+    rows = [
+        ("", "wrong", "right"),
+        ("case", wrong.case, right.case),
+        ("call", wrong.call, right.call),
+        ("gives", wrong.got, right.got),
+        (line, wrong.does, right.does),
+        ("with", "\n".join(wrong.values), "\n".join(right.values)),
+    ]
+    return [
+        (printable(label), printable(one, keep="\n"), printable(other, keep="\n"))
+        for label, one, other in rows
+        if one or other
+    ]
+
+
+def contrast_words(contrast: Contrast) -> str:
+    """Return the sentences that lead into a contrast's line of code and its rows."""
+    lead = "Here is a case much like the failing one, on which your code is right."
+    if not contrast.step:
+        return lead
+    if contrast.has_parted:
+        return f"{lead} The two runs take the same path as far as line {contrast.step.place}:"
+    return (
+        f"{lead} The two runs differ only in their values, and end on line {contrast.step.place}:"
+    )
 
 
 def changed_lines(before: str, after: str) -> Iterator[tuple[str, int, str]]:
@@ -122,6 +157,25 @@ def _where(explanation: Explanation, paint: Paint) -> Iterator[str]:
         line = printable(place(suspect.file, suspect.line))
         yield f"  Line {line}:  {paint(printable(suspect.code), tone)}"
         yield wrap(suspect.why, "    ")
+
+
+def _contrast(contrast: Contrast, paint: Paint) -> Iterator[str]:
+    """Write the two runs side by side."""
+    yield paint("Compare", "title")
+    yield wrap(printable(contrast_words(contrast)), "  ")
+    if contrast.step:
+        yield from (f"      {printable(line)}" for line in contrast.step.code.split("\n"))
+    (_, wrong, right), *rows = contrast_rows(contrast)
+    margin = max(len(label) for label, _, _ in rows)
+    width = max((WIDTH - margin) // 2 - len("   "), _NARROWEST_COLUMN)
+    yield f"  {'':{margin}}  {paint(wrong.ljust(width), 'bad')}  {paint(right, 'good')}"
+    for label, *cells in rows:
+        columns = [
+            [piece for line in cell.split("\n") for piece in textwrap.wrap(line, width)]
+            for cell in cells
+        ]
+        for start, one, other in zip_longest([label], *columns, fillvalue=""):
+            yield f"  {start:{margin}}  {one:{width}}  {other}".rstrip()
 
 
 def _repair(source: str, repaired: str, paint: Paint) -> Iterator[str]:

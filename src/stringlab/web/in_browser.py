@@ -19,7 +19,7 @@ from ..grading.grader import grade_submission
 from ..grading.submission import SIZE_LIMIT, Submission, Unreadable
 from ..reports import wording
 from ..reports.explanation_json import explanation_data, step_data
-from ..reports.explanation_text import changed_lines, doubt
+from ..reports.explanation_text import changed_lines, contrast_rows, contrast_words, doubt
 from ..reports.failure_view import FailureView, view_of_result
 from ..reports.json_report import as_data
 from ..running.backend import Limits
@@ -146,10 +146,12 @@ def checked(judgement: Judgement, top_level_printed: str) -> dict[str, Any]:
 
 def explained(explanation: Explanation) -> dict[str, Any]:
     """Return the answer to a trace or a search."""
-    repaired = explanation.repaired or explanation.source
+    repaired, contrast = explanation.repaired or explanation.source, explanation.contrast
     return explanation_data(explanation, reveals=False) | {
         "isGuess": explanation.is_guess,
         "doubt": doubt(explanation),
+        "comparison": contrast
+        and {"words": contrast_words(contrast), "rows": contrast_rows(contrast)},
         "changes": list(changed_lines(explanation.source, repaired)),
     }
 

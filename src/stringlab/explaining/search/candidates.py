@@ -1,9 +1,8 @@
 """The programs that a search reaches, and the edits that are still to be tried on each."""
 
-import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -13,8 +12,6 @@ from ..edits import Edit, built_edits_of, edited, edits_of, sites_of, terms_of
 from ..edits.edit import COMMON, EVIDENT, FAR_FETCHED, RARE, USUAL
 from .mutants import Mutant, MutantRunner
 from .sampling import evidence_in
-
-# A program that a search has reached: the learner's own, or that after a few edits.
 
 _COST_OF_A_FURTHER_EDIT = 0.5
 
@@ -26,7 +23,7 @@ class Version(NamedTuple):
     origins: list[int]
     """For each of its lines, the line of the learner's file that it came from."""
     edits: tuple[Edit, ...] = ()
-    """Those that made it, in order. Their lines are those of the learner's file."""
+    """Those that made it, each on the text that the last left. Their lines are the learner's."""
     cost: float = 0
     """How unlikely they are to be needed, all told."""
     results: tuple[CaseResult, ...] = ()
@@ -43,24 +40,38 @@ class Version(NamedTuple):
         """The lines of the learner's file that its edits are on."""
         return frozenset(edit.line for edit in self.edits)
 
-    @property
-    def promise(self) -> float:
-        """How likely it is, against other versions, that its edits are on faulty lines."""
-        return math.exp(5 * self.gain - 0.7 * self.cost)
-
     def cost_with(self, mutant: Mutant) -> float:
         """Return the cost after some more edits."""
         return self.cost + cost_of(mutant) + _COST_OF_A_FURTHER_EDIT * bool(self.edits)
 
     def after(self, mutant: Mutant) -> "Version":
         """Return the version that some more edits make, with no results yet."""
+        in_order = sorted(mutant, reverse=True)  # So that none moves the text of the next.
         origins = self.origins
-        for edit in sorted(mutant, reverse=True):
+        for edit in in_order:
             origins = _origins_after(edit, self.text, origins, self.origins[edit.line - 1])
-        made = tuple(edit._replace(line=self.origins[edit.line - 1]) for edit in mutant)
+        made = tuple(edit._replace(line=self.origins[edit.line - 1]) for edit in in_order)
         return Version(
             edited(self.text, mutant), origins, self.edits + made, self.cost_with(mutant)
         )
+
+    def without(self, index: int, original: str) -> "Version | None":
+        """Make the version again without one of its edits, unless a later one builds on that."""
+        left_out = self.edits[index]
+        start, end = left_out.start, left_out.start + len(left_out.text)
+        shift = left_out.end - end
+        kept = list(self.edits[:index])
+        for edit in self.edits[index + 1 :]:
+            if edit.start >= end:
+                kept.append(edit._replace(start=edit.start + shift, end=edit.end + shift))
+            elif edit.end <= start:
+                kept.append(edit)
+                growth = len(edit.text) - (edit.end - edit.start)
+                start, end = start + growth, end + growth
+            else:
+                return None
+        text = reduce(lambda so_far, edit: edited(so_far, [edit]), kept, original)
+        return self._replace(text=text, edits=tuple(kept), cost=cost_of(tuple(kept)))
 
 
 def cost_of(mutant: Mutant) -> float:
@@ -81,93 +92,46 @@ def _origins_after(edit: Edit, text: str, origins: list[int], own_origin: int) -
     return origins[:first] + new_origins + origins[end:]
 
 
-# The edits that are still to be tried on one version of a program, most promising first.
+# List the mutants of one version, the most promising first.
 
-_PROBES = 3
 _WATCHED_CASES = 6
 # What is known of a line brings its edits forward, by this much rarity.
-_FOR_AN_ERROR = 0.5
-_FOR_FAILING_RUNS = 0.6
-_FOR_A_GAIN = 1.0
-_RANK_TO_BUILD = 2.7
+FOR_AN_ERROR = 0.5
+FOR_FAILING_RUNS = 0.6
 _WORK_OF_A_VERSION = 40
 _WORK_OF_AN_EDIT = 0.2
 _WORK_OF_A_BUILT_EDIT = 0.04
 
 
-class Neighbours:
-    """The mutants of one version."""
+def mutants_of(
+    version: Version, runner: MutantRunner, costs: tuple[float, float], known: Mapping[int, float]
+) -> Iterator[Mutant]:
+    """Yield the mutants whose versions would cost more than the first of `costs`, up to the second.
 
-    def __init__(self, version: Version, mutants: MutantRunner) -> None:
-        self.version = version
-        self.mutants = mutants
-        failing = [result for result in version.results if result.failed][:_WATCHED_CASES]
-        passing = [result for result in version.results if not result.failed][:_WATCHED_CASES]
-        self.probes = failing[:_PROBES]
-        """The failing cases on which a mutant must do better, to be tried on any more."""
+    `known` says how far to bring forward the edits on each of the learner's lines.
+    """
+    failing = [result for result in version.results if result.failed][:_WATCHED_CASES]
+    passing = [result for result in version.results if not result.failed][:_WATCHED_CASES]
+    sites = sites_of(runner.outline, runner.parts, runner.is_program)
+    failing_runs, types = runner.cover(failing, terms_of(sites))
+    lines_run = {line for lines in failing_runs for line in lines}
+    evidence = evidence_in(failing, runner.examiner)._replace(lines_run=lines_run, types=types)
+    forward = _suspicion(failing, failing_runs, runner.cover(passing, {}).lines)
+    forward.update({line: known.get(origin, 0) for line, origin in enumerate(version.origins, 1)})
+    least, most = costs
 
-        sites = sites_of(mutants.outline, mutants.parts, mutants.is_program)
-        failing_runs, types = mutants.cover(failing, terms_of(sites))
-        self.failing_runs = failing_runs
-        self.types = types
-        self.passing_runs = mutants.cover(passing, {}).lines
-        lines_run = {line for lines in failing_runs for line in lines}
-        evidence = evidence_in(failing, mutants.examiner)._replace(lines_run=lines_run, types=types)
-        self._build: Callable[[], list[Edit]] | None = partial(built_edits_of, sites, evidence)
-        """Makes the unlikely edits. Few versions get as far as needing them."""
-        edits = edits_of(sites, evidence)
-        mutants.work.done += _WORK_OF_A_VERSION + _WORK_OF_AN_EDIT * len(edits)
-        self._waiting: list[Mutant] = [(edit,) for edit in edits]
-        self._waiting += repeated_edits(edits, version.text)
-        self._waiting += [] if version.edits else likely_pairs(edits)
-        self._waiting.reverse()  # They are taken from the end.
-        self._suspicion = _suspicion(failing, failing_runs, self.passing_runs)
-        self._most_cost = math.inf
-        self._gains: dict[int, float] = {}
-        self._sort()
+    def in_order(mutants: list[Mutant]) -> list[Mutant]:
+        wanted = [each for each in mutants if least < version.cost_with(each) <= most]
+        return sorted(wanted, key=lambda each: cost_of(each) - min(forward[e.line] for e in each))
 
-    @property
-    def next_rank(self) -> float:
-        """How unpromising the next mutant is. It is infinite if none is left."""
-        rank = self._rank(self._waiting[-1]) if self._waiting else math.inf
-        return min(rank, _RANK_TO_BUILD) if self._build else rank
-
-    def take(self, count: int) -> list[Mutant]:
-        """Remove the most promising mutants from those that wait, and return them."""
-        if self._build and self.next_rank >= _RANK_TO_BUILD:
-            built = self._build()
-            self.mutants.work.done += _WORK_OF_A_BUILT_EDIT * len(built)
-            self._waiting[:0] = [(edit,) for edit in reversed(built)]
-            self._build = None
-            self.drop_costlier_than(self._most_cost)
-            self._sort()
-        taken = self._waiting[-count:][::-1]
-        del self._waiting[-count:]
-        return taken
-
-    def note_gains(self, gains: dict[int, float]) -> None:
-        """Bring forward the lines on which some edit has come this much nearer to being right."""
-        better = {line: gain for line, gain in gains.items() if gain > self._gains.get(line, 0)}
-        if better:
-            self._gains |= better
-            self._sort()
-
-    def drop_costlier_than(self, cost: float) -> None:
-        """Forget the mutants that would give a version of more than this cost."""
-        self._most_cost = cost
-        self._waiting = [each for each in self._waiting if self.version.cost_with(each) <= cost]
-        if self.version.cost + FAR_FETCHED > cost:
-            self._build = None
-
-    def _sort(self) -> None:
-        self._known = Counter(self._suspicion)
-        self._known.update({line: _FOR_A_GAIN * gain**0.5 for line, gain in self._gains.items()})
-        self._waiting.sort(key=self._rank, reverse=True)
-
-    def _rank(self, mutant: Mutant) -> float:
-        if len(mutant) == 1:  # Nearly all are, and this is asked very often.
-            return mutant[0].rarity - self._known[mutant[0].line]
-        return cost_of(mutant) - min(self._known[edit.line] for edit in mutant)
+    edits = edits_of(sites, evidence)
+    runner.work.done += _WORK_OF_A_VERSION + _WORK_OF_AN_EDIT * len(edits)
+    pairs = [] if version.edits else likely_pairs(edits)
+    yield from in_order([*zip(edits), *repeated_edits(edits, version.text), *pairs])
+    if version.cost + FAR_FETCHED <= most:  # These are many, and few searches get this far.
+        built = built_edits_of(sites, evidence)
+        runner.work.done += _WORK_OF_A_BUILT_EDIT * len(built)
+        yield from in_order([*zip(built)])
 
 
 def _suspicion(
@@ -175,10 +139,10 @@ def _suspicion(
 ) -> Counter[int]:
     """Weigh each line by the errors on it, and by how much more the failing cases run it."""
     weights: Counter[int] = Counter()
-    for runs, weight in (failing_runs, _FOR_FAILING_RUNS), (passing_runs, -_FOR_FAILING_RUNS / 2):
+    for runs, weight in (failing_runs, FOR_FAILING_RUNS), (passing_runs, -FOR_FAILING_RUNS / 2):
         for lines in runs:
             weights.update(dict.fromkeys(lines, weight / len(runs)))
-    weights.update(dict.fromkeys([error_line(each.outcome) for each in failing], _FOR_AN_ERROR))
+    weights.update(dict.fromkeys([error_line(each.outcome) for each in failing], FOR_AN_ERROR))
     return weights
 
 

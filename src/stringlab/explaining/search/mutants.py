@@ -23,7 +23,8 @@ from ...running.outcome import CallError, Outcome
 from ...running.protocol import CompiledMutant, CoverageReply
 from ...running.runner import Runner
 from ...source.listing import Listing
-from ...source.outline import Outline
+from ...source.nodes import Function
+from ...source.outline import Outline, Part
 from ...source.reading import syntax_tree
 from ...source.spans import Spans
 from ..edits import Edit, edited
@@ -39,7 +40,7 @@ _FEWEST_STEPS = 200_000
 _STEPS_MARGIN = 10
 _BATCH = 400
 _CATCHES_ALL = re.compile(r"except\s*:|BaseException")
-_COVERAGE_STEPS = 2000
+COVERAGE_STEPS = 2000
 _WORK_OF_A_MUTANT = 0.6
 _WORK_OF_A_CASE = {Call: 0.1, Input: 0.4, NamedTest: 0.6, Command: 20}
 _WORK_OF_ANOTHER_CASE = 0.3
@@ -83,15 +84,18 @@ class MutantRunner:
         self._runs_afresh = self.is_program or bool(self._program.suite)
         """Whether a case may run a whole file again, and so needs all of a mutant's code."""
         spans = Spans(self.text)
-        self._extents = [
-            (
+        self._extents = {
+            part: (
                 spans.line_start(part.first_line),
                 spans.line_start((part.node.end_lineno or 0) + 1),
-                self.outline.file_of(part),
             )
             for part in self.outline.parts
             if part in self.parts
-        ]
+        }
+        self._built_from = {
+            part: self.outline.reached_from(_names_used_at_once(part)) for part in self._extents
+        }
+        """What each statement uses as the file is run, as a decorator or a base class is used."""
         self._flags = {
             name: future_flags(part.node for part in file.parts)
             for name, file in self.outline.files.items()
@@ -110,7 +114,7 @@ class MutantRunner:
     def cover(self, sample: Sequence[CaseResult], terms: dict[int, list[str]]) -> CoverageReply:
         """Find the lines that each of these cases runs, and the types of the terms there."""
         cases = [result.case for result in sample]
-        return self._runner().cover(self.examiner.target, cases, _COVERAGE_STEPS, terms)
+        return self._runner().cover(self.examiner.target, cases, COVERAGE_STEPS, terms)
 
     def closeness(self, result: CaseResult) -> float:
         """Return how near a result is to being right, from 0 to 1."""
@@ -149,7 +153,7 @@ class MutantRunner:
         """Run an edited file on every case. A call may take a few times the `usual_steps`."""
         examiner = self.examiner
         examiner.runner.use(program_of(submission, self._assignment))
-        run = examiner.run(range(len(examiner.cases.calls)), self._steps_for(usual_steps))
+        run = examiner.run(range(len(examiner.cases.calls)), self.steps_for(usual_steps))
         check_other_orders(examiner, run, submission.outline)
         return run
 
@@ -160,10 +164,11 @@ class MutantRunner:
         cases = [case for case, _ in others]
         longest = max(len(to_json(answer)) for _, answer in others)
         target = examiner.target._replace(longest_expected=longest)
-        outcomes, _ = examiner.runner.run(target, cases, self._steps_for(usual_steps))
+        outcomes, _ = examiner.runner.run(target, cases, self.steps_for(usual_steps))
         return [examiner.judge(*others[index], outcome) for index, outcome in outcomes.items()]
 
-    def _steps_for(self, usual_steps: int) -> int:
+    def steps_for(self, usual_steps: int) -> int:
+        """Return the limit on a call, given what all the cases took the original."""
         steps = max(_FEWEST_STEPS, _STEPS_MARGIN * usual_steps)
         return min(steps, self.examiner.runner.limits.call_steps)
 
@@ -229,14 +234,17 @@ class MutantRunner:
         return self.work.judged[key]
 
     def _changed_statements(self, mutant: Mutant) -> list[tuple[str, str]]:
-        """Return the file and the new text of each top-level statement that a mutant changes."""
+        """Return the file and the text of each top-level statement that must be run again."""
         texts = []
-        for start, end, file in self._extents:
+        changed: set[Part] = set()
+        for part, (start, end) in self._extents.items():
             # An edit just past a final newline belongs to the next statement.
             last = end - 1 if self.text[end - 1] == "\n" else end
             inside = [edit for edit in mutant if start <= edit.start <= last]
-            if inside:
-                texts.append((file, edited(self.text[start:end], inside, offset=start)))
+            if inside or not changed.isdisjoint(self._built_from[part]):
+                changed.add(part)
+                text = edited(self.text[start:end], inside, offset=start)
+                texts.append((self.outline.file_of(part), text))
         return texts
 
     def _broken_rules(self, outline: Outline) -> Counter[str]:
@@ -245,6 +253,12 @@ class MutantRunner:
         findings = broken_rules(outline, {examiner.function: parts}, self._assignment.rules)
         findings += broken_own_rules(examiner.problem, parts, outline)
         return Counter(finding.rule + finding.message for finding in findings)
+
+
+def _names_used_at_once(part: Part) -> set[str]:
+    """Return the names that a statement reads when it runs, and not only when it is called."""
+    scopes = [scope for scope in part.scopes if not isinstance(scope.node, Function)]
+    return {read.id for scope in scopes for read in scope.reads}
 
 
 # Measure how near a wrong outcome is to the right one, so that a search can tell its way.

@@ -5,17 +5,19 @@ from ast import literal_eval
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...core.cases import Case
 from ...core.differences import Aspect
 from ...core.observing import Raised
 from ...core.showing import shown
 from ...core.values import leaves
-from ...grading.examiner import CaseResult, Examiner
+from ...grading.examiner import CaseResult, Examiner, Run
 from ...running.outcome import CallError
 from ..edits import Evidence
 
+_FAILING_SAMPLE = 10
+_PASSING_SAMPLE = 8
 _RESULTS_TO_SORT = 2000
 _MOST_SORTS = 3
 _LEAST_SHARE_OF_A_SORT = 0.02
@@ -28,7 +30,23 @@ _LEAST_LIKENESS = 0.6
 _CONTEXTS = (2, 0), (0, 2), (1, 0), (0, 1)
 
 
-def varied_sample(results: list[CaseResult], count: int) -> list[CaseResult]:
+class Sample(NamedTuple):
+    """A few results of the learner's own program, on which its mutants are tried."""
+
+    failing: list[CaseResult]
+    """The first is the one that the learner sees."""
+    passing: list[CaseResult]
+
+
+def sample_of(examiner: Examiner, shown: CaseResult, run: Run) -> Sample:
+    """Draw a sample from a run of every case."""
+    others = [result for result in run.failures.values() if result.case != shown.case]
+    passing = [result for result in examiner.results_of(run) if not result.failed]
+    failing = [shown._replace(events=()), *others]
+    return Sample(_varied(failing, _FAILING_SAMPLE), _varied(passing, _PASSING_SAMPLE))
+
+
+def _varied(results: list[CaseResult], count: int) -> list[CaseResult]:
     """Pick the smallest of each sort of case first, then a spread that leans to the small."""
     by_outcome = _firsts_of_sorts(results, _sort_of_outcome, least_share=0)
     by_answer = _firsts_of_sorts(results, _sort_of_answer, _LEAST_SHARE_OF_A_SORT)
@@ -38,12 +56,6 @@ def varied_sample(results: list[CaseResult], count: int) -> list[CaseResult]:
     indexes = [*by_outcome[:_MOST_SORTS], spread[0], *by_answer[: count // 2], *spread]
     indexes += range(count)  # To fill up, where there are few results.
     return [results[index] for index in dict.fromkeys(indexes) if index < len(results)][:count]
-
-
-def even_sample(results: list[CaseResult], count: int) -> list[CaseResult]:
-    """Pick results at even steps, but none of the largest, which are slow to run."""
-    small = results[: max(len(results) * 4 // 5, count)]
-    return small[:: len(small) // count + 1]
 
 
 def _firsts_of_sorts(

@@ -1,195 +1,211 @@
 """Look for edits, on up to three lines, that together make a program right: a proof.
 
-Each mutant is first tried on a few failing cases, the probes. One that does better there is tried
-on a sample of failing and passing cases, and one that passes all of those goes to the `Prover`. One
-that is only nearer to being right is a new version, whose own mutants wait their turn: the nearer
-it is, and the likelier its edits, the sooner that comes.
+The search goes in rounds. The first tries the likely edits of the learner's program. The second
+tries its unlikely ones, and edits of the versions that came nearest to being right. Later rounds go
+on from the nearest versions. A round's tasks owe nothing to each other, so any number of cores can
+share them out and get the same result.
 """
 
 import math
 import time
-from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
-from ...grading.examiner import CaseResult, Run
-from ..edits.edit import RARE
-from .candidates import Neighbours, Version
+from ...assignment.loaded import LoadedAssignment
+from ...grading.examiner import Examiner
+from ...grading.submission import Submission
+from ...running.runner import Runner
+from .candidates import Version, mutants_of
 from .mutants import MutantRunner
-from .proving import Prover
+from .proving import OtherProblem, Prover
+from .sampling import Sample
 from .trials import Trials
 
-_LEAST_WORK = 5000
-"""In the units of `Effort`. To count these, and not seconds, gives the same result on every run."""
-_WORK_FOR_A_LINE = 70
-"""A longer program has more places to try, so it gets this much more for each line that it runs."""
-_MOST_WORK = 9000
+# Effort is counted in the units of `Effort`, and not in seconds, so that every run ends alike.
+_WORK_ON_LIKELY_EDITS = 1500
+WORK_ON_A_SHARE = 1200
+WORK_ON_A_VERSION = 700
+_SHARES = 2
+"""The unlikely edits of the learner's program are split among this many tasks."""
+MOST_TASKS = 6
+_LATER_ROUNDS = 2
 _BATCH = 120
-_MOST_MEASURED = 10
-_LEAST_DIFFERENCE = 0.5
-"""Between the costs of two versions."""
+_LIKELY = 2.5
+"""The most that a likely mutant costs."""
+MOST_COST = 7
+"""Past this, a version is more often a way round the fault than the mending of it."""
+_MOST_LOSS = 0.05
+"""A version may be this much worse than the one before, as one slip can hide another."""
+# These weigh a version, or bring a line's edits forward, in units of rarity.
+FOR_A_GAIN = 1.0
+AGAINST_A_VOUCHED_LINE = 3
+FOR_NEARNESS = 3.6
+AGAINST_A_RIVAL = 1.0
+
+
+class Brief(NamedTuple):
+    """What a process must be told, to take part in a search."""
+
+    problem: str
+    function: str
+    sample: Sample
+    usual_steps: int
+    others: list[OtherProblem]
+    vouched: set[int]
+    """The lines that another problem runs, and is right."""
+    deadline: float
+
+    def rank(self, proof: Version) -> tuple[bool, int, float]:
+        """Give a sort key that puts the best proof first."""
+        return not self.vouched.isdisjoint(proof.lines), len(proof.lines), proof.cost
+
+
+class Task(NamedTuple):
+    """Some mutants of one version, to be tried."""
+
+    version: Version
+    costs: tuple[float, float]
+    known: dict[int, float]
+    """These two are as `mutants_of` takes them."""
+    work: float
+    share: slice = slice(None)
+
+
+class Attempt(NamedTuple):
+    """What came of a task."""
+
+    proof: Version | None
+    nearer: list[Version]
+
+
+class Searcher:
+    """Carries out tasks, in one process and on one runner."""
+
+    def __init__(
+        self, assignment: LoadedAssignment, submission: Submission, brief: Brief, runner: Runner
+    ) -> None:
+        self.brief = brief
+        examiner = Examiner(assignment, assignment[brief.problem], brief.function, runner)
+        self.original = MutantRunner(assignment, submission, examiner)
+        results = [*brief.sample.failing, *brief.sample.passing]
+        self.original.allow_for([result for result in results if not result.is_fatal])
+        self.prover = Prover(self.original, brief.usual_steps, brief.others)
+
+    def attempt_all(self, tasks: list[Task]) -> list[Attempt]:
+        """Carry out some tasks, one after another."""
+        return [self.attempt(task) for task in tasks]
+
+    def attempt(self, task: Task) -> Attempt:
+        """Try mutants until their work is spent, or a batch gives a proof on one line."""
+        proof, nearer = None, []
+        if not (mutants := self.original.of_text(task.version.text)):
+            return Attempt(None, [])
+        mutants.work.done = 0
+        self.prover.start_afresh()
+        trials = Trials(task.version, mutants, self.brief.sample)
+        waiting = mutants_of(task.version, mutants, task.costs, task.known)
+        waiting = islice(waiting, task.share.start, None, task.share.step)
+        while self._may_go_on(task, proof) and (batch := list(islice(waiting, _BATCH))):
+            for version in sorted(trials.versions(batch), key=self.brief.rank):
+                if not any(result.failed for result in version.results):
+                    if proof and self.brief.rank(proof) <= self.brief.rank(version):
+                        continue
+                    verdict = self.prover.verdict(version.text)
+                    if verdict is True:
+                        proof = version
+                    if isinstance(verdict, bool):
+                        continue
+                    version = trials.refuted(version, verdict)
+                if version.gain > task.version.gain - _MOST_LOSS:
+                    nearer.append(version)
+        return Attempt(proof and self.prover.without_needless_edits(proof), nearer)
+
+    def _may_go_on(self, task: Task, proof: Version | None) -> bool:
+        if proof and self.brief.rank(proof)[:2] <= (False, len(task.version.lines) + 1):
+            return False
+        is_spent = self.original.work.done >= task.work or self.prover.is_spent
+        return not is_spent and time.monotonic() < self.brief.deadline
 
 
 class Findings(NamedTuple):
     """What a search found."""
 
     proof: Version | None
-    partial: list[Version]
-    """Without a proof, the most promising versions, with their results on the `sample`."""
-    sample: list[CaseResult]
-    """The original's results. The first is the failure that the learner sees."""
-    failing_runs: list[list[int]]
-    passing_runs: list[list[int]]
-    """The lines that the original runs, on some cases of each sort."""
-    types: dict[int, dict[str, str]]
-    """By line, the name of the type of each of its terms."""
-    cases: int
+    nearer: list[Version]
+    """The versions that are nearer to being right."""
     further_inputs: int
     """On how many inputs beyond the cases the proof was tried."""
 
 
-class Search:
-    """One search."""
-
-    def __init__(
-        self,
-        mutants: MutantRunner,
-        shown: CaseResult,
-        run: Run,
-        deadline: float,
-        on_progress: Callable[[float], None],
-    ) -> None:
-        """`shown` is the failing case that the learner sees, and `run` is of every case."""
-        self._mutants = mutants
-        self._deadline = deadline
-        self._on_progress = on_progress
-        # The steps of a run that ended in a hang say nothing of what a right answer needs.
-        self._prover = Prover(mutants, usual_steps=0 if shown.is_fatal else run.steps)
-        self._trials = Trials(mutants, shown, run)
-        self._first = Neighbours(self._trials.original, mutants)
-        self._queue = SearchQueue(self._first)
-        lines_run = {line for lines in self._first.failing_runs for line in lines}
-        self._most_work = min(_LEAST_WORK + _WORK_FOR_A_LINE * len(lines_run), _MOST_WORK)
-        self._proof: Version | None = None
-        self._partial: list[Version] = []
-
-    def run(self) -> Findings:
-        """Search until there is a proof and no likelier one can be, or the effort is spent."""
-        first = self._first
-        while not self._proof and self._may_go_on() and (chosen := self._queue.choose()):
-            self._try_batch(chosen)
-        while self._proof and self._may_go_on():
-            first.drop_costlier_than(min(self._proof.cost - _LEAST_DIFFERENCE, RARE))
-            if first.next_rank == math.inf:
-                break
-            self._try_batch(first)
-        return Findings(
-            self._proof,
-            [] if self._proof else self._trials.measured_widely(self._most_promising()),
-            self._trials.wide_sample,
-            first.failing_runs,
-            first.passing_runs,
-            first.types,
-            len(self._mutants.examiner.cases.calls),
-            len(self._prover.further) if self._proof else 0,
-        )
-
-    def _most_promising(self) -> list[Version]:
-        """Return the best version of each set of lines, as far as there is time to measure them."""
-        best: dict[frozenset[int], Version] = {}
-        for version in sorted(self._partial, key=lambda each: -each.promise):
-            best.setdefault(version.lines, version)
-        alone = [version for lines, version in best.items() if len(lines) == 1]
-        together = [version for lines, version in best.items() if len(lines) > 1]
-        return alone[:_MOST_MEASURED] + together[: _MOST_MEASURED // 2]
-
-    def _may_go_on(self) -> bool:
-        work = self._mutants.work.done
-        self._on_progress(min(work / self._most_work, 1))
-        is_late = time.monotonic() > self._deadline
-        return work < self._most_work and not self._prover.is_spent and not is_late
-
-    def _try_batch(self, neighbours: Neighbours) -> None:
-        """Try a version's next mutants, and keep the likeliest proof and the new versions."""
-        versions = self._trials.versions(neighbours, neighbours.take(_BATCH))
-        for version in sorted(versions, key=lambda each: each.cost):
-            if not any(result.failed for result in version.results):
-                if self._proof and self._proof.cost <= version.cost:
-                    continue
-                verdict = self._prover.verdict(version.text)
-                if verdict is True:
-                    self._proof = version
-                if isinstance(verdict, bool):
-                    continue
-                version = self._trials.refuted(version, verdict)
-            self._partial.append(version)
-            self._queue.add(version, neighbours.version)
+def search(
+    searcher: Searcher,
+    attempt_all: Callable[[list[Task]], list[Attempt]],
+    on_progress: Callable[[float], None],
+) -> Findings:
+    """Search until no better proof is to be had, or the rounds are over."""
+    brief = searcher.brief
+    results = *brief.sample.failing, *brief.sample.passing
+    original = Version.original(searcher.original.text)._replace(results=results)
+    vouched = dict.fromkeys(brief.vouched, -float(AGAINST_A_VOUCHED_LINE))
+    tasks = [Task(original, (-1, _LIKELY), vouched, _WORK_ON_LIKELY_EDITS)]
+    proofs: list[Version] = []
+    nearer: list[Version] = []
+    opened: list[Version] = []
+    for number in range(1 + _LATER_ROUNDS):
+        on_progress(number / (1 + _LATER_ROUNDS))
+        for attempt in attempt_all(tasks):
+            proofs += filter(None, [attempt.proof])
+            nearer += attempt.nearer
+        is_vouched, line_count, _ = min(map(brief.rank, proofs), default=(True, 0, 0))
+        tasks = []
+        if number == 0 and (is_vouched or line_count > 1):
+            known = _gains_by_line(nearer) | vouched
+            for share in range(_SHARES):
+                some = slice(share, None, _SHARES)
+                tasks.append(Task(original, (_LIKELY, MOST_COST), known, WORK_ON_A_SHARE, some))
+        if is_vouched:  # Or there is no proof yet.
+            for version in _most_promising(nearer, opened, brief, MOST_TASKS - len(tasks)):
+                tasks.append(Task(version, (-1, MOST_COST), vouched, WORK_ON_A_VERSION))
+        if not tasks:
+            break
+    on_progress(1)
+    proof = min(proofs, key=brief.rank, default=None)
+    return Findings(proof, nearer, len(searcher.prover.further) if proof else 0)
 
 
-# Decide which version of a program has its mutants tried next.
-
-MOST_COST = 7
-"""Past this, a version is more often a way round the fault than the mending of it."""
-_MOST_LOSS = 0.05
-"""A version may be this much worse than the one before, as one slip can hide another."""
-# A version's turn is added to the ranks of its mutants. These were tuned on the benchmark.
-_FIRST_TURN = 1.3
-_SOONER_FOR_GAIN = 2.5
-_LATER_FOR_COST = 0.7
-_LATER_FOR_A_RIVAL = 0.7
-_RANK_OF_A_FIRST_MUTANT = 0.7
+def _gains_by_line(versions: list[Version]) -> dict[int, float]:
+    """Weigh each line by the most that one edit of it has gained."""
+    alone = [version for version in versions if len(version.edits) == 1 and version.gain > 0]
+    alone.sort(key=lambda version: version.gain)
+    return {version.edits[0].line: FOR_A_GAIN * math.sqrt(version.gain) for version in alone}
 
 
-class SearchQueue:
-    """The versions that a search has reached. One is opened, at some cost, when its turn comes."""
+def _most_promising(
+    versions: list[Version], opened: list[Version], brief: Brief, count: int
+) -> list[Version]:
+    """Choose versions to edit further, and add them to those that have been `opened`."""
 
-    def __init__(self, original: Neighbours) -> None:
-        self._mutants: MutantRunner = original.mutants
-        self._opened: list[tuple[float, Neighbours]] = [(0, original)]
-        self._unopened: list[Version] = []
+    def rank(version: Version) -> float:
+        rivals = sum(other.lines == version.lines for other in opened)
+        blame = AGAINST_A_VOUCHED_LINE * (not brief.vouched.isdisjoint(version.lines))
+        nearness = math.sqrt(max(version.gain, 0))
+        return version.cost + blame + AGAINST_A_RIVAL * rivals - FOR_NEARNESS * nearness
 
-    def add(self, version: Version, parent: Version) -> None:
-        """Let a version wait for its turn, if a further edit could make a proof of it."""
-        if version.gain > parent.gain - _MOST_LOSS and version.cost < MOST_COST - 1:
-            self._unopened.append(version)
-
-    def choose(self) -> Neighbours | None:
-        """Return the version whose mutants come next, or None if none has any left."""
-        soonest, chosen = math.inf, None
-        for turn, neighbours in self._opened:
-            if turn + neighbours.next_rank < soonest:
-                soonest, chosen = turn + neighbours.next_rank, neighbours
-        return self._open_one_before(soonest) or chosen
-
-    def _open_one_before(self, soonest: float) -> Neighbours | None:
-        rivals = Counter(each.version.lines for _, each in self._opened)
-        self._unopened.sort(key=lambda version: _turn_of(version, rivals))
-        while self._unopened:
-            turn = _turn_of(self._unopened[0], rivals)
-            if turn + _RANK_OF_A_FIRST_MUTANT >= soonest:
-                break
-            version = self._unopened.pop(0)
-            if any(_is_like(version, each.version) for _, each in self._opened):
-                continue
-            if mutants := self._mutants.of_text(version.text):
-                neighbours = Neighbours(version, mutants)
-                neighbours.drop_costlier_than(MOST_COST)
-                self._opened.append((turn, neighbours))
-                return neighbours
-        return None
-
-
-def _turn_of(version: Version, rivals: Counter[frozenset[int]]) -> float:
-    """Return how long a version waits, given how many with the same lines are already open."""
-    sooner = _SOONER_FOR_GAIN * math.sqrt(max(version.gain, 0))
-    later = _LATER_FOR_COST * version.cost + _LATER_FOR_A_RIVAL * rivals[version.lines]
-    return _FIRST_TURN + later - sooner
+    start = len(opened)
+    waiting = [version for version in versions if version.cost < MOST_COST - 1]
+    while len(opened) < start + count:
+        waiting = [each for each in waiting if not any(_is_like(each, other) for other in opened)]
+        if not waiting:
+            break
+        opened.append(min(waiting, key=rank))
+    return opened[start:]
 
 
 def _is_like(version: Version, other: Version) -> bool:
-    """Tell whether a version only does, on other lines, what a likelier one does."""
-    pairs = zip(version.results, other.results, strict=False)
-    is_same = all(one.outcome == another.outcome for one, another in pairs)
+    """Tell whether a version is another, or only does on other lines what a likelier one does."""
+    if version.lines == other.lines or other.cost > version.cost:
+        return version.text == other.text
     is_refuted_anew = len(version.results) > len(other.results) and version.results[-1].failed
-    is_elsewhere = version.lines != other.lines
-    return is_same and is_elsewhere and other.cost <= version.cost and not is_refuted_anew
+    pairs = zip(version.results, other.results, strict=False)
+    return not is_refuted_anew and all(one.outcome == another.outcome for one, another in pairs)

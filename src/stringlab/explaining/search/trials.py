@@ -1,104 +1,72 @@
-"""Try mutants on a small sample of the cases, and measure how much nearer they are to right."""
+"""Try one version's mutants on a small sample, and measure how much nearer they are to right."""
 
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from ...grading.examiner import CaseResult, Run
+from ...grading.examiner import CaseResult
 from ...running.outcome import error_line
 from ..edits.edit import RARE, USUAL
-from .candidates import Neighbours, Version, cost_of
+from .candidates import Version, cost_of
 from .mutants import Mutant, MutantRunner
-from .sampling import even_sample, varied_sample
+from .sampling import Sample
 
-_FAILING_SAMPLE = 10
-_PASSING_SAMPLE = 8
-_WIDE_SAMPLE = 30
 _MOST_NEARER = 10
 """How many mutants of a batch go on to the sample, of those that still fail a probe."""
 _MOST_NEARER_A_LINE = 3
+_PROBES = 3
 _MOST_LINES = 3
-_MOST_PATIENT_RUNS = 3
+_MOST_PATIENT_RUNS = 2
 _PATIENCE = 30
 _PAST_AN_ERROR = 0.08
 """How much nearer a case counts as being, if its error has given way to another."""
-_FOR_BROKEN_CASES = 2
-"""A change that mends some cases by breaking others is most often on a sound line."""
 _LEAST_GAIN = 1e-9
 
 
 class Trials:
-    """One search's sample of failing and passing cases."""
+    """The trials of one version's mutants, on the cases whose results that version has."""
 
-    def __init__(self, mutants: MutantRunner, shown: CaseResult, run: Run) -> None:
-        """`shown` is the failing case that the learner sees, and `run` is of every case."""
-        self._closeness = mutants.closeness
-        others = [result for result in run.failures.values() if result.case != shown.case]
-        passing = [result for result in mutants.examiner.results_of(run) if not result.failed]
-        failing = varied_sample([shown, *others], _FAILING_SAMPLE)
-        self._failing_count = len(failing)
-        self.wide_sample = even_sample([shown, *others], _WIDE_SAMPLE)
-        """A larger and more even one, as the search's own can flatter a change."""
-        self._wide_failing_count = len(self.wide_sample)
-        self.wide_sample += even_sample(passing, _WIDE_SAMPLE)
+    def __init__(self, parent: Version, mutants: MutantRunner, sample: Sample) -> None:
+        """`sample` holds the results of the learner's own program, from which gains are counted."""
+        self._parent = parent
         self._mutants = mutants
-        self._sample = failing + varied_sample(passing, _PASSING_SAMPLE)
-        self._starting_score = self._score(self._sample, len(failing))
-        self._texts_seen = {mutants.text}
+        self._closeness = mutants.closeness
+        self._cases = list(parent.results)
+        self._probes = [result for result in parent.results if result.failed][:_PROBES]
+        """The failing cases on which a mutant must do better, to be tried on any more."""
+        self._failing_count = len(sample.failing)
+        self._starting_score = self._score([*sample.failing, *sample.passing])
+        self._texts_seen = {parent.text}
         self._patient_runs = 0
-        self.original = Version.original(mutants.text)._replace(results=tuple(self._sample))
-        mutants.allow_for([result for result in self._sample if not result.is_fatal])
 
-    def versions(self, neighbours: Neighbours, batch: list[Mutant]) -> list[Version]:
+    def versions(self, batch: list[Mutant]) -> list[Version]:
         """Return the new versions that those of these mutants make which do better on a probe."""
-        parent, mutants = neighbours.version, neighbours.mutants
-        promising = self._better_on_probes(neighbours, batch)
-        all_results = mutants.run_sample(promising, self._sample)
+        promising = self._better_on_probes(batch)
+        all_results = self._mutants.run_sample(promising, self._cases)
         versions = []
-        gains: dict[int, float] = {}
         for mutant, results in zip(promising, all_results, strict=True):
-            version = parent.after(mutant)
+            version = self._parent.after(mutant)
             if version.text in self._texts_seen or len(version.lines) > _MOST_LINES:
                 continue
             self._texts_seen.add(version.text)
             if _may_only_need_longer(results) and self._patient_runs < _MOST_PATIENT_RUNS:
                 self._patient_runs += 1
-                [results] = mutants.run_sample([mutant], self._sample, _PATIENCE)
-            if not results:
-                continue
-            versions.append(self._with_results(version, _filled(results, len(self._sample))))
-            if len(mutant) == 1:
-                line = mutant[0].line
-                gains[line] = max(gains.get(line, 0), versions[-1].gain - parent.gain)
-        neighbours.note_gains(gains)
+                [results] = self._mutants.run_sample([mutant], self._cases, _PATIENCE)
+            if results:
+                versions.append(self._with_results(version, _filled(results, self._cases)))
         return versions
 
     def refuted(self, version: Version, failure: CaseResult) -> Version:
         """Return a version with a failure from outside the sample, whose case then joins it."""
-        if all(failure.case is not result.case for result in self._sample):
-            self._sample.append(failure)
+        if all(failure.case is not result.case for result in self._cases):
+            self._cases.append(failure)
         return self._with_results(version, [*version.results, failure])
 
-    def measured_widely(self, versions: list[Version]) -> list[Version]:
-        """Return these versions with their results and gains on the `wide_sample`."""
-        sample = self.wide_sample
-        start = self._score(sample, self._wide_failing_count)
-        measured = []
-        for version in versions:
-            mutants = self._mutants.of_text(version.text)
-            if mutants and (results := _filled(mutants.run_sample([()], sample)[0], len(sample))):
-                gain = (self._score(results, self._wide_failing_count) - start) / (1 - start)
-                had_passed = results[self._wide_failing_count :]
-                if had_passed:
-                    gain -= _FOR_BROKEN_CASES * fmean(result.failed for result in had_passed)
-                measured.append(version._replace(results=tuple(results), gain=gain))
-        return measured
-
-    def _better_on_probes(self, neighbours: Neighbours, batch: list[Mutant]) -> list[Mutant]:
+    def _better_on_probes(self, batch: list[Mutant]) -> list[Mutant]:
         """Keep the mutants that pass every probe, and the best of those that only come nearer."""
-        probes = neighbours.probes
+        probes = self._probes
         before = sum(map(self._closeness, probes))
-        all_results = neighbours.mutants.run_sample(batch, probes)
+        all_results = self._mutants.run_sample(batch, probes)
         passing, nearer = [], []
         for mutant, results in zip(batch, all_results, strict=True):
             gain = sum(map(self._closeness, results)) - before
@@ -112,20 +80,20 @@ class Trials:
         return passing + _a_few_a_line([mutant for _, mutant in nearer])[:_MOST_NEARER]
 
     def _with_results(self, version: Version, results: list[CaseResult]) -> Version:
-        start = self._starting_score
-        gain = (self._score(results, self._failing_count) - start) / (1 - start)
+        gain = (self._score(results) - self._starting_score) / (1 - self._starting_score)
         return version._replace(results=tuple(results), gain=gain)
 
-    def _score(self, results: Sequence[CaseResult], failing_count: int) -> float:
+    def _score(self, results: Sequence[CaseResult]) -> float:
         """Return how near some results are. The failing cases count as much as all the rest."""
         nearness = list(map(self._closeness, results))
-        halves = nearness[:failing_count], nearness[failing_count:]
+        halves = nearness[: self._failing_count], nearness[self._failing_count :]
         return fmean(fmean(half) for half in halves if half)
 
 
-def _filled(results: list[CaseResult], count: int) -> list[CaseResult]:
+def _filled(results: list[CaseResult], cases: list[CaseResult]) -> list[CaseResult]:
     """Make up the results that a hang has cut short. The cases after it count as that one does."""
-    return results + results[-1:] * (count - len(results))
+    hang = results[-1].outcome
+    return results + [case._replace(outcome=hang, failed=True) for case in cases[len(results) :]]
 
 
 def _may_only_need_longer(results: list[CaseResult]) -> bool:

@@ -67,7 +67,15 @@ class _Source:
         """For each line of a method, the name of its class."""
         self._branches: dict[int, int] = {}
         """For the first line of each `else:` or `finally:` block, the line of that word."""
+        self._bodies: dict[int, range] = {}
+        """For each if, elif and while, the lines that its condition guards, if not its own."""
         for part in outline.parts:
+            tests: list[ast.If | ast.While] = [*part.all(ast.If), *part.all(ast.While)]
+            for test in tests:
+                if test.body[0].lineno > self._last_line(test.lineno):
+                    self._bodies[test.lineno] = range(
+                        test.lineno + 1, (test.body[-1].end_lineno or 0) + 1
+                    )
             for function in sorted(part.all(ast.FunctionDef), key=lambda node: node.lineno):
                 self._note_function(function, part.parents.get(function))
             for node in part.all(ast.If, ast.For, ast.While, ast.Try):
@@ -78,7 +86,7 @@ class _Source:
         """Yield a step for each event that tells a learner something."""
         previous_lines: dict[int, int] = {}  # By depth.
         events = list(events)
-        for event, following in zip(events, [*events[1:], None], strict=False):
+        for index, (event, following) in enumerate(zip(events, [*events[1:], None], strict=False)):
             step = self._step(event)
             if event.kind == "line":
                 span, previous = self._span(event.line), previous_lines.get(event.depth, 0)
@@ -89,12 +97,26 @@ class _Source:
                     step, is_routine = step._replace(words="its block ends"), True
                 if not comes_from_inside:
                     step = step._replace(under=self._branch(event.line))
+                if event.line in self._bodies and not event.raised:
+                    step = step._replace(words=self._truth(event, events, index))
                 previous_lines[event.depth] = event.line
                 if is_routine and not (calls_helper or _has_effects(step) or step.under):
                     continue
             elif event.kind != "case":
                 previous_lines[event.depth] = 0 if event.kind == "call" else event.line
             yield step
+
+    def _truth(self, test: Event, events: list[Event], index: int) -> str:
+        """Say how the condition at this index came out, by where its call goes next."""
+        for position in range(index + 1, len(events)):
+            event = events[position]
+            if event.depth > test.depth:
+                continue
+            if event.kind in ("gap", "yield", "case") or event.depth < test.depth:
+                break
+            is_true = event.kind == "line" and event.line in self._bodies[test.line]
+            return f"its condition is {'true' if is_true else 'false'}"
+        return ""
 
     def _step(self, event: Event) -> TraceStep:
         line, last_line = event.line, self._last_line(event.line)

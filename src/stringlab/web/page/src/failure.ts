@@ -96,6 +96,7 @@ export function failureCard(
     if (!found) return;
     const lit = found.suspects.map(({ line }) => line);
     open(suspects(found, at));
+    if (found.comparison) opened.append(comparison(found, at));
     at.light(lit, found.isGuess ? "guess" : "suspect");
     if (!found.changes.length) return help.remove();
     offer("Show the change", () => {
@@ -133,6 +134,27 @@ function suspects(found: Explained, at: Checkpoint): HTMLElement {
     ),
   );
   return element("div", "help", found.doubt && element("p", "", prose(found.doubt)), ...rows);
+}
+
+function comparison({ contrast, comparison }: Explained, at: Checkpoint): HTMLElement {
+  const [headings = [], ...rows] = comparison?.rows ?? [];
+  const cell = (text: string) => element("td", "", element("pre", "", text));
+  return element(
+    "div",
+    "help contrast",
+    element("p", "", prose(comparison?.words ?? "")),
+    contrast?.line
+      ? element("p", "", at.lineLink(contrast.line), " ", element("code", "", contrast.code ?? ""))
+      : "",
+    element(
+      "table",
+      "",
+      element("tr", "", ...headings.map((text) => element("th", "", text))),
+      ...rows.map(([label, ...cells]) =>
+        element("tr", "", element("th", "", label), ...cells.map(cell)),
+      ),
+    ),
+  );
 }
 
 function changes(found: Explained): HTMLElement {

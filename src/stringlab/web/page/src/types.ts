@@ -79,6 +79,9 @@ export interface Explained {
   isGuess: boolean;
   doubt: string;
   suspects: Suspect[];
+  contrast: { line: number | null; code: string | null } | null;
+  /** The contrast in words. The first row holds the headings. */
+  comparison: { words: string; rows: [label: string, wrong: string, right: string][] } | null;
   changes: [sign: "+" | "-", line: number, code: string][];
 }
 
