@@ -15,7 +15,8 @@ def counts(results: list[Result]) -> str:
     """Say how many of these programs get a faulty line first, and how many lines are faulty."""
     first = sum(result.hits[:1] == [True] for result in results)
     hits = [hit for result in results for hit in result.hits]
-    return f"{len(results)} programs, {first} with a faulty line first; {sum(hits)} of {len(hits)} lines"
+    lines = f"{sum(hits)} of {len(hits)} lines faulty"
+    return f"{len(results)} programs, {first} with a faulty line first, {lines}"
 
 
 def run(command: str) -> None:
@@ -33,9 +34,8 @@ if __name__ == "__main__":
         results = list(pool.map(result_of, samples(options.half, options.samples)))
     silent = [result for result in results if not result.suspects]
     print(f"  Proven: {counts([result for result in results if result.is_proven])}")
-    print(
-        f"  Not proven: {counts([each for each in results if each.suspects and not each.is_proven])}"
-    )
+    unproven = [result for result in results if result.suspects and not result.is_proven]
+    print(f"  Not proven: {counts(unproven)}")
     print(f"  No line: {len(silent)}, {sum(each.has_contrast for each in silent)} with a contrast")
     for source in sorted({result.sample.label.partition("/")[0] for result in results}):
         own = [result for result in results if result.sample.label.startswith(f"{source}/")]

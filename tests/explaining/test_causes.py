@@ -2,9 +2,10 @@
 
 import pytest
 
-from stringlab.assignment import Input, Problem, Script, any_order
+from stringlab.assignment import Input, Problem, Script
 from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.problem import Tests
+from stringlab.explaining.trace.replay import where_error_starts
 from stringlab.explaining.trace.step import unfolded
 from tests.explaining.tracing import DISTINCT, TOTAL, exercise, explained, text_of
 
@@ -114,7 +115,6 @@ def test_a_failure_that_needs_another_problems_tests_is_traced(suite, source, li
 def test_the_streams_that_a_test_replaces_are_followed(suite):
     source = function("name = input('Name? ')|print('Hi', name)", "def greet():")
     found = explained(source, suite, problem="greet")
-    assert "output is printed by lines 2 and 3." in first_wrong_step(found.steps, found.failure)
     assert [(step.printed, step.typed) for step in found.steps[1:3]] == [
         ("Name? ", ("Ann",)),
         ("Hi Ann\n", ()),
@@ -209,16 +209,6 @@ def test_a_queue_that_is_still_growing_is_not_taken_for_an_endless_loop():
     assert "Either it is too slow" in found.failure.hint
 
 
-def triangle():
-    for row in range(int(input("Rows? "))):
-        print("*" * (row + 1))
-
-
-ROW = exercise(lambda n: [int(i == n) for i in range(60)], examples=[(50,)])
-TRIANGLE = exercise(triangle, examples=[Input("2\n")])
-EMPTYING = exercise(lambda v: v.clear(), effects=["arguments"])
-
-
 @pytest.mark.varies
 @pytest.mark.parametrize(
     ("assignment", "source", "words"),
@@ -233,29 +223,11 @@ EMPTYING = exercise(lambda v: v.clear(), effects=["arguments"])
          "Line 1 raises the error, where n = 0."),
         (exercise(lambda n: 0, examples=[(2,)]), "def f(n): return f(n - 1)",
          "The calls go ever deeper: f(n=2), f(n=1), f(n=0), f(n=-1), and so on."),
-        (TOTAL, function("t = 0|for x in v:|    t -= x|return t"),
-         "The answer is the value of t, which line 4 last changes, where x = 1."),
-        (TOTAL, function("if len(v) < 2:|    return 0|return sum(v)"),
-         "The answer is returned on line 3, after the test on line 2, where v = [1]."),
-        (TOTAL, function("return g(v)") + function("if v: return sum(v)|v.clear()", "def g(v):"),
-         "g gets to its end after line 5, with no return."),
-        (exercise(lambda v: [2, 4], examples=[([1, 2],)], compare=any_order),
-         function("r = [4]|for x in v:|    r.append(x)|r.pop()|return r"),
-         "The answer differs from the expected one at r[1], which is 1. Line 4 puts that there, "
-         "where x = 1."),
-        (ROW, function("r = [0] * 60|r[v - 1] = 1|r[v] = 1|return r"),
-         "The answer differs from the expected one at r[49], which is 1. Line 3 puts that there, "
-         "where v = 50."),
-        (TRIANGLE, "n = int(input('Rows? '))\nfor i in range(n):\n    print('*' * (2 * i + 1))",
-         "The first wrong line of the output is printed by line 3, where i = 1 (from line 2)."),
-        (TRIANGLE, "input('Rows? ')\nprint('*')",
-         "The last line to print is line 2, and more should follow."),
-        (EMPTYING, function("v = []"), "The call leaves its arguments as they were. "
-         "Line 2 changes only what the name v means in f."),
+        (TOTAL, function("return 1"), ""),
         (TOTAL, function("while True: pass"), ""),
     ],
 )  # fmt: skip
-def test_where_the_run_first_goes_wrong(assignment, source, words):
+def test_where_an_error_starts(assignment, source, words):
     found = explained(source, assignment)
-    assert first_wrong_step(found.steps, found.failure) == words
-    assert first_wrong_step(list(unfolded(found.steps)), found.failure) == words
+    assert where_error_starts(found.steps, found.failure) == words
+    assert where_error_starts(list(unfolded(found.steps)), found.failure) == words

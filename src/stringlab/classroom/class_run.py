@@ -124,7 +124,10 @@ def grade_class(
                 else:
                     found = finder.find(options.layout)
             listener.found(found)
-            setup = WorkerSetup(source, assignment.cases, confinement, Fingerprinter(assignment))
+            fingerprinter = Fingerprinter(assignment)
+            setup = WorkerSetup(
+                source, assignment.cases, confinement, fingerprinter, options.explain
+            )
             return _grade_and_publish(found, assignment, setup, folder, inputs, listener)
 
 

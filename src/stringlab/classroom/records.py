@@ -160,6 +160,13 @@ class Scores(NamedTuple):
     style_estimate: float
 
 
+class Walkthrough(NamedTuple):
+    """What `explain` says of a failure, as text. It never holds the change that mends it."""
+
+    where: str
+    trace: str
+
+
 @dataclass(frozen=True, eq=False)
 class SubmissionResult:
     """One submission, with its report or the reason why it has none. No roster alters it."""
@@ -175,6 +182,8 @@ class SubmissionResult:
     """The text of the graded file, or the listing of several."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """For each problem with a substantial solution, the digest that its copies share."""
+    walkthroughs: dict[str, Walkthrough] = field(default_factory=dict)
+    """With --explain, one for each problem that fails a visible case."""
 
     @property
     def origin(self) -> tuple[str, str]:

@@ -29,6 +29,7 @@ from .records import (
     Scheme,
     Scores,
     SubmissionResult,
+    Walkthrough,
 )
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ _STORED_FIELDS: dict[type, str] = {
     RosterLine: "line name id other_ids=aliases section team",
     Identity: "name id platform aliases section late attempt place=location return_as doubt team",
     Mark: "style late_points late_percent override comment appeal by_hand",
-    SubmissionResult: "learner file report remark reason source fingerprints",
+    SubmissionResult: "learner file report remark reason source fingerprints walkthroughs?",
+    Walkthrough: "where trace",
     Report: """file problems rules style style_deduction notes title max_score max_bonus python
         hand_marked""",
     ProblemResult: """status function points cases failure passed not_run max_points bonus one_of

@@ -35,6 +35,7 @@ class GradeOptions:
     """Whose rows to take out, in a run without submissions."""
     layout: str | None = None
     unconfined: bool = False
+    explain: bool = False
     assignment_file: Path | None = None
     """Where the assignment was read from, since it may lie among the submissions."""
 

@@ -19,15 +19,17 @@ from ..assignment.loading import Source
 from ..core.errors import InputError, own_fault
 from ..core.files import sweep
 from ..grading.grader import grade_submission
+from ..grading.report import Report
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..grading.suite import needs_of
 from ..grading.work import Work
+from ..reports.terminal_report import unpainted
 from ..running.backend import Limits
 from ..running.other_python import CallFailedError, OtherPython, wait_for_any
 from ..running.process import Launcher, core_count
 from ..running.runner import Runner
 from ..running.sandboxes import Confinement
-from .records import Reason, SubmissionResult
+from .records import Reason, SubmissionResult, Walkthrough
 from .similarity import Fingerprinter
 
 SANDBOX_ADVICE = (
@@ -45,6 +47,7 @@ class WorkerSetup(NamedTuple):
     """Made once, so that every learner meets the same."""
     confinement: Confinement
     fingerprinter: Fingerprinter
+    explains: bool = False
 
 
 def grade_all(
@@ -121,7 +124,31 @@ class _Worker:
                 return SubmissionResult(remark=f"{error}. {SANDBOX_ADVICE.format(sandbox)}")
         outline = parsed.outline if isinstance(parsed, Submission) else None
         fingerprints = self._setup.fingerprinter.of_file(parsed.text, outline, report)
-        return SubmissionResult(report=report, source=parsed.text, fingerprints=fingerprints)
+        return SubmissionResult(
+            report=report,
+            source=parsed.text,
+            fingerprints=fingerprints,
+            walkthroughs=dict(self._walkthroughs(work, report)) if self._setup.explains else {},
+        )
+
+    def _walkthroughs(self, work: Work, report: Report) -> Iterator[tuple[str, Walkthrough]]:
+        """Explain each problem that fails a case which the learner may see."""
+        from ..explaining.explanation import explain  # Most classes do without these.
+        from ..reports.explanation_text import what_happened, where_text
+
+        for name, result in report.problems.items():
+            if not (result.cases and result.failure and result.failure.way):
+                continue
+            try:
+                found = explain(self._assignment, work.name, work.files, self._launcher, name)
+            except OSError:
+                raise
+            except Exception as error:  # The grade is sound, and must not be lost to this.
+                yield name, Walkthrough(f"This could not be explained: {own_fault(error)}.", "")
+                continue
+            if found.failure:
+                trace = "\n".join(what_happened(found.steps, unpainted)[1:])
+                yield name, Walkthrough(where_text(found), trace)
 
 
 _worker: _Worker

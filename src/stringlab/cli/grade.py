@@ -32,6 +32,7 @@ _MOST_WARNINGS = 3
     metavar="NAME",
     help=f"How the submissions name their learners, if that is unclear: {', '.join(LAYOUTS)}.",
 )
+@click.option("--explain", is_flag=True, help="Put a trace and the line at fault on each page.")
 @assignment_option
 @click.option("--unconfined", is_flag=True, help="Run the code with your own access.")
 @click.option("--confine", is_flag=True, help="Use a sandbox, as is the default.")
@@ -46,6 +47,7 @@ def grade(
     learner: str | None,
     remove: tuple[str, ...],
     layout: str | None,
+    explain: bool,
     assignment_file: Path | None,
     unconfined: bool,
     confine: bool,
@@ -74,6 +76,7 @@ def grade(
         learner=learner,
         remove=remove,
         layout=layout,
+        explain=explain,
         unconfined=unconfined and not confine,
         assignment_file=assignment_file,
     )

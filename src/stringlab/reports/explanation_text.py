@@ -40,7 +40,7 @@ def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unp
         return _nothing_fails(report, explanation.problem)
     if not explanation.source:
         return trace_text(explanation, paint)
-    return f"{trace_text(explanation, paint)}\n\n{where_text(explanation, reveals, paint)}"
+    return f"{trace_text(explanation, paint)}\n\n{ending_text(explanation, reveals, paint)}"
 
 
 def trace_text(explanation: Explanation, paint: Paint = unpainted) -> str:
@@ -51,11 +51,17 @@ def trace_text(explanation: Explanation, paint: Paint = unpainted) -> str:
     return joined_sections(sections)
 
 
-def where_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
-    """Write the part that the search gives: the lines, with the repair if it `reveals`."""
+def where_text(explanation: Explanation, paint: Paint = unpainted) -> str:
+    """Write the part that the search gives: the lines, and any contrast."""
     sections = [list(_where(explanation, paint))]
     if explanation.contrast:
         sections.append(list(_contrast(explanation.contrast, paint)))
+    return joined_sections(sections)
+
+
+def ending_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
+    """Write that, and then the repair if it `reveals`, or else how to see it."""
+    sections = [[where_text(explanation, paint)]]
     if explanation.repaired is not None and reveals:
         sections.append(list(_repair(explanation.source, explanation.repaired, paint)))
     elif explanation.repaired is not None:

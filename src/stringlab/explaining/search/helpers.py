@@ -23,6 +23,8 @@ class Helpers:
     """The other Pythons of one search. Use it in a `with`."""
 
     def __init__(self, source: Source, confine: bool, cores: int) -> None:
+        self.tasks_done = 0
+        """How many they have carried out."""
         self._source = source
         self._confine = confine
         self._count = min(cores, MOST_TASKS) - 1
@@ -56,6 +58,7 @@ class Helpers:
         for index, call in calls.items():
             try:
                 attempts[index] = wait_for_any([call]).pop().result()
+                self.tasks_done += 1
             except CallFailedError:  # Not every assignment can be loaded a second time.
                 attempts[index] = searcher.attempt(tasks[index])
         return [attempts[index] for index in range(len(tasks))]
