@@ -11,6 +11,7 @@ from ..source.aliases import supplied_names, suppliers
 from ..source.nodes import Function, is_test_name, plain_name
 from ..source.outline import Outline, Part
 from ..source.stubs import is_class_of_stubs, is_placeholder
+from .report import Cause, Note
 
 _LEAST_LIKENESS = 0.82
 """How alike two names must be, from 0 to 1, for one to be a misspelling of the other."""
@@ -43,7 +44,7 @@ def _came_with_star_import(name: str, outline: Outline) -> bool:
     return any(part.imports & sys.stdlib_module_names for part in outline.star_imports)
 
 
-def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
+def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[Note]:
     """Yield a note for each function in use that a later def or a star import replaces."""
     lines_by_name: dict[str, list[int]] = {}
     for part in outline.parts:
@@ -52,26 +53,28 @@ def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[str]:
         lines = lines_by_name[part.name]
         if part in reached and part.name and len(lines) > 1:
             earlier, last = map(outline.place, lines[-2:])
-            yield (
+            yield Note(
                 f"{part.name} is defined on line {earlier} and again on line {last}. Only the one "
-                f"on line {last} runs. Delete the one that you do not want."
+                f"on line {last} runs. Delete the one that you do not want.",
+                Cause.DEFINED_TWICE,
             )
         if part in reached and part.name:
             yield from _replaced_by_star_import(part, outline)
 
 
-def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[str]:
+def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[Note]:
     for _, star_import in suppliers(part.name, outline):
         if part.name in (supplied_names(star_import) or ()):
             module = star_import.module
-            yield (
+            yield Note(
                 f"`from {module} import *` on line {outline.place(star_import.lineno)} replaces "
                 f"your {part.name} on line {outline.place(part.node.lineno)} with that of "
-                f"{module}. Move the import to the top."
+                f"{module}. Move the import to the top.",
+                Cause.REPLACED_BY_IMPORT,
             )
 
 
-def overlooked_work(problem: Problem, assignment: LoadedAssignment, outline: Outline) -> list[str]:
+def overlooked_work(problem: Problem, assignment: LoadedAssignment, outline: Outline) -> list[Note]:
     """Return a note on why a learner's work on a problem counts as no attempt, if there is any.
 
     The function may be indented, replaced further down, or misspelt.
@@ -81,33 +84,38 @@ def overlooked_work(problem: Problem, assignment: LoadedAssignment, outline: Out
             if function.name == problem.name and not is_placeholder(function):
                 where = f"The {problem.name} on line {outline.place(function.lineno)}"
                 if function is not part.node:
-                    return [f"{where} is indented, so it cannot be called. Move it to the margin."]
-                return [f"{where} {_how_it_is_replaced(problem.name, outline)}"]
+                    words = f"{where} is indented, so it cannot be called. Move it to the margin."
+                    return [Note(words, Cause.INDENTED_DEFINITION)]
+                return [_replacement_note(problem.name, where, outline)]
     name = _misspelt_name(problem, assignment, outline)
     name = name or _lengthened_name(problem, assignment, outline)
     if name:
         advice = "Rename it to have it graded."
-        return [f"Your file defines {name}: did you mean {problem.name}? {advice}"]
+        words = f"Your file defines {name}: did you mean {problem.name}? {advice}"
+        return [Note(words, Cause.MISNAMED)]
     return []
 
 
-def _how_it_is_replaced(name: str, outline: Outline) -> str:
-    """Return the end of a sentence that says which later line takes a function's name."""
+def _replacement_note(name: str, where: str, outline: Outline) -> Note:
+    """Say which later line takes a function's name. `where` names the function and its line."""
     last = outline.definers(name)[-1]
     line = last.node.lineno
     if last.name == name:
-        return (
-            f"is replaced by the one on line {outline.place(line)}, which is only a placeholder "
-            f"and is the one that runs. Delete the def on line {outline.place(line)}."
+        place = outline.place(line)
+        return Note(
+            f"{where} is replaced by the one on line {place}, which is only a placeholder "
+            f"and is the one that runs. Delete the def on line {place}.",
+            Cause.REPLACED_BY_PLACEHOLDER,
         )
     assigning_lines = []
     for node in last.all(ast.Name):
         if node.id == name and not isinstance(node.ctx, ast.Load):
             assigning_lines.append(node.lineno)
     line = min(assigning_lines, default=line)
-    return (
-        f"cannot be called, as line {outline.place(line)} uses its name for something else. "
-        "Use another name on that line."
+    return Note(
+        f"{where} cannot be called, as line {outline.place(line)} uses its name for something "
+        "else. Use another name on that line.",
+        Cause.REPLACED_BY_VARIABLE,
     )
 
 
@@ -183,7 +191,7 @@ def _given_function_names(assignment: LoadedAssignment) -> set[str]:
 
 
 def _own_functions(problem: Problem, outline: Outline, given_names: set[str]) -> dict[str, Part]:
-    """Return the functions that the learner named and may mean for a problem, by normal name."""
+    """Return the functions that the learner named and may mean for a problem, by `plain_name`."""
     # solve2 is another problem than solve1, however alike the names are.
     final_digit = problem.name[-1] if problem.name[-1].isdigit() else ""
     functions = {}

@@ -8,7 +8,7 @@ from typing import Any
 from ..source.aliases import Aliases, suppliers
 from ..source.nodes import Function, called_name, last_line
 from ..source.outline import Outline, Part, Scope
-from .report import Finding
+from .report import Cause, Finding
 
 # The rule against banned names, keywords and signs.
 #
@@ -72,13 +72,14 @@ def find_banned_tokens(
         if token not in bans:
             continue
         line = node.lineno
-        advice = bans[token]
+        advice, cause = bans[token], Cause.UNKNOWN
         if isinstance(node, ast.Attribute):
             line = last_line(node)  # In `(...).sort`, the name is at the end.
         elif _is_own_name(token, part, outline):
             advice = "Give your own variable or function another name."
+            cause = Cause.OWN_NAME_BANNED
         message = f"'{token}' is not allowed. {advice}".strip()
-        yield node, Finding(line, "banned-token", message)
+        yield node, Finding(line, "banned-token", message, cause=cause)
 
 
 def _is_own_name(name: str, part: Part, outline: Outline) -> bool:

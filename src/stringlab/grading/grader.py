@@ -344,7 +344,7 @@ def _notes_on_file(
             failing |= parts
     yield from import_notes(outline, assignment, failing)
     for file in outline.files.values():
-        yield from _noted(Cause.REPLACED_DEFINITION, replaced_definitions(file, used))
+        yield from replaced_definitions(file, used)
 
 
 def _notes_on_problem(
@@ -372,7 +372,7 @@ def _notes_on_problem(
         )
     if result.status == "not_attempted" and problem.is_one_definition:
         own_file = outline.of_file(assignment.file_of(problem))
-        yield from _noted(Cause.OVERLOOKED_WORK, overlooked_work(problem, assignment, own_file))
+        yield from overlooked_work(problem, assignment, own_file)
         for helper in problem.helpers:
             if function := find_attempt(helper, outline, ()):
                 failure = grade_problem(assignment, helper, function, outline, runner).failure

@@ -66,7 +66,7 @@ def import_notes(
     for module in stand_ins:
         if module in used:
             words = f"Your functions use the module {module}, which does nothing when grading."
-            yield Note(words, Cause.STAND_IN)
+            yield Note(words, Cause.STAND_IN_USED)
     if harmless := [module for module in stand_ins if module not in used]:
         words = f"Graded without {join_words(harmless)}, whose import does nothing here."
         yield Note(words, Cause.STAND_IN)

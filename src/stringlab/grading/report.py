@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from ..assignment import Group
 from ..core.cases import KINDS, Way
@@ -10,64 +10,138 @@ from ..core.differences import Aspect
 from ..core.showing import shown_call
 from ..source.listing import Listing
 
+if TYPE_CHECKING:
+    from .hints.on_errors import ErrorCause
+    from .syntax import SyntaxCause
+
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"
 TOP_LEVEL_FAILURE = "top-level-failure"
+NO_ERROR = "no error"
+"""What a `Comparison` expects of a statement that has no value."""
 
 
 class Cause(Enum):
-    """Why a failure has its hint, or a report has a note. The words are chosen last."""
+    """Why a failure has its hint, a finding its advice, or a report a note.
 
-    # Of failures.
+    Code and tests go by this, and never by the words. The causes that are read off one of Python's
+    own messages are in `ErrorCause` and `SyntaxCause`, each beside its pattern.
+    """
+
     UNKNOWN = auto()
+
+    # Failures in which the function is not the first thing to mend.
     UNREADABLE = auto()
+    """Python cannot read the file, or cannot import it."""
     SET_UP = auto()
     """A top-level statement that the function needs has failed."""
     HIDDEN_CASE = auto()
     EARLIER_CALLS = auto()
-    EXITS = auto()
+    """The case passes alone, and fails after others."""
+
+    # Failures that end Python, or do not end.
+    EXITS_WITH_ANSWER_DUE = auto()
+    EXITS_FROM_FUNCTION = auto()
+    """The function has nothing to return, but its caller must go on."""
+    PROGRAM_DIES = auto()
     ENDLESS = auto()
     TOO_SLOW = auto()
     UNFINISHED = auto()
     """It was stopped, and may have been either endless or slow."""
     OUT_OF_TIME = auto()
+    """The time for the whole file ran out."""
+
+    # Failures with an exception.
     EXCEPTION = auto()
+    """The learner raised it on purpose, or nothing is known of it."""
     SWALLOWED_ERROR = auto()
     HIDDEN_NAME = auto()
     """A variable has taken the name of a function, a method or a module."""
-    PLACEHOLDER = auto()
+    UNDEFINED_NAME = auto()
+    """A NameError for which none of the next five accounts."""
+    FOREIGN_NAME = auto()
+    """The name is another language's, like `true`."""
+    MISSING_IMPORT = auto()
+    LOCAL_ELSEWHERE = auto()
+    """The name is a local variable of another function."""
+    MISSPELT_NAME = auto()
+    MISSPELT_HERE_OR_WHERE_SET = auto()
+    NO_INIT = auto()
+    NO_SELF = auto()
+    WRONG_PARAMETERS = auto()
+
+    # Failures whose mistake shows in the code.
+    PLACEHOLDER_FIRST = auto()
+    """The starter's `return 42` stands above the learner's work."""
+    PLACEHOLDER_REACHED = auto()
     NO_RETURN = auto()
+    """The function has no return with a value."""
+    RETURN_NOT_REACHED = auto()
+    PRINTS_INSTEAD = auto()
+    """It ends with a print, where a return is wanted."""
     MISSING_F_PREFIX = auto()
     MAIN_NOT_CALLED = auto()
+
+    # Failures whose mistake shows in the answers.
     KNOWN_MISTAKE = auto()
     """It gives the answers of one of the author's Mistakes."""
     NONE = auto()
     """It gives None, which is never right."""
     NONE_NOT_HERE = auto()
+    """It gives None, which is right only for other inputs."""
     WRONG_TYPE = auto()
     TOO_LONG = auto()
     LOOKS_ALIKE = auto()
     """The difference is hard to see, as in spaces or capitals."""
-    PATTERN = auto()
-    """Every wrong answer is wrong in the same way."""
     DOCTEST_TEXT = auto()
+    """The value is all but right, and doctest refuses its text."""
+    # Each of these six holds of every wrong answer.
+    BACKWARDS = auto()
+    REORDERED = auto()
+    ONE_TOO_HIGH = auto()
+    ONE_TOO_LOW = auto()
+    LACKS_LAST = auto()
+    LACKS_FIRST = auto()
 
-    # Of notes.
+    # Findings, where the rule alone does not say which advice is given.
+    NOT_PYTHON = auto()
+    """The file is a notebook or rich text."""
+    TABS_AND_SPACES = auto()
+    CURLY_QUOTES = auto()
+    INVISIBLE_SPACE = auto()
+    STRANGE_CHARACTER = auto()
+    OWN_NAME_BANNED = auto()
+    """The learner has given a banned name to something of their own."""
+
+    # Notes on the files and their imports.
     ENCODING = auto()
     NEWER_SYNTAX = auto()
     TOP_LEVEL_PASSED_OVER = auto()
     MISSING_FILE = auto()
     MISSING_MODULE = auto()
     STAND_IN = auto()
+    """A module's import does nothing here, and no failing function uses the module."""
+    STAND_IN_USED = auto()
     COURSES_MODULE_USED = auto()
-    REPLACED_DEFINITION = auto()
-    OVERLOOKED_WORK = auto()
+    BROWSER = auto()
+    """A line fails only because it runs in a browser."""
+
+    # Notes on a function that is not the one that was graded.
+    DEFINED_TWICE = auto()
+    REPLACED_BY_IMPORT = auto()
+    REPLACED_BY_PLACEHOLDER = auto()
+    REPLACED_BY_VARIABLE = auto()
+    INDENTED_DEFINITION = auto()
+    MISNAMED = auto()
+
+    # Notes on how a problem was graded.
     OTHER_NAME = auto()
+    """It was graded under another of the names that the problem allows."""
     SLOW = auto()
     NOT_RUN = auto()
+    """It failed, and a hang kept some of its cases from running."""
     HIDDEN_LEFT_OUT = auto()
     SUGGESTED_HELPER = auto()
-    BROWSER = auto()
 
 
 class Note(str):
@@ -84,12 +158,14 @@ class Note(str):
         return note
 
 
-class Hint(NamedTuple):
-    """What can be said of why a case fails."""
+class Diagnosis(NamedTuple):
+    """Why a case fails, as far as that is known. A `Failure` takes its hint from this."""
 
-    cause: Cause
+    cause: "Cause | ErrorCause"
     text: str
+    """The hint, or '' if nothing can be said for certain."""
     line: int | None = None
+    """The line of the listing to show, if it is not that of the error."""
     mistake: str = ""
     """Words that are the same for all who make this mistake."""
 
@@ -134,7 +210,7 @@ class Failure:
     """For a program, what its terminal showed."""
     file: str = ""
     """The file of `line`, if the learner has several."""
-    cause: Cause = field(default=Cause.UNKNOWN, compare=False)
+    cause: "Cause | ErrorCause" = field(default=Cause.UNKNOWN, compare=False)
     """Why it has its `hint`."""
     aspect: Aspect | None = field(default=None, compare=False, repr=False)
     """What the first of the `comparisons` is about."""
@@ -162,6 +238,11 @@ class TestResult(NamedTuple):
     failure: Failure | None
     """None if it has passed, or is hidden."""
     leaderboard_value: float | str | None
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether Gradescope keeps it from the learner, for now or for good."""
+        return self.group.visibility not in ("", "visible")
 
 
 @dataclass(frozen=True)
@@ -214,16 +295,8 @@ class Finding:
     """The file of `line`, if the learner has several."""
     summary: str = field(default="", compare=False, repr=False)
     """For an error that keeps the whole file from running, the message without its advice."""
-
-
-def cannot_run(line: int, rule: str, summary: str, advice: str, code: str) -> Finding:
-    """Return the finding on an error that keeps the whole file from running."""
-    return Finding(line, rule, f"{summary}. {advice}".strip(), code=code, summary=summary)
-
-
-def hidden_label(group: str) -> str:
-    """Return the name by which a hidden group stands among a result's `groups`."""
-    return f"{group} (hidden)"
+    cause: "Cause | SyntaxCause" = field(default=Cause.UNKNOWN, compare=False, repr=False)
+    """Which advice the message gives, where `rule` does not say."""
 
 
 @dataclass(frozen=True)
@@ -297,6 +370,24 @@ class Report:
         return earned
 
 
+def cannot_run(
+    line: int,
+    rule: str,
+    summary: str,
+    advice: str,
+    code: str,
+    cause: "Cause | SyntaxCause" = Cause.UNKNOWN,
+) -> Finding:
+    """Return the finding on an error that keeps the whole file from running."""
+    message = f"{summary}. {advice}".strip()
+    return Finding(line, rule, message, code=code, summary=summary, cause=cause)
+
+
+def hidden_label(group: str) -> str:
+    """Return the name by which a hidden group stands among a result's `groups`."""
+    return f"{group} (hidden)"
+
+
 _AtLine = TypeVar("_AtLine", Failure, Finding)
 
 
@@ -309,7 +400,7 @@ def located(found: _AtLine, listing: Listing) -> _AtLine:
 
 
 def with_lines_located(report: Report, listing: Listing) -> Report:
-    """Do the same for all of a report."""
+    """Give every failure and finding of a report its own file's name and line."""
 
     def in_result(result: ProblemResult) -> ProblemResult:
         tests = [

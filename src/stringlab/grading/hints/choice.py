@@ -11,11 +11,11 @@ from ...core.cases import TESTS, Call, Case, Doctest, SuiteTest, Way
 from ...running.outcome import CallError
 from ...source.outline import Outline
 from ..examiner import CaseResult, Examiner
-from ..report import Cause, Hint
+from ..report import Cause, Diagnosis
 from .hangs import hang_hint
 from .in_answers import FEWEST_FOR_A_PATTERN, doctest_hint, hint_from_answers
 from .in_code import hint_from_code, swallowed_error
-from .on_errors import error_hint, hiding_variable
+from .on_errors import error_hint
 
 _REMEMBERS = (
     "Alone, this call gives the right answer; it goes wrong after other calls. "
@@ -38,7 +38,7 @@ _MOST_COMMON_TRAIT = 0.6
 
 def hint_for(
     examiner: Examiner, failing: CaseResult, results: Sequence[CaseResult], outline: Outline
-) -> Hint:
+) -> Diagnosis:
     """Choose a hint for the failing case, the surest kind first. Its text may be empty."""
     case, outcome = failing.case, failing.outcome
     if failing.passes_alone:
@@ -48,11 +48,11 @@ def hint_for(
     if hint := swallowed_error(outcome, failing.events, outline):
         return hint
     if isinstance(outcome, CallError) and (outcome.kind == "died" or outcome.name == "SystemExit"):
-        return _alike_for_all(Cause.EXITS, _exit_hint(examiner, failing, outline))
+        return _exit_hint(examiner, failing, outline)
     if failing.is_fatal:
         return _fatal_hint(outcome, outline)
     if case.way is Way.SHELL:
-        return Hint(Cause.UNKNOWN, "")
+        return Diagnosis(Cause.UNKNOWN, "")
     if isinstance(case, Doctest) and (text := doctest_hint(failing.expected, outcome)):
         return _alike_for_all(Cause.DOCTEST_TEXT, text)
     may_be_none = _is_none_allowed(examiner, case)
@@ -63,11 +63,9 @@ def hint_for(
     failures = [failing, *(result for result in results if result.failed)]
     trait = _common_trait(examiner.problem, failures, results)
     if isinstance(outcome, CallError) and not outcome.has_returned:
-        is_hiding = hiding_variable(outcome.text, outcome.line, outline)
-        cause = Cause.HIDDEN_NAME if is_hiding else Cause.EXCEPTION
-        hint = Hint(cause, error_hint(outcome, outline), None, f"{outcome.name}. {trait}".strip())
+        hint = error_hint(outcome, outline)._replace(mistake=f"{outcome.name}. {trait}".strip())
     elif outcome is None and may_be_none:
-        hint = Hint(
+        hint = Diagnosis(
             Cause.NONE_NOT_HERE, "None is the right answer for some inputs, but not this one."
         )
     else:
@@ -75,38 +73,43 @@ def hint_for(
     return hint._replace(text=f"{hint.text} {trait}".strip())
 
 
-def _alike_for_all(cause: Cause, text: str) -> Hint:
+def _alike_for_all(cause: Cause, text: str) -> Diagnosis:
     """Make a hint whose words name nothing of one learner's, and so can group a class by it."""
-    return Hint(cause, text, mistake=text)
+    return Diagnosis(cause, text, mistake=text)
 
 
-def _exit_hint(examiner: Examiner, failing: CaseResult, outline: Outline) -> str:
+def _exit_hint(examiner: Examiner, failing: CaseResult, outline: Outline) -> Diagnosis:
     """Say what to do in the place of ending Python, which depends on what the case wants."""
     case = failing.case
     has_died = failing.outcome.kind == "died"
     if case.way in (Way.PROGRAM, Way.SHELL):
-        return "Let the program get to its end, or end it with sys.exit()."
+        text = "Let the program get to its end, or end it with sys.exit()."
+        return _alike_for_all(Cause.PROGRAM_DIES, text)
     returns = [node for part in examiner.parts_run(outline) for node in part.all(ast.Return)]
     wants_value = any(node.value for node in returns)
     if case.way is Way.LOADED and failing.expected is not None:
         wants_value = True
     elif isinstance(case, Call) or (examiner.function == "main" and case.way in TESTS):
         wants_value = failing.case.is_bare(examiner.problem.effects)
-    if wants_value and has_died:
-        return "Hand the answer back with return, and never end the program from a function."
     if wants_value:
-        return "Hand the answer back with return; exit() ends the whole program."
+        text = "Hand the answer back with return; exit() ends the whole program."
+        if has_died:
+            text = "Hand the answer back with return, and never end the program from a function."
+        return _alike_for_all(Cause.EXITS_WITH_ANSWER_DUE, text)
     what = "This" if has_died else "exit()"
-    return f"{what} also ends whatever called your function. Let the function get to its end."
+    text = f"{what} also ends whatever called your function. Let the function get to its end."
+    return _alike_for_all(Cause.EXITS_FROM_FUNCTION, text)
 
 
-def _fatal_hint(error: CallError, outline: Outline) -> Hint:
+def _fatal_hint(error: CallError, outline: Outline) -> Diagnosis:
+    """Explain a call that hung, or that ran out of time or memory."""
     if error.kind == "stuck":
         cause, mistake = _WAYS_TO_HANG[error.hang_kind]
-        return Hint(cause, hang_hint(error, outline), mistake=mistake)
+        return Diagnosis(cause, hang_hint(error, outline), mistake=mistake)
     if error.kind == "late":
         return _alike_for_all(Cause.OUT_OF_TIME, _LATE)
-    return _alike_for_all(Cause.EXCEPTION, error_hint(error, outline))
+    hint = error_hint(error, outline)
+    return hint._replace(mistake=hint.text)
 
 
 def _known_mistake(examiner: Examiner, failing: CaseResult, results: Sequence[CaseResult]) -> str:
@@ -155,11 +158,11 @@ def _common_trait(
     return ""
 
 
-# Tell whether None is ever a right answer, since a function may then end without a return.
-
-
 def _is_none_allowed(examiner: Examiner, case: Case) -> bool:
-    """Tell whether None is right for some other use of what a failing case calls last."""
+    """Tell whether None is right for some other use of what a failing case calls last.
+
+    If it is, the function may well mean to end without a return.
+    """
     cases = examiner.cases
     if isinstance(case, SuiteTest):
         return "None" in case.code + cases.test_sources.get(case.file, "")
@@ -176,4 +179,5 @@ def _is_none_allowed(examiner: Examiner, case: Case) -> bool:
 
 
 def _called(statement: str) -> list[str]:
+    """List the names of the functions and methods that a statement calls."""
     return re.findall(r"(\w+)\(", statement)

@@ -11,7 +11,11 @@ _SLOW = "It is too slow: it is on its way to an answer, but does far too much wo
 
 
 def loop_of(error: CallError, outline: Outline) -> int | None:
-    """Return the line that the meter blames or, if the clock stopped the call, the likeliest."""
+    """Return the line to blame for a hang.
+
+    The step meter names one. If the clock stopped the call instead, this is the innermost `while`
+    that was running, or else the likeliest line.
+    """
     if error.line:
         return error.line
     loops = _while_loops(outline)
@@ -72,19 +76,21 @@ def where_steps_go(error: CallError, outline: Outline) -> str:
 
 
 def busiest_line(error: CallError, outline: Outline) -> int | None:
-    """Return the line of that loop, or of that function's def."""
+    """Return the line of the loop that took most steps, or else of the def that did."""
     line = error.busiest
     function = _function_at(line, outline) if line else None
     return function.lineno if line and function and not _has_loop(line, outline) else line
 
 
 def _function_at(line: int, outline: Outline) -> ast.FunctionDef | None:
+    """Return the innermost def that holds a line."""
     functions = [each for part in outline.parts for each in part.all(ast.FunctionDef)]
     around = [each for each in functions if holds_line(each, line)]
     return max(around, key=lambda each: each.lineno, default=None)
 
 
 def _has_loop(line: int, outline: Outline) -> bool:
+    """Tell whether a loop starts on a line, or a comprehension covers it."""
     part = outline.part_at(line)
     if not part:
         return False

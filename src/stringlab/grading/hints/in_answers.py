@@ -11,55 +11,70 @@ from ...core.showing import shown
 from ...core.values import leaves
 from ...running.outcome import CallError
 from ..examiner import CaseResult
-from ..report import Cause, Hint
+from ..report import Cause, Diagnosis
 from .on_errors import type_in_words
 
 _SEQUENCES = list, tuple
 FEWEST_FOR_A_PATTERN = 4
+"""Fewer failures than this may have something in common by chance."""
 # What may hold between every wrong answer and its right one, in words and as a test.
-_PATTERNS: dict[str, Callable[[Any, Any], object]] = {
-    "is the right one backwards": lambda got, right: got[::-1] == right,
-    "has the right items, in another order": (
-        lambda got, right: type(got) in _SEQUENCES and any_order(got, right)
+_PATTERNS: list[tuple[Cause, str, Callable[[Any, Any], object]]] = [
+    (Cause.BACKWARDS, "is the right one backwards", lambda got, right: got[::-1] == right),
+    (
+        Cause.REORDERED,
+        "has the right items, in another order",
+        lambda got, right: type(got) in _SEQUENCES and any_order(got, right),
     ),
-    "is 1 too high": lambda got, right: type(got) is int and got == right + 1,
-    "is 1 too low": lambda got, right: type(got) is int and got == right - 1,
-    "lacks only the last of the right one": lambda got, right: got == right[:-1],
-    "lacks only the first of the right one": lambda got, right: got == right[1:],
-}
+    (Cause.ONE_TOO_HIGH, "is 1 too high", lambda got, right: type(got) is int and got == right + 1),
+    (Cause.ONE_TOO_LOW, "is 1 too low", lambda got, right: type(got) is int and got == right - 1),
+    (
+        Cause.LACKS_LAST,
+        "lacks only the last of the right one",
+        lambda got, right: got == right[:-1],
+    ),
+    (
+        Cause.LACKS_FIRST,
+        "lacks only the first of the right one",
+        lambda got, right: got == right[1:],
+    ),
+]
 
 
-def hint_from_answers(failing: CaseResult, failures: Sequence[CaseResult]) -> Hint:
+def hint_from_answers(failing: CaseResult, failures: Sequence[CaseResult]) -> Diagnosis:
     """Point out how an answer is wrong, if that can be seen. `failures` are all the function's."""
     got, expected = failing.outcome, failing.expected
     if isinstance(got, CallError) and got.kind == "too_long":
-        return Hint(Cause.TOO_LONG, "This answer is far too long.")
+        return Diagnosis(Cause.TOO_LONG, "This answer is far too long.")
     if got is None:
         words = "None comes from a bare return, from no return, or from a method such as sort()."
-        return Hint(Cause.NONE, words)
+        return Diagnosis(Cause.NONE, words)
     if words := _wrong_type(got, expected):
-        return Hint(Cause.WRONG_TYPE, words)
+        return Diagnosis(Cause.WRONG_TYPE, words)
     if words := _look_alikes(got, expected) or (
         _between_strings(got, expected) if type(got) is str else ""
     ):
-        return Hint(Cause.LOOKS_ALIKE, words)
+        return Diagnosis(Cause.LOOKS_ALIKE, words)
     if len(failures) >= FEWEST_FOR_A_PATTERN:
-        for words, pattern in _PATTERNS.items():
+        for cause, words, pattern in _PATTERNS:
             if all(_fits(pattern, failure) for failure in failures):
-                return Hint(Cause.PATTERN, f"Every wrong answer {words}.")
-    return Hint(Cause.UNKNOWN, "")
+                return Diagnosis(cause, f"Every wrong answer {words}.")
+    return Diagnosis(Cause.UNKNOWN, "")
 
 
-def _wrong_type(got: Any, expected: Any) -> str:
-    wanted = type(expected).__name__
-    if isinstance(got, CallError) and got.name == wanted:
-        return f"This answer holds something that does not belong in the {wanted}."
-    if isinstance(got, CallError):
-        return f"The answer must be a plain {wanted}, not {type_in_words(got.name)}."
-    if mismatch := _only_type_differs(got, expected):
-        return f"Only the type differs: {mismatch}."
-    if type(got) is not type(expected) and {type(got), type(expected)} != {int, float}:
-        return f"The answer should be {_type_of(expected)}, and this is {_type_of(got)}."
+def doctest_hint(expected: object, got: object) -> str:
+    """Say why doctest refuses a text that is all but right, since it compares texts, not values."""
+    if not (isinstance(expected, str) and isinstance(got, str) and expected):
+        return ""
+    if got.endswith(f"\n{expected}"):
+        return "The end is right, but your code prints more before it. doctest counts that too."
+    with suppress(SyntaxError, ValueError, TypeError, RecursionError):
+        wanted = literal_eval(expected)
+        if wanted == got:
+            return "This is the right text, but it is printed. The example wants it returned."
+        if wanted == literal_eval(got) and sorted(expected) == sorted(got):
+            return "The values are equal, and only their order differs. doctest compares the text."
+        if wanted == literal_eval(got):
+            return "The values are equal, but are written differently. doctest compares the text."
     return ""
 
 
@@ -70,6 +85,23 @@ def _fits(pattern: Callable[[Any, Any], object], failure: CaseResult) -> bool:
         return bool(pattern(failure.outcome, failure.expected))
     except (TypeError, KeyError):  # The pattern is for values of another type.
         return False
+
+
+# Answers of the wrong type.
+
+
+def _wrong_type(got: Any, expected: Any) -> str:
+    """Say how an answer's type is wrong, or return ''. A CallError stands for an object."""
+    wanted = type(expected).__name__
+    if isinstance(got, CallError) and got.name == wanted:
+        return f"This answer holds something that does not belong in the {wanted}."
+    if isinstance(got, CallError):
+        return f"The answer must be a plain {wanted}, not {type_in_words(got.name)}."
+    if mismatch := _only_type_differs(got, expected):
+        return f"Only the type differs: {mismatch}."
+    if type(got) is not type(expected) and {type(got), type(expected)} != {int, float}:
+        return f"The answer should be {_type_of(expected)}, and this is {_type_of(got)}."
+    return ""
 
 
 def _type_of(value: object) -> str:
@@ -104,6 +136,9 @@ def _is_same_value(got: Any, expected: Any) -> bool:
 
 def _a_type(value: object) -> str:
     return "an int" if type(value) is int else f"a {type(value).__name__}"
+
+
+# Strings that look like the right one.
 
 
 def _look_alikes(got: Any, expected: Any) -> str:
@@ -167,21 +202,5 @@ def _between_strings(got: str, expected: str) -> str:
 
 
 def _named(character: str) -> str:
+    """Write a character as Unicode names it, as in 'SPACE (U+0020)'."""
     return f"{unicodedata.name(character, 'the character')} (U+{ord(character):04X})"
-
-
-def doctest_hint(expected: object, got: object) -> str:
-    """Say why doctest refuses a text that is all but right, since it compares texts, not values."""
-    if not (isinstance(expected, str) and isinstance(got, str) and expected):
-        return ""
-    if got.endswith(f"\n{expected}"):
-        return "The end is right, but your code prints more before it. doctest counts that too."
-    with suppress(SyntaxError, ValueError, TypeError, RecursionError):
-        wanted = literal_eval(expected)
-        if wanted == got:
-            return "This is the right text, but it is printed. The example wants it returned."
-        if wanted == literal_eval(got) and sorted(expected) == sorted(got):
-            return "The values are equal, and only their order differs. doctest compares the text."
-        if wanted == literal_eval(got):
-            return "The values are equal, but are written differently. doctest compares the text."
-    return ""

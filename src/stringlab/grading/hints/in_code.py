@@ -1,4 +1,4 @@
-"""Hints for mistakes that show in the code, and that the failing call's trace bears out."""
+"""Find mistakes that show in the code, and that the failing call's trace bears out."""
 
 import ast
 import re
@@ -14,15 +14,19 @@ from ...source.nodes import Function, holds_line
 from ...source.outline import Outline, Part
 from ...source.stubs import PLACEHOLDER, is_placeholder_return
 from ..examiner import CaseResult
-from ..report import Cause, Hint
+from ..report import Cause, Diagnosis
 from .on_errors import error_hint
 
 _FORMAT_FIELD = r"\{[A-Za-z_][^{}]*\}"
+_NEVER_MEANT = "NameError", "UnboundLocalError"
+"""Errors that a beginner never means to catch."""
+_FEWEST_ROUNDS = 3
+"""An error must be caught in this many rounds running to be blamed for a hang."""
 
 
 def hint_from_code(
     function: str, failing: CaseResult, outline: Outline, may_be_none: bool
-) -> Hint | None:
+) -> Diagnosis | None:
     """Return a hint for the first of the mistakes known here that the failing call shows.
 
     With `may_be_none`, None is sometimes the right answer, and so is no sign of a missing return.
@@ -35,7 +39,7 @@ def hint_from_code(
     )
 
 
-def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
+def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Diagnosis | None:
     """Find the starter's `return 42`, if the call got to it."""
     placeholder = f"starter's `return {PLACEHOLDER}`"
     for event in failing.events:
@@ -46,19 +50,22 @@ def _leftover_placeholder(failing: CaseResult, outline: Outline) -> Hint | None:
             if node.lineno != event.line or not is_placeholder_return(node):
                 continue
             place = outline.place(node.lineno)
+            cause = Cause.PLACEHOLDER_FIRST
             text = f"Delete the {placeholder} on line {place}: the lines below it never run."
             if node is part.node.body[-1]:
+                cause = Cause.PLACEHOLDER_REACHED
                 text = f"This call gets to the {placeholder}, "
                 text += "as no return of your own comes before it."
-            return Hint(Cause.PLACEHOLDER, text, node.lineno, f"The {placeholder} is still there.")
+            return Diagnosis(cause, text, node.lineno, f"The {placeholder} is still there.")
     return None
 
 
 def _missing_result(
     function: str, failing: CaseResult, outline: Outline, may_be_none: bool
-) -> Hint | None:
+) -> Diagnosis | None:
     """Find the innermost function that ended without a value where one was wanted."""
     outcome = failing.outcome
+    # The None may have gone into a string, or into an error's message as NoneType.
     seen = outcome.text if isinstance(outcome, CallError) else shown(outcome)
     is_none_in_outcome = "None" in seen and "None" not in shown(failing.expected)
     last_line_at_depth: dict[int, Event] = {}
@@ -107,17 +114,17 @@ def _is_result_wanted(function: str, end: Event, failing: CaseResult) -> bool:
     return end.function == function
 
 
-def _no_result_hint(name: str, end: Event, last_line: Event | None, never_returns: bool) -> Hint:
-    why = "it has no return with a value" if never_returns else "no return with a value was reached"
+def _no_result_hint(
+    name: str, end: Event, last_line: Event | None, never_returns: bool
+) -> Diagnosis:
+    cause, why = Cause.RETURN_NOT_REACHED, "no return with a value was reached"
+    if never_returns:
+        cause, why = Cause.NO_RETURN, "it has no return with a value"
     text = f"{name} returned None: {why}."
     if last_line and last_line.printed:
-        text += " Printing is not returning."
-    return Hint(
-        Cause.NO_RETURN,
-        text,
-        end.line,
-        "A helper returns None." if end.depth else "A function returns None.",
-    )
+        cause, text = Cause.PRINTS_INSTEAD, f"{text} Printing is not returning."
+    mistake = "A helper returns None." if end.depth else "A function returns None."
+    return Diagnosis(cause, text, end.line, mistake)
 
 
 def _returns_a_value_on(line: int, part: Part) -> bool:
@@ -139,18 +146,7 @@ def _uses_result(caller: Event | None, callee: Event, outline: Outline) -> bool:
     return False
 
 
-def _main_never_called(failing: CaseResult, outline: Outline) -> Hint | None:
-    """Find a program that defines main, and has no line that names it."""
-    main = outline.definition("main")
-    if failing.case.way is not Way.PROGRAM or not main:
-        return None
-    if any(name.id == "main" for part in outline.parts for name in part.all(ast.Name)):
-        return None
-    text = "Nothing calls main, so its lines never run. End the file with main()."
-    return Hint(Cause.MAIN_NOT_CALLED, text, main.lineno, text)
-
-
-def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
+def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Diagnosis | None:
     """Find a string whose {field} turns up, unfilled, in the answer."""
     if isinstance(failing.outcome, CallError):
         return None
@@ -165,7 +161,7 @@ def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
             if any(field in answer and field not in given for field in fields):
                 place = outline.place(node.lineno)
                 text = f"The string on line {place} has no f before its quote, so {fields[0]}"
-                return Hint(
+                return Diagnosis(
                     Cause.MISSING_F_PREFIX,
                     f"{text} is not filled in.",
                     node.lineno,
@@ -174,33 +170,44 @@ def _missing_f_prefix(failing: CaseResult, outline: Outline) -> Hint | None:
     return None
 
 
-# Find an error that an `except` hides, and that is the cause of a hang or of a wrong answer.
+def _main_never_called(failing: CaseResult, outline: Outline) -> Diagnosis | None:
+    """Find a program that defines main, and has no line that names it."""
+    main = outline.definition("main")
+    if failing.case.way is not Way.PROGRAM or not main:
+        return None
+    if any(name.id == "main" for part in outline.parts for name in part.all(ast.Name)):
+        return None
+    text = "Nothing calls main, so its lines never run. End the file with main()."
+    return Diagnosis(Cause.MAIN_NOT_CALLED, text, main.lineno, text)
 
-_NEVER_MEANT = "NameError", "UnboundLocalError"
-"""A beginner's `except` is never there for these."""
-_FEWEST_ROUNDS = 3
+
+# Errors that an `except` hides, and that are behind a hang or a wrong answer.
 
 
 class _Catch(NamedTuple):
     """An error that was raised and then caught."""
 
     error: str
+    """As a traceback ends: its name, and then its message."""
     line: int
     handler: int
+    """The line of the `except`."""
 
     @property
     def name(self) -> str:
         return self.error.partition(":")[0]
 
 
-def swallowed_error(outcome: Outcome, events: Sequence[Event], outline: Outline) -> Hint | None:
+def swallowed_error(
+    outcome: Outcome, events: Sequence[Event], outline: Outline
+) -> Diagnosis | None:
     """Return a hint about the line whose error is hidden, if the events show that it matters."""
     is_error = isinstance(outcome, CallError) and not outcome.has_returned
     is_stuck = is_error and outcome.kind == "stuck" and outcome.hang_kind != "slow"
     if is_error and not is_stuck:
         return None
     for catch in _catches(events):
-        if catch.name in _NEVER_MEANT and catches_everything(catch.handler, outline):
+        if catch.name in _NEVER_MEANT and _catches_everything(catch.handler, outline):
             is_repeated = is_stuck and catch in _in_every_round(events, outcome.line)
             return _catch_hint(catch, outline, outcome.line if is_repeated else None)
     if is_stuck:
@@ -211,7 +218,7 @@ def swallowed_error(outcome: Outcome, events: Sequence[Event], outline: Outline)
     return None
 
 
-def catches_everything(line: int, outline: Outline) -> bool:
+def _catches_everything(line: int, outline: Outline) -> bool:
     """Tell whether a line holds an `except` that names no error in particular."""
     part = outline.part_at(line)
     for handler in part.all(ast.ExceptHandler) if part else ():
@@ -239,12 +246,15 @@ def _in_every_round(events: Sequence[Event], loop: int | None) -> list[_Catch]:
     return [catch for catch in rounds[-1] if all(catch in each for each in last_rounds)]
 
 
-def _catch_hint(catch: _Catch, outline: Outline, loop: int | None) -> Hint:
+def _catch_hint(catch: _Catch, outline: Outline, loop: int | None) -> Diagnosis:
+    """Word the hint on a hidden error. `loop` is the line of a loop that it keeps from ending."""
     error = CallError("exception", catch.name, catch.error.partition(": ")[2], catch.line)
     what = "calls input()" if catch.name == "AskedForInput" else f"raises {catch.error}"
     text = f"Line {outline.place(catch.line)} {what}. "
     text += f"The except on line {outline.place(catch.handler)} hides that"
     if loop:
         text += f" round after round, so the loop on line {outline.place(loop)} gets no further"
-    text = f"{text}. {error_hint(error, outline)}".strip()
-    return Hint(Cause.SWALLOWED_ERROR, text, catch.line, f"An except hides the error {catch.name}.")
+    text = f"{text}. {error_hint(error, outline).text}".strip()
+    return Diagnosis(
+        Cause.SWALLOWED_ERROR, text, catch.line, f"An except hides the error {catch.name}."
+    )

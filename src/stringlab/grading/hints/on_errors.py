@@ -1,4 +1,4 @@
-"""Explain the errors that beginners meet most, in plain words."""
+"""Explain the exceptions that beginners meet most, in plain words."""
 
 import ast
 import builtins
@@ -6,109 +6,125 @@ import re
 import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
+from enum import Enum
 from typing import NamedTuple
 
 from ...core.observing import SKIPPED
 from ...running.outcome import CallError
 from ...source.outline import Outline, Part
+from ..report import Cause, Diagnosis
 
 _TYPES = {"str": "a string", "int": "a whole number", "float": "a float", "NoneType": "None"}
-# The error's name, a pattern for its message, and the words. In the words, {0} is the pattern's
-# first group. If that is a type's name, {a0} is the type in words, and {A0} that with a capital.
-_CAUSES = [
-    ("AskedForInput", "", "Nobody is there to type. Work only from the function's parameters."),
-    ("EOFError", "", "This asks for another line of input, and all that was typed has been read."),
-    ("OutOfInput", "", "Your code asks for more input than this test gives. Read only what the "
-        "statement says, and see that each loop stops in time."),
-    (SKIPPED, "", "The solution is not skipped here, so a skip earns nothing."),
-    ("Breakpoint", "", "breakpoint() waits for you in the debugger. Delete it before handing in."),
-    ("MemoryError", "", "A string or a list gets too large, as in a loop that never ends."),
-    ("RecursionError", "", "The calls go deeper than Python allows. Either they never get to one "
-        "that returns, or this input is so large that it needs a loop."),
-    ("ModuleNotFoundError", "", "This line needs a module that could not be imported."),
-    ("ImportError", "stringlab", "Write the answer in your own file."),
-    ("FileNotFoundError", "", "When grading, the folder has only the course's files, those that "
-        "you are asked for, and the modules that they import."),
-    ("IndexError", "pop from empty", "There is nothing left to pop: the list is empty here."),
-    ("IndexError", "assignment", "A list cannot be given an item past its end; append() adds one."),
-    ("IndexError", "", "An index on this line is past the end. The last is len(...) - 1, and "
-        "something empty has no index at all."),
-    ("KeyError", "(.*)", "The key {0} is not there when this line looks it up."),
-    ("ZeroDivisionError", "", "With this input, the number after a /, // or % on this line is 0."),
-    ("UnboundLocalError", r"variable '(\w+)'", "With this input, no line has given {0} a value "
-        "before this one reads it."),
-    ("AttributeError", r"'(\w+)' object has no attribute '(\w+)'", "The value before .{1} is "
-        "{a0} here, and that has no {1}."),
-    ("TypeError", r"'(str|tuple)' object does not support item", "{A0} cannot be changed in "
-        "place. Build a new one."),
-    ("TypeError", r"'(\w+)' object is not subscriptable", "The value before [ is {a0} here, and "
-        "that cannot be indexed."),
-    ("TypeError", r"'(\w+)' object is not iterable", "This line loops over {a0}, which has no "
-        "items."),
-    ("TypeError", r"cannot unpack non-iterable (\w+)", "The left of the = names several values, "
-        "but the right gives {a0}."),
-    ("TypeError", r"'(\w+)' object is not callable", "The value before ( is {a0} here, and not a "
-        "function."),
-    ("TypeError", r"object of type '(\w+)' has no len", "len() is given {a0} here, which has no "
-        "length."),
-    ("TypeError", r"indices must be integers.*not '?(\w+)", "An index must be a whole number, and "
-        "here it is {a0}."),
-    ("TypeError", r"indices must be integers", "An index on this line is not a whole number."),
-    ("TypeError", r"'(\w+)' object cannot be interpreted as an integer", "A whole number is needed "
-        "here, and it is {a0}."),
-    ("TypeError", r'can only concatenate (\w+) \(not "(\w+)"', "+ cannot join {a0} and {a1}."),
-    ("TypeError", r"unsupported operand type\(s\) for (\S+).*: '(\w+)' and '(\w+)'", "{0} does not "
-        "work between {a1} and {a2}."),
-    ("TypeError", r"'(.+)' not supported between instances of '(\w+)' and '(\w+)'", "{0} cannot "
-        "compare {a1} with {a2}."),
-    ("TypeError", r"'in <string>' requires string as left operand, not (\w+)", "Only a string can "
-        "be looked for in a string, and here it is {a0}."),
-    ("TypeError", r"(\w+)\(\) (?:missing|takes) ", "{0} is called with another number of "
-        "arguments than it takes."),
-    ("TypeError", r"ord\(\) expected", "ord() takes exactly one character."),
-    ("ValueError", r"invalid literal for int\(\) with base 10: (.*)", "int() is given {0}, which "
-        "is not a whole number."),
-    ("ValueError", r"substring not found|not in (list|tuple)", "What this line looks for is not "
-        "there."),
-    ("ValueError", r"values to unpack", "The left of the = names another number of values than "
-        "the right gives."),
-    ("ValueError", r"(min|max)\(\).* empty", "{0}() is given nothing to choose from."),
-    ("ValueError", r"chr\(\) arg", "chr() is given a number that is no character's code."),
-]  # fmt: skip
 _OTHER_LANGUAGES = {"true": "True", "false": "False", "none": "None", "null": "None"}
+_NOT_CALLABLE = "object is not callable"
 
 
-def error_hint(error: CallError, outline: Outline) -> str:
-    """Say what an exception means, or return '' for one that is not known here."""
+class ErrorCause(Enum):
+    """What an exception means, where its name and its message are enough to tell.
+
+    Each has the exception's name, a pattern for its message, and the hint. The first match wins.
+    In a hint, {0} is the pattern's first group. If that is a type's name, {a0} is the type in
+    words, and {A0} is that with a capital.
+    """
+
+    def __init__(self, exception: str, pattern: str, words: str) -> None:
+        self.exception, self.pattern, self.words = exception, pattern, words
+
+    # fmt: off
+    ASKS_FOR_INPUT = ("AskedForInput", "",
+        "Nobody is there to type. Work only from the function's parameters.")
+    END_OF_INPUT = ("EOFError", "",
+        "This asks for another line of input, and all that was typed has been read.")
+    TOO_MUCH_INPUT = ("OutOfInput", "",
+        "Your code asks for more input than this test gives. Read only what the statement says, "
+        "and see that each loop stops in time.")
+    SKIPS = SKIPPED, "", "The solution is not skipped here, so a skip earns nothing."
+    BREAKPOINT = ("Breakpoint", "",
+        "breakpoint() waits for you in the debugger. Delete it before handing in.")
+    OUT_OF_MEMORY = ("MemoryError", "",
+        "A string or a list gets too large, as in a loop that never ends.")
+    TOO_DEEP = ("RecursionError", "",
+        "The calls go deeper than Python allows. Either they never get to one that returns, or "
+        "this input is so large that it needs a loop.")
+    NO_MODULE = "ModuleNotFoundError", "", "This line needs a module that could not be imported."
+    BORROWS_OURS = "ImportError", "stringlab", "Write the answer in your own file."
+    NO_FILE = ("FileNotFoundError", "",
+        "When grading, the folder has only the course's files, those that you are asked for, and "
+        "the modules that they import.")
+    EMPTY_POP = ("IndexError", "pop from empty",
+        "There is nothing left to pop: the list is empty here.")
+    ASSIGNS_PAST_THE_END = ("IndexError", "assignment",
+        "A list cannot be given an item past its end; append() adds one.")
+    PAST_THE_END = ("IndexError", "",
+        "An index on this line is past the end. The last is len(...) - 1, and something empty has "
+        "no index at all.")
+    NO_KEY = "KeyError", "(.*)", "The key {0} is not there when this line looks it up."
+    DIVIDES_BY_ZERO = ("ZeroDivisionError", "",
+        "With this input, the number after a /, // or % on this line is 0.")
+    READ_BEFORE_SET = ("UnboundLocalError", r"variable '(\w+)'",
+        "With this input, no line has given {0} a value before this one reads it.")
+    NO_ATTRIBUTE = ("AttributeError", r"'(\w+)' object has no attribute '(\w+)'",
+        "The value before .{1} is {a0} here, and that has no {1}.")
+    IMMUTABLE = ("TypeError", r"'(str|tuple)' object does not support item",
+        "{A0} cannot be changed in place. Build a new one.")
+    NOT_INDEXABLE = ("TypeError", r"'(\w+)' object is not subscriptable",
+        "The value before [ is {a0} here, and that cannot be indexed.")
+    NOT_ITERABLE = ("TypeError", r"'(\w+)' object is not iterable",
+        "This line loops over {a0}, which has no items.")
+    NOT_UNPACKABLE = ("TypeError", r"cannot unpack non-iterable (\w+)",
+        "The left of the = names several values, but the right gives {a0}.")
+    NOT_CALLABLE = ("TypeError", r"'(\w+)' object is not callable",
+        "The value before ( is {a0} here, and not a function.")
+    NO_LENGTH = ("TypeError", r"object of type '(\w+)' has no len",
+        "len() is given {a0} here, which has no length.")
+    INDEX_OF_WRONG_TYPE = ("TypeError", r"indices must be integers.*not '?(\w+)",
+        "An index must be a whole number, and here it is {a0}.")
+    INDEX_NOT_WHOLE = ("TypeError", r"indices must be integers",
+        "An index on this line is not a whole number.")
+    NOT_WHOLE = ("TypeError", r"'(\w+)' object cannot be interpreted as an integer",
+        "A whole number is needed here, and it is {a0}.")
+    CANNOT_JOIN = ("TypeError", r'can only concatenate (\w+) \(not "(\w+)"',
+        "+ cannot join {a0} and {a1}.")
+    WRONG_OPERANDS = ("TypeError",
+        r"unsupported operand type\(s\) for (\S+).*: '(\w+)' and '(\w+)'",
+        "{0} does not work between {a1} and {a2}.")
+    CANNOT_COMPARE = ("TypeError", r"'(.+)' not supported between instances of '(\w+)' and '(\w+)'",
+        "{0} cannot compare {a1} with {a2}.")
+    NOT_A_SUBSTRING = ("TypeError", r"'in <string>' requires string as left operand, not (\w+)",
+        "Only a string can be looked for in a string, and here it is {a0}.")
+    ARGUMENT_COUNT = ("TypeError", r"(\w+)\(\) (?:missing|takes) ",
+        "{0} is called with another number of arguments than it takes.")
+    NOT_ONE_CHARACTER = "TypeError", r"ord\(\) expected", "ord() takes exactly one character."
+    NOT_A_NUMBER = ("ValueError", r"invalid literal for int\(\) with base 10: (.*)",
+        "int() is given {0}, which is not a whole number.")
+    NOT_FOUND = ("ValueError", r"substring not found|not in (list|tuple)",
+        "What this line looks for is not there.")
+    UNPACK_COUNT = ("ValueError", r"values to unpack",
+        "The left of the = names another number of values than the right gives.")
+    NOTHING_TO_CHOOSE = ("ValueError", r"(min|max)\(\).* empty",
+        "{0}() is given nothing to choose from.")
+    NO_SUCH_CHARACTER = ("ValueError", r"chr\(\) arg",
+        "chr() is given a number that is no character's code.")
+    # fmt: on
+
+
+def error_hint(error: CallError, outline: Outline) -> Diagnosis:
+    """Say what an exception means. The text is empty for one that is not known here."""
     is_about_arguments = error.name == "TypeError" and "argument" in error.text
     if is_about_arguments and error.line is None:  # None of the learner's lines ran.
         return _arguments_hint(error.text, outline)
     line = error.line or 0
-    if re.match(rf"raise {re.escape(error.name)}\b", outline.quote(line) if line else ""):
-        return ""  # The learner's own raise has none of the causes below.
+    if re.match(rf"raise {re.escape(error.name)}\b", outline.quote(line)):
+        return Diagnosis(Cause.EXCEPTION, "")  # The learner's own raise has none of these causes.
     if error.name == "NameError" and (quoted := re.search(r"'(\w+)'", error.text)):
-        name = quoted[1]
-        return f"Nothing is named {name} at this point. {_why_unknown(name, line, outline)}".strip()
+        why = _why_undefined(quoted[1], line, outline)
+        return why._replace(text=f"Nothing is named {quoted[1]} at this point. {why.text}".strip())
     if hiding := hiding_variable(error.text, error.line, outline):
-        return hiding.text
-    for name, pattern, words in _CAUSES:
-        if name == error.name and (found := re.search(pattern, error.text)):
-            return _filled_in(words, found.groups())
-    return ""
-
-
-def _arguments_hint(message: str, outline: Outline) -> str:
-    """Say why a function, a class or a method could not be called as the case calls it."""
-    if found := re.match(r"(\w+)\(\) takes no arguments", message):
-        return f"{found[1]} has no __init__. That name has two underscores on each side."
-    if found := re.search(r"(\w+)\(\) takes", message):
-        classes = [part.node for part in outline.parts if isinstance(part.node, ast.ClassDef)]
-        for method in (statement for each in classes for statement in each.body):
-            if not isinstance(method, ast.FunctionDef) or method.name != found[1]:
-                continue
-            if not method.decorator_list and "self" not in ast.unparse(method.args):
-                return f"A method's first parameter is the object: def {found[1]}(self, ...)."
-    return "The function must take the arguments that the statement gives it."
+        return Diagnosis(Cause.HIDDEN_NAME, hiding.text)
+    for cause in ErrorCause:
+        if cause.exception == error.name and (found := re.search(cause.pattern, error.text)):
+            return Diagnosis(cause, _filled_in(cause.words, found.groups()))
+    return Diagnosis(Cause.EXCEPTION, "")
 
 
 def type_in_words(type_name: str) -> str:
@@ -120,6 +136,7 @@ def type_in_words(type_name: str) -> str:
 
 
 def _filled_in(words: str, groups: tuple[str | None, ...]) -> str:
+    """Fill a hint of `ErrorCause` with the groups of its pattern."""
     types = {}
     for number, group in enumerate(groups):
         in_words = type_in_words(group or "")
@@ -128,34 +145,57 @@ def _filled_in(words: str, groups: tuple[str | None, ...]) -> str:
     return words.format(*groups, **types)
 
 
-def _why_unknown(name: str, line: int, outline: Outline) -> str:
-    """Suggest why a name that a line uses is not defined, or return ''."""
+def _arguments_hint(message: str, outline: Outline) -> Diagnosis:
+    """Say why a function, a class or a method could not be called as the case calls it."""
+    if found := re.match(r"(\w+)\(\) takes no arguments", message):
+        text = f"{found[1]} has no __init__. That name has two underscores on each side."
+        return Diagnosis(Cause.NO_INIT, text)
+    if found := re.search(r"(\w+)\(\) takes", message):
+        classes = [part.node for part in outline.parts if isinstance(part.node, ast.ClassDef)]
+        for method in (statement for each in classes for statement in each.body):
+            if not isinstance(method, ast.FunctionDef) or method.name != found[1]:
+                continue
+            if not method.decorator_list and "self" not in ast.unparse(method.args):
+                text = f"A method's first parameter is the object: def {found[1]}(self, ...)."
+                return Diagnosis(Cause.NO_SELF, text)
+    text = "The function must take the arguments that the statement gives it."
+    return Diagnosis(Cause.WRONG_PARAMETERS, text)
+
+
+# Names that are not defined.
+
+
+def _why_undefined(name: str, line: int, outline: Outline) -> Diagnosis:
+    """Suggest why a name that a line uses is not defined."""
     if name in _OTHER_LANGUAGES:
-        return f"Python writes {_OTHER_LANGUAGES[name]}."
+        return Diagnosis(Cause.FOREIGN_NAME, f"Python writes {_OTHER_LANGUAGES[name]}.")
     here = outline.part_at(line)
     if here and _is_used_as_module(name, here):
-        return f"To use that module, put `import {name}` at the top of the file."
+        text = f"To use that module, put `import {name}` at the top of the file."
+        return Diagnosis(Cause.MISSING_IMPORT, text)
     for part in outline.parts:
         is_local_there = any(name in scope.binds for scope in part.scopes[1:])
         if part is not here and part.name and is_local_there:
-            return f"The {name} in {part.name} exists only inside that function."
+            text = f"The {name} in {part.name} exists only inside that function."
+            return Diagnosis(Cause.LOCAL_ELSEWHERE, text)
     return _misspelling(name, here, outline)
 
 
-def _misspelling(name: str, here: Part | None, outline: Outline) -> str:
+def _misspelling(name: str, here: Part | None, outline: Outline) -> Diagnosis:
     visible = {part.name for part in outline.parts} | set(dir(builtins))
     if here:
         visible |= {bound for scope in here.scopes for bound in scope.binds}
     matches = get_close_matches(name, sorted(visible - {name}), n=1, cutoff=0.8)
     if not matches:
-        return ""
+        return Diagnosis(Cause.UNDEFINED_NAME, "")
     [close] = matches
     uses = [node for node in here.all(ast.Name) if node.id == close] if here else []
-    # Then the misspelling may just as well be in the line that sets it.
+    # If nothing reads the close name, the misspelling may as well be where that is set.
     if uses and all(isinstance(node.ctx, ast.Store) for node in uses):
         first = min(node.lineno for node in uses)
-        return f"Line {outline.place(first)} sets {close}, which nothing reads: one is misspelt."
-    return f"Did you mean {close}?"
+        text = f"Line {outline.place(first)} sets {close}, which nothing reads: one is misspelt."
+        return Diagnosis(Cause.MISSPELT_HERE_OR_WHERE_SET, text)
+    return Diagnosis(Cause.MISSPELT_NAME, f"Did you mean {close}?")
 
 
 def _is_used_as_module(name: str, part: Part) -> bool:
@@ -175,13 +215,11 @@ def _is_used_as_module(name: str, part: Part) -> bool:
     return bool(attributes)
 
 
-# Find a variable that has taken the name of a function, a method or a module.
-
-_NOT_CALLABLE = "object is not callable"
+# Variables that have taken the name of a function, a method or a module.
 
 
 class Hiding(NamedTuple):
-    """The line that makes such a variable, and what to say of it."""
+    """The line that makes a variable which hides another name, and what to say of it."""
 
     line: int
     text: str
