@@ -1,4 +1,4 @@
-"""Which function of a file answers which problem, and why one may have been overlooked."""
+"""Find which function of a file answers a problem, and say why another was passed over."""
 
 import ast
 import re
@@ -44,6 +44,9 @@ def _came_with_star_import(name: str, outline: Outline) -> bool:
     return any(part.imports & sys.stdlib_module_names for part in outline.star_imports)
 
 
+# Functions in use that something later replaces.
+
+
 def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[Note]:
     """Yield a note for each function in use that a later def or a star import replaces."""
     lines_by_name: dict[str, list[int]] = {}
@@ -51,15 +54,16 @@ def replaced_definitions(outline: Outline, reached: set[Part]) -> Iterator[Note]
         lines_by_name.setdefault(part.name, []).append(part.node.lineno)
     for part in outline.parts:
         lines = lines_by_name[part.name]
-        if part in reached and part.name and len(lines) > 1:
+        if not part.name or part not in reached:
+            continue
+        if len(lines) > 1:
             earlier, last = map(outline.place, lines[-2:])
             yield Note(
                 f"{part.name} is defined on line {earlier} and again on line {last}. Only the one "
                 f"on line {last} runs. Delete the one that you do not want.",
                 Cause.DEFINED_TWICE,
             )
-        if part in reached and part.name:
-            yield from _replaced_by_star_import(part, outline)
+        yield from _replaced_by_star_import(part, outline)
 
 
 def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[Note]:
@@ -72,6 +76,9 @@ def _replaced_by_star_import(part: Part, outline: Outline) -> Iterator[Note]:
                 f"{module}. Move the import to the top.",
                 Cause.REPLACED_BY_IMPORT,
             )
+
+
+# Work that counts as no attempt.
 
 
 def overlooked_work(problem: Problem, assignment: LoadedAssignment, outline: Outline) -> list[Note]:

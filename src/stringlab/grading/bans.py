@@ -1,4 +1,7 @@
-"""Find what a course can ban at the cost of points: tokens, lists and recursion."""
+"""Find what a course can ban at the cost of points: tokens, lists and recursion.
+
+This only finds them. course_rules.py works out whose points each one costs.
+"""
 
 import ast
 from collections.abc import Iterator, Mapping
@@ -10,8 +13,7 @@ from ..source.nodes import Function, called_name, last_line
 from ..source.outline import Outline, Part, Scope
 from .report import Cause, Finding
 
-# The rule against banned names, keywords and signs.
-#
+# Banned names, keywords and signs.
 # They are found in the syntax tree, which unlike the tokenizer sees into f-strings on every Python.
 
 _NODES_BY_TOKEN: dict[str, tuple[type[Any], ...]] = {
@@ -95,7 +97,7 @@ def _is_own_name(name: str, part: Part, outline: Outline) -> bool:
 
 
 def _keywords_and_signs(part: Part) -> Iterator[tuple[Any, str]]:
-    """Yield each keyword and sign of a statement that can be banned, after its node."""
+    """Yield a node and its token for each keyword and sign of a statement that can be banned."""
     node: Any
     for token, kinds in _NODES_BY_TOKEN.items():
         for node in part.all(*kinds):
@@ -108,7 +110,7 @@ def _keywords_and_signs(part: Part) -> Iterator[tuple[Any, str]]:
 
 
 def _names(part: Part) -> Iterator[tuple[Any, str]]:
-    """Yield each name that is written in a statement, after its node."""
+    """Yield a node and its name for each name that is written in a statement."""
     node: Any
     for node in part.all(ast.Name):
         yield node, node.id
@@ -140,7 +142,7 @@ def _name_in_quotes(call: ast.Call) -> str:
     return ""
 
 
-# The rule against lists, however they are spelled.
+# Lists, however they are spelt.
 
 _RETURN_LISTS = {"split", "rsplit", "splitlines", "findall", "readlines"}
 _STARRED = "A starred name gets a list. Use slices of the string."
@@ -151,15 +153,19 @@ def find_lists(part: Part, outline: Outline, aliases: Aliases) -> Iterator[tuple
     for literal in part.all(ast.List):
         # `[a, b] = pair` makes no list.
         if isinstance(literal.ctx, ast.Load) and not _is_in_annotation(literal, part):
-            yield _finding(literal, "[...] makes a list. Keep the values in a string or variables.")
+            yield _list_finding(
+                literal, "[...] makes a list. Keep the values in a string or variables."
+            )
     for comprehension in part.all(ast.ListComp):
-        yield _finding(comprehension, "[... for ...] makes a list. Build a string in a for loop.")
+        yield _list_finding(
+            comprehension, "[... for ...] makes a list. Build a string in a for loop."
+        )
     for starred in part.all(ast.Starred):
         if isinstance(starred.ctx, ast.Store):
-            yield _finding(starred, _STARRED)
+            yield _list_finding(starred, _STARRED)
     for pattern in part.all(ast.MatchStar):
         if pattern.name:
-            yield _finding(pattern, _STARRED)
+            yield _list_finding(pattern, _STARRED)
     for call in part.all(ast.Call):
         method = _list_maker(call, part, outline, aliases)
         if not method:
@@ -167,10 +173,10 @@ def find_lists(part: Part, outline: Outline, aliases: Aliases) -> Iterator[tuple
         use = _forbidden_use(call, part, outline)
         if use:
             advice = "Loop over it directly, or use find() and slices."
-            yield _finding(call, f"{method}() gives a list, and here it is {use}. {advice}")
+            yield _list_finding(call, f"{method}() gives a list, and here it is {use}. {advice}")
 
 
-def _finding(node: ast.expr | ast.pattern, message: str) -> tuple[ast.AST, Finding]:
+def _list_finding(node: ast.expr | ast.pattern, message: str) -> tuple[ast.AST, Finding]:
     return node, Finding(node.lineno, "list", message)
 
 
@@ -183,7 +189,7 @@ def _is_in_annotation(node: ast.AST, part: Part) -> bool:
 
 
 def _list_maker(call: ast.Call, part: Part, outline: Outline, aliases: Aliases) -> str | None:
-    """Return the true name of what is called, if it is known to return a list."""
+    """Return the name, such as split, behind any alias of a call that is known to give a list."""
     called = aliases.meaning(call.func)
     match call.func:
         case ast.Name(name) if name in _RETURN_LISTS and name in part.global_names_read():
@@ -233,7 +239,7 @@ def _forbidden_use(node: ast.AST, part: Part, outline: Outline) -> str | None:
     return None
 
 
-# The rule against functions that call themselves, directly or by way of others.
+# Recursion, direct or by way of other functions.
 
 _CallGraph = dict[Scope, list[tuple[Scope, int]]]
 """For each function, the functions that it uses, with the line of each use."""
@@ -249,7 +255,7 @@ def find_recursion(outline: Outline, aliases: Aliases) -> Iterator[tuple[Part, F
             if scope.outer and isinstance(scope.node, Function | ast.Lambda):
                 calls[scope] = []
                 part_of[scope] = part
-                names[scope] = _name(scope, part)
+                names[scope] = _function_name(scope, part)
             caller = _enclosing_function(scope, names)
             if not caller:
                 continue
@@ -270,7 +276,7 @@ def find_recursion(outline: Outline, aliases: Aliases) -> Iterator[tuple[Part, F
                 yield part_of[caller], Finding(line, "recursion", message)
 
 
-def _name(function: Scope, part: Part) -> str:
+def _function_name(function: Scope, part: Part) -> str:
     """Return the name of a def, or the variable that a lambda is assigned to, or else ""."""
     if isinstance(function.node, Function):
         return function.node.name

@@ -17,7 +17,8 @@ from ..assignment import Problem, Rules
 from ..core.text import join_words
 from ..source.aliases import Aliases, suppliers
 from ..source.nodes import (
-    Function,
+    Definition,
+    Import,
     bound_name,
     is_main_guard,
     is_string,
@@ -30,6 +31,7 @@ from .report import Finding
 
 _ALLOWED_IN_TESTS = "and assert for if not raise + float get join print repr".split()
 """What the starter file's own tests use. A course can ban these only in the answers."""
+_MOST_USERS_NAMED = 5
 
 
 class _Violation(NamedTuple):
@@ -55,7 +57,7 @@ class _Dependencies:
                     self.parts.add(part)
                     self._star_imports.add(star_import)
 
-    def include(self, violation: _Violation) -> bool:
+    def is_served_by(self, violation: _Violation) -> bool:
         """Return whether the code that breaks a rule can run, and serves this problem."""
         _, part, node = violation
         if part not in self.parts or node in part.dead:
@@ -81,7 +83,7 @@ def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
     for violation in (each for file in files for each in _costly(file, reach, rules)):
         finding = violation.finding
         if rules.cost_of(finding.rule) > 0:
-            problems = tuple(problem for problem in needs if needs[problem].include(violation))
+            problems = tuple(problem for problem in needs if needs[problem].is_served_by(violation))
             finding = replace(finding, costs=problems)
         findings.add(finding)
     if rules.require_recursion:
@@ -90,7 +92,7 @@ def broken_rules(outline: Outline, reach: Reach, rules: Rules) -> list[Finding]:
 
 
 def broken_own_rules(problem: Problem, parts: set[Part], outline: Outline) -> list[Finding]:
-    """Return where the statements of one problem's answer break the rules for it alone."""
+    """Return where a problem's answer, which is `parts`, breaks the problem's own `rules`."""
     if not problem.rules:
         return []
     findings = broken_rules(outline, {problem.name: parts}, problem.rules)
@@ -115,7 +117,7 @@ def _reported_only(outline: Outline, rules: Rules) -> Iterator[Finding]:
     if rules.longest_line:
         yield from _find_long_lines(outline, rules.longest_line)
     if not rules.allow_top_level_code:
-        yield from find_top_level_code(outline)
+        yield from _find_top_level_code(outline)
 
 
 def _costly(outline: Outline, reach: Reach, rules: Rules) -> Iterator[_Violation]:
@@ -166,17 +168,15 @@ def _find_long_lines(outline: Outline, longest: int) -> Iterator[Finding]:
         yield Finding(number, "long-line", f"This line is over {longest} characters. {advice}")
 
 
-# The rule against code at the top level, with advice that leaves a working file working.
-
-_MOST_USERS_NAMED = 5
+# Code at the top level. The advice must leave a working file working.
 
 
-def find_top_level_code(outline: Outline) -> Iterator[Finding]:
+def _find_top_level_code(outline: Outline) -> Iterator[Finding]:
     """Yield a finding for each top-level statement but imports, defs and a last call of main."""
     parts = [part for part in outline.parts if not is_string(part.node)]
     for part in parts:
         node = part.node
-        if isinstance(node, ast.Import | ast.ImportFrom | Function | ast.ClassDef):
+        if isinstance(node, Import | Definition):
             continue
         if is_main_guard(node):
             message = _main_guard_advice(node, outline, is_last=part is parts[-1])

@@ -16,9 +16,11 @@ from .examiner import CaseResult, Examiner
 from .hints.choice import hint_for
 from .hints.hangs import loop_of
 from .imports import as_python_would_say
-from .report import Comparison, Failure
+from .report import NO_ERROR, Comparison, Failure
 
-_LONGEST_ANSWER_SHOWN = 2000
+_LONGEST_VALUE = 2000
+_LONGEST_OUTPUT = 300
+_MOST_DIALOGUE_LINES = 30
 
 
 class ShownOutcome(NamedTuple):
@@ -29,7 +31,7 @@ class ShownOutcome(NamedTuple):
     error: str | None = None
 
 
-def shown_outcome(outcome: Outcome, limit: int = _LONGEST_ANSWER_SHOWN) -> ShownOutcome:
+def shown_outcome(outcome: Outcome, limit: int = _LONGEST_VALUE) -> ShownOutcome:
     """Put into words what a call returned, or the error that it met."""
     if type(outcome) is str:
         return ShownOutcome(outcome, "str")
@@ -45,7 +47,8 @@ def describe_failure(
 ) -> Failure:
     """Describe a failing case, with a hint that is borne out by the function's other `results`."""
     problem, case = examiner.problem, failing.case
-    described = case_failure(examiner.assignment.file_of(problem), examiner.function, case)
+    file = examiner.assignment.file_of(problem)
+    described = case_failure(file, examiner.function, case)
     if not case.is_bare(problem.effects):
         described, failing = _with_comparisons(described, examiner, failing)
         results = []  # Hints that look for a pattern in the answers are for bare calls.
@@ -59,7 +62,6 @@ def describe_failure(
     hint = hint_for(examiner, failing, results, outline)
     line = hint.line or line
     outcome = shown_outcome(failing.outcome)
-    file = examiner.assignment.file_of(problem)
     earlier = failing.earlier if failing.passes_alone else ()
     return replace(
         described,
@@ -84,10 +86,16 @@ def case_failure(file: str, function: str, case: Case) -> Failure:
     return Failure(args, None, "", kind=case.kind, case=case.shown_in_full(function, file))
 
 
+# Cases that observe more than a value: a call's effects, a script, a program or a test.
+
+
 def _with_comparisons(
     failure: Failure, examiner: Examiner, failing: CaseResult
 ) -> tuple[Failure, CaseResult]:
-    """Add what differs in an observation. Also returns the first such thing, for the hint."""
+    """Add to a failure all that differs from what was expected.
+
+    Also returns the result narrowed to the first difference, from which the hint is chosen.
+    """
     effects, case, observation = examiner.problem.effects, failing.case, failing.outcome
     if isinstance(observation, CallError):  # It did not get to its end.
         if isinstance(case, Input) and case.input:
@@ -114,13 +122,6 @@ def _with_comparisons(
             comparisons = (_expected_output(failing.expected, effects),)
     failure = replace(failure, comparisons=comparisons, aspect=aspect)
     return failure, failing._replace(expected=expected, outcome=_unexpected_error(found[0]) or got)
-
-
-# Put into words how a call's effects, a script, a program or a test went wrong.
-
-_LONGEST_VALUE = 2000
-_LONGEST_OUTPUT = 300
-_MOST_DIALOGUE_LINES = 30
 
 
 def _unexpected_error(difference: Difference) -> CallError | None:
@@ -214,8 +215,9 @@ def _value(value: object) -> str:
 
 
 def _result(seen: dict[str, Any], effects: Collection[str]) -> str:
+    """Write what a statement returned or raised."""
     if "raised" not in seen:
-        return _value(seen["returned"]) if "returned" in seen else "no error"
+        return _value(seen["returned"]) if "returned" in seen else NO_ERROR
     error = Raised(*seen["raised"])
     message = f"({error.message!r})" if "message" in effects else ""
     return f"raises {error.types[0]}{message}"

@@ -1,4 +1,8 @@
-"""Decide which of a file's imports get a stand-in, and what to say of those that cannot work."""
+"""Decide which of a file's imports get a stand-in, and what to say of those that cannot work.
+
+A stand-in is a module that accepts any use and does nothing, so that a file which imports the
+course's linter or a graphics library can still be graded.
+"""
 
 import ast
 import sys
@@ -10,11 +14,13 @@ from ..assignment.loaded import LoadedAssignment
 from ..core.text import join_words
 from ..running.libraries import installed
 from ..running.outcome import CallError
+from ..source.nodes import Import, bound_name
 from ..source.outline import Outline, Part
 from .report import Cause, Note
 from .suite import needs_of
 
 _WINDOWED = "tkinter turtle turtledemo idlelib webbrowser antigravity pygame *graphics*".split()
+"""Patterns for the modules that open a window."""
 
 
 def stand_in_modules(outline: Outline, assignment: LoadedAssignment) -> list[str]:
@@ -48,7 +54,10 @@ def missing_modules(outline: Outline, assignment: LoadedAssignment) -> dict[str,
 
 
 def _modules_in_folder(outline: Outline, assignment: LoadedAssignment) -> set[str]:
-    """Name each module and package of the course or the learner. Tests may put any on the path."""
+    """Name each module and package of the course or the learner.
+
+    Those in subfolders count too, since a test may put any folder on `sys.path`.
+    """
     files = [*assignment.course_files, assignment.file, *outline.files]
     return {word for file in files if file.endswith(".py") for word in file[:-3].split("/")}
 
@@ -56,7 +65,10 @@ def _modules_in_folder(outline: Outline, assignment: LoadedAssignment) -> set[st
 def import_notes(
     outline: Outline, assignment: LoadedAssignment, failing: Iterable[Part]
 ) -> Iterator[Note]:
-    """Note each missing module, and each stand-in, which matters most to the `failing` code."""
+    """Yield a note on each missing module, and on the stand-ins.
+
+    A stand-in that the `failing` statements use gets a note of its own, as it may be why they fail.
+    """
     for module, line in missing_modules(outline, assignment).items():
         advice = _advice_on_missing(module, assignment)
         words = f"Line {outline.place(line)}: there is no module named {module}. {advice}"
@@ -104,12 +116,9 @@ def as_python_would_say(
     return error
 
 
-def _binds(node: ast.Import | ast.ImportFrom, name: str, module: str) -> bool:
+def _binds(node: Import, name: str, module: str) -> bool:
     """Tell whether a name comes from this module, as `import a, b` names several."""
     if isinstance(node, ast.ImportFrom):
         return True
-    for alias in node.names:
-        package = alias.name.partition(".")[0]
-        if package == module and (alias.asname or package) == name:
-            return True
-    return False
+    aliases = (alias for alias in node.names if alias.name.partition(".")[0] == module)
+    return name in map(bound_name, aliases)

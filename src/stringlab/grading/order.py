@@ -1,4 +1,7 @@
-"""Catch answers that depend on earlier calls, be they of the same function or of another."""
+"""Catch answers that depend on earlier calls, and find the fewest calls that show it.
+
+`check_other_orders` looks within one problem's cases, and `shared_failure` across the problems.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,12 +18,15 @@ from .failures import describe_failure
 from .report import Failure, ProblemResult
 from .schedule import run_by_the_rule, spread_out
 
-# Catch a function whose answer depends on earlier calls, and find the fewest that show it.
-
 _CASES_ALONE = 12
-"""Each costs a run of the file's top level, so only this many of each sort are run alone."""
+"""How many of the smallest cases, of the examples, and of a spread of all, are each run alone.
+
+Each costs a run of the file's top level.
+"""
 _MOST_TRIES = 300
+_MOST_SHARED_TRIES = 40
 _SMALLEST_SUBSTITUTES = 6
+"""How many of the smallest cases are tried in the place of each case of a failing run."""
 
 
 def check_other_orders(examiner: Examiner, run: Run, outline: Outline) -> None:
@@ -82,15 +88,10 @@ def _simpler_runs(indexes: list[int], may_reorder: bool) -> Iterator[list[int]]:
                 yield [*indexes[:position], small, *indexes[position + 1 :]]
 
 
-# Run the cases of all problems on one top level.
-#
-# Each problem is graded from a fresh start. That hides what one function leaves behind for another,
-# such as a memo that two of them share.
-
-_MOST_SHARED_TRIES = 40
+# State that is shared between problems.
 
 
-class _Turn(NamedTuple):
+class _ProblemCase(NamedTuple):
     """One case of one problem."""
 
     examiner: Examiner
@@ -123,7 +124,11 @@ def shared_failure(
     outline: Outline,
     runner: Runner,
 ) -> SharedFailure | None:
-    """Run the cases of the problems that passed alone, and describe the first that now fails."""
+    """Run the passed problems' cases on one top level, and describe the first that now fails.
+
+    Each problem is graded from a fresh start. That hides what one function leaves behind for
+    another, such as a memo that two of them share.
+    """
     examiners = []
     for problem in assignment.problems:
         result = results[problem.name]
@@ -132,48 +137,48 @@ def shared_failure(
     stateful = [each for each in examiners if each.may_keep_state(outline)]
     if assignment.forgiving:  # Only two that can both keep state can share any.
         examiners = stateful = [each for each in stateful if each.problem.check_order]
-    # The tests have had one run together already, but without the calls.
     if len(examiners) < 2 or not stateful:
         return None
-    turns = [_Turn(each, index) for each in examiners for index in range(len(each.cases.calls))]
+    cases = [_ProblemCase(each, i) for each in examiners for i in range(len(each.cases.calls))]
+    # The tests have had one run together already, but without the calls. They keep its order.
     order = list(runner.suite_run(with_hidden=False).outcomes) if runner.program.tests else []
     places = {key: place for place, key in enumerate(order)}
-    found = _up_to_failure(sorted(turns, key=lambda turn: places.get(turn.case.key, -1)))
-    if not found and assignment.forgiving:  # No runner has set an order, so any must do.
-        found = _up_to_failure(sorted(turns, key=lambda turn: -examiners.index(turn.examiner)))
+    found = _up_to_failure(sorted(cases, key=lambda each: places.get(each.case.key, -1)))
+    if not found and assignment.forgiving:  # No test runner fixes the order, so try another.
+        found = _up_to_failure(sorted(cases, key=lambda each: -examiners.index(each.examiner)))
     if not found:
         return None
     (*earlier, last), run = _shortened(*found)
     failing = run.failures[last.case_index]._replace(passes_alone=True)
     failure = describe_failure(last.examiner, failing, [], outline)
-    failure = replace(failure, earlier_calls=tuple(turn.shown() for turn in earlier))
-    cases = [(turn.examiner, turn.case) for turn in earlier]
-    return SharedFailure(last.examiner, run, failure, failing, cases)
+    failure = replace(failure, earlier_calls=tuple(each.shown() for each in earlier))
+    lead_up = [(each.examiner, each.case) for each in earlier]
+    return SharedFailure(last.examiner, run, failure, failing, lead_up)
 
 
-def _up_to_failure(turns: list[_Turn]) -> tuple[list[_Turn], Run] | None:
-    """Take turns from a fresh start. If one fails, return those up to and with it, and its run."""
-    turns[0].examiner.runner.reset()
-    taken: list[_Turn] = []
-    for examiner, its_turns in groupby(turns, key=lambda turn: turn.examiner):
-        indexes = [turn.case_index for turn in its_turns]
+def _up_to_failure(cases: list[_ProblemCase]) -> tuple[list[_ProblemCase], Run] | None:
+    """Run cases from a fresh start. If one fails, return those up to and with it, and its run."""
+    cases[0].examiner.runner.reset()
+    taken: list[_ProblemCase] = []
+    for examiner, its_cases in groupby(cases, key=lambda each: each.examiner):
+        indexes = [each.case_index for each in its_cases]
         run = examiner.go_on(indexes, examiner.most_steps)
-        taken += [_Turn(examiner, index) for index in run.lead_up or indexes]
+        taken += [_ProblemCase(examiner, index) for index in run.lead_up or indexes]
         if run.failures:
             return taken, run
     return None
 
 
-def _shortened(turns: list[_Turn], run: Run) -> tuple[list[_Turn], Run]:
-    """Leave out the earlier turns that the last one does not need in order to fail."""
-    if run.failures[turns[-1].case_index].is_fatal:  # A hang is too costly to provoke again.
-        return turns, run
-    last = turns[-1]
+def _shortened(cases: list[_ProblemCase], run: Run) -> tuple[list[_ProblemCase], Run]:
+    """Leave out the earlier cases that the last one does not need in order to fail."""
+    if run.failures[cases[-1].case_index].is_fatal:  # A hang is too costly to provoke again.
+        return cases, run
+    last = cases[-1]
 
-    def failing_after(earlier: list[_Turn]) -> tuple[list[_Turn], Run] | None:
+    def failing_after(earlier: list[_ProblemCase]) -> tuple[list[_ProblemCase], Run] | None:
         found = _up_to_failure([*earlier, last])
         return found if found and found[0][-1] == last else None
 
     return shrunk(
-        (turns, run), lambda best: shorter(best[0][:-1]), failing_after, _MOST_SHARED_TRIES
+        (cases, run), lambda best: shorter(best[0][:-1]), failing_after, _MOST_SHARED_TRIES
     )

@@ -84,13 +84,12 @@ def grade_problem(
     points += sum(each.points for each in hidden)
     groups = {each.group.name: each.has_passed for each in visible}
     groups |= {hidden_label(each.group.name): each.has_passed for each in hidden}
+    is_full = math.isclose(points, problem.worth)  # Shares such as thirds do not add up exactly.
     return replace(
         not_attempted(problem),
         status="failed" if failure else "passed",
         function=function,
-        points=float(problem.worth)
-        if math.isclose(points, problem.worth)
-        else round(points + 0.0, 6),
+        points=float(problem.worth if is_full else round(points, 6)),
         cases=len(run.outcomes),
         passed=passed,
         not_run=len(examiner.cases.calls) - len(run.outcomes),
@@ -117,45 +116,7 @@ def failure_of(examiner: Examiner, smallest: CaseResult, run: Run, outline: Outl
     return blamed_on_set_up(failure, examiner.function, errors, outline, examiner.assignment)
 
 
-def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
-    """Name the smallest case that was set aside, and say where its steps went."""
-    if not run.unfinished:
-        return _stopped_by(examiner, run, outline)
-    case = examiner.cases.calls[min(run.unfinished)]
-    shown = case.shown(examiner.function, examiner.assignment.file).replace("\n", "; ")
-    if isinstance(case, Input):
-        shown += f" with the input {case.input!r}"
-    error = run.unfinished[min(run.unfinished)]
-    lead = "It is too slow for" if error.hang_kind == "slow" else "It may be too slow, or stuck, on"
-    return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
-
-
-def _hidden_results(examiner: Examiner, outline: Outline) -> list[TestResult]:
-    """Run a problem's hidden groups, apart from every run that a learner is told of."""
-    assignment, problem, runner = examiner.assignment, examiner.problem, examiner.runner
-    ways = {way for cases in assignment.all_cases(problem)[1:] for way in cases.ways}
-    results = []
-    with nullcontext() if ways <= {Way.SUITE} else runner.hidden():
-        for group, (key, own) in zip(problem.hidden, problem.hidden_problems.items(), strict=True):
-            of_group = Examiner(assignment, own, examiner.function, runner, key)
-            [result] = _group_results(of_group, examine(of_group, outline))
-            results.append(result._replace(group=group))
-    return results
-
-
-def _stopped_by(examiner: Examiner, run: Run, outline: Outline) -> str:
-    """Name the hang at which the run stopped, if a smaller case is the one that is shown."""
-    hangs = [
-        each
-        for each in run.failures.values()
-        if each.is_fatal and not isinstance(each.case, SuiteTest)
-    ]
-    if not hangs or hangs[0] is run.first_failure:
-        return ""
-    error = hangs[0].outcome
-    shown = hangs[0].case.shown(examiner.function, examiner.assignment.file)
-    loop = f", in the loop on line {outline.place(error.line)}" if error.line else ""
-    return f"The run stopped at {shortened(shown, 200)}, where {error.describe()}{loop}."
+# Groups of cases, which earn partial credit.
 
 
 def _group_results(examiner: Examiner, run: Run) -> Iterator[TestResult]:
@@ -176,6 +137,19 @@ def _group_results(examiner: Examiner, run: Run) -> Iterator[TestResult]:
         yield TestResult(group, points, has_passed, None, value)
 
 
+def _hidden_results(examiner: Examiner, outline: Outline) -> list[TestResult]:
+    """Run a problem's hidden groups, apart from every run that a learner is told of."""
+    assignment, problem, runner = examiner.assignment, examiner.problem, examiner.runner
+    ways = {way for cases in assignment.all_cases(problem)[1:] for way in cases.ways}
+    results = []
+    with nullcontext() if ways <= {Way.SUITE} else runner.hidden():
+        for group, (key, own) in zip(problem.hidden, problem.hidden_problems.items(), strict=True):
+            of_group = Examiner(assignment, own, examiner.function, runner, key)
+            [result] = _group_results(of_group, examine(of_group, outline))
+            results.append(result._replace(group=group))
+    return results
+
+
 def _weighted_tests(
     examiner: Examiner,
     run: Run,
@@ -183,11 +157,15 @@ def _weighted_tests(
     hidden: list[TestResult],
     outline: Outline,
 ) -> tuple[TestResult, ...]:
-    """Return the groups that stand for Gradescope's tests, or else those that it holds back."""
+    """Return the groups that Gradescope lists one by one.
+
+    Those are all of them if they are tests and share all the points, and otherwise only the hidden
+    ones that it holds back.
+    """
     problem, cases = examiner.problem, examiner.cases
     has_all_points = problem.groups_take_all_points or not problem.points
     if not (has_all_points and examiner.assignment.test_sources and cases.ways <= {Way.SUITE}):
-        return tuple(each for each in hidden if each.group.visibility not in ("", "visible"))
+        return tuple(each for each in hidden if each.is_held_back)
     tests = []
     for result, indexes in zip(visible, cases.groups, strict=True):
         failing = next((run.failures[index] for index in indexes if index in run.failures), None)
@@ -199,7 +177,7 @@ def _weighted_tests(
 
 
 def _why_group_fails(examiner: Examiner, run: Run) -> str:
-    """Say so if the last group fails only on other cases, as its name would then mislead."""
+    """Say so if the last group fails only on cases that no group names, which it also takes."""
     if len(examiner.problem.groups) < 2:
         return ""
     failed = run.failures.keys() & examiner.cases.groups[-1]
@@ -208,3 +186,34 @@ def _why_group_fails(examiner: Examiner, run: Run) -> str:
     return (
         f"The group '{examiner.problem.groups[-1].name}' also has every case that no group names."
     )
+
+
+# Words on the cases that did not run, for the notes.
+
+
+def _first_unfinished(examiner: Examiner, run: Run, outline: Outline) -> str:
+    """Name the smallest case that was set aside, and say where its steps went."""
+    if not run.unfinished:
+        return _stopped_by(examiner, run, outline)
+    case = examiner.cases.calls[min(run.unfinished)]
+    shown = case.shown(examiner.function, examiner.assignment.file).replace("\n", "; ")
+    if isinstance(case, Input):
+        shown += f" with the input {case.input!r}"
+    error = run.unfinished[min(run.unfinished)]
+    lead = "It is too slow for" if error.hang_kind == "slow" else "It may be too slow, or stuck, on"
+    return f"{lead} {shortened(shown, 200)}. {where_steps_go(error, outline)}".strip()
+
+
+def _stopped_by(examiner: Examiner, run: Run, outline: Outline) -> str:
+    """Name the hang at which the run stopped, if a smaller case is the one that is shown."""
+    hangs = [
+        each
+        for each in run.failures.values()
+        if each.is_fatal and not isinstance(each.case, SuiteTest)
+    ]
+    if not hangs or hangs[0] is run.first_failure:
+        return ""
+    error = hangs[0].outcome
+    shown = hangs[0].case.shown(examiner.function, examiner.assignment.file)
+    loop = f", in the loop on line {outline.place(error.line)}" if error.line else ""
+    return f"The run stopped at {shortened(shown, 200)}, where {error.describe()}{loop}."

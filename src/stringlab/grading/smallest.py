@@ -1,4 +1,4 @@
-"""Find the smallest case that breaks a function, and watch it fail."""
+"""Find the smallest case that breaks a function, and trace it for the hint."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,11 +18,11 @@ from .order import shortest_failing_run
 from .suite import as_shown, traced_test
 
 STEPS_OF_A_HANG = 600
-"""Enough to show how one begins."""
+"""How many steps of a call that hangs are traced, which is enough to show how it begins."""
 _SHRINK_BATCH = 50
 _MOST_SHRINK_BATCHES = 150
 _BATCHES_FOR_A_DEEP_CALL = 8
-"""An input that is only too long for Python's stack is slow to try, and stays long."""
+"""The limit after a RecursionError, whose input is slow to try and cannot get much shorter."""
 _EVENTS_FOR_A_HINT = 1000
 
 
@@ -55,17 +55,6 @@ def smallest_failure(examiner: Examiner, run: Run, outline: Outline) -> CaseResu
         passes_alone=bool(earlier), earlier=tuple(examiner.cases.calls[index] for index in earlier)
     )
     return _traced(examiner, failing) or failing
-
-
-def _with_first_prints(examiner: Examiner, failing: CaseResult) -> CaseResult:
-    """Start an endless loop again for a moment, to see what it does and prints."""
-    is_stopped_by_meter = failing.outcome.kind == "stuck" and failing.outcome.line
-    if not is_stopped_by_meter:
-        return failing
-    trace = examiner.runner.trace(
-        examiner.target, failing.case, _EVENTS_FOR_A_HINT, STEPS_OF_A_HANG
-    )
-    return failing._replace(printed=trace.printed, events=trace.events)
 
 
 def _shrink(examiner: Examiner, failing: CaseResult) -> CaseResult:
@@ -121,6 +110,17 @@ def _simpler_cases(
                 # A new error from the model is a sign that the statement does not allow the case.
                 if errors_in(simpler, answer) <= allowed_errors:
                     yield simpler, answer
+
+
+def _with_first_prints(examiner: Examiner, failing: CaseResult) -> CaseResult:
+    """Start an endless loop again for a moment, to see what it does and prints."""
+    is_stopped_by_meter = failing.outcome.kind == "stuck" and failing.outcome.line
+    if not is_stopped_by_meter:
+        return failing
+    trace = examiner.runner.trace(
+        examiner.target, failing.case, _EVENTS_FOR_A_HINT, STEPS_OF_A_HANG
+    )
+    return failing._replace(printed=trace.printed, events=trace.events)
 
 
 def _traced(examiner: Examiner, failing: CaseResult) -> CaseResult | None:

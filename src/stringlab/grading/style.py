@@ -1,7 +1,7 @@
-"""The rules of a style guide that a program can judge fairly.
+"""Judge a file by those rules of a style guide that a program can judge fairly.
 
 Only the graded functions and their helpers are judged, and a doubtful case is let go. Each rule is
-a function that takes a `GradedCode`, and is listed in `STYLE_CHECKS`.
+a function that takes a `GradedCode` and yields `Remarks`, and is listed in `STYLE_CHECKS`.
 """
 
 import ast
@@ -20,6 +20,7 @@ from ..assignment.rules import STYLE_POINTS
 from ..core.text import join_words
 from ..source.nodes import (
     Function,
+    Import,
     Jump,
     assigned_names,
     is_string,
@@ -33,11 +34,35 @@ from ..source.stubs import is_placeholder_return
 from .course_rules import where_to_move
 from .report import Finding
 
-# What every style rule is given, and what it gives back.
-
 Remarks = Iterator[tuple[int, str]]
 """A line number and a message, for each place that breaks a rule."""
 NumberedLines = list[tuple[int, str]]
+
+
+def style_findings(outline: Outline, reach: Reach, assignment: LoadedAssignment) -> list[Finding]:
+    """Return a finding for each place that breaks the style guide, in the order of the lines.
+
+    `reach` gives, for each attempted problem, the statements that its function depends on.
+    """
+    guide = assignment.rules.style
+    if not guide:
+        return []
+    code = GradedCode(outline, reach, assignment, guide)
+    findings = set()
+    for rule, check in STYLE_CHECKS.items():
+        if rule in guide.skip:
+            continue
+        for line, message in check(code):
+            findings.add(Finding(line, rule, message, points=STYLE_POINTS[rule]))
+    return sorted(findings)
+
+
+def estimated_deduction(findings: Iterable[Finding], guide: StyleGuide | None) -> int:
+    """Return the points that these findings may cost. A rule counts once, however often broken."""
+    if not guide:
+        return 0
+    broken = {finding.rule for finding in findings}
+    return min(sum(STYLE_POINTS[rule] for rule in broken), guide.most)
 
 
 class GradedCode:
@@ -100,7 +125,7 @@ def _defined_names(function: Part, leave_out: set[str]) -> dict[str, int]:
     return first_lines
 
 
-# Style rules that are reported once for a file: its header, comments, tests and whitespace.
+# Rules that are reported once for a file: its header, comments, tests and whitespace.
 
 _LETTER = r"[^\W\d_]"
 _WORD = rf"{_LETTER}+"
@@ -117,7 +142,7 @@ def _header_text(outline: Outline) -> str:
     """Return the comments and docstrings above the first code that is not an import."""
     first_code_line = 0
     for part in outline.parts:
-        if not is_string(part.node) and not isinstance(part.node, ast.Import | ast.ImportFrom):
+        if not is_string(part.node) and not isinstance(part.node, Import):
             first_code_line = part.node.lineno
             break
     lines = outline.lines[: first_code_line - 1]
@@ -181,7 +206,7 @@ def whitespace(code: GradedCode) -> Remarks:
             break
 
 
-# Style rules on how the work is divided into functions.
+# Rules on how the work is divided into functions.
 
 _NODES_OF_A_CONSTANT = ast.Constant, ast.Tuple, ast.UnaryOp, ast.USub, ast.Load
 _SHORTEST_DUPLICATE = 6
@@ -251,7 +276,7 @@ def duplicate_code(code: GradedCode) -> Remarks:
                 break
 
 
-# Style rules on names: how they are spelt, what needs one, and where they are defined.
+# Rules on names: how they are spelt, what needs one, and where they are defined.
 
 _ADDED_BY_SITE = {"copyright", "credits", "exit", "help", "license", "quit"}
 """Builtins that exist only if Python imported `site`, which must not change a report."""
@@ -298,7 +323,7 @@ def magic_number(code: GradedCode) -> Remarks:
         for node in function.all(ast.Constant):
             value = node.value
             if not isinstance(value, int | float) or value in _PLAIN_NUMBERS:
-                continue  # True and False go too, as they equal 1 and 0.
+                continue  # True and False are plain too, as they equal 1 and 0.
             if _is_being_named(node, function) or node in function.dead:
                 continue
             if is_placeholder_return(function.parents[node]) or _is_square_root(node, function):
@@ -347,7 +372,7 @@ def global_variable(code: GradedCode) -> Remarks:
             yield node.lineno, "Pass this value as a parameter, and return its new value."
 
 
-# Style rules on single statements.
+# Rules on single statements.
 
 _METHODS_WITH_EFFECTS = "pop", "popitem", "setdefault"
 
@@ -444,29 +469,3 @@ STYLE_CHECKS: dict[str, Callable[[GradedCode], Remarks]] = {
     "dead-code": dead_code,
     "missing-elif": missing_elif,
 }
-
-
-def style_findings(outline: Outline, reach: Reach, assignment: LoadedAssignment) -> list[Finding]:
-    """Return a finding for each place that breaks the style guide, in the order of the lines.
-
-    `reach` gives, for each attempted problem, the statements that its function depends on.
-    """
-    guide = assignment.rules.style
-    if not guide:
-        return []
-    code = GradedCode(outline, reach, assignment, guide)
-    findings = set()
-    for rule, check in STYLE_CHECKS.items():
-        if rule in guide.skip:
-            continue
-        for line, message in check(code):
-            findings.add(Finding(line, rule, message, points=STYLE_POINTS[rule]))
-    return sorted(findings)
-
-
-def estimated_deduction(findings: Iterable[Finding], guide: StyleGuide | None) -> int:
-    """Return the points that these findings may cost. A rule counts once, however often broken."""
-    if not guide:
-        return 0
-    broken = {finding.rule for finding in findings}
-    return min(sum(STYLE_POINTS[rule] for rule in broken), guide.most)

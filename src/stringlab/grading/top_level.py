@@ -12,6 +12,7 @@ from ..assignment.loaded import LoadedAssignment
 from ..core.text import counted, join_words, shortened
 from ..running.compiling import Statement
 from ..running.outcome import CallError
+from ..source.nodes import Import
 from ..source.outline import Outline, Part
 from .imports import as_python_would_say, missing_modules, stand_in_modules
 from .report import TOP_LEVEL_FAILURE, Cause, Failure, Finding, Note
@@ -29,11 +30,22 @@ def with_top_level_failures(
         if _is_for_want_of_a_module(statement, error, outline, assignment):
             continue  # The module gets a note instead.
         line = statement.node.lineno
-        cause = shortened(as_python_would_say(error, outline, assignment).describe(), 120)
-        message = f"This runs when the file is imported, and failed ({cause}). Fix or remove it."
+        why = shortened(as_python_would_say(error, outline, assignment).describe(), 120)
+        message = f"This runs when the file is imported, and failed ({why}). Fix or remove it."
         failures[line] = Finding(line, TOP_LEVEL_FAILURE, message, code=outline.quote(line))
     kept = [each for each in findings if each.rule != "top-level-code" or each.line not in failures]
     return sorted([*kept, *failures.values()])
+
+
+def _is_for_want_of_a_module(
+    statement: Statement, error: CallError, outline: Outline, assignment: LoadedAssignment
+) -> bool:
+    """Tell whether a statement failed only because a module is missing, or has a stand-in."""
+    if isinstance(statement.node, Import):
+        return any(f"'{module}'" in error.text for module in missing_modules(outline, assignment))
+    # A stand-in cannot know which names `from graphics import *` would have defined.
+    starred = {module for part in outline.star_imports for module in part.imports}
+    return error.name == "NameError" and bool(starred & set(stand_in_modules(outline, assignment)))
 
 
 def top_level_notes(findings: list[Finding], outline: Outline) -> Iterator[Note]:
@@ -61,7 +73,7 @@ def blamed_on_set_up(
     needed = outline.reached_from([function])
     names_read = {name for part in needed for name in part.global_names_read()}
     for statement, error in errors.items():
-        is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+        is_import = isinstance(statement.node, Import)
         if is_import and error.line in (None, statement.node.lineno):
             continue  # Where its names are used, `as_python_would_say` gives its error.
         start = statement.node.lineno, statement.node.col_offset
@@ -100,13 +112,3 @@ def _names_set_by(part: Part, outline: Outline) -> set[str]:
             changed = called.top_level_names() | called.names_changed_in_place()
             names |= changed - {called.name}
     return names
-
-
-def _is_for_want_of_a_module(
-    statement: Statement, error: CallError, outline: Outline, assignment: LoadedAssignment
-) -> bool:
-    if isinstance(statement.node, ast.Import | ast.ImportFrom):
-        return any(f"'{module}'" in error.text for module in missing_modules(outline, assignment))
-    # A stand-in cannot know which names `from graphics import *` would have defined.
-    starred = {module for part in outline.star_imports for module in part.imports}
-    return error.name == "NameError" and bool(starred & set(stand_in_modules(outline, assignment)))

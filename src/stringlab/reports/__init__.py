@@ -1,1 +1,1 @@
-"""A Report in each of its formats."""
+"""Write a Report, or the explanation of a failure, in each of its formats."""

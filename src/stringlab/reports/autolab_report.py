@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from ..core.text import printable
 from ..grading import Report
 from . import wording
-from .terminal_report import as_text, finding_lines, result_lines
+from .terminal_report import as_text, finding_lines, result_lines, unreadable_lines
 from .wording import NotGraded
 
 _Stage = dict[str, dict[str, object]]
@@ -44,7 +44,7 @@ def _stages(report: Report) -> dict[str, _Stage]:
             False, [printable(note) for note in sentences]
         )
     if report.syntax_error:
-        lines = [wording.cannot_read(report), *finding_lines(report.rules)]
+        lines = unreadable_lines(report)
         return {"Submission": {"Python can read it": _check(False, lines), **notes}}
     problems: _Stage = {}
     for name, result in report.problems.items():

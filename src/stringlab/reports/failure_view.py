@@ -9,6 +9,7 @@ from ..core.cases import KINDS, TESTS, Script, Way
 from ..core.showing import shown, shown_call
 from ..core.text import first_difference, printable, shortened
 from ..grading import Failure, ProblemResult
+from ..grading.report import NO_ERROR
 from ..source.listing import place
 
 _MOST_PRINTED_LINES = 6
@@ -19,6 +20,7 @@ _LONGEST_WHOLE = 2000
 """A call or a value that is longer than this is shortened."""
 _EXCERPT = 200
 _BEFORE_DIFFERENCE = 40
+"""How many right characters an excerpt shows before the first wrong one."""
 
 
 class FailureRow(NamedTuple):
@@ -84,15 +86,6 @@ def view_of_failure(
     )
 
 
-def brief_call(function: str, args: tuple[object, ...]) -> str:
-    """Show a call. If it is very long, show the start of each argument, and say so."""
-    call = shown_call(function, args)
-    if len(call) <= _LONGEST_WHOLE:
-        return call
-    starts = shortened(", ".join(shown(arg, _EXCERPT) for arg in args), _LONGEST_WHOLE)
-    return f"{function}({starts})  # shortened"
-
-
 def printed_lines(printed: str) -> list[str]:
     """Return the first few lines that a call printed, each cut short and safe to print."""
     lines = printed.splitlines()
@@ -114,8 +107,17 @@ def _calls_to_paste(function: str, failure: Failure) -> str:
             lines.append(f"_ = [{call} for _ in range({count})]")
         else:
             lines += [call] * count
-    lines.append(shortened(failure.case, 5 * _LONGEST_WHOLE) or brief_call(function, failure.args))
+    lines.append(shortened(failure.case, 5 * _LONGEST_WHOLE) or _brief_call(function, failure.args))
     return printable("\n".join(lines), keep="\n")
+
+
+def _brief_call(function: str, args: tuple[object, ...]) -> str:
+    """Show a call. If it is very long, show the start of each argument, and say so."""
+    call = shown_call(function, args)
+    if len(call) <= _LONGEST_WHOLE:
+        return call
+    starts = shortened(", ".join(shown(arg, _EXCERPT) for arg in args), _LONGEST_WHOLE)
+    return f"{function}({starts})  # shortened"
 
 
 def _title(function: str, failure: Failure) -> str:
@@ -136,7 +138,7 @@ def _compared_rows(failure: Failure) -> Iterator[FailureRow]:
         what, expected, got = (printable(text, keep="\n") for text in (what, expected, got))
         if what:
             yield FailureRow("what", "test" if failure.way is Way.SUITE else "in", what)
-        if expected and not (failure.error and expected == "no error"):
+        if expected and not (failure.error and expected == NO_ERROR):
             yield FailureRow("expected", "expected", expected)
         if got and not failure.error:
             is_one_line = "\n" not in got + expected

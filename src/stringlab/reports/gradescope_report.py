@@ -7,9 +7,15 @@ from dataclasses import replace
 from ..core.text import join_words
 from ..grading import ProblemResult, Report
 from ..grading.report import TestResult, hidden_label
-from . import wording
 from .failure_view import view_of_failure
-from .terminal_report import as_text, failure_lines, finding_lines, note_lines, result_lines
+from .terminal_report import (
+    as_text,
+    failure_lines,
+    finding_lines,
+    note_lines,
+    result_lines,
+    unreadable_lines,
+)
 from .wording import NotGraded
 
 # The default format would render a learner's text as HTML.
@@ -23,23 +29,47 @@ def gradescope_results(result: Report | NotGraded) -> str:
     # This score overrides the sum of the tests, which would count every problem of a choice.
     results = {"score": result.score, "output": as_text(result), "tests": list(_tests(result))}
     own_tests = [test for problem in result.problems.values() for test in problem.tests]
-    if any(test.group.visibility not in ("", "visible") for test in own_tests):
+    if any(test.is_held_back for test in own_tests):
         # The whole report would give away what Gradescope holds back.
         notes = [*finding_lines(result.rules), *note_lines(result.notes)]
         results["output"] = "\n".join(notes)
     if leaderboard := [
-        _entry(test) for test in own_tests if "leaderboard" in test.group.gradescope
+        _leaderboard_entry(test) for test in own_tests if "leaderboard" in test.group.gradescope
     ]:
         results["leaderboard"] = leaderboard
     return json.dumps(results | _AS_TEXT, indent=2)
 
 
-def _entry(test: TestResult) -> dict[str, object]:
-    fields = test.group.gradescope
+def _tests(report: Report) -> Iterator[dict[str, object]]:
+    """Yield a test for each attempted problem, and for each required one that is missing.
+
+    Gradescope shows a test without points as failed, so what may be left out gets none.
+    """
+    for choice in report.choices.values():
+        for result in choice.values():
+            listed = (test for test in result.tests if "leaderboard" not in test.group.gradescope)
+            yield from (_own_test(test, result) for test in listed)
+        choice = {name: _without_own_tests(result) for name, result in choice.items()}
+        first = next(iter(choice.values()))
+        if len(choice) == 1 and first.tests and not first.max_points:
+            continue
+        attempts = {name: r for name, r in choice.items() if r.status != "not_attempted"}
+        for name, result in attempts.items():
+            yield _problem_test(name, result, report)
+        if not attempts and not first.bonus:
+            yield _problem_test(join_words(list(choice), "or"), first, report)
+
+
+def _problem_test(name: str, result: ProblemResult, report: Report) -> dict[str, object]:
+    """Write a whole problem as one test."""
+    lines = unreadable_lines(report) if report.syntax_error else result_lines(result)
     return {
-        "name": fields["leaderboard"],
-        "value": test.leaderboard_value,
-        "order": fields.get("order", "desc"),
+        "name": name,
+        "score": result.points,
+        "max_score": result.max_points,
+        "status": "passed" if result.status == "passed" and not result.is_forfeit else "failed",
+        "output": "\n".join(lines),
+        **_AS_TEXT,
     }
 
 
@@ -65,28 +95,8 @@ def _own_test(test: TestResult, result: ProblemResult) -> dict[str, object]:
     }
 
 
-def _tests(report: Report) -> Iterator[dict[str, object]]:
-    """Yield a test for each attempted problem, and for each required one that is missing.
-
-    Gradescope shows a test without points as failed, so what may be left out gets none.
-    """
-    for choice in report.choices.values():
-        for result in choice.values():
-            listed = (test for test in result.tests if "leaderboard" not in test.group.gradescope)
-            yield from (_own_test(test, result) for test in listed)
-        choice = {name: _without_own_tests(result) for name, result in choice.items()}
-        first = next(iter(choice.values()))
-        if len(choice) == 1 and first.tests and not first.max_points:
-            continue
-        attempts = {name: r for name, r in choice.items() if r.status != "not_attempted"}
-        for name, result in attempts.items():
-            yield _test(name, result, report)
-        if not attempts and not first.bonus:
-            yield _test(join_words(list(choice), "or"), first, report)
-
-
 def _without_own_tests(result: ProblemResult) -> ProblemResult:
-    """Take out of a result all that would tell how the groups which are listed apart have gone."""
+    """Take a result's `tests` out of its points and groups, as they are listed by themselves."""
     if not result.tests:
         return result
     apart = {hidden_label(test.group.name) for test in result.tests}
@@ -101,15 +111,10 @@ def _without_own_tests(result: ProblemResult) -> ProblemResult:
     )
 
 
-def _test(name: str, result: ProblemResult, report: Report) -> dict[str, object]:
-    lines = result_lines(result)
-    if report.syntax_error:
-        lines = [wording.cannot_read(report), *finding_lines(report.rules)]
+def _leaderboard_entry(test: TestResult) -> dict[str, object]:
+    fields = test.group.gradescope
     return {
-        "name": name,
-        "score": result.points,
-        "max_score": result.max_points,
-        "status": "passed" if result.status == "passed" and not result.is_forfeit else "failed",
-        "output": "\n".join(lines),
-        **_AS_TEXT,
+        "name": fields["leaderboard"],
+        "value": test.leaderboard_value,
+        "order": fields.get("order", "desc"),
     }

@@ -56,6 +56,11 @@ def result_lines(result: ProblemResult) -> list[str]:
     return failure_lines(view) if view else [wording.verdict(result)]
 
 
+def unreadable_lines(report: Report) -> list[str]:
+    """Write that a syntax error kept the file from running, with the findings that say why."""
+    return [wording.cannot_read(report), *finding_lines(report.rules)]
+
+
 def failure_lines(view: FailureView, paint: Paint = unpainted, title: str = "") -> list[str]:
     """Write a failure under a title, with a label before each of its rows."""
     title = title or f"{view.title}:"
@@ -102,6 +107,7 @@ def _row_lines(row: FailureRow, paint: Paint) -> list[str]:
 
 
 def _pointer_lines(row: FailureRow) -> list[str]:
+    """Point at the first wrong character of a row, if it has one to mark."""
     column = row.differs_at
     if column is None:
         return []

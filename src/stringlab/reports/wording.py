@@ -8,17 +8,6 @@ from ..grading import Finding, ProblemResult, Report
 from ..source.listing import place
 
 
-class NotGraded(NamedTuple):
-    """Takes the place of a Report, and says why a submission has none."""
-
-    why: str
-
-    @property
-    def words(self) -> str:
-        """The reason, as a sentence."""
-        return printable(f"Not graded: {self.why}.")
-
-
 def score(report: Report) -> str:
     """Write a report's score, as in '30 / 30 + 1.5 bonus'."""
     bonus = f" + {report.bonus:g} bonus" if report.bonus else ""
@@ -31,7 +20,7 @@ def points(result: ProblemResult) -> str:
 
 
 def how_points_add_up(report: Report) -> Iterator[str]:
-    """Yield a sentence for each set of problems of which only one counts, and on hand marks."""
+    """Yield a sentence for each set of which only the best counts, and for each hand mark."""
     for choice in report.choices.values():
         if len(choice) > 1:
             yield f"Only the best of {join_words(list(choice))} counts."
@@ -73,10 +62,15 @@ def cannot_read(report: Report) -> str:
     return printable(f"Python {version} cannot read {file or 'this file'}, so nothing was run.")
 
 
-def call(result: ProblemResult) -> str:
-    """Write a problem's failing call, ready to paste."""
-    assert result.failure
-    return result.failure.shown_case(result.function)
+class NotGraded(NamedTuple):
+    """Takes the place of a Report, and says why a submission has none."""
+
+    why: str
+
+    @property
+    def words(self) -> str:
+        """The reason, as a sentence."""
+        return printable(f"Not graded: {self.why}.")
 
 
 class Remark(NamedTuple):

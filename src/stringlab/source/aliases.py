@@ -1,4 +1,7 @@
-"""What a name stands for, where that is plain without running the file."""
+"""Tell what a name stands for, where that is plain without running the file.
+
+`Aliases` follows assignments, imports and classes. `suppliers` finds the `import *` behind a name.
+"""
 
 import ast
 import sys
@@ -221,7 +224,7 @@ def _position(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
 
 
-# Which names a `from module import *` supplies, told without running a learner's code.
+# The names that a `from module import *` supplies.
 
 _SAFE_TO_IMPORT = set(
     """abc array ast base64 bisect builtins calendar cmath collections collections.abc contextlib
@@ -232,19 +235,9 @@ _SAFE_TO_IMPORT = set(
 """Standard modules whose import has no side effect. No other is ever imported to list its names."""
 
 
-def star_import_nodes(outline: Outline) -> list[tuple[Part, ast.ImportFrom]]:
-    """Return each `import *` of a file with its top-level statement, the last one first."""
-    found = []
-    for part in outline.star_imports:
-        for node in part.all(ast.ImportFrom):
-            if node.names[0].name == "*" and node not in part.dead:
-                found.append((part, node))
-    return sorted(found, key=lambda pair: pair[1].lineno, reverse=True)
-
-
 def suppliers(name: str, outline: Outline) -> list[tuple[Part, ast.ImportFrom]]:
     """Return the star imports from which a top-level name may get its value."""
-    star_imports = star_import_nodes(outline)
+    star_imports = _star_imports(outline)
     definers = outline.definers(name)
     for part, node in star_imports:
         if definers and definers[-1].node.lineno > node.lineno:
@@ -254,6 +247,16 @@ def suppliers(name: str, outline: Outline) -> list[tuple[Part, ast.ImportFrom]]:
     if outline.knows(name):
         return []
     return [(part, node) for part, node in star_imports if supplied_names(node) is None]
+
+
+def _star_imports(outline: Outline) -> list[tuple[Part, ast.ImportFrom]]:
+    """Return each `import *` of a file with its top-level statement, the last one first."""
+    found = []
+    for part in outline.star_imports:
+        for node in part.all(ast.ImportFrom):
+            if node.names[0].name == "*" and node not in part.dead:
+                found.append((part, node))
+    return sorted(found, key=lambda pair: pair[1].lineno, reverse=True)
 
 
 def supplied_names(star_import: ast.ImportFrom) -> frozenset[str] | None:

@@ -1,7 +1,7 @@
 """Hold a learner's several files as one text, so that one number names any of their lines.
 
-In a listing, each file follows a line with a null and its name. No source can hold a null. The
-text of a lone file is a listing too, in which the file has no name.
+In a listing, each file follows a line that holds a null character and the file's name. No source
+can hold a null. The text of a lone file is a listing too, in which the file has no name.
 """
 
 from bisect import bisect_left

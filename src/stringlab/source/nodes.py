@@ -1,4 +1,4 @@
-"""Small questions about one node of a syntax tree."""
+"""Answer small questions about one node of a syntax tree, or about one name."""
 
 import ast
 from collections.abc import Iterator
@@ -8,8 +8,19 @@ from .reading import syntax_tree
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Jump = ast.Return | ast.Break | ast.Continue | ast.Raise
 """A statement after which the rest of its block does not run."""
+
+
+# Lines.
+
+
+def first_line(statement: ast.stmt) -> int:
+    """Return the line on which a statement or its first decorator starts."""
+    if isinstance(statement, Definition) and statement.decorator_list:
+        return statement.decorator_list[0].lineno
+    return statement.lineno
 
 
 def last_line(node: ast.stmt | ast.expr) -> int:
@@ -20,6 +31,14 @@ def last_line(node: ast.stmt | ast.expr) -> int:
 def line_numbers(node: ast.stmt) -> range:
     """Return the numbers of all the lines of a statement."""
     return range(node.lineno, last_line(node) + 1)
+
+
+def holds_line(node: ast.stmt | ast.expr, line: int) -> bool:
+    """Return whether a line is one of a node's."""
+    return node.lineno <= line <= last_line(node)
+
+
+# Names.
 
 
 def names_in(node: ast.AST) -> list[ast.Name]:
@@ -45,6 +64,34 @@ def bound_name(alias: ast.alias) -> str:
     return (alias.asname or alias.name).partition(".")[0]
 
 
+def dotted_imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
+    """Yield all that some code imports: how many dots come first, and a name such as `os.path`.
+
+    `from a import b` gives `a.b`, since b may be a module.
+    """
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names = (f"{node.module or ''}.{alias.name}".strip(".*") for alias in node.names)
+            yield from ((node.level, name) for name in names)
+
+
+def is_test_name(name: str) -> bool:
+    """Return whether a function's name marks it as a test, like testFoo or foo_test."""
+    # At the end it must be a word of its own, unlike in 'greatest'.
+    ends_in_test = name.endswith(("Test", "Tests", "_test", "_tests"))
+    return ends_in_test or name.lower().lstrip("_").startswith(("test", "runtest"))
+
+
+def plain_name(name: str) -> str:
+    """Return a name without case or underscores, so that `testIsPrime` holds `is_prime`."""
+    return name.replace("_", "").lower()
+
+
+# Kinds of code.
+
+
 def is_main_guard(node: ast.stmt) -> bool:
     """Return whether a statement is `if __name__ == "__main__":`, either way round."""
     match node:
@@ -63,11 +110,22 @@ def is_string(node: ast.AST) -> bool:
     return isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
 
 
-def is_test_name(name: str) -> bool:
-    """Return whether a function's name marks it as a test, like testFoo or foo_test."""
-    # At the end it must be a word of its own, unlike in 'greatest'.
-    ends_in_test = name.endswith(("Test", "Tests", "_test", "_tests"))
-    return ends_in_test or name.lower().lstrip("_").startswith(("test", "runtest"))
+def is_written_out(node: ast.expr) -> bool:
+    """Return whether an expression is a literal, such as `-1` or `[(1, "a")]`."""
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True
+
+
+def code_of(node: ast.AST) -> str:
+    """Return code in a form that is the same whatever its docstrings, comments and layout."""
+    tree = syntax_tree(ast.unparse(node))
+    for inner in ast.walk(tree):
+        if isinstance(inner, Definition):
+            inner.body = [statement for statement in inner.body if not is_string(statement)]
+    return ast.dump(tree)
 
 
 # Statements that can never run.
@@ -109,51 +167,3 @@ def _is_endless_loop(statement: ast.stmt) -> bool:
         case ast.While(test=ast.Constant(value)) if value:
             return not any(isinstance(node, ast.Break) for node in ast.walk(statement))
     return False
-
-
-def first_line(statement: ast.stmt) -> int:
-    """Return the line on which a statement or its first decorator starts."""
-    if isinstance(statement, Definition) and statement.decorator_list:
-        return statement.decorator_list[0].lineno
-    return statement.lineno
-
-
-def is_written_out(node: ast.expr) -> bool:
-    """Return whether an expression is a value that is written out."""
-    try:
-        ast.literal_eval(node)
-    except (ValueError, TypeError):
-        return False
-    return True
-
-
-def plain_name(name: str) -> str:
-    """Return a name without case or underscores, so that `testIsPrime` holds `is_prime`."""
-    return name.replace("_", "").lower()
-
-
-def code_of(node: ast.AST) -> str:
-    """Return code in a form that is the same whatever its docstrings, comments and layout."""
-    tree = syntax_tree(ast.unparse(node))
-    for inner in ast.walk(tree):
-        if isinstance(inner, Definition):
-            inner.body = [statement for statement in inner.body if not is_string(statement)]
-    return ast.dump(tree)
-
-
-def holds_line(node: ast.stmt | ast.expr, line: int) -> bool:
-    """Return whether a line is one of a node's."""
-    return node.lineno <= line <= last_line(node)
-
-
-def dotted_imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
-    """Yield all that some code imports: how many dots come first, and a name such as `os.path`.
-
-    `from a import b` gives `a.b`, since b may be a module.
-    """
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            names = (f"{node.module or ''}.{alias.name}".strip(".*") for alias in node.names)
-            yield from ((node.level, name) for name in names)

@@ -1,6 +1,7 @@
 """A parsed file: its top-level statements, the names in each, and which of them use which.
 
-Every question about what a definition uses is put to an `Outline`.
+Every question about what a definition uses is put to an `Outline`. It has a `Part` for each
+top-level statement, and a part has a `Scope` for each function, class or comprehension in it.
 """
 
 import ast
@@ -14,8 +15,10 @@ from ..core.errors import InputError
 from ..core.text import shortened
 from .listing import MARK, Listing, place
 from .nodes import (
+    Comprehension,
     Definition,
     Function,
+    Import,
     bound_name,
     first_line,
     is_main_guard,
@@ -25,18 +28,18 @@ from .nodes import (
 )
 from .reading import syntax_tree
 
-# Which names each function defines and reads, by Python's rules of scope.
-
-_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _Declaration = ast.Global | ast.Nonlocal
 
 # These are sets of exact types, as every node of a file is tested and isinstance is slower.
-OPENS_SCOPE = set(get_args(Definition | ast.Lambda | _Comprehension))
-HAS_NAMES = set(get_args(ast.Name | ast.arg | ast.alias | Definition | _Declaration))
+_OPENS_SCOPE = set(get_args(Definition | ast.Lambda | Comprehension))
+_HAS_NAMES = set(get_args(ast.Name | ast.arg | ast.alias | Definition | _Declaration))
+_HOLD_BLOCKS = ast.Module, ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try
+_LONGEST_QUOTE = 200
+_Node = TypeVar("_Node", bound=ast.AST)
 
 
 class Scope:
-    """A top-level statement, or a function, class, lambda or comprehension inside one."""
+    """The names of a top-level statement, or of a function, class or comprehension inside one."""
 
     def __init__(self, node: ast.AST, outer: "Scope | None" = None) -> None:
         self.node = node
@@ -86,18 +89,12 @@ class Scope:
         self.binders.setdefault(name, []).append(node)
 
 
-# One top-level statement of a file, indexed so that the checks need not walk it again.
-
-_Node = TypeVar("_Node", bound=ast.AST)
-_HOLD_BLOCKS = ast.Module, ast.FunctionDef, ast.If, ast.For, ast.While, ast.With, ast.Try
-
-
 class Part:
-    """One top-level statement, such as a def or an import, with all that is inside it."""
+    """One top-level statement, such as a def or an import, indexed so that no check walks it."""
 
     def __init__(self, node: ast.stmt) -> None:
         self.node = node
-        self.name = node.name if isinstance(node, Function | ast.ClassDef) else ""
+        self.name = node.name if isinstance(node, Definition) else ""
         """The name of the function or class, or "" for any other statement."""
         self.top = Scope(node)
         """The statement's share of the file's top level."""
@@ -138,7 +135,7 @@ class Part:
         """The packages that the statement imports."""
         return {package for _, package in self.import_statements()}
 
-    def import_statements(self) -> Iterator[tuple[ast.Import | ast.ImportFrom, str]]:
+    def import_statements(self) -> Iterator[tuple[Import, str]]:
         """Yield each import statement with the package that it imports, once for each package."""
         for plain_import in self.all(ast.Import):
             for alias in plain_import.names:
@@ -195,10 +192,10 @@ class Part:
             kind: Any = type(node)
             self._nodes_by_type.setdefault(kind, []).append(node)
             inner = scope
-            if kind in OPENS_SCOPE:
+            if kind in _OPENS_SCOPE:
                 inner = Scope(node, scope)
                 self.scopes.append(inner)
-            if kind in HAS_NAMES:
+            if kind in _HAS_NAMES:
                 scope.record_names(node, inner)
             for field in _child_fields(kind):
                 value = getattr(node, field, None)
@@ -240,13 +237,8 @@ def _child_fields(kind: Any) -> tuple[str, ...]:
     return tuple(field for field in kind._fields if field not in ("ctx", "op", "ops"))
 
 
-# A file as its top-level statements, and which of them use which.
-
-
 Reach = Mapping[str, set[Part]]
 """For the name of each attempted problem, the statements that its function depends on."""
-
-_LONGEST_QUOTE = 200
 
 
 class Outline:
@@ -259,7 +251,7 @@ class Outline:
         self.text, self.tree = text, tree
         self.listing = Listing(text)
         lines = text.split("\n")
-        # The line before each of several files keeps its length, so that edits find their places.
+        # The line that names a file is blanked, but keeps its length, so that no index shifts.
         self.lines = [" " * len(line) if line[:1] == MARK else line for line in lines]
         self._index([Part(node) for node in tree.body])
         self.files = {"": self}
@@ -293,10 +285,12 @@ class Outline:
         """Write what follows the word "line", as in "3" or "3 of shapes.py"."""
         return place(*self.listing.locate(line))
 
-    @property
-    def star_imports(self) -> list[Part]:
-        """The statements that hold a `from module import *`."""
-        return self.binders.get("*", [])
+    def part_at(self, line: int) -> Part | None:
+        """Return the top-level statement that holds a line, or else the next one below it."""
+        for part in self.parts:
+            if line <= last_line(part.node):
+                return part
+        return None
 
     def quote(self, line: int) -> str:
         """Return the code on a line, shortened for a report, or "" if there is no such line."""
@@ -309,20 +303,9 @@ class Outline:
         return "\n".join(self.lines[part.first_line - 1 : part.node.end_lineno])
 
     @property
-    def definitions(self) -> dict[str, Definition]:
-        """The last def or class of each name at the top level."""
-        return {part.name: part.node for part in self.parts if isinstance(part.node, Definition)}
-
-    def names_reached_from(self, names: Iterable[str]) -> set[str]:
-        """Return those of these names that the top level sets, and all that they use in turn."""
-        return {name for part in self.reached_from(names) for name in part.top.binds}
-
-    def part_at(self, line: int) -> Part | None:
-        """Return the top-level statement that holds a line, or else the next one below it."""
-        for part in self.parts:
-            if line <= last_line(part.node):
-                return part
-        return None
+    def star_imports(self) -> list[Part]:
+        """The statements that hold a `from module import *`."""
+        return self.binders.get("*", [])
 
     def definers(self, name: str, before: Part | None = None) -> list[Part]:
         """Return the top-level statements that give a name its value, in the file's order.
@@ -349,6 +332,15 @@ class Outline:
             return definers[-1].node
         return None
 
+    @property
+    def definitions(self) -> dict[str, Definition]:
+        """The last def or class of each name at the top level."""
+        return {part.name: part.node for part in self.parts if isinstance(part.node, Definition)}
+
+    def knows(self, name: str) -> bool:
+        """Return whether the file's top level, or Python itself, defines a name."""
+        return name in self.binders or hasattr(builtins, name)
+
     def users_of(self, part: Part) -> list[str]:
         """Return the names of the functions that read a variable which a statement sets."""
         variables = part.names_changed_in_place().union(part.top.binds)
@@ -373,32 +365,9 @@ class Outline:
             reached |= new
         return reached
 
-    def _used_in_any_file(self, part: Part) -> set[Part]:
-        """Add to what a statement uses in its own file all that it takes from the others."""
-        own = self.files[self.file_of(part)]
-        used = own._used_by(part)
-        read = part.global_names_read()
-        attributes = {node.attr for node in part.all(ast.Attribute)}
-        for importer in part, *used, *own.star_imports:
-            for node, _ in importer.import_statements():
-                for alias in node.names:
-                    is_used = (
-                        alias.name == "*" or (alias.asname or alias.name.split(".")[0]) in read
-                    )
-                    whole = alias.name.rpartition(".")[2]  # As in `import shapes`.
-                    source = (getattr(node, "module", "") or "").rpartition(".")[2]
-                    taken = {source: read if alias.name == "*" else {alias.name}, whole: attributes}
-                    if source == whole:
-                        taken[source] = {alias.name}
-                    for file, other in self.files.items():
-                        module = file.removesuffix(".py").removesuffix("/__init__").split("/")[-1]
-                        for name in taken.get(module, ()) if is_used or importer is part else ():
-                            used.update(other.definers(name))
-        return used
-
-    def knows(self, name: str) -> bool:
-        """Return whether the file's top level, or Python itself, defines a name."""
-        return name in self.binders or hasattr(builtins, name)
+    def names_reached_from(self, names: Iterable[str]) -> set[str]:
+        """Return those of these names that the top level sets, and all that they use in turn."""
+        return {name for part in self.reached_from(names) for name in part.top.binds}
 
     def _used_by(self, part: Part) -> set[Part]:
         """Return the statements that define the top-level names which one statement reads."""
@@ -410,6 +379,33 @@ class Outline:
                 if name in self.binders and scope.owner_of(name) is None:
                     used.update(self.definers(name, before))
         return used
+
+    def _used_in_any_file(self, part: Part) -> set[Part]:
+        """Add to what a statement uses in its own file all that it takes from the others."""
+        own = self.files[self.file_of(part)]
+        used = own._used_by(part)
+        read = part.global_names_read()
+        attributes = {node.attr for node in part.all(ast.Attribute)}
+        for importer in part, *used, *own.star_imports:
+            for node, _ in importer.import_statements():
+                source = (getattr(node, "module", "") or "").rpartition(".")[2]
+                for alias in node.names:
+                    is_star = alias.name == "*"
+                    if importer is not part and not is_star and bound_name(alias) not in read:
+                        continue
+                    used |= self._definers_in(source, read if is_star else {alias.name})
+                    # What is imported may itself be a module, as in `import shapes`.
+                    if (module := alias.name.rpartition(".")[2]) != source:
+                        used |= self._definers_in(module, attributes)
+        return used
+
+    def _definers_in(self, module: str, names: set[str]) -> set[Part]:
+        """Return the statements that define these names, in each file that is such a module."""
+        definers: set[Part] = set()
+        for file, outline in self.files.items():
+            if file.removesuffix(".py").removesuffix("/__init__").split("/")[-1] == module:
+                definers.update(part for name in names for part in outline.definers(name))
+        return definers
 
 
 def outline_of(name: str, text: str) -> Outline:

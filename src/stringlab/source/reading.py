@@ -1,4 +1,4 @@
-"""Decode a source file, as Python does or as its writer meant it, and parse it."""
+"""Turn a source file's bytes into text and a syntax tree, whatever its encoding or its depth."""
 
 import ast
 import codecs
@@ -56,13 +56,36 @@ def decode_leniently(data: bytes, name: str) -> tuple[str, str]:
     except InputError as refusal:
         try:
             decoded = decode_text(data)
-        except ImportError:  # The page has no charset-normalizer.
+        except ImportError:  # The browser's Python has no charset-normalizer.
             raise InputError(f"{name} cannot be read: {refusal}") from None
         if decoded:
             return decoded.text.replace("\r\n", "\n").replace("\r", "\n"), str(refusal)
         if b"\0" in data:
             raise InputError(f"{name} is not a text file") from refusal
         raise InputError(f"{name} has an unclear or mixed encoding: {refusal}") from None
+
+
+def syntax_tree(text: str, python: tuple[int, int] | None = None) -> ast.Module:
+    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python.
+
+    `python` is an older version, whose grammar is to be followed as far as that can be.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if sys.version_info < (3, 11):
+            import symtable
+
+            # There ast.parse crashes on a very deep tree; this raises RecursionError first.
+            symtable.symtable(text, "<source>", "exec")
+        return ast.parse(text, "<source>", feature_version=python)
+
+
+def tree_if_python(code: str) -> ast.Module | None:
+    """Parse some code, or return None if Python cannot."""
+    try:
+        return syntax_tree(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 @lru_cache(maxsize=8)
@@ -76,26 +99,3 @@ def docstrings_in(text: str) -> dict[str, str]:
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 owners.append((f"{name}.{node.name}".lstrip("."), node))
     return found
-
-
-def syntax_tree(text: str, python: tuple[int, int] | None = None) -> ast.Module:
-    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python.
-
-    `python` is an older version, whose grammar is to be followed as far as that can be.
-    """
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        if sys.version_info < (3, 11):
-            import symtable
-
-            # Its ast.parse crashes on a very deep tree; this raises RecursionError first.
-            symtable.symtable(text, "<source>", "exec")
-        return ast.parse(text, "<source>", feature_version=python)
-
-
-def tree_if_python(code: str) -> ast.Module | None:
-    """Parse some code, or return None if Python cannot."""
-    try:
-        return syntax_tree(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None

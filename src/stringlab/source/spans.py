@@ -1,4 +1,4 @@
-"""Where in a text the nodes of its syntax tree lie."""
+"""Find where in a text the nodes of its syntax tree lie."""
 
 from itertools import accumulate
 from typing import Any

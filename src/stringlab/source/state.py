@@ -2,7 +2,7 @@
 
 import ast
 
-from .nodes import Function
+from .nodes import Function, Import
 from .outline import Outline, Part
 
 _STATELESS_MODULES = set(
@@ -10,6 +10,7 @@ _STATELESS_MODULES = set(
     "statistics string textwrap typing unicodedata".split()
 )
 _REACHING_OUT = set("open globals vars setattr exec eval __import__ __builtins__".split())
+"""Builtins through which a function can reach state that it does not name."""
 _UNCHANGEABLE = (
     ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp | ast.operator | ast.unaryop | ast.Load
 )
@@ -24,7 +25,7 @@ def may_keep_state(parts: set[Part], outline: Outline) -> bool:
 
 
 def stateful_parts(parts: set[Part]) -> list[Part]:
-    """Keep those of some statements that may have somewhere to keep state."""
+    """Return those of these statements that may have somewhere to keep state."""
     functions = {part.name for part in parts if part.name}
     return [part for part in parts if not _is_stateless(part, functions)]
 
@@ -33,12 +34,11 @@ def _is_stateless(part: Part, functions: set[str]) -> bool:
     node = part.node
     if not part.imports <= _STATELESS_MODULES:
         return False
-    if isinstance(node, ast.Import | ast.ImportFrom):
+    if isinstance(node, Import):
         return True
     if isinstance(node, ast.Assign | ast.AnnAssign):
         return node.value is None or _is_unchangeable(node.value)
-    declarations = part.all(ast.Global)
-    if not isinstance(node, Function) or node.decorator_list or declarations:
+    if not isinstance(node, Function) or node.decorator_list or part.all(ast.Global):
         return False
     defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
     if not all(map(_is_unchangeable, defaults)) or part.global_names_read() & _REACHING_OUT:

@@ -17,6 +17,9 @@ _KEPT_DECORATORS = {"property", "staticmethod", "classmethod", "setter", "getter
 """These say how a method is called. Any other, such as a cache, is a part of the answer."""
 
 
+# Writing stubs.
+
+
 def starter_text(solution: Outline, file: str, needed: Collection[str]) -> str:
     """Return a file that has each of the needed names, and none of the answers."""
     names = _with_base_classes(solution, needed)
@@ -152,7 +155,7 @@ def _annotation(annotation: ast.expr | None, known: set[str]) -> ast.expr | None
 
 
 def _docstring(solution: Outline, owner: Definition | ast.Module, indent: str) -> list[str]:
-    """Return a list of the docstring as it is written, or an empty list if there is none."""
+    """Return the docstring as it is written, as the one item of a list, or else an empty list."""
     if ast.get_docstring(owner) is None or not is_string(owner.body[0]):
         return []
     written = ast.get_source_segment(solution.text, owner.body[0]) or ""
@@ -160,6 +163,9 @@ def _docstring(solution: Outline, owner: Definition | ast.Module, indent: str) -
     if margin == len(indent):
         return [indent + written]
     return [textwrap.indent(textwrap.dedent(" " * margin + written), indent)]
+
+
+# Knowing a stub.
 
 
 def is_placeholder(function: Function) -> bool:
@@ -210,6 +216,4 @@ def is_class_of_stubs(name: str, outline: Outline) -> bool:
     if not isinstance(node, ast.ClassDef):
         return False
     members = [member for member in node.body if not is_string(member)]
-    return all(isinstance(each, Function) and is_placeholder(each) for each in members) and bool(
-        members
-    )
+    return bool(members) and all(isinstance(m, Function) and is_placeholder(m) for m in members)

@@ -1,10 +1,11 @@
 """Say where a call ran out of steps, and what can be seen of why."""
 
 import ast
+from typing import get_args
 
 from ...core.text import join_words
 from ...running.outcome import CallError
-from ...source.nodes import assigned_names, holds_line, names_in
+from ...source.nodes import Comprehension, assigned_names, holds_line, names_in
 from ...source.outline import Outline
 
 _SLOW = "It is too slow: it is on its way to an answer, but does far too much work on this input."
@@ -94,8 +95,7 @@ def _has_loop(line: int, outline: Outline) -> bool:
     part = outline.part_at(line)
     if not part:
         return False
-    comprehensions = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
-    if any(holds_line(node, line) for node in part.all(*comprehensions)):
+    if any(holds_line(node, line) for node in part.all(*get_args(Comprehension))):
         return True
     return any(loop.lineno == line for loop in part.all(ast.For, ast.While))
 
