@@ -5,10 +5,11 @@ import doctest
 import pytest
 
 import stringlab
+from stringlab import grading
 from stringlab.games import mastermind, poker
 
 pytestmark = pytest.mark.varies
-MODULES = [stringlab, mastermind, poker]
+MODULES = [stringlab, grading, mastermind, poker]
 
 
 @pytest.mark.parametrize(

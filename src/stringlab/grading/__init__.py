@@ -31,11 +31,20 @@ def check(
         assignment: An Assignment, or the path of its file or its pack. The default is the built-in
             one.
 
+    Returns:
+        The Report. A wrong answer or a syntax error is told there, and is not raised.
+
     Raises:
         OSError: The file is missing, or no sandbox works here.
         ValueError: It is too large or too deeply nested, or the assignment cannot be used.
 
-    For example, `check("hw4.py", assignment="hw4.pack").score`.
+    >>> from pathlib import Path
+    >>> from stringlab.assignment import Assignment, Problem
+    >>> problem = Problem(lambda n: 2 * n, 5, name="double", cases=[(0,), (2,), (3,)])
+    >>> homework = Assignment("Homework 1", "hw1.py", [problem])
+    >>> _ = Path("hw1.py").write_text("def double(n): return n + n")
+    >>> check("hw1.py", assignment=homework).score
+    5.0
     """
     if assignment is None:
         from .. import _default  # Not above, since importing it loads the cases.

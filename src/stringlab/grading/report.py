@@ -181,43 +181,62 @@ class Comparison(NamedTuple):
 
 @dataclass(frozen=True)
 class Failure:
-    """The smallest case found on which an answer is wrong."""
+    """The smallest case found on which an answer is wrong.
+
+    Attributes:
+        args: The arguments, if the case is a call.
+        expected: The right answer. If there are `comparisons`, it is that of the first.
+        hint: What is likely wrong, or '' if nothing can be said for certain.
+        got: The answer if it was a str, its repr if it was not, and None if there was none.
+        got_type: The name of the answer's type.
+        error: What happened instead of an answer, such as an exception or a hang.
+        line: Where the error arose, the loop that never ended, or the line that the hint is about.
+        code: The text of that line.
+        printed: What the case printed.
+        mistake: Words that are the same for all who fail in this way, or '' if it is not known.
+        earlier_calls: The cases after which it fails, as text, if it is right when run alone.
+        kind: The `kind` of its case, such as 'call' or 'script', or else 'hidden'.
+        case: The case as text, unless it is just a call with `args`.
+        comparisons: Each thing that differs, where more than a call's value is compared.
+        dialogue: For a program, what its terminal showed.
+        file: The file of `line`, if the learner has several.
+        cause: Why it has its `hint`. This and the fields below are in no stored or JSON report.
+        aspect: What the first of the `comparisons` is about.
+        output_line: If that is the output, the number of its first wrong line.
+        exception: The name of the exception behind `error`, if there is one.
+
+    >>> from pathlib import Path
+    >>> from stringlab.assignment import Assignment, Problem
+    >>> problem = Problem(lambda n: 2 * n, 5, name="double", cases=[(0,), (2,), (3,)])
+    >>> homework = Assignment("Homework 1", "hw1.py", [problem])
+    >>> _ = Path("hw1.py").write_text("def double(n): return n * n // n")
+    >>> failure = check(assignment=homework).problems["double"].failure
+    >>> failure.shown_case("double"), failure.expected, failure.got
+    ('double(0)', 0, None)
+    >>> failure.exception, failure.line, failure.cause.name
+    ('ZeroDivisionError', 1, 'DIVIDES_BY_ZERO')
+    """
 
     args: tuple[Any, ...]
     expected: Any
     hint: str
-    """What is likely wrong, or '' if nothing can be said for certain."""
     got: str | None = None
-    """The answer if it was a str, its repr if it was not, and None if there was none."""
     got_type: str | None = None
     error: str | None = None
     line: int | None = None
-    """Where the error arose, the loop that never ended, or the line that the hint is about."""
     code: str | None = None
-    """The text of that line."""
     printed: str = ""
     mistake: str = ""
-    """Words that are the same for all who fail in this way; empty if the way is not known."""
     earlier_calls: tuple[str, ...] = ()
-    """The cases after which it fails, as text, if it is right when it is run alone."""
     kind: str = "call"
-    """The `kind` of its case, such as 'script', or else 'hidden'."""
     case: str = ""
-    """The case as text, unless it is just a call with `args`."""
     comparisons: tuple[Comparison, ...] = ()
-    """What differs, where more than a call's value is compared. The first gives `expected`."""
     dialogue: str = ""
-    """For a program, what its terminal showed."""
     file: str = ""
-    """The file of `line`, if the learner has several."""
     cause: "Cause | ErrorCause" = field(default=Cause.UNKNOWN, compare=False)
-    """Why it has its `hint`."""
     aspect: Aspect | None = field(default=None, compare=False, repr=False)
-    """What the first of the `comparisons` is about."""
     output_line: int = field(default=0, compare=False, repr=False)
-    """If that is the output, its first line that is wrong."""
     exception: str = field(default="", compare=False, repr=False)
-    """The name of the exception behind `error`, if there is one."""
 
     @property
     def way(self) -> Way | None:
@@ -247,29 +266,48 @@ class TestResult(NamedTuple):
 
 @dataclass(frozen=True)
 class ProblemResult:
-    """How one problem went."""
+    """How one problem went.
+
+    Attributes:
+        status: 'passed', 'failed' or 'not_attempted'. It tells only whether the answers are right.
+        function: The name under which the file defines it.
+        points: What it has earned, less what broken rules take.
+        cases: How many cases were run.
+        failure: The smallest failing case, if it has failed.
+        passed: How many cases it got right.
+        not_run: How many cases were not run, because of a hang or because the function is slow.
+        max_points: What it is worth.
+        bonus: Whether its points are on top of full marks.
+        one_of: The name of a set of problems of which only the best counts, or ''.
+        groups: For partial credit, whether it passed each group of cases.
+        first_unfinished: For the report's note, words on the first case that did not finish.
+        tests: The groups that a platform lists one by one, each with its points.
+
+    >>> from pathlib import Path
+    >>> from stringlab.assignment import Assignment, Problem
+    >>> problem = Problem(lambda n: 2 * n, 5, name="double", cases=[(0,), (2,), (3,)])
+    >>> homework = Assignment("Homework 1", "hw1.py", [problem])
+    >>> _ = Path("hw1.py").write_text("def double(n): return n * n")
+    >>> result = check(assignment=homework).problems["double"]
+    >>> result.status, result.passed, result.cases, result.points, result.max_points
+    ('failed', 2, 3, 0.0, 5.0)
+    >>> result.failure.args
+    (3,)
+    """
 
     status: Status
-    """Whether the answers are right. Only `points` also reflects the rules."""
     function: str
-    """The name under which the file defines it."""
     points: float = 0.0
     cases: int = 0
-    """How many cases were run."""
     failure: Failure | None = None
     passed: int = 0
-    """How many of them it got right."""
     not_run: int = 0
-    """How many cases were not run, because of a hang or because the function is slow."""
     max_points: float = 0.0
     bonus: bool = False
     one_of: str = ""
     groups: dict[str, bool] = field(default_factory=dict, hash=False)
-    """For partial credit, whether it passed each group of cases."""
     first_unfinished: str = field(default="", compare=False, repr=False)
-    """Words on the smallest case that was set aside as too slow, for the note that says so."""
     tests: tuple[TestResult, ...] = field(default=(), compare=False, repr=False)
-    """Each group, if all are tests and they share all the points."""
 
     @property
     def is_forfeit(self) -> bool:
@@ -280,44 +318,82 @@ class ProblemResult:
 
 @dataclass(frozen=True, order=True)
 class Finding:
-    """A broken rule, or a note on style."""
+    """A broken rule, or a remark on style.
+
+    Attributes:
+        line: The line that it is about.
+        rule: The rule's name, such as 'banned-token', 'syntax-error' or 'magic-number'.
+        message: What is wrong, and what to do about it.
+        costs: The problems that this takes points from.
+        points: For style, what its rule adds to the estimate, however often it is broken.
+        code: The text of the line, for an error.
+        file: The file of `line`, if the learner has several.
+        summary: For an error that keeps the whole file from running, `message` without its advice.
+        cause: Which advice `message` gives, where `rule` does not say.
+
+    >>> from pathlib import Path
+    >>> from stringlab.assignment import Assignment, Problem, Rules
+    >>> problem = Problem(lambda n: 2 * n, 5, name="double", cases=[(0,), (2,), (3,)])
+    >>> homework = Assignment("Homework 1", "hw1.py", [problem], rules=Rules(banned=["sum"]))
+    >>> _ = Path("hw1.py").write_text("def double(n): return sum((n, n))")
+    >>> [finding] = check(assignment=homework).rules
+    >>> finding.line, finding.rule, finding.costs
+    (1, 'banned-token', ('double',))
+    """
 
     line: int
     rule: str
     message: str
     costs: tuple[str, ...] = ()
-    """The problems that this takes points from."""
     points: float = 0
-    """For style, what its rule adds to the estimate, however often it is broken."""
     code: str = ""
-    """The text of the line, for an error."""
     file: str = ""
-    """The file of `line`, if the learner has several."""
     summary: str = field(default="", compare=False, repr=False)
-    """For an error that keeps the whole file from running, the message without its advice."""
     cause: "Cause | SyntaxCause" = field(default=Cause.UNKNOWN, compare=False, repr=False)
-    """Which advice the message gives, where `rule` does not say."""
 
 
 @dataclass(frozen=True)
 class Report:
-    """All that is said about one file."""
+    """All that is said about one learner's work. `check` returns one.
+
+    Attributes:
+        file: The name of the learner's main file.
+        problems: How each problem went, by its name, in the assignment's order.
+        rules: Each broken rule of the course, and each error at the top level or in the syntax.
+        style: Each place that breaks the style guide.
+        style_deduction: An estimate of what style may cost, which is not taken off the score.
+        notes: Sentences that the learner should read, and that cost nothing. From `check`, each is
+            a `Note`, which is a str with a `cause`.
+        title: The assignment's title.
+        max_score: Full marks, without the bonus.
+        max_bonus: The most that bonus problems can add.
+        python: The version of Python that graded it, such as '3.12.4'.
+        hand_marked: The most points of each problem that a person marks. No score or maximum here
+            includes them.
+
+    >>> from pathlib import Path
+    >>> from stringlab.assignment import Assignment, Problem
+    >>> problem = Problem(lambda n: 2 * n, 5, name="double", cases=[(0,), (2,), (3,)])
+    >>> homework = Assignment("Homework 1", "hw1.py", [problem])
+    >>> _ = Path("hw1.py").write_text("def double(n): return n + n")
+    >>> report = check(assignment=homework)
+    >>> report.score, report.max_score, report.ok
+    (5.0, 5.0, True)
+    >>> report.problems["double"].status
+    'passed'
+    """
 
     file: str
     problems: dict[str, ProblemResult]
     rules: tuple[Finding, ...] = ()
     style: tuple[Finding, ...] = ()
     style_deduction: int = 0
-    """An estimate, which is not taken off the score."""
     notes: tuple[str, ...] = ()
     title: str = ""
     max_score: float = 0.0
-    """Full marks, without the bonus."""
     max_bonus: float = 0.0
     python: str = ""
-    """The version that graded it."""
     hand_marked: dict[str, float] = field(default_factory=dict, hash=False)
-    """The most points of each problem that a person marks. No score or maximum here has them."""
 
     @property
     def choices(self) -> dict[str, dict[str, ProblemResult]]:

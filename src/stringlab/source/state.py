@@ -38,7 +38,8 @@ def _is_stateless(part: Part, functions: set[str]) -> bool:
         return True
     if isinstance(node, ast.Assign | ast.AnnAssign):
         return node.value is None or _is_unchangeable(node.value)
-    if not isinstance(node, Function) or node.decorator_list or part.all(ast.Global):
+    declarations = part.all(ast.Global)
+    if not isinstance(node, Function) or node.decorator_list or declarations:
         return False
     defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
     if not all(map(_is_unchangeable, defaults)) or part.global_names_read() & _REACHING_OUT:
