@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..assignment import Group
 from ..core.cases import KINDS, Way
 from ..core.differences import Aspect
 from ..core.showing import shown_call
 from ..source.listing import Listing
-
-if TYPE_CHECKING:
-    from .hints.on_errors import ErrorCause
-    from .syntax import SyntaxCause
 
 Status = Literal["passed", "failed", "not_attempted"]
 SYNTAX_ERROR = "syntax-error"
@@ -144,6 +140,10 @@ class Cause(Enum):
     SUGGESTED_HELPER = auto()
 
 
+AnyCause = Enum
+"""A `Cause`, an `ErrorCause` or a `SyntaxCause`. The modules of the last two import this one."""
+
+
 class Note(str):
     """One of a report's notes: its words, with their cause."""
 
@@ -161,7 +161,7 @@ class Note(str):
 class Diagnosis(NamedTuple):
     """Why a case fails, as far as that is known. A `Failure` takes its hint from this."""
 
-    cause: "Cause | ErrorCause"
+    cause: AnyCause
     text: str
     """The hint, or '' if nothing can be said for certain."""
     line: int | None = None
@@ -233,7 +233,7 @@ class Failure:
     comparisons: tuple[Comparison, ...] = ()
     dialogue: str = ""
     file: str = ""
-    cause: "Cause | ErrorCause" = field(default=Cause.UNKNOWN, compare=False)
+    cause: AnyCause = field(default=Cause.UNKNOWN, compare=False)
     aspect: Aspect | None = field(default=None, compare=False, repr=False)
     output_line: int = field(default=0, compare=False, repr=False)
     exception: str = field(default="", compare=False, repr=False)
@@ -349,7 +349,7 @@ class Finding:
     code: str = ""
     file: str = ""
     summary: str = field(default="", compare=False, repr=False)
-    cause: "Cause | SyntaxCause" = field(default=Cause.UNKNOWN, compare=False, repr=False)
+    cause: AnyCause = field(default=Cause.UNKNOWN, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -452,7 +452,7 @@ def cannot_run(
     summary: str,
     advice: str,
     code: str,
-    cause: "Cause | SyntaxCause" = Cause.UNKNOWN,
+    cause: AnyCause = Cause.UNKNOWN,
 ) -> Finding:
     """Return the finding on an error that keeps the whole file from running."""
     message = f"{summary}. {advice}".strip()
