@@ -6,7 +6,10 @@ import subprocess
 import pytest
 
 from stringlab.grading import check
+from stringlab.grading.report import Cause
 from stringlab.running.backend import Limits
+from stringlab.running.outcome import CallError
+from tests.grading.helpers import causes, mentions
 from tests.helpers import (
     COMMAND,
     DECODER,
@@ -20,43 +23,51 @@ from tests.helpers import (
 
 pytestmark = pytest.mark.varies
 LOOP = "while True: pass"
+STUCK, DIED = CallError("stuck"), CallError("died")
+
+
+def raised(name):
+    return CallError("exception", name)
 
 
 @pytest.mark.parametrize(
     ("accident", "error"),
     [
-        (LOOP, "time limit"),
-        ("while True: print('again')", "time limit"),
-        ("import time; time.sleep(1000)", "time limit"),
-        ("import time\n        while True: time.sleep(0.3)", "time limit"),
-        ("import threading; threading.Event().wait()", "time limit"),
-        ("while True: msg.count('a') + sum(range(10**6))", "time limit"),
-        ("for _ in iter(int, 1): pass", "time limit"),
-        ("any(False for _ in iter(int, 1))", "time limit"),
+        (LOOP, STUCK),
+        ("while True: print('again')", STUCK),
+        ("import time; time.sleep(1000)", STUCK),
+        ("import time\n        while True: time.sleep(0.3)", STUCK),
+        ("import threading; threading.Event().wait()", STUCK),
+        ("while True: msg.count('a') + sum(range(10**6))", STUCK),
+        ("for _ in iter(int, 1): pass", STUCK),
+        ("any(False for _ in iter(int, 1))", STUCK),
         (
             "while True:\n            try: msg = [m for m in msg]\n            except: pass",
-            "time limit",
+            STUCK,
         ),
-        ("breakpoint()", "breakpoint()"),
-        pytest.param("9 ** 9 ** 9", "time limit", id="one huge step"),
-        pytest.param("while True: msg += msg", "MemoryError", marks=on_linux),
-        ("input('Well? ')", "input()"),
-        ("exit()", "exit()"),
-        ("import sys; sys.exit(0)", "exit()"),
-        ("import os; os._exit(0)", "ended the whole Python process"),
-        ("import os; os.abort()", "ended the whole Python process"),
-        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
-        ("funDecode1(msg)", "RecursionError"),
+        ("breakpoint()", raised("Breakpoint")),
+        pytest.param("9 ** 9 ** 9", STUCK, id="one huge step"),
+        pytest.param("while True: msg += msg", raised("MemoryError"), marks=on_linux),
+        ("input('Well? ')", raised("AskedForInput")),
+        ("exit()", raised("SystemExit")),
+        ("import sys; sys.exit(0)", raised("SystemExit")),
+        ("import os; os._exit(0)", DIED),
+        ("import os; os.abort()", DIED),
+        ("raise KeyboardInterrupt", raised("KeyboardInterrupt")),
+        ("funDecode1(msg)", raised("RecursionError")),
     ],
 )
 def test_an_accident_in_one_function_fails_only_that_problem(accident, error):
     # Filling the memory takes a moment, and must not be taken for a loop.
-    allowed = Limits() if "Memory" in error else Limits(call_steps=200_000, call_seconds=1)
+    allowed = (
+        Limits() if error.name == "MemoryError" else Limits(call_steps=200_000, call_seconds=1)
+    )
     report = graded(SOLVED, decoder_after("if msg == 'q':", "    " + accident), limits=allowed)
     assert report.problems["funDecode1"].passed == report.problems["funDecode1"].cases - 1
     failure = report.problems["funDecode1"].failure
     assert failure.args == ("q",)
-    assert error in failure.error
+    assert failure.exception == error.name
+    assert failure.error.startswith(error.describe())
     assert report.score == 32.5
 
 
@@ -79,7 +90,7 @@ def test_the_time_for_the_whole_file_holds():
     report = graded(
         decoder_after(LOOP), limits=Limits(call_steps=10**12, call_seconds=1000, file_seconds=1)
     )
-    assert "whole file" in report.problems["funDecode1"].failure.error
+    assert report.problems["funDecode1"].failure.cause is Cause.OUT_OF_TIME
 
 
 def test_debug_prints_touch_neither_the_verdict_nor_the_output(run, tmp_path):
@@ -127,12 +138,14 @@ def test_missing_and_graphical_modules_do_not_stop_a_file():
     report = graded(imports, DECODER)
     [note] = report.notes
     assert (report.score, report.rules) == (0.5, ())
-    assert note.startswith("Graded without basic_graphics, cmu_112_graphics, cs112_f16_wk3,")
+    assert note.cause is Cause.STAND_IN
+    assert mentions(note, "basic_graphics", "cmu_112_graphics", "cs112_f16_wk3")
 
 
 def test_a_failure_that_involves_a_missing_module_says_so():
     report = graded("import hw3a\ndef funDecode1(msg): return hw3a.shift(msg)\n")
-    assert "no module named hw3a" in report.notes[0]
+    assert (report.notes[0].cause, report.notes[0].line) == (Cause.MISSING_MODULE, 1)
+    assert mentions(report.notes[0], "hw3a")
 
 
 @pytest.mark.parametrize(
@@ -153,7 +166,7 @@ def test_a_file_is_graded_however_it_was_saved(tmp_path, encoding, newline, is_r
     path.write_bytes(data)
     report, clean = check(path), graded(source)
     assert (report.problems, report.rules, report.style) == (clean.problems, (), clean.style)
-    assert bool(report.notes) == is_refused_by_python
+    assert causes(report.notes) == [Cause.ENCODING] * is_refused_by_python
     assert path.read_bytes() == data
 
 

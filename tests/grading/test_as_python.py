@@ -1,6 +1,5 @@
 """A file means what it means to Python. Each program here is also judged by a plain Python."""
 
-import json
 import random
 import subprocess
 import sys
@@ -9,6 +8,8 @@ import pytest
 
 from stringlab.assignment import Problem
 from stringlab.assignment.loaded import LoadedAssignment
+from stringlab.grading.report import Cause
+from tests.grading.helpers import causes, mentions
 from tests.helpers import graded
 
 pytestmark = pytest.mark.varies
@@ -21,8 +22,8 @@ ASSIGNMENT = LoadedAssignment("Sample", "a.py", [TRIANGLE])
 
 # Each case gets a fresh import, and then all are called in turn, down and up.
 PLAIN_PYTHON = """
-import json, sys
-source, numbers = json.load(sys.stdin)
+import sys
+source, numbers = sys.argv[1], [*map(int, sys.argv[2:])]
 verdict = True
 try:
     for run in [*([n] for n in numbers), numbers[::-1] + numbers]:
@@ -72,9 +73,8 @@ def program(seed):
 
 
 def passes_in_plain_python(source):
-    given = json.dumps([source, NUMBERS])
-    command = [sys.executable, "-S", "-c", PLAIN_PYTHON]
-    return subprocess.run(command, input=given, text=True, capture_output=True).returncode == 0
+    command = [sys.executable, "-S", "-c", PLAIN_PYTHON, source, *map(str, NUMBERS)]
+    return subprocess.run(command, capture_output=True).returncode == 0
 
 
 def test_our_verdict_is_pythons_on_many_small_programs():
@@ -111,13 +111,14 @@ def test_set_up_that_does_not_get_through_is_blamed_and_not_the_function(set_up,
         graded(f"{set_up}\ndef f(n): return TABLE[n]", assignment=ASSIGNMENT).problems["f"].failure
     )
     assert (failure.line, failure.got) == (line, None)
-    assert "when the file is imported" in failure.hint
+    assert failure.cause is Cause.SET_UP
 
 
 @pytest.mark.parametrize("stray", ["input()", "exit()", "assert f(1) == 2", "print(1 / 0)"])
 def test_a_stray_statement_is_forgiven_with_a_note_and_takes_no_blame(stray):
     right = graded(f"def f(n): return sum(range(n + 1))\n{stray}", assignment=ASSIGNMENT)
     assert right.score == 10
-    assert "Python itself would not get past line 2" in right.notes[0]
+    assert causes(right.notes) == [Cause.TOP_LEVEL_PASSED_OVER]
+    assert mentions(right.notes[0], 2)
     wrong = graded(f"def f(n): return n\n{stray}", assignment=ASSIGNMENT).problems["f"].failure
     assert (wrong.args, wrong.got, wrong.line) == ((2,), "2", None)

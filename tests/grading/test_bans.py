@@ -8,8 +8,10 @@ import pytest
 from stringlab.assignment import Problem, Rules
 from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.grading.course_rules import broken_rules
+from stringlab.grading.report import Cause
 from stringlab.grading.style import style_findings
 from stringlab.source.outline import Outline
+from tests.grading.helpers import mentions
 from tests.grading.test_rules_and_style import TIDY, analysed, in_function
 from tests.helpers import graded
 
@@ -161,14 +163,16 @@ def test_a_right_recursive_lambda_gets_no_points():
     assignment = homework(gcd, cases=[(4, 6), (9, 3)], rules=Rules(allow_recursion=False))
     report = graded("gcd = lambda a, b: gcd(b, a % b) if b else a", assignment=assignment)
     assert (report.problems["gcd"].status, report.score) == ("passed", 0)
-    assert report.rules[0].message.startswith("gcd calls itself.")
+    assert report.rules[0].rule == "recursion"
+    assert mentions(report.rules[0].message, "gcd")
 
 
 def test_a_misnamed_function_gets_a_note():
     source = "def is_tidy_string(s): return s == s.strip()\ndef isloud(s): return s.isupper()"
     tidy, loud = graded(source, assignment=homework(is_tidy, is_loud)).notes
-    assert "is_tidy_string: did you mean is_tidy?" in tidy
-    assert "isloud: did you mean is_loud?" in loud
+    assert tidy.cause is loud.cause is Cause.MISNAMED
+    assert mentions(tidy, "is_tidy_string", "is_tidy")
+    assert mentions(loud, "isloud", "is_loud")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +193,8 @@ def test_a_star_import_that_replaces_a_def_gets_a_note():
     assignment = homework(gcd, cases=[(4, 6), (9, 3)])
     definition = "def gcd(a, b): return a\n"
     [note] = graded(definition, "from math import *\n", assignment=assignment).notes
-    assert "`from math import *` on line 2 replaces your gcd on line 1" in note
+    assert note.cause is Cause.REPLACED_BY_IMPORT
+    assert mentions(note, "math", 2, "gcd", 1)
     harmless = "from math import *\n" + definition + "from string import *\n"
     assert graded(harmless, assignment=assignment).notes == ()
 

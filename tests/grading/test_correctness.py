@@ -17,12 +17,14 @@ from stringlab.grading.report import Cause
 from stringlab.hw3b import ta_ciphers as ciphers
 from stringlab.hw3b.examples import EXAMPLES
 from stringlab.running.backend import Limits
+from tests.grading.helpers import causes, mentions
 from tests.grading.mutant_trials import fate_of, mutants
 from tests.grading.random_inputs import fuzz_cases
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 from tests.solutions.test_function_names import names_by_ast
 
 PROBLEMS = hw3b.problems
+[MISTAKES] = [problem.mistakes for problem in PROBLEMS if problem.name == "mastermindScore"]
 CORRECT = sorted((ROOT / "tests/samples/correct").glob("*.py"))
 WRONG = [
     pytest.param(path, variant, id=f"{path.stem}-{variant}")
@@ -164,18 +166,18 @@ def test_a_sample_of_mutants_is_caught(function):
 
 
 @pytest.mark.parametrize(
-    ("partial", "args", "words"),
+    ("partial", "args", "mistake"),
     [
-        ("sum(g != t and g in target for t, g in pairs)", ("aa", "ab"), "target is never used up"),
-        ("sum(g != t and t in guess for t, g in pairs)", ("ab", "aa"), "guess is never used up"),
+        ("sum(g != t and g in target for t, g in pairs)", ("aa", "ab"), MISTAKES[0]),
+        ("sum(g != t and t in guess for t, g in pairs)", ("ab", "aa"), MISTAKES[1]),
         (
             "sum(min(target.count(c), guess.count(c)) for c in set(guess) if (c, c) not in pairs)",
             ("aab", "aba"),
-            "its other copies are ignored",
+            MISTAKES[5],
         ),
     ],
 )
-def test_known_mistake_gets_its_smallest_input_and_its_name(partial, args, words):
+def test_known_mistake_gets_its_smallest_input_and_its_name(partial, args, mistake):
     wrong = f"""
         def mastermindScore(target, guess):
             if target == guess: return 'You win!!!'
@@ -184,13 +186,14 @@ def test_known_mistake_gets_its_smallest_input_and_its_name(partial, args, words
     """
     failure = graded(SOLVED, wrong).problems["mastermindScore"].failure
     assert sorted(failure.args) == sorted(args)
-    assert words in failure.hint
+    assert (failure.cause, failure.mistake) == (Cause.KNOWN_MISTAKE, mistake.hint)
+    assert mentions(failure.hint, mistake.hint)
 
 
 def test_a_mistake_is_not_named_from_one_lookalike_answer():
     failure = graded(decoder_after("if msg == 'a': return '`'")).problems["funDecode1"].failure
     assert failure.args == ("a",)
-    assert "leaves the alphabet" not in failure.hint
+    assert failure.cause is not Cause.KNOWN_MISTAKE
 
 
 def test_a_failure_found_on_a_long_input_is_shrunk():
@@ -231,7 +234,7 @@ def test_a_slow_function_passes_on_a_sample():
     source = "import time\n" + decoder_after("time.sleep(0.01)")
     report = graded(source, limits=Limits(problem_steps=300_000))
     assert report.problems["funDecode1"].points == 0.5
-    assert "is slow" in report.notes[0]
+    assert causes(report.notes) == [Cause.SLOW]
 
 
 def test_a_slow_function_still_meets_long_inputs():
@@ -250,13 +253,15 @@ def test_placeholder_is_not_attempted(body):
 def test_another_semesters_name_counts_with_a_note():
     report = graded("def funDecode1(msg): return 42\n", DECODER.replace("fun", "bonus"))
     assert report.score == 0.5
-    assert "bonusDecode1" in report.notes[0]
+    assert causes(report.notes) == [Cause.OTHER_NAME]
+    assert mentions(report.notes[0], "bonusDecode1")
 
 
 def test_a_near_miss_gets_a_did_you_mean():
     report = graded("def masterMindScore(a, b): return a\ndef testPlayPoker(): return 1\n", DECODER)
     [note] = report.notes
-    assert "masterMindScore: did you mean mastermindScore?" in note
+    assert note.cause is Cause.MISNAMED
+    assert mentions(note, "masterMindScore", "mastermindScore")
 
 
 def test_falling_off_the_end_is_named_and_no_more_is_claimed():
@@ -265,16 +270,21 @@ def test_falling_off_the_end_is_named_and_no_more_is_claimed():
             if countCards(deck) < 2 * players:
                 return 'Not enough cards'
     """
-    hint = graded(SOLVED, source).problems["playPoker"].failure.hint
-    assert hint == "playPoker returned None: no return with a value was reached."
+    failure = graded(SOLVED, source).problems["playPoker"].failure
+    assert failure.cause is Cause.RETURN_NOT_REACHED
+    assert mentions(failure.hint, "playPoker")
+    assert not any(mentions(failure.hint, words) for each in PROBLEMS for _, words in each.traits)
 
 
 @pytest.mark.parametrize(
-    ("source", "words"),
+    ("source", "cause", "lines"),
     [
-        (DECODER + "def funDecode1(msg): return 42", "line 1 is replaced by the one on line 4"),
-        ("def outer():\n    def funDecode1(msg): return msg", "line 2 is indented"),
+        (DECODER + "def funDecode1(msg): return 42", Cause.REPLACED_BY_PLACEHOLDER, [1, 4]),
+        (DECODER + "funDecode1 = 1", Cause.REPLACED_BY_VARIABLE, [1, 4]),
+        ("def outer():\n    def funDecode1(msg): return msg", Cause.INDENTED_DEFINITION, [2]),
     ],
 )
-def test_work_that_cannot_be_called_gets_a_note(source, words):
-    assert words in graded(source).notes[0]
+def test_work_that_cannot_be_called_gets_a_note(source, cause, lines):
+    [note] = graded(source).notes
+    assert note.cause is cause
+    assert mentions(note, *lines)

@@ -4,6 +4,8 @@ import pytest
 
 from stringlab.assignment import Problem
 from stringlab.assignment.loaded import LoadedAssignment
+from stringlab.grading.report import Cause
+from tests.grading.helpers import causes, mentions
 from tests.helpers import graded
 
 
@@ -47,7 +49,7 @@ def root(n):
 def test_a_call_is_slow_only_if_its_cost_grows_towards_it(test, numbers, score):
     report = graded(SEARCH.format(test), assignment=roots(*numbers))
     assert report.score == score
-    assert any("slow" in note for note in report.notes) == bool(score)
+    assert (Cause.SLOW in causes(report.notes)) == bool(score)
 
 
 def test_slow_work_inside_a_builtin_passes():
@@ -58,7 +60,8 @@ def test_slow_work_inside_a_builtin_passes():
 def test_a_hang_behind_a_wrong_answer_is_named():
     source = "def root(n):\n    while n == 9:\n        pass\n    return 0\n"
     [note] = graded(source, assignment=roots(*range(20))).notes
-    assert all(words in note for words in ("did not run", "root(9)", "line 2"))
+    assert note.cause is Cause.NOT_RUN
+    assert mentions(note, "root(9)", 2)
 
 
 @pytest.mark.parametrize(

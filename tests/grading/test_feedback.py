@@ -4,10 +4,18 @@ import os
 import re
 import subprocess
 import textwrap
+from dataclasses import replace
 
 import pytest
 
+from stringlab._default import assignment as hw3b
+from stringlab.grading.hints.on_errors import ErrorCause, type_in_words
+from stringlab.grading.report import Cause
+from stringlab.grading.syntax import ByCode, ByMessage
+from stringlab.reports.failure_view import view_of_result
 from stringlab.reports.terminal_report import as_text
+from stringlab.reports.wording import verdict
+from tests.grading.helpers import mentions
 from tests.helpers import COMMAND, DECODER, ROOT, SOLVED, decoder_after, graded, on_linux
 
 pytestmark = pytest.mark.varies
@@ -18,103 +26,203 @@ def sample(name):
     return next(SAMPLES.glob(f"{name}.*")).read_text("utf-8")
 
 
-def told(source):
-    return " ".join(as_text(graded(source)).split())
+def failure_in(report):
+    [failure] = [result.failure for result in report.problems.values() if result.failure]
+    return failure
+
+
+def is_shown(text, report):
+    """Whether the terminal's report has a text, however it is wrapped."""
+    return "".join(text.split()) in "".join(as_text(report).split())
 
 
 @pytest.mark.parametrize(
-    ("name", "said", "unsaid"),
+    ("name", "cause", "line", "data"),
     [
-        (
-            "leftover_return_42",
-            "Delete the starter's `return 42` on line 42",
-            "never run. Remove|42 is a magic",
-        ),
-        (
-            "helpers_below_main",
-            "Move the defs and all else that is below it to above it",
-            "into main",
-        ),
-        (
-            "helpers_below_main_advice_followed",
-            "The countExact in main exists only inside",
-            "The rule",
-        ),
-        ("poker_as_handout_hints", "Name it inside each function that uses it", "The rule"),
-        ("named_constant", "Move this to the start of evalHand", "into main"),
-        ("defined_twice", "on line 11 and again on line 25. Only the one on line 25 runs", "hint"),
-        (
-            "duplicate_def",
-            "line 29 is replaced by the one on line 43.*Delete the def on line 43",
-            "hint",
-        ),
-        ("debug_print_hidden", "printed exact is 0", "The rule"),
-        ("deal_bug_gets_ranking_hint", "there are two or more players", "The rule|best to worst"),
-        ("wrong_variable_gets_deal_hint", r"\^ differs here", "The rule|gets one card"),
-        ("missing_f_prefix", "line 27 return '{n}.*has no f before its quote", "The rule"),
-        ("helper_no_return", "countExact returned None", "The rule"),
-        ("decoder_reversed", "the right one backwards", "The rule"),
-        ("replace_all_copies", "got '1 exact match'", "hint"),
-        ("helper_prints", r"line 6 print\(.*getHand returned None.*Printing is not", "line 14"),
-        (
-            "infinite_while",
-            r"line 5 while i < len\(target\): hint On this input, i stays 0",
-            "target stays",
-        ),
-        (
-            "tab_indent",
-            "Line 3 is indented with a tab, and line 4 with spaces.* for i in",
-            "Look at",
-        ),
-        ("smart_quotes", "curly quotes.*return ‘You win!!!’", "Look at"),
-        ("notebook", "Jupyter notebook", "not allowed"),
-        ("breakpoint_left_in", r"line 14 breakpoint\(\) hint breakpoint\(\) waits", "Bdb"),
-        ("lookalike_letter", "CYRILLIC SMALL LETTER O", "The rule"),
-        ("variable_named_reversed", "Give your own variable or function another name", "::-1"),
-        ("enumerate_unannounced", "passed 462 cases, but breaks a rule", "hint"),
-        ("helpers_only", r"getHand\('AS-2H-3C-4D', 1, 2\) gives '2H-4D'; yours: '-2-4D'", "failed"),
-        ("toplevel_naive", r"""topLevelFunctionNames\("'''\\ndef s\(\): pass'''""", r"\\\\"),
+        ("leftover_return_42", Cause.PLACEHOLDER_FIRST, 42, ["`return 42`", 42]),
+        ("helpers_below_main_advice_followed", Cause.LOCAL_ELSEWHERE, 16, ["countExact", "main"]),
+        ("missing_f_prefix", Cause.MISSING_F_PREFIX, 27, [27, "{n}"]),
+        ("helper_no_return", Cause.NO_RETURN, 4, ["countExact"]),
+        ("helper_prints", Cause.PRINTS_INSTEAD, 6, ["getHand"]),
+        ("decoder_reversed", Cause.BACKWARDS, None, []),
+        ("infinite_while", Cause.ENDLESS, 5, ["i", 0]),
+        ("breakpoint_left_in", ErrorCause.BREAKPOINT, 14, ["breakpoint()"]),
+        ("lookalike_letter", Cause.LOOKS_ALIKE, None, ["CYRILLIC SMALL LETTER O"]),
     ],
 )
-def test_a_samples_feedback(name, said, unsaid):
-    text = told(sample(name))
-    assert re.search(said, text)
-    assert not re.search(unsaid, text)
+def test_a_samples_hint(name, cause, line, data):
+    report = graded(sample(name))
+    failure = failure_in(report)
+    assert (failure.cause, failure.line) == (cause, line)
+    assert mentions(failure.hint, *data)
+    assert is_shown(failure.hint, report)
+    if line:
+        assert is_shown(f"line {line} " + sample(name).split("\n")[line - 1], report)
+
+
+def test_the_work_below_a_leftover_placeholder_is_not_called_dead_nor_its_number_magic():
+    assert graded(sample("leftover_return_42")).style == ()
+
+
+def test_a_hang_names_the_variable_that_should_change_and_not_its_bound():
+    assert not mentions(failure_in(graded(sample("infinite_while"))).hint, "target")
+
+
+def test_a_breakpoint_starts_no_debugger():
+    assert "Bdb" not in as_text(graded(sample("breakpoint_left_in")))
 
 
 @pytest.mark.parametrize(
-    ("line", "words"),
+    ("name", "got"), [("defined_twice", "No matches"), ("replace_all_copies", "1 exact match")]
+)
+def test_no_hint_is_given_where_nothing_is_certain(name, got):
+    report = graded(sample(name))
+    failure = failure_in(report)
+    assert (failure.cause, failure.hint, failure.got) == (Cause.UNKNOWN, "", got)
+    assert is_shown(f"got {got!r}", report)
+
+
+@pytest.mark.parametrize("name", ["deal_bug_gets_ranking_hint", "wrong_variable_gets_deal_hint"])
+def test_a_trait_is_named_and_no_mistake_that_only_looks_alike(name):
+    failure = failure_in(graded(sample(name)))
+    [poker] = [problem for problem in hw3b.problems if problem.name == "playPoker"]
+    [has_trait] = [test for test, words in poker.traits if mentions(failure.hint, words)]
+    deck, _ = failure.args
+    assert failure.cause is Cause.UNKNOWN
+    assert (has_trait(deck, 1), has_trait(deck, 2)) == (False, True)
+
+
+def test_a_small_difference_is_pointed_at():
+    report = graded(sample("wrong_variable_gets_deal_hint"))
+    [got] = [row for row in view_of_result(report.problems["playPoker"]).rows if row.kind == "got"]
+    assert got.differs_at is not None
+    assert "^" in as_text(report)
+
+
+def test_what_the_failing_call_printed_is_shown():
+    assert is_shown("printed exact is 0", graded(sample("debug_print_hidden")))
+
+
+def test_a_failing_call_is_written_as_it_is_typed():
+    text = as_text(graded(sample("toplevel_naive")))
+    assert r"""topLevelFunctionNames("'''\ndef s(): pass'''""" in text
+    assert "\\\\" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "data"),
     [
-        ("if msg = 'a': pass", "two (==) compare"),
-        ("if msg\n        pass", "ends in a colon"),
-        ("if msg: pass\n    else if msg: pass", "elif"),
-        ("if msg && msg: pass", "as words"),
-        ("x = 'a", "no closing quote"),
-        ("x = (1", "never closed"),
-        ("print 'a'", "with parentheses"),
-        ("x = 1\n      y = 2", "indented more"),
-        ("x\u00a0= 1", "invisible no-break space"),
-        ("x = msg[9999]", "past the end"),
-        ("x = 'a' + 1", "cannot join a string and a whole number"),
-        ("x = 1 - 'a'", "- does not work between a whole number and a string"),
-        ("'ab'[0] = 'c'", "A string cannot be changed in place"),
-        ("x = int('a')", "int() is given 'a'"),
-        ("x = 1 / 0", "is 0"),
-        ("x = msg.push(1)", "a string here, and that has no push"),
-        ("x = mgs + true", "Nothing is named mgs"),
-        ("x = true", "Python writes True"),
-        ("x = lenn(msg)", "Did you mean len?"),
-        ("partail = 1; x = partial", "sets partail, which nothing reads"),
-        ("x = string.digits", "`import string`"),
-        ("min = 0; min(1, 2)", "Your variable min hides"),
-        ("x = x + 1", "no line has given x a value"),
-        ("x = range(1 / 2)", "A whole number is needed here, and it is a float"),
+        ("defined_twice", Cause.DEFINED_TWICE, [11, 25, 25]),
+        ("duplicate_def", Cause.REPLACED_BY_PLACEHOLDER, [29, 43, 43]),
+        (
+            "helpers_only",
+            Cause.SUGGESTED_HELPER,
+            ["getHand('AS-2H-3C-4D', 1, 2)", "'2H-4D'", "'-2-4D'"],
+        ),
     ],
 )
-def test_a_common_error_gets_its_line_and_its_cause(line, words):
-    text = told(decoder_after(line))
-    assert words in text
-    assert any(" ".join(part.split()) in text for part in line.split("\n"))
+def test_a_samples_note(name, cause, data):
+    report = graded(sample(name))
+    note = report.notes[0]
+    assert note.cause is cause
+    assert mentions(note, *data)
+    assert is_shown(note, report)
+    assert report.has_failure == (cause is Cause.DEFINED_TWICE)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "line", "data"),
+    [
+        ("tab_indent", Cause.TABS_AND_SPACES, 4, [3, 4]),
+        ("smart_quotes", Cause.CURLY_QUOTES, 12, []),
+        ("notebook", Cause.NOT_PYTHON, 1, ["Jupyter"]),
+    ],
+)
+def test_a_sample_that_python_cannot_read(name, cause, line, data):
+    report = graded(sample(name))
+    [error] = report.rules
+    assert (error.rule, error.cause, error.line) == ("syntax-error", cause, line)
+    assert mentions(error.message, *data)
+    assert is_shown(error.message + sample(name).split("\n")[line - 1], report)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("helpers_below_main", []), ("named_constant", ["evalHand"])]
+)
+def test_what_a_function_needs_is_not_sent_into_main(name, data):
+    [finding] = graded(sample(name)).rules
+    assert finding.rule == "top-level-code"
+    assert mentions(finding.message, *data)
+    assert not mentions(finding.message, "main")
+
+
+def test_a_banned_name_of_the_learners_own_gets_no_advice_on_the_builtin():
+    finding = graded(sample("variable_named_reversed")).rules[0]
+    assert finding.cause is Cause.OWN_NAME_BANNED
+    assert not mentions(finding.message, hw3b.rules.bans["reversed"])
+
+
+def test_a_right_answer_that_breaks_a_rule_is_told_both():
+    report = graded(sample("enumerate_unannounced"))
+    result = report.problems["funDecode3"]
+    assert (result.passed, result.is_forfeit, result.failure) == (462, True, None)
+    assert is_shown(verdict(result), report)
+    assert verdict(result) != verdict(replace(result, points=result.max_points))
+
+
+@pytest.mark.parametrize(
+    ("code", "cause", "data"),
+    [
+        ("if msg = 'a': pass", ByMessage.ASSIGNS_FOR_COMPARING, []),
+        ("if msg\n        pass", ByMessage.NO_COLON, []),
+        ("if msg: pass\n    else if msg: pass", ByCode.ELSE_IF, []),
+        ("if msg && msg: pass", ByCode.SIGNS_FOR_WORDS, []),
+        ("x = 'a", ByMessage.OPEN_STRING, []),
+        ("x = (1", ByMessage.OPEN_BRACKET, []),
+        ("print 'a'", ByMessage.PRINT_STATEMENT, []),
+        ("x = 1\n      y = 2", ByMessage.UNEXPECTED_INDENT, []),
+        ("x\u00a0= 1", Cause.INVISIBLE_SPACE, ["no-break space"]),
+    ],
+)
+def test_a_common_syntax_error_gets_its_line_and_its_cause(code, cause, data):
+    report = graded(decoder_after(code))
+    error = report.syntax_error
+    assert error.cause is cause
+    assert error.code in map(str.strip, code.split("\n"))
+    assert mentions(error.message, *data)
+    assert is_shown(error.message + error.code, report)
+
+
+STR, INT, FLOAT = map(type_in_words, ["str", "int", "float"])
+
+
+@pytest.mark.parametrize(
+    ("code", "cause", "data"),
+    [
+        ("x = msg[9999]", ErrorCause.PAST_THE_END, []),
+        ("x = 'a' + 1", ErrorCause.CANNOT_JOIN, [STR, INT]),
+        ("x = 1 - 'a'", ErrorCause.WRONG_OPERANDS, ["-", INT, STR]),
+        ("'ab'[0] = 'c'", ErrorCause.IMMUTABLE, [STR.capitalize()]),
+        ("x = int('a')", ErrorCause.NOT_A_NUMBER, ["'a'"]),
+        ("x = 1 / 0", ErrorCause.DIVIDES_BY_ZERO, []),
+        ("x = msg.push(1)", ErrorCause.NO_ATTRIBUTE, [STR, "push"]),
+        ("x = mgs + true", Cause.UNDEFINED_NAME, ["mgs"]),
+        ("x = true", Cause.FOREIGN_NAME, ["True"]),
+        ("x = lenn(msg)", Cause.MISSPELT_NAME, ["len"]),
+        ("partail = 1; x = partial", Cause.MISSPELT_HERE_OR_WHERE_SET, [2, "partail"]),
+        ("x = string.digits", Cause.MISSING_IMPORT, ["import string"]),
+        ("min = 0; min(1, 2)", Cause.HIDDEN_NAME, ["min", 2]),
+        ("x = x + 1", ErrorCause.READ_BEFORE_SET, ["x"]),
+        ("x = range(1 / 2)", ErrorCause.NOT_WHOLE, [FLOAT]),
+    ],
+)
+def test_a_common_exception_gets_its_line_and_its_cause(code, cause, data):
+    report = graded(decoder_after(code))
+    failure = failure_in(report)
+    assert (failure.cause, failure.line, failure.code) == (cause, 2, code)
+    assert mentions(failure.hint, *data)
+    assert is_shown(code, report)
+    assert is_shown(failure.hint, report)
 
 
 def follow(source, finding):
@@ -202,9 +310,10 @@ def test_following_the_advice_breaks_nothing_and_adds_no_finding(source):
 def test_style_shrinks_while_a_function_fails_and_is_never_cut(run, tmp_path):
     numbers = "".join(f"    msg * {n}\n" for n in range(20, 35))
     (tmp_path / "hw3b.py").write_text(f"def funDecode2(msg):\n{numbers}    return ''\n")
-    assert run("check").stdout.count("Style") == 1
-    assert "magic" not in run("check").stdout
-    assert run("check", "--style").stdout.count("is a magic number") == 15
+    brief, whole = run("check").stdout, run("check", "--style").stdout
+    assert brief.count("Style") == 1
+    assert not any(mentions(brief.partition("Style")[2], number) for number in range(20, 35))
+    assert mentions(" ".join(whole.partition("Style")[2].split()), *range(20, 35))
 
 
 @on_linux
@@ -225,5 +334,5 @@ def test_the_failure_stays_in_view_while_watching(tmp_path):
         process.terminate()
     os.close(ours)
     os.close(theirs)
-    assert b"breaks funDecode1" in screen
+    assert b"  funDecode1(" in screen
     assert screen.count(b"\n") < 24

@@ -18,7 +18,9 @@ from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.assignment.loading import read_source
 from stringlab.assignment.packs import pack, unpack
 from stringlab.grading import check
+from stringlab.grading.report import Cause
 from stringlab.reports.terminal_report import as_text
+from stringlab.running.outcome import CallError
 from tests.classroom.helpers import column
 from tests.helpers import ROOT, graded
 
@@ -166,7 +168,7 @@ def greet():
         ("n = input()\nif n: print('Hello,', n)", "0"),
         ("n = input()\nif not n: exit(2)\nprint('Hello', n)", "Hello Al"),
         ("n = input()\nif not n: exit(2)\nprint('Hello,', n)\ninput()", "EOFError"),
-        ("while True: print('Hello')", "time limit"),
+        ("while True: print('Hello')", CallError("stuck").describe()),
     ],
 )
 def test_a_program_is_judged_by_its_output_and_its_exit_status(source, got):
@@ -223,7 +225,7 @@ def test_a_pack_grades_every_kind_as_its_source_does_and_holds_nothing_hidden():
     for name, score in ("right.py", 9), ("answer.py", 0):
         report = check(KINDS / name, assignment=unpack(data, "kinds.pack"))
         assert (report.score, report.max_score) == (score, 9)
-        assert "hidden cases, which are not run here" in report.notes[0]
+        assert report.notes[0].cause is Cause.HIDDEN_LEFT_OUT
 
 
 def test_a_hidden_case_counts_in_a_class_and_shows_nothing_of_itself(run, tmp_path):

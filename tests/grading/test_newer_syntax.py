@@ -7,6 +7,7 @@ import pytest
 
 from stringlab.grading.syntax import newer_syntax_at
 from tests.classroom.helpers import read_grades, write_class
+from tests.grading.helpers import mentions
 from tests.helpers import DECODER, ROOT, decoder_after, graded
 
 pytestmark = pytest.mark.varies
@@ -97,7 +98,6 @@ def test_no_real_program_is_taken_for_newer_syntax():
 
 before_t_strings = pytest.mark.skipif(sys.version_info >= (3, 14), reason="it reads every form")
 TOO_NEW = decoder_after("unused = t'{msg}'")
-MESSAGE = "This file has a t-string, which needs Python 3.14 or later"
 
 
 @before_t_strings
@@ -114,7 +114,8 @@ def test_check_gives_the_message_and_keeps_its_status_and_score(run, tmp_path):
     [finding] = report["rules"]
     assert (result.returncode, report["score"], finding["rule"]) == (1, 0, "syntax-error")
     assert report["notes"] == [finding["message"]]
-    assert " ".join(run("check", "hw3b.py").stdout.split()).count(MESSAGE) == 1
+    assert mentions(finding["message"], "t-string", "3.14")
+    assert run("check", "hw3b.py").stdout.count("3.14") == 1
 
 
 @before_t_strings
@@ -127,4 +128,4 @@ def test_grade_gives_no_score_and_names_the_python(run, tmp_path):
     assert [rows[name]["score"] for name in ("newer", "broken", "right")] == ["", "0", "0.5"]
     index = (tmp_path / "out/index.html").read_text("utf-8")
     for text in result.stderr, rows["newer"]["note"], index:
-        assert "Grade it with Python 3.14 or later" in " ".join(text.split())
+        assert mentions(text, "Python 3.14")

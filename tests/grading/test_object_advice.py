@@ -5,7 +5,9 @@ import pytest
 from stringlab.assignment import Problem, Script
 from stringlab.assignment.loaded import LoadedAssignment
 from stringlab.grading import check
+from stringlab.grading.report import Cause
 from stringlab.running.backend import Limits
+from tests.grading.helpers import mentions
 from tests.helpers import graded
 
 pytestmark = pytest.mark.varies
@@ -54,20 +56,20 @@ def test_a_loop_that_moves_an_attribute_along_is_only_slow():
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "line", "hint"),
+    ("old", "new", "line", "cause", "name"),
     [
-        ("return list", "list", 9, "history returned None: it has no return with a value."),
-        ("return str", "print", 11, "__str__ returned None"),
-        ("self.balance -= n", "self.balance = None", None, "None"),
-        ("__init__", "_init_", None, "Account has no __init__."),
-        ("(self, n)", "(n)", None, "def withdraw(self, ...)"),
-        ("ValueError", "valueError", 6, "Did you mean ValueError?"),
+        ("return list", "list", 9, Cause.NO_RETURN, "history"),
+        ("return str", "print", 11, Cause.PRINTS_INSTEAD, "__str__"),
+        ("self.balance -= n", "self.balance = None", None, Cause.NONE, "None"),
+        ("__init__", "_init_", None, Cause.NO_INIT, "Account"),
+        ("(self, n)", "(n)", None, Cause.NO_SELF, "withdraw"),
+        ("ValueError", "valueError", 6, Cause.MISSPELT_NAME, "ValueError"),
     ],
 )
-def test_a_hint_is_about_the_method_at_fault(old, new, line, hint):
+def test_a_hint_is_about_the_method_at_fault(old, new, line, cause, name):
     failure = result_of(old, new).failure
-    assert failure.line == line
-    assert hint in failure.hint
+    assert (failure.line, failure.cause) == (line, cause)
+    assert mentions(failure.hint, name)
 
 
 def test_a_learners_own_raise_is_not_explained_as_a_failed_lookup():
@@ -95,7 +97,7 @@ def test_a_program_that_never_calls_main_is_told_so(tmp_path):
     )
     report = check(tmp_path / "a.py", assignment=tmp_path / "assignment.py")
     [result] = report.problems.values()
-    assert result.failure.hint.startswith("Nothing calls main")
+    assert result.failure.cause is Cause.MAIN_NOT_CALLED
 
 
 def test_a_function_may_start_a_hundred_threads():

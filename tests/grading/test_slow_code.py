@@ -6,7 +6,9 @@ import pytest
 
 from stringlab.assignment import Group, Problem
 from stringlab.assignment.loaded import LoadedAssignment
+from stringlab.grading.report import Cause
 from stringlab.running.backend import Limits
+from tests.grading.helpers import mentions
 from tests.helpers import graded
 
 SMALL = Limits(call_steps=200_000, problem_steps=600_000, call_seconds=5)
@@ -40,8 +42,10 @@ def test_slow_code_passes_with_a_note_however_the_cases_are_spaced(body, numbers
     result, [note] = result_of(body, numbers)
     assert (result.points, result.cases + result.not_run) == (10, len(numbers) + 1)
     assert result.not_run > 0
-    assert f"slow, so {result.not_run} case" in note
-    assert re.search(r"too slow(, or stuck, on| for) f\(\d+\)\. Most of its steps ", note)
+    assert note.cause is Cause.SLOW
+    # It counts them, names the first, and then the loop or the function that took the steps.
+    [call] = re.findall(r"f\(\d+\)", note)
+    assert any(mentions(note, result.not_run, call, busiest) for busiest in (2, 3, "g"))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +77,7 @@ def test_a_groups_cases_must_finish():
     groups = [Group("huge", 6, [(HUGE,)]), Group("small", 3, [(2,), (3,)])]
     result, _ = result_of(COUNTING, groups=groups)
     assert (result.points, result.groups) == (3, {"huge": False, "small": True})
-    assert "far too much work" in result.failure.hint
+    assert result.failure.cause is Cause.TOO_SLOW
 
 
 def test_a_groups_cases_run_after_a_slow_function_has_used_its_steps():
@@ -110,5 +114,5 @@ def test_a_group_that_fails_only_on_cases_that_it_did_not_name_says_so():
     unnamed, _ = result_of("return n + (n == 3)", groups=groups)
     named, _ = result_of("return n + (n > 99)", groups=groups)
     assert unnamed.groups == named.groups == {"small": True, "large": False}
-    assert "'large' also has every case that no group names" in unnamed.failure.hint
-    assert "no group names" not in named.failure.hint
+    assert mentions(unnamed.failure.hint, "'large'")
+    assert not mentions(named.failure.hint, "'large'")

@@ -4,12 +4,14 @@ import pytest
 
 from stringlab.assignment import Input, Mistake, Problem, Script, any_order
 from stringlab.assignment.loaded import LoadedAssignment
+from stringlab.grading.report import Cause
+from tests.grading.helpers import mentions
 from tests.helpers import graded
 
 
-def hint_of(source, model, name="f", **options):
+def failure_of(source, model, name="f", **options):
     assignment = LoadedAssignment("Sample", "a.py", [Problem(model, 1, name=name, **options)])
-    return graded(source, assignment=assignment).problems[name].failure.hint
+    return graded(source, assignment=assignment).problems[name].failure
 
 
 def first_even(v):
@@ -26,17 +28,15 @@ def f(v):
 
 
 @pytest.mark.parametrize(
-    ("source", "cases", "hint"),
+    ("source", "cases", "cause"),
     [
-        (SKIPPING, [([1],), ([1, 0],)],
-         "None is the right answer for some inputs, but not this one."),
-        (SKIPPING, [([2],), ([1, 0],)], "f returned None: no return with a value was reached."),
-        ("def f(v):\n    v = v[0]\n", [([1],), ([2],)],
-         "f returned None: it has no return with a value."),
+        (SKIPPING, [([1],), ([1, 0],)], Cause.NONE_NOT_HERE),
+        (SKIPPING, [([2],), ([1, 0],)], Cause.RETURN_NOT_REACHED),
+        ("def f(v):\n    v = v[0]\n", [([1],), ([2],)], Cause.NO_RETURN),
     ],
-)  # fmt: skip
-def test_a_missing_return_is_not_blamed_where_none_is_an_answer(source, cases, hint):
-    assert hint_of(source, first_even, cases=cases) == hint
+)
+def test_a_missing_return_is_not_blamed_where_none_is_an_answer(source, cases, cause):
+    assert failure_of(source, first_even, cases=cases).cause is cause
 
 
 class Finder:
@@ -47,22 +47,24 @@ class Finder:
 def test_nor_for_a_method_of_which_none_is_an_answer():
     method = SKIPPING.replace("f(v)", "find(self, v)").replace("\n", "\n    ")
     scripts = [Script("Finder().find([1])"), Script("Finder().find([1, 0])")]
-    hint = hint_of(f"class Finder:\n    {method}", Finder, "Finder", examples=scripts)
-    assert hint.startswith("None is the right answer for some inputs")
+    failure = failure_of(f"class Finder:\n    {method}", Finder, "Finder", examples=scripts)
+    assert failure.cause is Cause.NONE_NOT_HERE
 
 
 @pytest.mark.parametrize("compare", [any_order, lambda got, right: sorted(got) == sorted(right)])
 @pytest.mark.parametrize(("kept", "is_known"), [("x % 2", True), ("x > 2", False)])
 def test_a_known_mistake_is_matched_as_the_problem_compares(compare, kept, is_known):
     mistake = Mistake(lambda v: [x for x in v if x % 2], "You kept the odd ones.")
-    hint = hint_of(
+    failure = failure_of(
         f"def f(v): return [x for x in v if {kept}][::-1]",
         lambda v: [x for x in v if x % 2 == 0],
         cases=[([1, 3, 2],), ([5, 7, 9, 6],)],
         compare=compare,
         mistakes=[mistake],
     )
-    assert (hint == mistake.hint) == is_known
+    assert (
+        (failure.cause is Cause.KNOWN_MISTAKE) == mentions(failure.hint, mistake.hint) == is_known
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,19 +76,20 @@ def test_a_known_mistake_is_matched_as_the_problem_compares(compare, kept, is_kn
     ],
 )
 def test_two_spellings_of_an_accent_are_told_apart(body, model, effects):
-    hint = hint_of(f"def f(): {body}", model, examples=[()], effects=effects)
-    assert "is e followed by COMBINING ACUTE ACCENT (U+0301)" in hint
-    assert "LATIN SMALL LETTER E WITH ACUTE (U+00E9)" in hint
+    failure = failure_of(f"def f(): {body}", model, examples=[()], effects=effects)
+    assert failure.cause is Cause.LOOKS_ALIKE
+    typed, wanted = "COMBINING ACUTE ACCENT (U+0301)", "LATIN SMALL LETTER E WITH ACUTE (U+00E9)"
+    assert mentions(failure.hint, "e", typed, wanted)
 
 
 @pytest.mark.parametrize("leaving", ["exit()", "__import__('os')._exit(0)"])
 def test_only_a_function_with_an_answer_is_told_to_return_it(leaving):
     source = f"def f():\n    print('Bye')\n    {leaving}\n"
-    assert "with return" in hint_of(source, lambda: "Bye", examples=[()])
-    printing = hint_of(source, lambda: print("Bye"), examples=[()], effects=["output"])
-    assert printing.endswith("Let the function get to its end.")
+    assert failure_of(source, lambda: "Bye", examples=[()]).cause is Cause.EXITS_WITH_ANSWER_DUE
+    printing = failure_of(source, lambda: print("Bye"), examples=[()], effects=["output"])
+    assert printing.cause is Cause.EXITS_FROM_FUNCTION
 
 
 def test_a_program_that_kills_python_is_not_told_to_return():
-    hint = hint_of("import os\nos.abort()\n", lambda: print("Bye"), examples=[Input("")])
-    assert hint == "Let the program get to its end, or end it with sys.exit()."
+    failure = failure_of("import os\nos.abort()\n", lambda: print("Bye"), examples=[Input("")])
+    assert failure.cause is Cause.PROGRAM_DIES

@@ -6,8 +6,11 @@ import pytest
 
 from stringlab.assignment import Problem
 from stringlab.assignment.loaded import LoadedAssignment
+from stringlab.grading.report import Cause
 from stringlab.reports.terminal_report import as_text
+from stringlab.reports.wording import cannot_read
 from stringlab.running.backend import Limits
+from tests.grading.helpers import mentions
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, graded
 
 pytestmark = pytest.mark.varies
@@ -86,7 +89,8 @@ def test_the_endless_loop_is_blamed_and_not_a_loop_inside_it():
         "for _ in 'ab':", "    i = 0", "    while i < 1:", "        for _ in range(9): helper()"
     )
     failure = graded(source).problems["funDecode1"].failure
-    assert (failure.code, "i stays 0" in failure.hint) == ("while i < 1:", True)
+    assert (failure.code, failure.cause) == ("while i < 1:", Cause.ENDLESS)
+    assert mentions(failure.hint, "i", 0)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +132,9 @@ def test_a_missing_module_gets_pythons_own_error_and_a_note():
     )
     unused = graded("import strng, math\n", decoder_after("math.pi"))
     assert (unused.score, unused.rules) == (0.5, ())
-    assert all("Did you mean string?" in each.notes[0] for each in (report, unused))
+    for note in report.notes[0], unused.notes[0]:
+        assert note.cause is Cause.MISSING_MODULE
+        assert mentions(note, "string")
 
 
 def test_an_import_that_is_expected_to_fail_does():
@@ -146,8 +152,10 @@ def test_a_syntax_error_names_the_python():
     report = graded(sample("fstring_312"))
     assert report.python.startswith("{}.{}".format(*sys.version_info))
     if sys.version_info < (3, 12):
-        assert "Python {}.{} cannot read".format(*sys.version_info) in as_text(report)
-        assert "needs Python 3.12" in report.syntax_error.message
+        assert mentions(cannot_read(report), "{}.{}".format(*sys.version_info))
+        assert cannot_read(report) in as_text(report)
+        assert report.syntax_error.cause is Cause.NEWER_SYNTAX
+        assert mentions(report.syntax_error.message, "3.12")
     else:
         assert report.score == 30
 
