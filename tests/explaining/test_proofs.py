@@ -78,7 +78,7 @@ def test_a_vouched_line_is_blamed_if_nothing_else_will_do():
     ("source", "line"),
     [
         (DECORATED, 3),
-        ("def halves():\n    return [n // 3 for n in range(9)]\nT = halves()\nf = T.__getitem__", 2),
+        ("def g():\n    return [n // 3 for n in range(9)]\nT = g()\ndef f(n): return T[n]", 2),
         ("class A:\n    def half(self, n): return n / 3\nclass B(A): pass\n"
          "def f(n): return int(B().half(n))", 2),
     ],

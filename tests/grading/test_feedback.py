@@ -173,6 +173,9 @@ def test_a_right_answer_that_breaks_a_rule_is_told_both():
 @pytest.mark.parametrize(
     ("code", "cause", "data"),
     [
+        ("for i in range(len(msg):\n        pass", ByMessage.OPEN_BRACKET, ["range("]),
+        ("if (msg == ')' or  # (\n  msg[0]:\n        pass", ByMessage.OPEN_BRACKET, []),
+        ("while msg[len(msg) - 1:\n        pass", ByMessage.OPEN_BRACKET, []),
         ("if msg = 'a': pass", ByMessage.ASSIGNS_FOR_COMPARING, []),
         ("if msg\n        pass", ByMessage.NO_COLON, []),
         ("if msg: pass\n    else if msg: pass", ByCode.ELSE_IF, []),

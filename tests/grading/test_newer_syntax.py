@@ -120,7 +120,7 @@ def test_check_gives_the_message_and_keeps_its_status_and_score(run, tmp_path):
 
 @before_t_strings
 def test_grade_gives_no_score_and_names_the_python(run, tmp_path):
-    files = {"newer.py": TOO_NEW, "broken.py": TOO_NEW + "def f(:", "right.py": DECODER}
+    files = {"newer.py": TOO_NEW, "broken.py": "if x\n    pass\n" + TOO_NEW, "right.py": DECODER}
     write_class(tmp_path / "class", files)
     result = run("grade", "class", "--out", "out")
     rows = read_grades(tmp_path / "out")

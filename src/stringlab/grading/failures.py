@@ -112,9 +112,7 @@ def _with_comparisons(
     has_values = aspect is Aspect.RESULT and "returned" in expected and "raised" not in got
     if has_values and OBJECT not in leaves([expected, got]):
         expected, got = expected["returned"], got["returned"]
-    elif aspect is Aspect.OUTPUT:
-        failure = replace(failure, output_line=_differing_lines(expected, got)[0] + 1)
-    else:
+    elif aspect is not Aspect.OUTPUT:
         expected, got = comparisons[0].expected, comparisons[0].got
     if isinstance(case, Input):
         failure = replace(failure, dialogue=_dialogue_of(observation, found, effects))

@@ -202,7 +202,6 @@ class Failure:
         file: The file of `line`, if the learner has several.
         cause: Why it has its `hint`. This and the fields below are in no stored or JSON report.
         aspect: What the first of the `comparisons` is about.
-        output_line: If that is the output, the number of its first wrong line.
         exception: The name of the exception behind `error`, if there is one.
 
     >>> from pathlib import Path
@@ -235,7 +234,6 @@ class Failure:
     file: str = ""
     cause: AnyCause = field(default=Cause.UNKNOWN, compare=False)
     aspect: Aspect | None = field(default=None, compare=False, repr=False)
-    output_line: int = field(default=0, compare=False, repr=False)
     exception: str = field(default="", compare=False, repr=False)
 
     @property

@@ -11,6 +11,7 @@ from .report import SYNTAX_ERROR, Cause, Finding, cannot_run
 _SPACES_ONLY = "Indent every line with spaces only, four for each level."
 _VAGUE_MESSAGES = "invalid syntax", "expected ':'", "'elif'"
 _STRING_OR_COMMENT = r"""'[^']*'|"[^"]*"|#.*"""
+_BRACKET_OR_TEXT = r"""(\b\w+)?([(\[{])|([)\]}])|#.*|('{3}|"{3}|'|")(?:\\[\s\S]|[^\\])*?\4"""
 
 _LONGEST_QUOTE = 200
 _LONGEST_DOCUMENT_QUOTE = 70
@@ -110,9 +111,28 @@ def _likely_cause(
         advice = _mixed_indentation(lines, line)
         if advice:
             return Cause.TABS_AND_SPACES, advice
+    if error.msg.startswith(_VAGUE_MESSAGES) and (advice := _open_bracket(lines, line)):
+        return ByMessage.OPEN_BRACKET, advice
     if cause := _cause_in_code(error, code) or _first_match(ByMessage, error.msg):
         return cause, cause.advice
     return Cause.UNKNOWN, "Look at this line and the one before it."
+
+
+def _open_bracket(lines: list[str], line: int) -> str | None:
+    """Name the last bracket that opens by this line and is never closed, if there is one."""
+    text = "\n".join(lines)
+    still_open: list[re.Match[str]] = []
+    for found in re.finditer(_BRACKET_OR_TEXT, text):
+        if found[2]:
+            still_open.append(found)
+        elif found[3]:
+            del still_open[-1:]
+    for bracket in reversed(still_open):
+        its_line = text.count("\n", 0, bracket.start()) + 1
+        if its_line <= line:
+            where = "this line" if its_line == line else f"line {its_line}"
+            return f"The bracket of `{bracket[0]}` on {where} is never closed."
+    return None
 
 
 def _cause_in_code(error: SyntaxError, code: str) -> SyntaxCause | None:
