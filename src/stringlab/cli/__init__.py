@@ -70,7 +70,9 @@ _COMMANDS = {
         _Listing("web", "web", "Do the homework in a browser, or publish it as a site."),
     ],
     "For instructors": [
-        _Listing("assignment", "assignment", "Write, test and pack an assignment of your own."),
+        _Listing(
+            "assignment", "assignment_commands", "Write, test and pack an assignment of your own."
+        ),
         _Listing("grade", "grade", "Grade a class, from a folder or a learning platform's zip."),
         _Listing("bundle", "bundle", "Build an autograder for Autolab or Gradescope."),
     ],

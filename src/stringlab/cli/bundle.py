@@ -14,7 +14,7 @@ from ..core.files import make_folder, write_whole
 from ..core.text import printable
 from ..grading.suite import needs_of
 from ..running.libraries import to_install
-from .assignment import warn_if_unfit
+from .assignment_commands import warn_if_unfit
 from .finding import source_of
 from .options import assignment_option, out_option, seed_option
 

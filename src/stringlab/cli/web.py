@@ -25,7 +25,7 @@ from ..web.server import SiteServer
 from ..web.site import site_files
 from ..web.site_folder import SiteFolder, require_no_models_in
 from ..web.toolchain import built_parts
-from .assignment import require_publishable, say_what_is_published
+from .assignment_commands import require_publishable, say_what_is_published
 from .finding import source_of
 from .options import UserPath
 
