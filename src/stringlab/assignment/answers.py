@@ -4,6 +4,7 @@ import inspect
 import marshal
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -331,6 +332,8 @@ def _model_answer(problem: Problem, model: Model, case: Case) -> Any:
         return answer
     if not case.is_bare(problem.effects):
         _refuse_accidents(problem, case, answer)
+    with suppress(NotPlainError, RecursionError):  # Showing a case is slow, so only a refusal does.
+        return copied(answer)
     return _plain_copy(answer, f"the answer to {_call(problem, case)}", problem.model)
 
 

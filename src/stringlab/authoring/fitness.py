@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from statistics import median
 from typing import Any, NamedTuple
 
-from ..assignment import Problem
+from ..assignment import AssignmentError, Problem
 from ..assignment.answers import Cases, size_of
 from ..assignment.comparing import equal, same
 from ..assignment.loaded import LoadedAssignment
@@ -23,18 +23,28 @@ from ..grading import Failure, Report
 from ..grading.examiner import Examiner
 from ..grading.grader import grade, program_of
 from ..grading.imports import missing_modules
-from ..grading.submission import Submission, parse_submission
-from ..running.backend import StartBackend
+from ..grading.submission import Submission
+from ..grading.suite import needs_of
+from ..running.backend import Limits, StartBackend
 from ..running.runner import Runner
 from ..source.listing import place
-from .leaks import unordered_doctests
-from .mutation import LIMITS, MutationResult, model_file, try_mutations
+from ..source.nodes import line_numbers
+from .leaks import SCORE_ONLY, unordered_doctests
+from .mutation import MutationResult, model_file, try_mutations
 from .proposals import Proposal, propose_cases
-from .solved import Home, home_of, solution_of, solved, solved_work
+from .solved import has_own_solution, home_of, solved, solved_submission, solved_work
 from .stability import why_unstable
 
+_LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
+"""For the mutants of one problem."""
 _FEW_CASES = 20
 _MOST_GROUPS_NAMED = 5
+_MOST_CASES_WATCHED = 200
+_MOST_STEPS_WATCHED = 5_000_000
+_LONGEST_OBSERVATION = 1_000_000
+_FORBIDS_CHANGE = re.compile(
+    r"\b(not|n't|never|without) (chang|modif|mutat|alter)|\bnon-?(destructive|mutating)", re.I
+)
 
 
 class Fitness(NamedTuple):
@@ -68,13 +78,15 @@ def fitness_of(
     warnings: list[str] = []
     for done, problem in enumerate(assignment.problems):
         progress(done, len(assignment.problems))
-        result = report.problems[problem.name]
-        if result.status == "passed":
-            problems[problem.name] = try_mutations(assignment, problem, source, backend)
-            missed = problems[problem.name].uncaught
-            proposals[problem.name] = propose_cases(assignment, problem, missed, backend)
-            warnings += ungraded_effects(assignment, problem, backend)
-    starters = grade(assignment, assignment.file, starter_work(assignment), backend)
+        if report.problems[problem.name].status != "passed":
+            continue
+        model, function = model_file(assignment, problem)
+        with Runner(backend, _LIMITS, needs_of(assignment)) as runner:
+            examiner = Examiner(assignment, problem, function, runner)
+            warnings += _ungraded_effects(examiner, model)
+            result = problems[problem.name] = try_mutations(examiner, model, source.name)
+            proposals[problem.name] = propose_cases(examiner, model, result.uncaught)
+    starters = starters_report(assignment, backend)
     for finding in starters.rules:
         where = place(finding.file, finding.line)
         warnings.append(f"The starter breaks a rule on its line {where}: {finding.message}")
@@ -82,11 +94,11 @@ def fitness_of(
         earned = f"The untouched starter earns {starters.score:g} of {starters.max_score:g}."
         (faults if starters.score >= starters.max_score else warnings).append(earned)
     speed = {}
+    packages_used = _packages_used(assignment)
     for problem in assignment.problems:
-        cases = assignment.cases[problem.name]
-        speed[problem.name] = _demand_for_speed(problem, cases)
+        speed[problem.name] = _demand_for_speed(problem, assignment.cases[problem.name])
         warnings += _warnings(assignment, problem)
-        if packages := _packages_used(problem, assignment):
+        if packages := packages_used.get(problem.name):
             warnings.append(
                 f"The model of {problem.name} uses {join_words(packages)}, which learners' code is "
                 "graded without. So the model cannot be tried as their file is: make sure that "
@@ -101,26 +113,25 @@ def models_report(assignment: LoadedAssignment, backend: StartBackend) -> Report
     return grade(assignment, assignment.file, solved_work(assignment), backend)
 
 
-def _packages_used(problem: Problem, assignment: LoadedAssignment) -> list[str]:
-    """List the modules that a model uses, and that learners' code is graded without."""
-    if home := _home_if_cut_out(problem, assignment):
-        outline, parts = home.outline, home.outline.reached_from([home.function])
-    else:
-        submission = parse_submission(assignment.file, solved_work(assignment))
-        if not isinstance(submission, Submission):
-            return []
-        outline = submission.outline
-        parts = outline.reached_from(problem.names) or set(outline.parts)
+def starters_report(assignment: LoadedAssignment, backend: StartBackend) -> Report:
+    """Grade the untouched starter, for its score and the rules that it breaks."""
+    return grade(assignment, assignment.file, starter_work(assignment), backend, SCORE_ONLY)
+
+
+def _packages_used(assignment: LoadedAssignment) -> dict[str, list[str]]:
+    """For each problem, list the modules that its model uses, and that grading does not have."""
+    try:
+        outline = solved_submission(assignment).outline
+    except AssignmentError:  # The report on the models has its syntax error.
+        return {}
     missing = missing_modules(outline, assignment)
-    used: set[str] = set()
-    for part in parts:
-        used.update(part.imports)
-    return sorted(used.intersection(missing))
-
-
-def _home_if_cut_out(problem: Problem, assignment: LoadedAssignment) -> Home | None:
-    """Return a model's home, unless the solved file is one that the author wrote whole."""
-    return None if solution_of(assignment) or problem.is_whole_file else home_of(problem)
+    used = {}
+    for problem in assignment.problems:
+        parts = outline.reached_from(problem.names) or outline.parts
+        used[problem.name] = sorted(
+            name for name in missing if any(name in p.imports for p in parts)
+        )
+    return used
 
 
 def _demand_for_speed(problem: Problem, cases: Cases) -> str:
@@ -152,8 +163,9 @@ def _demand_for_speed(problem: Problem, cases: Cases) -> str:
 
 def model_faults(assignment: LoadedAssignment, report: Report) -> Iterator[str]:
     """Yield the faults in the report on the models, which had only what a learner's file has."""
+    packages_used = _packages_used(assignment)
     for name, result in report.problems.items():
-        if _packages_used(assignment[name], assignment):
+        if packages_used.get(name):
             continue  # Its answers are sound, though it cannot run there. It gets a warning.
         if failure := result.failure:
             yield _describe_failure(name, failure)
@@ -162,12 +174,12 @@ def model_faults(assignment: LoadedAssignment, report: Report) -> Iterator[str]:
         elif result.not_run:
             yield f"The model of {name} is too slow for all its cases: make them fewer or smaller."
     for finding in report.rules:
-        text = (
-            assignment.solved_files()[finding.file].decode() if finding.file else solved(assignment)
-        )
+        text = solved(assignment)
+        if finding.file:
+            text = assignment.solved_files()[finding.file].decode()
         code = text.split("\n")[finding.line - 1].strip()
-        is_whole = solution_of(assignment)
-        line = place(finding.file, finding.line) if is_whole else _authors_line(code, assignment)
+        is_own = has_own_solution(assignment)
+        line = place(finding.file, finding.line) if is_own else _authors_line(code, assignment)
         where = f" on line {line}" if line else ""
         yield f"A model breaks a rule{where}, in `{shortened(code, 80)}`: {finding.message}"
 
@@ -191,12 +203,9 @@ def _authors_line(code: str, assignment: LoadedAssignment) -> int | None:
     # A def line may have lost its annotations, so only its start can be looked for.
     definition = re.match(r"def \w+\(", code)
     start = definition[0] if definition else code
-    for problem in assignment.problems:
-        home = _home_if_cut_out(problem, assignment)
-        if not home:
-            continue
+    for home in [home_of(each) for each in assignment.problems if not each.is_whole_file]:
         for part in home.outline.reached_from([home.function]):
-            for line in range(part.node.lineno, (part.node.end_lineno or 0) + 1):
+            for line in line_numbers(part.node):
                 if home.outline.lines[line - 1].strip().startswith(start):
                     return line
     return None
@@ -245,40 +254,26 @@ def _passes_every_case(function: Callable[..., object], cases: Cases) -> bool:
         return False
 
 
-# Find what a model does, besides returning a value, that its problem does not grade.
-
-_MOST_CASES = 200
-_MOST_STEPS = 5_000_000
-_LONGEST_OBSERVATION = 1_000_000
-_FORBIDS_CHANGE = re.compile(
-    r"\b(not|n't|never|without) (chang|modif|mutat|alter)|\bnon-?(destructive|mutating)", re.I
-)
-
-
-def ungraded_effects(
-    assignment: LoadedAssignment, problem: Problem, backend: StartBackend
-) -> Iterator[str]:
-    """Yield a warning for each effect that seems to matter, and that `effects=` lacks."""
-    every = assignment.cases[problem.name].calls
-    cases = [case for case in every if case.way is Way.LOADED]
-    cases = cases[:: len(cases) // _MOST_CASES + 1]
+def _ungraded_effects(examiner: Examiner, model: Submission) -> Iterator[str]:
+    """Warn of what a model does besides returning a value, if `effects=` does not grade it."""
+    problem, runner = examiner.problem, examiner.runner
+    cases = [case for case in examiner.cases.calls if case.way is Way.LOADED]
+    cases = cases[:: len(cases) // _MOST_CASES_WATCHED + 1]
     if not cases:
         return
-    submission, function = model_file(assignment, problem)
-    with Runner(backend, LIMITS) as runner:
-        runner.use(program_of(submission, assignment))
-        target = Examiner(assignment, problem, function, runner).target
+    runner.use(program_of(model, examiner.assignment))
 
-        def observed(*effects: str) -> dict[int, Any]:
-            watched = target._replace(
-                effects=("exception", *effects), longest_expected=_LONGEST_OBSERVATION
-            )
-            runner.reset()
-            outcomes = runner.run(watched, cases, budget=_MOST_STEPS).by_index
-            return {index: seen for index, seen in outcomes.items() if type(seen) is list}
+    def observed(*effects: str) -> dict[int, Any]:
+        watched = examiner.target._replace(
+            effects=("exception", *effects), longest_expected=_LONGEST_OBSERVATION
+        )
+        runner.reset()
+        outcomes = runner.run(watched, cases, budget=_MOST_STEPS_WATCHED).by_index
+        return {index: seen for index, seen in outcomes.items() if type(seen) is list}
 
-        # What a script itself prints shows in both, and is graded already.
-        quiet, full = observed(), observed("output", "arguments")
+    full = observed("output", "arguments")
+    # What a script itself prints shows without the effect too, and is graded already.
+    quiet = observed() if any(map(_printed, full.values())) else {}
     printing = [i for i in full if i in quiet and _printed(full[i]) != _printed(quiet[i])]
     changing = [i for i in full if _has_changed_arguments(cases[i], full[i])]
 
@@ -308,8 +303,7 @@ def _printed(observation: list[dict[str, Any]]) -> str:
 
 
 def _has_changed_arguments(case: Case, observation: list[dict[str, Any]]) -> bool:
-    # They are compared as text, since a NaN is not equal to itself.
-    return isinstance(case, Call) and shown(observation[0]["arguments"]) != shown(case.values)
+    return isinstance(case, Call) and not same(observation[0]["arguments"], case.values)
 
 
 def _asks_for_no_change(problem: Problem, cases: list[Case]) -> bool:

@@ -7,6 +7,7 @@ import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from ..assignment import AssignmentError
@@ -22,9 +23,14 @@ from ..running.backend import Limits, StartBackend
 from ..running.runner import Runner
 from .solved import solved_submission, solved_work
 
-# Find a model's code in what learners would get, whatever it is called there.
-
+SCORE_ONLY = Limits(traces_tests=False)
+"""For work that is expected to fail, and whose report no learner will read."""
 _WITH_DOCSTRINGS = ast.Module, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+_SET_OR_DICT = re.compile(r"(?m)^ *(?!>>>|\.\.\.)\S*\{.*,.*\}")
+_ADVICE_ON_A_LEAK = (
+    "Write the expected values into the tests that learners get, or use this assignment only with "
+    "grade and the bundles"
+)
 
 
 def models_of(assignment: LoadedAssignment) -> dict[str, str]:
@@ -64,6 +70,7 @@ def answer_among(files: Mapping[str, bytes], models: Mapping[str, str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=8)  # Every problem of an imported assignment has the same file.
 def _shapes(code: str | bytes) -> list[str]:
     """Return the shape of some code, and then of each definition in it, the outermost first.
 
@@ -100,23 +107,12 @@ def _words_of(owner: ast.AST) -> Iterator[str]:
             yield repr(part.value)
         elif isinstance(part, ast.AST):
             yield type(part).__name__
-            fields = [
-                v for name, v in ast.iter_fields(part) if name not in ("annotation", "returns")
-            ]
-            waiting += fields[::-1]
+            fields = reversed(list(ast.iter_fields(part)))
+            waiting += [value for name, value in fields if name not in ("annotation", "returns")]
         elif isinstance(part, list):
             waiting += [None, *part[::-1]]
         else:
             yield str(numbers.setdefault(str(part), len(numbers)) if part in bound else part)
-
-
-# What an author must hear before learners meet an assignment.
-
-_SET_OR_DICT = re.compile(r"(?m)^ *(?!>>>|\.\.\.)\S*\{.*,.*\}")
-_ADVICE_ON_A_LEAK = (
-    "Write the expected values into the tests that learners get, or use this assignment only with "
-    "grade and the bundles"
-)
 
 
 def unordered_doctests(cases: Iterable[Case]) -> Iterator[str]:
@@ -138,9 +134,10 @@ def why_not_publishable(assignment: LoadedAssignment, backend: StartBackend) -> 
     shown, models = published(assignment), models_of(assignment)
     if leak := answer_among(shown.course_files, models):
         return f"{leak}, and learners would get it. {_ADVICE_ON_A_LEAK}"
-    if not assignment.course and shown.given_files.keys() == assignment.given_files.keys():
+    files = assignment.course_files if assignment.course else assignment.given_files
+    if files.keys() <= shown.course_files.keys():  # Learners lack nothing that a test could need.
         return ""
-    report = grade(shown, shown.file, solved_work(assignment), backend)
+    report = grade(shown, shown.file, solved_work(assignment), backend, SCORE_ONLY)
     failures = [result.failure for result in report.problems.values() if result.failure]
     if not failures and report.score >= report.max_score:
         return ""

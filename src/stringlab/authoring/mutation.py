@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..assignment import Problem
 from ..assignment.loaded import LoadedAssignment
-from ..assignment.loading import Source
 from ..assignment.model import WholeFile
 from ..assignment.starter import main_guard
 from ..core.cases import TESTS, Call, Case, Way
@@ -17,22 +16,16 @@ from ..explaining.edits import Edit, mutations_of
 from ..explaining.search.mutants import MutantRunner
 from ..grading.examiner import CaseResult, Examiner
 from ..grading.submission import Submission, parse
-from ..grading.suite import needs_of
-from ..running.backend import Limits, StartBackend
-from ..running.runner import Runner
 from ..source.nodes import is_main_guard, is_test_name
 from ..source.outline import Outline, Part
 from ..source.reading import tree_if_python
 from ..source.spans import Spans
-from .solved import home_of, names_needed, reached_text, solution_of, solved, solved_submission
+from .solved import has_own_solution, home_of, names_needed, reached_text, solved_submission
 
-LIMITS = Limits(call_seconds=2.0, file_seconds=3600)
 _SAMPLE = 24
-_LONGEST_LINE = 200
+# Cases other than calls are slow to run, so for their problems the edits and the time are limited.
 _MOST_EDITS = 400
-"""For a problem whose cases are more than calls, and so are slow to run."""
 _SECONDS_FOR_SURVIVORS = 30
-"""Likewise."""
 
 
 class MissedEdit(NamedTuple):
@@ -56,98 +49,96 @@ class MutationResult(NamedTuple):
     """How many more edits there are, for which there was no time."""
 
 
-class ModelFile(NamedTuple):
-    """A file that answers one problem, as a learner's would."""
+def model_file(assignment: LoadedAssignment, problem: Problem) -> tuple[Submission, str]:
+    """Return a file that answers one problem, and the name under which it has the model.
 
-    submission: Submission
-    function: str
-    """The name under which it has the model."""
-
-
-def model_file(assignment: LoadedAssignment, problem: Problem) -> ModelFile:
-    """Return the code of a problem's model, with the line numbers that its author sees."""
-    if solution_of(assignment):
+    Its lines have the numbers that the author sees.
+    """
+    if has_own_solution(assignment):
         submission = solved_submission(assignment)
         defined = [name for name in problem.names if submission.outline.definers(name)]
-        return ModelFile(submission, defined[0] if defined else problem.name)
+        return submission, defined[0] if defined else problem.name
     if isinstance(problem.model, WholeFile):
-        return ModelFile(parse(problem.model.text, str(problem.model.path)), problem.name)
+        return parse(problem.model.text, str(problem.model.path)), problem.name
     home = home_of(problem)
     cases = assignment.cases[problem.name]
     if cases.test_sources:  # A test file may import the answers to other problems too.
         others = [each for each in assignment.problems if not each.is_whole_file]
         homes = {each.name: home_of(each) for each in others}
         if any(each.file != home.file or each.function != name for name, each in homes.items()):
-            return ModelFile(parse(solved(assignment), "the solved file"), home.function)
+            return solved_submission(assignment)._replace(file="the solved file"), home.function
     text = reached_text(home, names_needed(assignment, problem, home))
     if Way.PROGRAM in assignment.ways_of(problem):
         text += f"\n{main_guard(home.function)}\n"
-    return ModelFile(parse(text, home.file), home.function)
+    return parse(text, home.file), home.function
 
 
-def try_mutations(
-    assignment: LoadedAssignment, problem: Problem, source: Source, backend: StartBackend
-) -> MutationResult:
+def try_mutations(examiner: Examiner, model: Submission, authors_file: str) -> MutationResult:
     """Run every mutant of a model on a sample of its cases, and the survivors on them all."""
-    submission, function = model_file(assignment, problem)
-    with Runner(backend, LIMITS, needs_of(assignment)) as runner:
-        # The visible cases come first, and then each hidden group.
-        suites = []
-        for key, each in {problem.name: problem, **problem.hidden_problems}.items():
-            examiner = Examiner(assignment, each, function, runner, key)
-            mutants = MutantRunner(assignment, submission, examiner)
-            suites.append((mutants, examiner.run(range(len(examiner.cases.calls)))))
-        case_count = sum(len(each.examiner.cases.calls) for each, _ in suites)
-        parts = _parts_to_edit(assignment, problem, function, submission.outline)
-        kinds = {kind for cases in assignment.all_cases(problem) for kind in cases.kinds}
-        free = _wordings_not_graded(problem, kinds, parts, Spans(submission.text))
-        edits = []
-        for edit in mutations_of(submission.outline, parts):
-            is_free = any(start <= edit.start and edit.end <= end for start, end in free)
-            if not is_free and not _only_respells(edit, submission.text):
-                edits.append(edit)
-        if any(run.failures for _, run in suites):  # It is too slow for these tighter limits.
-            return MutationResult(case_count, 0, [], untried=len(edits))
-        untried = 0
-        are_calls = kinds == {Call}
-        if not are_calls and len(edits) > _MOST_EDITS:
-            untried = len(edits) - _MOST_EDITS
-            edits = Random(assignment.seed).sample(edits, _MOST_EDITS)
+    assignment, problem = examiner.assignment, examiner.problem
+    all_cases = assignment.all_cases(problem)
+    case_count = sum(len(cases.calls) for cases in all_cases)
+    kinds = {kind for cases in all_cases for kind in cases.kinds}
+    edits = _edits_to_try(examiner, model, kinds)
+    # The visible cases come first, and then each hidden group.
+    suites = []
+    for key, each in {problem.name: problem, **problem.hidden_problems}.items():
+        own = Examiner(assignment, each, examiner.function, examiner.runner, key)
+        suites.append((MutantRunner(assignment, model, own), own.run(range(len(own.cases.calls)))))
+    if any(run.failures for _, run in suites):  # It is too slow for these tighter limits.
+        return MutationResult(case_count, 0, [], untried=len(edits))
+    untried = 0
+    are_calls = kinds == {Call}
+    if not are_calls and len(edits) > _MOST_EDITS:
+        untried = len(edits) - _MOST_EDITS
+        edits = Random(assignment.seed).sample(edits, _MOST_EDITS)
 
-        mutants, models_run = next(suite for suite in suites if suite[1].outcomes)
-        sample = _sample(mutants.examiner.results_of(models_run), mutants.examiner.cases.examples)
-        mutants.allow_for(sample)
-        results_of_edits = mutants.run_sample([(edit,) for edit in edits], sample)
-        deadline = time.monotonic() + _SECONDS_FOR_SURVIVORS
-        runnable = 0
-        uncaught = []
-        for edit, results in zip(edits, results_of_edits, strict=True):
-            if not results:
-                continue
-            # A mutant that only hangs on the sample may merely be slow, so it gets a full run too.
-            is_caught = any(result.failed and not result.is_fatal for result in results)
-            if not is_caught and not are_calls and time.monotonic() > deadline:
-                untried += 1
-                continue
-            runnable += 1
-            if not is_caught and all(_passes_all(each, edit, run.steps) for each, run in suites):
-                uncaught.append(edit)
-    only_file = "" if submission.file == source.name else re.split(r"[\\/]", submission.file)[-1]
-    lines = submission.text.split("\n")
-    listed = []
-    for edit in sorted(uncaught, key=lambda edit: edit.line):
-        code = shortened(lines[edit.line - 1].strip(), _LONGEST_LINE)
-        change = describe_edit(edit, submission.text)
-        file, line = submission.outline.listing.locate(edit.line)
-        location = ", ".join(filter(None, [file or only_file, f"line {line}"]))
-        listed.append(MissedEdit(location, code, change, edit))
-    return MutationResult(case_count, runnable, listed, untried)
+    mutants, models_run = next(suite for suite in suites if suite[1].outcomes)
+    sample = _sample(mutants.examiner.results_of(models_run), mutants.examiner.cases.examples)
+    mutants.allow_for(sample)
+    results_of_edits = mutants.run_sample([(edit,) for edit in edits], sample)
+    deadline = time.monotonic() + _SECONDS_FOR_SURVIVORS
+    runnable = 0
+    uncaught = []
+    for edit, results in zip(edits, results_of_edits, strict=True):
+        if not results:
+            continue
+        # A mutant that only hangs on the sample may merely be slow, so it gets a full run too.
+        is_caught = any(result.failed and not result.is_fatal for result in results)
+        if not is_caught and not are_calls and time.monotonic() > deadline:
+            untried += 1
+            continue
+        runnable += 1
+        if not is_caught and all(_passes_all(each, edit, run.steps) for each, run in suites):
+            uncaught.append(edit)
+    uncaught.sort(key=lambda edit: edit.line)
+    missed = [_missed(edit, model, authors_file) for edit in uncaught]
+    return MutationResult(case_count, runnable, missed, untried)
 
 
-def _parts_to_edit(
-    assignment: LoadedAssignment, problem: Problem, function: str, outline: Outline
-) -> set[Part]:
+def _missed(edit: Edit, model: Submission, authors_file: str) -> MissedEdit:
+    only_file = "" if model.file == authors_file else re.split(r"[\\/]", model.file)[-1]
+    file, line = model.outline.listing.locate(edit.line)
+    location = ", ".join(filter(None, [file or only_file, f"line {line}"]))
+    code = model.outline.quote(edit.line)
+    return MissedEdit(location, code, describe_edit(edit, model.text), edit)
+
+
+def _edits_to_try(examiner: Examiner, model: Submission, kinds: set[type[Case]]) -> list[Edit]:
+    """List the edits of a model that could make it wrong."""
+    parts = _parts_to_edit(examiner, model.outline)
+    free = _wordings_not_graded(examiner.problem, kinds, parts, Spans(model.text))
+    edits = []
+    for edit in mutations_of(model.outline, parts):
+        is_free = any(start <= edit.start and edit.end <= end for start, end in free)
+        if not is_free and not _only_respells(edit, model.text):
+            edits.append(edit)
+    return edits
+
+
+def _parts_to_edit(examiner: Examiner, outline: Outline) -> set[Part]:
     """Return the statements of which this problem's cases should catch any fault."""
+    assignment, problem, function = examiner.assignment, examiner.problem, examiner.function
     if Way.PROGRAM in assignment.ways_of(problem):
         top_level = {part for part in outline.parts if not part.name}
         names = {name for part in top_level for name in part.global_names_read()}

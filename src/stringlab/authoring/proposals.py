@@ -12,9 +12,7 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from ..assignment import Problem
 from ..assignment.answers import Cases, holds, simpler_inputs, size_of
-from ..assignment.loaded import LoadedAssignment
 from ..assignment.model import in_authors_folder
 from ..core.cases import TESTS, Call, Case, Doctest, Input, Script, Way
 from ..core.observing import Raised
@@ -24,11 +22,11 @@ from ..core.variations import Variations
 from ..explaining.edits import edited
 from ..grading.examiner import Examiner
 from ..grading.grader import callable_program
-from ..grading.suite import needs_of
-from ..running.backend import StartBackend
+from ..grading.submission import Submission
 from ..running.outcome import CallError, Outcome
-from ..running.runner import Program, Runner
-from .mutation import LIMITS, MissedEdit, model_file
+from ..running.runner import Program
+from ..source.nodes import names_in
+from .mutation import MissedEdit
 
 _DRAWS = 600
 _MOST_SEEDS = 60
@@ -61,37 +59,32 @@ class _Candidate(NamedTuple):
 
 
 def propose_cases(
-    assignment: LoadedAssignment, problem: Problem, missed: list[MissedEdit], backend: StartBackend
+    examiner: Examiner, model: Submission, missed: list[MissedEdit]
 ) -> list[Proposal]:
     """Return a few small cases, each of which catches edits that no earlier one does."""
-    if not missed:
-        return []
-    with Runner(backend, LIMITS, needs_of(assignment)) as runner:
-        return _Search(assignment, problem, runner).proposals(missed)
+    return _Search(examiner, model).proposals(missed) if missed else []
 
 
 class _Search:
     """Looks for one problem's new cases. The model and its mutants run only in the runner."""
 
-    def __init__(self, assignment: LoadedAssignment, problem: Problem, runner: Runner) -> None:
-        self._assignment = assignment
-        self._problem = problem
-        self._runner = runner
+    def __init__(self, examiner: Examiner, model: Submission) -> None:
+        self._examiner = examiner
+        self._assignment = examiner.assignment
+        self._problem = examiner.problem
+        self._submission = model
         self._deadline = time.monotonic() + _SECONDS
-        self._submission, function = model_file(assignment, problem)
-        self._model = callable_program(self._submission, self._assignment)
-        self._examiner = Examiner(assignment, problem, function, runner)
-        self._target = self._examiner.target._replace(longest_expected=_LONGEST_ANSWER)
+        self._model = callable_program(model, self._assignment)
+        self._target = examiner.target._replace(longest_expected=_LONGEST_ANSWER)
         self._mutants: dict[MissedEdit, Program] = {}
-        inputs = [case for case in self._examiner.cases.calls if isinstance(case, Input)]
-        inputs = [case for case in inputs if case.input.strip() != "0"]  # It counts anything.
+        inputs = [case for case in examiner.cases.calls if isinstance(case, Input)]
+        inputs = [case for case in inputs if case.input.strip() != "0"]  # 0 fits either count.
         self._counts = set.intersection(*map(_counts_in, inputs)) if inputs else set()
         """Where every input of the author's says how much follows, new ones must say so too."""
         self._known_errors = set()
         """The exceptions that the author's own cases expect. Any other is taken for an accident."""
-        cases = self._examiner.cases
-        for case, answer in zip(cases.calls, cases.answers, strict=True):
-            if not case.is_bare(problem.effects):
+        for case, answer in zip(examiner.cases.calls, examiner.cases.answers, strict=True):
+            if not case.is_bare(self._problem.effects):
                 self._known_errors.update(_errors_in(answer))
 
     def proposals(self, missed: list[MissedEdit]) -> list[Proposal]:
@@ -143,7 +136,7 @@ class _Search:
             if inspect.isclass(self._problem.model):
                 found = [case for case in found if isinstance(case, Script)]
             seeds += self._without_failing_steps(found[:_MOST_SEEDS])
-        seeds = [case for case in seeds if len(case.written()) <= _LONGEST_CASE]
+        seeds = list(filter(_is_short, seeds))
         return seeds[:: len(seeds) // _MOST_SEEDS + 1]
 
     def _without_failing_steps(self, cases: list[Case]) -> list[Case]:
@@ -153,9 +146,8 @@ class _Search:
             case = cases[index]
             if isinstance(case, Script) and type(outcome) is list:
                 pairs = zip(case.statements, outcome, strict=True)
-                case = case.with_fields(
-                    steps=[code for code, seen in pairs if "raised" not in seen]
-                )
+                steps = [code for code, seen in pairs if "raised" not in seen]
+                case = case.with_fields(steps=steps)
                 if self._problem.name not in case.code:
                     continue
             kept.append(case)
@@ -165,9 +157,8 @@ class _Search:
         """Return new cases that the problem allows, smallest first."""
         problem = self._problem
         constants = []
-        for part in sorted(
-            self._examiner.parts_run(self._submission.outline), key=lambda part: part.first_line
-        ):
+        parts = self._examiner.parts_run(self._submission.outline)
+        for part in sorted(parts, key=lambda part: part.first_line):
             values = [node.value for node in part.all(ast.Constant)]
             constants += [each for each in values if len(str(each)) < 20]  # Not docstrings.
         variations = Variations(seeds, constants, Random(self._assignment.seed))
@@ -176,7 +167,7 @@ class _Search:
         if takes_calls and inspect.isfunction(inspect.unwrap(problem.model)):
             drawn += [variations.from_hints(problem.model) for _ in range(_DRAWS // 3)]
         distinct = {case.key: case for case in drawn if case is not None}
-        cases = [case for case in distinct.values() if len(case.written()) <= _LONGEST_CASE]
+        cases = list(filter(_is_short, distinct.values()))
         if problem.valid:
             with in_authors_folder(self._assignment.folder):
                 cases = [case for case in cases if holds(problem.valid, case)]
@@ -244,16 +235,20 @@ class _Search:
 
     def _outcomes(self, program: Program, cases: list[Case], steps: int) -> dict[int, Outcome]:
         """Run cases on a fresh top level, and go on past those that hang, while there is time."""
-        self._runner.use(program)
+        self._examiner.runner.use(program)
         outcomes: dict[int, Outcome] = {}
         start = 0
         for _ in range(_MOST_HANGS):
             if start >= len(cases) or time.monotonic() > self._deadline:
                 break
-            by_index = self._runner.run(self._target, cases[start:], steps).by_index
+            by_index = self._examiner.runner.run(self._target, cases[start:], steps).by_index
             outcomes |= {start + index: outcome for index, outcome in by_index.items()}
             start = max(outcomes) + 1
         return outcomes
+
+
+def _is_short(case: Case) -> bool:
+    return len(case.written()) <= _LONGEST_CASE
 
 
 def _errors_in(observation: Iterable[dict[str, Any]]) -> list[str]:
@@ -304,7 +299,7 @@ def cases_in_tests(cases: Cases, function: str, module: str) -> list[Case]:
 
 
 class _Unqualified(ast.NodeTransformer):
-    """SearchQueue `leap.f` into `f`, and `self.stack` into `stack`, as a script would have them."""
+    """Turns `leap.f` into `f`, and `self.stack` into `stack`, as a script would have them."""
 
     def __init__(self, module: str) -> None:
         self._owners = module, "self"
@@ -402,4 +397,4 @@ def _steps(statement: ast.stmt) -> list[ast.AST]:
             return [statement]
         case _:
             return []
-    return [each for each in checked if any(type(node) is ast.Name for node in ast.walk(each))]
+    return [each for each in checked if names_in(each)]

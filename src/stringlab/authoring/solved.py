@@ -5,6 +5,7 @@ import inspect
 import linecache
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ from ..source.spans import Spans
 
 _MOST_TEST_LINES = 19
 """With its `def`, a test function then keeps within the usual style limit of 20 lines."""
+_FILES_KEPT = 16
+"""Many models share a file, which is parsed once for them all."""
 
 
 class Home(NamedTuple):
@@ -51,8 +54,7 @@ def home_of(problem: Problem) -> Home:
         raise AssignmentError(f"the model of {problem.name} is a whole file, not a def or a class")
     model = inspect.unwrap(problem.model)
     for file in _possible_files(problem):
-        text = "".join(linecache.getlines(file, dict(namespace_of(model))))
-        outline = Outline(text, ast.parse(text))
+        outline = _outline("".join(linecache.getlines(file, dict(namespace_of(model)))))
         definers = outline.definers(model.__qualname__)
         if definers and definers[-1].name == model.__name__:
             return Home(file, outline, model.__name__)
@@ -62,17 +64,9 @@ def home_of(problem: Problem) -> Home:
     )
 
 
-def solution_of(assignment: LoadedAssignment) -> tuple[Path, str] | None:
-    """Return the path and text of the file that the author gave as `solution=`, if they did."""
-    if not assignment.solution and len(assignment.wanted_files) == 1:
-        return None
-    path = assignment.folder / assignment.solution
-    if path.is_dir():
-        path /= assignment.file
-    if not path.is_file():
-        raise AssignmentError(f"there is no solution {assignment.solution} beside the assignment")
-    text, _ = decode_leniently(read_file(path, SIZE_LIMIT), assignment.solution)
-    return path, text
+def has_own_solution(assignment: LoadedAssignment) -> bool:
+    """Tell whether the author wrote the solved files, so that nothing is cut from the models."""
+    return bool(assignment.solution) or len(assignment.wanted_files) > 1
 
 
 def names_needed(assignment: LoadedAssignment, problem: Problem, home: Home) -> set[str]:
@@ -82,11 +76,8 @@ def names_needed(assignment: LoadedAssignment, problem: Problem, home: Home) -> 
     for word in words:
         # A word may by chance be the name of something that only sets the assignment up.
         parts = home.outline.reached_from([word])
-        if (
-            parts
-            and not any("stringlab" in part.imports for part in parts)
-            and word != "assignment"
-        ):
+        sets_up = word == "assignment" or any("stringlab" in part.imports for part in parts)
+        if parts and not sets_up:
             names.add(word)
     return names
 
@@ -107,11 +98,10 @@ def solved_work(assignment: LoadedAssignment) -> bytes | dict[str, bytes]:
     """Return the solution as a learner would hand it in: the one file, or each by its path."""
     if len(assignment.wanted_files) > 1:
         return assignment.solved_files()
-    if solution := solution_of(assignment):
-        return read_file(solution[0], SIZE_LIMIT)
-    return solved(assignment).encode()
+    return _own_solution(assignment) if assignment.solution else solved(assignment).encode()
 
 
+@lru_cache(maxsize=1)  # It is asked for once for each problem.
 def solved_submission(assignment: LoadedAssignment) -> Submission:
     """Parse the solution. Raises AssignmentError if Python cannot."""
     submission = parse_submission(assignment.solution or assignment.file, solved_work(assignment))
@@ -120,10 +110,11 @@ def solved_submission(assignment: LoadedAssignment) -> Submission:
     return submission
 
 
+@lru_cache(maxsize=1)  # A command grades it, and then looks into it.
 def solved(assignment: LoadedAssignment) -> str:
     """Return the text of a file that answers every problem, with tests of the simple examples."""
-    if solution := solution_of(assignment):
-        return solution[1]
+    if has_own_solution(assignment):
+        return decode_leniently(_own_solution(assignment), assignment.solution)[0]
     models = [problem.model for problem in assignment.problems]
     whole_files = {model.path: model.text for model in models if isinstance(model, WholeFile)}
     outlines: dict[str, Outline] = {}
@@ -169,6 +160,21 @@ def solved(assignment: LoadedAssignment) -> str:
     for problem in assignment.problems:
         tests.update(_tests(problem, assignment))
     return with_tests(blocks, tests, "", "All tests passed.") if tests else joined(blocks)
+
+
+def _own_solution(assignment: LoadedAssignment) -> bytes:
+    """Read the file that `solution=` names, or the main one in that folder."""
+    path = assignment.folder / assignment.solution
+    if path.is_dir():
+        path /= assignment.file
+    if not path.is_file():
+        raise AssignmentError(f"there is no solution {assignment.solution} beside the assignment")
+    return read_file(path, SIZE_LIMIT)
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _outline(text: str) -> Outline:
+    return Outline(text, ast.parse(text))
 
 
 def _possible_files(problem: Problem) -> list[str]:
@@ -230,6 +236,7 @@ def _tests(problem: Problem, assignment: LoadedAssignment) -> Iterator[tuple[str
         yield name, "\n".join([f"def {name}():", *body])
 
 
+@lru_cache(maxsize=_FILES_KEPT)
 def _without_annotations(outline: Outline) -> Outline:
     """Remove type annotations, which are beyond a beginner and may name what the rules ban."""
     spans = Spans("\n".join(outline.lines))
@@ -237,7 +244,7 @@ def _without_annotations(outline: Outline) -> Outline:
     # The last goes first, so that the offsets of the others stay right.
     for start, end in sorted(_annotations(outline, spans), reverse=True):
         text = text[:start] + text[end:]
-    return Outline(text, ast.parse(text))
+    return _outline(text)
 
 
 def _annotations(outline: Outline, spans: Spans) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple, TypeVar
 
 from ..assignment import loading
-from ..assignment.answers import Cases
+from ..assignment.answers import Cases, dump_cases, load_cases
 from ..assignment.comparing import comparison
 from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
@@ -19,8 +19,6 @@ from ..core.validation import AssignmentError
 from ..core.values import copied
 from ..running.other_python import CallFailedError, OtherPython, wait_for_any
 
-# Make an assignment's cases again in a fresh Python, out of the user's sight.
-
 LaterAnswers = dict[str, list[tuple[int, Any]]]
 """For each problem, the index of a case and what the model gave for it, call by call."""
 _CLOCK_STEP_SECONDS = 401 * 86_400 + 3_723
@@ -28,52 +26,6 @@ _CLOCK_STEP_SECONDS = 401 * 86_400 + 3_723
 _SECONDS = 5 * loading.MAKING_SECONDS
 """More than the first making had, as several run at once."""
 _MOST_REPEATED_CALLS = 200
-_Result = TypeVar("_Result")
-
-
-def _afresh(
-    pythons: ExitStack, hash_seed: int, function: Callable[..., _Result], *args: object
-) -> Callable[[], _Result]:
-    """Start a call in a fresh Python with this order of sets. Return what waits for its result."""
-    python = pythons.enter_context(OtherPython(hash_seed=hash_seed))
-    call = python.submit(function, *args, seconds=_SECONDS)
-    return lambda: wait_for_any([call]).pop().result()
-
-
-def _made_cases(source: Source, clock_steps: int) -> Mapping[str, Cases]:
-    """In a fresh Python, make the cases with `time.time` moved on by some steps."""
-    loading.MAKING_SECONDS = _SECONDS
-    true_time = time.time
-    time.time = lambda: true_time() + clock_steps * _CLOCK_STEP_SECONDS
-    return source.load().cases
-
-
-def _later_answers(source: Source, cases: Mapping[str, Cases]) -> LaterAnswers:
-    """In a fresh Python, put the cases to the models from last to first, and then some again."""
-    loading.MAKING_SECONDS = _SECONDS
-    assignment = source.load(cases)
-    answers: LaterAnswers = {}
-    with in_authors_folder(assignment.folder):
-        for key, problem in assignment.problems_with_cases().items():
-            with assignment.model_of(problem) as model:
-                calls = assignment.cases[key].calls if problem.check_order else []
-                answers[key] = _answers_backwards(model, calls)
-    return answers
-
-
-def _answers_backwards(model: Model, calls: list[Case]) -> list[tuple[int, Any]]:
-    answers = []
-    indexes = range(len(calls))
-    repeated = indexes[:: len(calls) // _MOST_REPEATED_CALLS + 1]
-    for index in *reversed(indexes), *repeated:
-        # An error does not show that an answer is wrong: a sound cache can overflow the stack
-        # when it meets its largest case first.
-        with suppress(Exception):
-            if calls[index].way not in TESTS:
-                answers.append((index, copied(model.answer(calls[index]))))
-    return answers
-
-
 _HASH_SEEDS = 0, 1, 2, 3
 """Each gives sets of strings another order. The first is the one that learners' code runs with."""
 _SET_IN_CASES = (
@@ -91,6 +43,7 @@ _CHANCE_IN_ANSWERS = (
     "They depend on chance, the time or something outside the file. A model must use only its "
     "arguments."
 )
+_Result = TypeVar("_Result")
 
 
 class _Difference(NamedTuple):
@@ -119,7 +72,7 @@ def why_unstable(source: Source, assignment: LoadedAssignment) -> str | None:
             later = _afresh(pythons, 0, _later_answers, source, assignment.cases)
             first, *others = [making() for making in makings]
             # This process's own order of sets is a matter of luck, so its cases are compared last.
-            for other in *others, assignment.cases:
+            for other in *others, dump_cases(assignment.cases):
                 if difference := _difference(assignment, first, other):
                     return _with_cause(difference, source, assignment, first)
             return _why_order_matters(assignment, later())
@@ -131,10 +84,7 @@ def why_unstable(source: Source, assignment: LoadedAssignment) -> str | None:
 
 
 def _with_cause(
-    difference: _Difference,
-    source: Source,
-    assignment: LoadedAssignment,
-    first: Mapping[str, Cases],
+    difference: _Difference, source: Source, assignment: LoadedAssignment, first: bytes
 ) -> str:
     """Add the cause and the fix. What changes though sets keep their order is down to chance."""
     with ExitStack() as pythons:
@@ -145,12 +95,13 @@ def _with_cause(
     return f"{difference.words} {_SET_IN_ANSWERS if difference.is_in_answers else _SET_IN_CASES}"
 
 
-def _difference(
-    assignment: LoadedAssignment, first: Mapping[str, Cases], second: Mapping[str, Cases]
-) -> _Difference | None:
-    """Find the first difference between two makings. The mere order of the cases is none."""
+def _difference(assignment: LoadedAssignment, first: bytes, second: bytes) -> _Difference | None:
+    """Find the first difference between two dumps of the cases. Their mere order is none."""
+    if first == second:
+        return None
+    makings = load_cases(first), load_cases(second)
     for key, problem in assignment.problems_with_cases().items():
-        one, other = first.get(key), second.get(key)
+        one, other = (making.get(key) for making in makings)
         if one is None or other is None or _keys(one) != _keys(other):
             return _Difference(f"The cases of {problem.name} differ from run to run.", False)
         answer_by_key = dict(zip((case.key for case in other.calls), other.answers, strict=True))
@@ -192,3 +143,46 @@ def _changed_answer(
             call = shortened(case.shown(problem.name), 100)
             return f"{call} gave {shown(expected, 60)}, and then {shown(answer, 60)}"
     return None
+
+
+def _afresh(
+    pythons: ExitStack, hash_seed: int, function: Callable[..., _Result], *args: object
+) -> Callable[[], _Result]:
+    """Start a call in a fresh Python with this order of sets. Return what waits for its result."""
+    python = pythons.enter_context(OtherPython(hash_seed=hash_seed))
+    call = python.submit(function, *args, seconds=_SECONDS)
+    return lambda: wait_for_any([call]).pop().result()
+
+
+def _made_cases(source: Source, clock_steps: int) -> bytes:
+    """In a fresh Python, make the cases with `time.time` moved on by some steps."""
+    loading.MAKING_SECONDS = _SECONDS
+    true_time = time.time
+    time.time = lambda: true_time() + clock_steps * _CLOCK_STEP_SECONDS
+    return dump_cases(source.load().cases)
+
+
+def _later_answers(source: Source, cases: Mapping[str, Cases]) -> LaterAnswers:
+    """In a fresh Python, put the cases to the models from last to first, and then some again."""
+    loading.MAKING_SECONDS = _SECONDS
+    assignment = source.load(cases)
+    answers: LaterAnswers = {}
+    with in_authors_folder(assignment.folder):
+        for key, problem in assignment.problems_with_cases().items():
+            with assignment.model_of(problem) as model:
+                calls = assignment.cases[key].calls if problem.check_order else []
+                answers[key] = _answers_backwards(model, calls)
+    return answers
+
+
+def _answers_backwards(model: Model, calls: list[Case]) -> list[tuple[int, Any]]:
+    answers = []
+    indexes = range(len(calls))
+    repeated = indexes[:: len(calls) // _MOST_REPEATED_CALLS + 1]
+    for index in *reversed(indexes), *repeated:
+        # An error does not show that an answer is wrong: a sound cache can overflow the stack
+        # when it meets its largest case first.
+        with suppress(Exception):
+            if calls[index].way not in TESTS:
+                answers.append((index, copied(model.answer(calls[index]))))
+    return answers

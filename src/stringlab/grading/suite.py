@@ -95,6 +95,8 @@ def as_shown(examiner: Examiner, failing: CaseResult) -> CaseResult:
 def traced_test(examiner: Examiner, failing: CaseResult) -> CaseResult:
     """Record a failing test: alone if it fails alike so, and otherwise after the earlier tests."""
     runner = examiner.runner
+    if not runner.limits.traces_tests:
+        return failing
 
     def recorded(earlier: Sequence[Case]) -> CaseResult:
         trace = runner.trace(examiner.target, failing.case, _EVENTS_FOR_A_HINT, earlier=earlier)

@@ -21,6 +21,8 @@ class Limits(NamedTuple):
     """The CPU time that `call_steps` may take, for steps that are very slow or never return."""
     file_seconds: float = 600.0
     memory_bytes: int = 512 * 2**20
+    traces_tests: bool = True
+    """Whether a failing test is run again, to explain it. A score does not depend on that."""
 
     @property
     def required_steps(self) -> int:

@@ -19,7 +19,7 @@ from ...grading.grader import grade
 from ...running.backend import StartBackend
 from ...running.probe import NoSandboxError
 from ...running.process import child_processes
-from ..fitness import model_faults, models_report
+from ..fitness import model_faults, models_report, starters_report
 from ..leaks import why_not_publishable
 from ..stability import why_unstable
 from .discovery import find_tests
@@ -103,7 +103,7 @@ def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> 
                 f"{cause.rstrip('.')}. A test that depends on the time or on chance can be "
                 "named with --leave-out"
             )
-        earned = grade(assignment, draft.file, starter_work(assignment), backend).score
+        earned = starters_report(assignment, backend).score
         try:
             obstacle = why_not_publishable(assignment, backend)
         except AssignmentError as error:
