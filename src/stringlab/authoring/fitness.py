@@ -128,9 +128,8 @@ def _packages_used(assignment: LoadedAssignment) -> dict[str, list[str]]:
     used = {}
     for problem in assignment.problems:
         parts = outline.reached_from(problem.names) or outline.parts
-        used[problem.name] = sorted(
-            name for name in missing if any(name in p.imports for p in parts)
-        )
+        imported = {module for part in parts for module in part.imports}
+        used[problem.name] = sorted(imported.intersection(missing))
     return used
 
 

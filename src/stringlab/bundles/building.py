@@ -22,6 +22,8 @@ _OWN_FILES = Path(__file__).with_name("files")
 _FOLDER = "assignment"
 _FIXED_TIME = 1_600_000_000
 """The same bundle always has the same bytes. tar would warn of a time of 0."""
+# A virtual environment, or this package's source, may lie in the assignment's folder too.
+_INSTALLED = Path(sys.prefix, "lib"), Path(sys.base_prefix, "lib"), Path(__file__).parents[1]
 _INSTALL = """
 # The assignment's libraries. Ubuntu's own Python takes packages only with this variable set.
 python3 -m pip --version || (apt-get update && apt-get install -y python3-pip)
@@ -98,16 +100,10 @@ def _require_self_contained(files: dict[str, bytes], source: Source, folders: li
         )
 
 
-# Find the files beside an assignment that it needs, by watching it load.
-
-# A virtual environment, or this package's source, may lie in the assignment's folder too.
-_INSTALLED = Path(sys.prefix, "lib"), Path(sys.base_prefix, "lib"), Path(__file__).parents[1]
-
-
 def files_used(source: Source) -> dict[str, bytes]:
-    """Return each module that an assignment imports from its folder, and each file that it opens.
+    """Watch an assignment load, and return the modules and files beside it that it uses.
 
-    The keys are paths from that folder.
+    The keys are paths from its folder.
     """
     if source.is_pack or not source.folder:
         return {}

@@ -35,7 +35,8 @@ class Variations:
         self._rng = rng
         self.seeds = seeds
         known = [*constants, *leaves([seed.values for seed in seeds if isinstance(seed, Call)])]
-        self._ints = sorted({each for each in known if type(each) is int} | {0, 1})
+        ints = {each for each in known if type(each) is int and abs(each) < _LARGEST_NUMBER}
+        self._ints = sorted(ints | {0, 1})
         self._texts = sorted({each for each in known if type(each) is str} | {""})
         self._characters = sorted({*_CHARACTERS, *"".join(self._texts)})
 
@@ -107,7 +108,7 @@ class Variations:
         if kind in (int, float):
             if not abs(value) < _LARGEST_NUMBER:
                 return kind(rng.choice(_SIMPLE_VALUES[int]))
-            boundary = rng.choice([each for each in self._ints if abs(each) < _LARGEST_NUMBER])
+            boundary = rng.choice(self._ints)
             near = [boundary - 1, boundary, boundary, boundary + 1, boundary * rng.randint(2, 9)]
             far = [value + 1, value - 1, -value, value * 2, value * 10, value // 2]
             fractions = [value + 0.5, round(value / 3, 2)] if kind is float else []

@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 from ...assignment import AssignmentError
 from ...assignment.loading import read_source
-from ...assignment.starter import starter_work
 from ...core.errors import InputError
 from ...core.scratch import scratch_folder
 from ...core.text import counted, join_words, shortened
-from ...grading.grader import grade
 from ...running.backend import StartBackend
 from ...running.probe import NoSandboxError
 from ...running.process import child_processes
@@ -36,6 +34,7 @@ class Imported(NamedTuple):
     """What the author is told."""
 
     summary: list[str]
+    """A line that starts with a space is an item of a list."""
     warnings: list[str]
 
 
@@ -92,12 +91,9 @@ def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> 
         source = read_source(scratch / ASSIGNMENT)
         assignment = source.load()
         report = models_report(assignment, backend)
-        faults = [
-            *filter(None, [why_unstable(source, assignment)]),
-            *model_faults(assignment, report),
-        ]
-        if faults or report.score < report.max_score:
-            cause = faults[0] if faults else f"It gets {report.score:g} of {report.max_score:g}."
+        fault = why_unstable(source, assignment) or next(model_faults(assignment, report), "")
+        if fault or report.score < report.max_score:
+            cause = fault or f"It gets {report.score:g} of {report.max_score:g}."
             raise InputError(
                 f"the solution passed its tests once, but not when it was graded. "
                 f"{cause.rstrip('.')}. A test that depends on the time or on chance can be "
@@ -115,9 +111,8 @@ def _proved(draft: Draft, contents: dict[str, bytes], backend: StartBackend) -> 
         )
     tests = counted(len(draft.tests), "test")
     summary = [f"Took {tests}, and full marks are {report.max_score:g}. The solution gets them."]
-    summary += [
-        f" {name}: {counted(len(own), 'test')}" for (_, name), own in by_problem(draft).items()
-    ]
+    for (_, name), own in by_problem(draft).items():
+        summary.append(f" {name}: {counted(len(own), 'test')}")
     summary.append(f"The starter earns {earned:g}." if earned else "The starter earns nothing.")
     summary.append(f"Learners hand in {join_words(list(draft.solution))}.")
     given = sorted(name for name in draft.given if draft.course[name])

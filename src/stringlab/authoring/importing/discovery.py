@@ -3,19 +3,18 @@
 import doctest
 import posixpath
 import re
-from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
 
 from ...core.cases import Command, Doctest, Input
 from ...core.errors import InputError
-from ...core.text import first_difference, join_words
+from ...core.text import join_words
 from ...grading.suite import runner_for
 from ...source.outline import outline_of
 from ...source.reading import docstrings_in
 from .course_folder import is_pytest_setting
-from .draft import Draft, FoundTest, Order, RefusalError, text_of
+from .draft import Draft, FoundTest, Order, RefusalError, code_in
 from .embedded import EmbeddedTests
+from .pairs import Pair, find_pairs
 
 TEST_FILE_NAME = re.compile(r"test.*\.py|.*_tests?\.py", re.IGNORECASE)
 _HOLDS_TESTS = re.compile(rb"(?m)^\s*(async )?def test|^assert\b")
@@ -34,16 +33,6 @@ def find_tests(draft: Draft, order: Order) -> None:
         _take_own_tests(draft)
         if not draft.tests and not draft.targets:
             _take_files(draft, draft.root)
-
-
-def test_files(draft: Draft, target: str) -> list[str]:
-    """List the files at or below a path that are named as tests, or else those that hold any."""
-    if target in draft.course:
-        return [target]
-    below = [name for name in _below(draft, target) if name.endswith(".py")]
-    below = [name for name in below if not name.endswith("conftest.py")]
-    named = [name for name in below if TEST_FILE_NAME.fullmatch(posixpath.basename(name))]
-    return named or [name for name in below if _HOLDS_TESTS.search(draft.course[name])]
 
 
 def solution_doctests(draft: Draft, flags: list[str]) -> list[FoundTest]:
@@ -67,19 +56,13 @@ def unused_test_files(draft: Draft) -> list[str]:
     for name in draft.course.keys() - used:
         *folders, own_name = name.split("/")
         is_among_tests = not {"test", "tests"}.isdisjoint(folders) and name.endswith((".py", ".in"))
-        looks_like_one = (
-            is_among_tests or TEST_FILE_NAME.fullmatch(own_name) or name.endswith(".ok")
-        )
+        is_named_so = TEST_FILE_NAME.fullmatch(own_name) or name.endswith(".ok")
         data = draft.course[name]
         only_runs_others = _RUNS_TESTS.search(data) and not _HOLDS_TESTS.search(data)
         is_support = only_runs_others or own_name in ("__init__.py", "conftest.py")
-        if looks_like_one and not is_support:
+        if (is_among_tests or is_named_so) and not is_support:
             unused.append(name)
     return sorted(unused)
-
-
-def _below(draft: Draft, folder: str) -> list[str]:
-    return [name for name in draft.course if folder == "." or name.startswith(f"{folder}/")]
 
 
 def _take_files(draft: Draft, path: Path) -> None:
@@ -94,29 +77,28 @@ def _take_files(draft: Draft, path: Path) -> None:
             )
         _take_doctest_file(draft, target)
         return
-    files = test_files(draft, target)
-    pairs, alone = find_pairs({name: draft.course[name] for name in _below(draft, target)})
+    files = _test_files(draft, target)
+    pairs, alone = find_pairs({name: draft.course[name] for name in draft.files_at(target)})
     # A test.py beside the pairs may only feed them to the program.
     if files and (not pairs or any(_HOLDS_TESTS.search(draft.course[name]) for name in files)):
         _take_test_files(draft, files, target)
     elif pairs:
         draft.leave_out(alone, "each lacks its input or its output")
-        inputs: dict[str, str] = {}
-        for pair in pairs:
-            for name in pair.files:  # A learner's program could otherwise read the answers.
-                del draft.course[name]
-            if inputs.setdefault(pair.typed, pair.files[0]) != pair.files[0]:
-                draft.notes.append(
-                    f"{pair.files[0]} repeats {inputs[pair.typed]}, so it counts once."
-                )
-                continue
-            is_secret = not _SECRET_FOLDERS.isdisjoint(pair.files[0].lower().split("/")[:-1])
-            fields = {"hide_errors": "It fails a hidden case."} if is_secret else {}
-            draft.tests.append(FoundTest(Input(pair.typed), pair.files[0], fields, pair.expected))
+        _take_pairs(draft, pairs)
     else:
-        for name in _below(draft, target):
+        for name in draft.files_at(target):
             if name.endswith(_TEXT_ENDINGS) and b">>> " in draft.course[name]:
                 _take_doctest_file(draft, name)
+
+
+def _test_files(draft: Draft, target: str) -> list[str]:
+    """List the files at or below a path that are named as tests, or else those that hold any."""
+    if target in draft.course:
+        return [target]
+    below = [name for name in draft.files_at(target) if name.endswith(".py")]
+    below = [name for name in below if not name.endswith("conftest.py")]
+    named = [name for name in below if TEST_FILE_NAME.fullmatch(posixpath.basename(name))]
+    return named or [name for name in below if _HOLDS_TESTS.search(draft.course[name])]
 
 
 def _take_test_files(draft: Draft, files: list[str], target: str) -> None:
@@ -140,6 +122,20 @@ def _take_test_files(draft: Draft, files: list[str], target: str) -> None:
                 draft.notes.append(f"Learners hand in {name} too, as a test looks for it.")
 
 
+def _take_pairs(draft: Draft, pairs: list[Pair]) -> None:
+    first_with_input: dict[str, str] = {}
+    for pair in pairs:
+        for name in pair.files:  # A learner's program could otherwise read the answers.
+            del draft.course[name]
+        label = pair.files[0]
+        if (first := first_with_input.setdefault(pair.typed, label)) != label:
+            draft.notes.append(f"{label} repeats {first}, so it counts once.")
+            continue
+        is_secret = not _SECRET_FOLDERS.isdisjoint(label.lower().split("/")[:-1])
+        fields = {"hide_errors": "It fails a hidden case."} if is_secret else {}
+        draft.tests.append(FoundTest(Input(pair.typed), label, fields, pair.expected))
+
+
 def _take_doctest_file(draft: Draft, name: str) -> None:
     text = draft.text(name)
     if _has_examples(text, name):
@@ -154,9 +150,7 @@ def _take_own_tests(draft: Draft) -> None:
     draft.tests += solution_doctests(draft, [])
     for file, code in draft.code.items():
         starter = draft.starter.get(file)
-        embedded = EmbeddedTests(
-            code, outline_of(file, text_of(starter, file)) if starter else None
-        )
+        embedded = EmbeddedTests(code, code_in(starter, file) if starter else None)
         folder, module = posixpath.split(file.removesuffix(".py"))
         if not (text := embedded.test_file(module)):
             continue
@@ -191,83 +185,3 @@ def _has_examples(text: str, name: str) -> bool:
     except ValueError as error:
         raise InputError(f"doctest cannot read {name} ({error})") from None
     return any(not example.options.get(doctest.SKIP) for example in examples)
-
-
-# Find pairs of input and expected output, such as 1.in and 1.out.
-
-_INPUT_WORDS = {"in", "input", "inputs", "stdin"}
-_OUTPUT_WORDS = set("out output outputs stdout ans answer answers expected res".split())
-_SUFFIXES = {"", "txt", *_INPUT_WORDS, *_OUTPUT_WORDS}
-
-
-class Pair(NamedTuple):
-    """What a program is given, and what it must print."""
-
-    files: list[str]
-    typed: str
-    expected: str
-
-
-def find_pairs(files: Mapping[str, bytes]) -> tuple[list[Pair], list[str]]:
-    """Return the pairs among some files in the order of their numbers, and the odd ones."""
-    inputs: dict[tuple[str, ...], str] = {}
-    outputs: dict[tuple[str, ...], str] = {}
-    alone = []
-    for name in files:
-        extension = PurePosixPath(name).suffix[1:].lower()
-        if extension not in _SUFFIXES and not extension.isdigit():
-            continue
-        # Two files are a pair if their paths are the same but for words such as "in" and "out".
-        words = re.findall(r"[^\W\d_]+|\d+", name.lower())
-        roles = [word for word in words if word in _INPUT_WORDS | _OUTPUT_WORDS]
-        if roles:
-            key = tuple(word for word in words if word not in _SUFFIXES)
-            side = inputs if roles[-1] in _INPUT_WORDS else outputs
-            if side.setdefault(key, name) != name:
-                alone.append(name)
-    pairs = []
-    for key in sorted(inputs.keys() | outputs.keys(), key=_numbers_in_order):
-        names = [side[key] for side in (inputs, outputs) if key in side]
-        # A program may read nothing.
-        if key in outputs and (key in inputs or not inputs):
-            texts = [text_of(files[name], name) for name in names]
-            pairs.append(Pair(names, "".join(texts[:-1]), texts[-1]))
-        else:
-            alone += names
-    return pairs, alone
-
-
-def _numbers_in_order(words: tuple[str, ...]) -> list[tuple[int, str]]:
-    """Return a sorting key that puts 2 before 10."""
-    return [(len(word) if word.isdigit() else 0, word) for word in words]
-
-
-def why_output_differs(expected: str, dialogue: list[tuple[str, str]]) -> str:
-    """Say where a program's output first differs from what is expected, or return "".
-
-    What is expected may hold the prompts, the typed lines, both or neither.
-    """
-    outputs = [
-        "".join(
-            text + "\n" * (who == "typed") for who, text in dialogue if who in ("printed", *shown)
-        )
-        for shown in ([], ["prompt"], ["typed"], ["prompt", "typed"])
-    ]
-    wanted = _lines(expected)
-    differences = []
-    for output in outputs:
-        got = _lines(output)
-        if got == wanted:
-            return ""
-        index = first_difference(got, wanted)
-        words = f"line {index + 1} should be {_shown(wanted, index)}, and is {_shown(got, index)}"
-        differences.append((index, words))
-    return max(differences, key=lambda difference: difference[0])[1]
-
-
-def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.rstrip().splitlines()]
-
-
-def _shown(lines: list[str], index: int) -> str:
-    return f"{lines[index]!r:.60}" if index < len(lines) else "absent"

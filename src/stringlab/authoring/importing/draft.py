@@ -1,5 +1,6 @@
 """What an import has been asked for, and what it has found out so far."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +29,11 @@ class Order:
     leave_out: Sequence[str] = ()
     """Paths in the course's folder, and names of tests."""
 
+    @property
+    def words(self) -> list[str]:
+        """The words of the commands, any of which may name a file or a program."""
+        return re.findall(r"[\w./-]+", " ".join(self.commands))
+
 
 class RefusalError(InputError):
     """Why one way of laying the files out does not work."""
@@ -51,6 +57,7 @@ class FoundTest:
     source: str = ""
     """For a doctest, the file that holds it."""
     footprints: dict[str, Any] = field(default_factory=dict)
+    """What it called and opened as it ran on the solution, and what that cost."""
     problem: tuple[str, str] = ("", WHOLE_FILE)
     """The learner's file and the name in it that it is mainly about."""
     is_given: bool = False
@@ -118,7 +125,32 @@ class Draft:
     def code(self) -> dict[str, Outline]:
         """The solution's Python files."""
         names = [name for name in self.solution if name.endswith(".py")]
-        return {name: outline_of(name, text_of(self.solution[name], name)) for name in names}
+        return {name: code_in(self.solution[name], name) for name in names}
+
+    @property
+    def test_files(self) -> list[str]:
+        """The files that hold the tests."""
+        return sorted({test.file for test in self.tests if test.file})
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether Gradescope's decorators say what the tests are worth."""
+        return any(test.fields.get("weight") is not None for test in self.tests)
+
+    @property
+    def has_own_doctests(self) -> bool:
+        """Whether the solution's doctests are among the tests."""
+        return any(test.source in self.code for test in self.tests)
+
+    @property
+    def own_modules(self) -> set[str]:
+        """The name of each module and package in the course or the solution."""
+        files = [name for name in (*self.course, *self.solution) if name.endswith(".py")]
+        return {word for name in files for word in name.removesuffix(".py").split("/")}
+
+    def files_at(self, path: str) -> list[str]:
+        """List the course's file of this path, or all that lie below it."""
+        return [name for name in self.course if path == "." or f"{name}/".startswith(f"{path}/")]
 
     def text(self, name: str) -> str:
         """Return the text of one of the course's files."""
@@ -138,3 +170,8 @@ class Draft:
 def text_of(data: bytes, name: str) -> str:
     """Decode a file as an editor would have saved it."""
     return decode_leniently(data, name)[0]
+
+
+def code_in(data: bytes, name: str) -> Outline:
+    """Decode and parse a file. Raises InputError, with the line, if it is not Python."""
+    return outline_of(name, text_of(data, name))

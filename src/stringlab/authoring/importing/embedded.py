@@ -5,6 +5,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator
+from itertools import chain
 
 from ...source.nodes import (
     Definition,
@@ -34,9 +35,7 @@ class EmbeddedTests:
         """The functions, such as testAll, that only call tests."""
         self.tests = {name: node for name, node in candidates.items() if name not in self.runners}
         self._loose = dict(self._loose_tests())
-        self._test_code: list[ast.AST] = [*self.tests.values()]
-        for statements in self._loose.values():
-            self._test_code += statements
+        self._test_code = list(chain(self.tests.values(), *self._loose.values()))
         self.helpers = self._find_helpers()
         """The functions and values that are the tests' own, and so are copied with them."""
 
@@ -77,8 +76,7 @@ class EmbeddedTests:
         """Yield a name and a body for the asserts at the top level, under its guard or in main."""
         solution = self._solution
         not_answers = {"main", *self.tests, *self.runners}
-        definitions = [name for name in solution.binders if solution.definitions.get(name)]
-        in_answers = solution.names_reached_from(set(definitions) - not_answers)
+        in_answers = solution.names_reached_from(solution.definitions.keys() - not_answers)
         top_level: list[ast.stmt] = []
         for statement in solution.tree.body:
             if isinstance(statement, ast.If) and is_main_guard(statement):
@@ -174,15 +172,12 @@ def _asserted_names(condition: ast.expr) -> Iterator[str]:
         case ast.Compare(ast.Name(name), _, [right]) if is_written_out(right):
             yield name
         case ast.Compare(ast.Call(ast.Name(name)), _, [right]) if is_written_out(right):
-            if not _HELPER_NAME.match(plain_name(name)) and not _COMPARISON_NAME.fullmatch(
-                plain_name(name)
-            ):
+            plain = plain_name(name)
+            if not (_HELPER_NAME.match(plain) or _COMPARISON_NAME.fullmatch(plain)):
                 yield name
     for node in ast.walk(condition):
         match node:
-            case ast.Call(ast.Name(name), [_, *_] as arguments) if all(
-                map(is_written_out, arguments)
-            ):
+            case ast.Call(ast.Name(name), args) if args and all(map(is_written_out, args)):
                 yield name
 
 

@@ -9,14 +9,14 @@ from ...core.cases import Input, Way
 from ...core.errors import InputError
 from ...core.text import counted, join_words, shortened
 from ...running.backend import StartBackend
-from ...source.nodes import Definition, code_of, first_line, plain_name
+from ...source.nodes import Definition, code_of, first_line, last_line, plain_name
 from ...source.outline import outline_of
 from ...source.stubs import starter_text
 from ..leaks import unordered_doctests
 from .course_folder import is_pytest_setting
 from .discovery import unused_test_files
-from .draft import WHOLE_FILE, Draft, FoundTest, Order, RefusalError, text_of
-from .requirements import follow_imports
+from .draft import WHOLE_FILE, Draft, FoundTest, Order, RefusalError, code_in
+from .requirements import follow_imports, names_taken
 from .test_runs import passed_by
 
 _FIXES_RANDOM = re.compile(
@@ -45,12 +45,9 @@ def require_tests_of_learners(draft: Draft, backend: StartBackend) -> None:
                 f"add --leave-out {test.name}"
             )
             # If the other tests do depend on the learner's files, then the layout is the right one.
-            is_final = len(free) < len(draft.tests)
-            raise (
-                InputError(f"{message}. Nothing was written")
-                if is_final
-                else RefusalError(message, 1)
-            )
+            if len(free) < len(draft.tests):
+                raise InputError(f"{message}. Nothing was written")
+            raise RefusalError(message, progress=1)
     if len(free) == len(draft.tests):
         cause = f"Name with --from the file that they test. {_OWN_TESTER}"
         if free[0].case.way is Way.SHELL:
@@ -73,9 +70,8 @@ def settle(draft: Draft, order: Order, backend: StartBackend) -> None:
         )
     if draft.starter:
         _mark_what_is_given(draft, passed_by(draft, stubbed | draft.starter, backend))
-    if made := [
-        name for name in stubs if name not in draft.starter and draft.solution[name].strip()
-    ]:
+    made = [name for name in stubs if name not in draft.starter and draft.solution[name].strip()]
+    if made:
         draft.notes.append(
             f"For {join_words(made)}, learners get only stubs. If learners are given any of the "
             "code, name the file that has it with --starter."
@@ -87,14 +83,17 @@ def settle(draft: Draft, order: Order, backend: StartBackend) -> None:
 
 
 def _other_solved_file(draft: Draft, test: FoundTest) -> str:
-    """Name the private module of the solution's circle that is all that a test exercises."""
+    """Name the private module that a test exercises in place of the solution, or return "".
+
+    Only one that lies beside the solution, or that the solution imports, is likely an answer.
+    """
     notes = test.footprints
     called = {file for file, line in notes.get("called", ()) if line}
     touched = called.union(notes.get("opened", ()))
     if notes.get("starts a process") or not touched.isdisjoint(draft.solution):
         return ""
     folders = {posixpath.dirname(name) for name in draft.solution}
-    own = {each.file for each in draft.tests} | draft.given
+    own = draft.given.union(draft.test_files)
     imported, _ = follow_imports(draft, draft.solution)
     others = [n for n in sorted(called - own) if posixpath.dirname(n) in folders or n in imported]
     return next((name for name in others if not name.endswith("conftest.py")), "")
@@ -105,16 +104,12 @@ def _sort_into_problems(draft: Draft) -> None:
     owners: dict[tuple[str, int], tuple[str, str]] = {}
     for file, code in draft.code.items():
         for name, node in code.definitions.items():
-            owners |= {
-                (file, line): (file, name)
-                for line in range(first_line(node), (node.end_lineno or 0) + 1)
-            }
-    called = {
-        test: list(
-            dict.fromkeys(owners[at] for at in test.footprints.get("called", ()) if at in owners)
-        )
-        for test in draft.tests
-    }
+            lines = range(first_line(node), last_line(node) + 1)
+            owners |= {(file, line): (file, name) for line in lines}
+    called = {}
+    for test in draft.tests:
+        places = test.footprints.get("called", ())
+        called[test] = list(dict.fromkeys(owners[at] for at in places if at in owners))
     callers = Counter(owner for own in called.values() for owner in own)
     for test, own in called.items():
         title = plain_name(test.name)
@@ -133,34 +128,25 @@ def _sort_into_problems(draft: Draft) -> None:
 
 
 def _test_texts(draft: Draft) -> list[str]:
-    files = {test.file for test in draft.tests if test.file}
-    doctests = [test.case.code for test in draft.tests]
-    return [*map(draft.text, sorted(files)), *doctests]
+    """Return the text of each test file and of each doctest."""
+    return [*map(draft.text, draft.test_files), *(test.case.code for test in draft.tests)]
 
 
 def _stubs(draft: Draft) -> dict[str, bytes]:
     """Make a starter for each Python file, with the names that the tests and other files use."""
-    support = [
-        draft.text(name)
-        for name in sorted(draft.opened & draft.course.keys())
-        if name.endswith(".py")
-    ]
+    support = [name for name in sorted(draft.opened & draft.course.keys()) if name.endswith(".py")]
     has_commands = any(test.case.way is Way.SHELL for test in draft.tests)
     stubs = {}
     for file, code in draft.code.items():
         others = [other.text for other in draft.code.values() if other is not code]
-        text = "\n".join([*_test_texts(draft), *support, *others])
+        text = "\n".join([*_test_texts(draft), *map(draft.text, support), *others])
         words = set(re.findall(r"\w+", text))
-        needed = {
-            name for name in code.definitions if name in words or (has_commands and name[0] != "_")
-        }
-        needed |= {
-            test.problem[1] for test in draft.tests if test.problem[0] == file
-        } & code.binders.keys()
+        needed = {test.problem[1] for test in draft.tests if test.problem[0] == file}
+        needed |= words.intersection(code.definitions)
+        if has_commands:  # What they use cannot be seen.
+            needed |= {name for name in code.definitions if not name.startswith("_")}
         # A script's variable may share its name with one of the tests' own.
-        module = re.escape(posixpath.basename(file).removesuffix(".py"))
-        taken = re.findall(rf"\b{module}(?:\.(\w+)| +import +(\([^)]*|.*))", text)
-        names = set(re.findall(r"\w+|\*", " ".join(map("".join, taken))))
+        names = names_taken(posixpath.basename(file).removesuffix(".py"), text)
         sees_all = "*" in names or any(test.source == file for test in draft.tests)
         needed |= code.binders.keys() & (words if sees_all else names)
         stubs[file] = starter_text(code, file, needed).encode() if code.text.strip() else b""
@@ -169,14 +155,14 @@ def _stubs(draft: Draft) -> dict[str, bytes]:
 
 def _mark_what_is_given(draft: Draft, passed: list[FoundTest]) -> None:
     """Let no points go for code that the starter has whole, unless the course's weights say so."""
-    if any(test.fields.get("weight") is not None for test in draft.tests):
+    if draft.has_weights:
         return
     for test in passed:
         file, name = test.problem
         if file in draft.starter and not test.is_hidden:
             solved = draft.code[file].definitions[name]
             try:
-                own = outline_of(file, text_of(draft.starter[file], file)).definitions.get(name)
+                own = code_in(draft.starter[file], file).definitions.get(name)
             except InputError:  # It has blanks to fill in.
                 continue
             test.is_given = own is not None and code_of(own) == code_of(solved)
@@ -189,26 +175,19 @@ def _warn(draft: Draft, order: Order) -> None:
     texts = _test_texts(draft)
     warnings = draft.warnings
     warnings += unordered_doctests(test.case for test in draft.tests)
-    programs = [draft.code[draft.file].text] * any(
-        isinstance(test.case, Input) for test in draft.tests
-    )
-    if any(map(_FIXES_RANDOM.search, texts + programs)):
+    if any(isinstance(test.case, Input) for test in draft.tests):
+        texts.append(draft.code[draft.file].text)
+    if any(map(_FIXES_RANDOM.search, texts)):
         warnings.append(
             "`random` is seeded or mocked. A right answer that draws its numbers in another way "
             "may fail, here as under the course's own runner."
         )
-    if any(test.fields.get("weight") is not None for test in draft.tests):
-        unweighted = [
-            t
-            for t in draft.tests
-            if not (t.fields.get("weight") or t.fields.get("leaderboard_column"))
-        ]
-        if names := [test.name or test.label for test in unweighted]:
-            warnings.append(
-                f"These have no weight, so failing them costs nothing: {join_words(names)}."
-            )
-    names = [test.name for test in draft.tests]
-    if uncalled := [name for name in names if name in draft.never_called]:
+    scored = [test for test in draft.tests if not test.fields.get("leaderboard_column")]
+    unweighted = [test.name or test.label for test in scored if not test.fields.get("weight")]
+    if draft.has_weights and unweighted:
+        listed = join_words(unweighted)
+        warnings.append(f"These have no weight, so failing them costs nothing: {listed}.")
+    if uncalled := [test.name for test in draft.tests if test.name in draft.never_called]:
         warnings.append(
             f"The solution passes {join_words(uncalled)}, but never calls them. They count, unless "
             "you name them with --leave-out."
@@ -231,14 +210,14 @@ def _warn(draft: Draft, order: Order) -> None:
             f"{draft.runner} does not run these, so they do not count: {join_words(unfound)}."
         )
     has_doctests = any(">>> " in code.text for code in draft.code.values())
-    if has_doctests and not any(test.source in draft.code for test in draft.tests):
+    if has_doctests and not draft.has_own_doctests:
         draft.notes.append("The solution's own doctests were left out, as other tests are named.")
 
 
 def _tests_not_found(draft: Draft) -> list[str]:
     """Name what a test file defines as a test, and its runner passes over."""
     names = []
-    for file in dict.fromkeys(test.file for test in draft.tests if test.file):
+    for file in draft.test_files:
         code = outline_of(file, draft.text(file) if file.endswith(".py") else "")
         used = Counter(re.findall(r"\w+", code.text))
         for node in ast.walk(code.tree) if draft.runner != "script" else ():
@@ -249,17 +228,15 @@ def _tests_not_found(draft: Draft) -> list[str]:
 
 
 def _leave_out_other_answers(draft: Draft) -> None:
-    """Drop the files that answer the homework too and that nothing uses. A submission could."""
+    """Drop the unused files that answer the homework too, as a submission could import them."""
     own_names = {posixpath.basename(name) for name in draft.solution} - {"__init__.py"}
     problems = "|".join({re.escape(test.problem[1]) for test in draft.tests if test.problem[0]})
     defines_one = re.compile(rf"(?m)^(def|class) +({problems or '(?!)'})\b".encode())
     others = []
-    tests = {test.file for test in draft.tests}
-    for name, data in sorted(draft.course.items()):
-        is_answer = posixpath.basename(name) in own_names or (
-            name.endswith(".py") and defines_one.search(data)
-        )
-        if is_answer and name not in (draft.opened - draft.only_named) | draft.given | tests:
+    used = draft.given.union(draft.opened - draft.only_named, draft.test_files)
+    for name in sorted(draft.course.keys() - used):
+        defines_a_problem = name.endswith(".py") and defines_one.search(draft.course[name])
+        if defines_a_problem or posixpath.basename(name) in own_names:
             others.append(name)
             del draft.course[name]
     if others:

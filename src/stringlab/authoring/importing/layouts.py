@@ -15,14 +15,15 @@ from ...core.errors import InputError
 from ...core.folders import EMPTY_FOLDER
 from ...grading.suite import runner_for
 from ...grading.work import NOTEBOOK, as_source
-from ...source.outline import outline_of
 from .course_folder import files_under, has_pytest_settings, is_pytest_setting, read_course
 from .discovery import TEST_FILE_NAME
-from .draft import Draft, Order, RefusalError, text_of
+from .draft import Draft, Order, RefusalError, code_in
+from .requirements import libraries_of, names_taken
 
 _NAME_OF_A_ROLE = re.compile(
     r"(?i)(^|[_-])(example|exemplar|sol|soln|solutions?|solved|answers?|starter|stub|template)\d*$"
 )
+"""A name that says what a file is for, and so is not the one that learners' files have."""
 _MOST_OTHER_NAMES = 3
 _MOST_TEST_FILES_READ = 200
 
@@ -33,14 +34,13 @@ def drafts(order: Order, out: Path) -> Iterator[Draft | RefusalError]:
     tests_text = _text_of_tests(order)
     left_out = {out, *sources, *(Path(name).absolute() for name in order.leave_out)}
     starter = order.starter
+    keep = [*filter(None, [order.tests]), *order.given]
     last_resorts = []
     for root in _roots(order, tests_text):
         is_handout = starter and (order.tests or root).is_relative_to(starter)
         apart = {starter} if starter and not is_handout else set()
         try:
-            course = read_course(
-                root, left_out | apart, [*filter(None, [order.tests]), *order.given]
-            )
+            course = read_course(root, left_out | apart, keep)
         except RefusalError as refusal:
             yield refusal
             continue
@@ -89,8 +89,7 @@ def _is_below(path: Path, folder: Path | None) -> bool:
 
 def _text_of_tests(order: Order) -> str:
     """Return the commands and the test files as one text, which shows what names they use."""
-    paths = [Path(word) for command in order.commands for word in re.findall(r"[\w./-]+", command)]
-    paths = [path for path in paths if path.suffix == ".py" and path.is_file()]
+    paths = [path for path in map(Path, order.words) if path.suffix == ".py" and path.is_file()]
     if order.tests:
         paths += [order.tests] if order.tests.is_file() else files_under(order.tests)
     paths = [
@@ -137,18 +136,17 @@ def _placements(
     plain = seen_from(common)
     is_one_folder = len(order.solutions) == 1 and order.solutions[0].is_dir()
     names = _other_names(main, course, tests_text)
+    has_role_name = _NAME_OF_A_ROLE.search(main.stem)
     if starter and starter.suffix == ".py":
-        is_there = starter.is_relative_to(root) and starter.stem in re.findall(r"\w+", tests_text)
-        names[:0] = [starter.relative_to(root).as_posix(), starter.name] if is_there else []
-        has_better_name = _NAME_OF_A_ROLE.search(main.stem) and not _NAME_OF_A_ROLE.search(
-            starter.stem
-        )
-        names += [starter.name] if has_better_name else []
+        if starter.is_relative_to(root) and starter.stem in re.findall(r"\w+", tests_text):
+            names[:0] = [starter.relative_to(root).as_posix(), starter.name]
+        if has_role_name and not _NAME_OF_A_ROLE.search(starter.stem):
+            names.append(starter.name)
     renamed = [[name, *plain[1:]] for name in names]
     bare = seen_from(order.solutions[0]) if is_one_folder else plain
     renamed.append([re.sub(r"(?i)[_-]sol(n|ution)?(?=\.py$)", "", path) for path in bare])
     is_imported = re.search(rf"\b{re.escape(main.stem)}\b", tests_text)
-    ways = renamed[:-1] if not is_imported or _NAME_OF_A_ROLE.search(main.stem) else []
+    ways = renamed[:-1] if has_role_name or not is_imported else []
     if all(path.is_relative_to(root) for path in sources):
         # Learners have no folder named solution, and a program needs none.
         above = main.relative_to(root).parts[:-1]
@@ -170,12 +168,11 @@ def _placements(
 
 def _other_names(main: Path, course: dict[str, bytes], tests_text: str) -> list[str]:
     """List the files that the tests import or run, and that may stand for the solution."""
-    solution = outline_of(str(main), text_of(as_source(main.name, main.read_bytes()), main.name))
+    solution = code_in(_source(main), str(main))
     defined = set(solution.definitions) or set(solution.binders)
     modules = re.findall(r"(?m)^[ \t>]*(?:from +([\w.]+) +import\b|import +([\w., ]+))", tests_text)
-    dotted = [
-        word.split()[0] for pair in modules for word in "".join(pair).split(",") if word.strip()
-    ]
+    listed = ",".join(map("".join, modules)).split(",")
+    dotted = [each.split()[0] for each in listed if each.strip()]  # Without any `as`.
     names = [name.strip(".").replace(".", "/") + ".py" for name in dotted]
     names += re.findall(r"""["' ]([\w/-]+\.py)\b""", tests_text)
     scored = {}
@@ -183,20 +180,20 @@ def _other_names(main: Path, course: dict[str, bytes], tests_text: str) -> list[
         module = name.removesuffix(".py").replace("/", ".")
         if module.partition(".")[0] in sys.stdlib_module_names or name.startswith("/"):
             continue
-        taken = re.findall(rf"\b{re.escape(module)}(?:\.(\w+)| +import +(\([^)]*|.*))", tests_text)
-        words = set(re.findall(r"\w+|\*", " ".join(map("".join, taken)))) - {"py"}
-        is_library = name not in course and _is_installed(module.partition(".")[0])
-        if words & defined or (words <= {"*"} and name not in course and not is_library):
+        words = names_taken(module, tests_text) - {"py"}
+        is_absent = name not in course and not libraries_of([module.partition(".")[0]])
+        if words & defined or (words <= {"*"} and is_absent):
             scored[name] = len(words & defined), name not in course
     return sorted(scored, key=lambda name: scored[name], reverse=True)[:_MOST_OTHER_NAMES]
 
 
-def _is_installed(module: str) -> bool:
-    return any(Path(folder, module).is_dir() for folder in sys.path if "-packages" in folder)
+def _source(path: Path) -> bytes:
+    """Read a file, or the code of a notebook."""
+    return as_source(path.name, path.read_bytes())
 
 
 def _draft(order: Order, root: Path, sources: dict[str, Path], course: dict[str, bytes]) -> Draft:
-    solution = {name: as_source(path.name, path.read_bytes()) for name, path in sources.items()}
+    solution = {name: _source(path) for name, path in sources.items()}
     draft = Draft(root, solution, {n: data for n, data in course.items() if n not in solution})
     for path in order.given:
         if not path.is_relative_to(root):
@@ -211,7 +208,7 @@ def _take_starter(draft: Draft, starter: Path) -> None:
     """Find the starter of each of the learner's files. What else it has is given."""
     if starter.is_file():
         named = [name for name in draft.solution if PurePosixPath(name).name == starter.name]
-        draft.starter[(named or [draft.file])[0]] = as_source(starter.name, starter.read_bytes())
+        draft.starter[(named or [draft.file])[0]] = _source(starter)
         return
     files = {}
     for path in files_under(starter):
@@ -219,9 +216,10 @@ def _take_starter(draft: Draft, starter: Path) -> None:
             name = path.relative_to(starter).as_posix()
             twin = name.removesuffix(NOTEBOOK) + ".py"
             is_notebook = any(f"/{own}".endswith(f"/{twin}") for own in draft.solution)
-            files[twin if is_notebook else name] = as_source(
-                name if is_notebook else "", path.read_bytes()
-            )
+            if is_notebook:
+                files[twin] = _source(path)
+            else:
+                files[name] = path.read_bytes()
     # Its top may stand for a folder of the course, such as src, or lie above the course's.
     alike = [name for name in files if PurePosixPath(name).name == PurePosixPath(draft.file).name]
     main = draft.file if draft.file in alike else next(iter(alike), "")

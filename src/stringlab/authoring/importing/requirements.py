@@ -1,18 +1,18 @@
-"""Find the libraries that a course's code imports, and the names that pip knows them by."""
+"""Find what a course's code imports: its own files, and libraries by pip's names for them."""
 
 import posixpath
 import re
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
+from typing import NamedTuple
 
 from ...core.errors import InputError
 from ...running.libraries import canonical, modules_of
 from ...source.nodes import dotted_imports
-from ...source.outline import outline_of
-from .draft import Draft, text_of
+from ...source.reading import tree_if_python
+from .draft import Draft, Order, text_of
 
 _PIP_NAMES = {
     "PIL": "pillow",
@@ -36,66 +36,62 @@ _NAMED_IN_AN_ERROR = re.compile(
 )
 
 
+class _Library(NamedTuple):
+    modules: set[str]
+    programs: set[str]
+    is_plugin: bool
+    """Whether it has a plugin for pytest."""
+
+
 def follow_imports(draft: Draft, starts: Iterable[str]) -> tuple[set[str], set[str]]:
-    """Return the files that these import, however indirectly, and the packages from elsewhere."""
+    """Return the files that these import, however indirectly, and the packages from elsewhere.
+
+    Tests may put any folder on the path, so a module stands for every file of its name.
+    """
     files = draft.course | draft.solution
     by_module: dict[str, list[str]] = {}
     for name in files:
         if name.endswith(".py"):
             module = name.removesuffix(".py").removesuffix("/__init__")
             by_module.setdefault(posixpath.basename(module), []).append(name)
-    own = {word for name in files if name.endswith(".py") for word in name[:-3].split("/")}
     reached = [name for name in dict.fromkeys(starts) if name in files]
     packages: set[str] = set()
     for name in reached:  # The list grows as imports are found.
-        dotted = []
-        with suppress(InputError):  # It is no text, or no Python.
-            text = text_of(files[name], name)
-            dotted += _ASKED_FOR.findall(text)
-            dotted += [
-                "." * dots + each for dots, each in dotted_imports(outline_of(name, text).tree)
-            ]
-        for words in (each.split(".") for each in dotted):
+        for words in _imported_by(files[name], name):
             packages.add(words[0])
-            reached += [
-                file for word in words for file in by_module.get(word, ()) if file not in reached
-            ]
-    return set(reached), packages - own - sys.stdlib_module_names - {"", "stringlab"}
+            for word in words:
+                reached += [file for file in by_module.get(word, ()) if file not in reached]
+    return set(reached), packages - draft.own_modules - sys.stdlib_module_names - {"", "stringlab"}
 
 
-def libraries_of(modules: Iterable[str]) -> list[str]:
+def names_taken(module: str, text: str) -> set[str]:
+    """Return each x that a text has in `module.x` or `from module import x`, which may be *."""
+    taken = re.findall(rf"\b{re.escape(module)}(?:\.(\w+)| +import +(\([^)]*|.*))", text)
+    return set(re.findall(r"\w+|\*", " ".join(map("".join, taken))))
+
+
+def libraries_of(modules: Iterable[str]) -> set[str]:
     """Name the installed libraries that hold these top-level modules."""
-    return sorted(
-        {library for module in modules for library in _libraries_by_module().get(module, ())}
-    )
+    wanted = set(modules)
+    return {name for name, library in _libraries().items() if library.modules & wanted}
 
 
-def libraries_of_command(command: str) -> list[str]:
-    """Name the installed libraries whose programs or modules a command starts."""
-    words = set(re.findall(r"[\w.-]+", command))
-    programs = [
-        canonical(library.name)
-        for library in distributions()
-        if any(
-            entry.name in words for entry in library.entry_points.select(group="console_scripts")
-        )
-    ]
-    return [name for name in programs if name != "stringlab"] + libraries_of(
-        re.findall(r"-m +(\w+)", command)
-    )
+def libraries_of_commands(order: Order) -> set[str]:
+    """Name the installed libraries whose programs or modules the commands start."""
+    words = {posixpath.basename(word) for word in order.words}
+    programs = {name for name, library in _libraries().items() if library.programs & words}
+    return programs | libraries_of(re.findall(r"-m +(\w+)", " ".join(order.commands)))
 
 
 def installed_plugins() -> list[str]:
     """Name the installed libraries that have a plugin for pytest."""
-    found = (each for each in distributions() if each.entry_points.select(group="pytest11"))
-    return sorted({canonical(library.name) for library in found})
+    return sorted(name for name, library in _libraries().items() if library.is_plugin)
 
 
 def modules_missed(trouble: str) -> list[str]:
     """Name the modules that some errors say could not be imported."""
-    return [
-        name for name in _NAMED_IN_AN_ERROR.findall(trouble) if name not in sys.stdlib_module_names
-    ]
+    named = _NAMED_IN_AN_ERROR.findall(trouble)
+    return [name for name in named if name not in sys.stdlib_module_names]
 
 
 def plugins_missed(trouble: str) -> list[str]:
@@ -105,22 +101,34 @@ def plugins_missed(trouble: str) -> list[str]:
 
 def to_pip_install(trouble: str, draft: Draft) -> list[str]:
     """Name what is not installed, and would mend some errors or warnings."""
-    own = {
-        word
-        for name in draft.course | draft.solution
-        for word in name.removesuffix(".py").split("/")
-    }
-    absent = [
-        name for name in modules_missed(trouble) if name not in own and not libraries_of([name])
-    ]
+    from_elsewhere = [name for name in modules_missed(trouble) if name not in draft.own_modules]
+    absent = [name for name in from_elsewhere if not libraries_of([name])]
     names = [*(_PIP_NAMES.get(name, name) for name in absent), *plugins_missed(trouble)]
     return [name for name in dict.fromkeys(names) if name not in draft.libraries]
 
 
+def _imported_by(data: bytes, name: str) -> list[list[str]]:
+    """List a file's imports, each split at its dots. A relative one starts with ""."""
+    try:
+        text = text_of(data, name)
+    except InputError:  # It is no text.
+        return []
+    dotted = _ASKED_FOR.findall(text)
+    if tree := tree_if_python(text):
+        dotted += ["." * dots + each for dots, each in dotted_imports(tree)]
+    return [each.split(".") for each in dotted]
+
+
 @cache
-def _libraries_by_module() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+def _libraries() -> dict[str, _Library]:
+    """Return all that is installed, but for stringlab, by pip's names."""
+    found: dict[str, _Library] = {}
     for library in distributions():
-        for module in modules_of(library) - {"stringlab"}:
-            found.setdefault(module, []).append(canonical(library.name))
+        entries = library.entry_points
+        programs = entries.select(group="console_scripts").names
+        is_plugin = bool(entries.select(group="pytest11"))
+        found.setdefault(
+            canonical(library.name), _Library(modules_of(library), programs, is_plugin)
+        )
+    found.pop("stringlab", None)
     return found

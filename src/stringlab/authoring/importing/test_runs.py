@@ -7,7 +7,7 @@ from itertools import takewhile
 from time import monotonic
 from typing import NamedTuple
 
-from ...core.cases import Command, NamedTest, SuiteTest, Way, first_differences
+from ...core.cases import NamedTest, SuiteTest, Way, first_differences
 from ...core.differences import Standard
 from ...core.observing import SKIPPED, Raised, TestFailure
 from ...core.text import join_words, shortened
@@ -19,13 +19,14 @@ from ...running.libraries import installed
 from ...running.outcome import CallError, Outcome
 from ...running.protocol import Suite, Target
 from ...running.runner import Runner, SuiteCase
-from .discovery import solution_doctests, why_output_differs
+from .discovery import solution_doctests
 from .draft import Draft, FoundTest, Order, RefusalError
+from .pairs import why_output_differs
 from .requirements import (
     follow_imports,
     installed_plugins,
     libraries_of,
-    libraries_of_command,
+    libraries_of_commands,
     modules_missed,
     plugins_missed,
     to_pip_install,
@@ -38,6 +39,7 @@ _ALLOWED_SLOWNESS = 50
 _AMPLE_STEPS = 1_000_000_000
 """Beyond this, an endless loop would take minutes to fail, so less slowness is allowed."""
 _LEAST_SLOWNESS = 4
+"""A right answer may always take this many times the solution's cost."""
 _LONGEST_OUTPUT = 250_000
 _MOST_EXPLAINED = 3
 _SUITE_VISIBILITY = re.compile(r"""JSONTestRunner\([^)]*\bvisibility *= *["'](\w+)""")
@@ -56,33 +58,31 @@ class _Trial(NamedTuple):
 
     @property
     def trouble(self) -> str:
+        """Every error and warning, a line for each."""
         return "\n".join([*self.load_failures.values(), *self.failures.values(), *self.warnings])
 
     @property
     def badness(self) -> tuple[int, ...]:
+        """A key that puts better trials first. The worst is that the runner itself did not load."""
         counts = len(self.load_failures), len(self.failures), len(self.warnings)
         return "" in self.load_failures, *counts
 
 
 def try_solution(draft: Draft, order: Order, backend: StartBackend) -> None:
     """Find the draft's tests and libraries by running them. Raises RefusalError if any fails."""
-    words = [word for command in order.commands for word in re.findall(r"[\w./-]+", command)]
-    named = [name for name in draft.course if any(f"/{name}".endswith(f"/{w}") for w in words)]
+    endings = tuple(f"/{word}" for word in order.words)
+    named = [name for name in draft.course if f"/{name}".endswith(endings)]
     tests = [
-        name
-        for name in draft.course
-        if _is_among(name, draft.targets) or name.endswith("conftest.py")
+        name for path in draft.targets for name in draft.files_at(path) if name.endswith(".py")
     ]
+    tests += [name for name in draft.course if name.endswith("conftest.py")]
     sources = [test.source for test in draft.tests]
     draft.opened, packages = follow_imports(draft, [*draft.solution, *tests, *sources, *named])
     draft.opened -= set(tests)
-    draft.absent_modules = sorted(
-        p for p in packages if p.endswith("linter") and not libraries_of([p])
-    )
-    of_commands = [name for command in order.commands for name in libraries_of_command(command)]
-    draft.libraries = sorted(
-        {*libraries_of(packages), *of_commands, *["pytest"] * (draft.runner == "pytest")}
-    )
+    linters = sorted(name for name in packages if name.endswith("linter"))
+    draft.absent_modules = [name for name in linters if not libraries_of([name])]
+    runners = {"pytest"} & {draft.runner}
+    draft.libraries = sorted(libraries_of(packages) | libraries_of_commands(order) | runners)
     trial = _trial(draft, order, backend)
     # A library may ask for another only as it runs.
     while more := _installed_but_missed(trial.trouble) - set(draft.libraries):
@@ -117,15 +117,9 @@ def steps_for(test: FoundTest) -> int | None:
     return int(float(f"{steps:.2g}")) if steps > usual.required_steps else None
 
 
-def _is_among(name: str, targets: list[str]) -> bool:
-    return name.endswith(".py") and any(
-        t in (".", name) or name.startswith(f"{t}/") for t in targets
-    )
-
-
 def _installed_but_missed(trouble: str) -> set[str]:
-    plugins = (name for name in plugins_missed(trouble) if name in installed_plugins())
-    return {*libraries_of(modules_missed(trouble)), *plugins}
+    plugins = set(plugins_missed(trouble)).intersection(installed_plugins())
+    return libraries_of(modules_missed(trouble)) | plugins
 
 
 def _with_plugins(draft: Draft, order: Order, backend: StartBackend, bare: _Trial) -> _Trial:
@@ -155,22 +149,18 @@ def _runner(
     backend: StartBackend,
     limits: Limits = _LIMITS,
 ) -> Iterator[Runner]:
-    submission = parse_submission(draft.file, files)
-    submission = submission.rest if isinstance(submission, Unreadable) else submission  # type: ignore[assignment]
+    parsed = parse_submission(draft.file, files)
+    submission = parsed.rest if isinstance(parsed, Unreadable) else parsed
+    assert submission
     has_tests = bool(draft.targets) or any(test.case.way is not Way.PROGRAM for test in tests)
     needs = Needs(tuple(draft.libraries), has_tests)
     libraries = installed(needs.libraries)
     # Until they are listed, the runner looks for tests. Afterwards it is given their files.
     found = sorted({test.file for test in tests if test.file}, key=lambda f: f.split("/"))
-    suite = Suite(
-        draft.runner,
-        found or draft.targets,
-        list(draft.solution),
-        libraries.plugins,
-        libraries.importable,
-    )
+    targets, wanted = found or draft.targets, list(draft.solution)
+    suite = Suite(draft.runner, targets, wanted, libraries.plugins, libraries.importable)
     cases = [SuiteCase(t.case, steps=steps_for(t)) for t in tests if isinstance(t.case, SuiteTest)]
-    program = bare_program(submission, draft.file)._replace(  # type: ignore[arg-type]
+    program = bare_program(submission, draft.file)._replace(
         course_files=draft.course,
         stand_ins=draft.absent_modules,
         needs=needs,
@@ -188,7 +178,7 @@ def _trial(draft: Draft, order: Order, backend: StartBackend) -> _Trial:
     tests = draft.tests + tests
     draft.names_seen.update(*(test.names for test in tests))
     tests = [test for test in tests if test.names.isdisjoint(order.leave_out)]
-    for test in tests:
+    for test in tests:  # What one cost in an earlier trial must not set its limit.
         test.footprints = {}
     with _runner(draft, draft.solution, tests, backend) as runner:
         footprints = runner.suite_run(wants_footprints=True).footprints
@@ -219,19 +209,13 @@ def _listed(
             listed = runner.list_tests(_LIMITS.call_steps)
     except BackendLostError as loss:
         raise RefusalError(f"the tests cannot be loaded: {loss.cause.describe()}") from None
-    texts = (
-        data.decode(errors="replace") for name, data in draft.course.items() if name.endswith(".py")
-    )
-    visibility = next(
-        (found[1] for text in texts if (found := _SUITE_VISIBILITY.search(text))), None
-    )
+    code = b"\n".join(data for name, data in draft.course.items() if name.endswith(".py"))
+    for_all = _SUITE_VISIBILITY.search(code.decode(errors="replace"))
     tests = []
     for file, name, fields in listed.tests:
-        fields["visibility"] = fields["visibility"] or visibility
+        fields["visibility"] = fields["visibility"] or (for_all and for_all[1])
         tests.append(FoundTest(NamedTest(file, name), f"{name} in {file}", fields))
-    if listed.doctest_flags is not None and not any(
-        test.source in draft.code for test in draft.tests
-    ):
+    if listed.doctest_flags is not None and not draft.has_own_doctests:
         tests += solution_doctests(draft, listed.doctest_flags)
     return tests, dict(listed.failures), listed.warnings
 
@@ -283,19 +267,12 @@ def _why_command_failed(test: FoundTest, outcome: Outcome) -> str:
     last_line = seen["standard error"].strip().rpartition("\n")[2]
     if seen["exit status"] in (126, 127) or (seen["exit status"] and modules_missed(last_line)):
         return last_line or "it cannot be started"
-    found = first_differences(test.case, outcome, command_of(test).answer or [], Standard())
+    found = first_differences(test.case, outcome, test.expected, Standard())
     if not found:
         return ""
     lines = zip(str(found[0].expected).split("\n"), str(found[0].got).split("\n"), strict=False)
     one, other = next((pair for pair in lines if pair[0] != pair[1]), ("", ""))
     return f"two runs differ, as in {one!r:.80} and {other!r:.80}, so no output could be asked for"
-
-
-def command_of(test: FoundTest) -> Command:
-    """Return a command, with what it did for the solution as what is expected."""
-    [seen] = test.expected
-    output, errors = seen["printed"], seen["standard error"]
-    return Command(test.label, output=output, errors=errors, status=seen["exit status"])
 
 
 def _accept(draft: Draft, trial: _Trial) -> None:
@@ -322,12 +299,11 @@ def _accept(draft: Draft, trial: _Trial) -> None:
             failures[test.label] = why
     if failures:
         named = [f"{name} ({why})" for name, why in list(failures.items())[:_MOST_EXPLAINED]]
-        others = f"; and {len(failures) - _MOST_EXPLAINED:,} more" * (
-            len(failures) > _MOST_EXPLAINED
-        )
+        if others := len(failures) - len(named):
+            named.append(f"and {others:,} more")
         raise RefusalError(
             f"the solution, as {draft.file} in {draft.root}, does not pass: "
-            f"{'; '.join(named)}{others}. Mend that, name a test or a file with --leave-out, or "
+            f"{'; '.join(named)}. Mend that, name a test or a file with --leave-out, or "
             "give the course's own way to run its tests with --run",
             progress,
         )

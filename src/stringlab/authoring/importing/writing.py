@@ -4,17 +4,18 @@ import ast
 import json
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...assignment.loading import IMPORT_FORMAT
 from ...core.cases import Doctest, Input, Way
 from ...core.errors import InputError
 from ...core.files import make_folder, write_whole
 from .draft import WHOLE_FILE, Draft, FoundTest
-from .test_runs import command_of, steps_for
+from .test_runs import steps_for
 
 ASSIGNMENT = "assignment.py"
 _COURSE = "course"
@@ -23,7 +24,6 @@ _INDENT = "    "
 _LONGEST_TITLE = 80
 _LONGEST_INLINE = 70
 """A longer input or output is kept in a file, so that assignment.py stays short."""
-_PUBLIC_NAMES = "Assignment Command Doctest Doctests Group Input Problem Tests".split()
 _GRADESCOPE_NAMES = {
     **{name: name for name in ("number", "tags", "hide_errors")},
     "leaderboard_column": "leaderboard",
@@ -31,15 +31,25 @@ _GRADESCOPE_NAMES = {
 }
 
 
-class _Bracketed(NamedTuple):
+class _Code(NamedTuple):
     """Code that goes on one line if it fits, and otherwise has a line for each item."""
 
     opening: str
-    items: "list[str | _Bracketed]"
-    closing: str
+    items: "Sequence[_Code]" = ()
+    closing: str = ""
 
+    def after(self, prefix: str) -> "_Code":
+        return self._replace(opening=prefix + self.opening)
 
-_Code = str | _Bracketed
+    def on_one_line(self) -> str:
+        return self.opening + ", ".join(item.on_one_line() for item in self.items) + self.closing
+
+    def laid_out(self, indent: str = "") -> str:
+        line = indent + self.on_one_line()
+        if not self.items or len(line) < _WIDTH:
+            return line
+        items = "".join(f"{item.laid_out(indent + _INDENT)},\n" for item in self.items)
+        return f"{indent}{self.opening}\n{items}{indent}{self.closing}"
 
 
 def by_problem(draft: Draft) -> dict[tuple[str, str], list[FoundTest]]:
@@ -66,7 +76,8 @@ class _Writer:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._is_one_file = len(draft.solution) == 1
-        self._has_weights = any(test.fields.get("weight") is not None for test in draft.tests)
+        self._has_weights = draft.has_weights
+        self._names_used: set[str] = set()
         self._texts = 0
         self.contents = {f"{_COURSE}/{name}": data for name, data in draft.course.items()}
         for role, files in ("solution", draft.solution), ("starter", draft.starter):
@@ -76,148 +87,131 @@ class _Writer:
     def _path(self, role: str, name: str) -> str:
         return f"{role}.py" if self._is_one_file else f"{role}/{name}"
 
+    def _call(self, function: str, /, *args: object, **options: object) -> _Code:
+        """Write a call of one of stringlab's names, without the options that are empty."""
+        self._names_used.add(function)
+        named = [_code(value).after(f"{name}=") for name, value in options.items() if value]
+        return _Code(f"{function}(", [*map(_code, args), *named], ")")
+
     def _assignment(self) -> str:
         draft = self._draft
         words = re.sub(r"[_-]+", " ", PurePosixPath(draft.file).stem).strip() or draft.file
         problems = by_problem(draft)
-        has_test_files = any(test.file for test in draft.tests)
-        options = _options(
+        # The file's docstring is the statement of a problem that is about the whole file.
+        is_free = ("", WHOLE_FILE) not in problems
+        ending = ".py" if self._is_one_file else ""
+        call = self._call(
+            "Assignment",
             title=words[0].upper() + words[1:],
             file=draft.file,
             other_files=list(draft.solution)[1:],
-            introduction=(ast.get_docstring(draft.code[draft.file].tree) or "")
-            if ("", WHOLE_FILE) not in problems
-            else "",
-            solution="solution.py" if self._is_one_file else "solution",
-        )
-        options.append(
-            'starter=Path("starter.py")' if self._is_one_file else 'starter=Path("starter")'
-        )
-        options += _options(
-            course=_COURSE if draft.course else "",
+            introduction=is_free and ast.get_docstring(draft.code[draft.file].tree),
+            solution=f"solution{ending}",
+            starter=_Code(f'Path("starter{ending}")'),
+            course=draft.course and _COURSE,
             files=sorted(draft.given),
-            runner=draft.runner if has_test_files else "",
+            runner=draft.test_files and draft.runner,
             libraries=sorted(name for name in draft.libraries if name != draft.runner),
             course_modules=draft.absent_modules,
+            forgiving=_code(False),
+            problems=[self._problem(*each) for each in problems.items()],
         )
-        options.append("forgiving=False")
-        options.append(
-            _Bracketed("problems=[", [self._problem(*each) for each in problems.items()], "]")
-        )
-        body = _laid_out(_Bracketed("assignment = Assignment(", options, ")"), "")
-        code_alone = re.sub(r"""("(\\.|[^"\\])*"|'(\\.|[^'\\])*')""", '""', body)
-        used = [name for name in _PUBLIC_NAMES if re.search(rf"(?<![\w.]){name}\(", code_alone)]
         return (
             '"""Made from existing tests. Work gets full marks when it passes them all."""\n\n'
             f"# stringlab import, version {IMPORT_FORMAT}\n"
             "from pathlib import Path\n\n"
-            f"from stringlab.assignment import {', '.join(used)}\n\n"
-            f"{body}\n"
+            f"from stringlab.assignment import {', '.join(sorted(self._names_used))}\n\n"
+            f"{call.after('assignment = ').laid_out()}\n"
         )
 
-    def _problem(self, key: tuple[str, str], tests: list[FoundTest]) -> _Bracketed:
+    def _problem(self, key: tuple[str, str], tests: list[FoundTest]) -> _Code:
         file, name = key[0] or self._draft.file, key[1]
         given = [test for test in tests if test.is_given]
         visible = [test for test in tests if not (test.is_given or test.is_hidden)]
         hidden = [test for test in tests if test.is_hidden]
-        points = sum(map(self._points, visible))
-        options: list[_Code] = [_literal(self._path("solution", file)), _literal(round(points, 6))]
-        options += _options(
-            name="" if name == WHOLE_FILE else name, file="" if file == self._draft.file else file
-        )
         titles = _titles(visible + hidden)
-        if visible and (self._has_weights or given):
-            groups = [self._group(titles[t], t, given if t is visible[-1] else []) for t in visible]
-            options.append(_Bracketed("groups=[", [*groups], "]"))
-        elif visible:
-            options += [self._cases("examples=", visible), *["each_case=True"] * (len(visible) > 1)]
-        if hidden:
-            options.append(
-                _Bracketed("hidden=[", [self._group(titles[t], t, []) for t in hidden], "]")
-            )
-        if any(test.case.way is Way.PROGRAM for test in tests):
-            options.append("check_order=False")
-        options += _options(steps=max(steps_for(test) or 0 for test in tests))
-        return _Bracketed("Problem(", options, ")")
+        grouped, examples = (visible, []) if self._has_weights or given else ([], visible)
+        return self._call(
+            "Problem",
+            self._path("solution", file),
+            round(sum(map(self._points, visible)), 6),
+            name=name != WHOLE_FILE and name,
+            file=file != self._draft.file and file,
+            groups=[self._group(titles[t], t, given if t is visible[-1] else []) for t in grouped],
+            examples=examples and self._cases(examples),
+            each_case=len(examples) > 1,
+            hidden=[self._group(titles[test], test, []) for test in hidden],
+            check_order=any(test.case.way is Way.PROGRAM for test in tests) and _code(False),
+            steps=max(steps_for(test) or 0 for test in tests),
+        )
 
     def _points(self, test: FoundTest) -> float:
         if test.fields.get("leaderboard_column"):
             return 0
         return float(test.fields.get("weight") or 0) if self._has_weights else 1
 
-    def _group(self, title: str, test: FoundTest, given: list[FoundTest]) -> _Bracketed:
-        fields = {
-            new: test.fields[old] for old, new in _GRADESCOPE_NAMES.items() if test.fields.get(old)
-        }
-        items: list[_Code] = [
-            _literal(title),
-            _literal(self._points(test)),
-            self._cases("", [test, *given]),
-        ]
-        visibility = test.fields.get("visibility") if test.is_hidden else ""
-        is_a_test = test.file
-        items += _options(visibility=visibility, gradescope=fields if is_a_test else {})
-        return _Bracketed("Group(", items, ")")
+    def _group(self, title: str, test: FoundTest, given: list[FoundTest]) -> _Code:
+        fields = {new: test.fields.get(old) for old, new in _GRADESCOPE_NAMES.items()}
+        return self._call(
+            "Group",
+            title,
+            self._points(test),
+            self._cases([test, *given]),
+            visibility=test.is_hidden and test.fields.get("visibility"),
+            gradescope=test.file and {name: value for name, value in fields.items() if value},
+        )
 
-    def _cases(self, label: str, tests: list[FoundTest]) -> _Bracketed:
-        """Write a list of cases, with the neighbours from one file together."""
-        items: list[_Bracketed] = []
-        lists = []
+    def _cases(self, tests: list[FoundTest]) -> _Code:
+        """Write a list of cases, with the neighbours from one file in one call."""
+
+        def is_in_a_file(test: FoundTest) -> bool:
+            return bool(test.file) or test.source in self._draft.code
 
         def shared(test: FoundTest) -> object:
-            if test.file or test.source in self._draft.code:
-                return test.source, test.case.data | {"name": "", "text": ""}
-            return test
+            options = test.case.data | {"name": "", "text": ""}
+            return (test.source, options) if is_in_a_file(test) else test
 
-        for _, neighbours in groupby(tests, key=shared):
-            first, *others = neighbours
-            names: list[_Code] = [_literal(test.name) for test in (first, *others)]
-            if first.file:
-                skips = _options(skips=first.case.data.get("skips"))
-                lists.append(_Bracketed("*Tests(", [_literal(first.file), *names, *skips], ")"))
-                items.append(lists[-1])
-            elif first.source in self._draft.code:
-                options = _options(
-                    module=first.case.data.get("module"), flags=first.case.data.get("flags")
-                )
-                path = _literal(self._path("solution", first.source))
-                lists.append(_Bracketed("*Doctests(", [path, *names, *options], ")"))
-                items.append(lists[-1])
-            else:
-                items.append(self._single_case(first))
-        if items == lists and len(items) == 1:
-            return items[0]._replace(opening=label + items[0].opening[1:])
-        return _Bracketed(f"{label}[", [*items], "]")
+        runs = [list(neighbours) for _, neighbours in groupby(tests, key=shared)]
+        if len(runs) == 1 and is_in_a_file(tests[0]):
+            return self._list_of_cases(tests)
+        items = [
+            self._list_of_cases(run).after("*") if is_in_a_file(run[0]) else self._case(run[0])
+            for run in runs
+        ]
+        return _code(items)
 
-    def _single_case(self, test: FoundTest) -> _Bracketed:
+    def _list_of_cases(self, tests: list[FoundTest]) -> _Code:
+        first, names = tests[0], [test.name for test in tests]
+        option = first.case.data.get
+        if first.file:
+            return self._call("Tests", first.file, *names, skips=option("skips"))
+        path = self._path("solution", first.source)
+        return self._call("Doctests", path, *names, module=option("module"), flags=option("flags"))
+
+    def _case(self, test: FoundTest) -> _Code:
         case = test.case
         if isinstance(case, Input):
-            return _Bracketed("Input(", [self._text(case.input, "input")], ")")
+            return self._call("Input", self._text(case.input, "input"))
         if isinstance(case, Doctest):
-            options: list[_Code] = ['module=""'] * (case.module is not None)
-            options += _options(flags=case.flags)
-            return _Bracketed(
-                "Doctest(",
-                [self._text(case.text, "doctest"), _literal(case.name), *options],
-                ")",
-            )
-        [expected] = command_of(test).answer or [{}]
-        items: list[_Code] = [
-            _literal(test.label),
-            f"output={self._text(expected['printed'], 'output')}",
-        ]
-        if "standard error" in expected:
-            items.append(f"errors={self._text(expected['standard error'], 'errors')}")
-        return _Bracketed("Command(", items + _options(status=expected["exit status"]), ")")
+            text, module = self._text(case.text, "doctest"), case.module == "" and _code("")
+            return self._call("Doctest", text, case.name, module=module, flags=case.flags)
+        [seen] = test.expected
+        return self._call(
+            "Command",
+            test.label,
+            output=self._text(seen["printed"], "output"),
+            errors=seen["standard error"] and self._text(seen["standard error"], "errors"),
+            status=seen["exit status"],
+        )
 
-    def _text(self, text: str, role: str) -> str:
+    def _text(self, text: str, role: str) -> _Code:
         """Write a text as code: itself if it is short, or else the reading of a new file."""
         if len(text) <= _LONGEST_INLINE or "\r" in text:
-            return _literal(text)
+            return _code(text)
         self._texts += 1
         name = f"texts/{role}-{self._texts}.txt"
         self.contents[name] = text.encode()
-        return f'Path("{name}").read_text("utf-8")'
+        return _Code(f'Path("{name}").read_text("utf-8")')
 
 
 def _titles(tests: list[FoundTest]) -> dict[FoundTest, str]:
@@ -229,47 +223,21 @@ def _titles(tests: list[FoundTest]) -> dict[FoundTest, str]:
     return {test: title for title, test in titles.items()}
 
 
-def _options(**values: Any) -> list[_Code]:
-    """Write the keyword arguments that are not empty."""
-    options: list[_Code] = []
-    for name, value in values.items():
-        if value and isinstance(value, list):
-            options.append(_Bracketed(f"{name}=[", [*map(_literal, value)], "]"))
-        elif value:
-            options.append(f"{name}={_literal(value)}")
-    return options
-
-
-def _literal(value: Any) -> str:
+def _code(value: object) -> _Code:
     """Write a plain value as Python code, with double quotes where that is simple."""
+    if isinstance(value, _Code):
+        return value
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
+        return _Code("{", [_code(item).after(f'"{key}": ') for key, item in value.items()], "}")
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_literal, value))}]"
+        return _Code("[", [*map(_code, value)], "]")
     if isinstance(value, str) and value.replace("\n", "").isprintable():
-        return json.dumps(value, ensure_ascii=False)
-    return repr(value).removesuffix(".0") if isinstance(value, float) else repr(value)
-
-
-def _on_one_line(code: _Code) -> str:
-    if isinstance(code, str):
-        return code
-    return code.opening + ", ".join(map(_on_one_line, code.items)) + code.closing
-
-
-def _laid_out(code: _Code, indent: str) -> str:
-    line = _on_one_line(code)
-    if isinstance(code, str) or len(indent + line) < _WIDTH:
-        return indent + line
-    items = "".join(f"{_laid_out(item, indent + _INDENT)},\n" for item in code.items)
-    return f"{indent}{code.opening}\n{items}{indent}{code.closing}"
-
-
-# Write the assignment's folder: all of it or none, and over nothing.
+        return _Code(json.dumps(value, ensure_ascii=False))
+    return _Code(repr(value).removesuffix(".0") if isinstance(value, float) else repr(value))
 
 
 def save(folder: Path, contents: dict[str, bytes]) -> None:
-    """Write files into a folder. One that is already there must be the same, and is left alone."""
+    """Write all of these files or none. One that is already there must be the same."""
     new = {}
     for name in sorted(contents, key=lambda name: name == ASSIGNMENT):
         path = folder / name
