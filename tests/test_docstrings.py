@@ -1,14 +1,19 @@
-"""Every public name has an example in its docstring, and the example is true."""
+"""Every public name has a true example in its docstring, and authors' names explain each option."""
 
 import doctest
+import inspect
+import re
 
 import pytest
 
 import stringlab
+from stringlab import assignment
+from stringlab.core import cases
 from stringlab.games import mastermind, poker
 
 pytestmark = pytest.mark.varies
-MODULES = [stringlab, mastermind, poker]
+MODULES = [stringlab, mastermind, poker, assignment]
+ALIASES = {"Args"}  # An alias of a type cannot have a docstring.
 
 
 @pytest.mark.parametrize(
@@ -17,6 +22,7 @@ MODULES = [stringlab, mastermind, poker]
         pytest.param(module, name, id=f"{module.__name__}.{name}")
         for module in MODULES
         for name in module.__all__
+        if name not in ALIASES
     ],
 )
 def test_the_examples_of_a_public_name_hold(module, name, tmp_path, monkeypatch):
@@ -25,3 +31,15 @@ def test_the_examples_of_a_public_name_hold(module, name, tmp_path, monkeypatch)
     assert ">>>" in public[name].__doc__
     for test in doctest.DocTestFinder().find(public[name], name, globs=public):
         assert doctest.DocTestRunner(verbose=False).run(test).failed == 0
+
+
+@pytest.mark.parametrize("module", [assignment, cases])
+def test_the_other_examples_of_a_module_hold(module):
+    assert doctest.testmod(module, verbose=False).failed == 0
+
+
+@pytest.mark.parametrize("name", sorted(set(assignment.__all__) - ALIASES - {"AssignmentError"}))
+def test_each_parameter_that_an_author_gives_is_explained(name):
+    public = getattr(assignment, name)
+    explained = re.findall(r"(?m)^    \**(\w+): ", inspect.getdoc(public).partition("Args:")[2])
+    assert explained == list(inspect.signature(public).parameters)

@@ -24,7 +24,7 @@ from .model import read_folder, read_given_files
 from .problem import Problem
 from .rules import Rules
 
-# A problem that a person marks.
+_RUNNERS = "pytest", "unittest", "script"
 
 
 @dataclass
@@ -32,12 +32,19 @@ class HandMarked(Written):
     """A problem that a person marks, such as a drawing or a written answer.
 
     Put it among an Assignment's problems. Its points are no part of the automatic score.
+
+    Args:
+        name: One line that starts with a letter.
+        points: The most that it can earn.
+        statement: What learners are asked to do, in Markdown.
+
+    >>> HandMarked("Drawing", 5, "Draw a flag.").points
+    5
     """
 
     name: str
     points: float
     statement: str = ""
-    """Markdown."""
 
     def _tidy(self) -> None:
         require_types(self, str, "name", "statement")
@@ -50,55 +57,64 @@ class HandMarked(Written):
         self.statement = inspect.cleandoc(self.statement)
 
 
-# A set of problems, and the files in which learners answer them.
-
-_RUNNERS = "pytest", "unittest", "script"
-
-
 @dataclass(eq=False, repr=False)
 class Assignment(Written):
     """A set of problems that a learner answers in one file, or in several.
 
-    For example, `Assignment(title="Homework 4", file="hw4.py", problems=[...])`.
+    It cannot be changed, but `replace` gives a changed copy. Indexing it gives a problem by name.
+
+    Args:
+        title: One line, for the statement and the reports.
+        file: The name of the learner's file, or of their main one. It may lie in a folder.
+        problems: At least one Problem. A HandMarked given here moves to `hand_marked`.
+        introduction: Markdown, for the top of the statement.
+        rules: What learners may not use in any problem. By default, nothing is forbidden.
+        header: What a learner writes at the top of the file.
+        course_modules: Modules that learners may import but that grading does without. * is a
+            wildcard.
+        seed: The seed of the Random that each function of cases is given.
+        starter: The starter's text, or the Path of its file or folder, in place of made stubs.
+        hand_marked: The problems that a person marks.
+        files: Helper modules and data files that learners get. They lie in the `course` if there
+            is one, and otherwise beside the assignment.
+        solution: The name of the solved file or folder, in place of what is cut from the models.
+        forgiving: If not, a file that Python cannot import fails everything, and a stub is run
+            like any answer, as under a test runner.
+        id: What a site keeps learners' work under, and names its page after, in place of `file`.
+        other_files: What else learners hand in, besides `file` and the problems' own files.
+        own_modules: Whether they may also hand in modules of their own, which their files import.
+        libraries: The packages that learners' code and the tests may import, by pip's names.
+        course: A folder to lay the learner's files over. It is private, but for what `files` names.
+        runner: "pytest", "unittest" or "script", if the test files do not show which runs them.
+
+    >>> def double(n): return 2 * n
+    >>> homework = Assignment("Homework 4", "hw4.py", [Problem(double, 10, examples=[(4,)])])
+    >>> homework["double"].points
+    10
+    >>> homework.replace(title="Lab 4").title
+    'Lab 4'
     """
 
     title: str
     file: str
-    """The name of the learner's file, or of their main one. It may lie in a folder."""
     problems: Sequence[Problem]
-    """Those that are graded by running them. A HandMarked given here moves to `hand_marked`."""
     _: KW_ONLY
     introduction: str = ""
-    """Markdown, for the top of the statement."""
     rules: Rules = field(default_factory=Rules)
     header: Sequence[str] = ("name",)
-    """What a learner writes at the top of the file."""
     course_modules: Sequence[str] = ()
-    """Modules that learners may import but that grading does without; * is a wildcard."""
     seed: int = 0
-    """The seed of the Random that each function of cases is given."""
     starter: str | Path | Mapping[str, bytes] = ""
-    """The starter's text, or the Path of its file or folder, in place of those that are made."""
     hand_marked: Sequence[HandMarked] = ()
-    """The problems that a person marks."""
     files: Sequence[str] | Mapping[str, bytes] = ()
-    """Helper modules and data files beside the assignment, which a learner's file may use too."""
     solution: str = ""
-    """The name of the solved file or folder, in place of what is cut from the models."""
     forgiving: bool = True
-    """If not, a file that Python cannot import fails everything, as under a test runner."""
     id: str = ""
-    """What a site keeps learners' work under, and names its page after, in place of `file`."""
     other_files: Sequence[str] = ()
-    """What else learners hand in, besides `file` and the problems' own files."""
     own_modules: bool = True
-    """Whether they may also hand in modules of their own, which their files import."""
     libraries: Sequence[str] = ()
-    """The packages that learners' code and the tests may import, by the names that pip knows."""
     course: str | Mapping[str, bytes] = ""
-    """A folder to lay the learner's files over. It is private, but for what `files` names in it."""
     runner: str = ""
-    """'pytest', 'unittest' or 'script', if the test files do not show which runs them."""
 
     def _tidy(self) -> None:
         require_types(self, str, "title", "file", "introduction", "solution", "id", "runner")

@@ -50,12 +50,30 @@ def same(got: Any, expected: Any, tolerance: float = 0, floats_for_ints: bool = 
 
 
 def any_order(got: Any, expected: Any) -> bool:
-    """Accept a list or a tuple of the right items in any order. Use it as `compare=any_order`."""
+    """Accept a list or a tuple of the right items in any order. Use it as `compare=any_order`.
+
+    Only the outer level may be in another order.
+
+    Args:
+        got: The learner's answer.
+        expected: The model's.
+
+    >>> any_order([2, 1], [1, 2]), any_order([[2, 1]], [[1, 2]])
+    (True, False)
+    """
     return _same_in_any_order(got, expected, same)
 
 
 def equal(got: Any, expected: Any) -> bool:
-    """Accept whatever == does, such as 6.0 for 6 and True for 1. Use it as `compare=equal`."""
+    """Accept whatever == does, such as 6.0 for 6 and True for 1. Use it as `compare=equal`.
+
+    Args:
+        got: The learner's answer.
+        expected: The model's.
+
+    >>> equal(6.0, 6), equal((1, 2), [1, 2])
+    (True, False)
+    """
     return bool(got == expected)
 
 

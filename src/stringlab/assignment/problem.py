@@ -1,4 +1,4 @@
-"""One function that a learner must write."""
+"""A problem as its author writes it: a model answer, its cases, and what they are worth."""
 
 import ast
 import dataclasses
@@ -65,14 +65,17 @@ class Tests(list[Case]):
 
 
 class Doctests(list[Case]):
-    """Doctests from a file that is read and not run. It is a list, with one case for each name.
-
-    For example, `Doctests("solution.py", "Stack.push", "Stack.pop")`.
+    r"""Doctests from a file that is read and not run. It is a list, with one case for each name.
 
     Args:
         file: A Python file beside the assignment.
         *names: Those of functions, classes and methods. "" stands for the file's own docstring.
         **options: `module` and `flags`, as for Doctest.
+
+    >>> from pathlib import Path
+    >>> _ = Path("solution.py").write_text("def double(n):\n    '''>>> double(2)'''")
+    >>> [case.name for case in Doctests("solution.py", "double")]
+    ['double']
     """
 
     def __init__(self, file: str, *names: str, **options: Any) -> None:
@@ -83,14 +86,33 @@ class Doctests(list[Case]):
 
 
 class Mistake(NamedTuple):
-    """A known wrong solution, with a hint for a learner who gives its answers on every case."""
+    """A known wrong solution, with a hint for a learner who gives its answers on every case.
+
+    Args:
+        function: The wrong solution, which takes the model's arguments.
+        hint: What that learner is told.
+
+    >>> def is_leap(year): return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+    >>> every_fourth = Mistake(lambda year: year % 4 == 0, "1900 was not a leap year.")
+    >>> Problem(is_leap, 5, examples=[(1900,)], mistakes=[every_fourth]).mistakes[0].hint
+    '1900 was not a leap year.'
+    """
 
     function: Callable[..., object]
     hint: str
 
 
 class Trait(NamedTuple):
-    """A test of an input, and words that follow 'In every failing case,' when it holds in all."""
+    """A property of an input, which becomes a hint if all failing cases have it and few others do.
+
+    Args:
+        test: Takes the model's arguments, and says whether they have the property.
+        words: What follows "In every failing case,".
+
+    >>> empty = Trait(lambda values: not values, "the list is empty")
+    >>> empty.test([])
+    True
+    """
 
     test: Callable[..., object]
     words: str
@@ -100,15 +122,27 @@ class _GroupFields(NamedTuple):
     name: str
     points: float
     cases: CaseSource | None = None
-    """The group's cases. None stands for the problem's examples."""
     visibility: str = ""
-    """When Gradescope shows its result: one of VISIBILITIES, or at once if it is empty."""
     gradescope: Mapping[str, Any] = {}
-    """A test's other fields: "number", "tags", "hide_errors", "leaderboard" and its "order"."""
 
 
 class Group(_GroupFields):
-    """Partial credit: some of a problem's points, for passing all of these cases."""
+    """Partial credit: some of a problem's points, for passing all of these cases.
+
+    Args:
+        name: What reports call it.
+        points: What it earns.
+        cases: As for Problem, to whose cases they are added. None stands for the examples.
+        visibility: When Gradescope shows its result: "visible", "hidden", "after_due_date" or
+            "after_published". By default that is at once.
+        gradescope: A test's other fields: "number", "tags", "hide_errors", "leaderboard" and its
+            "order".
+
+    >>> def double(n): return 2 * n
+    >>> groups = [Group("the examples", 2), Group("negatives", 3, [(-1,), (-8,)])]
+    >>> Problem(double, 5, examples=[(4,)], groups=groups).groups_take_all_points
+    True
+    """
 
     __slots__ = ()
 
@@ -148,65 +182,78 @@ _ITEMS_OF_LISTS: dict[str, type] = {
 class Problem(Written):
     """A model answer, whose name and docstring are the problem's name and statement.
 
+    It cannot be changed, but `replace` gives a changed copy.
+
+    Args:
+        model: A function or a class, or the name of a file for a whole program.
+        points: What passing every case earns, apart from the hidden ones.
+        examples: Cases that are published, and always run. A case is a tuple of arguments, or a
+            Call, Script, Input, Doctest or Command.
+        cases: More cases, or a function that takes a seeded Random and yields them.
+        name: The name that learners give it, if that is not the model's.
+        statement: Markdown, in place of the model's docstring.
+        aliases: Other names that a learner may give it.
+        bonus: Whether its points come on top of full marks.
+        one_of: A label. Of the problems that share it, only the best counts.
+        groups: Groups that earn part of the points. The remaining points need every case.
+        allow_slow: Whether only the examples and the groups' cases must finish, and not all.
+        steps: The most steps for a case that must finish. None stands for the usual limit.
+        effects: What counts besides a call's value: any of "exception", "message", "output",
+            "arguments", "prompts" and "whitespace".
+        each_case: Whether the cases share the points equally, in place of `groups`.
+        check_order: If not, the cases run once, in the order given, as under a test runner.
+        rules: For this problem alone, on top of the assignment's.
+        hidden: Groups whose cases learners never see. Their points come on top of `points`.
+        points_left_out: What the hidden cases are worth, in a copy without them. A pack sets it.
+        tolerance: How far a float may be from the expected one.
+        compare: `any_order`, `equal`, or a function that takes (got, expected) or
+            (got, expected, args) and says whether the answer is right.
+        output: What may differ in printed text.
+        valid: Says whether the statement allows some arguments. With it, a failing input is shrunk.
+        smaller: Takes a case's arguments, and yields allowed ones that are a step simpler, the
+            biggest steps first.
+        size: Takes a case's arguments, and gives a key that puts the easiest to read first.
+        mistakes: Known wrong solutions, each with its hint.
+        traits: Properties of an input that may be what the failing cases have in common.
+        helpers: Problems for suggested helpers, tried for no points until this one is attempted.
+        starter: More code for the starter file, above this problem's stub.
+        file: The learner's file that answers it, if that is not the assignment's main one.
+
     >>> def double(n): return 2 * n
     >>> Problem(double, points=5, examples=[(4,)], cases=[(0,), (-3,)]).name
     'double'
     """
 
     model: Callable[..., object]
-    """A function or a class. The name of a file may be given too, for a whole program."""
     points: float
     _: KW_ONLY
     examples: Sequence[Args | Case] = ()
-    """Published, and always run."""
     cases: CaseSource = ()
-    """Argument tuples, or a function that takes a seeded Random and gives them."""
     name: str = ""
-    """The function's name, if it is not the model's."""
     statement: str = ""
-    """Markdown, in place of the model's docstring."""
     aliases: Sequence[str] = ()
-    """Other names that a learner may give the function."""
     bonus: bool = False
     one_of: str = ""
-    """Of the problems that share this label, only the best counts."""
     groups: Sequence[Group] = ()
     allow_slow: bool = True
-    """Whether only the examples and the groups' cases must finish. If not, every case must."""
     steps: int | None = None
-    """The most steps for a call that must finish. None stands for the usual limit."""
     effects: Sequence[str] = ()
-    """Those of EFFECTS that count."""
     each_case: bool = False
-    """Whether the points are shared equally among the cases."""
     check_order: bool = True
-    """If not, the cases run once, in the order given, as a test runner would run them."""
     rules: Rules | None = None
-    """For this problem alone, on top of the assignment's."""
     hidden: Sequence[Group] = ()
-    """Cases that learners never see. Their points come on top of the problem's."""
     points_left_out: float = 0
-    """What the hidden cases are worth, in a copy that does not have them."""
     tolerance: float = USUAL_TOLERANCE
-    """How far a float may be from the expected one."""
     compare: Callable[..., object] | None = None
-    """Takes (got, expected) or (got, expected, args), and says whether the answer is right."""
     output: Output | None = None
-    """What may differ in printed text."""
     valid: Callable[..., object] | None = None
-    """Whether the statement allows an input. With it, a failing input is shrunk."""
     smaller: Callable[..., Iterable[Args]] | None = None
-    """Allowed inputs that are a step simpler than this one, the biggest steps first."""
     size: Callable[..., Any] | None = None
-    """A key that puts the inputs that are easiest to read first."""
     mistakes: Sequence[Mistake] = ()
     traits: Sequence[Trait] = ()
     helpers: Sequence["Problem"] = ()
-    """Suggested helpers, which are tried for no points until this problem is attempted."""
     starter: str = ""
-    """More code for the starter file, above this problem's stub."""
     file: str = ""
-    """The learner's file that answers it, if that is not the assignment's main one."""
 
     def _tidy(self) -> None:
         if isinstance(self.model, str):
@@ -296,7 +343,7 @@ class Problem(Written):
 
     @cached_property
     def looseness(self) -> Output:
-        """Its `output`. A tolerance of its own holds for printed numbers too."""
+        """What may differ in printed text: its `output`, and numbers if it sets a `tolerance`."""
         output = self.output or Output()
         has_own_tolerance = self.tolerance not in (0, USUAL_TOLERANCE)
         return dataclasses.replace(output, numbers=True) if has_own_tolerance else output

@@ -41,16 +41,22 @@ STYLE_POINTS = {
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class StyleGuide(Written):
-    """How style is estimated. The estimate stands beside the score, and is not subtracted."""
+    """How style is estimated. The estimate stands beside the score, and is not subtracted.
+
+    Args:
+        names: "snake_case" or "camelCase", if names must be written one way.
+        longest_function: The most lines that a function may have.
+        most: The largest deduction, in points.
+        skip: Style rules to leave out, such as "magic-number".
+
+    >>> Rules(style=StyleGuide(names="snake_case", skip=["no-tests"])).style.longest_function
+    20
+    """
 
     names: Literal["snake_case", "camelCase"] | None = None
-    """How names must be written. None allows either way."""
     longest_function: int = 20
-    """The most lines that a function may have."""
     most: int = 10
-    """The largest deduction."""
     skip: Collection[str] = ()
-    """Rules to leave out, such as 'magic-number'."""
 
     def _tidy(self) -> None:
         is_known = self.names in (None, "snake_case", "camelCase")
@@ -65,17 +71,31 @@ class StyleGuide(Written):
 class Rules(Written):
     """What a learner may not use, and what using it costs.
 
-    For example, `Rules(allow_recursion=False, banned=["sorted", "while"], cost=0.5)`.
+    `replace`, `allowing` and `banning` give changed copies.
+
+    Args:
+        allow_lists: If not, lists and the name `list` break the rule "list".
+        allow_recursion: If not, recursion breaks the rule "recursion".
+        require_recursion: Whether the function or a helper must call itself, under that same rule.
+        banned: Names, keywords and signs that break the rule "banned-token". As a dict, each has
+            advice on what to write instead.
+        cost: The share of a problem's points that a broken rule takes, or a dict of it by rule.
+        allow_top_level_code: If not, code outside functions is reported, at no cost.
+        longest_line: A longer line is reported, at no cost.
+        style: How style is estimated, if it is.
+
+    >>> rules = Rules(allow_recursion=False, banned=["sorted", "while"], cost={"recursion": 0.5})
+    >>> rules.cost_of("recursion"), rules.cost_of("banned-token")
+    (0.5, 1)
+    >>> list(rules.allowing("while").banning("**").banned)
+    ['sorted', '**']
     """
 
     allow_lists: bool = True
     allow_recursion: bool = True
     require_recursion: bool = False
-    """Breaking this costs what `cost` gives for recursion."""
     banned: Collection[str] | Mapping[str, str] = ()
-    """Names, keywords and signs; as a dict, each with advice on what to write instead."""
     cost: float | Mapping[str, float] = 1
-    """The share of a problem's points that a broken rule takes; as a dict, for each rule."""
     allow_top_level_code: bool = True
     longest_line: int | None = None
     style: StyleGuide | None = None

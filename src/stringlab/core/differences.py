@@ -19,17 +19,24 @@ _NUMBER = re.compile(r"(-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)")
 
 @dataclass(frozen=True, kw_only=True)
 class Output:
-    """What may differ in printed text, as in `Problem(..., output=Output(ignore_case=True))`."""
+    """What may differ in printed text, as in `Problem(..., output=Output(ignore_case=True))`.
+
+    Args:
+        ignore_case: Either case will do.
+        ignore_spacing: Any run of spaces and line breaks will do for any other.
+        numbers: A number may have more or fewer decimals, and be off by the problem's `tolerance`.
+        contains: It is enough that the model's text is somewhere in the learner's.
+        pattern: Only what this regular expression finds is compared: its groups, if it has any.
+
+    >>> Output(ignore_case=True, numbers=True).accepts("TOTAL: 2.50", "Total: 2.5", tolerance=0)
+    True
+    """
 
     ignore_case: bool = False
     ignore_spacing: bool = False
-    """Any run of spaces and line breaks will do for any other."""
     numbers: bool = False
-    """A number may have more or fewer decimals, and be off by the problem's `tolerance`."""
     contains: bool = False
-    """It is enough that the model's text is somewhere in the learner's."""
     pattern: str = ""
-    """Only what this regular expression finds is compared: its groups, if it has any."""
 
     def __post_init__(self) -> None:
         require_types(self, bool, "ignore_case", "ignore_spacing", "numbers", "contains")

@@ -22,6 +22,12 @@ class AssignmentError(InputError):
 
     Attributes:
         location: The file and the line at fault, or None if they are not known.
+
+    >>> try:
+    ...     Rules(cost=5)
+    ... except AssignmentError as error:
+    ...     print(error)
+    cost is a share of a problem's points, from 0 to 1, not 5
     """
 
     def __init__(self, message: str, at: object = None) -> None:
