@@ -5,10 +5,8 @@ from pathlib import Path
 
 import click
 
-from ..assignment.loaded import LoadedAssignment
-from ..assignment.loading import Source
 from ..authoring.stability import require_stable
-from ..bundles.building import autolab_bundle, gradescope_bundle
+from ..bundles.building import Bundled, autolab_bundle, gradescope_bundle, load_for_bundle
 from ..core.errors import InputError
 from ..core.files import make_folder, write_whole
 from ..core.text import printable
@@ -50,11 +48,11 @@ def autolab(
     Example:
       stringlab bundle autolab --out autolab --name "standard=Main problem"
     """
-    source = source_of(assignment_file, seed)
-    assignment = _load_and_warn(source, assignment_file)
+    bundled = _load_and_warn(assignment_file, seed)
+    assignment = bundled.assignment
     choices = assignment.choices
     names = _autolab_names(choices, renamings)
-    _write(out, autolab_bundle(source, needs_of(assignment), names))
+    _write(out, autolab_bundle(bundled, names))
     click.echo("\nAdd these problems to the assessment, with exactly these names:")
     width = max(map(len, names.values()))
     for key, choice in choices.items():
@@ -79,22 +77,22 @@ def gradescope(out: Path, assignment_file: Path | None, seed: int | None) -> Non
     Example:
       stringlab bundle gradescope --out gradescope
     """
-    source = source_of(assignment_file, seed)
-    assignment = _load_and_warn(source, assignment_file)
-    _write(out, gradescope_bundle(source, needs_of(assignment)))
+    bundled = _load_and_warn(assignment_file, seed)
+    assignment = bundled.assignment
+    _write(out, gradescope_bundle(bundled))
     most = assignment.most_points(bonus=False)
     bonus = assignment.most_points(bonus=True)
     above = f"; the bonus takes scores up to {most + bonus:g}" if bonus else ""
     click.echo(f"\nUpload it to a programming assignment worth {most:g} points{above}.")
 
 
-def _load_and_warn(source: Source, file: Path | None) -> LoadedAssignment:
+def _load_and_warn(file: Path | None, seed: int | None) -> Bundled:
     """Load the assignment. An instructor's file is refused if unstable, and warned of if unfit."""
-    assignment = source.load()
-    if file and not source.is_pack:
-        require_stable(source, assignment)
-        warn_if_unfit(assignment)
-    return assignment
+    bundled = load_for_bundle(source_of(file, seed))
+    if file and not bundled.source.is_pack:
+        require_stable(bundled.source, bundled.assignment)
+        warn_if_unfit(bundled.assignment)
+    return bundled
 
 
 def _autolab_names(keys: Iterable[str], renamings: tuple[str, ...]) -> dict[str, str]:
