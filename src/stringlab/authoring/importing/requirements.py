@@ -72,15 +72,16 @@ def names_taken(module: str, text: str) -> set[str]:
 
 def libraries_of(modules: Iterable[str]) -> set[str]:
     """Name the installed libraries that hold these top-level modules."""
-    wanted = set(modules)
-    return {name for name, library in _libraries().items() if library.modules & wanted}
+    return {
+        name for module in modules for name, each in _libraries().items() if module in each.modules
+    }
 
 
 def libraries_of_commands(order: Order) -> set[str]:
     """Name the installed libraries whose programs or modules the commands start."""
-    words = {posixpath.basename(word) for word in order.words}
-    programs = {name for name, library in _libraries().items() if library.programs & words}
-    return programs | libraries_of(re.findall(r"-m +(\w+)", " ".join(order.commands)))
+    words = map(posixpath.basename, order.words)
+    started = {name for word in words for name, it in _libraries().items() if word in it.programs}
+    return started | libraries_of(re.findall(r"-m +(\w+)", " ".join(order.commands)))
 
 
 def installed_plugins() -> list[str]:
@@ -121,7 +122,7 @@ def _imported_by(data: bytes, name: str) -> list[list[str]]:
 
 @cache
 def _libraries() -> dict[str, _Library]:
-    """Return all that is installed, but for stringlab, by pip's names."""
+    """Return all that is installed, but for stringlab, by pip's names. This is slow."""
     found: dict[str, _Library] = {}
     for library in distributions():
         entries = library.entry_points

@@ -118,7 +118,7 @@ def steps_for(test: FoundTest) -> int | None:
 
 
 def _installed_but_missed(trouble: str) -> set[str]:
-    plugins = set(plugins_missed(trouble)).intersection(installed_plugins())
+    plugins = {name for name in plugins_missed(trouble) if name in installed_plugins()}
     return libraries_of(modules_missed(trouble)) | plugins
 
 
