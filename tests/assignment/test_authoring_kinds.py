@@ -14,9 +14,8 @@ from stringlab.authoring.fitness import fitness_of
 from stringlab.authoring.proposals import cases_in_tests
 from stringlab.authoring.solved import home_of, solved
 from stringlab.core.cases import Call
-from stringlab.grading.grader import grade
 from stringlab.running.process import child_processes
-from tests.helpers import COMMAND, ROOT
+from tests.helpers import COMMAND, ROOT, graded
 
 KINDS = ROOT / "examples/kinds/assignment.py"
 SOLUTION = '''\
@@ -67,6 +66,14 @@ class Test(unittest.TestCase):
 """
 
 
+@pytest.fixture(autouse=True)
+def brief_searches(monkeypatch):
+    """Draw few cases, with time for them on a busy machine. test_fairness.py tests stability."""
+    monkeypatch.setattr("stringlab.authoring.proposals._DRAWS", 90)
+    monkeypatch.setattr("stringlab.authoring.proposals._SECONDS", 600)
+    monkeypatch.setattr("stringlab.authoring.fitness.why_unstable", lambda source, loaded: None)
+
+
 def write(folder, problems, options="", models=""):
     (folder / "solution.py").write_text(SOLUTION)
     (folder / "work_test.py").write_text(TESTS)
@@ -81,14 +88,10 @@ def fitness(source):
     return fitness_of(source, child_processes(), lambda done, count: None)
 
 
-def graded(assignment, text):
-    return grade(assignment, assignment.file, text.encode(), child_processes())
-
-
 def check_starter_and_solved(assignment):
-    report = graded(assignment, starter(assignment))
+    report = graded(starter(assignment), assignment=assignment)
     assert {result.status for result in report.problems.values()} == {"not_attempted"}
-    report = graded(assignment, solved(assignment))
+    report = graded(solved(assignment), assignment=assignment)
     assert report.ok
     assert report.score == report.max_score
 

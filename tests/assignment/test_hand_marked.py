@@ -5,6 +5,7 @@ import json
 import pytest
 
 from stringlab.assignment import AssignmentError, HandMarked
+from stringlab.assignment.loaded import loaded
 from stringlab.assignment.packs import pack, unpack
 from stringlab.assignment.statement import statement
 from stringlab.grading.grader import grade
@@ -18,7 +19,7 @@ from tests.classroom.helpers import HALVES
 from tests.classroom.small_assignment import assignment as small
 
 DRAWING = HandMarked("Drawing", 5, "Draw a flag.")
-MIXED = small.replace(problems=[DRAWING, *small.problems])
+MIXED = loaded(small.replace(problems=[DRAWING, *small.problems]))
 
 
 def test_it_is_kept_apart_and_survives_replace_and_a_pack():

@@ -1,6 +1,7 @@
 """`assignment new --from SOLUTION.py`: our verdict is the original runner's."""
 
 import csv
+import os
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from stringlab.authoring.importing.embedded import EmbeddedTests
 from stringlab.core.errors import InputError
 from stringlab.explaining.explanation import explain
 from stringlab.running.process import child_processes
+from stringlab.running.runner import Runner
 from stringlab.source.outline import outline_of
 from tests.authoring.courses import COURSES, imported, write
 from tests.helpers import ROOT, graded
@@ -21,6 +23,13 @@ DOUBLE = "def f(n):\n    return 2 * n\n"
 def imported_course(folder, course):
     options = {"tests": course.tests, "starter": course.starter, "given": course.given}
     return imported(folder, course.files, course.solution, **options)
+
+
+def run_original(folder, arguments):
+    """Run a course's own runner, without the installed plugins, which are slow to load."""
+    command = [sys.executable, "-B", *arguments]
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    return subprocess.run(command, cwd=folder / "course", env=environment, capture_output=True)
 
 
 def small(folder, solution, tests=""):
@@ -41,8 +50,7 @@ def test_a_file_gets_full_marks_when_the_original_tests_pass(tmp_path, form):
         assert graded(answer, assignment=assignment).score == points, new
         if course.runner:
             write(tmp_path / "course", {course.file: answer})
-            command = [sys.executable, "-B", *course.runner]
-            original = subprocess.run(command, cwd=tmp_path / "course", capture_output=True)
+            original = run_original(tmp_path, course.runner)
             assert (original.returncode == 0) == (points == course.points), new
 
 
@@ -104,6 +112,13 @@ def test_tests_that_lean_on_each_other_keep_their_order(tmp_path):
     tests += "def test_b():\n    assert size() == 1\n"
     assignment, _ = small(tmp_path, solution, tests)
     assert graded(solution, assignment=assignment).score == 2
+
+
+def test_the_starter_is_scored_without_tracing_its_failures(tmp_path, monkeypatch):
+    monkeypatch.setattr(Runner, "trace", lambda *args, **kwargs: pytest.fail("a test was traced"))
+    solution = "".join(DOUBLE.replace("f(", f"f{n}(") for n in range(3))
+    tests = "".join(f"def test_{n}(): assert hw.f{n}(1) == 2\n" for n in range(3))
+    assert "The starter earns nothing." in small(tmp_path, solution, "import hw\n" + tests)[1]
 
 
 def test_a_costly_test_gets_more_steps(tmp_path):
@@ -211,8 +226,7 @@ def test_what_one_function_leaves_for_another_counts_as_under_pytest(
     assignment, _ = small(tmp_path, SEQUENCES, SEQUENCE_TESTS)
     answer = "memo = {}\n" + SEQUENCES.replace(old, new)
     write(tmp_path / "course", {"hw.py": answer})
-    command = [sys.executable, "-B", "-m", "pytest", "-q", "hw_test.py"]
-    original = subprocess.run(command, cwd=tmp_path / "course", capture_output=True)
+    original = run_original(tmp_path, ["-m", "pytest", "-q", "hw_test.py"])
     report = graded(answer, assignment=assignment)
     assert (original.returncode, report.score) == ((1, 3) if failed else (0, 4))
     if failed:

@@ -1,0 +1,1 @@
+from tests.authoring.conftest import warm_launchers  # noqa: F401
