@@ -7,6 +7,7 @@ from contextlib import redirect_stdout
 
 import pytest
 
+from stringlab.core.cases import Call
 from stringlab.explaining.trace.narration import MOST_EVENTS, steps_of
 from stringlab.explaining.trace.replay import states_of
 from stringlab.explaining.trace.step import unfolded
@@ -127,7 +128,7 @@ def test_a_traces_values_are_those_of_a_plain_run(runner, seed):
         source = START + "".join(f"    {line}\n" for line in body)
         a, xs = rng.randrange(20), [rng.randrange(9) for _ in range(rng.randrange(4))]
         outline = load(runner, source)
-        trace = runner.trace(Target("f", 25_000), (a, xs), MOST_EVENTS)
+        trace = runner.trace(Target("f", 25_000), Call(a, xs), MOST_EVENTS)
         answer, printed, notes = plain_run(source, (a, xs))
         steps = steps_of(trace, outline)
         assert (trace.outcome, trace.printed) == (answer, printed), source

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example
 from hypothesis import strategies as st
 
+from stringlab.core.cases import Call
 from stringlab.core.errors import InputError
 from stringlab.core.showing import shown_call
 from stringlab.explaining.explanation import parse_call
@@ -50,7 +51,7 @@ def test_a_typed_call_gives_its_literals_or_is_refused(text):
     with quickly(), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         if expected:
-            assert parse_call(text) == expected
+            assert parse_call(text) == (expected[0], Call(*expected[1]))
         else:
             with pytest.raises(InputError, match=r"^cannot read .*literal arguments"):
                 parse_call(text)
@@ -71,4 +72,4 @@ PLAIN = st.recursive(
 
 @fuzz(100, st.lists(PLAIN, max_size=3).map(tuple))
 def test_a_call_that_we_show_can_be_typed_back(args):
-    assert parse_call(shown_call("f", args)) == ("f", args)
+    assert parse_call(shown_call("f", args)) == ("f", Call(*args))
