@@ -17,6 +17,8 @@ export class Python {
   private booted: Promise<Worker> | null = null;
   private abort: (() => void) | null = null;
   private isWorking = false;
+  /** Passed from each worker to the next, which then starts sooner and runs optimised code. */
+  private compiled?: WebAssembly.Module;
 
   constructor(private readonly site: Site) {}
 
@@ -82,12 +84,16 @@ export class Python {
       const worker = new Worker(addressOf(`${page}/worker.js`), { type: "module" });
       this.worker = worker;
       worker.onerror = reject;
-      worker.onmessage = ({ data }: MessageEvent<FromWorker>) =>
-        data.type === "ready" ? resolve(worker) : reject(data);
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        if (data.type !== "ready") return reject(data);
+        this.compiled = data.compiled;
+        resolve(worker);
+      };
       const boot: Boot = {
         python: addressOf(`${python}/`),
         zips: [`${grader}/grader.zip`, `${homework}/homework.zip`].map(addressOf),
         version: this.site.python,
+        compiled: this.compiled,
       };
       worker.postMessage(boot);
     });

@@ -88,7 +88,7 @@ export interface Entry {
   typed: (string | null)[];
 }
 
-/** A stretch of the prompt's screen: see terminal.py. */
+/** A stretch of the prompt's screen: see screen.py. */
 export interface Piece {
   kind: "source" | "printed" | "typed" | "value" | "where" | "error" | "note" | "right" | "wrong";
   text: string;
@@ -133,12 +133,15 @@ export interface Boot {
   python: string;
   zips: string[];
   version: string;
+  /** Python's code, as an earlier worker compiled it. */
+  compiled?: WebAssembly.Module;
 }
 
 export type ToWorker = Boot | (Job & { losses: Loss[] });
 
 export type FromWorker =
-  | { type: "ready" | "broken" }
+  | { type: "ready"; compiled?: WebAssembly.Module }
+  | { type: "broken" }
   | ({ type: "news" } & News)
   | { type: "died"; loss: Loss }
   | { type: "beat"; request: number; call: number; isExact: boolean }

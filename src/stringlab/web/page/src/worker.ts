@@ -16,6 +16,7 @@ interface Runtime {
 const tell = (message: FromWorker) => postMessage(message);
 let run: (job: string) => string;
 let runtime: Runtime;
+let compiled: WebAssembly.Module | undefined;
 let placeAddress = 0;
 let dumpedLines: number[] | null = null;
 
@@ -68,8 +69,8 @@ function instantiateOrReport(): void {
       const typed = new Response(response.body, {
         headers: { "Content-Type": "application/wasm" },
       });
-      const module = await WebAssembly.compileStreaming(typed);
-      return { module, instance: await WebAssembly.instantiate(module, imports) };
+      compiled ??= await WebAssembly.compileStreaming(typed);
+      return { module: compiled, instance: await WebAssembly.instantiate(compiled, imports) };
     } catch (error) {
       tell({ type: "broken" });
       throw error;
@@ -107,8 +108,9 @@ async function boot({ python, zips, version }: Boot): Promise<void> {
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   try {
     if ("python" in data) {
+      compiled = data.compiled;
       await boot(data);
-      tell({ type: "ready" });
+      tell({ type: "ready", compiled });
     } else {
       tell({ type: "done", ...JSON.parse(run(JSON.stringify(data))) });
     }
