@@ -68,8 +68,10 @@ def test_two_encodings_in_one_file_are_refused_and_not_garbled(start):
         decode_leniently(start + "b = 'é'\n".encode("cp1252"), "a.py")
 
 
-def test_without_the_library_only_what_python_refuses_is_refused(monkeypatch):
+def test_without_the_library_utf8_is_still_forgiven(monkeypatch):
     monkeypatch.setitem(sys.modules, "charset_normalizer", None)
     assert decode_leniently("é = 1".encode(), "a.py") == ("é = 1", "")
-    with pytest.raises(InputError, match="a.py cannot be read: its coding line"):
-        decode_leniently(b"# coding: none\n", "a.py")
+    text, refusal = decode_leniently("# coding: none\né = 1".encode(), "a.py")
+    assert (text, "coding line" in refusal) == ("# coding: none\né = 1", True)
+    with pytest.raises(InputError, match="a.py has an unclear or mixed encoding"):
+        decode_leniently("é = 1".encode("cp1252"), "a.py")

@@ -7,11 +7,12 @@ import re
 import sys
 import tokenize
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from ..core.errors import InputError
-from ..core.text import decode_text
+from ..core.text import DecodedText, decode_text
 
 UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -56,8 +57,11 @@ def decode_leniently(data: bytes, name: str) -> tuple[str, str]:
     except InputError as refusal:
         try:
             decoded = decode_text(data)
-        except ImportError:  # The page has no charset-normalizer.
-            raise InputError(f"{name} cannot be read: {refusal}") from None
+        except ImportError:  # The page has no charset-normalizer, and its editor gives UTF-8.
+            decoded = None
+            if b"\0" not in data:
+                with suppress(UnicodeError):
+                    decoded = DecodedText(data.decode("utf-8-sig"), "utf_8", b"")
         if decoded:
             return decoded.text.replace("\r\n", "\n").replace("\r", "\n"), str(refusal)
         if b"\0" in data:
