@@ -26,8 +26,8 @@ _BY_MESSAGE = [
     ("'return' outside function", "This return is not indented under a def."),
     ("outside loop|not properly in loop", "break and continue must be indented under a loop."),
     ("forgot a comma", "Two values stand side by side here, with no comma or sign between them."),
-    ("exception types must be parenthesized", "Python 3 writes `except ValueError as e:`, and "
-        "puts several exceptions in parentheses."),
+    ("exception types must be parenthesized|except expressions without parentheses",
+        "Python 3 writes `except ValueError as e:`, and puts several exceptions in parentheses."),
     ("leading zeros", "A whole number cannot start with 0."),
     ("invalid decimal literal", "A name cannot start with a digit, and a product needs its *."),
 ]  # fmt: skip
