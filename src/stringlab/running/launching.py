@@ -74,6 +74,16 @@ def start_afresh(
     return Child(process.stdin, process.stdout, excess, _first_message(needs, limits=settings))
 
 
+def slow_modules(needs: Needs) -> list[str]:
+    """Name the modules that are best imported before any run. Ours are relative to inside/."""
+    modules = installed(needs.libraries).preloaded
+    if needs.has_tests:
+        modules = [*modules, ".testing.session"]
+    if needs.has_tests and "pytest" in modules:
+        modules += [".testing.under_pytest", *_LOADED_LATE_BY_PYTEST]
+    return modules
+
+
 class Template:
     """Our end of inside/template.py, which forks one child at a time. Only Linux uses it."""
 
@@ -81,15 +91,10 @@ class Template:
         import socket  # Most checks do without it.
 
         self._confinement, self._needs = confinement, needs
-        preloaded = installed(needs.libraries).preloaded
-        if needs.has_tests:
-            preloaded = [*preloaded, ".testing.session"]
-        if needs.has_tests and "pytest" in preloaded:
-            preloaded += [".testing.under_pytest", *_LOADED_LATE_BY_PYTEST]
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with ExitStack() as cleanup, theirs:
             cleanup.enter_context(self._control)
-            template = theirs.fileno(), preloaded, confinement.sandbox
+            template = theirs.fileno(), slow_modules(needs), confinement.sandbox
             message = _first_message(needs, template=template)
             process, self._excess = _start_python(
                 confinement, needs, stderr, cleanup, 0, theirs.fileno()

@@ -17,6 +17,7 @@ from ..explaining.explanation import Explanation, explain
 from ..grading import Finding, ProblemResult, Report
 from ..grading.grader import grade_submission
 from ..grading.submission import SIZE_LIMIT, Submission, Unreadable
+from ..grading.suite import needs_of
 from ..reports import wording
 from ..reports.explanation_json import explanation_data, step_data
 from ..reports.explanation_text import changed_lines, doubt
@@ -50,7 +51,8 @@ class PageSession:
         self._assignment = Source(file.name, file.read_bytes()).load(cases)
         self._tell = tell
         major, minor = map(int, python.split("."))
-        self._worker = Worker(heartbeat, min((major, minor), sys.version_info[:2]))
+        version = min((major, minor), sys.version_info[:2])
+        self._worker = Worker(heartbeat, version, needs_of(self._assignment))
         self.place_address = self._worker.place.buffer_info()[0]
         """Where in memory the running request and call are, as two 32-bit numbers."""
 
@@ -129,7 +131,9 @@ def checked(judgement: Judgement, top_level_printed: str) -> dict[str, Any]:
     report, unjudged = judgement
     problems = report.problems.items()
     return {
+        # The page shows neither of these two. Tests compare them with the terminal's.
         "report": as_data(report),
+        "causes": {name: each.failure.cause.name for name, each in problems if each.failure},
         "score": _score(report, unjudged),
         "ok": report.ok,
         "hasHandMarked": bool(report.hand_marked),

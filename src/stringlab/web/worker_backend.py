@@ -7,7 +7,8 @@ one, and says which call was lost.
 
 from array import array
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
+from importlib import import_module
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -15,7 +16,7 @@ from ..grading.syntax import PythonVersion
 from ..running.backend import BackendLostError, Limits, Needs
 from ..running.inside.executor import Executor, Hooks
 from ..running.inside.private import import_privately
-from ..running.launching import private_modules
+from ..running.launching import private_modules, slow_modules
 from ..running.outcome import CallError
 from ..running.protocol import LoadRequest, Request, RunReply, RunRequest, Target, encode_request
 from ..running.replies import AnyReply, read_reply
@@ -48,7 +49,7 @@ class Loss(NamedTuple):
 class Worker:
     """The one Executor of this interpreter, and the job that it is doing."""
 
-    def __init__(self, heartbeat: Heartbeat, python: PythonVersion) -> None:
+    def __init__(self, heartbeat: Heartbeat, python: PythonVersion, needs: Needs) -> None:
         self.python = python
         """The version to which the learner's code is held."""
         self.place = array("i", [0, 0])
@@ -72,10 +73,12 @@ class Worker:
         )
         self.folder = ""
         """That of the backend which is in use."""
-        modules = private_modules(has_tests=True)
-        self.executor: Executor = import_privately("running.inside.executor", modules).Executor(
-            hooks
-        )
+        executor = import_privately("running.inside.executor", private_modules(has_tests=True))
+        self.executor: Executor = executor.Executor(hooks)
+        # During a job, a slow computer's silence over these would be taken for a learner's hang.
+        for name in slow_modules(needs):
+            with suppress(ImportError):  # Whoever imports it for real will get the error.
+                import_module(name, executor.__package__)
 
     def begin(self, losses: Mapping[int, Loss]) -> None:
         """Start a job, given its losses by request."""
