@@ -1,15 +1,18 @@
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from stringlab.web.toolchain import PAGE
-from tests.helpers import COMMAND, ROOT
+from stringlab.grading.report import Cause
+from stringlab.web.toolchain import PAGE, built_parts
+from tests.helpers import ROOT
 from tests.web.browser import open_code, until_idle
+from tests.web.homeworks import web
 from tests.web.hosts import odd_host
 
 # Long enough for a busy machine. A test that passes never waits this long.
@@ -22,17 +25,21 @@ FLAGS = [
     # With no screen, an emulated GPU and the address bar's own pages only cost time.
     "--disable-gpu",
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
+    # Optimising Python's WebAssembly costs more than a short test gains, so it is put off.
+    "--js-flags=--wasm-tiering-budget=1000000000",
 ]
-KEEP_ANSWERS = """window.Worker = class extends Worker {
+# `answer` is the worker's latest answer, and `isRunning` whether it has begun on a learner's code.
+# `tick()` moves on the timer that was set last, which during a job is the one that finds a hang.
+WATCH_JOBS = """window.Worker = class extends Worker {
   constructor(...args) {
     super(...args);
-    this.addEventListener('message', ({data}) => { if (data.answer) window.answer = data.answer; });
+    this.addEventListener('message', ({data}) => {
+      if (data.answer) window.answer = data.answer;
+      window.isRunning = data.type === 'beat';
+    });
   }
-}"""
-
-
-def build(folder, *flags):
-    subprocess.run([*COMMAND, "web", "--out", folder, *flags], check=True, capture_output=True)
+};
+window.setInterval = ((real) => (tick, ms) => real(window.tick = tick, ms))(setInterval)"""
 
 
 def check(page, source=None):
@@ -40,6 +47,21 @@ def check(page, source=None):
         open_code(page, source)
     page.click("#check")
     return until_idle(page)
+
+
+def check_until_running(page, source):
+    open_code(page, source)
+    page.evaluate("window.isRunning = false")
+    page.click("#check")
+    page.wait_for_function("() => window.isRunning")
+
+
+def failure_of(page, problem):
+    """A problem's failure in the latest check, with its cause."""
+    failure, cause = page.evaluate(
+        "name => [answer.report.problems[name].failure, answer.causes[name]]", problem
+    )
+    return failure | {"cause": Cause[cause]}
 
 
 def type_in(page, text):
@@ -67,9 +89,9 @@ def code_of(page):
 def sites(tmp_path_factory):
     """The built sites. The costly part of a build is in the user's cache, for all workers."""
     root = tmp_path_factory.mktemp("sites")
-    build(root / "some course/hw3b")
-    build(root / "hw4", "--assignment", ROOT / "examples/hw4/assignment.py")
-    build(root / "kinds", "--assignment", ROOT / "examples/kinds/assignment.py")
+    web("--out", root / "some course/hw3b", "--python", "3.11")
+    for name in "hw4", "kinds":
+        web("--out", root / name, "--assignment", ROOT / f"examples/{name}/assignment.py")
     return root
 
 
@@ -84,7 +106,9 @@ def folder(sites):
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        # The shell is the same engine without a browser's windows, which are slow to open.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
 @pytest.fixture(scope="session")
@@ -129,21 +153,42 @@ def context(request, browser, host):
         yield context
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def page(browser, shared_host):
     """One page of Homework 3b for many tests, as Python takes seconds to start in each page.
 
-    A test must open its own code there. `window.answer` is the latest answer from Python.
+    It holds code to Python 3.11. A test must open its own code there, and choose its own problem
+    if that matters. `window.answer` is the latest answer from Python.
     """
     with new_context(browser, shared_host) as context:
-        context.add_init_script(KEEP_ANSWERS)
+        context.add_init_script(WATCH_JOBS)
         page = context.new_page()
         page.goto("/some course/hw3b/")
         yield page
 
 
+@pytest.fixture(scope="session")
+def hollow_parts(tmp_path_factory):
+    """The built parts, with nothing in the files of Python and the grader."""
+    real, hollow = built_parts(print), tmp_path_factory.mktemp("hollow")
+
+    def copy(source, target):
+        is_python = Path(source).relative_to(real).parts[0] == "python"
+        Path(target).write_bytes(b"" if is_python else Path(source).read_bytes())
+
+    ignore = shutil.ignore_patterns("*.pyc")
+    return shutil.copytree(real, hollow / real.name, ignore=ignore, copy_function=copy)
+
+
 @pytest.fixture
-def without_python(context):
+def small_sites(monkeypatch, hollow_parts):
+    """Publish sites without Python's megabytes, which are slow to write and to store offline."""
+    for module in "stringlab.cli.web", "tests.web.homeworks":
+        monkeypatch.setattr(sys.modules[module], "built_parts", lambda say: hollow_parts)
+
+
+@pytest.fixture
+def without_python(context, small_sites):
     """Keep Python loading for ever, which spares a test that checks no code several seconds."""
     context.add_init_script("window.Worker = class { postMessage() {} terminate() {} }")
 

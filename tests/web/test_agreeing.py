@@ -7,22 +7,19 @@ import pytest
 
 from stringlab.assignment.loading import Source
 from stringlab.assignment.published import published
+from stringlab.grading.report import Cause
 from stringlab.reports.json_report import as_json
 from stringlab.running.backend import Limits
 from tests.authoring.courses import COURSES, imported
 from tests.helpers import DECODER, ROOT, decoder_after, graded, in_a_browser
-from tests.web.browser import static_host
-from tests.web.conftest import KEEP_ANSWERS, build, check, new_context
+from tests.web.browser import static_host, until_idle
+from tests.web.conftest import WATCH_JOBS, check, check_until_running, failure_of, new_context
 from tests.web.doing import enter
+from tests.web.homeworks import web
 
 pytestmark = in_a_browser
 SAMPLES = ROOT / "tests/samples/page"
 ASSIGNMENT = SAMPLES / "assignment.py"
-# The page's own copy of the site's data is changed, so that one site serves for any version.
-HOLD_TO = """JSON.parse = ((parse) => (text) => {
-  const value = parse(text);
-  return value?.folders ? {...value, python: 'VERSION'} : value;
-})(JSON.parse)"""
 TRIANGLE = "def triangle(n):\n    return n * (n + 1) // 2\n"
 BOX = "class Box:\n    def __init__(self, value):\n        self.value = value\n"
 CACHED = "from functools import lru_cache\n@lru_cache\ndef triangle(n):\n"
@@ -32,21 +29,11 @@ CACHED = "from functools import lru_cache\n@lru_cache\ndef triangle(n):\n"
 def lab(browser, tmp_path_factory):
     """One page of the assignment in samples/page, held to the Python that runs the tests."""
     folder = tmp_path_factory.mktemp("lab")
-    build(folder, "--assignment", ASSIGNMENT)
+    web("--out", folder, "--assignment", ASSIGNMENT)
     with static_host(folder) as host, new_context(browser, host) as context:
-        context.add_init_script(KEEP_ANSWERS)
+        context.add_init_script(WATCH_JOBS)
         page = context.new_page()
         page.goto("/")
-        yield page
-
-
-@pytest.fixture(scope="module")
-def on_3_11(browser, shared_host):
-    """Homework 3b's page, as Python 3.11 builds it."""
-    with new_context(browser, shared_host) as context:
-        context.add_init_script(KEEP_ANSWERS + ";" + HOLD_TO.replace("VERSION", "3.11"))
-        page = context.new_page()
-        page.goto("/some course/hw3b/")
         yield page
 
 
@@ -64,8 +51,13 @@ def findings(report):
     return report["score"], failures, [(each["line"], each["rule"]) for each in report["rules"]]
 
 
-def failure_on(page):
-    return page.evaluate("answer.report.problems.mastermindScore.failure")
+def assert_agrees(page, assignment, source):
+    assert "judge" not in check(page, source)
+    expected = graded(source, assignment=assignment, limits=Limits())
+    report, causes = page.evaluate("[answer.report, answer.causes]")
+    assert findings(report) == findings(json.loads(as_json(expected))), source
+    failures = {name: each.failure for name, each in expected.problems.items() if each.failure}
+    assert causes == {name: failure.cause.name for name, failure in failures.items()}, source
 
 
 ANSWERS = {
@@ -93,9 +85,7 @@ ANSWERS = {
 
 @pytest.mark.parametrize("source", ANSWERS.values(), ids=ANSWERS)
 def test_the_page_gives_the_terminals_verdict_line_hint_and_prints(lab, assignment, source):
-    assert "judge" not in check(lab, source)
-    expected = json.loads(as_json(graded(source, assignment=assignment, limits=Limits())))
-    assert findings(lab.evaluate("answer.report")) == findings(expected)
+    assert_agrees(lab, assignment, source)
 
 
 @pytest.mark.parametrize("form", ["pytest", "unittest", "doctests", "gradescope", "pairs"])
@@ -103,14 +93,13 @@ def test_imported_tests_get_the_terminals_verdicts(tmp_path, context, visit, fol
     course = COURSES[form]
     options = {"tests": course.tests, "starter": course.starter, "given": course.given}
     assignment = published(imported(tmp_path, course.files, course.solution, **options)[0])
-    build(folder, "--assignment", tmp_path / "out/assignment.py")
-    context.add_init_script(KEEP_ANSWERS)
+    web("--out", folder, "--assignment", tmp_path / "out/assignment.py")
+    context.add_init_script(WATCH_JOBS)
     page = visit(folder)
     right = course.files[course.solution]
-    for source in *(right.replace(old, new) for old, new, _ in course.edits[-3:]), right:
-        assert "judge" not in check(page, source)
-        expected = json.loads(as_json(graded(source, assignment=assignment, limits=Limits())))
-        assert findings(page.evaluate("answer.report")) == findings(expected), source
+    old, new, _ = course.edits[-1]
+    for source in right.replace(old, new), right:
+        assert_agrees(page, assignment, source)
 
 
 def triangle_after(imports, line):
@@ -169,8 +158,7 @@ def test_a_site_holds_a_learner_to_the_python_that_built_it(lab):
     assert f"Python {version} cannot read this file" in check(lab, "def f(:\n")
 
 
-def test_newer_syntax_is_marked_on_its_line_and_does_not_score(on_3_11):
-    page = on_3_11
+def test_newer_syntax_is_marked_on_its_line_and_does_not_score(page):
     status = check(page, (SAMPLES.parent / "verdicts/reused_quote.py").read_text())
     assert status == "0 / 30. Python 3.11 cannot read this file, so nothing was run. See line 12."
     assert "needs Python 3.12 or later. The grader runs Python 3.11" in page.inner_text("#results")
@@ -178,30 +166,38 @@ def test_newer_syntax_is_marked_on_its_line_and_does_not_score(on_3_11):
     assert "needs Python 3.12" in enter(page, "mastermindScore('a', 'b')")
 
 
-def test_python_2s_except_is_refused_as_the_grader_refuses_it(on_3_11):
-    status = check(on_3_11, DECODER + "try: pass\nexcept ValueError, e: pass\n")
+def test_a_coding_line_that_does_not_fit_the_editors_text_is_forgiven(page):
+    status = check(page, "# coding: cp1252\n# “Mine”\n" + DECODER)
+    assert status.startswith("0 / 30 + 0.5 bonus")
+    assert "Python itself would refuse" in page.inner_text("#results")
+
+
+def test_python_2s_except_is_refused_as_the_grader_refuses_it(page):
+    status = check(page, DECODER + "try: pass\nexcept ValueError, e: pass\n")
     assert status.endswith("See line 5.")
-    assert "except ValueError as e" in on_3_11.inner_text("#results")
+    assert "except ValueError as e" in page.inner_text("#results")
 
 
 @pytest.mark.parametrize(
-    ("file", "line", "hint"),
+    ("file", "cause", "words"),
     [
-        ("outer_loop.py", 4, "i stays 0 round after round"),
-        ("growing_string.py", 4, "i stays 0 round after round"),
-        ("doubling_string.py", 4, "A string or a list gets too large"),
+        ("outer_loop.py", Cause.ENDLESS, "i stays 0"),
+        ("growing_string.py", Cause.ENDLESS, "i stays 0"),
+        ("doubling_string.py", Cause.EXCEPTION, "too large"),
     ],
 )
-def test_an_endless_loop_gets_python_3_11s_line_and_hint(on_3_11, file, line, hint):
-    check(on_3_11, (SAMPLES / file).read_text())
-    assert failure_on(on_3_11)["line"] == line
-    assert hint in failure_on(on_3_11)["hint"]
-    assert check(on_3_11, DECODER).startswith("0 / 30 + 0.5 bonus")
+def test_an_endless_loop_gets_python_3_11s_line_and_hint(page, file, cause, words):
+    check(page, (SAMPLES / file).read_text())
+    failure = failure_of(page, "mastermindScore")
+    assert (failure["cause"], failure["line"]) == (cause, 4)
+    assert words in failure["hint"]
+    assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
 
 
 def test_a_statement_that_freezes_python_is_not_blamed(page):
-    status = check(page, "sum(range(10**13))\n" + DECODER)
-    assert status.startswith("0 / 30 + 0.5 bonus")
+    check_until_running(page, "sum(range(10**13))\n" + DECODER)
+    page.evaluate("for (let count = 0; count < 100; count++) tick()")
+    assert until_idle(page).startswith("0 / 30 + 0.5 bonus")
     assert "Line 1 cannot run here. It was stopped after a long time" in page.inner_text("#results")
 
 

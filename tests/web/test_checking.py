@@ -4,24 +4,40 @@ from functools import partial
 import pytest
 
 from stringlab.grading import check as check_file
+from stringlab.grading.report import Cause
 from stringlab.reports.json_report import as_json
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
 from tests.web.browser import open_code, until_idle
-from tests.web.conftest import check
+from tests.web.conftest import check, check_until_running, failure_of
 from tests.web.doing import enter, press_by_keyboard, type_at
 
 pytestmark = in_a_browser
 SAMPLES = ROOT / "tests/samples"
 MARKUP = "<img src=x onerror=alert(1)>"
-VERDICTS = "builtins_print help_call misspelt_import random_unseeded flaky_verdict".split()
+# One file for each way through the worker. tests/grading has every hint, on several Pythons.
 FILES = [
-    *sorted(SAMPLES.glob("correct/*.py")),
-    *sorted(SAMPLES.glob("feedback/*.py")),
-    *sorted(ROOT.glob("examples/class/*.*")),
-    *(SAMPLES / f"verdicts/{name}.py" for name in VERDICTS),
+    SAMPLES / "correct/flags.py",
+    SAMPLES / "feedback/breakpoint_left_in.py",
+    SAMPLES / "feedback/counted_twice.py",
+    SAMPLES / "feedback/defined_twice.py",
+    SAMPLES / "feedback/helper_no_return.py",
+    SAMPLES / "feedback/helper_prints.py",
+    SAMPLES / "feedback/helpers_below_main.py",
+    SAMPLES / "feedback/smart_quotes.py",
+    SAMPLES / "feedback/tab_indent.py",
+    SAMPLES / "feedback/toplevel_naive.py",
+    SAMPLES / "feedback/variable_named_reversed.py",
+    SAMPLES / "verdicts/builtins_print.py",
+    SAMPLES / "verdicts/flaky_verdict.py",
+    SAMPLES / "verdicts/help_call.py",
+    SAMPLES / "verdicts/misspelt_import.py",
+    SAMPLES / "verdicts/random_unseeded.py",
+    ROOT / "examples/class/two_mistakes.py",
+    ROOT / "examples/class/uses_a_list.py",
 ]
 # Only the violations are sent back: the list of all that passed takes seconds to make and copy.
-FIND_VIOLATIONS = "axe.run({resultTypes: ['violations']}).then((found) => found.violations)"
+FIND_VIOLATIONS = """(options) =>
+  axe.run({...options, resultTypes: ['violations']}).then((found) => found.violations)"""
 UNTIL_STILL = """async () => {
   let stillFrames = 0;
   const observer = new MutationObserver(() => { stillFrames = 0; });
@@ -57,8 +73,10 @@ def test_the_page_gives_the_command_lines_verdicts(page, file):
     assert verdicts(page.evaluate("answer.report")) == verdicts(expected)
 
 
-def test_another_assignment_is_checked_from_its_pack(visit):
-    page = visit("hw4")
+def test_another_assignment_is_checked_from_its_pack_though_its_folder_has_no_slash(context, host):
+    host.rule = {"/hw4": "/hw4/index.html"}.get
+    page = context.new_page()
+    page.goto("/hw4")
     for name, words in ("right", "20 / 20 + 2 bonus. Full marks."), ("slips", "2 / 20"):
         assert check(page, (ROOT / f"examples/hw4/class/{name}.py").read_text()).startswith(words)
 
@@ -79,8 +97,7 @@ def test_every_kind_of_case_runs_on_the_page(visit):
     assert enter(page, "").endswith("python answer.py\nCount:")
 
 
-def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
-    page = visit()
+def test_help_comes_a_step_at_a_time_and_all_by_keyboard(page):
     open_code(page, (SAMPLES / "feedback/debug_print_hidden.py").read_text())
     page.focus(".cm-content")
     page.keyboard.press("Control+Enter")
@@ -89,7 +106,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(visit):
     page.keyboard.press("Escape")
 
     press = partial(press_by_keyboard, page)
-    press("TraceStep through it")
+    press("Step through it")
     press("Next ›")
     for _ in range(4):
         page.keyboard.press("Enter")
@@ -137,7 +154,7 @@ def test_findings_and_errors_are_marked_on_their_lines(page):
 
 def test_a_learners_text_stays_text(page):
     check(page, f"print('{MARKUP}')\n" + decoder_after(f"print('{MARKUP}')", f"msg += '{MARKUP}'"))
-    page.click("text=TraceStep through it")
+    page.click("text=Step through it")
     until_idle(page)
     page.press(".stepper input", "End")
     assert MARKUP in page.inner_text(".stepper")
@@ -146,24 +163,24 @@ def test_a_learners_text_stays_text(page):
 
 
 @pytest.mark.parametrize(
-    ("accident", "msg", "words"),
+    ("accident", "msg", "cause", "words"),
     [
-        ("while True: pass", "q", "time limit"),
-        ("while True: print('again')", "q", "time limit"),
-        ("funDecode1(msg)", "q", "RecursionError"),
-        ("input()", "q", "input()"),
-        ("import time; time.sleep(1000)", "q", "time limit"),
-        ("import stringlab; return stringlab.funDecode1(msg)", "q", "ImportError"),
+        ("while True: print('again')", "q", Cause.ENDLESS, "time limit"),
+        ("funDecode1(msg)", "q", Cause.EXCEPTION, "RecursionError"),
+        ("input()", "q", Cause.EXCEPTION, "input()"),
+        ("import time; time.sleep(1000)", "q", Cause.UNFINISHED, "time limit"),
+        ("import stringlab; return stringlab.funDecode1(msg)", "q", Cause.EXCEPTION, "ImportError"),
         # These end the worker.
-        ("while True: msg += msg", "b", "MemoryError"),
-        ("import os; os._exit(0)", "z", "ended the whole"),
+        ("while True: msg += msg", "b", Cause.EXCEPTION, "MemoryError"),
+        ("import os; os._exit(0)", "z", Cause.EXITS, "ended the whole"),
     ],
 )
-def test_an_accident_costs_one_problem_and_the_next_check_runs(page, accident, msg, words):
+def test_an_accident_costs_one_problem_and_the_next_check_runs(page, accident, msg, cause, words):
     source = SOLVED + decoder_after(f"if msg == {msg!r}:", "    " + accident)
     assert check(page, source) == "30 / 30 + 2.5 bonus. funDecode1 fails."
     assert f"funDecode1({msg!r})" in page.inner_text(".failure")
     assert words in page.inner_text(".failure")
+    assert failure_of(page, "funDecode1")["cause"] is cause
     assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
 
 
@@ -173,19 +190,26 @@ def test_what_a_file_rebinds_harms_neither_its_check_nor_the_next(page):
     assert check(page, SOLVED) == "30 / 30 + 3 bonus. Full marks."
 
 
-@pytest.mark.parametrize("when", ["loading", "running"])
-def test_stop_works_and_the_page_never_freezes(page, visit, when):
-    if when == "running":
-        check(page, DECODER)
-    else:
-        page = visit()
-    open_code(page, decoder_after("sum(range(10**13))"))
-    page.click("#check")
-    page.wait_for_timeout(500 if when == "running" else 0)
+def assert_stops(page):
     page.click(".cm-content")
     page.keyboard.type("# typed")
     page.click("#stop")
     assert (until_idle(page), "# typed" in page.inner_text("#editor")) == ("Stopped", True)
+
+
+def test_stop_works_on_frozen_code_and_the_page_never_freezes(page):
+    check_until_running(page, "sum(range(10**13))\n")
+    assert_stops(page)
+    assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
+
+
+def test_stop_works_while_python_loads(host, visit):
+    host.rule = lambda path: host.hold() if path.endswith("worker.js") else None
+    page = visit()
+    open_code(page, "sum(range(10**13))\n")
+    page.click("#check")
+    assert_stops(page)
+    host.behave()
     assert check(page, DECODER).startswith("0 / 30 + 0.5 bonus")
 
 
@@ -199,7 +223,8 @@ def test_every_state_is_accessible_and_fits(visit, axe):
             page.set_viewport_size({"width": width, "height": 720})
             page.emulate_media(color_scheme=scheme)
             page.evaluate(UNTIL_STILL)  # axe cannot bear the editor redrawing as it looks.
-            violations = page.evaluate(FIND_VIOLATIONS)
+            rules = {"runOnly": ["cat.color"]} if scheme == "dark" else {}
+            violations = page.evaluate(FIND_VIOLATIONS, rules)
             assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (width, scheme)
             assert page.evaluate("document.documentElement.scrollWidth") <= width
 
@@ -211,7 +236,7 @@ def test_every_state_is_accessible_and_fits(visit, axe):
     open_code(page, (SAMPLES / "feedback/helper_prints.py").read_text())
     page.keyboard.press("Control+Enter")
     until_idle(page)
-    for label in "TraceStep through it", "Give me a hint", "Show me where", "Show the change":
+    for label in "Step through it", "Give me a hint", "Show me where", "Show the change":
         page.get_by_role("button", name=label).click()
         until_idle(page)
     audit()

@@ -69,7 +69,7 @@ def test_a_learner_works_through_a_course(learner, tmp_path):
     learner.see("#editor", "while n")
     learner.press("Check")
     learner.see("#results", "double(1)")
-    learner.press("TraceStep through it")
+    learner.press("Step through it")
     learner.press("Next")
     learner.see(".lit-step")
 

@@ -151,14 +151,8 @@ def test_an_odd_host_works_on_each_visit_and_offline(context, host, home, kind):
     assert (code_of(page)[:7], STORED in notices(page).inner_text()) == ("# mine ", True)
 
 
-def test_python_loads_where_the_folder_has_no_slash(context, host):
-    host.rule = {"/hw4": "/hw4/index.html"}.get
-    page = context.new_page()
-    page.goto("/hw4")
-    assert check(page).startswith("0 / 20")
-
-
 @with_service_worker
+@pytest.mark.usefixtures("without_python")
 def test_a_failed_offline_install_says_why_and_can_be_tried_again(context, host, home):
     host.missing = "service-worker.js"
     page = context.new_page()

@@ -68,13 +68,14 @@ def test_starting_over_can_be_undone_even_after_a_reload(visit):
     assert code_of(page) == DECODER
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_opens_however_it_was_saved(visit, encoding):
+def test_a_file_opens_however_it_was_saved(visit):
     page = visit()
-    data = "# It’s mine\r\nx = 1\r\n".encode(encoding)
-    page.set_input_files("#file", {"name": "a.py", "mimeType": "text/plain", "buffer": data})
-    expect(page.locator("#editor")).to_contain_text("mine")
-    assert code_of(page) == "# It’s mine\nx = 1\n"
+    for encoding in "utf-8-sig", "utf-16", "cp1252":
+        data = f"# It’s {encoding}\r\nx = 1\r\n".encode(encoding)
+        page.set_input_files("#file", {"name": "a.py", "mimeType": "text/plain", "buffer": data})
+        expect(page.locator("#editor")).to_contain_text(encoding)
+        assert code_of(page) == f"# It’s {encoding}\nx = 1\n"
+        page.wait_for_function("() => !document.getElementById('file').value")
 
 
 @pytest.mark.parametrize(

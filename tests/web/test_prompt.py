@@ -165,6 +165,7 @@ def test_an_entry_shows_while_it_runs(without_python, visit):
 
 
 def test_the_box_has_the_keys_of_pythons_prompt(page):
+    page.click("#problems >> text=mastermindScore")
     open_code(page, DECODER)
     page.focus("#call")
     page.keyboard.type("for n in 1, 2:\nprint(n)\n\n")
@@ -178,7 +179,7 @@ def test_a_run_can_be_stepped_through_with_its_input(page):
     run_file(page, ADDER)
     type_line(page, "1")
     type_line(page, "5")
-    page.click("#screen >> text=TraceStep through it")
+    page.click("#screen >> text=Step through it")
     until_idle(page)
     page.press(".stepper input", "End")
     assert "total = 5" in page.locator(".chip").all_inner_texts()

@@ -16,10 +16,9 @@ from stringlab.web.course import assignments_in
 from stringlab.web.site import _stub_pieces, data_in
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT, needs
-from tests.web.conftest import build
 from tests.web.homeworks import RELEASED, double, homework, publish, triple, web
 
-pytestmark = needs("npm")
+pytestmark = [needs("npm"), pytest.mark.usefixtures("small_sites")]
 HW4 = ROOT / "examples/hw4/assignment.py"
 HW5 = homework(triple, title="Homework 5", file="hw5.py")
 WITH_MODULE = """from stringlab.assignment import Assignment, Problem
@@ -210,8 +209,8 @@ def test_a_stub_comes_with_what_it_uses_from_the_authors_starter():
 
 
 def test_what_a_killed_run_left_in_a_site_is_removed(tmp_path):
-    build(tmp_path / "site")
+    publish(tmp_path / "site", homework())
     for name in ".index.html.4242.tmp", ".notes.tmp":
         (tmp_path / "site" / name).write_text("half")
-    build(tmp_path / "site")
+    publish(tmp_path / "site", homework())
     assert [path.name for path in (tmp_path / "site").glob(".*.tmp")] == [".notes.tmp"]

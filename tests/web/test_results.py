@@ -20,7 +20,7 @@ def ticks(page):
 def step_through(page, source, call):
     open_code(page, source)
     enter(page, call)
-    page.click("#screen >> text=TraceStep through it")
+    page.click("#screen >> text=Step through it")
     until_idle(page)
 
 
@@ -43,7 +43,7 @@ def walk(page):
 
 def test_after_an_edit_no_score_tick_or_step_is_left_and_links_follow_their_lines(page):
     check(page, CRASHING)
-    page.click("text=TraceStep through it")
+    page.click("text=Step through it")
     until_idle(page)
     assert (page.is_visible("#score"), ticks(page), page.is_visible(".lit-step")) == (1, "✗", 1)
     type_at(page, 1, "# one\n# two\n")
@@ -233,7 +233,7 @@ def test_on_a_phone_each_action_leads_to_its_result(phone):
     check(page)
     expect(page.get_by_role("heading", name="funDecode1 fails")).to_be_in_viewport(ratio=1)
     expect(page.locator(".failure dd").first).to_be_in_viewport(ratio=0.99)
-    page.click("text=TraceStep through it")
+    page.click("text=Step through it")
     until_idle(page)
     expect(page.locator(".controls")).to_be_in_viewport(ratio=1)
     assert page.locator(".chips").bounding_box()["width"] > 300
