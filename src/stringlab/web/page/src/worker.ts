@@ -100,7 +100,9 @@ async function boot({ python, zips, version }: Boot): Promise<void> {
   const beat = (request: number, call: number, isExact: boolean) =>
     tell({ type: "beat", request, call, isExact });
   const news = (json: string) => tell({ type: "news", ...JSON.parse(json) });
-  const session = pyodide.pyimport("stringlab.web.in_browser").PageSession(HOME, version, beat, news);
+  const session = pyodide
+    .pyimport("stringlab.web.in_browser")
+    .PageSession(HOME, version, beat, news);
   run = session.run;
   placeAddress = session.place_address;
 }
