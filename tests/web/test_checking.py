@@ -38,6 +38,7 @@ FILES = [
 # Only the violations are sent back: the list of all that passed takes seconds to make and copy.
 FIND_VIOLATIONS = """(options) =>
   axe.run({...options, resultTypes: ['violations']}).then((found) => found.violations)"""
+RULES_OF_COLOUR = ["color-contrast", "link-in-text-block"]
 UNTIL_STILL = """async () => {
   let stillFrames = 0;
   const observer = new MutationObserver(() => { stillFrames = 0; });
@@ -223,7 +224,7 @@ def test_every_state_is_accessible_and_fits(visit, axe):
             page.set_viewport_size({"width": width, "height": 720})
             page.emulate_media(color_scheme=scheme)
             page.evaluate(UNTIL_STILL)  # axe cannot bear the editor redrawing as it looks.
-            rules = {"runOnly": ["cat.color"]} if scheme == "dark" else {}
+            rules = {"runOnly": RULES_OF_COLOUR} if scheme == "dark" else {}
             violations = page.evaluate(FIND_VIOLATIONS, rules)
             assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], (width, scheme)
             assert page.evaluate("document.documentElement.scrollWidth") <= width
