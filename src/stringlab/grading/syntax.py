@@ -50,7 +50,7 @@ class ByMessage(SyntaxCause):
         "break and continue must be indented under a loop.")
     NO_COMMA = ("forgot a comma",
         "Two values stand side by side here, with no comma or sign between them.")
-    OLD_EXCEPT = ("exception types must be parenthesized",
+    OLD_EXCEPT = ("exception types must be parenthesized|except expressions without parentheses",
         "Python 3 writes `except ValueError as e:`, and puts several exceptions in parentheses.")
     LEADING_ZERO = "leading zeros", "A whole number cannot start with 0."
     DIGIT_BEFORE_NAME = ("invalid decimal literal",

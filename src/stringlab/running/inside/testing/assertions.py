@@ -109,7 +109,7 @@ class Mismatch(NamedTuple):
 
 
 def failed_assertion(*fields: Any) -> AssertionError:
-    """Make the error that `assert` would raise, carrying a Operands of these fields."""
+    """Make the error that `assert` would raise, carrying the Operands of these fields."""
     comparison = Operands(*fields)
     error = AssertionError() if comparison.message is None else AssertionError(comparison.message)
     vars(error)["comparison"] = comparison

@@ -16,6 +16,7 @@ interface Runtime {
 const tell = (message: FromWorker) => postMessage(message);
 let run: (job: string) => string;
 let runtime: Runtime;
+let compiled: WebAssembly.Module | undefined;
 let placeAddress = 0;
 let dumpedLines: number[] | null = null;
 
@@ -68,8 +69,8 @@ function instantiateOrReport(): void {
       const typed = new Response(response.body, {
         headers: { "Content-Type": "application/wasm" },
       });
-      const module = await WebAssembly.compileStreaming(typed);
-      return { module, instance: await WebAssembly.instantiate(module, imports) };
+      compiled ??= await WebAssembly.compileStreaming(typed);
+      return { module: compiled, instance: await WebAssembly.instantiate(compiled, imports) };
     } catch (error) {
       tell({ type: "broken" });
       throw error;
@@ -99,7 +100,9 @@ async function boot({ python, zips, version }: Boot): Promise<void> {
   const beat = (request: number, call: number, isExact: boolean) =>
     tell({ type: "beat", request, call, isExact });
   const news = (json: string) => tell({ type: "news", ...JSON.parse(json) });
-  const session = pyodide.pyimport("stringlab.web.in_browser").PageSession(HOME, version, beat, news);
+  const session = pyodide
+    .pyimport("stringlab.web.in_browser")
+    .PageSession(HOME, version, beat, news);
   run = session.run;
   placeAddress = session.place_address;
 }
@@ -107,8 +110,9 @@ async function boot({ python, zips, version }: Boot): Promise<void> {
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   try {
     if ("python" in data) {
+      compiled = data.compiled;
       await boot(data);
-      tell({ type: "ready" });
+      tell({ type: "ready", compiled });
     } else {
       tell({ type: "done", ...JSON.parse(run(JSON.stringify(data))) });
     }
