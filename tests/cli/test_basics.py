@@ -81,7 +81,13 @@ def test_help_groups_the_commands_by_who_uses_them():
     assert {heading: [line.split()[0] for line in sections[heading]] for heading in sections} == {
         "For learners:": ["new", "show", "check", "explain", "web"],
         "For instructors:": ["assignment", "grade", "bundle"],
-        "The solutions and games:": ["mastermind", "poker", "functions", "encode", "decode"],
+        "Homework 3b's solutions and games:": [
+            "mastermind",
+            "poker",
+            "functions",
+            "encode",
+            "decode",
+        ],
     }
 
 

@@ -34,7 +34,7 @@ def test_the_runs_part_at_a_condition():
 
 def test_the_runs_part_where_one_raises_even_inside_a_helper():
     found = contrast("def g(k):|    return 0 // (k - 3)|return g(n)", lambda n: 0)
-    assert (found.step.line, found.right.does) == (3, "")
+    assert (found.step.line, found.right.does) == (3, "then g returns 0")
     assert found.wrong.does.startswith("raises ZeroDivisionError")
 
 

@@ -107,8 +107,8 @@ def test_an_edit_can_be_left_out_of_a_version():
     "body",
     [
         "t = 1|for x in v:|    t -= x|return t",
-        "t = 0|for i in range(1, len(v) - 1):|    t += v[i]|print(t)",
-        "t = 0|i = 0|while i <= len(v):|    i += 1|    t += v[i]|return t",
+        "t = 0|for i in range(1, len(v)):|    t += v[i]|print(t)",
+        "t = 0|i = 1|while i <= len(v):|    t += v[i]|    i += 1|return t",
     ],
 )
 def test_no_changed_line_can_be_put_back(body):

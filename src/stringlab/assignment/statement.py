@@ -161,7 +161,9 @@ def _what_counts(problem: Problem, cases: Cases) -> Iterator[str]:
 
     def of_kinds(*ways: Way) -> list[str]:
         chosen = [kind for way in ways for kind in KINDS.values() if kind.way is way]
-        return [sentence for kind in chosen if kind in kinds for sentence in kind.marking(effects)]
+        return [
+            sentence for kind in chosen if kind in kinds for sentence in kind.what_counts(effects)
+        ]
 
     yield from of_kinds(Way.LOADED)
     if "message" in effects:

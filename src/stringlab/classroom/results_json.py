@@ -197,7 +197,8 @@ def _dump(record: type, value: object) -> dict[str, Any]:
     data = {}
     for key, attribute, stored_type, is_optional in _fields_of(record):
         part = getattr(value, attribute)
-        if not is_optional or part != getattr(record, attribute):
+        # A record has no attribute for a default that is an empty dict.
+        if not is_optional or part != getattr(record, attribute, {}):
             data[key] = _converter().unstructure(part, stored_type)
     return data
 
@@ -205,6 +206,7 @@ def _dump(record: type, value: object) -> dict[str, Any]:
 def _load(record: type, data: dict[str, Any], _: object = None) -> Any:
     parts = {}
     for key, attribute, stored_type, is_optional in _fields_of(record):
+        # A record has no attribute for a default that is an empty dict.
         if not is_optional or key in data:
             if get_origin(stored_type) in (list, tuple):
                 _typed(data[key], list)

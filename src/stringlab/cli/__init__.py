@@ -79,7 +79,7 @@ _COMMANDS = {
         _Listing("grade", "grade", "Grade a class, from a folder or a learning platform's zip."),
         _Listing("bundle", "bundle", "Build an autograder for Autolab or Gradescope."),
     ],
-    "The solutions and games": [
+    "Homework 3b's solutions and games": [
         _Listing("mastermind", "", "Score, play or solve Mastermind."),
         _Listing("poker", "poker_commands", "Deal two-card poker, or work out a hand's odds."),
         _Listing("functions", "solution_commands", "List the top-level functions of Python files."),
@@ -102,12 +102,14 @@ _MASTERMIND_COMMANDS = {
 )
 @click.version_option(__version__, message="stringlab %(version)s")
 def stringlab() -> None:
-    """Solve, check, grade and play CMU 15-112's Homework 3b.
+    """A Python grader for first courses. It comes with CMU 15-112's Homework 3b, solved.
 
     \b
     Examples:
-      stringlab new week3
+      stringlab new
       stringlab check week3/hw3b.py
+      stringlab explain week3/hw3b.py
+      stringlab assignment new hw4
       stringlab grade submissions.zip --out results
       stringlab mastermind score ccba ddbc
       stringlab poker deal 2S-AD-TC-AH-4H-9C --players 3

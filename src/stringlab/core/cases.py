@@ -1,7 +1,8 @@
 """The kinds of case. A case is something to do with a learner's file.
 
 Each kind is one class, which knows how it is run, compared, shown, packed and made simpler. The
-rest of the engine asks a case for these, and tells kinds apart only by their `way`.
+rest of the engine asks a case for these, or for its `way`. Only a plain `Call` is singled out, as
+most cases are one and reports give its `args`.
 """
 
 import builtins
@@ -85,12 +86,13 @@ class Case:
     def observe(self, subject: Subject) -> Any:
         """Carry the case out with the model or a learner's file, and return an Observation.
 
-        This may change the case's own values.
+        An exception that escapes fails the case, and is reported with its line. The case is a copy,
+        so the code under test is free to change its values.
         """
         raise NotImplementedError
 
     def is_bare(self, effects: Collection[str]) -> bool:
-        """Tell whether `observe` gives a bare value, in place of an Observation."""
+        """Tell whether `observe` gives just the function's value, and no Observation round it."""
         return False
 
     def differences(
@@ -118,15 +120,15 @@ class Case:
         raise NotImplementedError
 
     def shown_in_full(self, function: str, file: str) -> str:
-        """Show it for a failure, with all that a learner needs in order to repeat it."""
+        """Show it at the head of a failure, with any files that a learner needs to repeat it."""
         return self.shown(function, file)
 
     def label(self, function: str, file: str) -> str:
-        """Show it with all that tells it from the problem's other cases."""
+        """Show it beside another case, with whatever is typed into it too."""
         return self.shown(function, file)
 
     def written(self) -> str:
-        """Write it as an author would."""
+        """Write it as the Python that an author would put in the assignment."""
         fields = (f"{name}={literal(value)}" for name, value in self.data.items() if name != "kind")
         return f"{type(self).__name__}({', '.join(fields)})"
 
@@ -135,7 +137,7 @@ class Case:
         return Example("prompt", _at_the_prompt(self.shown(function, file), answer[0], effects))
 
     @classmethod
-    def marking(cls, effects: Collection[str]) -> list[str]:
+    def what_counts(cls, effects: Collection[str]) -> list[str]:
         """Return the sentences in which the statement says what counts in this kind of case."""
         return []
 
@@ -166,7 +168,11 @@ class Case:
         yield from ()
 
     def varied(self, variations: "Variations") -> "Case":
-        """Return a case that is a little different, for proposals and for proofs."""
+        """Return a case that is a little different.
+
+        `assignment test` looks among these for cases that the author lacks, and `explain` tries a
+        mended file on them.
+        """
         return self
 
     def up_to(self, statement: int) -> "Case":
@@ -187,8 +193,8 @@ class Case:
 
     @classmethod
     def unpacked(cls, **fields: Any) -> "Case":
-        """Make a case from the fields in a pack, with the checks that an author's would get."""
-        return cls(**fields)
+        """Make a case from the fields in a pack. Override this to check them too."""
+        return object.__new__(cls).with_fields(**fields)
 
     def copy(self: _Case) -> _Case:
         """Return a case that shares nothing with this one. Raises NotPlainError."""
@@ -356,7 +362,7 @@ class Script(Case):
         )
 
     @classmethod
-    def marking(cls, effects: Collection[str]) -> list[str]:
+    def what_counts(cls, effects: Collection[str]) -> list[str]:
         return ["It is tried with lines of Python, in which each value and each exception counts."]
 
     @property
@@ -469,7 +475,7 @@ class Input(Case):
         return Example("block", "\n\n".join(blocks))
 
     @classmethod
-    def marking(cls, effects: Collection[str]) -> list[str]:
+    def what_counts(cls, effects: Collection[str]) -> list[str]:
         verb = "count too" if "prompts" in effects else "do not count"
         return [
             "Your file is run as a program. Its output and its exit status count.",
@@ -535,6 +541,10 @@ class NamedTest(SuiteTest):
     def example(self, function: str, file: str, answer: Any, effects: Collection[str]) -> Example:
         return Example("test", f"`{self.name}` in `{self.file}`")
 
+    @classmethod
+    def unpacked(cls, **fields: Any) -> Case:
+        return cls(**fields)
+
 
 class Doctest(SuiteTest):
     r"""Some `>>>` examples, run by doctest.
@@ -583,7 +593,7 @@ class Doctest(SuiteTest):
         return Example("block", fenced([self.text], "python"))
 
     @classmethod
-    def marking(cls, effects: Collection[str]) -> list[str]:
+    def what_counts(cls, effects: Collection[str]) -> list[str]:
         return ["Its `>>>` examples are run as doctests."]
 
     @property
@@ -641,12 +651,16 @@ class Command(Case):
         return Example("test", f"`{self.command}`")
 
     @classmethod
-    def marking(cls, effects: Collection[str]) -> list[str]:
+    def what_counts(cls, effects: Collection[str]) -> list[str]:
         return ["Each command must print what it prints for the solution, and exit alike."]
 
     @property
     def arguments(self) -> tuple[tuple[Any, ...], Mapping[str, Any]]:
         return (), {}
+
+    @classmethod
+    def unpacked(cls, **fields: Any) -> Case:
+        return cls(**fields)
 
 
 def first_differences(

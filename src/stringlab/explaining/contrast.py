@@ -71,7 +71,6 @@ def contrast_of(
     outline: Outline,
 ) -> Contrast | None:
     """Set a failure, whose trace is `steps`, beside a case that passes, if any does."""
-    examiner.runner.reset()
     passing = [result for result in examiner.results_of(run) if not result.failed]
     if failing.case.way in TESTS:
         nearest = _nearest_tests(examiner, failing, passing)

@@ -185,19 +185,23 @@ def explain(
         if not seconds or failing.passes_alone or failing.case.way is Way.SHELL:
             return _located(explanation, listing)
         on_traced(_located(explanation, listing))
-        explanation = _with_contrast(explanation, examiner, failing, run, submission.outline)
         others, vouched = other_problems(examiner, attempts, submission.outline)
-    if _holds_unprintable_number(submission.outline):
-        return _located(explanation, listing)
-    # The steps of a run that ended in a hang say nothing of what a right answer needs.
-    usual_steps = 0 if failing.is_fatal else run.steps
-    sample, deadline = sample_of(examiner, failing, run), time.monotonic() + seconds
-    brief = Brief(attempted.name, function, sample, usual_steps, others, vouched, deadline)
-    with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds + 1), needs) as runner:
-        searcher = Searcher(assignment, submission, brief, runner)
-        attempt_all = partial(helpers.attempt_all, searcher) if helpers else searcher.attempt_all
-        findings = search(searcher, attempt_all, on_progress)
-        return _located(_with_suspects(explanation, findings, searcher), listing)
+    if not _holds_unprintable_number(submission.outline):
+        # The steps of a run that ended in a hang say nothing of what a right answer needs.
+        usual_steps = 0 if failing.is_fatal else run.steps
+        sample, deadline = sample_of(examiner, failing, run), time.monotonic() + seconds
+        brief = Brief(attempted.name, function, sample, usual_steps, others, vouched, deadline)
+        with Runner(backend, _SEARCH_LIMITS._replace(file_seconds=seconds + 1), needs) as runner:
+            searcher = Searcher(assignment, submission, brief, runner)
+            share_out = partial(helpers.attempt_all, searcher) if helpers else searcher.attempt_all
+            findings = search(searcher, share_out, on_progress)
+            explanation = _with_suspects(explanation, findings, searcher)
+    if explanation.repaired is None:
+        with Runner(backend, examiner.runner.limits, needs) as runner:
+            runner.use(examiner.runner.program)
+            examiner = Examiner(assignment, attempted, function, runner)
+            explanation = _with_contrast(explanation, examiner, failing, run, submission.outline)
+    return _located(explanation, listing)
 
 
 def _located(explanation: Explanation, listing: Listing) -> Explanation:
@@ -277,7 +281,7 @@ def _with_suspects(explanation: Explanation, findings: Findings, searcher: Searc
     causes = explanation.suspects
     if findings.proof:
         suspects = proven_suspects(findings, causes, searcher.original)
-        return replace(explanation, suspects=suspects, repaired=findings.proof.text, contrast=None)
+        return replace(explanation, suspects=suspects, repaired=findings.proof.text)
     guess = None if causes else guessed_suspect(findings, explanation.failure, searcher)
     return replace(explanation, suspects=[guess], is_guess=True) if guess else explanation
 

@@ -1,12 +1,18 @@
 """Choose the lines to point at: those that a proof changes, or else one guess, or none."""
 
+import ast
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..core.text import counted
 from ..grading import Failure
+from ..grading.report import Cause
 from ..source.outline import Outline
 from .edits import Edit
+from .edits.edit import COMMON, EVIDENT, LAST_RESORT, USUAL
+from .search.candidates import Version
 from .search.mutants import MutantRunner
+from .search.sampling import Sample
 from .search.searching import Findings, Searcher
 
 # By an edit's manner: the words for a proof on one line, and for one line of several.
@@ -76,6 +82,67 @@ def _evidence(findings: Findings, case_count: int) -> str:
     return f"The changed file passes the problem's {cases}; no other input was tried."
 
 
+# Without a proof, a line is named only on evidence that has been right four times in five.
+# docs/benchmarks.md has the rate of each kind.
+
+_ERRORS_OF_THEIR_OWN_LINE = "NameError", "UnboundLocalError", "TypeError"
+"""Others, such as an IndexError, are too often the work of an earlier line."""
+_LEAST_SHARE_MENDED = {COMMON: 0.3, USUAL: 0.5, LAST_RESORT: 0.8}
+"""For an edit of up to each rarity: the likelier it is, the fewer failures it need mend."""
+
+
 def guessed_suspect(findings: Findings, failure: Failure, searcher: Searcher) -> Suspect | None:
     """Return a line that there is strong evidence against, if there is one."""
+    outline, sample = searcher.original.outline, searcher.brief.sample
+    versions = [version for version in findings.nearer if len(version.edits) == 1]
+    for line, why in (
+        *_stray_returns(searcher),
+        *_evident_slips(versions),
+        *_errors(failure),
+        *_partial_repairs(versions, sample),
+    ):
+        if line not in searcher.brief.vouched:
+            return Suspect(line, False, f"A guess: {why}", outline.quote(line))
     return None
+
+
+def _stray_returns(searcher: Searcher) -> Iterator[tuple[int, str]]:
+    """Yield each return that a failing case runs, and that keeps its loop from going round."""
+    original = searcher.original
+    runs = original.cover(searcher.brief.sample.failing, {}).lines
+    for part in (part for part in original.outline.parts if part in original.parts):
+        loops: list[ast.For | ast.While] = [*part.all(ast.For), *part.all(ast.While)]
+        for loop in loops:
+            can_go_round = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+            for node in () if can_go_round else loop.body:
+                if isinstance(node, ast.Return) and any(node.lineno in lines for lines in runs):
+                    place = original.outline.place(loop.lineno)
+                    why = f"this return ends the loop on line {place} in its first round."
+                    yield node.lineno, f"{why} Should it come after the loop, or under an if?"
+
+
+def _evident_slips(versions: list[Version]) -> Iterator[tuple[int, str]]:
+    for version in versions:
+        if version.cost == EVIDENT:
+            why = "as it is written, this line seldom does what its writer means."
+            yield version.edits[0].line, f"{why} Check its spelling, and where its result goes."
+
+
+def _errors(failure: Failure) -> Iterator[tuple[int, str]]:
+    is_passed_on = failure.cause is Cause.NO_RETURN  # The None of another function.
+    if failure.line and failure.exception in _ERRORS_OF_THEIR_OWN_LINE and not is_passed_on:
+        why = f"the {failure.exception} is raised here."
+        yield failure.line, f"{why} Check each name on this line, and what it holds by then."
+
+
+def _partial_repairs(versions: list[Version], sample: Sample) -> Iterator[tuple[int, str]]:
+    """Yield the lines on which one edit mends many of the sample's failures, and breaks nothing."""
+    failing = len(sample.failing)
+    for version in sorted(versions, key=lambda version: (version.cost, -version.gain)):
+        mended = sum(not result.failed for result in version.results[:failing])
+        had_passed = version.results[failing : failing + len(sample.passing)]
+        least = next(share for most, share in _LEAST_SHARE_MENDED.items() if version.cost <= most)
+        if mended >= least * failing and not any(result.failed for result in had_passed):
+            tried = counted(failing, "failing case")
+            why = f"a small change here mends {mended} of the {tried} that it was tried on."
+            yield version.edits[0].line, f"{why} Something else is wrong too."

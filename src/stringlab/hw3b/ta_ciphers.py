@@ -1,8 +1,4 @@
-"""Three ciphers, each with its decoder.
-
-As a TA would hand it out, this holds only within what the handout lets a learner assume.
-`solutions/` has the fast, general version.
-"""
+"""Three ciphers, each with its decoder."""
 
 import string
 

@@ -1,8 +1,4 @@
-"""Top-level function names: read the code from left to right.
-
-As a TA would hand it out, this holds only within what the handout lets a learner assume.
-`solutions/` has the fast, general version.
-"""
+"""Top-level function names: read the code from left to right."""
 
 
 def topLevelFunctionNames(code: str) -> str:

@@ -166,7 +166,7 @@ def _unknown_name_changes(node: ast.Name, functions: list[str], site: Site) -> I
         is_unread = meant in site.variables and meant not in site.names_read
         yield Change(copy_with(node, id=meant), COMMON if is_unread else EVIDENT)
     for other in own_names:
-        yield Change(copy_with(node, id=other), USUAL)
+        yield Change(copy_with(node, id=other), COMMON if other in site.parameters else USUAL)
     yield Change(ast.Constant(node.id), RARE)  # Its quotes may be missing.
 
 

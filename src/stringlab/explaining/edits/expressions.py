@@ -36,7 +36,7 @@ def call_changes(node: ast.expr, site: Site) -> Iterator[Change]:
     if not isinstance(node, ast.Call):
         return
     name = called_name(node)
-    yield from _given_argument_changes(node, name)
+    yield from _given_argument_changes(node, name, site)
     yield from _added_arguments(node, name)
     if name == "range" and len(node.args) == 1:
         yield from _range_changes(node, site)
@@ -46,7 +46,7 @@ def call_changes(node: ast.expr, site: Site) -> Iterator[Change]:
         yield Change(from_template("dict.fromkeys({e})", e=node.args[0]), RARE)
 
 
-def _given_argument_changes(call: ast.Call, name: str) -> Iterator[Change]:
+def _given_argument_changes(call: ast.Call, name: str, site: Site) -> Iterator[Change]:
     """Yield the call with its arguments dropped, swapped or regrouped."""
     args = call.args
     if args:
@@ -57,7 +57,10 @@ def _given_argument_changes(call: ast.Call, name: str) -> Iterator[Change]:
         yield Change(copy_with(call, args=[ast.Tuple(args, ast.Load())]), RARE)
     if len(args) == 1:
         yield Change(args[0], USUAL, is_mutation=name == "abs")
-        yield Change(from_template("{f}[{e}]", f=call.func, e=args[0]), RARE)
+        is_indexed = site.kind_of(call.func) in CONTAINERS
+        yield Change(
+            from_template("{f}[{e}]", f=call.func, e=args[0]), EVIDENT if is_indexed else RARE
+        )
     for dropped in call.keywords:
         kept = [keyword for keyword in call.keywords if keyword is not dropped]
         yield Change(copy_with(call, keywords=kept), USUAL, is_mutation=True)
@@ -77,6 +80,8 @@ def _added_arguments(call: ast.Call, name: str) -> Iterator[Change]:
 def _range_changes(call: ast.Call, site: Site) -> Iterator[Change]:
     """Yield what may replace `range(stop)`."""
     [stop] = call.args
+    if site.kind_of(stop) in CONTAINERS:
+        yield Change(from_template("range(len({e}))", e=stop), EVIDENT)
     successors = [f"{name} + 1" for name in site.variables]
     yield Change(copy_with(call, args=[ast.Constant(1), stop]), USUAL)
     for start in "2", *successors, *site.variables:

@@ -33,6 +33,13 @@ def idiom_changes(node: ast.expr, site: Site) -> Iterator[Change]:
         case ast.Name(name) if name in site.functions and not site.is_called(node):
             for argument in "", *site.variables:
                 yield Change(from_template(f"{name}({argument})"), USUAL)
+        case ast.Name(name, ast.Load()) if site.kind_of(node) == "function":
+            if not site.is_called(
+                node
+            ):  # Its result may be meant, or the function that does nothing.
+                for argument in site.variables:
+                    yield Change(from_template(f"{name}({argument})"), USUAL)
+                yield Change(from_template("lambda x: x"), RARE)
         case ast.Call(ast.Name("max" | "min" | "sum" | "sorted" as name), [whole], []):
             if site.kind_of(whole) == "dict":  # These see only its keys.
                 yield Change(from_template(f"{name}({{e}}.values())", e=whole), USUAL)

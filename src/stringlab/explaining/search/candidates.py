@@ -114,7 +114,7 @@ def mutants_of(
     passing = [result for result in version.results if not result.failed][:_WATCHED_CASES]
     sites = sites_of(runner.outline, runner.parts, runner.is_program)
     failing_runs, types = runner.cover(failing, terms_of(sites))
-    lines_run = {line for lines in failing_runs for line in lines}
+    lines_run = runner.lines_run_at_load.union(*failing_runs)
     evidence = evidence_in(failing, runner.examiner)._replace(lines_run=lines_run, types=types)
     forward = _suspicion(failing, failing_runs, runner.cover(passing, {}).lines)
     forward.update({line: known.get(origin, 0) for line, origin in enumerate(version.origins, 1)})

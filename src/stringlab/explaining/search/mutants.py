@@ -23,7 +23,7 @@ from ...running.outcome import CallError, Outcome
 from ...running.protocol import CompiledMutant, CoverageReply
 from ...running.runner import Runner
 from ...source.listing import Listing
-from ...source.nodes import Function
+from ...source.nodes import Function, last_line
 from ...source.outline import Outline, Part
 from ...source.reading import syntax_tree
 from ...source.spans import Spans
@@ -101,6 +101,13 @@ class MutantRunner:
             for name, file in self.outline.files.items()
         }
         examiner.runner.use(self._program)
+
+    @property
+    def lines_run_at_load(self) -> set[int]:
+        """Those of the functions that a top-level statement may call, before any case begins."""
+        used = set() if self.is_program else set().union(*self._built_from.values())
+        nodes = [part.node for part in used if isinstance(part.node, Function)]
+        return {line for node in nodes for line in range(node.lineno, last_line(node) + 1)}
 
     def of_text(self, text: str) -> "MutantRunner | None":
         """Return a runner for an edited file, or None if Python cannot read it."""

@@ -53,7 +53,12 @@ class Trials:
                 self._patient_runs += 1
                 [results] = self._mutants.run_sample([mutant], self._cases, _PATIENCE)
             if results:
-                versions.append(self._with_results(version, _filled(results, self._cases)))
+                version = self._with_results(version, _filled(results, self._cases))
+                pairs = zip(self._cases, results, strict=False)
+                if any(_gets_past_error(before, after, mutant) for before, after in pairs):
+                    gain = max(version.gain, self._parent.gain + _PAST_AN_ERROR)
+                    version = version._replace(gain=gain)
+                versions.append(version)
         return versions
 
     def refuted(self, version: Version, failure: CaseResult) -> Version:
