@@ -2,17 +2,19 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import chain
+from statistics import fmean
 from typing import NamedTuple
 
 from ..core.text import counted
 from ..grading import Failure
+from ..grading.examiner import Run
 from ..grading.report import Cause
 from ..source.outline import Outline
 from .edits import Edit
 from .edits.edit import COMMON, EVIDENT, LAST_RESORT, USUAL
 from .search.candidates import Version
 from .search.mutants import MutantRunner
-from .search.sampling import Sample
 from .search.searching import Findings, Searcher
 
 # By an edit's manner: the words for a proof on one line, and for one line of several.
@@ -89,17 +91,20 @@ _ERRORS_OF_THEIR_OWN_LINE = "NameError", "UnboundLocalError", "TypeError"
 """Others, such as an IndexError, are too often the work of an earlier line."""
 _LEAST_SHARE_MENDED = {COMMON: 0.3, USUAL: 0.5, LAST_RESORT: 0.8}
 """For an edit of up to each rarity: the likelier it is, the fewer failures it need mend."""
+_MOST_FULL_RUNS = 3
 
 
-def guessed_suspect(findings: Findings, failure: Failure, searcher: Searcher) -> Suspect | None:
+def guessed_suspect(
+    findings: Findings, failure: Failure, run: Run, searcher: Searcher
+) -> Suspect | None:
     """Return a line that there is strong evidence against, if there is one."""
-    outline, sample = searcher.original.outline, searcher.brief.sample
+    outline = searcher.original.outline
     versions = [version for version in findings.nearer if len(version.edits) == 1]
-    for line, why in (
-        *_stray_returns(searcher),
-        *_evident_slips(versions),
-        *_errors(failure),
-        *_partial_repairs(versions, sample),
+    for line, why in chain(
+        _stray_returns(searcher),
+        _evident_slips(versions),
+        _errors(failure),
+        _partial_repairs(versions, run, searcher),
     ):
         if line not in searcher.brief.vouched:
             return Suspect(line, False, f"A guess: {why}", outline.quote(line))
@@ -135,14 +140,35 @@ def _errors(failure: Failure) -> Iterator[tuple[int, str]]:
         yield failure.line, f"{why} Check each name on this line, and what it holds by then."
 
 
-def _partial_repairs(versions: list[Version], sample: Sample) -> Iterator[tuple[int, str]]:
-    """Yield the lines on which one edit mends many of the sample's failures, and breaks nothing."""
-    failing = len(sample.failing)
-    for version in sorted(versions, key=lambda version: (version.cost, -version.gain)):
-        mended = sum(not result.failed for result in version.results[:failing])
-        had_passed = version.results[failing : failing + len(sample.passing)]
-        least = next(share for most, share in _LEAST_SHARE_MENDED.items() if version.cost <= most)
-        if mended >= least * failing and not any(result.failed for result in had_passed):
-            tried = counted(failing, "failing case")
-            why = f"a small change here mends {mended} of the {tried} that it was tried on."
-            yield version.edits[0].line, f"{why} Something else is wrong too."
+def _partial_repairs(
+    versions: list[Version], run: Run, searcher: Searcher
+) -> Iterator[tuple[int, str]]:
+    """Yield the lines on which one edit mends many of the failing cases, and breaks no other."""
+    sample = searcher.brief.sample
+    count = len(sample.failing)
+
+    def mends_enough(version: Version, share: float) -> bool:
+        return share >= next(s for most, s in _LEAST_SHARE_MENDED.items() if version.cost <= most)
+
+    hopeful = [
+        version
+        for version in sorted(versions, key=lambda version: (version.cost, -version.gain))
+        if mends_enough(version, fmean(not each.failed for each in version.results[:count]))
+        and not any(each.failed for each in version.results[count:][: len(sample.passing)])
+    ]
+    for version in hopeful[:_MOST_FULL_RUNS]:
+        mended = cases_mended(version, run, searcher)
+        if mends_enough(version, mended / len(run.failures)):
+            failing = counted(len(run.failures), "failing case")
+            why = f"a small change here mends {mended:,} of the {failing}, and breaks none."
+            yield version.edits[0].line, why
+
+
+def cases_mended(version: Version, run: Run, searcher: Searcher) -> int:
+    """Count the failures of a run that a version mends. If it breaks any case, that is 0."""
+    mutants = searcher.original.of_text(version.text)
+    assert mutants  # It has been run.
+    after = mutants.run_all(mutants.submission, searcher.brief.usual_steps)
+    passes = after.outcomes.keys() - after.failures.keys()
+    is_harmless = run.outcomes.keys() - run.failures.keys() <= passes
+    return len(passes & run.failures.keys()) if is_harmless else 0
