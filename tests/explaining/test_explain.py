@@ -118,21 +118,30 @@ def test_an_edit_that_fails_one_rare_case_is_no_proof():
     assert graded(found.repaired, assignment=rare).ok
 
 
-def test_without_a_proof_it_guesses_one_line_and_says_so():
+def test_a_change_that_mends_some_cases_by_breaking_others_is_no_ground_for_a_guess():
     # Its one pass, on lines 19 to 21, is what is wrong. A change to line 22 mends many cases too.
     found = explained((ROOT / "examples/hw3b.py").read_text())
-    assert (lines_named(found), found.repaired) == ([(21, False)], None)
-    text = explanation_text(found, reveals=True)
-    assert "A guess" in text and "may be right as it is" in text and "enough" not in text
+    assert (found.suspects, found.repaired, found.contrast.step.line) == ([], None, 19)
 
 
-def test_a_guess_says_how_much_a_change_there_mends():
-    capped = exercise(lambda v: sum(v) if len(v) != 6 else 1234)
-    [guess] = explained(function("t = 0|for x in v:|    t -= x|return t"), capped).suspects
-    assert (guess.line, guess.proven) == (4, False)
-    assert re.fullmatch(
-        r"A guess: a small change here mends 2\d of \d+ sampled failures.", guess.why
-    )
+UNPROVABLE = exercise(lambda v: sum(v) if len(v) != 6 else 1234)
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        ("t = 0|for x in v:|    t -= x|return t", 4, r"mends \d+ of the \d+ failing cases"),
+        ("t = 0|for x in v:|    t += x|    return t|return t", 5, "ends the loop on line 3"),
+        ("t = 0|for x in v:|    t + x|return t", 4, "seldom does what"),
+        ("t = 0|for x in v:|    t += weights[x]|return t", 4, "NameError"),
+        ("t = 7|print(t * t)", 3, "prints the result"),
+    ],
+)
+def test_each_kind_of_guess_says_why_and_that_it_is_one(body, line, words):
+    found = explained(function(body), UNPROVABLE)
+    assert lines_named(found) == [(line, False)]
+    assert re.search(f"^A guess: .*{words}", found.suspects[0].why)
+    assert "not proven" in " ".join(explanation_text(found, reveals=True).split())
 
 
 @pytest.mark.varies

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from ..core.text import counted
 from ..grading import Failure
-from ..grading.examiner import Run
+from ..grading.examiner import CaseResult, Run
 from ..grading.report import Cause
+from ..running.outcome import error_line
 from ..source.outline import Outline
 from .edits import Edit
-from .edits.edit import COMMON, EVIDENT, LAST_RESORT, USUAL
+from .edits.edit import EVIDENT
 from .search.candidates import Version
 from .search.mutants import MutantRunner
 from .search.searching import Findings, Searcher
@@ -51,7 +52,7 @@ class Suspect(NamedTuple):
 def proven_suspects(
     findings: Findings, causes: list[Suspect], original: MutantRunner
 ) -> list[Suspect]:
-    """List the lines of the proof, and then any other `causes` that the run showed."""
+    """List the lines of the proof. Any of the `causes` that the run showed there are told too."""
     assert findings.proof
     outline = original.outline
     edits: dict[int, Edit] = {}
@@ -64,7 +65,7 @@ def proven_suspects(
         if line == list(edits)[-1]:
             sentences.append(_evidence(findings, len(original.examiner.cases.calls)))
         suspects.append(Suspect(line, True, " ".join(sentences).strip(), outline.quote(line)))
-    return suspects + [cause for cause in causes if cause.line not in edits]
+    return suspects
 
 
 def _why_proven(edit: Edit, lines: list[int], outline: Outline) -> str:
@@ -89,8 +90,7 @@ def _evidence(findings: Findings, case_count: int) -> str:
 
 _ERRORS_OF_THEIR_OWN_LINE = "NameError", "UnboundLocalError", "TypeError"
 """Others, such as an IndexError, are too often the work of an earlier line."""
-_LEAST_SHARE_MENDED = {COMMON: 0.3, USUAL: 0.5, LAST_RESORT: 0.8}
-"""For an edit of up to each rarity: the likelier it is, the fewer failures it need mend."""
+_LEAST_SHARE_MENDED = 0.5
 _MOST_FULL_RUNS = 3
 
 
@@ -103,7 +103,7 @@ def guessed_suspect(
     for line, why in chain(
         _stray_returns(searcher),
         _evident_slips(versions),
-        _errors(failure),
+        _errors(failure, searcher.brief.sample.failing[0]),
         _partial_repairs(versions, run, searcher),
     ):
         if line not in searcher.brief.vouched:
@@ -133,9 +133,14 @@ def _evident_slips(versions: list[Version]) -> Iterator[tuple[int, str]]:
             yield version.edits[0].line, f"{why} Check its spelling, and where its result goes."
 
 
-def _errors(failure: Failure) -> Iterator[tuple[int, str]]:
-    is_passed_on = failure.cause is Cause.NO_RETURN  # The None of another function.
-    if failure.line and failure.exception in _ERRORS_OF_THEIR_OWN_LINE and not is_passed_on:
+def _errors(failure: Failure, shown: CaseResult) -> Iterator[tuple[int, str]]:
+    if not failure.line:
+        return
+    if failure.cause is Cause.PRINTS_INSTEAD:
+        yield failure.line, "this prints the result, where it should be returned."
+    elif failure.exception in _ERRORS_OF_THEIR_OWN_LINE and failure.line == error_line(
+        shown.outcome
+    ):
         why = f"the {failure.exception} is raised here."
         yield failure.line, f"{why} Check each name on this line, and what it holds by then."
 
@@ -143,28 +148,25 @@ def _errors(failure: Failure) -> Iterator[tuple[int, str]]:
 def _partial_repairs(
     versions: list[Version], run: Run, searcher: Searcher
 ) -> Iterator[tuple[int, str]]:
-    """Yield the lines on which one edit mends many of the failing cases, and breaks no other."""
+    """Yield the lines on which one edit mends half of the failing cases, and breaks no other."""
     sample = searcher.brief.sample
     count = len(sample.failing)
-
-    def mends_enough(version: Version, share: float) -> bool:
-        return share >= next(s for most, s in _LEAST_SHARE_MENDED.items() if version.cost <= most)
 
     hopeful = [
         version
         for version in sorted(versions, key=lambda version: (version.cost, -version.gain))
-        if mends_enough(version, fmean(not each.failed for each in version.results[:count]))
+        if fmean(not each.failed for each in version.results[:count]) >= _LEAST_SHARE_MENDED
         and not any(each.failed for each in version.results[count:][: len(sample.passing)])
     ]
     for version in hopeful[:_MOST_FULL_RUNS]:
-        mended = cases_mended(version, run, searcher)
-        if mends_enough(version, mended / len(run.failures)):
+        mended = _cases_mended(version, run, searcher)
+        if mended >= _LEAST_SHARE_MENDED * len(run.failures):
             failing = counted(len(run.failures), "failing case")
             why = f"a small change here mends {mended:,} of the {failing}, and breaks none."
             yield version.edits[0].line, why
 
 
-def cases_mended(version: Version, run: Run, searcher: Searcher) -> int:
+def _cases_mended(version: Version, run: Run, searcher: Searcher) -> int:
     """Count the failures of a run that a version mends. If it breaks any case, that is 0."""
     mutants = searcher.original.of_text(version.text)
     assert mutants  # It has been run.

@@ -16,9 +16,9 @@ from ...source.nodes import Function
 from ...source.outline import Outline, Part
 from ...source.spans import Spans
 from .additions import addition_edits, new_statement_edits
-from .conditions import condition_edits, forgotten_case_edits
+from .conditions import condition_edits
 from .edit import Edit, Evidence, edited
-from .expressions import expression_edits, formula_edits, missing_term_edits
+from .expressions import expression_edits, formula_edits
 from .idioms import idiom_edits
 from .site import Site
 from .statements import move_edits, statement_edits
@@ -40,8 +40,6 @@ _KNOWN_MISTAKES = (
     idiom_edits,
     move_edits,
     addition_edits,
-    forgotten_case_edits,
-    missing_term_edits,
 )
 _BUILT_FROM_TERMS = formula_edits, condition_edits, new_statement_edits
 _MOST_BUILT = 50_000

@@ -36,7 +36,6 @@ def addition_edits(site: Site) -> Iterator[Edit]:
     additions = [
         *_final_returns(site),
         *_parameter_guards(site),
-        *_division_guards(site),
         *_loop_lines(site),
         *_start_values(site),
     ]
@@ -74,18 +73,6 @@ def _parameter_guards(site: Site) -> Iterator[_Addition]:
 def _variables_in(node: ast.AST) -> list[str]:
     """Return the names inside a node, each once."""
     return list(dict.fromkeys(name.id for name in names_in(node)))
-
-
-def _division_guards(site: Site) -> Iterator[_Addition]:
-    """Yield returns that come before a division by zero."""
-    for node in site.part.all(ast.BinOp):
-        is_division = isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod)
-        if not site.function or not is_division or isinstance(node.right, ast.Constant):
-            continue
-        statement = next(each for each in site.part.ancestors(node) if isinstance(each, ast.stmt))
-        divisor = ast.unparse(node.right)
-        for value in site.evidence.simple_answers:
-            yield _Addition("above", statement, f"if {divisor} == 0:\n\treturn {value}", RARE)
 
 
 def _loop_lines(site: Site) -> Iterator[_Addition]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from ...source.nodes import Jump
-from .edit import FAR_FETCHED, LAST_RESORT, RARE, Change, Edit, copy_with
+from .edit import FAR_FETCHED, LAST_RESORT, Edit
 from .site import Site
 from .terms import CONTAINERS, NUMBER, Term
 
@@ -33,21 +33,9 @@ def condition_edits(site: Site) -> Iterator[Edit]:
         tests = _tests_from(terms)
         if condition := _condition_of(statement):
             yield from _changed_conditions(condition, tests, site)
-        if isinstance(statement, ast.If):
-            yield from _else_to_elif(statement, tests, site)
-        elif isinstance(statement, _GUARDED):
+        if isinstance(statement, _GUARDED):
             yield from _guarded(statement, tests, site)
     yield from _early_exits(site)
-
-
-def forgotten_case_edits(site: Site) -> Iterator[Edit]:
-    """Yield the edits that add a forgotten alternative to a test, or a way to break a tie."""
-    for statement in site.statements:
-        condition = _condition_of(statement)
-        if condition and site.was_run(condition):
-            yield from _further_alternatives(condition, site)
-            if isinstance(statement, ast.If):
-                yield from _tie_breaks(statement, site)
 
 
 def _tests_from(terms: list[Term]) -> dict[str, int]:
@@ -93,57 +81,6 @@ def _changed_conditions(condition: ast.expr, tests: dict[str, int], site: Site) 
         equalities = [f"{parameter.code} == {number}" for number in site.numbers]
         for template in "{t} and {e}", "{t} or {e}":
             yield from site.replace_with_each(condition, template, equalities, LAST_RESORT)
-
-
-def _further_alternatives(condition: ast.expr, site: Site) -> Iterator[Edit]:
-    """Yield `x == 1 or x == 2` and `x in "ab"` with one more item, from the failing case."""
-    for node in ast.walk(condition):
-        for item in site.evidence.input_items:
-            new = ast.Constant(item)  # type: ignore[arg-type]
-            match node:
-                case ast.BoolOp(_, [*_, ast.Compare(_, _, [ast.Constant(old)]) as last]):
-                    if type(old) is type(item):
-                        values = [*node.values, copy_with(last, comparators=[new])]
-                        longer = copy_with(node, values=values)
-                        yield site.replace_expression(node, Change(longer, RARE))
-                case ast.Compare(_, [ast.In() | ast.NotIn()], [listed]):
-                    if longer := _with_item(listed, new):
-                        yield site.replace_expression(listed, Change(longer, RARE))
-
-
-def _with_item(listed: ast.expr, item: ast.Constant) -> ast.expr | None:
-    match listed:
-        case ast.Constant(str(text)) if isinstance(item.value, str):
-            return ast.Constant(text + item.value)
-        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-            longer: ast.expr = copy_with(listed, elts=[*items, item])
-            return longer
-    return None
-
-
-def _tie_breaks(node: ast.If, site: Site) -> Iterator[Edit]:
-    """Yield `a > b or (a == b and x < y)` for `a > b`."""
-    match node.test:
-        case ast.Compare(left, [ast.Lt() | ast.Gt()], [right]):
-            tie = ast.unparse(ast.Compare(left, [ast.Eq()], [right]))
-        case _:
-            return
-    pairs = []
-    for step in node.body:  # In `best = x`, the two that tie are x and the best so far.
-        if isinstance(step, ast.Assign):
-            pairs.append((ast.unparse(step.value), ast.unparse(step.targets[0])))
-    if isinstance(left, ast.Subscript) and isinstance(right, ast.Subscript):
-        wholes = ast.unparse(left.value), ast.unparse(right.value)
-        pairs += [(f"{wholes[0]}[{index}]", f"{wholes[1]}[{index}]") for index in (0, 1)]
-    tests = [f"({tie} and {one} {operator} {other})" for one, other in pairs for operator in "<>"]
-    yield from site.replace_with_each(node.test, "{e} or {t}", tests, RARE)
-
-
-def _else_to_elif(node: ast.If, tests: dict[str, int], site: Site) -> Iterator[Edit]:
-    if line := site.else_line(node):
-        start = site.spans.text.index("else", site.spans.line_start(line))
-        for test, rarity in tests.items():
-            yield Edit(start, start + len("else"), f"elif {test}", line, rarity)
 
 
 def _guarded(statement: ast.stmt, tests: dict[str, int], site: Site) -> Iterator[Edit]:

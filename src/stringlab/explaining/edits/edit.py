@@ -105,8 +105,6 @@ class Evidence(NamedTuple):
     """The code of each number that was given where 0 is right."""
     errors: Sequence[str] = ()
     """The names of the exceptions that should have been raised."""
-    input_items: Sequence[object] = ()
-    """The small numbers and the characters in the first case."""
 
 
 # When a new expression needs parentheses to keep its meaning among those around it.

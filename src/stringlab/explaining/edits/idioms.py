@@ -23,7 +23,6 @@ from .site import Site
 _PRINT_OPTIONS = {"sep": [""], "end": ["", " "]}
 _HEADING = re.compile(r"def\s+(\w+)\s*\(")
 _SPECIAL_METHODS = "__init__ __str__ __repr__ __eq__ __lt__ __len__ __add__".split()
-_FORMATS = "02d", ".2f", ".1f"
 
 
 def idiom_changes(node: ast.expr, site: Site) -> Iterator[Change]:
@@ -56,8 +55,6 @@ def idiom_changes(node: ast.expr, site: Site) -> Iterator[Change]:
             yield Change(from_template("int({e})", e=node), USUAL)
         case ast.Call(ast.Name("print")):
             yield from _print_changes(node)
-        case ast.JoinedStr():
-            yield from _format_changes(node)
         case ast.List([], ast.Load()):
             for name in site.variables:
                 yield Change(from_template(f"[{name}]"), RARE)
@@ -92,19 +89,6 @@ def _print_changes(call: ast.Call) -> Iterator[Change]:
         for text in texts if option not in given else ():
             keyword = ast.keyword(option, ast.Constant(text))
             yield Change(copy_with(call, keywords=[*call.keywords, keyword]), USUAL)
-
-
-def _format_changes(string: ast.JoinedStr) -> Iterator[Change]:
-    """Yield an f-string with a format for one of its fields, or for them all."""
-    fields = [each for each in string.values if isinstance(each, ast.FormattedValue)]
-    for spec in _FORMATS:
-        written = ast.JoinedStr([ast.Constant(spec)])
-        for chosen in fields, *([field] for field in fields):
-            values = [
-                copy_with(each, format_spec=written) if each in chosen else each
-                for each in string.values
-            ]
-            yield Change(copy_with(string, values=values), RARE)
 
 
 def idiom_edits(site: Site) -> Iterator[Edit]:

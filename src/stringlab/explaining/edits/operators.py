@@ -175,13 +175,3 @@ def condition_changes(node: ast.expr, site: Site) -> Iterator[Change]:
             guards = _EMPTINESS_GUARDS if is_literal(item.slice) else _INDEX_GUARDS
             for guard in guards:
                 yield Change(from_template(guard, e=node, s=item.value, i=item.slice), RARE)
-    for variable in _variables_set_to_none(site):
-        yield Change(from_template("{v} is None or {e}", v=variable, e=node), RARE)
-
-
-def _variables_set_to_none(site: Site) -> Iterator[ast.Name]:
-    for node in site.part.all(ast.Assign):
-        if isinstance(node.value, ast.Constant) and node.value.value is None:
-            for target in node.targets:
-                if isinstance(target, ast.Name):
-                    yield target

@@ -7,7 +7,6 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from ...core.cases import Case
 from ...core.differences import Aspect
 from ...core.observing import Raised
 from ...core.showing import shown
@@ -21,7 +20,6 @@ _PASSING_SAMPLE = 8
 _RESULTS_TO_SORT = 2000
 _MOST_SORTS = 3
 _LEAST_SHARE_OF_A_SORT = 0.02
-_MOST_ITEMS = 6
 _SIMPLE_ANSWERS = "0", "1", "-1", "2", "0.0", "''", "'0'", "[]", "()", "{}", "None", "False", "True"
 """No edit writes any other answer into a program."""
 _LONGEST_TEXTS = 300
@@ -92,7 +90,6 @@ def evidence_in(failing: list[CaseResult], examiner: Examiner) -> Evidence:
         simple_answers=[answer for answer in _SIMPLE_ANSWERS if answer in answers],
         wrong_numbers=_given_for_zero(*pairs[0]) if pairs else [],
         errors=[error for error in dict.fromkeys(errors) if error.isidentifier()],
-        input_items=_small_items(failing[0].case),
     )
 
 
@@ -123,16 +120,6 @@ def _given_for_zero(wrong: Any, expected: Any) -> list[str]:
         return []
     pairs = zip(leaves(wrong), leaves(expected), strict=False)
     return [str(got) for got, right in pairs if type(got) is int and right == 0 and 2 < got < 10**6]
-
-
-def _small_items(case: Case) -> list[object]:
-    items: list[object] = []
-    for leaf in leaves(list(case.arguments[0])):
-        if type(leaf) is int and abs(leaf) < 100:
-            items += [leaf, str(leaf)]
-        elif type(leaf) is str:
-            items += leaf[:_MOST_ITEMS]
-    return list(dict.fromkeys(items))[:_MOST_ITEMS]
 
 
 def _rewordings(pairs: list[tuple[Any, Any]]) -> list[tuple[str, str]]:

@@ -24,11 +24,12 @@ from .trials import Trials
 
 # Effort is counted in the units of `Effort`, and not in seconds, so that every run ends alike.
 _WORK_ON_LIKELY_EDITS = 1500
-WORK_ON_A_SHARE = 1200
-WORK_ON_A_VERSION = 700
+_WORK_ON_A_SHARE = 1200
+_WORK_ON_A_VERSION = 500
 _SHARES = 2
 """The unlikely edits of the learner's program are split among this many tasks."""
-MOST_TASKS = 6
+_VERSIONS_A_ROUND = 4
+MOST_TASKS = _SHARES + _VERSIONS_A_ROUND
 _LATER_ROUNDS = 2
 _BATCH = 120
 _LIKELY = 2.5
@@ -163,10 +164,10 @@ def search(
             known = _gains_by_line(nearer) | vouched
             for share in range(_SHARES):
                 some = slice(share, None, _SHARES)
-                tasks.append(Task(original, (_LIKELY, MOST_COST), known, WORK_ON_A_SHARE, some))
+                tasks.append(Task(original, (_LIKELY, MOST_COST), known, _WORK_ON_A_SHARE, some))
         if is_vouched:  # Or there is no proof yet.
-            for version in _most_promising(nearer, opened, brief, MOST_TASKS - len(tasks)):
-                tasks.append(Task(version, (-1, MOST_COST), vouched, WORK_ON_A_VERSION))
+            for version in _most_promising(nearer, opened, brief, _VERSIONS_A_ROUND):
+                tasks.append(Task(version, (-1, MOST_COST), vouched, _WORK_ON_A_VERSION))
         if not tasks:
             break
     on_progress(1)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ...running.protocol import LastingValue
 from ...source.outline import Outline, Part
-from ...source.state import stateful_parts
 from ..suspects import Suspect
 from .step import TraceStep
 
@@ -52,13 +51,17 @@ def left_by_earlier_calls(
 
 
 def shared_within_a_case(
-    changed: list[KeptChange], steps: Sequence[TraceStep], outline: Outline
+    changed: list[KeptChange], steps: Sequence[TraceStep], outline: Outline, tests: str
 ) -> list[Suspect]:
-    """Name the lists and the like that one case's objects, or calls, change for each other."""
+    """Name the lists and the like that one case's objects, or calls, change for each other.
+
+    One that the `tests` reach through its class is shared on purpose.
+    """
     suspects = []
     for old, new in changed:
         is_container = old is not None and old.value.startswith(("[", "{", "set(", "deque("))
-        if is_container and _is_shared_by_two(new, steps, outline):
+        is_meant = f"{new.owner}.{new.name}" in tests
+        if is_container and not is_meant and _is_shared_by_two(new, steps, outline):
             suspects += _suspect(new, f" It ends up as {new.value}.", outline)
     return suspects[:_MOST_CAUSES]
 
@@ -77,17 +80,6 @@ def changed_arguments(earlier: Sequence[TraceStep], outline: Outline) -> list[Su
                     why = f"This changes {name} for the caller too, before the failing test runs."
                     return [Suspect(line, False, why, outline.quote(line))]
     return []
-
-
-def lasting_lines(outline: Outline, function: str) -> list[Suspect]:
-    """Guess at what a function keeps between calls, for when no value is seen to change."""
-    parts = outline.reached_from([function])
-    # A function that changes a value is less to the point than the line that makes the value.
-    places = [
-        (bool(part.name), part.node.lineno) for part in stateful_parts(parts) if not part.imports
-    ]
-    why = "A guess: what this line makes may last from one call to the next."
-    return [Suspect(line, False, why, outline.quote(line)) for _, line in sorted(places)[:1]]
 
 
 def _suspect(value: LastingValue, how: str, outline: Outline) -> list[Suspect]:
@@ -192,7 +184,9 @@ def _is_shared_by_two(value: LastingValue, steps: Sequence[TraceStep], outline: 
     if value.kind != "attribute" or not isinstance(owner, ast.ClassDef):
         return False
     code = ast.unparse(owner)
-    if f"{owner.name}.{value.name}" in code or f"cls.{value.name}" in code:  # Likewise.
+    if (
+        f"{owner.name}.{value.name}" in code or f"cls.{value.name}" in code
+    ):  # That too is on purpose.
         return False
     statements = [step.code for step in steps if step.kind in ("case", "line")]
     made = sum(statement.count(f"{owner.name}(") for statement in statements)

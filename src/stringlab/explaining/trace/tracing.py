@@ -62,7 +62,7 @@ def trace_shared_failure(
     alone = replace(report.problems[problem], status="passed")
     shared = shared_failure(assignment, report.problems | {problem: alone}, outline, runner)
     if not shared:  # It depends on chance, or on the clock.
-        return Traced([], "", shared_values.lasting_lines(outline, alone.function))
+        return Traced([], "", [])
     earlier = [_TracedCase(*turn) for turn in shared.earlier]
     return _trace(earlier, shared.examiner, shared.failing, shared.failure, outline)
 
@@ -90,14 +90,15 @@ def _trace(
         causes = shared_values.left_by_earlier_calls(changed, steps, outline)
         if not causes and failure.way in TESTS:
             causes = shared_values.changed_arguments(list(unfolded(earlier_steps)), outline)
-        causes = causes or shared_values.lasting_lines(outline, examiner.function)
     else:
         causes = _causes(failing, failure, trace.events, outline)
         if not causes and not failing.is_fatal:
             changed = shared_values.changes(
                 at_first, runner.lasting_values(examiner.target, failing.case)
             )
-            causes = shared_values.shared_within_a_case(changed, steps, outline)
+            causes = shared_values.shared_within_a_case(
+                changed, steps, outline, _authors_code(examiner)
+            )
     if not examiner.judge(failing.case, failing.expected, trace.outcome).failed:
         return Traced([], failing.printed, causes)  # A run that goes right would only mislead.
     all_steps = [*earlier_steps, *folded(steps, outline)]
@@ -127,6 +128,12 @@ def _title(turn: _TracedCase) -> list[TraceStep]:
     text = turn.case.shown(turn.examiner.function, turn.examiner.assignment.file)
     text = shortened(text, _LONGEST_TITLE)
     return [TraceStep("case", 0, 0, "", text, words=text)]
+
+
+def _authors_code(examiner: Examiner) -> str:
+    """Return the text of a problem's scripts and tests."""
+    cases = examiner.cases
+    return "\n".join([*cases.test_sources.values(), *(case.code for case in cases.calls)])
 
 
 def _causes(
