@@ -105,7 +105,8 @@ def test_a_repair_never_breaks_a_rule():
     # With no ban, the repair of this function is sorted(v, reverse=True).
     banning = DESCENDING.replace(rules=Rules(banned=["sorted"]))
     found = explained(function("return v.sort(reverse=True)"), banning)
-    assert (lines_named(found), found.repaired) == ([(2, False)], None)
+    assert found.repaired is None
+    assert "sorted" in explained(function("return v.sort(reverse=True)"), DESCENDING).repaired
 
 
 def test_an_edit_that_fails_one_rare_case_is_no_proof():

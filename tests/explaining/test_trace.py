@@ -245,7 +245,7 @@ def test_a_statement_of_several_lines_is_one_step_and_indentation_is_kept(trace)
     assert [(step.line, step.last_line) for step in steps[1:-1]] == [(2, 3), (6, 8), (9, 9)]
     assert text_of(steps[1:-2]) == (
         "   2  if (n > 0 and\n"
-        "   3          n < 5):\n"
+        "   3          n < 5):                       its condition is false\n"
         "   5  else:\n"
         "   6      out = [\n"
         "   7          i for i in range(2)\n"

@@ -18,7 +18,7 @@ from ...source.spans import Spans
 from .additions import addition_edits, new_statement_edits
 from .conditions import condition_edits
 from .edit import Edit, Evidence, edited
-from .expressions import expression_edits, formula_edits
+from .expressions import expression_edits, formula_edits, missing_term_edits
 from .idioms import idiom_edits
 from .site import Site
 from .statements import move_edits, statement_edits
@@ -40,6 +40,7 @@ _KNOWN_MISTAKES = (
     idiom_edits,
     move_edits,
     addition_edits,
+    missing_term_edits,
 )
 _BUILT_FROM_TERMS = formula_edits, condition_edits, new_statement_edits
 _MOST_BUILT = 50_000

@@ -301,6 +301,17 @@ def formula_edits(site: Site) -> Iterator[Edit]:
                 yield from site.replace_with_each(node, template, alike, FAR_FETCHED)
 
 
+def missing_term_edits(site: Site) -> Iterator[Edit]:
+    """Yield a number that is stored, passed or returned, plus and minus each variable."""
+    for node in site.expressions():
+        is_whole = isinstance(site.parent(node), ast.Assign | ast.Return | ast.Call)
+        if is_whole and isinstance(node, ast.Name) and _is_used_as_a_value(node, site):
+            numbers = [term.code for term in site.terms_at(node) if term.kind == NUMBER]
+            others = [code for code in numbers if code in site.variables and code != node.id]
+            for template in ("{e} - {t}", "{e} + {t}") if node.id in numbers else ():
+                yield from site.replace_with_each(node, template, others, RARE)
+
+
 def _is_used_as_a_value(node: ast.expr, site: Site) -> bool:
     """Tell a value that is worked with from a name that is set, called or only looked into."""
     parent = site.parent(node)

@@ -12,7 +12,6 @@ from .edit import (
     Change,
     copy_with,
     from_template,
-    is_literal,
     parse_expression,
 )
 from .site import Site
@@ -41,14 +40,6 @@ _OPERATORS: dict[type, tuple[list[type], list[type]]] = {
     ast.Or: ([ast.And], []),
 }
 _SELDOM_MISTAKEN = ast.Mod | ast.Mult | ast.Pow | ast.FloorDiv | ast.Add | ast.Sub
-# Tests that keep the index i within the sequence s, put in front of the condition e.
-_EMPTINESS_GUARDS = ["len({s}) == 0 or {e}", "len({s}) > 0 and {e}"]
-_INDEX_GUARDS = [
-    "{i} < len({s}) and {e}",
-    "{i} >= len({s}) or {e}",
-    "{i} >= 0 and {e}",
-    "{i} < 0 or {e}",
-]
 
 
 def operator_changes(node: ast.expr, site: Site) -> Iterator[Change]:
@@ -170,8 +161,3 @@ def condition_changes(node: ast.expr, site: Site) -> Iterator[Change]:
     if isinstance(parent, ast.If):
         for constant in True, False:
             yield Change(ast.Constant(constant), FAR_FETCHED, is_mutation=True)
-    for item in ast.walk(node):
-        if isinstance(item, ast.Subscript) and not isinstance(item.slice, ast.Slice):
-            guards = _EMPTINESS_GUARDS if is_literal(item.slice) else _INDEX_GUARDS
-            for guard in guards:
-                yield Change(from_template(guard, e=node, s=item.value, i=item.slice), RARE)
