@@ -35,7 +35,9 @@ if __name__ == "__main__":
     silent = [result for result in results if not result.suspects]
     print(f"  Proven: {counts([result for result in results if result.is_proven])}")
     unproven = [result for result in results if result.suspects and not result.is_proven]
-    print(f"  Not proven: {counts(unproven)}")
+    for kind in sorted({result.suspects[0].guessed_from for result in unproven}):
+        own = [result for result in unproven if result.suspects[0].guessed_from == kind]
+        print(f"  From {kind or 'the run itself'}: {counts(own)}")
     print(f"  No line: {len(silent)}, {sum(each.has_contrast for each in silent)} with a contrast")
     for source in sorted({result.sample.label.partition("/")[0] for result in results}):
         own = [result for result in results if result.sample.label.startswith(f"{source}/")]

@@ -133,7 +133,9 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _prepare_streams()
     _exit_cleanly_on_signals()
-    sys.exit(_run(sys.argv[1:]))
+    status = _run(sys.argv[1:])
+    gc.freeze()  # Python would search them all once more on its way out.
+    sys.exit(status)
 
 
 def _prepare_streams() -> None:

@@ -14,8 +14,8 @@ from ..assignment.model import in_authors_folder
 from ..core.cases import TESTS, Case, Way
 from ..core.showing import shown
 from ..core.text import first_difference, shortened
-from ..grading import Failure
 from ..grading.examiner import CaseResult, Examiner, Run
+from ..running.outcome import CallError, Outcome
 from ..source.listing import Listing
 from ..source.outline import Outline
 from .search.mutants import COVERAGE_STEPS
@@ -39,7 +39,7 @@ class Side(NamedTuple):
 
     case: str
     got: str
-    """What a call gave or raised. It is empty for a right case of any other kind."""
+    """What a call gave or raised. It is empty for any other kind of case, unless that is stopped."""
     call: str = ""
     """For a test or a script, the one of its calls that is compared."""
     does: str = ""
@@ -65,7 +65,6 @@ class Contrast(NamedTuple):
 def contrast_of(
     examiner: Examiner,
     failing: CaseResult,
-    failure: Failure,
     steps: Sequence[TraceStep],
     run: Run,
     outline: Outline,
@@ -80,11 +79,8 @@ def contrast_of(
         trace = examiner.runner.trace(examiner.target, result.case, MOST_EVENTS)
         if examiner.judge(result.case, result.expected, trace.outcome).failed:
             continue  # It passes only after other cases, or with more steps than a trace gets.
-        is_bare = result.case.is_bare(examiner.problem.effects)
-        got = shown(failing.outcome, _LONGEST_SHOWN) if is_bare and not failure.error else ""
-        wrong = Side(_label(examiner, failing.case), failure.error or got)
-        got = shown(trace.outcome, _LONGEST_SHOWN) if is_bare else ""
-        right = Side(_label(examiner, result.case), got)
+        wrong = _side(examiner, failing.case, failing.outcome)
+        right = _side(examiner, result.case, trace.outcome)
         contrast = _compared(
             wrong, right, list(unfolded(steps)), whole_steps(trace, outline), outline
         )
@@ -93,6 +89,13 @@ def contrast_of(
         wrong, right = (side._replace(call="") for side in contrast[:2])  # The case says it.
         return contrast._replace(wrong=wrong, right=right)
     return None
+
+
+def _side(examiner: Examiner, case: Case, outcome: Outcome) -> Side:
+    got = shown(outcome, _LONGEST_SHOWN) if case.is_bare(examiner.problem.effects) else ""
+    if isinstance(outcome, CallError):
+        got = shortened(outcome.describe(), _LONGEST_SHOWN)
+    return Side(_label(examiner, case), got)
 
 
 def _label(examiner: Examiner, case: Case) -> str:

@@ -117,10 +117,13 @@ class Explanation:
     """The file's text, unless the call is the learner's own, for which no line is looked for."""
     repaired: str | None = None
     """The text with a change that makes every case pass."""
-    is_guess: bool = False
-    """Whether the suspect is only the search's best guess."""
     contrast: Contrast | None = None
     """Where no line is proven, the nearest case that passes."""
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether the suspect is only a guess."""
+        return any(suspect.guessed_from for suspect in self.suspects)
 
     @property
     def shown_outcome(self) -> ShownOutcome:
@@ -200,7 +203,8 @@ def explain(
         with Runner(backend, examiner.runner.limits, needs) as runner:
             runner.use(examiner.runner.program)
             examiner = Examiner(assignment, attempted, function, runner)
-            explanation = _with_contrast(explanation, examiner, failing, run, submission.outline)
+            contrast = contrast_of(examiner, failing, explanation.steps, run, submission.outline)
+            explanation = replace(explanation, contrast=contrast)
     return _located(explanation, listing)
 
 
@@ -267,14 +271,6 @@ def _traced_failure(
     )
 
 
-def _with_contrast(
-    explanation: Explanation, examiner: Examiner, failing: CaseResult, run: Run, outline: Outline
-) -> Explanation:
-    assert explanation.failure
-    contrast = contrast_of(examiner, failing, explanation.failure, explanation.steps, run, outline)
-    return replace(explanation, contrast=contrast)
-
-
 def _with_suspects(
     explanation: Explanation, findings: Findings, run: Run, searcher: Searcher
 ) -> Explanation:
@@ -285,7 +281,7 @@ def _with_suspects(
         suspects = proven_suspects(findings, causes, searcher.original)
         return replace(explanation, suspects=suspects, repaired=findings.proof.text)
     guess = None if causes else guessed_suspect(findings, explanation.failure, run, searcher)
-    return replace(explanation, suspects=[guess], is_guess=True) if guess else explanation
+    return replace(explanation, suspects=[guess]) if guess else explanation
 
 
 def _holds_unprintable_number(outline: Outline) -> bool:

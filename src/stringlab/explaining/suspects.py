@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -47,6 +46,8 @@ class Suspect(NamedTuple):
     code: str
     file: str = ""
     """The file of `line`, if the learner has several."""
+    guessed_from: str = ""
+    """For a guess, the kind of evidence."""
 
 
 def proven_suspects(
@@ -100,14 +101,16 @@ def guessed_suspect(
     """Return a line that there is strong evidence against, if there is one."""
     outline = searcher.original.outline
     versions = [version for version in findings.nearer if len(version.edits) == 1]
-    for line, why in chain(
-        _stray_returns(searcher),
-        _evident_slips(versions),
-        _errors(failure, searcher.brief.sample.failing[0]),
-        _partial_repairs(versions, run, searcher),
-    ):
-        if line not in searcher.brief.vouched:
-            return Suspect(line, False, f"A guess: {why}", outline.quote(line))
+    kinds = {
+        "a stray return": _stray_returns(searcher),
+        "a plain slip": _evident_slips(versions),
+        "an error": _errors(failure, searcher.brief.sample.failing[0]),
+        "a partial repair": _partial_repairs(versions, run, searcher),
+    }
+    for kind, clues in kinds.items():
+        for line, why in clues:
+            if line not in searcher.brief.vouched:
+                return Suspect(line, False, f"A guess: {why}", outline.quote(line), "", kind)
     return None
 
 
