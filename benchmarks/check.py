@@ -49,7 +49,7 @@ if __name__ == "__main__":
             ours, theirs = side_by_side(command(args), pytest, rounds=15)
             ratios.append(ours / theirs)
             print(f"  {file.name}: {cases} cases in {ours:.2f} s, {ratios[-1]:.2f} of pytest")
-    card.at_most("check of the solved file / pytest", ratios[0], 0.9)
+    card.at_most("check of the solved file / pytest", ratios[0], 0.75)
     # A sample's own speed is part of its time, so these are judged together.
-    card.at_most("check of the median correct sample / pytest", median(ratios[1:]), 0.9)
+    card.at_most("check of the median correct sample / pytest", median(ratios[1:]), 0.75)
     card.finish()

@@ -80,7 +80,7 @@ if __name__ == "__main__":
             write_class(folder := Path(scratch, str(size)), size)
             runs = [grade_beside_pytest(folder, pytest) for _ in range(ROUNDS)]
             ratio, megabytes[size] = map(median, zip(*runs, strict=True))
-            card.at_most(f"class of {size}: one file / pytest", ratio, 0.4)
+            card.at_most(f"class of {size}: one file / pytest", ratio, 0.25)
     card.at_most(
         "memory of the largest process: 500 files / 50", megabytes[500] / megabytes[50], 1.5
     )

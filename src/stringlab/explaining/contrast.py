@@ -39,7 +39,7 @@ class Side(NamedTuple):
 
     case: str
     got: str
-    """What a call gave or raised. It is empty for any other kind of case, unless that is stopped."""
+    """What a call gave or raised. Other kinds of case show only an error."""
     call: str = ""
     """For a test or a script, the one of its calls that is compared."""
     does: str = ""
