@@ -31,9 +31,13 @@ def test_each_failing_learners_page_is_explained_and_stays_so(grade, out, tmp_pa
     grade("class", "--explain", assignment="hw.py")
     first = pages()
     slip, lost = html.unescape(first["slip"]), html.unescape(first["lost"])
-    assert "\n  Line 3:  return 1234 + n\n" in slip and "f returns 1234" in slip
+    assert "Line 3: <code>return 1234 + n</code>" in slip and "f returns 1234\n" in slip
     assert "1234 * n" not in slip and "--reveal" not in slip
-    assert "Compare" in lost and "its condition is false" in lost and "<b>" not in first["lost"]
+    assert (
+        "<th>passes</th>" in lost
+        and "its condition is false" in lost
+        and "<b>" not in first["lost"]
+    )
     assert ["What happened" in first[name] for name in ("hidden", "right")] == [False, False]
     assert not any("4321" in page for page in first.values())
     grade(assignment="hw.py")

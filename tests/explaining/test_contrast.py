@@ -26,10 +26,12 @@ def contrast(body, model, **options):
 
 
 def test_the_runs_part_at_a_condition():
-    wrong, right, step, has_parted = contrast("m = n|if m > 4:|    return 0|return 1", lambda n: 1)
+    wrong, right, step, has_parted, _ = contrast(
+        "m = n|if m > 4:|    return 0|return 1", lambda n: 1
+    )
     assert (step.line, has_parted) == (3, True)
-    assert wrong == ("f(5)", "0", "", "its condition is true\nthen line 4", ["m = 5"])
-    assert right == ("f(0)", "1", "", "its condition is false\nthen line 5", ["m = 0"])
+    assert wrong == ("f(5)", "0", "1", "", "its condition is true\ngoes on to line 4", ["m = 5"])
+    assert right == ("f(0)", "1", "1", "", "its condition is false\ngoes on to line 5", ["m = 0"])
 
 
 def test_the_runs_part_where_one_raises_even_inside_a_helper():
@@ -47,12 +49,12 @@ def test_the_runs_part_at_a_loop():
     found = contrast("t = 0|for i in range(n):|    t = 5|return t", lambda n: 0)
     assert (found.step.line, found.wrong.does, found.right.does) == (
         3,
-        "then line 4",
-        "then line 5",
+        "goes on to line 4",
+        "goes on to line 5",
     )
 
 
-def test_runs_that_never_part_are_said_to_differ_in_their_values():
+def test_runs_that_never_part_are_compared_at_their_end():
     found = contrast("m = n * n|return m", lambda n: 2 * n)
     assert (found.has_parted, found.step.line, found.wrong.values) == (False, 3, ["m = 1"])
 
@@ -98,6 +100,56 @@ def test_a_test_is_compared_with_the_passing_one_that_runs_the_same_lines(tmp_pa
     found = explained(function(body).replace("f(v)", "f(n)"), assignment).contrast
     assert (found.right.case, found.right.call) == ("test_a.py: test_b", "f(n=3)")
     assert (found.wrong.call, found.step.line) == ("f(n=9)", 6)
+
+
+def test_the_round_of_a_loop_is_counted():
+    found = contrast("t = 0|for i in range(n):|    if i == 7:|        t = 1|return t", lambda n: 0)
+    assert (found.right.case, found.step.line, found.visits) == ("f(0)", 3, 1)
+    source = function("t = 0|for i in range(v):|    t += i // 7|return t")
+    found = explained(source, exercise(lambda n: 0, cases=[(7,), (8,)])).contrast
+    assert (found.step.line, found.visits) == (3, 8)
+
+
+def test_a_generator_is_followed_through_its_yields():
+    def model(text):
+        yield text[0]
+
+    cases = [Script("list(f('aa'))"), Script("list(f('a'))")]
+    found = explained(function("for c in v:|    yield c"), exercise(model, cases=cases)).contrast
+    assert (found.has_parted, found.wrong.call, found.visits) == (True, "f(v='aa')", 2)
+
+
+BOX = """\
+class f:
+    def __init__(self, n):
+        if n < 5:
+            n = 0
+        self.n = n
+    def get(self):
+        return self.n
+    def other(self):
+        return 1
+"""
+
+
+class Box:
+    def __init__(self, n):
+        self.n = n
+
+    def get(self):
+        return self.n
+
+
+def test_a_script_is_compared_at_the_call_that_takes_another_path():
+    cases = [Script(f"b = f({n}); b.get()") for n in (1, 9)]
+    found = explained(BOX, exercise(Box, cases=cases)).contrast
+    assert (found.step.line, found.has_parted) == (3, True)
+
+
+def test_of_several_calls_that_take_the_same_path_none_is_called_the_wrong_one():
+    cases = [Script("x = f(3); y = f(2); x + y"), Script("f(2)")]
+    found = explained(function("return v * v"), exercise(lambda n: 2 * n, cases=cases)).contrast
+    assert (found.wrong.call, found.step) == ("", None)
 
 
 def test_the_readmes_sample_in_the_terminal_and_the_json():

@@ -50,7 +50,7 @@ def assert_proven(found, assignment, lines):
         pytest.param(SPREAD, "if not v:|    return 0|low = min(v)|high = max(v)|return high", [6],
                      id="missing term"),
         pytest.param(RISES, "n = 1|for i in range(len(v)):|    if v[i] >= v[i - 1]:|        n += 1"
-                     "|return n", [2, 4], id="two lines do for three slips"),
+                     "|return n", [2, 3, 4], id="three slips"),
     ],
 )  # fmt: skip
 def test_a_real_mistake_is_proven(assignment, body, lines):
@@ -134,7 +134,7 @@ def test_a_proof_must_hold_on_further_inputs(options):
 
 def test_with_no_further_inputs_the_cases_are_counted():
     [suspect] = explained(LUCKY, with_two_cases()).suspects
-    assert suspect.why.endswith("passes the problem's 2 cases; no other input was tried.")
+    assert "2 cases; no other input was tried. With so few" in suspect.why
 
 
 def test_weak_evidence_names_no_line():

@@ -16,6 +16,7 @@ from stringlab.assignment.statement import statement
 from stringlab.core.errors import InputError
 from stringlab.reports.json_report import as_json
 from stringlab.reports.terminal_report import as_text
+from stringlab.running.libraries import MissingLibraryError
 from tests.fuzz.strategies import BYTES, fuzz, mangled, quickly
 from tests.helpers import graded
 
@@ -141,6 +142,10 @@ def test_a_mangled_pack_is_refused_or_graded_by_what_it_says(data):
     for problem in assignment.problems:
         assert problem.signature.startswith(problem.name + "(")
 
+    if assignment.libraries:  # No library has any of the names that are drawn.
+        with pytest.raises(MissingLibraryError):
+            graded(ATTEMPT, assignment=assignment)
+        return
     report = graded(ATTEMPT, assignment=assignment)
     assert as_text(report).encode().startswith(content["file"].encode())
     results = json.loads(as_json(report))["problems"]

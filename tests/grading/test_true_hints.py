@@ -93,3 +93,12 @@ def test_only_a_function_with_an_answer_is_told_to_return_it(leaving):
 def test_a_program_that_kills_python_is_not_told_to_return():
     failure = failure_of("import os\nos.abort()\n", lambda: print("Bye"), examples=[Input("")])
     assert failure.cause is Cause.PROGRAM_DIES
+
+
+def test_a_return_is_not_asked_for_where_an_error_should_be_raised():
+    def f(n):
+        raise ValueError
+
+    problem = Problem(f, 1, examples=[(1,)], effects=["exception"])
+    report = graded("def f(n):\n    n += 1", assignment=LoadedAssignment("A", "a.py", [problem]))
+    assert report.problems["f"].failure.cause is Cause.RAISE_NOT_REACHED

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from stringlab.grading.hints.on_errors import ErrorCause
 from stringlab.grading.report import Cause
 from stringlab.web.toolchain import PAGE, built_parts
 from tests.helpers import ROOT
@@ -61,7 +62,7 @@ def failure_of(page, problem):
     failure, cause = page.evaluate(
         "name => [answer.report.problems[name].failure, answer.causes[name]]", problem
     )
-    return failure | {"cause": Cause[cause]}
+    return failure | {"cause": {**Cause.__members__, **ErrorCause.__members__}[cause]}
 
 
 def type_in(page, text):

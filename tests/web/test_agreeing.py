@@ -7,6 +7,7 @@ import pytest
 
 from stringlab.assignment.loading import Source
 from stringlab.assignment.published import published
+from stringlab.grading.hints.on_errors import ErrorCause
 from stringlab.grading.report import Cause
 from stringlab.reports.json_report import as_json
 from stringlab.running.backend import Limits
@@ -183,7 +184,7 @@ def test_python_2s_except_is_refused_as_the_grader_refuses_it(page):
     [
         ("outer_loop.py", Cause.ENDLESS, "i stays 0"),
         ("growing_string.py", Cause.ENDLESS, "i stays 0"),
-        ("doubling_string.py", Cause.EXCEPTION, "too large"),
+        ("doubling_string.py", ErrorCause.OUT_OF_MEMORY, "too large"),
     ],
 )
 def test_an_endless_loop_gets_python_3_11s_line_and_hint(page, file, cause, words):

@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from stringlab.grading import check as check_file
+from stringlab.grading.hints.on_errors import ErrorCause
 from stringlab.grading.report import Cause
 from stringlab.reports.json_report import as_json
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
@@ -133,7 +134,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(page):
             "n = 0" + "\n    n = n + 1" * 12 + "\n    assert not n\n    assert n < 0",
             "No line stands out.",
         ),
-        ("yield from msg", "may be right as it is."),
+        ("yield from msg", "No line stands out."),
     ],
 )
 def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, words):
@@ -167,13 +168,18 @@ def test_a_learners_text_stays_text(page):
     ("accident", "msg", "cause", "words"),
     [
         ("while True: print('again')", "q", Cause.ENDLESS, "time limit"),
-        ("funDecode1(msg)", "q", Cause.EXCEPTION, "RecursionError"),
-        ("input()", "q", Cause.EXCEPTION, "input()"),
+        ("funDecode1(msg)", "q", ErrorCause.TOO_DEEP, "RecursionError"),
+        ("input()", "q", ErrorCause.ASKS_FOR_INPUT, "input()"),
         ("import time; time.sleep(1000)", "q", Cause.UNFINISHED, "time limit"),
-        ("import stringlab; return stringlab.funDecode1(msg)", "q", Cause.EXCEPTION, "ImportError"),
+        (
+            "import stringlab; return stringlab.funDecode1(msg)",
+            "q",
+            ErrorCause.BORROWS_OURS,
+            "ImportError",
+        ),
         # These end the worker.
-        ("while True: msg += msg", "b", Cause.EXCEPTION, "MemoryError"),
-        ("import os; os._exit(0)", "z", Cause.EXITS, "ended the whole"),
+        ("while True: msg += msg", "b", ErrorCause.OUT_OF_MEMORY, "MemoryError"),
+        ("import os; os._exit(0)", "z", Cause.EXITS_WITH_ANSWER_DUE, "ended the whole"),
     ],
 )
 def test_an_accident_costs_one_problem_and_the_next_check_runs(page, accident, msg, cause, words):

@@ -123,6 +123,18 @@ def test_a_guess_does_not_look_like_a_proof(page):
     assert page.inner_text(".guess").startswith("Perhaps")
 
 
+def test_without_a_proof_the_failing_case_is_set_beside_one_that_passes(page):
+    check(page, (ROOT / "examples/hw3b.py").read_text())
+    page.click("text=Give me a hint")
+    page.click("text=Show me where")
+    until_idle(page)
+    row = page.locator(".contrast tr", has_text="line 19").locator("td").all_inner_texts()
+    assert [cell.split("\n")[0] for cell in row] == [
+        "its condition is true",
+        "its condition is false",
+    ]
+
+
 def test_a_search_shows_its_progress_and_the_steps_open_meanwhile(page):
     check(page, (ROOT / "tests/samples/feedback/debug_print_hidden.py").read_text())
     page.click("text=Give me a hint")

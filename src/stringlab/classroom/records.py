@@ -163,7 +163,10 @@ class Scores(NamedTuple):
 class Walkthrough(NamedTuple):
     """What `explain` says of a failure, as text. It never holds the change that mends it."""
 
-    where: str
+    paragraphs: list[tuple[str, str]]
+    """Each is some words, and any code that follows them."""
+    contrast: list[tuple[str, str, str]]
+    """The rows of its table, the first of which holds the headings."""
     trace: str
 
 

@@ -49,7 +49,7 @@ _STORED_FIELDS: dict[type, str] = {
     Identity: "name id platform aliases section late attempt place=location return_as doubt team",
     Mark: "style late_points late_percent override comment appeal by_hand",
     SubmissionResult: "learner file report remark reason source fingerprints walkthroughs?",
-    Walkthrough: "where trace",
+    Walkthrough: "paragraphs contrast trace",
     Report: """file problems rules style style_deduction notes title max_score max_bonus python
         hand_marked""",
     ProblemResult: """status function points cases failure passed not_run max_points bonus one_of

@@ -23,7 +23,6 @@ from ..grading.report import Report
 from ..grading.submission import Submission, Unreadable, parse_submission
 from ..grading.suite import needs_of
 from ..grading.work import Work
-from ..reports.terminal_report import unpainted
 from ..running.backend import Limits
 from ..running.other_python import CallFailedError, OtherPython, wait_for_any
 from ..running.process import Launcher, core_count
@@ -134,7 +133,7 @@ class _Worker:
     def _walkthroughs(self, work: Work, report: Report) -> Iterator[tuple[str, Walkthrough]]:
         """Explain each problem that fails a case which the learner may see."""
         from ..explaining.explanation import explain  # Most classes do without these.
-        from ..reports.explanation_text import what_happened, where_text
+        from ..reports.explanation_text import walkthrough_parts
 
         for name, result in report.problems.items():
             if not (result.cases and result.failure and result.failure.way):
@@ -144,11 +143,11 @@ class _Worker:
             except OSError:
                 raise
             except Exception as error:  # The grade is sound, and must not be lost to this.
-                yield name, Walkthrough(f"This could not be explained: {own_fault(error)}.", "")
+                words = f"This could not be explained: {own_fault(error)}."
+                yield name, Walkthrough([(words, "")], [], "")
                 continue
             if found.failure:
-                trace = "\n".join(what_happened(found.steps, unpainted)[1:])
-                yield name, Walkthrough(where_text(found), trace)
+                yield name, Walkthrough(*walkthrough_parts(found))
 
 
 _worker: _Worker

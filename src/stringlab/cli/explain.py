@@ -10,7 +10,7 @@ from ..explaining.explanation import explain as explain_file
 from ..explaining.search.helpers import Helpers
 from ..grading.work import read_work
 from ..reports.explanation_json import explanation_data
-from ..reports.explanation_text import ending_text, explanation_text, trace_text
+from ..reports.explanation_text import explanation_text, trace_text, where_text
 from ..running.process import child_processes, core_count
 from .finding import learners_assignment, work_for
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
@@ -78,7 +78,7 @@ def explain(
     if as_data:
         show(json.dumps(explanation_data(explanation, reveal), indent=2))
     elif is_trace_shown:
-        show(ending_text(explanation, reveal, paint))
+        show(where_text(explanation, reveal, paint))
     else:
         show(explanation_text(explanation, reveal, paint))
     if explanation.failure or explanation.shown_outcome.error:

@@ -6,6 +6,7 @@ Unlike a guess at the faulty line, this is always true.
 from collections.abc import Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ..core.cases import TESTS, Case, Way
 from ..core.showing import shown
 from ..core.text import first_difference, shortened
 from ..grading.examiner import CaseResult, Examiner, Run
-from ..running.outcome import CallError, Outcome
+from ..running.outcome import CallError
 from ..source.listing import Listing
 from ..source.outline import Outline
 from .search.mutants import COVERAGE_STEPS
@@ -40,6 +41,7 @@ class Side(NamedTuple):
     case: str
     got: str
     """What a call gave or raised. Other kinds of case show only an error."""
+    expected: str
     call: str = ""
     """For a test or a script, the one of its calls that is compared."""
     does: str = ""
@@ -56,6 +58,8 @@ class Contrast(NamedTuple):
     step: TraceStep | None = None
     """Where the runs part or, if they never do, their last line. None if that is not known."""
     has_parted: bool = False
+    visits: int = 0
+    """How often they have then reached that line."""
 
     def located(self, listing: Listing) -> "Contrast":
         """Turn the step's line in a listing into that of its own file."""
@@ -79,23 +83,22 @@ def contrast_of(
         trace = examiner.runner.trace(examiner.target, result.case, MOST_EVENTS)
         if examiner.judge(result.case, result.expected, trace.outcome).failed:
             continue  # It passes only after other cases, or with more steps than a trace gets.
-        wrong = _side(examiner, failing.case, failing.outcome)
-        right = _side(examiner, result.case, trace.outcome)
-        contrast = _compared(
-            wrong, right, list(unfolded(steps)), whole_steps(trace, outline), outline
-        )
-        if failing.case.statements or failing.case.way in TESTS:
+        sides = _side(examiner, failing), _side(examiner, result._replace(outcome=trace.outcome))
+        runs = list(unfolded(steps)), whole_steps(trace, outline)
+        if not failing.case.statements and failing.case.way not in TESTS:
+            return _compared(*sides, *runs, outline)
+        if contrast := _compared_by_calls(*sides, *runs, outline):
             return contrast
-        wrong, right = (side._replace(call="") for side in contrast[:2])  # The case says it.
-        return contrast._replace(wrong=wrong, right=right)
     return None
 
 
-def _side(examiner: Examiner, case: Case, outcome: Outcome) -> Side:
-    got = shown(outcome, _LONGEST_SHOWN) if case.is_bare(examiner.problem.effects) else ""
-    if isinstance(outcome, CallError):
-        got = shortened(outcome.describe(), _LONGEST_SHOWN)
-    return Side(_label(examiner, case), got)
+def _side(examiner: Examiner, result: CaseResult) -> Side:
+    got = expected = ""
+    if result.case.is_bare(examiner.problem.effects):
+        got, expected = (shown(each, _LONGEST_SHOWN) for each in (result.outcome, result.expected))
+    if isinstance(result.outcome, CallError):
+        got = shortened(result.outcome.describe(), _LONGEST_SHOWN)
+    return Side(_label(examiner, result.case), got, expected)
 
 
 def _label(examiner: Examiner, case: Case) -> str:
@@ -158,23 +161,31 @@ def _nearest_tests(
 # Find where two runs part.
 
 
+def _compared_by_calls(
+    wrong: Side, right: Side, one: list[TraceStep], other: list[TraceStep], outline: Outline
+) -> Contrast | None:
+    """Compare two cases that make several calls, if they call anything alike.
+
+    This follows the failing case's last call that takes a path which the passing one never takes.
+    """
+    calls, others = _outermost_calls(one), _outermost_calls(other)
+    unparted = None
+    for call in reversed(calls):
+        if alike := [each for each in others if _is_same(each[0], call[0])]:
+            nearest = max(reversed(alike), key=partial(_shared_length, call))
+            sides = wrong._replace(call=call[0].words), right._replace(call=nearest[0].words)
+            contrast = _compared(*sides, call, nearest, outline)
+            if contrast.has_parted:
+                return contrast
+            # Of several calls that all look alike, we cannot tell which one is wrong.
+            unparted = contrast if len(calls) == 1 else Contrast(wrong, right)
+    return unparted
+
+
 def _compared(
-    wrong: Side,
-    right: Side,
-    wrong_steps: list[TraceStep],
-    right_steps: list[TraceStep],
-    outline: Outline,
+    wrong: Side, right: Side, one: list[TraceStep], other: list[TraceStep], outline: Outline
 ) -> Contrast:
-    """Follow the failing case's last call beside the most alike of the passing case's."""
-    calls = _outermost_calls(wrong_steps)
-    alike = [
-        each for each in _outermost_calls(right_steps) if calls and _is_same(each[0], calls[-1][0])
-    ]
-    if not alike:
-        return Contrast(wrong, right)
-    one = calls[-1]
-    other = max(reversed(alike), key=lambda steps: _shared_length(one, steps))
-    wrong, right = wrong._replace(call=one[0].words), right._replace(call=other[0].words)
+    """Follow two runs from their start, to where they part or else to their end."""
     length = _shared_length(one, other)
     following = [steps[length] for steps in (one, other) if length < len(steps)]
     if len(following) == 1 or any(step.kind == "fold" for step in following):
@@ -187,17 +198,16 @@ def _compared(
         if not lines:
             return Contrast(wrong, right)
         index = lines[-1]
-    wrong, right = (
-        _at(wrong, one, index, length, outline),
-        _at(right, other, index, length, outline),
-    )
-    return Contrast(wrong, right, one[index], has_parted=bool(following))
+    visits = sum(step.kind == "line" and step.line == one[index].line for step in one[: index + 1])
+    sides = _at(wrong, one, index, length, outline), _at(right, other, index, length, outline)
+    return Contrast(*sides, one[index], bool(following), visits)
 
 
 def _outermost_calls(steps: list[TraceStep]) -> list[list[TraceStep]]:
     calls: list[list[TraceStep]] = []
     for step in steps:
-        if step.kind in ENTERING and step.depth == 0:
+        goes_on = step.kind == "resume" and calls and calls[-1][0].function == step.function
+        if step.kind in ENTERING and step.depth == 0 and not goes_on:
             calls.append([])
         if calls and step.kind != "case":
             calls[-1].append(step)
@@ -229,9 +239,12 @@ def _at(side: Side, steps: list[TraceStep], index: int, parting: int, outline: O
     phrases = [f"raises {step.raised}" if step.raised else step.words]
     following = steps[max(parting, index + 1) :][:1]
     if not step.raised and parting < len(steps):
-        phrases += [
-            "then " + (f"line {outline.place(s.line)}" if s.kind == "line" else s.words)
-            for s in following
-        ]
+        phrases += [_next(each, outline) for each in following]
     state = next(state for state in states_of(steps) if state.step is step)
     return side._replace(does="\n".join(filter(None, phrases)), values=values_read(state))
+
+
+def _next(step: TraceStep, outline: Outline) -> str:
+    if step.kind == "line":
+        return f"goes on to line {outline.place(step.line)}"
+    return f"calls {step.words}" if step.kind == "call" else f"then {step.words}"

@@ -34,6 +34,7 @@ _PART = {
     "below": "Adding something just below this line",
     "import": "An import for this line",
 }
+_FEW_CASES = 10
 
 
 class Suspect(NamedTuple):
@@ -83,7 +84,8 @@ def _evidence(findings: Findings, case_count: int) -> str:
     if findings.further_inputs:
         further = counted(findings.further_inputs, "further input")
         return f"The changed file passes the problem's {cases}, and {further}."
-    return f"The changed file passes the problem's {cases}; no other input was tried."
+    luck = " With so few, a change can pass by luck." * (case_count < _FEW_CASES)
+    return f"The changed file passes the problem's {cases}; no other input was tried.{luck}"
 
 
 # Without a proof, a line is named only on evidence that has been right four times in five.
@@ -176,4 +178,5 @@ def _cases_mended(version: Version, run: Run, searcher: Searcher) -> int:
     after = mutants.run_all(mutants.submission, searcher.brief.usual_steps)
     passes = after.outcomes.keys() - after.failures.keys()
     is_harmless = run.outcomes.keys() - run.failures.keys() <= passes
+    is_harmless = is_harmless and searcher.prover.keeps_other_problems(mutants)
     return len(passes & run.failures.keys()) if is_harmless else 0

@@ -16,11 +16,13 @@ from .examiner import CaseResult, Examiner
 from .hints.choice import hint_for
 from .hints.hangs import loop_of
 from .imports import as_python_would_say
-from .report import NO_ERROR, Comparison, Failure
+from .report import NO_ERROR, Cause, Comparison, Diagnosis, Failure
 
 _LONGEST_VALUE = 2000
 _LONGEST_OUTPUT = 300
 _MOST_DIALOGUE_LINES = 30
+
+_OF_A_MISSING_RETURN = Cause.NO_RETURN, Cause.RETURN_NOT_REACHED, Cause.PRINTS_INSTEAD
 
 
 class ShownOutcome(NamedTuple):
@@ -49,7 +51,9 @@ def describe_failure(
     problem, case = examiner.problem, failing.case
     file = examiner.assignment.file_of(problem)
     described = case_failure(file, examiner.function, case)
+    should_raise = False
     if not case.is_bare(problem.effects):
+        should_raise = any("raised" in each for each in failing.expected[-1:])
         described, failing = _with_comparisons(described, examiner, failing)
         results = []  # Hints that look for a pattern in the answers are for bare calls.
     line = None
@@ -60,6 +64,8 @@ def describe_failure(
         failing = failing._replace(outcome=error)
         line = error.line
     hint = hint_for(examiner, failing, results, outline)
+    if should_raise and hint.cause in _OF_A_MISSING_RETURN:
+        hint = Diagnosis(Cause.RAISE_NOT_REACHED, "It ended, and no raise was reached.")
     line = hint.line or line
     outcome = shown_outcome(failing.outcome)
     earlier = failing.earlier if failing.passes_alone else ()

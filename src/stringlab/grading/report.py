@@ -73,6 +73,7 @@ class Cause(Enum):
     NO_RETURN = auto()
     """The function has no return with a value."""
     RETURN_NOT_REACHED = auto()
+    RAISE_NOT_REACHED = auto()
     PRINTS_INSTEAD = auto()
     """It ends with a print, where a return is wanted."""
     MISSING_F_PREFIX = auto()

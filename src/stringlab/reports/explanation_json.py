@@ -62,11 +62,12 @@ def _suspect(suspect: Suspect) -> dict[str, Any]:
 
 
 def _contrast(contrast: Contrast) -> dict[str, Any]:
-    wrong, right, step, has_parted = contrast
+    wrong, right, step, has_parted, visits = contrast
     return {
         "wrong": wrong._asdict() | {"values": list(wrong.values)},
         "right": right._asdict() | {"values": list(right.values)},
         "parted": has_parted,
+        "visits": visits,
         "line": step and step.line,
         "file": step.file if step else "",
         "code": step and step.code,

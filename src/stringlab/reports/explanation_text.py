@@ -40,7 +40,7 @@ def explanation_text(explanation: Explanation, reveals: bool, paint: Paint = unp
         return _nothing_fails(report, explanation.problem)
     if not explanation.source:
         return trace_text(explanation, paint)
-    return f"{trace_text(explanation, paint)}\n\n{ending_text(explanation, reveals, paint)}"
+    return f"{trace_text(explanation, paint)}\n\n{where_text(explanation, reveals, paint)}"
 
 
 def trace_text(explanation: Explanation, paint: Paint = unpainted) -> str:
@@ -51,17 +51,28 @@ def trace_text(explanation: Explanation, paint: Paint = unpainted) -> str:
     return joined_sections(sections)
 
 
-def where_text(explanation: Explanation, paint: Paint = unpainted) -> str:
-    """Write the part that the search gives: the lines, and any contrast."""
+def walkthrough_parts(
+    explanation: Explanation,
+) -> tuple[list[tuple[str, str]], list[tuple[str, str, str]], str]:
+    """Give a page the words with their code, the contrast's rows and the trace, but no repair."""
+    paragraphs = [(words, "")] if (words := doubt(explanation)) else []
+    for suspect in explanation.suspects:
+        paragraphs += [
+            (f"Line {place(suspect.file, suspect.line)}:", suspect.code),
+            (suspect.why, ""),
+        ]
+    contrast = explanation.contrast
+    if contrast:
+        paragraphs.append((contrast_words(contrast), contrast.step.code if contrast.step else ""))
+    trace = "\n".join(what_happened(explanation.steps, unpainted)[1:])
+    return paragraphs, contrast_rows(contrast) if contrast else [], trace
+
+
+def where_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
+    """Write what the search gives: the lines, any contrast, and the repair if it `reveals`."""
     sections = [list(_where(explanation, paint))]
     if explanation.contrast:
         sections.append(list(_contrast(explanation.contrast, paint)))
-    return joined_sections(sections)
-
-
-def ending_text(explanation: Explanation, reveals: bool, paint: Paint = unpainted) -> str:
-    """Write that, and then the repair if it `reveals`, or else how to see it."""
-    sections = [[where_text(explanation, paint)]]
     if explanation.repaired is not None and reveals:
         sections.append(list(_repair(explanation.source, explanation.repaired, paint)))
     elif explanation.repaired is not None:
@@ -82,13 +93,14 @@ def doubt(explanation: Explanation) -> str:
 
 def contrast_rows(contrast: Contrast) -> list[tuple[str, str, str]]:
     """Lay a contrast out in rows: a label, the failing run's text and the passing run's."""
-    wrong, right, step, _ = contrast
+    wrong, right, step, *_ = contrast
     line = f"line {step.place}" if step else ""
     rows = [
-        ("", "wrong", "right"),
+        ("", "fails", "passes"),
         ("case", wrong.case, right.case),
         ("call", wrong.call, right.call),
-        ("gives", wrong.got, right.got),
+        ("expected", wrong.expected, right.expected),
+        ("got", wrong.got, right.got),
         (line, wrong.does, right.does),
         ("with", "\n".join(wrong.values), "\n".join(right.values)),
     ]
@@ -104,11 +116,11 @@ def contrast_words(contrast: Contrast) -> str:
     lead = "Here is a case much like the failing one, on which your code is right."
     if not contrast.step:
         return lead
-    if contrast.has_parted:
-        return f"{lead} The two runs take the same path as far as line {contrast.step.place}:"
-    return (
-        f"{lead} The two runs differ only in their values, and end on line {contrast.step.place}:"
-    )
+    both = "These two calls" if contrast.wrong.call else "The two runs"
+    if not contrast.has_parted:
+        return f"{lead} {both} go through the same lines, and end on line {contrast.step.place}:"
+    again = f", which they have then reached {contrast.visits:,} times" * (contrast.visits > 1)
+    return f"{lead} {both} go through the same lines as far as line {contrast.step.place}{again}:"
 
 
 def changed_lines(before: str, after: str) -> Iterator[tuple[str, int, str]]:
