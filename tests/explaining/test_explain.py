@@ -131,7 +131,6 @@ UNPROVABLE = exercise(lambda v: sum(v) if len(v) != 6 else 1234)
 @pytest.mark.parametrize(
     ("body", "line", "words"),
     [
-        ("t = 0|for x in v:|    t -= x|return t", 4, r"mends \d+ of the \d+ failing cases"),
         ("t = 0|for x in v:|    t += x|    return t|return t", 5, "ends the loop on line 3"),
         ("t = 0|for x in v:|    t + x|return t", 4, "seldom does what"),
         ("t = 0|for x in v:|    t += weights[x]|return t", 4, "NameError"),

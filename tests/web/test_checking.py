@@ -134,7 +134,7 @@ def test_help_comes_a_step_at_a_time_and_all_by_keyboard(page):
             "n = 0" + "\n    n = n + 1" * 12 + "\n    assert not n\n    assert n < 0",
             "No line stands out.",
         ),
-        ("yield from msg", "No line stands out."),
+        ("return unknown[msg] + other", "this line is not proven."),
     ],
 )
 def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, words):

@@ -198,7 +198,7 @@ def explain(
             searcher = Searcher(assignment, submission, brief, runner)
             share_out = partial(helpers.attempt_all, searcher) if helpers else searcher.attempt_all
             findings = search(searcher, share_out, on_progress)
-            explanation = _with_suspects(explanation, findings, run, searcher)
+            explanation = _with_suspects(explanation, findings, searcher)
     if explanation.repaired is None:
         with Runner(backend, examiner.runner.limits, needs) as runner:
             runner.use(examiner.runner.program)
@@ -271,16 +271,14 @@ def _traced_failure(
     )
 
 
-def _with_suspects(
-    explanation: Explanation, findings: Findings, run: Run, searcher: Searcher
-) -> Explanation:
+def _with_suspects(explanation: Explanation, findings: Findings, searcher: Searcher) -> Explanation:
     """Name the lines of a proof. Without one, keep the causes that the run showed, or guess."""
     assert explanation.failure
     causes = explanation.suspects
     if findings.proof:
         suspects = proven_suspects(findings, causes, searcher.original)
         return replace(explanation, suspects=suspects, repaired=findings.proof.text)
-    guess = None if causes else guessed_suspect(findings, explanation.failure, run, searcher)
+    guess = None if causes else guessed_suspect(findings, explanation.failure, searcher)
     return replace(explanation, suspects=[guess]) if guess else explanation
 
 

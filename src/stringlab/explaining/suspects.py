@@ -2,12 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from statistics import fmean
 from typing import NamedTuple
 
 from ..core.text import counted
 from ..grading import Failure
-from ..grading.examiner import CaseResult, Run
+from ..grading.examiner import CaseResult
 from ..grading.report import Cause
 from ..running.outcome import error_line
 from ..source.outline import Outline
@@ -91,15 +90,11 @@ def _evidence(findings: Findings, case_count: int) -> str:
 # Without a proof, a line is named only on evidence that has been right four times in five.
 # docs/benchmarks.md has the rate of each kind.
 
-_ERRORS_OF_THEIR_OWN_LINE = "NameError", "UnboundLocalError", "TypeError"
-"""Others, such as an IndexError, are too often the work of an earlier line."""
-_LEAST_SHARE_MENDED = 0.5
-_MOST_FULL_RUNS = 3
+_ERRORS_OF_THEIR_OWN_LINE = "NameError", "TypeError"
+"""Others, such as an IndexError or an UnboundLocalError, are too often the work of an earlier line."""
 
 
-def guessed_suspect(
-    findings: Findings, failure: Failure, run: Run, searcher: Searcher
-) -> Suspect | None:
+def guessed_suspect(findings: Findings, failure: Failure, searcher: Searcher) -> Suspect | None:
     """Return a line that there is strong evidence against, if there is one."""
     outline = searcher.original.outline
     versions = [version for version in findings.nearer if len(version.edits) == 1]
@@ -107,7 +102,6 @@ def guessed_suspect(
         "a stray return": _stray_returns(searcher),
         "a plain slip": _evident_slips(versions),
         "an error": _errors(failure, searcher.brief.sample.failing[0]),
-        "a partial repair": _partial_repairs(versions, run, searcher),
     }
     for kind, clues in kinds.items():
         for line, why in clues:
@@ -148,35 +142,3 @@ def _errors(failure: Failure, shown: CaseResult) -> Iterator[tuple[int, str]]:
     ):
         why = f"the {failure.exception} is raised here."
         yield failure.line, f"{why} Check each name on this line, and what it holds by then."
-
-
-def _partial_repairs(
-    versions: list[Version], run: Run, searcher: Searcher
-) -> Iterator[tuple[int, str]]:
-    """Yield the lines on which one edit mends half of the failing cases, and breaks no other."""
-    sample = searcher.brief.sample
-    count = len(sample.failing)
-
-    hopeful = [
-        version
-        for version in sorted(versions, key=lambda version: (version.cost, -version.gain))
-        if fmean(not each.failed for each in version.results[:count]) >= _LEAST_SHARE_MENDED
-        and not any(each.failed for each in version.results[count:][: len(sample.passing)])
-    ]
-    for version in hopeful[:_MOST_FULL_RUNS]:
-        mended = _cases_mended(version, run, searcher)
-        if mended >= _LEAST_SHARE_MENDED * len(run.failures):
-            failing = counted(len(run.failures), "failing case")
-            why = f"a small change here mends {mended:,} of the {failing}, and breaks none."
-            yield version.edits[0].line, why
-
-
-def _cases_mended(version: Version, run: Run, searcher: Searcher) -> int:
-    """Count the failures of a run that a version mends. If it breaks any case, that is 0."""
-    mutants = searcher.original.of_text(version.text)
-    assert mutants  # It has been run.
-    after = mutants.run_all(mutants.submission, searcher.brief.usual_steps)
-    passes = after.outcomes.keys() - after.failures.keys()
-    is_harmless = run.outcomes.keys() - run.failures.keys() <= passes
-    is_harmless = is_harmless and searcher.prover.keeps_other_problems(mutants)
-    return len(passes & run.failures.keys()) if is_harmless else 0

@@ -112,7 +112,7 @@ class Prover:
         run = mutants.run_all(mutants.submission, self._usual_steps)
         failure = run.first_failure
         is_whole = len(run.outcomes) == len(mutants.examiner.cases.calls)
-        if is_whole and not failure and not self.keeps_other_problems(mutants):
+        if is_whole and not failure and not self._keeps_other_problems(mutants):
             return False
         if is_whole and not failure and self.further:
             results = mutants.run_others(self.further, self._usual_steps)
@@ -134,7 +134,7 @@ class Prover:
 
         return shrunk(proof, fewer_edits, if_proof, _MOST_OMISSIONS)
 
-    def keeps_other_problems(self, mutants: MutantRunner) -> bool:
+    def _keeps_other_problems(self, mutants: MutantRunner) -> bool:
         """Tell whether the file that has just been run passes what the learner's did in those."""
         assignment, runner = mutants.examiner.assignment, mutants.examiner.runner
         for name, function, passed, steps in self._others:
