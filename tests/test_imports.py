@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 
 import pytest
@@ -87,3 +88,13 @@ def test_what_the_bundles_and_the_page_run_needs_only_the_standard_library():
 def test_what_the_bundles_use_of_the_classroom_loads_without_any_library():
     code = "import sys; sys.path.append(sys.argv[1]); import stringlab.bundles.autograder"
     subprocess.run([sys.executable, "-I", "-S", "-c", code, PACKAGE.parent], check=True)
+
+
+def test_no_two_files_and_no_two_public_classes_share_a_name():
+    names = [path.name for path in FILES if path.name != "__init__.py"]
+    for path in FILES:
+        classes = (
+            n for n in ast.parse(path.read_text("utf-8")).body if isinstance(n, ast.ClassDef)
+        )
+        names += [node.name for node in classes if not node.name.startswith("_")]
+    assert [name for name, count in Counter(names).items() if count > 1] == []

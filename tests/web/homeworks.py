@@ -16,7 +16,7 @@ from stringlab.assignment.packs import pack
 from stringlab.cli.web import web as web_command
 from stringlab.web.course import Course, Homework
 from stringlab.web.server import SiteServer
-from stringlab.web.site import site_files
+from stringlab.web.static_site import site_files
 from stringlab.web.toolchain import built_parts
 from tests.helpers import ROOT
 

@@ -13,7 +13,7 @@ import pytest
 from stringlab.assignment.packs import pack, unpack
 from stringlab.core.errors import InputError
 from stringlab.web.course import assignments_in
-from stringlab.web.site import _stub_pieces, data_in
+from stringlab.web.static_site import _stub_pieces, data_in
 from stringlab.web.toolchain import PAGE
 from tests.helpers import COMMAND, ROOT, needs
 from tests.web.homeworks import RELEASED, double, homework, publish, triple, web

@@ -22,8 +22,8 @@ from ..web.course import (
     without_own_packs,
 )
 from ..web.server import SiteServer
-from ..web.site import site_files
 from ..web.site_folder import SiteFolder, require_no_models_in
+from ..web.static_site import site_files
 from ..web.toolchain import built_parts
 from .assignment_commands import require_publishable, say_what_is_published
 from .finding import source_of

@@ -91,7 +91,7 @@ def _evidence(findings: Findings, case_count: int) -> str:
 # docs/benchmarks.md has the rate of each kind.
 
 _ERRORS_OF_THEIR_OWN_LINE = "NameError", "TypeError"
-"""Others, such as an IndexError or an UnboundLocalError, are too often the work of an earlier line."""
+"""Others, such as an IndexError, are too often the work of an earlier line."""
 
 
 def guessed_suspect(findings: Findings, failure: Failure, searcher: Searcher) -> Suspect | None:

@@ -13,7 +13,7 @@ from ..core.errors import InputError
 from ..core.files import make_folder, remove_abandoned_drafts, write_whole
 from ..core.text import join_words
 from .course import INDEX, Course, Homework, id_of, sets_an_assignment
-from .site import data_in
+from .static_site import data_in
 
 _OWN_FOLDER = re.compile(r"(page|python|grader|homework)-[0-9a-f]{12}")
 

@@ -1,4 +1,4 @@
-/** Keeps the site for use offline. site.py writes SITE above this script. */
+/** Keeps the site for use offline. static_site.py writes SITE above this script. */
 import { askHost, cacheName, FRESH } from "./host";
 
 declare const SITE: { files: string[]; pages: string[]; version: string };
