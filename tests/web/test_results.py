@@ -116,7 +116,7 @@ def test_a_guess_does_not_look_like_a_proof(page):
         return [page.locator(kind).count() > 0 for kind in (".lit-suspect", ".lit-guess")]
 
     assert show_where(OFF_BY_ONE) == [True, False]
-    assert show_where("def funDecode1(msg):\n    return msg[len(msg)] + msg.no()\n") == [
+    assert show_where("def funDecode1(msg):\n    return unknown[msg] + other\n") == [
         False,
         True,
     ]
