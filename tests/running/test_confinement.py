@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -112,10 +113,12 @@ def test_a_process_that_leaves_its_group_ends_too(tmp_path, monkeypatch, sandbox
     assert value_of(start, "subprocess", sandbox) == "None"
 
     def sleepers():
-        paths = Path("/proc").glob("[0-9]*/cmdline")
-        return [path for path in paths if path.exists() and b"987.6" in path.read_bytes()]
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):  # It may end as we look.
+                if b"987.6" in (process / "cmdline").read_bytes():
+                    yield process
 
-    eventually(lambda: not sleepers() and not processes_in(tmp_path))
+    eventually(lambda: not any(sleepers()) and not processes_in(tmp_path))
 
 
 @in_each_sandbox
