@@ -9,6 +9,7 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -74,26 +75,32 @@ def measure(folder: Path, source: Source) -> dict[str, float]:
     return figures
 
 
+@contextmanager
+def sample_reports_in_place_of_runs() -> Iterator[None]:
+    """Grade the samples once, and then have `grade_class` hand their reports out in turn."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write_class(first := Path(scratch), len(SAMPLES))
+        graded = grade_class(first / "class", first / "out", source_of(None, None)).new_results
+
+    def grade_at_once(
+        jobs: Iterator[tuple[int, object]], setup: object
+    ) -> Iterator[tuple[int, SubmissionResult]]:
+        yield from zip((number for number, _ in jobs), itertools.cycle(graded))
+
+    with (
+        patch.object(class_run, "grade_all", grade_at_once),
+        patch.object(class_run, "require_stable"),
+    ):
+        yield
+
+
 def main() -> None:
     """Measure both classes, and compare what one learner costs in each."""
-    source = source_of(None, None)
-    with tempfile.TemporaryDirectory() as scratch:
-        write_class(first := Path(scratch, "samples"), len(SAMPLES))
-        graded = grade_class(first / "class", first / "out", source).new_results
-
-        def grade_at_once(
-            jobs: Iterator[tuple[int, object]], setup: object
-        ) -> Iterator[tuple[int, SubmissionResult]]:
-            yield from zip((number for number, _ in jobs), itertools.cycle(graded))
-
-        figures = []
-        with (
-            patch.object(class_run, "grade_all", grade_at_once),
-            patch.object(class_run, "require_stable"),
-        ):
-            for size in SIZES:
-                write_class(folder := Path(scratch, str(size)), size)
-                figures.append(measure(folder, source))
+    figures = []
+    with tempfile.TemporaryDirectory() as scratch, sample_reports_in_place_of_runs():
+        for size in SIZES:
+            write_class(folder := Path(scratch, str(size)), size)
+            figures.append(measure(folder, source_of(None, None)))
 
     card = Scorecard()
     small, large = figures

@@ -1,8 +1,13 @@
+import shutil
+import subprocess
+
 import pytest
 
 from stringlab import cli
 from stringlab.classroom import class_run
 from tests.classroom.helpers import SMALL
+from tests.classroom.markers import write_lab
+from tests.helpers import COMMAND
 
 
 @pytest.fixture(autouse=True)
@@ -33,3 +38,18 @@ def grade(tmp_path, monkeypatch, capsys):
         return printed
 
     return run_grade
+
+
+@pytest.fixture(scope="session")
+def graded_lab(tmp_path_factory):
+    write_lab(folder := tmp_path_factory.mktemp("lab"))
+    flags = "--assignment", "lab.py", "--roster", "list.csv", "--out", "out"
+    subprocess.run([*COMMAND, "grade", "download", *flags], cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture
+def lab(graded_lab, tmp_path):
+    """The results of markers.py's class, beside its download, its roster and lab.py."""
+    shutil.copytree(graded_lab, tmp_path, dirs_exist_ok=True)
+    return tmp_path / "out"

@@ -1,5 +1,7 @@
 import csv
+import html
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from stringlab.assignment.loading import read_source
 from stringlab.assignment.starter import starter
 from stringlab.classroom.class_run import grade_class
 from stringlab.classroom.joining import join
+from stringlab.classroom.remarks import Remarks
 from stringlab.classroom.results_json import stored_results
 from stringlab.classroom.run_inputs import GradeOptions
 from tests.helpers import DECODER, ROOT, decoder_after
@@ -22,6 +25,7 @@ SMALL = Path(__file__).with_name("small_assignment.py")
 """Quick to load and to grade. HALF and WRONG score on it as on Homework 3b."""
 HALVES = "def halves(n):\n    return n // 2, n - n // 2\n"
 """30 points on SMALL."""
+NO_REMARKS = Remarks(Path(__file__).with_name("no such file"), "")
 
 
 def grade_small(submissions, out, **options):
@@ -63,3 +67,12 @@ def people_of(results):
 
 def reasons(folder):
     return {each.learner.name: each.reason for each in stored_results(folder).submissions}
+
+
+def text_of(page):
+    body = page.decode().partition("<body>")[2].partition("<script>")[0]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def page_of(folder, who, key="id"):
+    return text_of((folder / column(folder, "page", key)[who]).read_bytes())

@@ -1,12 +1,14 @@
 """Every submission, mark and update reaches the right person, or nobody."""
 
 import csv
+import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from tests.classroom.helpers import column, read_grades, snapshot, write_class
+from tests.classroom.markers import marking
 from tests.classroom.quick import run_no_code, work
 
 ROSTER = """name,username,email,section
@@ -270,6 +272,80 @@ def test_a_team_is_marked_and_regraded_together_or_apart(grade, teams):
     with zipfile.ZipFile(OUT / "feedback.zip") as archive:
         page = archive.read("Blue_1_assignsubmission_file/feedback.html")
     assert b"return 25" in page and b"Only for Two" not in page and b"Learner T" not in page
-    assert "drops marks of 1 learner: Learner Three" in grade("Learner Three.py", "--update")
-    assert team_cells() == {"1": "10", "2": "23", "3": "30"}
+    assert "Style: −2".encode() in page and b"Final grade" not in page
+    assert "drops marks" not in grade("Learner Three.py", "--update")
+    assert team_cells() == {"1": "10", "2": "23", "3": "28"}
     assert "Not regraded with Blue" in grade("Blue", "--update")
+
+
+def test_a_members_own_mark_comes_before_the_teams(grade, teams):
+    grade("c", "--roster", "list.csv")
+    put({"out/marks.csv": "learner,style,late\nBlue,2,50%\nLearner Two,1,3\n"})
+    assert "different" not in grade()
+    assert team_cells() == {"1": "10", "2": "16", "3": "8"}
+
+
+def test_a_team_is_marked_on_the_page_once_and_a_member_can_then_part(grade, teams):
+    grade("c")
+    with marking(OUT) as session:
+        session.do("give", "Blue", words="Before the roster.", points="1")
+    grade("--roster", "list.csv")
+    with marking(OUT) as session:
+        session.do("give", "Learner Three", words="For both.", points="2")
+    assert team_cells() == {"1": "10", "2": "17", "3": "17"}
+    put({"Learner Two.py": work(30)})
+    grade("Learner Two.py", "--update")
+    with marking(OUT) as session:
+        session.do("give", "Learner Two", words="For one.", points="4")
+    assert team_cells() == {"1": "10", "2": "23", "3": "17"}
+
+
+@pytest.mark.parametrize("args", [["Red"], ["Red/hw3b.py", "--learner", "Red"]])
+def test_a_team_that_handed_in_nothing_can_be_named(grade, teams, args):
+    shutil.rmtree(next(Path("c").glob("Red*")))
+    grade("c", "--roster", "list.csv")
+    for points in 5, 6:
+        put({"Red/hw3b.py": work(points)})
+        assert "Not in feedback.zip" in grade(*args, "--update")
+        assert team_cells() == {"1": str(points), "2": "20", "3": "20"}
+
+
+@pytest.mark.parametrize("by", ["roster", "folder"])
+def test_marks_stay_with_someone_who_changes_section_and_has_no_id(grade, by):
+    put({"c/sec1/ab_cd.py": work(10), "c/sec2/ef_gh.py": work(20), "c/sec1/ij.py": work(5)})
+    put({"list.csv": "name,section\nab_cd,sec1\nef_gh,sec2\nij,sec1\n"})
+    flags = ["--roster", "list.csv"] if by == "roster" else []
+    grade("c", *flags)
+    put({"out/marks.csv": "learner,section,style\nab_cd,sec1,1\n"})
+    grade()
+    if by == "roster":
+        put({"list.csv": "name,section\nab_cd,sec2\nef_gh,sec2\nij,sec1\n"})
+    else:
+        Path("c/sec1/ab_cd.py").rename("c/sec2/ab_cd.py")
+    for _ in range(2):
+        grade("c", *flags)
+        assert column(OUT, "final") == {"ab_cd": "9", "ef_gh": "20", "ij": "5"}
+
+
+def test_a_page_keeps_its_owner_when_a_namesake_comes_or_goes(grade):
+    for ids, pages in ("5", ["ab"]), ("35", ["ab-2", "ab"]), ("3", ["ab-2"]):
+        put({f"c{ids}/ab_10{id_}_90{id_}_hw3b.py": work(id_) for id_ in ids})
+        grade(f"c{ids}")
+        assert list(column(OUT, "page", "id").values()) == [f"feedback/{e}.html" for e in pages]
+
+
+@pytest.mark.parametrize("given", ["late", "late/hw3b.py"])
+def test_a_second_nameless_file_does_not_replace_the_first(grade, given):
+    put({"c/hw3b.py": work(10), "c/ab.py": work(20), "late/hw3b.py": work(30)})
+    grade("c")
+    assert "--learner" in grade(given, "--update", status=2)
+
+
+def test_a_long_list_is_whole_on_the_index(grade):
+    names = [f"Learner {a}{b}" for a in "ABCDEFGH" for b in "abcdefgh"]
+    put({f"c/{name}_{n}_assignsubmission_file/hw3b.py": work(1) for n, name in enumerate(names, 1)})
+    lines = [f"Participant {n},{name},,No" for n, name in enumerate(names, 1)]
+    put({"list.csv": "\n".join(["Identifier,Full name,Grade,Grade can be changed", *lines])})
+    assert "and more. index.html has the whole list." in grade("c", "--roster", "list.csv")
+    notice = (OUT / "index.html").read_text("utf-8").partition("will be skipped")[2].split("<")[0]
+    assert all(name in notice for name in names)

@@ -125,7 +125,7 @@ def test_a_damaged_gradebook_is_refused_by_name_or_keeps_its_bytes(text, encodin
     except InputError as error:
         assert str(error).startswith("r.csv") and text not in GRADEBOOKS
         return
-    unfilled, _ = book.filled({})
+    unfilled = book.filled({})[0]["gradebook.csv"]
     if book.description.endswith("filled"):
         assert unfilled == data
     else:

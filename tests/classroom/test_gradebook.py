@@ -10,6 +10,7 @@ from stringlab.classroom.records import Identity, Results, Scheme, SubmissionRes
 from stringlab.classroom.roster import Gradebook, Roster
 from stringlab.core.errors import InputError
 from stringlab.grading import ProblemResult, Report
+from tests.classroom.helpers import NO_REMARKS
 
 SCHEME = Scheme.of(hw3b)
 # In each, <1> and <2> stand for the two cells to fill.
@@ -50,7 +51,7 @@ def fill(data, rows, column=None):
     book = Gradebook(
         Roster(data.encode() if isinstance(data, str) else data, "r.csv"), SCHEME, column
     )
-    summary, files, *_ = render_results(Results(SCHEME, rows), book, marks=None)
+    summary, files, *_ = render_results(Results(SCHEME, rows), book, None, NO_REMARKS)
     return dict(files)["gradebook.csv"], summary
 
 
@@ -213,7 +214,8 @@ def test_a_column_is_never_guessed(title, words):
     ("data", "column", "words"),
     [
         (b"", None, "lists nobody"),
-        (b"PK\x03\x04", None, "save it as CSV"),
+        (b"PK\x03\x04", None, "cannot be read as .xlsx"),
+        (b"\xd0\xcf\x11\xe0", None, "save it as .xlsx or CSV"),
         (b'name,id\n"One,1\n', None, "line 2: a quote"),
         (b"name,id\nOne, Learner,1\n", None, "line 2: it has more cells"),
         (filled(CANVAS), "ID", "no column"),

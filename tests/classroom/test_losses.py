@@ -34,20 +34,23 @@ def results():
 
 
 @pytest.mark.parametrize("text", ["", "learner,style\na,\nb,\n"])
-def test_emptied_marks_are_told_and_can_be_put_back(grade, text):
+def test_emptied_marks_are_refused_unless_named_and_can_be_put_back(grade, text):
     put({"out/marks.csv": text})
-    printed = grade()
+    assert "had marks, and now has none" in grade(status=2)
+    assert column(OUT, "final") == FINALS
+    printed = grade("--marks", "out/marks.csv")
     assert "drops marks of 2 learners: a, style and comment; b, override" in printed
     assert "lowers the final grade of 1 learner: b, from 25 to 10" in printed
     shutil.copy(OUT / "earlier-1/marks.csv", OUT)
     grade()
     assert column(OUT, "final") == FINALS
+    assert len((OUT / "marks.csv").read_text("utf-8").splitlines()) == 1 + len(FINALS)
     assert "Tidy, please" in (OUT / "feedback/a.html").read_text("utf-8")
 
 
 def test_a_copy_of_earlier_results_is_a_results_folder(grade):
     put({"a.py": work(5), "out/marks.csv": ""})
-    grade("a.py", "--update")
+    grade("a.py", "--update", "--marks", "out/marks.csv")
     grade(out="out/earlier-1")
     assert column(OUT / "earlier-1", "final") == FINALS
 

@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from stringlab.classroom.marks import Marks, apply_marks, marks_csv
-from stringlab.classroom.records import Mark
+from stringlab.classroom.final_grades import apply_marks, reminders
+from stringlab.classroom.marks import Marks, marks_csv
+from stringlab.classroom.records import Mark, Results
 from stringlab.core.errors import InputError
-from tests.classroom.helpers import people_of
+from tests.classroom.helpers import NO_REMARKS, people_of
 from tests.classroom.test_gradebook import SCHEME, row
 
 ROWS = [
@@ -16,7 +17,10 @@ ROWS = [
 
 
 def with_marks(data, rows=ROWS, name="marks.csv", scheme=SCHEME):
-    return apply_marks(people_of(rows), Marks(data, name, scheme), scheme)
+    people, notices = apply_marks(
+        people_of(rows), Results(scheme), Marks(data, name, scheme), NO_REMARKS
+    )
+    return people, notices + reminders(people)
 
 
 def applied(text):
@@ -113,8 +117,12 @@ def test_a_mark_of_nothing_is_a_mark():
 def test_every_mark_that_is_written_is_read_again():
     scheme = replace(SCHEME, hand_marked={"Q1.1": 2, "Q11": 3, "Style": 4})
     by_hand = {"Q1.1": 0, "Q11": 2.5, "Style": 4}
-    marks = [Mark(1, 2, 12.5, None, '=Say "why",\nplease', 1, by_hand), Mark(override=31), Mark()]
-    people = [replace(each, mark=mark) for each, mark in zip(people_of(ROWS), marks, strict=True)]
+    marks = [
+        Mark(1, 2, 12.5, None, '=Say "why",\nplease', 1, by_hand, "2"),
+        Mark(override=31),
+        Mark(),
+    ]
+    people = [replace(each, typed=mark) for each, mark in zip(people_of(ROWS), marks, strict=True)]
     data = marks_csv(people, scheme)
     rows, _ = with_marks(data, scheme=scheme)
     assert [each.mark for each in rows] == marks

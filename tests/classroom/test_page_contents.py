@@ -1,14 +1,12 @@
 """What the index and the learners' pages say, without a browser."""
 
-import html
-import re
 from dataclasses import replace
 
 from stringlab.classroom.class_summary import Summary, index_page
 from stringlab.classroom.feedback import feedback_page
 from stringlab.classroom.records import Identity, Mark, Person, RosterLine, Scheme, SubmissionResult
 from stringlab.grading import Failure, Finding, ProblemResult, Report
-from tests.classroom.helpers import HALF, WRONG, people_of, write_class
+from tests.classroom.helpers import HALF, WRONG, people_of, text_of, write_class
 
 SCHEME = Scheme("Homework", "hw.py", ["f"], 30, 0, 10)
 WITH_DRAWING = replace(SCHEME, hand_marked={"Drawing": 5})
@@ -26,11 +24,6 @@ def graded(name, failure=None, late=False, mark=None, unmarked=()):
 def missing(name, mark=None, is_excused=False, is_test_student=False):
     line = RosterLine(name, line=1, is_test_student=is_test_student)
     return Person(0, line, is_excused=is_excused).with_mark(mark or Mark(), ())
-
-
-def text_of(page):
-    body = page.decode().partition("<main>")[2].partition("<script>")[0]
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
 def index(*rows, scheme=SCHEME):
@@ -69,7 +62,7 @@ def test_a_learner_is_on_every_list_that_applies():
         "Excused": "g",
     }
     text = index(*rows, scheme=WITH_DRAWING)
-    assert "a (no penalty in the marks) · b (penalty of 3) · c (override of 15) · d" in text
+    assert "a (no penalty) · b (penalty of 3) · c (override of 15) · d" in text
     assert text.count("Not graded: handed in nothing") == 1
     for words in "c (15 in place of 30)", "e (Drawing)", "g excused", "h test student", "e to mark":
         assert words in text
@@ -90,7 +83,7 @@ def test_a_learner_sees_each_mark_and_what_is_still_to_come():
     mark = Mark(style=2, appeal=1.5, by_hand={"Drawing": 4}, comment="You were right.")
     row = graded("a", mark=mark)
     assert (
-        "Final grade: 33.5 / 35 The automatic score is 30. Drawing, marked by hand: 4 / 5. "
+        "Final grade: 33.5 / 35 Drawing, marked by hand: 4 / 5. "
         "Style: −2. Appeal: +1.5. From your instructor You were right."
     ) in text_of(feedback_page(row, WITH_DRAWING))
     assert "a 33.5 30 30 4 0 -2 1.5" in index(row, scheme=WITH_DRAWING)

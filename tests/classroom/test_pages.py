@@ -62,8 +62,18 @@ def test_index_sums_up_the_class(page):
     assert page.locator(".card").first.locator("a").all_inner_texts() == ["a", "b"]
 
 
-def test_index_starts_with_who_needs_attention(page):
-    assert page.locator("h2").first.inner_text() == "Who needs attention"
+@pytest.mark.parametrize("width", [390, 1280])
+def test_index_starts_with_the_table_whose_notes_and_scores_can_be_read(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    assert "handed in nothing (1)" in page.inner_text("#overview")
+    row = page.locator(".learners tbody tr", has_text="mastermindScore").first
+    assert page.locator(".learners tbody tr").first.bounding_box()["y"] < 500
+    note = row.locator("td").last.bounding_box()
+    assert note["x"] + note["width"] <= width
+    assert row.locator("td.number").nth(1).is_visible()
+
+
+def test_index_lists_who_needs_attention(page):
     groups = page.locator("#attention h3").all()
     people = {h.inner_text(): h.locator("+ * a").all_inner_texts() for h in groups}
     assert people["Handed in, but not graded · 1"] == ["essay"]
@@ -121,7 +131,7 @@ def test_pages_fit_fetch_nothing_and_hold_no_learners_markup(page, results, widt
 def test_back_keeps_the_sort_and_the_section(page):
     for _ in "up", "down":
         page.get_by_role("button", name="Final").click()
-    page.get_by_role("link", name="all learners").click()
+    page.get_by_role("link", name="charts").click()
     page.select_option("#section", "A")
     shown = page.locator(".learners a:visible").all_inner_texts()
     everyone = page.locator(".learners a").all_text_contents()

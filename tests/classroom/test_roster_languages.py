@@ -46,7 +46,7 @@ def test_a_translated_blackboard_gradebook_is_filled(kind):
     text = ROSTERS[kind][0]
     roster = Roster(text.encode(), "list.xls")
     gradebook = Gradebook(roster, Scheme("Homework 4", "hw4.py", [], 10, 0, None), None)
-    assert gradebook.filled({roster.members[0]: 9}) == (f"{text}9".encode(), [])
+    assert gradebook.filled({roster.members[0]: 9}) == ({gradebook.file: f"{text}9".encode()}, [])
 
 
 def test_an_unknown_header_is_no_learner():

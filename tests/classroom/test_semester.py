@@ -16,6 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from stringlab import cli
 from stringlab.classroom import publishing, results_folder
 from tests.classroom.helpers import SMALL, read_grades, write_class
+from tests.classroom.markers import marking
 from tests.classroom.quick import run_no_code, work
 from tests.classroom.test_losses import interrupt
 
@@ -28,6 +29,14 @@ class Someone(NamedTuple):
     @property
     def email(self):
         return f"mail{self.id}@x.edu"
+
+    @property
+    def days_late(self):
+        return int(self.id) % 3
+
+    @property
+    def time(self):
+        return f"{5 + self.days_late} October 2026 19:00"
 
 
 # There are namesakes, names that differ by a space or by their order, and accents. Each team's
@@ -55,7 +64,7 @@ SPELLINGS = st.sampled_from(
 
 
 class Semester(RuleBasedStateMachine):
-    """The model is `scores`, by a person's id or a team's name, and `styles`, by id."""
+    """The model is `scores`, by a person's id or a team's name, and each kind of mark, by id."""
 
     def __init__(self):
         super().__init__()
@@ -66,6 +75,11 @@ class Semester(RuleBasedStateMachine):
         self.roster = list(CLASS)
         self.scores = {}
         self.styles = {}
+        self.extensions = {}
+        self.remarks = {}
+        """The words of each person's remarks."""
+        self.rubric = {}
+        self.point_a_day = 0
         self.before = {}
         self.files_made = 0
 
@@ -90,8 +104,8 @@ class Semester(RuleBasedStateMachine):
         return folder
 
     def roster_file(self):
-        lines = ["Identifier,Full name,Email address,Grade,Last modified (grade),Group"]
-        lines += [f"Participant {p.id},{p.name},{p.email},,-,{p.team}" for p in self.roster]
+        lines = ["Identifier,Full name,Email address,Grade,Last modified (submission),Group"]
+        lines += [f"Participant {p.id},{p.name},{p.email},,{p.time},{p.team}" for p in self.roster]
         if not self.has_teams:
             lines = [line.rpartition(",")[0] for line in lines]
         return self.new({"list.csv": "\n".join(lines)}) / "list.csv"
@@ -137,12 +151,35 @@ class Semester(RuleBasedStateMachine):
             self.grade(self.new({path: work(points, team)}), "--update")
             self.scores[team] = points
 
-    @rule(styles=st.dictionaries(PEOPLE, st.integers(0, 5), max_size=3), with_names=st.booleans())
-    def mark(self, styles, with_names):
-        lines = [f"{p.name if with_names else ''},{p.id},{style}" for p, style in styles.items()]
-        (self.out / "marks.csv").write_text("\n".join(["learner,id,style", *lines]), "utf-8")
-        self.styles = {person.id: style for person, style in styles.items()}
-        self.grade()
+    @rule(
+        marks=st.dictionaries(PEOPLE, st.tuples(st.integers(0, 5), st.integers(0, 2)), max_size=3),
+        with_names=st.booleans(),
+    )
+    def mark(self, marks, with_names):
+        lines = ["learner,id,style,extension"]
+        lines += [f"{p.name if with_names else ''},{p.id},{a},{b}" for p, (a, b) in marks.items()]
+        (self.out / "marks.csv").write_text("\n".join(lines), "utf-8")
+        self.styles = {person.id: style for person, (style, _) in marks.items()}
+        self.extensions = {person.id: days for person, (_, days) in marks.items()}
+        self.grade("--marks", self.out / "marks.csv")
+
+    @rule(point_a_day=st.integers(0, 1))
+    def set_a_late_rule(self, point_a_day):
+        self.point_a_day = point_a_day
+        self.grade("--due", "2026-10-05 20:00", "--late", f"{point_a_day}/day", "--timezone", "UTC")
+
+    @rule(person=PEOPLE, words=st.sampled_from("abc"), points=st.integers(1, 2))
+    def remark(self, person, words, points):
+        if person not in self.roster or self.owner_of_work(person) is None:
+            return
+        with marking(self.out) as session:
+            session.do("give", person.id, words=words, points=str(self.rubric.get(words, points)))
+            session.edit(words, str(points))
+        self.rubric[words] = points
+        for each in self.roster:
+            if self.owner_of_work(each) == self.owner_of_work(person):
+                self.remarks.setdefault(each.id, set()).add(words)
+        self.before = {}  # A marker's own changes are no losses.
 
     @rule(order=st.permutations(CLASS), size=st.integers(4, len(CLASS)))
     def change_the_roster(self, order, size):
@@ -158,8 +195,15 @@ class Semester(RuleBasedStateMachine):
         self.grade(self.new({name: work(1)}) / name, "--update", status=130)
 
     def due(self, person):
-        score = self.scores.get(person.id, self.scores.get(person.team))
-        return None if score is None else round(score - self.styles.get(person.id, 0), 6)
+        if (owner := self.owner_of_work(person)) is None:
+            return None
+        days = max(0, person.days_late - self.extensions.get(person.id, 0))
+        remarks = sum(self.rubric[words] for words in self.remarks.get(person.id, ()))
+        off = self.styles.get(person.id, 0) + days * self.point_a_day + remarks
+        return max(0, round(self.scores[owner] - off, 6))
+
+    def owner_of_work(self, person):
+        return next((each for each in (person.id, person.team) if each in self.scores), None)
 
     @invariant()
     def each_has_their_own_grade_and_every_loss_is_told(self):
@@ -188,5 +232,5 @@ class Semester(RuleBasedStateMachine):
 
 TestSemester = Semester.TestCase
 TestSemester.settings = settings(
-    max_examples=12, stateful_step_count=12, deadline=None, derandomize=True, database=None
+    max_examples=14, stateful_step_count=16, deadline=None, derandomize=True, database=None
 )

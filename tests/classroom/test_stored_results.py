@@ -158,7 +158,7 @@ def test_a_folder_of_version_4_opens_whole(grade, out):
     for name in "grades.csv", "gradebook.csv", "marks.csv":
         assert (out / name).read_bytes() == (VERSION_4 / name).read_bytes()
     new, old = (json.loads((each / "results.json").read_bytes()) for each in (out, VERSION_4))
-    assert (new["people"], new["rows"]) == (old["people"], old["rows"])
+    assert holds(new["people"], old["people"]) and new["rows"] == old["rows"]
     assert "return digit / 2" in (out / "feedback/Kl-Mn.html").read_text("utf-8")
     assert not list(out.glob("earlier-*"))
 

@@ -7,7 +7,7 @@ from stringlab._default import assignment as hw3b
 from stringlab.classroom import download
 from stringlab.classroom.download import Download, open_entries
 from stringlab.classroom.feedback import page_paths
-from stringlab.classroom.records import Reason
+from stringlab.classroom.records import Identity, Person, Reason
 from stringlab.classroom.submissions import find_submissions
 
 LINTER = "cs112_f20_week3_linter.py"
@@ -118,7 +118,8 @@ def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, words):
 
 
 def test_page_names_are_safe_and_distinct():
-    names = page_paths(["../../x", "X", "x", "José", "CON", "<>", "a" * 300])
+    names = ["../../x", "X", "x", "José", "CON", "<>", "a" * 300]
+    names = list(page_paths(Person(k, submitter=Identity(n)) for k, n in enumerate(names)).values())
     expected = ["x", "X-2", "x-3", "Jose", "_CON", "learner", "a" * 50]
     assert list(names) == [f"feedback/{name}.html" for name in expected]
 

@@ -80,7 +80,7 @@ def test_help_groups_the_commands_by_who_uses_them():
     sections = listed_commands(help_page())
     assert {heading: [line.split()[0] for line in sections[heading]] for heading in sections} == {
         "For learners:": ["new", "show", "check", "explain", "web"],
-        "For instructors:": ["assignment", "grade", "bundle"],
+        "For instructors:": ["assignment", "grade", "mark", "bundle"],
         "Homework 3b's solutions and games:": [
             "mastermind",
             "poker",

@@ -1,8 +1,13 @@
-"""A static host and a Chromium, for the web benchmark and the page's tests."""
+"""Servers and a Chromium, for the pages' benchmarks and tests."""
 
+import os
+import re
 import shutil
+import signal
+import subprocess
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+_COMMAND = sys.executable, "-m", "stringlab"
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -75,3 +81,23 @@ def until_idle(page: Page) -> str:
     """Wait for the running job to end, and return what the page then announces."""
     page.wait_for_selector("#results[aria-busy=false]", timeout=180_000)
     return page.inner_text("#status")
+
+
+@contextmanager
+def served(
+    out: Path, command: Sequence[str] = _COMMAND
+) -> Iterator[tuple[str, subprocess.Popen[str]]]:
+    """Run `stringlab mark`, and give its address and its process. Ctrl-C ends it."""
+    with subprocess.Popen(
+        [*command, "mark", out],
+        stdout=subprocess.PIPE,
+        text=True,
+        env={**os.environ, "BROWSER": "true"},
+    ) as process:
+        try:
+            assert process.stdout
+            [address] = re.findall(r"http://\S+", process.stdout.readline())
+            yield address, process
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=60)

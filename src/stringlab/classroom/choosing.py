@@ -199,6 +199,14 @@ class Chooser:
             return False
         return self._mention.search(content) is None
 
+    def is_courses_own(self, entry: FileEntry) -> bool:
+        """Tell whether a file is a module of the course's, or one that it handed out, unchanged."""
+        name = entry.own_name
+        if name.lower().endswith(PACK_SUFFIX) or self._is_course_module(name):
+            return True
+        handed_out = self.assignment.course_files.values()
+        return name in self._handed_out and _content(entry) in handed_out
+
     def looks_handed_in(self, entry: FileEntry) -> bool:
         """Tell whether a file may be someone's work, even in a form that cannot be graded."""
         if self._is_code(entry):

@@ -112,6 +112,27 @@ class Sections:
         self._by_short_name.setdefault(short_name, set()).add(folded_text(section))
 
 
+def by_section(people: Iterable[Person]) -> dict[str, list[Person]]:
+    """Return the people of each section, with Section 2 before Section 10.
+
+    Someone in "Section 1 and Section 2" is under both, but "Arts and Crafts" is one section.
+    """
+    people = [person for person in people if person.section]
+    cells = {person.section for person in people}
+    sections: dict[str, list[Person]] = {}
+    for person in people:
+        parts = _BETWEEN_SECTIONS.split(person.section)
+        are_sections = all(each in cells or _LABELLED.search(each[-_LONGEST:]) for each in parts)
+        is_list = are_sections or (" and " in person.section and not cells.isdisjoint(parts))
+        for section in dict.fromkeys(parts if is_list else [person.section]):
+            sections.setdefault(section, []).append(person)
+    return {name: sections[name] for name in sorted(sections, key=_natural_order)}
+
+
+def _natural_order(text: str) -> str:
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), text.casefold())
+
+
 def _section_keys(*cells: str) -> set[str]:
     """Return a key for each section that these cells name."""
     return {folded_text(section) for cell in cells for section in _parts(cell)} - {""}
@@ -197,7 +218,9 @@ class ClassList:
         self._has_teams = any(person.on_roster and person.on_roster.team for person in people)
         self._sections = Sections(
             on_roster=(person.on_roster.section for person in people if person.on_roster),
-            of_folders=(person.section for person in people),
+            of_folders=(
+                each for person in people for each in (person.section, *person.former_sections)
+            ),
         )
         self._by_identity = _Index(people, _platform_identities)
         self._by_shown_id = _Index(people, lambda person: [_exact_id(person.id)])
@@ -423,7 +446,7 @@ def _team_keys(person: Person) -> list[str]:
 
 
 def _sections_of(person: Person) -> set[str]:
-    return _section_keys(person.section, person.on_roster.section if person.on_roster else "")
+    return _section_keys(*person.all_sections)
 
 
 def _names_agree(who: Identity, person: Person) -> bool:

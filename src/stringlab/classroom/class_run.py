@@ -17,6 +17,7 @@ from ..running.libraries import installed
 from ..running.probe import NoSandboxError, with_sandbox
 from ..running.process import Launcher
 from ..running.sandboxes import Confinement
+from .attachments import keep_attachments
 from .download import Download, FileEntry, is_zip, lone_file, open_entries, without_file
 from .publishing import Published, draft, publish_aside, put_in_place
 from .records import Reason, Results, SubmissionResult
@@ -215,7 +216,7 @@ def _grade_and_publish(
         judging=judging_of(assignment),
     )
 
-    batch = _Batch(found.submissions)
+    batch = _Batch(found.submissions, folder.path)
     try:
         with listener.grading() as progress:
             batch.grade(setup, progress)
@@ -242,15 +243,16 @@ def _publish(
         return put_in_place(folder, inputs, drafted)
     except (KeyboardInterrupt, SystemExit):
         if not folder.has_draft:
-            listener.interrupted_too_late(drafted.notices)
+            listener.interrupted_too_late([*drafted.summary.notices, *drafted.notices])
         raise
 
 
 class _Batch:
     """The submissions of one run, and their results so far, which outlast an interruption."""
 
-    def __init__(self, submissions: list[FoundSubmission]) -> None:
+    def __init__(self, submissions: list[FoundSubmission], out: Path) -> None:
         self._submissions = submissions
+        self._out = out
         self.done: dict[int, SubmissionResult] = {}
         """By the index of each submission, and without its learner."""
 
@@ -272,25 +274,31 @@ class _Batch:
         progress(0, total)
         with closing(grade_all(self._jobs(), setup)) as results:
             for index, result in results:
-                self.done[index] = result
+                self._finish(index, result)
                 progress(len(self.done), total)
         progress(total, total)
+
+    def _finish(self, index: int, result: SubmissionResult) -> None:
+        submission = self._submissions[index]
+        location = submission.learner.location
+        kept = keep_attachments(self._out, submission.files, location, result.source)
+        self.done[index] = replace(result, attachments=kept)
 
     def _jobs(self) -> Iterator[tuple[int, Work]]:
         """Read each file when a worker is free for it. Those with none are done at once."""
         for index, submission in enumerate(self._submissions):
             if submission.read is None:
-                self.done[index] = SubmissionResult(
-                    remark=submission.note, reason=submission.reason
+                self._finish(
+                    index, SubmissionResult(remark=submission.note, reason=submission.reason)
                 )
                 continue
             try:
                 work = submission.read()
             except (InputError, OSError) as error:
-                self.done[index] = SubmissionResult(remark=reason(error))
+                self._finish(index, SubmissionResult(remark=reason(error)))
                 continue
             if work.differing:
                 remark = _DIFFERS.format(join_words(list(work.differing)))
-                self.done[index] = SubmissionResult(remark=remark, reason=Reason.DIFFERING_MODULE)
+                self._finish(index, SubmissionResult(remark=remark, reason=Reason.DIFFERING_MODULE))
             else:
                 yield index, work

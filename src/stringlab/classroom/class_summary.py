@@ -11,7 +11,9 @@ from typing import NamedTuple
 from ..core.text import join_words
 from ..reports.failure_view import FailureRow, FailureView, view_of_result
 from ..reports.html import render
+from .class_list import by_section
 from .feedback import TEMPLATES
+from .late import Deadline, length_in_words
 from .records import FIRST_COLUMNS, Person, Scheme, State
 from .similarity import Likeness
 from .table import Cell, as_csv
@@ -47,6 +49,7 @@ class Summary(NamedTuple):
     likenesses: Sequence[Likeness] = ()
     ran_unconfined: bool = False
     """Whether any learner's code is known to have run outside a sandbox."""
+    deadline: Deadline | None = None
 
     def concerns(self) -> list[tuple[Concern, list[Person]]]:
         """Return each reason to look at a learner, with all the people that it applies to."""
@@ -95,9 +98,10 @@ def _why_not_graded(person: Person) -> str:
 def _late_penalty(person: Person) -> str:
     if _override(person) or person.score is None:
         return _override(person)
+    delay = f"{length_in_words(late.delay)}, " if (late := person.lateness) and late.delay else ""
     if person.mark.has_late_penalty:
-        return f"penalty of {person.mark.late_penalty(person.score):g}"
-    return "no penalty in the marks"
+        return f"{delay}penalty of {person.mark.late_penalty(person.score):g}"
+    return f"{delay}no penalty"
 
 
 _CONCERNS = [
@@ -111,6 +115,12 @@ _CONCERNS = [
         "Handed in, but not graded",
         lambda person: person.score is None and bool(person.submitter),
         _why_not_graded,
+        has_sentences=True,
+    ),
+    Concern(
+        "Marks to look at again",
+        lambda person: bool(person.to_review),
+        lambda person: " ".join(person.to_review),
         has_sentences=True,
     ),
     Concern("Handed in nothing", _handed_in_nothing, _override),
@@ -143,6 +153,11 @@ def index_page(summary: Summary) -> bytes:
     people = summary.people
     scores = [person.score for person in people if person.score is not None]
     name_counts = Counter(person.name for person in people)
+    sections = by_section(people)
+    sections_of: dict[int, list[int]] = {person.key: [] for person in people}
+    for number, members in enumerate(sections.values(), start=1):
+        for person in members:
+            sections_of[person.key].append(number)
     script = (TEMPLATES / "table.js").read_text("utf-8")
     # The page's security policy lets only the script with this hash run.
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -159,7 +174,9 @@ def index_page(summary: Summary) -> bytes:
         median=statistics.median(scores or [0]),
         mean=round(statistics.fmean(scores or [0]), 1),
         spread=sorted(Counter(scores).items(), reverse=True),
-        sections=sorted({person.section for person in people} - {""}),
+        has_remark_points=any(person.mark.remark_points for person in people),
+        sections=list(sections),
+        sections_of=sections_of,
         shared_names={name for name, count in name_counts.items() if count > 1},
         script=script,
         script_hash=script_hash,
@@ -199,7 +216,9 @@ class _Failed(NamedTuple):
     mistake: str
 
 
-def find_common_mistakes(people: Iterable[Person]) -> CommonMistakes:
+def find_common_mistakes(
+    people: Iterable[Person], most: int | None = _MOST_SHOWN
+) -> CommonMistakes:
     """Group the failures of a class, the commonest first."""
     groups: dict[tuple[str, Hashable], list[_Failed]] = {}
     for person in people:
@@ -215,7 +234,7 @@ def find_common_mistakes(people: Iterable[Person]) -> CommonMistakes:
         if len({failed.person.result.origin for failed in group}) > 1:  # A team has only one file.
             shared.append((problem, group))
     shared.sort(key=lambda mistake: -len(mistake[1]))
-    shown = [_what_is_shared(problem, group) for problem, group in shared[:_MOST_SHOWN]]
+    shown = [_what_is_shared(problem, group) for problem, group in shared[:most]]
     return CommonMistakes(shown, more=len(shared) - len(shown), unshared=len(groups) - len(shared))
 
 
@@ -253,8 +272,9 @@ def _what_is_shared(problem: str, group: list[_Failed]) -> CommonMistake:
 _LAST_COLUMNS = "rule_findings style_estimate note id section late page final".split()
 
 
-def grades_csv(people: Iterable[Person], scheme: Scheme) -> bytes:
+def grades_csv(summary: Summary) -> bytes:
     """Return grades.csv, with a line for each person and a column for each problem."""
+    scheme = summary.scheme
     # A function may be named as one of our columns is.
     taken = FIRST_COLUMNS + _LAST_COLUMNS
     problem_titles = [f"{name}()" if name in taken else name for name in scheme.problems]
@@ -262,7 +282,19 @@ def grades_csv(people: Iterable[Person], scheme: Scheme) -> bytes:
     # A column that came later gives way, so that a function's column keeps its title.
     state_title = "state of row" if "state" in problem_titles else "state"
     header = [*FIRST_COLUMNS, *problem_titles, *_LAST_COLUMNS, state_title, *hand_titles]
-    return as_csv(header, (_cells(person, scheme) for person in people))
+    if not summary.deadline:
+        return as_csv(header, (_cells(person, scheme) for person in summary.people))
+    lines = (_cells(person, scheme) + _late_cells(person) for person in summary.people)
+    return as_csv([*header, "handed in", "late penalty"], lines)
+
+
+def _late_cells(person: Person) -> list[Cell]:
+    handed_in = person.lateness and person.lateness.handed_in
+    is_charged = person.mark.has_late_penalty and person.mark.override is None
+    return [
+        f"{handed_in:%Y-%m-%d %H:%M}" if handed_in else None,
+        person.mark.late_penalty(person.score) if is_charged and person.score is not None else None,
+    ]
 
 
 def _cells(person: Person, scheme: Scheme) -> list[Cell]:

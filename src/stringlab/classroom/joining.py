@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 from .class_list import Basis, ClassList, Match, is_part_of
 from .platforms.moodle import as_team, team_key
@@ -36,6 +36,7 @@ def join(
     # Until the keys are settled, a person's key is their index.
     listed = ClassList([Person(index, member) for index, member in enumerate(members)], platform)
     indexes = _find_earlier_members(earlier, listed)
+    listed = ClassList(_with_former_sections(listed.people, earlier, indexes), platform)
     owners = _confirmed_owners(earlier, indexes, confirmed or {}, members)
 
     team_keys = team_keys_of(roster, results)
@@ -50,7 +51,7 @@ def join(
     ]
     people = _numbered(_match(submitters, listed, owners) if roster else submitters, owners)
     indexes |= _find_earlier_others(earlier, indexes, people, platform)
-    people = _with_history(people, earlier, indexes)
+    people = _with_handles(_with_history(people, earlier, indexes), earlier)
     indexes = _find_earlier_teams(earlier, people) | indexes
     return people, {key: people[index].key for key, index in indexes.items()}
 
@@ -89,12 +90,31 @@ def _find_earlier_members(earlier: Sequence[Person], listed: ClassList) -> dict[
             changed.append((person.key, person.on_roster))
 
     taken = set(indexes.values())
+    earlier_list = ClassList(list(earlier) if changed else [])
     for key, member in changed:
-        match = listed.find(member)
-        if match.person and match.is_certain and match.person.key not in taken:
-            indexes[key] = match.person.key
-            taken.add(match.person.key)
+        found = _find_again(member, listed, earlier_list)
+        if found and found.key not in taken:
+            indexes[key] = found.key
+            taken.add(found.key)
     return indexes
+
+
+def _find_again(who: Identity, today: ClassList, earlier: ClassList) -> Person | None:
+    """Find someone of the earlier class. With no namesake then or now, they may have moved."""
+    match = today.find(who)
+    if match.basis is Basis.OTHER_SECTION:
+        anywhere = replace(who, section="")
+        if earlier.find(anywhere).is_certain:
+            match = today.find(anywhere)
+    return match.person if match.is_certain else None
+
+
+def _with_former_sections(
+    members: list[Person], earlier: Sequence[Person], indexes: dict[int, int]
+) -> list[Person]:
+    """Let those who have moved be found in their old section, where their work may lie."""
+    sections = {indexes[each.key]: each.all_sections for each in earlier if each.key in indexes}
+    return [replace(each, former_sections=tuple(sections.get(each.key, ()))) for each in members]
 
 
 def _details(member: RosterLine) -> tuple[str, ...]:
@@ -238,12 +258,13 @@ def _find_earlier_others(
 
     # A new download may spell them another way. Someone who is accounted for is not them.
     class_list = ClassList(people, platform)
+    earlier_list = ClassList(list(earlier))
     present = {*found.values(), *indexes.values()}
     for key, learner in left:
-        match = class_list.find(learner)
-        if match.person and match.is_certain and match.person.key not in present:
-            indexes[key] = match.person.key
-            present.add(match.person.key)
+        again = _find_again(learner, class_list, earlier_list)
+        if again and again.key not in present:
+            indexes[key] = again.key
+            present.add(again.key)
     return indexes
 
 
@@ -263,7 +284,7 @@ def _find_earlier_teams(earlier: Sequence[Person], people: list[Person]) -> dict
 def _with_history(
     people: list[Person], earlier: Sequence[Person], indexes: dict[int, int]
 ) -> list[Person]:
-    """Give people the keys and the spellings that they had. Newcomers get unused keys."""
+    """Give people the keys, spellings, handles and pages that they had. Newcomers get new keys."""
     predecessors: dict[int, list[Person]] = {}
     for before in earlier:
         if before.key in indexes:
@@ -273,8 +294,54 @@ def _with_history(
     settled = []
     for person in people:
         befores = predecessors.get(person.key, [])
-        person = replace(person, key=befores[0].key if befores else next(unused_keys))
+        key = befores[0].key if befores else next(unused_keys)
+        person = replace(person, key=key, former_sections=())
         for before in befores:
             person = person.with_spellings_of(before)
+        if befores:
+            # If a stray submission is now theirs, that is the work that the results showed.
+            before = next((each for each in befores if each.submitter), befores[0])
+            # A team's handle is shared among its members, so it must be nobody's first.
+            own = [each for each in befores if not (person.on_roster and _is_teams_row(each))]
+            person = replace(
+                person,
+                typed=before.typed,
+                marked_work=before.marked_work,
+                earlier_work=before.work,
+                handles=tuple(dict.fromkeys(h for each in own for h in each.handles)),
+                page=before.page,
+            )
         settled.append(person)
     return settled
+
+
+def _is_teams_row(person: Person) -> bool:
+    return bool(person.submitter and person.submitter.team and not person.on_roster)
+
+
+def _with_handles(people: list[Person], earlier: Sequence[Person]) -> list[Person]:
+    """Give each newcomer a handle, and a team's members that of the team's own row.
+
+    A handle is made of what tells someone apart, so that two markers who have each graded one
+    download agree on it, and someone who is dropped and comes back finds their remarks.
+    """
+    taken = {handle for person in people for handle in person.handles}
+    of_teams = {
+        team_key(each.submitter.name): each.handles
+        for each in earlier
+        if each.submitter and not each.on_roster
+    }
+    named = []
+    for person in people:
+        handles = person.handles
+        if not handles:
+            detail = person.id or person.identity.location or person.section
+            base = f"{person.name} ({detail})" if detail else person.name
+            numbered = (f"{base} {number}" for number in count(2))
+            handles = (next(each for each in chain([base], numbered) if each not in taken),)
+            taken.update(handles)
+        if person.submitter and person.is_in_team:
+            inherited = of_teams.get(team_key(person.submitter.team), ())
+            handles = tuple(dict.fromkeys(handles + inherited))
+        named.append(replace(person, handles=handles))
+    return named

@@ -1,13 +1,15 @@
-"""Read, write and apply the marks file, in which an instructor adds to the automatic scores."""
+"""Read and write the marks file, in which an instructor adds to the automatic scores."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError
-from ..core.text import counted, join_words, shortened
-from .class_list import Basis, ClassList, loose_id
-from .records import Identity, Mark, Person, Scheme, State, labels
-from .table import Cell, Line, Table, as_csv, column_of, escape_formula, number_in, unescape_formula
+from ..core.text import join_words, shortened
+from .class_list import loose_id
+from .late import Deadline
+from .records import Identity, Person, Scheme
+from .table import Cell, Line, as_csv, column_of, escape_formula, number_in, unescape_formula
+from .workbook import read_table
 
 # Each column, with the titles that it may have.
 _WHO_COLUMNS = {
@@ -21,6 +23,7 @@ _MARK_COLUMNS = {
     "override": ["override"],
     "comment": ["comment", "comments"],
     "appeal": ["appeal"],
+    "extension": ["extension"],
 }
 _NO_NUMBER = "", "-", "–"
 _MOST_TIMES_FULL_MARKS = 2
@@ -35,35 +38,41 @@ class MarksLine(NamedTuple):
     fields: dict[str, Any]
     """The fields of a Mark that it fills in, but for `by_hand`."""
     by_hand: dict[str, float]
+    cells: dict[str, str]
+    """The text of each mark, by our title for its column."""
 
 
 def marks_csv(people: Iterable[Person], scheme: Scheme) -> bytes:
-    """Return a marks file with these people's marks. An empty Mark gives a line to fill in."""
+    """Return a marks file with a line for each person, and what was typed for them."""
     titles = _hand_titles(scheme)
     lines: list[list[Cell]] = []
     for person in people:
-        mark = person.mark
+        mark = person.typed
         who = [person.name, person.id, person.section]
         percent = None if mark.late_percent is None else f"{mark.late_percent:g}%"
         late = percent if mark.late_points is None else mark.late_points
         by_hand = [mark.by_hand.get(name) for name in titles]
-        lines.append([*who, mark.style, late, mark.override, mark.comment, mark.appeal, *by_hand])
+        cells = [mark.style, late, mark.override, mark.comment, mark.appeal, mark.extension]
+        lines.append([*who, *cells, *by_hand])
         if percent and mark.late_points is not None:  # One cell cannot hold both.
             lines.append([*who, None, percent])
     return as_csv([*_WHO_COLUMNS, *_MARK_COLUMNS, *titles.values()], lines, keep="\r\n")
 
 
 class Marks:
-    """The contents of a marks file. `apply_marks` gives them to people.
+    """The contents of a marks file. `with_typed_marks` gives them to people.
 
     Raises InputError for a value that cannot be used, so read the file before the grading.
     """
 
-    def __init__(self, data: bytes, name: str, scheme: Scheme) -> None:
+    def __init__(
+        self, data: bytes, name: str, scheme: Scheme, deadline: Deadline | None = None
+    ) -> None:
         self.name = name
         self._scheme = scheme
+        self._deadline = deadline
         self._hand_titles = _hand_titles(scheme)
-        self._table = Table(data, name, self._is_header)
+        self._table = read_table(data, name, self._is_header)
         if self._table.body and not self._table.header:
             columns = join_words(list(_MARK_COLUMNS))
             raise InputError(f"{name} needs a header with learner or id, and some of {columns}")
@@ -81,6 +90,11 @@ class Marks:
         """Whether the file lacks even a header."""
         return not self._table.header
 
+    @property
+    def names_anyone(self) -> bool:
+        """Whether it has a line below its header, with or without marks."""
+        return bool(self._all_lines)
+
     def unread_column_notices(self) -> list[str]:
         """Tell of columns that are filled in and not known, since a title may be misspelt."""
         known_columns = {*self._columns.values(), *self._hand_columns.values()}
@@ -90,7 +104,7 @@ class Marks:
                 unread.append(f"'{title}'")
         if not unread:
             return []
-        titles = shortened(join_words(unread), 200)
+        titles = join_words(unread)
         known = join_words([*_MARK_COLUMNS, *self._hand_titles.values()], "or")
         return [f"{self.name}: {titles} was not read. Marks go under {known}."]
 
@@ -99,22 +113,53 @@ class Marks:
 
         Return None if there is nothing to add. All that it has stays as it is.
         """
-        titles = [
-            title for name, title in self._hand_titles.items() if name not in self._hand_columns
-        ]
         listed = {_who_key(line.who) for line in self._all_lines}
+        titles = [*self._hand_titles.values(), *(["extension"] if self._deadline else [])]
+        return self._with_lines([(e, {}) for e in learners if _who_key(e) not in listed], titles)
+
+    def merged(self, other: "Marks") -> tuple[bytes | None, int]:
+        """Return the file with a line for the marks that only another copy has, and their number.
+
+        A mark that differs from this file's is added too, and so comes to be named as a clash.
+        """
+        known = {
+            (_who_key(line.who), title, _comparable(text))
+            for line in self.lines
+            for title, text in line.cells.items()
+        }
         lines = []
-        for learner in learners:
-            if _who_key(learner) in listed:
-                continue
-            cells = [""] * (len(self._table.titles) + len(titles))
-            texts = learner.name, learner.id, learner.section
-            for title, text in zip(_WHO_COLUMNS, texts, strict=True):
-                if (column := self._columns[title]) is not None:
-                    cells[column] = escape_formula(text)
-            if any(cells):
-                lines.append(cells)
-        return self._table.extended(titles, lines) if titles or lines else None
+        for line in other.lines:
+            cells = {
+                title: text
+                for title, text in line.cells.items()
+                if (_who_key(line.who), title, _comparable(text)) not in known
+            }
+            if cells:
+                lines.append((line.who, cells))
+        if not lines:
+            return None, 0
+        titles = [title for _, cells in lines for title in cells]
+        # Without its id or section, a line could pass for a namesake's.
+        return self._with_lines(lines, [*_WHO_COLUMNS, *titles]), len(titles)
+
+    def _with_lines(
+        self, lines: Sequence[tuple[Identity, Mapping[str, str]]], titles: list[str]
+    ) -> bytes | None:
+        """Return the file with more lines and those of these columns that it lacks, if any."""
+        columns = {title: index for title, index in self._columns.items() if index is not None}
+        columns |= {self._hand_titles[name]: index for name, index in self._hand_columns.items()}
+        new_titles = [title for title in dict.fromkeys(titles) if title not in columns]
+        width = len(self._table.titles)
+        columns |= {title: index for index, title in enumerate(new_titles, start=width)}
+        rows = []
+        for who, marks in lines:
+            row = [""] * (width + len(new_titles))
+            texts = {"learner": who.name, "id": who.id, "section": who.section, **marks}
+            for title in texts.keys() & columns.keys():
+                row[columns[title]] = escape_formula(texts[title], keep="\r\n")
+            if any(row):
+                rows.append(row)
+        return self._table.extended(new_titles, rows) if new_titles or rows else None
 
     def _is_header(self, lines: list[Line]) -> bool:
         cells = lines[0].cells
@@ -152,14 +197,28 @@ class Marks:
             fields["override"] = self._points(line, "override", cells["override"], limit)
         if cells["appeal"] not in _NO_NUMBER:
             fields["appeal"] = self._points(line, "appeal", cells["appeal"], most)
+        if cells["extension"] not in _NO_NUMBER:
+            fields["extension"] = self._extension(line, cells["extension"])
 
         by_hand = {}
+        texts = {title: cells[title] for title in _MARK_COLUMNS}
         for name, points in scheme.hand_marked.items():
             cell = unescape_formula(line.cell(self._hand_columns.get(name)))
+            texts[self._hand_titles[name]] = cell
             if cell not in _NO_NUMBER:
                 by_hand[name] = self._points(line, f"mark for {name}", cell, points)
         who = Identity(cells["learner"], cells["id"], section=cells["section"])
-        return MarksLine(line.number, who, fields, by_hand)
+        texts = {title: text for title, text in texts.items() if text not in _NO_NUMBER}
+        return MarksLine(line.number, who, fields, by_hand, texts)
+
+    def _extension(self, line: Line, cell: str) -> str:
+        """Return an extension as it was typed, once it is known to fit any deadline."""
+        if self._deadline:
+            try:
+                self._deadline.extended(cell)
+            except InputError as error:
+                raise self._table.error(line, str(error)) from None
+        return cell
 
     def _deduction(self, line: Line, what: str, cell: str, most: float) -> float:
         """Return the points to take off, whether they are written 2 or -2."""
@@ -197,6 +256,12 @@ def _who_key(learner: Identity) -> tuple[str, ...]:
     return (loose_id(learner.id),) if learner.id else (learner.name, learner.section)
 
 
+def _comparable(cell: str) -> float | str:
+    """Return what 2.5 and 2,50 have in common."""
+    number = number_in(cell)
+    return cell if number is None else abs(number)
+
+
 def _hand_titles(scheme: Scheme) -> dict[str, str]:
     """Return the title of each hand-marked problem's column, which no other column may have."""
     taken = [title for titles in (_WHO_COLUMNS | _MARK_COLUMNS).values() for title in titles]
@@ -204,94 +269,3 @@ def _hand_titles(scheme: Scheme) -> dict[str, str]:
         name: name if column_of(taken, name) is None else f"{name} (by hand)"
         for name in scheme.hand_marked
     }
-
-
-# Give each line of the marks to its person, and question what looks wrong.
-
-
-def apply_marks(
-    people: list[Person], marks: Marks | None, scheme: Scheme
-) -> tuple[list[Person], list[str]]:
-    """Return the people with their marks and final grades, and notices about those."""
-    notices = marks.unread_column_notices() if marks else []
-    by_key: dict[int, Mark] = {}
-    if marks and marks.lines:
-        by_key, doubts = _marks_by_person(marks, ClassList(people))
-        notices += doubts
-    people = [each.with_mark(by_key.get(each.key, Mark()), scheme.hand_marked) for each in people]
-    return people, notices + _questions(people, scheme)
-
-
-def _marks_by_person(marks: Marks, class_list: ClassList) -> tuple[dict[int, Mark], list[str]]:
-    """Return each person's marks by their key, and a notice for each line that is in doubt."""
-    notices = []
-    fields: dict[int, dict[str, Any]] = {}
-    by_hand: dict[int, dict[str, float]] = {}
-    for line in marks.lines:
-        people, doubt = _people_of(line, class_list)
-        doubts = [doubt] if doubt else []
-        for person in people:
-            clashes = _add(line.fields, to=fields.setdefault(person.key, {}))
-            clashes += _add(line.by_hand, to=by_hand.setdefault(person.key, {}))
-            if clashes:
-                doubts.append(f"has a different {clashes[0]} on an earlier line, which counts")
-        who = shortened(f"{line.who.name} {line.who.id}".strip(), 100)
-        for words in dict.fromkeys(doubts):
-            notices.append(f"{marks.name}, line {line.number}: '{who}' {words}.")
-    return {key: Mark(**fields[key], by_hand=by_hand[key]) for key in fields}, notices
-
-
-def _people_of(line: MarksLine, class_list: ClassList) -> tuple[list[Person], str]:
-    """Return the person or the team that a line is about, and words on any doubt of that."""
-    match = class_list.find(line.who)
-    team = [person for person in class_list.team(line.who.name) if person.is_in_team]
-    if team and not match.is_certain:
-        return team, ""
-    if match.person:
-        doubt = "" if match.is_certain else f"was taken for {match.person.label}: check it"
-        return [match.person], doubt
-    advice = ". Give an id or a section" if match.basis is Basis.SEVERAL else ""
-    return [], f"{match.doubt}, so the line was not applied{advice}"
-
-
-def _add(values: dict[str, Any], to: dict[str, Any]) -> list[str]:
-    """Add the values that are not there yet, and name those that differ from what is there."""
-    clashes = []
-    for name, value in values.items():
-        if to.setdefault(name, value) != value:
-            clashes.append("late penalty" if name in ("late_points", "late_percent") else name)
-    return clashes
-
-
-def _questions(people: list[Person], scheme: Scheme) -> list[str]:
-    """Return a notice for each way in which marks may not do what the instructor meant."""
-    most = scheme.full_marks + scheme.max_bonus
-    people_by_question = {
-        f"Above the {most:g} points that can be earned, so check the marks": [
-            each for each in people if each.final is not None and each.final > most
-        ],
-        "No score for the marks to change, so only an override can give a grade": [
-            each
-            for each in people
-            if each.final is None and each.score is None and each.mark.has_points
-        ],
-        "An override is the final grade, so the appeal adds nothing": [
-            each for each in people if each.mark.override is not None and each.mark.appeal
-        ],
-    }
-    notices = [f"{words}: {labels(found)}." for words, found in people_by_question.items() if found]
-
-    held_back = [
-        f"{each.label}, {each.final:g} in place of {each.held_back_from:g}"
-        for each in people
-        if each.held_back_from is not None
-    ]
-    if held_back:
-        who = shortened("; ".join(held_back), 300)
-        notices.append(f"An override gives less than the work now earns: {who}.")
-    if waiting := [each for each in people if each.state is State.TO_MARK]:
-        notices.append(
-            f"Marks by hand are still missing for {counted(len(waiting), 'learner')}, so there is "
-            f"no final grade yet. Their cells in a gradebook stay as they were: {labels(waiting)}."
-        )
-    return notices

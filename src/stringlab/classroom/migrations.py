@@ -2,7 +2,7 @@
 
 1  grades.csv and the pages, and no results.json
 2  no class list, reasons, teams, problems marked by hand or digest of the judging
-3  as 4, but cannot hold several files or the reason DIFFERING_MODULE
+3  no paths of pages, deadline, attachments or handles, and cannot hold several files
 """
 
 import html
@@ -18,6 +18,7 @@ from ..core.text import decode_text
 from ..reports.html import GENERATOR_TAG
 from .class_list import ClassList
 from .download import Download, FileEntry
+from .feedback import page_paths
 from .joining import join
 from .platforms import PLATFORMS
 from .records import (
@@ -38,6 +39,7 @@ from .records import (
 )
 from .roster import Roster
 from .table import SIZE_LIMIT, Line, Table, number_in, unescape_formula
+from .workbook import is_workbook
 
 # How version 1 wrote a learner's name and file, and each problem's status.
 _HEADING = re.compile(r'<h1>(?P<name>.*)</h1>\n<p class="quiet">[^·\n]*(?:· (?P<file>.*))?</p>')
@@ -63,7 +65,7 @@ def upgraded(data: dict[str, Any]) -> dict[str, Any]:
 
 def with_readable_roster(results: Results) -> Results:
     """Convert a stored roster of mixed encodings to the text that earlier releases read in it."""
-    if not results.roster or decode_text(results.roster.data):
+    if not results.roster or is_workbook(results.roster.data) or decode_text(results.roster.data):
         return results
     data = results.roster.data.decode("cp1252", "replace").encode()
     return replace(results, roster=results.roster._replace(data=data))
@@ -85,6 +87,14 @@ def with_people(results: Results, folder: Path) -> Results:
                 is_in_gradebook=bool(person.on_roster) and listed.final is not None,
             )
     return replace(results, people=list(people.values()))
+
+
+def with_pages(people: list[Person]) -> list[Person]:
+    """Note the page that each person had, where a version did not store it."""
+    if all(person.page for person in people):
+        return people
+    pages = page_paths(sorted(people, key=lambda person: person.identity.sort_key))
+    return [replace(person, page=pages[person.key]) for person in people]
 
 
 def people_in_grades_csv(folder: Path) -> list[Person]:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from ..core.errors import InputError
 from ..core.files import write_whole
-from ..core.text import counted, join_words, printable, reason, shortened
+from ..core.text import counted, reason
 from .class_summary import Summary, grades_csv, index_page
-from .feedback import feedback_files, page_paths, upload_notices
+from .feedback import PageMaker, feedback_page, page_paths
+from .final_grades import apply_marks
 from .joining import join
-from .marks import Marks, apply_marks, marks_csv
+from .losses import find_losses, keep_earlier_if_needed
+from .marks import Marks, marks_csv
 from .platforms import PLATFORMS
 from .records import (
     GRADES,
@@ -19,7 +21,6 @@ from .records import (
     MARKS,
     STORED,
     UPLOADS,
-    WHY_KEPT,
     Mark,
     Person,
     Results,
@@ -27,16 +28,24 @@ from .records import (
     labels,
     owners_of,
 )
+from .remarks import Remarks
 from .results_folder import ResultsFolder
 from .roster import Gradebook, Roster
-from .run_inputs import RunInputs, RunScope, may_hold_marks, path_to_remember, read_marks
+from .run_inputs import (
+    RunInputs,
+    RunScope,
+    may_hold_marks,
+    path_to_remember,
+    read_marks,
+    require_not_emptied,
+)
 from .similarity import find_likenesses
+from .uploads import feedback_files, upload_notices
 
 _OTHER_TERMS = (
     "The rest of the class met other cases, points, rules or comparisons than this run's. To grade "
     "all alike, give the earlier --assignment and --seed, or grade everyone again."
 )
-_LONGEST_LIST = 400
 
 
 class Published(NamedTuple):
@@ -46,7 +55,7 @@ class Published(NamedTuple):
     paths: list[Path]
     """The files and folders that the instructor may want to open."""
     notices: list[str]
-    """What the instructor may not expect."""
+    """What the instructor may not expect, beyond the summary's notices."""
 
 
 class Rendered(NamedTuple):
@@ -68,22 +77,34 @@ def draft(folder: ResultsFolder, inputs: RunInputs, results: Results) -> Publish
     """
     results, notices = _with_earlier_submissions(inputs, results)
     try:  # Marks may have been added while the class was graded.
-        marks = read_marks(inputs.marks_file, results.scheme)
+        marks = read_marks(inputs.marks_file, results)
+        if inputs.marks and inputs.marks.lines:
+            require_not_emptied(inputs.marks_file, marks, results.people)
     except InputError as error:
         marks = inputs.marks
         notices.append(f"The marks are as they were when the run began, since now {error}.")
 
-    rendered = render_results(results, inputs.gradebook, marks, inputs.changes.confirmed)
+    rendered = render_results(
+        results, inputs.gradebook, marks, inputs.remarks, inputs.changes.confirmed
+    )
     marks_path = path_to_remember(folder.path, inputs.marks_file, marks)
-    results = replace(results, marks_path=marks_path, people=rendered.people)
+    results = replace(
+        results, marks_path=marks_path, people=rendered.people, last_save=inputs.remarks.last_save
+    )
     names = folder.write_draft(results, rendered.files)
-    notices += _keep_earlier_if_needed(folder, inputs, rendered)
+    if earlier := inputs.earlier:
+        losses = find_losses(earlier.people, rendered.people, rendered.successors)
+        notices += keep_earlier_if_needed(folder, earlier, losses)
+    notices += _moves(results.people, inputs.base.people)
 
-    own_marks = folder.path / MARKS
-    if inputs.marks_file != own_marks and may_hold_marks(own_marks, results.scheme):
-        notices.append(f"{own_marks} was not read, as the marks come from {inputs.marks_file}.")
+    for unread in folder.path / MARKS, (folder.path / MARKS).with_suffix(".xlsx"):
+        if unread.resolve() != inputs.marks_file.resolve() and may_hold_marks(unread, results):
+            notices.append(
+                f"{unread} was not read, as the marks come from {inputs.marks_file}. To use it, "
+                "name it with --marks."
+            )
     paths = [*_paths_to_show(folder.path, names), inputs.marks_file]
-    return Published(rendered.summary, paths, [*rendered.summary.notices, *notices])
+    return Published(rendered.summary, paths, notices)
 
 
 def put_in_place(folder: ResultsFolder, inputs: RunInputs, drafted: Published) -> Published:
@@ -103,12 +124,12 @@ def publish_aside(folder: ResultsFolder, inputs: RunInputs, results: Results) ->
     """
     # Without the whole class, a mark could go to a namesake.
     whole_class, _ = _with_earlier_submissions(inputs, results)
-    people, _ = _join(whole_class, inputs.gradebook, inputs.changes.confirmed)
-    people, _ = apply_marks(people, inputs.marks, results.scheme)
+    people, _ = join_class(whole_class, inputs.gradebook, inputs.changes.confirmed)
+    people, _ = apply_marks(people, results, inputs.marks, inputs.remarks)
     summary = _summarise(whole_class, owners_of(results.submissions, people), notices=[])
     folder.clear_draft()
     # With no roster, a later run on that folder cannot fill a gradebook from part of a class.
-    partial = replace(results, marks_path="", roster=None, people=[])
+    partial = replace(results, marks_path="", roster=None, people=[], last_save="")
     names = folder.write_draft(partial, _files(summary, gradebook_files={}, with_zip=False))
     return Published(summary, _paths_to_show(folder.set_aside(), names), notices=[])
 
@@ -119,6 +140,12 @@ def _with_earlier_submissions(inputs: RunInputs, results: Results) -> tuple[Resu
     if inputs.scope is RunScope.EVERYONE or not inputs.earlier:
         return results, notices
     base = inputs.base
+    has_new_roster = base.roster != inputs.earlier.roster
+    if base.deadline and inputs.changes.with_earlier_time and not has_new_roster:
+        notices.append(
+            "This work came with no hand-in time, so any time is the platform's earlier one. If "
+            f"it was later, type a late_penalty: {'; '.join(inputs.changes.with_earlier_time)}."
+        )
     replaced = inputs.changes.replaced
     kept = [
         each for each in inputs.earlier.submissions if each.learner.submission_key not in replaced
@@ -144,6 +171,16 @@ def _earlier_files(inputs: RunInputs) -> list[str]:
     return list(inputs.earlier.written) if inputs.earlier else []
 
 
+def _moves(people: list[Person], earlier: list[Person]) -> list[str]:
+    """Name those with no id who are taken to have changed section, as they may be namesakes."""
+    before = {person.key: person.section for person in earlier if person.section}
+    moved = [
+        each for each in people if not each.id and before.get(each.key) in each.former_sections
+    ]
+    words = "Taken to have changed section, so their marks stay with them"
+    return [f"{words}: {labels(moved)}."] if moved else []
+
+
 def _paths_to_show(folder: Path, names: list[str]) -> list[Path]:
     return [folder / name for name in names if name != STORED]
 
@@ -154,10 +191,10 @@ def _keep_marks_up_to_date(path: Path, summary: Summary, known_keys: set[int]) -
     `known_keys` are the earlier run's people. If they have no line, the instructor wants none.
     """
     try:
-        marks = read_marks(path, summary.scheme)
+        marks = read_marks(path, Results(summary.scheme, deadline=summary.deadline))
         if marks is None or marks.is_empty:
             content = marks_csv(
-                [replace(each, mark=Mark()) for each in summary.people], summary.scheme
+                [replace(each, typed=Mark()) for each in summary.people], summary.scheme
             )
         else:
             newcomers = [each.identity for each in summary.people if each.key not in known_keys]
@@ -176,46 +213,59 @@ def render_results(
     results: Results,
     gradebook: Gradebook | None,
     marks: Marks | None,
+    remarks: Remarks,
     confirmed: Mapping[str, RosterLine] | None = None,
 ) -> Rendered:
     """Apply the roster and the marks to a whole class, and make all its files.
 
     `confirmed` is as for `join`.
     """
-    people, successors = _join(results, gradebook, confirmed)
-    people, notices = apply_marks(people, marks, results.scheme)
-    gradebook_files = {}
+    people, successors = join_class(results, gradebook, confirmed)
+    people, notices = apply_marks(people, results, marks, remarks)
+    return Rendered(*render_class(results, people, gradebook, notices), people, successors)
+
+
+def render_class(
+    results: Results,
+    people: list[Person],
+    gradebook: Gradebook | None,
+    notices: list[str],
+    page_of: PageMaker = feedback_page,
+) -> tuple[Summary, Iterator[tuple[str, bytes]]]:
+    """Sum up people who have their final grades, and make the files of their class."""
+    gradebook_files: dict[str, bytes] = {}
     if gradebook:
         grades = {p.on_roster: p.final for p in people if p.on_roster and p.final is not None}
-        gradebook_files[gradebook.file], cautions = gradebook.filled(grades)
+        gradebook_files, cautions = gradebook.filled(grades)
         notices = [*_matching_notices(people, gradebook.roster), *notices, *cautions]
-    notices += _download_notices(results, gradebook.roster.platform if gradebook else "")
+    notices = notices + _download_notices(results, gradebook.roster.platform if gradebook else "")
     summary = _summarise(results, people, notices)
-    return Rendered(summary, _files(summary, gradebook_files, with_zip=True), people, successors)
+    return summary, _files(summary, gradebook_files, with_zip=True, page_of=page_of)
 
 
-def _join(
+def join_class(
     results: Results, gradebook: Gradebook | None, confirmed: Mapping[str, RosterLine] | None
 ) -> tuple[list[Person], dict[int, int]]:
-    """Do as `join` does, and note whom the gradebook excuses."""
+    """Do as `join` does, give everyone a page, and note whom the gradebook excuses."""
     roster = gradebook.roster if gradebook else None
     people, successors = join(results.submissions, roster, results.people, confirmed)
     excused = gradebook.excused_lines() if gradebook else set()
+    in_order = sorted(people, key=lambda person: person.identity.sort_key)
+    pages = page_paths(in_order, taken=[person.page for person in results.people])
     for index, person in enumerate(people):
-        if person.on_roster and person.on_roster.line in excused:
-            people[index] = replace(person, is_excused=True)
+        is_excused = bool(person.on_roster and person.on_roster.line in excused)
+        people[index] = replace(person, is_excused=is_excused, page=pages[person.key])
     return people, successors
 
 
 def _summarise(results: Results, people: list[Person], notices: list[str]) -> Summary:
-    """Sort the people, give each a page, and look for solutions that are alike."""
+    """Sort the people, and look for solutions that are alike."""
     people = sorted(people, key=lambda person: person.identity.sort_key)
-    paths = page_paths(person.name for person in people)
-    people = [replace(person, page=path) for person, path in zip(people, paths, strict=True)]
     return Summary(
         scheme=results.scheme,
         people=people,
         skipped=results.skipped,
+        deadline=results.deadline,
         ran_unconfined=results.is_confined is False,
         notices=notices + upload_notices(people),
         likenesses=find_likenesses(people, results.model_fingerprints),
@@ -223,12 +273,15 @@ def _summarise(results: Results, people: list[Person], notices: list[str]) -> Su
 
 
 def _files(
-    summary: Summary, gradebook_files: dict[str, bytes], with_zip: bool
+    summary: Summary,
+    gradebook_files: dict[str, bytes],
+    with_zip: bool,
+    page_of: PageMaker = feedback_page,
 ) -> Iterator[tuple[str, bytes]]:
-    yield from feedback_files(summary.people, summary.scheme, with_zip)
+    yield from feedback_files(summary.people, summary.scheme, with_zip, page_of)
     yield from gradebook_files.items()
     yield INDEX, index_page(summary)
-    yield GRADES, grades_csv(summary.people, summary.scheme)
+    yield GRADES, grades_csv(summary)
 
 
 def _matching_notices(people: list[Person], roster: Roster) -> list[str]:
@@ -254,91 +307,3 @@ def _download_notices(results: Results, roster_platform: str) -> list[str]:
     names = {each.learner.platform for each in results.submissions} - {roster_platform}
     notices = [platform.without_gradebook for name, platform in PLATFORMS.items() if name in names]
     return [notice for notice in notices if notice]
-
-
-# Tell what a run takes away from what the earlier one gave.
-
-
-def _keep_earlier_if_needed(
-    folder: ResultsFolder, inputs: RunInputs, rendered: Rendered
-) -> list[str]:
-    """Add a copy of the earlier results to the draft if this run loses anything, and say what."""
-    earlier = inputs.earlier
-    if not earlier:
-        return []
-    notices = []
-    whole_lists = []
-    for kind, who in _find_losses(earlier.people, rendered).items():
-        opening = f"This run {kind} {counted(len(who), 'learner')}"
-        notices.append(f"{opening}: {shortened('; '.join(who), _LONGEST_LIST)}.")
-        whole_lists += [f"{opening}:", *(f"  {printable(each)}" for each in who)]
-
-    if not earlier.written:
-        edits = ["The earlier results do not record whether anyone has edited them."]
-    elif edited := folder.edited_files(earlier.written):
-        edits = [f"Someone has edited {join_words(edited):.200}, which this run replaces."]
-    else:
-        edits = []
-    if not notices and not edits:
-        return []
-
-    why = "\n".join(["These results were replaced by a later run.", *whole_lists, *edits, ""])
-    files = {WHY_KEPT: why.encode(errors="replace")}
-    if marked := [person for person in earlier.people if person.mark != Mark()]:
-        files[MARKS] = marks_csv(marked, earlier.scheme)
-    copy = folder.keep_earlier_results(files)
-    what = "The earlier results and marks" if marked else "The earlier results"
-    return [*notices, *edits, f"{what} are kept in {copy}, where {WHY_KEPT} has the whole list."]
-
-
-def _find_losses(earlier: list[Person], rendered: Rendered) -> dict[str, list[str]]:
-    """Return each kind of loss, with words on each of the earlier people who suffers it."""
-    by_key = {person.key: person for person in rendered.people}
-    successors = {old_key: by_key[key] for old_key, key in rendered.successors.items()}
-    losses: dict[str, list[str]] = {}
-    for old in earlier:
-        for kind, detail in _losses(old, successors.get(old.key, Person(old.key))):
-            losses.setdefault(kind, []).append(old.label + (f", {detail}" if detail else ""))
-    return losses
-
-
-def _losses(old: Person, new: Person) -> list[tuple[str, str]]:
-    """Return the kind and the details of each thing that one person loses."""
-    losses = []
-    if old.submitter and not new.submitter:
-        losses.append(("drops the submission of", ""))
-    if _is_lower(new.final, old.final):
-        losses.append(("lowers the final grade of", _change(old.final, new.final)))
-    elif new.submitter and _is_lower(new.score, old.score):
-        losses.append(("lowers the score of", _change(old.score, new.score)))
-    if old.has_unknown_marks:
-        if new.final != old.final:
-            losses.append(("may drop marks of", _change(old.final, new.final)))
-    elif dropped := [name for name in _given(old.mark) if name not in _given(new.mark)]:
-        losses.append(("drops marks of", join_words(dropped)))
-    if old.is_in_gradebook and not new.is_in_gradebook:
-        losses.append(("no longer fills the gradebook's cell of", ""))
-    return losses
-
-
-def _is_lower(new: float | None, old: float | None) -> bool:
-    return old is not None and (new is None or new < old)
-
-
-def _change(old: float | None, new: float | None) -> str:
-    return "from " + " to ".join(
-        "none" if points is None else f"{points:g}" for points in (old, new)
-    )
-
-
-def _given(mark: Mark) -> list[str]:
-    """Name each mark that is given."""
-    is_given = {
-        "style": mark.style is not None,
-        "late penalty": mark.has_late_penalty,
-        "override": mark.override is not None,
-        "appeal": mark.appeal is not None,
-        "comment": bool(mark.comment),
-    }
-    by_hand = [f"'{name}'" for name in mark.by_hand]
-    return [name for name in is_given if is_given[name]] + by_hand

@@ -4,6 +4,7 @@ An Identity is what one source calls someone: a file's name, or a line of the ro
 A Person joins those that mean the same someone, and has their SubmissionResult and their Mark.
 """
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Enum
@@ -11,11 +12,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..assignment.loaded import LoadedAssignment
-from ..core.text import counted, shortened
+from ..core.text import counted
 from ..grading import ProblemResult, Report
 from ..grading.report import TOP_LEVEL_FAILURE
 from ..reports.wording import NotGraded
-from ..source.listing import place
+from ..source.listing import Listing, place
+from .late import Deadline, Lateness
+from .remarks import STYLE, Placement, Remark
 
 # The names of the files and folders in a results folder.
 GRADES = "grades.csv"
@@ -24,10 +27,11 @@ FEEDBACK = "feedback"
 FEEDBACK_ZIP = "feedback.zip"
 STORED = "results.json"
 MARKS = "marks.csv"
+ATTACHMENTS = "attachments"
 INTERRUPTED = "interrupted"
 WHY_KEPT = "why.txt"
 """In a copy of earlier results, what the run that replaced them lost."""
-GRADEBOOK_ENDINGS = ".csv", ".tsv", ".txt", ".xls"
+GRADEBOOK_ENDINGS = ".csv", ".tsv", ".txt", ".xls", ".xlsx"
 """The endings that the filled gradebook keeps from the roster. Any other becomes .csv."""
 UPLOADS = [*(f"gradebook{ending}" for ending in GRADEBOOK_ENDINGS), FEEDBACK_ZIP]
 """The files that go back to the platform."""
@@ -35,6 +39,9 @@ REPLACED = [GRADES, INDEX, FEEDBACK, STORED, *UPLOADS]
 """All that a run may replace. The swap in results_folder.py needs grades.csv to come first."""
 FIRST_COLUMNS = ["learner", "file", "score"]
 """How grades.csv begins, in every version."""
+WORK_HAS_CHANGED = "The work has changed since it was marked."
+NO_WORK = "nothing"
+"""The `work` of someone who handed in nothing."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,8 @@ class RosterLine(Identity):
 
     line: int
     is_test_student: bool = False
+    hand_in_time: str = ""
+    """When they handed in, as a platform's worksheet writes it."""
 
 
 @dataclass(frozen=True)
@@ -105,11 +114,19 @@ class Scheme:
     """The most that style can cost, or None if the assignment has no style guide."""
     hand_marked: dict[str, float] = field(default_factory=dict)
     """The most points of each problem that a person marks."""
+    statements: dict[str, str] = field(default_factory=dict, compare=False)
+    """The statement of each of those that has one."""
 
     @property
     def full_marks(self) -> float:
         """What a final grade is out of: `max_score`, and the problems that a person marks."""
         return round(self.max_score + sum(self.hand_marked.values()), 6)
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """What a remark's points can count toward, each with its name for people."""
+        style = {} if self.max_style is None else {STYLE: "Style"}
+        return {"": "The whole grade", **style, **{name: name for name in self.hand_marked}}
 
     @classmethod
     def of(cls, assignment: LoadedAssignment) -> "Scheme":
@@ -123,6 +140,7 @@ class Scheme:
             max_bonus=assignment.most_points(bonus=True),
             max_style=style.most if style else None,
             hand_marked={each.name: each.points for each in assignment.hand_marked},
+            statements={e.name: e.statement for e in assignment.hand_marked if e.statement},
         )
 
     def is_same_homework(self, other: "Scheme") -> bool:
@@ -170,6 +188,15 @@ class Walkthrough(NamedTuple):
     trace: str
 
 
+class Attachment(NamedTuple):
+    """A file that was handed in beside the code, or that could not be graded."""
+
+    name: str
+    digest: str
+    """Its name in the folder of attachments, or "" if it could not be kept."""
+    why_not_kept: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class SubmissionResult:
     """One submission, with its report or the reason why it has none. No roster alters it."""
@@ -187,6 +214,16 @@ class SubmissionResult:
     """For each problem with a substantial solution, the digest that its copies share."""
     walkthroughs: dict[str, Walkthrough] = field(default_factory=dict)
     """With --explain, one for each problem that fails a visible case."""
+    attachments: tuple[Attachment, ...] | None = None
+    """The files that `source` does not hold. None in results of a release that kept none."""
+
+    @cached_property
+    def work(self) -> str:
+        """A digest of all that was handed in, whatever its names. See `is_same_work`."""
+        code = [file.text for file in Listing(self.source).files]
+        if self.attachments is None:
+            return _digest(code) if self.source else ""
+        return _digest(code) + _digest([each.digest for each in self.attachments])
 
     @property
     def origin(self) -> tuple[str, str]:
@@ -220,6 +257,21 @@ class SubmissionResult:
         return ""
 
 
+class GivenRemark(NamedTuple):
+    """A remark in one learner's work, or a suggestion that was dismissed there."""
+
+    name: str
+    """The name of its slot in the remarks file."""
+    placement: Placement
+    remark: Remark
+    """It has no points if the marks file has settled what it counts toward."""
+
+    @property
+    def words(self) -> str:
+        """What the learner reads."""
+        return self.placement.finding or self.remark.words
+
+
 @dataclass(frozen=True)
 class Mark:
     """One person's marks. None means that no mark was given, which is not a mark of 0."""
@@ -233,6 +285,17 @@ class Mark:
     """Points that are added, after the deductions. The comment says what they are for."""
     by_hand: dict[str, float] = field(default_factory=dict, hash=False)
     """The points of each problem that a person has marked."""
+    extension: str = ""
+    """Days or a date, as it was typed."""
+    remarks: tuple[GivenRemark, ...] = ()
+    remark_points: float = 0
+    """What the remarks add to the grade as a whole, and not to style or to one problem."""
+
+    @property
+    def judgement(self) -> tuple[object, ...]:
+        """The marks that judge the work itself, and not when it came. Empty if there are none."""
+        marks = self.style, self.override, self.appeal, self.comment or None, self.by_hand or None
+        return marks if any(each is not None for each in marks) else ()
 
     @property
     def has_late_penalty(self) -> bool:
@@ -241,18 +304,22 @@ class Mark:
 
     @property
     def has_points(self) -> bool:
-        """Whether there is any mark but a comment."""
-        return replace(self, comment="") != Mark()
+        """Whether there is any mark but words and an extension."""
+        return replace(self, comment="", extension="", remarks=()) != Mark()
+
+    def earned(self, score: float) -> float:
+        """Return an automatic score with the points of the hand-marked problems and the remarks."""
+        return round(max(0.0, score + sum(self.by_hand.values()) + self.remark_points), 6)
 
     def late_penalty(self, score: float) -> float:
-        """Return the points that lateness takes off this automatic score and the hand's points."""
-        earned = score + sum(self.by_hand.values())
+        """Return the points that lateness takes off what is `earned` with this automatic score."""
+        earned = self.earned(score)
         return round((self.late_points or 0) + earned * (self.late_percent or 0) / 100, 2)
 
     def adjusted(self, score: float) -> float:
         """Return what an automatic score comes to with all these marks but the override."""
         deductions = (self.style or 0) + self.late_penalty(score)
-        left = max(0.0, score + sum(self.by_hand.values()) - deductions)
+        left = max(0.0, self.earned(score) - deductions)
         return round(left + (self.appeal or 0), 6)
 
 
@@ -294,7 +361,15 @@ class Person:
     """The grade after the instructor's marks, or None while a score or a mark is lacking."""
     is_in_gradebook: bool = False
     """Whether the gradebook has that grade."""
-    mark: Mark = Mark()
+    typed: Mark = Mark()
+    """What the marks file gives them."""
+    marked_work: str | None = None
+    """The `work` that the results had when the file's marks for it were last changed."""
+    handles: tuple[str, ...] = ()
+    """What the remarks file calls them, which never changes. New remarks go under the first."""
+    former_sections: tuple[str, ...] = ()
+    page: str = ""
+    """The path of their feedback page within the results folder."""
 
     # The fields above are stored, so that the next run can tell what it loses. The rest are not.
     _: KW_ONLY
@@ -306,8 +381,16 @@ class Person:
     """The problems that a person marks, and that have no mark for them yet."""
     has_unknown_marks: bool = False
     """Whether they had marks, which a results folder of an earlier version did not record."""
-    page: str = ""
-    """The path of their feedback page within the results folder."""
+    earlier_work: str | None = None
+    """Their `work` before this run, if they were in the results."""
+    mark: Mark = Mark()
+    """All their marks: those that were typed, those of the marking page, and the late rule's."""
+    lateness: Lateness | None = None
+    """How their work stands to the deadline, if there are both."""
+    is_done: bool = False
+    """Whether a marker has finished with their present work."""
+    to_review: tuple[str, ...] = ()
+    """A sentence for each reason to look at their marks again."""
 
     @cached_property
     def name(self) -> str:
@@ -324,9 +407,13 @@ class Person:
     @property
     def identity(self) -> Identity:
         """Who they are, as our own files show it."""
-        return Identity(
-            self.name, self.id, section=self.section, location=self.result.learner.location
-        )
+        location = self.submitter.location if self.submitter else ""
+        return Identity(self.name, self.id, section=self.section, location=location)
+
+    @property
+    def work(self) -> str:
+        """A digest of all that they handed in."""
+        return self.result.work if self.submitter else NO_WORK
 
     @property
     def label(self) -> str:
@@ -368,12 +455,22 @@ class Person:
         """All their numbers, logins and emails."""
         return [*self.present_ids, *self.former_ids]
 
+    @property
+    def all_sections(self) -> list[str]:
+        """Each name of their section, and of those that they were in before."""
+        on_roster = self.on_roster.section if self.on_roster else ""
+        return _distinct([self.section, on_roster, *self.former_sections])
+
     def with_spellings_of(self, before: "Person") -> "Person":
-        """Return this person, known also by the names and ids that they had before."""
+        """Return this person, known also by the names, ids and sections that they had before."""
         names = [name for name in before.names if name not in self.names]
         ids = [id_ for id_ in before.ids if id_ not in self.ids]
+        sections = [each for each in before.all_sections if each not in self.all_sections]
         return replace(
-            self, former_names=(*self.former_names, *names), former_ids=(*self.former_ids, *ids)
+            self,
+            former_names=(*self.former_names, *names),
+            former_ids=(*self.former_ids, *ids),
+            former_sections=(*self.former_sections, *sections),
         )
 
     def with_mark(self, mark: Mark, hand_marked: Iterable[str]) -> "Person":
@@ -393,7 +490,9 @@ class Person:
 
     @property
     def is_late(self) -> bool:
-        """Whether the download or the roster says that they were late."""
+        """Whether they missed their deadline or, for want of a time, the platform says so."""
+        if self.lateness and self.lateness.handed_in:
+            return bool(self.lateness.delay)
         return any(each and each.late for each in (self.submitter, self.on_roster))
 
     @property
@@ -462,6 +561,9 @@ class Results:
     """The path from the results folder to the marks file, if any marks are in use."""
     people: list[Person] = field(default_factory=list)
     """The class list."""
+    deadline: Deadline | None = None
+    last_save: str = ""
+    """The id of the last save in the remarks file, by which its loss is noticed."""
     written: dict[str, str] = field(default_factory=dict)
     """A digest of each file that was written from this, to tell whether someone has edited it."""
 
@@ -472,8 +574,13 @@ def status_of(result: ProblemResult) -> str:
 
 
 def labels(people: Iterable[Person]) -> str:
-    """Name some people, briefly enough for a message."""
-    return shortened("; ".join(person.label for person in people), 300)
+    """Name some people, for a message."""
+    return "; ".join(person.label for person in people)
+
+
+def is_same_work(earlier: str, work: str) -> bool:
+    """Compare two values of `work`. The earlier is shorter if less was known of the files."""
+    return work.startswith(earlier)
 
 
 def owners_of(results: Iterable[SubmissionResult], people: list[Person]) -> list[Person]:
@@ -511,3 +618,7 @@ def _sentences(*texts: str) -> str:
 
 def _distinct(texts: list[str]) -> list[str]:
     return [text for text in dict.fromkeys(texts) if text]
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.sha256("\0".join(sorted(texts)).encode(errors="replace")).hexdigest()[:12]

@@ -17,7 +17,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.errors import InputError
-from ..core.files import force_to_disk, make_folder, try_lock, write_whole
+from ..core.files import force_to_disk, make_folder, remove_abandoned_drafts, try_lock, write_whole
 from ..core.text import reason
 from ..reports.html import GENERATOR_TAG
 from . import results_json
@@ -32,6 +32,7 @@ from .records import (
     UPLOADS,
     Results,
 )
+from .remarks import REMARKS
 from .results_json import stored_results
 
 # What a work folder holds: the plan, the new run, and the earlier run once it has moved out.
@@ -39,7 +40,7 @@ PLAN = "plan.json"
 UNFINISHED_PLAN = f"{PLAN}.tmp"
 NEW = "new"
 OLD = "old"
-PLAN_VERSION = 2
+PLAN_VERSION = 3
 
 _LOCK = ".stringlab-lock"
 _WORK_PREFIX = ".draft-"
@@ -65,9 +66,12 @@ class ResultsFolder:
         with ExitStack() as cleanup:
             lock = cleanup.enter_context((path / _LOCK).open("ab"))
             if not try_lock(lock):
-                raise InputError(f"another run is writing to {path}: wait for it to finish")
+                raise InputError(
+                    f"another run is writing to {path}: wait for it, or stop 'stringlab mark'"
+                )
             for abandoned in sorted(path.glob(f"{_WORK_PREFIX}*")):
                 _finish_or_remove(abandoned)
+            remove_abandoned_drafts(path)
             for name in GRADES, *UPLOADS:
                 _require_closed(path / name)
             self._work = Path(tempfile.mkdtemp(prefix=_WORK_PREFIX, dir=path))
@@ -98,18 +102,51 @@ class ResultsFolder:
         )
         return self._drafted_names()
 
+    def draft_changes(
+        self, results: Results, rows: bytes, files: Iterable[tuple[str, bytes]]
+    ) -> dict[str, str]:
+        """Do as `write_draft`, but leave out the files that `results.written` shows are the same.
+
+        `rows` is as for `dump_results`. Returns the digest of every file.
+        """
+        self.finish_overwriting()  # A file may have been open elsewhere the last time.
+        self.clear_draft()
+        written = {}
+        for name, data in files:
+            written[name] = _digest(data)
+            if written[name] != results.written.get(name) or not (self.path / name).exists():
+                (self._draft / name).write_bytes(data)
+        stored = results_json.dump_results(replace(results, written=written), rows)
+        (self._draft / STORED).write_bytes(stored)
+        return written
+
+    def plan_overwriting(self) -> None:
+        """Settle that each file of `draft_changes` is to go over the one of its name."""
+        for name in GRADES, *UPLOADS:
+            _require_closed(self.path / name)
+        names = [*self._drafted_files(), *(path.name for path in self._draft.glob("earlier-*"))]
+        force_to_disk(self._draft)
+        write_plan(self._work, self.path, names, stale=[], is_in_place=True)
+
+    def finish_overwriting(self) -> None:
+        """Carry out that plan, if there is one. No file is missing at any moment."""
+        if (self._work / PLAN).exists():
+            finish_swap(self._work)
+
     def clear_draft(self) -> None:
         """Remove all that has been written to the draft."""
         shutil.rmtree(self._draft, ignore_errors=True)
         make_folder(self._draft / FEEDBACK)
 
-    def edited_files(self, written: dict[str, str]) -> list[str]:
+    def edited_files(self, written: dict[str, str], only_drafted: bool = False) -> list[str]:
         """Return the files that this run will replace or remove, and that someone has changed.
 
         `written` has the digests of the earlier run's files.
         """
         # An upload that the earlier run did not write has no digest, so it counts as changed.
         digests = {name: "" for name in self._drafted_names() if name in UPLOADS}
+        if only_drafted:
+            written = {name: written[name] for name in self._drafted_files() if name in written}
         return sorted(_changed_files(self.path, digests | written))
 
     def keep_earlier_results(self, more_files: dict[str, bytes]) -> Path:
@@ -119,7 +156,7 @@ class ResultsFolder:
             number += 1
         copy = self._draft / f"earlier-{number}"
         make_folder(copy)
-        for name in REPLACED:
+        for name in [*REPLACED, REMARKS]:
             if (self.path / name).exists():
                 _copy(self.path / name, copy / name)
         for name, data in more_files.items():
@@ -149,6 +186,10 @@ class ResultsFolder:
 
     def _drafted_names(self) -> list[str]:
         return [name for name in REPLACED if (self._draft / name).exists()]
+
+    def _drafted_files(self) -> list[str]:
+        pages = [f"{FEEDBACK}/{page.name}" for page in (self._draft / FEEDBACK).iterdir()]
+        return [name for name in self._drafted_names() if name != FEEDBACK] + pages
 
     def _move_draft_to(self, target: Path, earlier_files: Iterable[str], copies: list[str]) -> None:
         _copy_instructors_files(target / FEEDBACK, self._draft / FEEDBACK)
@@ -278,16 +319,20 @@ def _remove_unedited_run(folder: Path) -> None:
 # begun, as after a kill or a power cut, finishes it.
 
 
-def write_plan(work: Path, target: Path, names: list[str], stale: list[str]) -> None:
+def write_plan(
+    work: Path, target: Path, names: list[str], stale: list[str], is_in_place: bool = False
+) -> None:
     """Record that `names` are to move from `work/new` into `target`, and `stale` out of it.
 
-    From here on, `work/new` is a whole run that must not be lost.
+    From here on, `work/new` is a whole run that must not be lost. If it `is_in_place`, each
+    file goes straight over the old one, and nothing can be put back.
     """
     plan = {
         "version": PLAN_VERSION,
         "target": os.path.relpath(target, work),
         "names": names,
         "stale": stale,
+        "in_place": is_in_place,
     }
     (work / UNFINISHED_PLAN).write_text(json.dumps(plan))
     (work / UNFINISHED_PLAN).replace(work / PLAN)
@@ -309,6 +354,11 @@ def finish_swap(work: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
     incoming = [name for name in plan["names"] if os.path.lexists(work / NEW / name)]
+    if plan.get("in_place"):
+        (target / FEEDBACK).mkdir(exist_ok=True)
+        while incoming:
+            name = incoming.pop()
+            (work / NEW / name).replace(target / name)
     outgoing = [name for name in incoming + stale if os.path.lexists(target / name)]
     moves = [(target / name, work / OLD / name) for name in outgoing]
     moves += [(work / NEW / name, target / name) for name in reversed(incoming)]

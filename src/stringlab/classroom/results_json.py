@@ -17,9 +17,11 @@ from ..core.errors import InputError
 from ..core.values import to_json, untagged
 from ..grading import Failure, Finding, ProblemResult, Report
 from . import migrations
+from .late import Deadline
 from .migrations import Carried, CarriedResult
 from .records import (
     STORED,
+    Attachment,
     Identity,
     Mark,
     Person,
@@ -40,15 +42,19 @@ VERSION = 4
 
 _STORED_FIELDS: dict[type, str] = {
     Results: """scheme skipped models=model_fingerprints seed terms judging confined=is_confined
-        roster marks=marks_path written people rows=submissions""",
-    Scheme: "title file problems max_score max_bonus max_style hand_marked",
+        roster marks=marks_path written people deadline? last_save? rows=submissions""",
+    Scheme: "title file problems max_score max_bonus max_style hand_marked statements?",
     RosterFile: "name data column",
     Person: """key roster=on_roster submission=submitter section former_names former_ids confirmed
-        score final in_gradebook=is_in_gradebook mark""",
+        score final in_gradebook=is_in_gradebook mark=typed marked_work? handles? former_sections?
+        page?""",
     RosterLine: "line name id other_ids=aliases section team",
     Identity: "name id platform aliases section late attempt place=location return_as doubt team",
-    Mark: "style late_points late_percent override comment appeal by_hand",
-    SubmissionResult: "learner file report remark reason source fingerprints walkthroughs?",
+    Mark: "style late_points late_percent override comment appeal by_hand extension?",
+    SubmissionResult: """learner file report remark reason source fingerprints walkthroughs?
+        attachments?""",
+    Attachment: "name digest why_not_kept?",
+    Deadline: "due zone rule",
     Walkthrough: "paragraphs contrast trace",
     Report: """file problems rules style style_deduction notes title max_score max_bonus python
         hand_marked""",
@@ -76,15 +82,18 @@ class NewerResultsError(InputError):
     """The results were written by a later version of stringlab."""
 
 
-def dump_results(results: Results) -> bytes:
-    """Return the content of results.json."""
+def dump_results(results: Results, rows: bytes | None = None) -> bytes:
+    """Return the content of results.json. `rows` is from `dump_rows`, if that is at hand."""
     # The format comes first, so that the file's first bytes show whose it is.
     head = {"format": FORMAT, "version": VERSION}
     head |= _converter().unstructure(replace(results, submissions=[]))
-    # The rows are added one at a time, so that a large class is in memory only once more.
-    # All else is on the first line, which `salvage_results` can read even if the rest is cut off.
-    content = io.BytesIO()
-    content.write(json.dumps(head).encode().removesuffix(b"]}"))
+    # All but the rows is on the first line, which `salvage_results` can read without the rest.
+    return json.dumps(head).encode().removesuffix(b"]}") + (rows or dump_rows(results))
+
+
+def dump_rows(results: Results) -> bytes:
+    """Return the end of results.json, which holds the submissions. No mark changes it."""
+    content = io.BytesIO()  # One row at a time, so that a large class takes little more memory.
     for index, result in enumerate(results.submissions):
         row = _converter().unstructure(result, SubmissionResult)
         content.write(b",\n" if index else b"\n")
@@ -116,7 +125,20 @@ def read_results(folder: Path, scheme: Scheme) -> Results:
     """Return a folder's results of any version, with their people. Raises InputError."""
     results = stored_results(folder) or migrations.read_version_1(folder, scheme)
     results = migrations.with_readable_roster(results)
-    return results if results.people else migrations.with_people(results, folder)
+    if not results.people:
+        results = migrations.with_people(results, folder)
+    return replace(results, people=_with_their_work(migrations.with_pages(results.people), results))
+
+
+def _with_their_work(people: list[Person], results: Results) -> list[Person]:
+    """Give stored people their submissions, which are stored apart from them."""
+    by_place = {(each.learner.name, each.learner.location): each for each in results.submissions}
+    return [
+        replace(person, result=by_place.get((own.name, own.location), person.result))
+        if (own := person.submitter)
+        else person
+        for person in people
+    ]
 
 
 def salvage_results(folder: Path, scheme: Scheme) -> tuple[Results, str]:
@@ -193,12 +215,17 @@ def _fields_of(record: type) -> list[_StoredField]:
     return fields
 
 
+def _default_of(record: type, attribute: str) -> object:
+    if issubclass(record, tuple):
+        return getattr(record, "_field_defaults")[attribute]  # noqa: B009
+    return getattr(record, attribute, {})  # A dataclass has none for a default that is a dict.
+
+
 def _dump(record: type, value: object) -> dict[str, Any]:
     data = {}
     for key, attribute, stored_type, is_optional in _fields_of(record):
         part = getattr(value, attribute)
-        # A record has no attribute for a default that is an empty dict.
-        if not is_optional or part != getattr(record, attribute, {}):
+        if not is_optional or part != _default_of(record, attribute):
             data[key] = _converter().unstructure(part, stored_type)
     return data
 
@@ -206,7 +233,6 @@ def _dump(record: type, value: object) -> dict[str, Any]:
 def _load(record: type, data: dict[str, Any], _: object = None) -> Any:
     parts = {}
     for key, attribute, stored_type, is_optional in _fields_of(record):
-        # A record has no attribute for a default that is an empty dict.
         if not is_optional or key in data:
             if get_origin(stored_type) in (list, tuple):
                 _typed(data[key], list)

@@ -10,6 +10,7 @@ from .platforms import PLATFORMS
 from .platforms.platform import Columns
 from .records import GRADEBOOK_ENDINGS, RosterLine, Scheme
 from .table import Line, Table, column_of, escape_formula, folded_text, number_in
+from .workbook import WorkbookTable, read_table
 
 # In each of these, a title that comes earlier is preferred.
 _ID_TITLES = [
@@ -49,7 +50,7 @@ class Roster:
     """The people that a file lists. Raises InputError if it is no table, or lists nobody."""
 
     def __init__(self, data: bytes, name: str) -> None:
-        self.table = Table(data, name, _is_header)
+        self.table = read_table(data, name, _is_header)
         self.platform = ""
         """The name of the platform that exported it, or "" for a plain list."""
         self.columns: Columns | None = None
@@ -101,6 +102,7 @@ class Roster:
                 late=is_late,
                 team=line.cell(team_column),
                 line=line.number,
+                hand_in_time=line.cell(self.columns.hand_in_time if self.columns else None),
                 is_test_student=self.platform == "canvas" and name in _TEST_STUDENT_NAMES,
             )
             members.append(member)
@@ -217,7 +219,11 @@ class Gradebook:
         else:
             self.title = self._table.titles[self._column]
         ending = PurePath(self._table.name).suffix.lower()
-        self.file = "gradebook" + (ending if ending in GRADEBOOK_ENDINGS else ".csv")
+        if isinstance(self._table, WorkbookTable):
+            ending = ".xlsx"
+        elif ending not in GRADEBOOK_ENDINGS or ending == ".xlsx":
+            ending = ".csv"
+        self.file = f"gradebook{ending}"
         """The name of the filled file in the results folder."""
 
     @property
@@ -226,6 +232,8 @@ class Gradebook:
         change = "added" if self._is_new_column else "filled"
         words = f"{self._table.name}, with '{self.title}' {change}"
         columns = self.roster.columns
+        if columns and isinstance(self._table, WorkbookTable):
+            words += ". The platform imports gradebook.csv, which has the same"
         return f"{words}. {columns.import_advice}." if columns and columns.import_advice else words
 
     def excused_lines(self) -> set[int]:
@@ -233,8 +241,8 @@ class Gradebook:
         body = self._table.body
         return {line.number for line in body if folded_text(line.cell(self._column)) in _EXCUSED}
 
-    def filled(self, grades: Mapping[RosterLine, float]) -> tuple[bytes, list[str]]:
-        """Return the file with these grades, and what to know before importing it."""
+    def filled(self, grades: Mapping[RosterLine, float]) -> tuple[dict[str, bytes], list[str]]:
+        """Return the filled file by its name, and what to know before importing it."""
         columns = self.roster.columns
         maximum = number_in(columns.maximum(self._column)) if columns else None
         limit = maximum if columns and columns.refuses_more else None
@@ -257,7 +265,10 @@ class Gradebook:
             for remark in filter(None, remarks):
                 members_by_remark.setdefault(remark, []).append(member)
         notices = self._notices(maximum, members_by_remark)
-        return self._table.filled(self._column, new_cells), notices
+        files = {self.file: self._table.filled(self._column, new_cells)}
+        if columns and isinstance(self._table, WorkbookTable):  # Platforms import no workbook.
+            files["gradebook.csv"] = self._table.filled_as_csv(self._column, new_cells)
+        return files, notices
 
     def _cautions(self, line: Line, grade: float, maximum: float | None) -> list[str]:
         """Return a remark for each thing that the platform may do with a grade in this line."""
@@ -298,7 +309,7 @@ class Gradebook:
         if columns and (caution := columns.caution_on_column(self._column)):
             notices.append(f"The grades are under '{self.title}'. {caution}")
         for remark, members in members_by_remark.items():
-            names = shortened("; ".join(member.label for member in members), 300)
+            names = "; ".join(member.label for member in members)
             count = counted(len(members), "learner")
             notices.append(f"In {self.file}, {count} {remark}: {names}.")
         return notices

@@ -11,8 +11,10 @@ from pathlib import Path
 from ..assignment.loaded import LoadedAssignment
 from ..core.errors import InputError
 from ..core.files import read_file
+from .late import choose_deadline
 from .marks import Marks
-from .records import MARKS, REPLACED, Results, RosterFile, Scheme
+from .records import MARKS, REPLACED, Mark, Person, Results, RosterFile, Scheme
+from .remarks import REMARKS, Remarks
 from .results_folder import holds_results
 from .results_json import NewerResultsError, read_results, salvage_results
 from .roster import Gradebook, Roster
@@ -23,11 +25,14 @@ from .update import Replacements, Replacer
 
 @dataclass(frozen=True)
 class GradeOptions:
-    """The options of `stringlab grade`. A roster, a column or marks are remembered once given."""
+    """The options of `stringlab grade`. The roster, marks and deadline are remembered."""
 
     roster: Path | None = None
     column: str | None = None
     marks: Path | None = None
+    due: str | None = None
+    late: str | None = None
+    timezone: str | None = None
     update: bool = False
     learner: str | None = None
     """With `update`, whose all the submissions are."""
@@ -65,6 +70,7 @@ class RunInputs:
     gradebook: Gradebook | None
     marks_file: Path
     marks: Marks | None
+    remarks: Remarks
     changes: Replacements
 
     @property
@@ -92,7 +98,9 @@ def read_inputs(
     base = Results(scheme)
     if earlier:
         if scope is RunScope.NOBODY:
-            scheme = earlier.scheme  # So that --assignment is not needed.
+            # So --assignment is not needed, but it can give statements that were not stored.
+            statements = scheme.statements if earlier.scheme.is_same_homework(scheme) else {}
+            scheme = replace(earlier.scheme, statements=earlier.scheme.statements | statements)
         _require_same_assignment(folder, earlier, scheme, scope)
         if earlier.scheme.is_same_homework(scheme):
             base = replace(earlier, scheme=scheme, submissions=[])
@@ -105,22 +113,26 @@ def read_inputs(
             Roster(roster_file.data, roster_file.name), scheme, roster_file.column
         )
 
+    deadline = choose_deadline(options.due, options.late, options.timezone, base.deadline)
+    base = replace(base, roster=roster_file, deadline=deadline)
+
     marks_file = _find_marks_file(folder, options.marks, base.marks_path)
-    found_marks = read_marks(marks_file, scheme)
+    found_marks = read_marks(marks_file, base)
     has_old_marks = not options.marks and found_marks and found_marks.lines
     if has_old_marks and earlier and not earlier.scheme.is_same_homework(scheme):
         raise InputError(f"{marks_file} has marks for {earlier.scheme.title}: choose another --out")
-    if not options.marks and base.marks_path and not (found_marks and found_marks.lines):
-        _require_marks_on_record(marks_file, base)
+    if not options.marks and base.marks_path:
+        require_not_emptied(marks_file, found_marks, base.people)
 
     return RunInputs(
         scope=scope,
         earlier=earlier,
         is_damaged=bool(damage),
-        base=replace(base, roster=roster_file),
+        base=base,
         gradebook=gradebook,
         marks_file=marks_file,
         marks=found_marks,
+        remarks=_read_remarks(folder, base),
         changes=Replacements(notices=[damage] if damage else []),
     )
 
@@ -141,13 +153,29 @@ def _read_earlier_results(
         raise
 
 
-def _require_marks_on_record(marks_file: Path, earlier: Results) -> None:
-    """Refuse an emptied marks file if no copy can be made of the marks that it had."""
-    if any(person.has_unknown_marks for person in earlier.people):
+def require_not_emptied(marks_file: Path, marks: Marks | None, earlier: list[Person]) -> None:
+    """Refuse a marks file that has lost all its marks, unless they were one person's cells."""
+    if marks and marks.lines:
+        return
+    marked = [each for each in earlier if each.typed != Mark()]
+    is_cleared_on_purpose = len(marked) == 1 and marks and marks.names_anyone
+    if (marked and not is_cleared_on_purpose) or any(each.has_unknown_marks for each in earlier):
         raise InputError(
-            f"{marks_file} had marks, and now has none: put them back, or name it with --marks "
-            "to go on without them"
+            f"{marks_file} had marks, and now has none: put them back, or name it with "
+            "'grade --marks' to go on without them"
         )
+
+
+def _read_remarks(folder: Path, earlier: Results) -> Remarks:
+    """Read what was done on the marking page, unless some of it has gone by accident."""
+    remarks = Remarks(folder / REMARKS, earlier.scheme.title)
+    is_emptied = remarks.path.exists() and not remarks.path.stat().st_size
+    if earlier.last_save and earlier.last_save not in remarks.saves and not is_emptied:
+        raise InputError(
+            f"{remarks.path} is gone, or lacks marks that it had. Put it back, and add another "
+            "marker's with 'mark --merge'. To go on without it, leave an empty file of that name"
+        )
+    return remarks
 
 
 def _require_same_assignment(
@@ -216,17 +244,17 @@ def path_to_remember(folder: Path, marks_file: Path, marks: Marks | None) -> str
         return str(marks_file.resolve())
 
 
-def read_marks(path: Path, scheme: Scheme) -> Marks | None:
+def read_marks(path: Path, results: Results) -> Marks | None:
     """Read a marks file, or return None if it is not there."""
     if not path.exists():
         return None
-    return Marks(read_file(path, SIZE_LIMIT), path.name, scheme)
+    return Marks(read_file(path, SIZE_LIMIT), path.name, results.scheme, results.deadline)
 
 
-def may_hold_marks(path: Path, scheme: Scheme) -> bool:
+def may_hold_marks(path: Path, results: Results) -> bool:
     """Tell whether a file gives any mark, or is there and cannot be read."""
     try:
-        marks = read_marks(path, scheme)
+        marks = read_marks(path, results)
     except (InputError, OSError):
         return True
     return bool(marks and marks.lines)

@@ -31,6 +31,8 @@ class FoundSubmission(NamedTuple):
     reason: Reason | None = None
     read: Callable[[], Work] | None = None
     """Reads the entry, and the learner's other files. Raises InputError or OSError."""
+    files: tuple[FileEntry, ...] = ()
+    """All that they handed in, but for their copies of the course's modules."""
 
     @property
     def file(self) -> str:
@@ -87,9 +89,9 @@ def _last_attempt(matches: list[FileMatch], chooser: Chooser) -> FoundSubmission
         note += f". Only the last of {len(attempts)} attempts counts"
     if not learner.name.isascii() and any(file.is_name_guessed for file in files):
         learner = learner.with_doubt(_NAME_IS_GUESSED)
-    return FoundSubmission(
-        learner, entry, note, read=entry and partial(chooser.work_of, entry, files)
-    )
+    read = entry and partial(chooser.work_of, entry, files)
+    own_files = tuple(each for each in files if each == entry or not chooser.is_courses_own(each))
+    return FoundSubmission(learner, entry, note, read=read, files=own_files)
 
 
 def _learner_for(chosen: FileEntry | None, matches: list[FileMatch]) -> Identity:
@@ -132,7 +134,7 @@ _SHORTEST_OWNER_NAME = 3
 """A shorter name may lie inside another person's by chance."""
 _DISTINCT_SHARE = 0.7
 """Folders are sections only if more than this share of the names inside them differ."""
-_NAMES_NOBODY = (
+NAMES_NOBODY = (
     "This name is the file's, and does not say whose it is. Rename it for its learner, or accept "
     f"such names with --layout {FILES}."
 )
@@ -239,7 +241,7 @@ class FolderMatcher:
             if self._layout != FOLDERS and self._holds_several_people(item):
                 self.undecided[location] = self._undecided_message(location, item)
             is_nameless = not self._layout and not item.is_folder and self._names_nobody(name)
-            learner = Identity(name, location=location, doubt=_NAMES_NOBODY if is_nameless else "")
+            learner = Identity(name, location=location, doubt=NAMES_NOBODY if is_nameless else "")
             matches += [FileMatch(entry, item.depth, learner) for entry in item.entries]
         return matches
 

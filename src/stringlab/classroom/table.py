@@ -14,11 +14,11 @@ from ..core.errors import InputError
 from ..core.text import DecodedText, decode_text, printable
 
 SIZE_LIMIT = 20_000_000
-_MOST_CELLS = 2_000_000
+MOST_CELLS = 2_000_000
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 50
 """How many lines are looked at to find the delimiter and the header."""
-_WORKBOOK_SIGNATURES = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # .xlsx and .xls
+_OLD_WORKBOOK_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\r\n"])"?[\r\n]')
 """Excel's first line, as in sep=;"""
@@ -58,7 +58,7 @@ class Table:
         lines = [line for line in self._lines(self._delimiter) if any(line.cells)]
         if declared:
             lines = lines[1:]
-        self.header, self.body = _split_at_header(lines, is_header)
+        self.header, self.body = split_at_header(lines, is_header)
         if self.header:
             for line in self.body:
                 if any(line.cells[len(self.titles) :]):
@@ -149,15 +149,15 @@ class Table:
         line = Line(number, [], [])
         for count, match in enumerate(pattern.finditer(self._text)):
             raw, within_quotes, ending = match.groups()
-            if count > _MOST_CELLS:
-                raise InputError(f"{self.name} has more than the limit of {_MOST_CELLS:,} cells")
+            if count > MOST_CELLS:
+                raise InputError(f"{self.name} has more than the limit of {MOST_CELLS:,} cells")
             if within_quotes is not None:
                 cell = within_quotes.replace('""', '"')
             elif raw.startswith('"') and raw.count('"') % 2:
                 raise self.error(line, "a quote is never closed")
             else:
                 cell = raw
-            line.cells.append(_tidy(cell))
+            line.cells.append(tidy_cell(cell))
             line.spans.append(match.span(1))
             number += raw.count("\n")
             if ending != delimiter:
@@ -197,7 +197,7 @@ def _quoted(cell: str) -> str:
     return '"' + cell.replace('"', '""') + '"'
 
 
-def _split_at_header(
+def split_at_header(
     lines: list[Line], is_header: Callable[[list[Line]], bool]
 ) -> tuple[Line | None, list[Line]]:
     """Return the header and the lines below it, or None and all the lines."""
@@ -207,7 +207,7 @@ def _split_at_header(
     return None, lines
 
 
-def _tidy(cell: str) -> str:
+def tidy_cell(cell: str) -> str:
     """Remove what a spreadsheet may have added around a cell's text."""
     if not cell.isascii() or "\x1a" in cell:
         cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
@@ -220,8 +220,8 @@ def _tidy(cell: str) -> str:
 
 def _decode(data: bytes, name: str) -> DecodedText:
     """Decode a table, unless it is no text or some of its names would be garbled."""
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        raise InputError(f"{name} is a workbook or a zip: save it as CSV")
+    if data.startswith(_OLD_WORKBOOK_SIGNATURE):
+        raise InputError(f"{name} is an old or a locked workbook: save it as .xlsx or CSV")
     if decoded := decode_text(data):
         return decoded
     if b"\0" in data:

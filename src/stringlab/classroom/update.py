@@ -28,6 +28,7 @@ from .records import Identity, Person, Reason, Results, RosterLine
 from .roster import Roster
 from .submissions import (
     FILES,
+    NAMES_NOBODY,
     SECTION_NAME,
     DownloadContents,
     FolderMatcher,
@@ -46,6 +47,8 @@ class Replacements:
     confirmed: dict[str, RosterLine] = field(default_factory=dict)
     """By that key, the member of the roster whose each new submission is."""
     notices: list[str] = field(default_factory=list)
+    with_earlier_time: list[str] = field(default_factory=list)
+    """Labels of those whose new work came with no time, and keeps any that the earlier had."""
 
 
 class Replacer:
@@ -65,9 +68,13 @@ class Replacer:
             if (own := person.submitter) and not person.is_in_team:
                 self._by_location.setdefault((own.name, own.location), []).append(person)
         self._by_team: dict[str, list[Identity]] = {}
+        self._teams_that_hand_in: set[str] = set()
+        """The roster's groups, unless those may be no more than sections."""
         for result in earlier.submissions:
             if team := self._team_of(result.learner):
                 self._by_team.setdefault(team, []).append(result.learner)
+        if self._by_team or (roster and roster.platform == "moodle"):
+            self._teams_that_hand_in = self._team_keys
 
     def match(self, learner: Identity) -> Match:
         """Find the person that a submission describes."""
@@ -95,6 +102,11 @@ class Replacer:
         added = []
         for submission in submissions:
             learner = submission.learner
+            if learner.doubt == NAMES_NOBODY:
+                raise InputError(
+                    f"cannot tell whose {learner.location} is, as its name is nobody's. Nothing "
+                    "was changed. Give it alone, with --learner and a name or an id"
+                )
             if team := self._team_of(learner):
                 learner = self._place_in_team(learner, team)
             elif person := self._owner_of(learner):
@@ -104,7 +116,7 @@ class Replacer:
             placed.append(submission._replace(learner=learner))
         if added:
             self._changes.notices.append(
-                f"Added, as they were not in the results: {join_words(added):.300}. If that is "
+                f"Added, as they were not in the results: {join_words(added)}. If that is "
                 "someone's other name, take it out with --remove, and give it with --learner."
             )
         return placed
@@ -164,10 +176,10 @@ class Replacer:
 
     def _team_of(self, learner: Identity) -> str:
         """Return the key of the team whose submission this is, or "" if it is no team's."""
-        if learner.platform:
+        if learner.platform or learner.team:
             return team_key(as_team(learner, self._team_keys).team)
         key = team_key(learner.name)
-        return key if key in self._by_team else ""
+        return key if key in self._by_team or key in self._teams_that_hand_in else ""
 
     def _owner_of(self, learner: Identity) -> Person | None:
         """Return whose a submission surely is, or None if it is surely a newcomer's."""
@@ -221,6 +233,8 @@ class Replacer:
 
     def _take_place_of(self, person: Person, learner: Identity) -> None:
         self._require_once(person.key, person.label)
+        if not learner.attempt and not learner.late:
+            self._changes.with_earlier_time.append(person.label)
         if person.submitter and not person.is_in_team:
             self._changes.replaced.add(person.submitter.submission_key)
             if learner.attempt and learner.attempt < person.submitter.attempt:
@@ -230,6 +244,7 @@ class Replacer:
     def _place_in_team(self, learner: Identity, team: str) -> Identity:
         """Put a submission in the place of a team's, and return the learner to store."""
         self._require_once(team, learner.name)
+        self._changes.with_earlier_time.append(learner.name)
         before = self._by_team.get(team, [])
         if len(before) > 1:
             raise InputError(f"cannot tell whose this is: several teams are called {learner.name}")
@@ -238,9 +253,11 @@ class Replacer:
         if apart := [each.label for each in members if each.submitter and not each.is_in_team]:
             self._changes.notices.append(
                 f"Not regraded with {learner.name}, as they have a submission of their own, which "
-                f"--remove takes out: {join_words(apart):.300}."
+                f"--remove takes out: {join_words(apart)}."
             )
-        return before[0] if before and not learner.platform else learner
+        if learner.platform:
+            return learner
+        return before[0] if before else replace(learner, team=learner.name)
 
     def _require_once(self, owner: int | str, label: str) -> None:
         if owner in self._taken:

@@ -77,6 +77,7 @@ _COMMANDS = {
             "assignment", "assignment_commands", "Write, test and pack an assignment of your own."
         ),
         _Listing("grade", "grade", "Grade a class, from a folder or a learning platform's zip."),
+        _Listing("mark", "mark", "Mark a graded class by hand, on one page."),
         _Listing("bundle", "bundle", "Build an autograder for Autolab or Gradescope."),
     ],
     "Homework 3b's solutions and games": [

@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from ..classroom.class_run import ClassResult, Listener, Progress, grade_class
-from ..classroom.records import Mark, Person, Reason, SubmissionResult, labels, owners_of
+from ..classroom.class_summary import Summary
+from ..classroom.final_grades import reminders
+from ..classroom.records import INDEX, Mark, Person, Reason, SubmissionResult, labels, owners_of
 from ..classroom.run_inputs import GradeOptions
 from ..classroom.submissions import LAYOUTS, DownloadContents
 from ..core.text import counted, printable, shortened
@@ -15,6 +17,7 @@ from .options import UserPath, assignment_option, out_option, seed_option
 from .terminal import OWN_FAULT, complain, progress_bar
 
 _MOST_WARNINGS = 3
+_LONGEST_NOTICE = 800
 
 
 @click.command()
@@ -23,6 +26,13 @@ _MOST_WARNINGS = 3
 @click.option("--roster", type=UserPath(), metavar="FILE", help="A gradebook or a list, to fill.")
 @click.option("--column", metavar="TITLE", help="The roster's column for this assignment.")
 @click.option("--marks", type=UserPath(), metavar="FILE", help="In place of FOLDER/marks.csv.")
+@click.option("--due", metavar="TIME", help='The deadline, such as "2026-10-05 20:00".')
+@click.option(
+    "--late",
+    metavar="RULE",
+    help='Such as "10%/day", or "1/hour, grace 15 minutes, cutoff 2 days".',
+)
+@click.option("--timezone", metavar="ZONE", help="Such as America/New_York, if not this machine's.")
 @click.option("--update", is_flag=True, help="Regrade only these submissions, and keep the rest.")
 @click.option("--learner", metavar="WHO", help="With --update: whose the submission is.")
 @click.option("--remove", metavar="WHO", multiple=True, help="Take this submission's row out.")
@@ -43,6 +53,9 @@ def grade(
     roster: Path | None,
     column: str | None,
     marks: Path | None,
+    due: str | None,
+    late: str | None,
+    timezone: str | None,
     update: bool,
     learner: str | None,
     remove: tuple[str, ...],
@@ -64,6 +77,7 @@ def grade(
       stringlab grade examples/class --out results
       stringlab grade submissions.zip --out results --roster grades-export.csv
       stringlab grade --out results
+      stringlab grade --out results --due "2026-10-05 20:00" --late "10%/day"
       stringlab grade resubmitted --out results --update
       stringlab grade hw3b.py --out results --update --learner "Learner Five"
       stringlab grade submissions.zip --out results --assignment hw4.py
@@ -72,6 +86,9 @@ def grade(
         roster=roster,
         column=column,
         marks=marks,
+        due=due,
+        late=late,
+        timezone=timezone,
         update=update,
         learner=learner,
         remove=remove,
@@ -141,6 +158,9 @@ def _print_results(result: ClassResult, opening: str) -> None:
         click.echo("The note column says why the others have no score.")
     if marked:
         click.echo(f"Applied marks for {counted(marked, 'learner')}.")
+    if summary.deadline:
+        late = counted(sum(person.is_late for person in summary.people), "learner")
+        click.echo(f"{summary.deadline.words} Late: {late}. For another zone, give --timezone.")
     if summary.likenesses:
         click.echo("Some solutions are much alike: the index lists them.")
     for path in result.published.paths:
@@ -148,7 +168,16 @@ def _print_results(result: ClassResult, opening: str) -> None:
         if result.gradebook and path.name == result.gradebook.file:
             line += f": {result.gradebook.description}"
         click.echo(printable(line))
+    print_notices(summary)
     for notice in result.published.notices:
+        complain(notice)
+
+
+def print_notices(summary: Summary) -> None:
+    """Print what the index asks the instructor to look at, without the ends of long lists."""
+    for notice in [*summary.notices, *reminders(summary.people)]:
+        if len(notice) > _LONGEST_NOTICE and (cut := notice.rfind("; ", 0, _LONGEST_NOTICE)) > 0:
+            notice = f"{notice[:cut]}; and more. {INDEX} has the whole list."
         complain(notice)
 
 
@@ -162,8 +191,8 @@ def _print_held(submissions: list[SubmissionResult]) -> None:
 def _is_mark_applied(person: Person) -> bool:
     """Tell whether someone has a mark that shows. A deduction needs a score to be taken from."""
     if person.score is not None:
-        return person.mark != Mark()
-    return person.mark.override is not None or bool(person.mark.comment)
+        return person.typed != Mark() or bool(person.mark.judgement or person.mark.remarks)
+    return person.mark.override is not None or bool(person.mark.comment or person.mark.remarks)
 
 
 def _nobody_attempted(submissions: list[SubmissionResult]) -> bool:

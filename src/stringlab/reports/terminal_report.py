@@ -73,7 +73,7 @@ def failure_lines(view: FailureView, paint: Paint = unpainted, title: str = "") 
 def finding_lines(findings: Iterable[Finding]) -> list[str]:
     """Write findings as a list, each with its line of code if it has one."""
     lines = []
-    for remark in wording.remarks(findings):
+    for remark in wording.merged(findings):
         lines.append(wrap(remark.sentence, "  - "))
         if remark.finding.code:
             lines.append("      " + printable(remark.finding.code))
@@ -136,7 +136,7 @@ def _tone(result: ProblemResult) -> str:
 
 def _style(report: Report, paint: Paint, is_brief: bool) -> list[str]:
     if report.style and is_brief:
-        count = counted(len(wording.remarks(report.style)), "note")
+        count = counted(len(wording.merged(report.style)), "note")
         return [paint(f"Style: {count}, shown once nothing fails, or with --style.", "quiet")]
     return _section(wording.style_title(report), finding_lines(report.style), paint)
 

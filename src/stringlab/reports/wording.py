@@ -73,7 +73,7 @@ class NotGraded(NamedTuple):
         return printable(f"Not graded: {self.why}.")
 
 
-class Remark(NamedTuple):
+class MergedFinding(NamedTuple):
     """One finding, with all the lines that have it."""
 
     lines: list[int]
@@ -94,10 +94,10 @@ class Remark(NamedTuple):
         return f"{label} {printable(where)}: {self.words}"
 
 
-def remarks(findings: Iterable[Finding]) -> list[Remark]:
+def merged(findings: Iterable[Finding]) -> list[MergedFinding]:
     """Merge findings that say the same on several lines. Those that cost points come first."""
-    alike: dict[object, Remark] = {}
+    alike: dict[object, MergedFinding] = {}
     for finding in sorted(findings, key=lambda finding: not finding.costs):
         key = finding.message, finding.costs, finding.code, finding.file
-        alike.setdefault(key, Remark([], finding)).lines.append(finding.line)
+        alike.setdefault(key, MergedFinding([], finding)).lines.append(finding.line)
     return list(alike.values())

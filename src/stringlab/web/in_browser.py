@@ -206,7 +206,7 @@ def _problem(name: str, result: ProblemResult, why_unjudged: str) -> dict[str, A
 def _remarks(findings: tuple[Finding, ...]) -> list[dict[str, Any]]:
     return [
         {"lines": remark.lines, "words": remark.words, "code": remark.finding.code}
-        for remark in wording.remarks(findings)
+        for remark in wording.merged(findings)
     ]
 
 

@@ -55,6 +55,10 @@ def _match_files(download: Download) -> list[FileMatch]:
     return matches
 
 
+def _hand_in_time(learner: Identity) -> str:
+    return "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*learner.attempt) if learner.attempt else ""
+
+
 def _learner_in_receipt(receipt: NamedEntry) -> Identity | None:
     """Return the learner that a receipt names, if its file is named for them too."""
     if not receipt.entry.read:
@@ -137,4 +141,5 @@ PLATFORM = Platform(
     match_files=_match_files,
     recognise_gradebook=_recognise_gradebook,
     exports_its_ids=True,
+    hand_in_time=_hand_in_time,
 )

@@ -67,14 +67,29 @@ def _month_in(time: str) -> str:
     return word[:3] if word[:3] in _MONTHS else word
 
 
+def _hand_in_time(learner: Identity) -> str:
+    fields = _NAME.fullmatch(learner.location.rpartition("/")[2])
+    # Where the attempts could not be ordered, it is not known which of them was graded.
+    if not fields or not learner.attempt:
+        return ""
+    year, month_number, day, hour, rest = _sortable_time(fields["time"])
+    clock = f"{hour:02}:{rest // 100 if _has_seconds(fields['time']) else rest:02}"
+    if (month := _month_in(fields["time"])) in _MONTHS:
+        return f"{year}-{month_number + 1:02}-{day:02} {clock}"
+    return f"{day} {month} {year} {clock}"
+
+
+def _has_seconds(time: str) -> bool:
+    return len("".join(re.findall("[0-9]+", time)[2:])) >= 5
+
+
 def _sortable_time(time: str) -> tuple[int, ...]:
     """Return the year, the month, the day, the hour and the rest of the clock's digits."""
     day, year, *clock = re.findall("[0-9]+", time)
     month = _month_in(time)
     month_number = _MONTHS.index(month) if month in _MONTHS else 0
     digits = "".join(clock) or "0"
-    has_seconds = len(digits) >= 5
-    hour, rest = divmod(int(digits), 10_000 if has_seconds else 100)
+    hour, rest = divmod(int(digits), 10_000 if _has_seconds(time) else 100)
     if half_of_day := re.search(r"([ap])\.?m\.?$", time.lower()):
         hour %= 12
         if half_of_day[1] == "p":
@@ -116,4 +131,5 @@ PLATFORM = Platform(
     recognise_gradebook=_recognise_gradebook,
     own_file="index.html",
     has_private_ids=True,
+    hand_in_time=_hand_in_time,
 )

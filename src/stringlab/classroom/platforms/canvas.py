@@ -181,4 +181,5 @@ PLATFORM = Platform(
     has_private_ids=True,
     exports_its_ids=True,
     renames_feedback=True,
+    tells_who_is_late=True,
 )

@@ -139,8 +139,17 @@ def _recognise_gradebook(lines: list[Line]) -> Columns | None:
         cautions_on_line=cautions_on_line,
         import_advice=_IMPORT_ADVICE,
         is_late=lambda line: bool(re.search(r"\blate\b", line.cell(status_column))),
+        hand_in_time=_hand_in_column(titles),
         team=column_of(titles, *_GROUP_TITLES),
     )
+
+
+def _hand_in_column(titles: list[str]) -> int | None:
+    """Return the column "Last modified (submission)". In any language, "(grade)" comes after it."""
+    if (column := column_of(titles, "Last modified (submission)")) is not None:
+        return column
+    times = [column for column, title in enumerate(titles) if _TIME_TITLE.search(title)]
+    return times[0] if len(times) == 2 else None
 
 
 def _lock_columns(titles: list[str], grade: int | None) -> list[int]:

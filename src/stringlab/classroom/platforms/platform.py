@@ -42,6 +42,8 @@ class Columns(NamedTuple):
     import_advice: str = ""
     """What anyone who imports the file has to know."""
     is_late: Callable[[Line], bool] = lambda line: False
+    hand_in_time: int | None = None
+    """The column that says when each learner handed in."""
     team: int | None = None
     """The column of each learner's team, in the file of an assignment that teams hand in."""
 
@@ -67,6 +69,10 @@ class Platform(NamedTuple):
     """What to know when its download is graded without its own gradebook."""
     renames_feedback: bool = False
     """Whether a learner gets our feedback under the name of the file that they handed in."""
+    hand_in_time: Callable[[Identity], str] = lambda learner: ""
+    """Gives the time of a submission, in ISO form or with its month's name, or "" for none."""
+    tells_who_is_late: bool = False
+    """Whether its download marks late work, though it has no times."""
 
 
 class NamedEntry(NamedTuple):

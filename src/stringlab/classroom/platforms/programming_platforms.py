@@ -1,7 +1,7 @@
 """The platforms for programming courses, whose downloads are read but that get no gradebook."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timezone
 from functools import partial
 from typing import Any
 
@@ -268,6 +268,16 @@ def _sortable_time(text: str) -> tuple[int, ...]:
     return (int(moment.timestamp()),)
 
 
+def _hand_in_time(learner: Identity) -> str:
+    if not learner.attempt:
+        return ""
+    return datetime.fromtimestamp(learner.attempt[0], timezone.utc).isoformat()
+
+
 GRADESCOPE = Platform(
-    name="gradescope", title="Gradescope", match_files=_match_gradescope, own_file=_METADATA
+    name="gradescope",
+    title="Gradescope",
+    match_files=_match_gradescope,
+    own_file=_METADATA,
+    hand_in_time=_hand_in_time,
 )

@@ -41,7 +41,8 @@ addEventListener("hashchange", remember); // A link within the page makes a new 
 
 if (choice) {
   const narrow = () => {
-    for (const row of body.rows) row.hidden = choice.selectedIndex > 0 && row.dataset.section !== choice.value;
+    const section = String(choice.selectedIndex);
+    for (const row of body.rows) row.hidden = section !== "0" && !row.dataset.sections.split(" ").includes(section);
   };
   choice.parentElement.hidden = false;
   choice.addEventListener("change", narrow);
