@@ -137,7 +137,7 @@ def _made_starter(assignment: LoadedAssignment, file: str) -> str:
                 helpers = _TYPED_TEST_HELPERS
     if not tests:
         return joined(blocks)
-    return with_tests(blocks, tests, helpers, "'stringlab check' tries many more cases.")
+    return with_tests(blocks, tests, helpers, "A check of this file tries many more cases.")
 
 
 def simple_calls(problem: Problem, cases: Cases, indexes: list[int]) -> list[int]:

@@ -3,6 +3,7 @@
 import sys
 import threading
 import webbrowser
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -17,7 +18,6 @@ from ..web.course import (
     Course,
     Homework,
     assignments_in,
-    require_fit_for_a_browser,
     require_own_ids,
     without_own_packs,
 )
@@ -25,6 +25,7 @@ from ..web.server import SiteServer
 from ..web.site_folder import SiteFolder, require_no_models_in
 from ..web.static_site import site_files
 from ..web.toolchain import built_parts
+from ..web.trial import shortfall_of
 from .assignment_commands import require_publishable, say_what_is_published
 from .finding import source_of
 from .options import UserPath
@@ -66,7 +67,7 @@ def web(
 ) -> None:
     """Do the homework in a browser, or write it as a site to publish.
 
-    The first run needs Node.js. The site needs nothing.
+    This needs Node.js. The site needs nothing.
 
     \b
     Examples:
@@ -90,16 +91,26 @@ def web(
     if folder and not force:
         folder.require_nothing_lost(course)
     for homework in homeworks:
-        require_fit_for_a_browser(homework)
         require_stable(homework.source, homework.assignment)
         require_publishable(homework.assignment)
 
-    shown = [Homework(each.source, published(each.assignment)) for each in homeworks]
-    files = site_files(built_parts(_say), Course(shown, title, python, is_local=not out))
+    parts = built_parts(course.runtime, _say)
+    shown = []
     for homework in homeworks:
+        public = Homework(homework.source, published(homework.assignment))
+        shortfall = shortfall_of(public, homework.assignment, parts, course.runtime, _say)
+        shown.append(replace(public, shortfall=shortfall))
+    files = site_files(parts, course._replace(homeworks=shown))
+    for homework, public in zip(homeworks, shown, strict=True):
         if title:
             _say(f"{homework.page}: {homework.assignment.title}, from {homework.source.name}")
         say_what_is_published(homework.assignment, "site")
+        _say_what_is_not_judged(public)
+    if course.runtime != python:
+        _say(
+            f"No Pyodide has Python {python}, so the page runs {course.runtime}, and tells "
+            "learners that its scores are provisional."
+        )
     if out and folder:
         folder.write(files)
         click.echo(printable(str(out / INDEX)))
@@ -130,6 +141,19 @@ def _load(paths: tuple[Path, ...]) -> tuple[list[Homework], dict[str, str]]:
 def _holds_a_course(path: Path) -> bool:
     """Tell a folder of assignments, though it has only one so far, from an assignment's own."""
     return path.is_dir() and not (path / "assignment.py").is_file()
+
+
+def _say_what_is_not_judged(homework: Homework) -> None:
+    unjudged, libraries = homework.shortfall
+    if libraries:
+        _say(f"A browser cannot import {join_words(list(libraries))}, so the site leaves that out.")
+    for name, why in unjudged.items():
+        _say(f"{name} cannot be judged on the page, which offers the pack for it. {why}")
+    if homework.source.is_pack:
+        _say(
+            f"{homework.source.name} holds no solution to try in a browser. To find what the page "
+            "cannot judge, give the assignment's own file."
+        )
 
 
 def _say_how_to_publish(folder: SiteFolder, files: dict[str, bytes], python: str) -> None:

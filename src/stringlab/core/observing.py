@@ -61,6 +61,8 @@ class TestFailure(NamedTuple):
     error_text: str = ""
     line: int | None = None
     """The innermost line of the learner's in that exception's traceback."""
+    test_line: int | None = None
+    """The line of the test's own file at which it failed."""
 
 
 def as_raised(error: BaseException, subject: Subject) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..core.cases import Call, Case, Input
+from ..core.cases import Call, Case, Input, SuiteTest
 from ..core.differences import Aspect, Difference, output_of, tidied
 from ..core.observing import Raised
 from ..core.showing import OBJECT, shown
@@ -89,7 +89,9 @@ def describe_failure(
 def case_failure(file: str, function: str, case: Case) -> Failure:
     """Return a Failure that says only which case failed."""
     args = case.args if isinstance(case, Call) else ()
-    return Failure(args, None, "", kind=case.kind, case=case.shown_in_full(function, file))
+    test = (case.file, case.name, 0) if isinstance(case, SuiteTest) else None
+    shown_case = case.shown_in_full(function, file)
+    return Failure(args, None, "", kind=case.kind, case=shown_case, test=test)
 
 
 # Cases that observe more than a value: a call's effects, a script, a program or a test.
@@ -115,6 +117,8 @@ def _with_comparisons(
     found = examiner.differences(failing)
     comparisons = tuple(_comparison_of(difference, effects) for difference in found)
     aspect, _, expected, got, _ = found[0]
+    if aspect is Aspect.TEST and failure.test:
+        failure = replace(failure, test=(*failure.test[:2], got.test_line or 0))
     has_values = aspect is Aspect.RESULT and "returned" in expected and "raised" not in got
     if has_values and OBJECT not in leaves([expected, got]):
         expected, got = expected["returned"], got["returned"]

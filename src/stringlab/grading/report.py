@@ -204,6 +204,7 @@ class Failure:
         cause: Why it has its `hint`. This and the fields below are in no stored or JSON report.
         aspect: What the first of the `comparisons` is about.
         exception: The name of the exception behind `error`, if there is one.
+        test: If the case is a test: its file, its name, and the line at which it failed, or 0.
 
     >>> from pathlib import Path
     >>> from stringlab.assignment import Assignment, Problem
@@ -236,6 +237,7 @@ class Failure:
     cause: AnyCause = field(default=Cause.UNKNOWN, compare=False)
     aspect: Aspect | None = field(default=None, compare=False, repr=False)
     exception: str = field(default="", compare=False, repr=False)
+    test: tuple[str, str, int] | None = field(default=None, compare=False, repr=False)
 
     @property
     def way(self) -> Way | None:

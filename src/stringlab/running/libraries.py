@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.text import join_words
@@ -18,6 +19,7 @@ _CARRIED = {
     "charset-normalizer": ["charset-normalizer"],
 }
 """What comes with stringlab, and goes into a bundle or a site that needs it."""
+_COMPILED = re.compile(r"\.(so(\.[0-9]+)*|pyd|dll|dylib|a|lib|exe|pyc|pyi)$")
 _LEXERS = "__init__", "_mapping", "python", "diff"
 
 
@@ -86,6 +88,18 @@ def carried_files(names: Iterable[str]) -> dict[str, bytes]:
             # Of Pygments' many languages, pytest colours two.
             is_lexer = path.parts[:2] == ("pygments", "lexers") and path.stem not in _LEXERS
             if is_wanted and not is_lexer and path.parts[0] != "..":
+                files[path.as_posix()] = path.read_binary()
+    return files
+
+
+def portable_files(names: Iterable[str]) -> dict[str, bytes]:
+    """Return the files of any libraries and of those that they need, without what is compiled."""
+    names = list(names)
+    files = carried_files(names)
+    for library in with_requirements(to_install(names)).values():
+        for path in library.files or ():
+            is_wanted = path.parts[0] != ".." and "tests" not in path.parts
+            if is_wanted and not _COMPILED.search(path.name) and Path(path.locate()).is_file():
                 files[path.as_posix()] = path.read_binary()
     return files
 

@@ -84,7 +84,7 @@ def error_line(outcome: Outcome) -> int:
         return outcome.line or 0
     for step in outcome if type(outcome) is list else ():  # It may be an observation.
         match step:
-            case {"raised": (_, _, int(line))} | {"test": (*_, int(line))}:
+            case {"raised": (_, _, int(line))} | {"test": (*_, int(line), _)}:
                 return line
     return 0
 

@@ -69,11 +69,8 @@ def decode_leniently(data: bytes, name: str) -> tuple[str, str]:
         raise InputError(f"{name} has an unclear or mixed encoding: {refusal}") from None
 
 
-def syntax_tree(text: str, python: tuple[int, int] | None = None) -> ast.Module:
-    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python.
-
-    `python` is an older version, whose grammar is to be followed as far as that can be.
-    """
+def syntax_tree(text: str) -> ast.Module:
+    """Parse as ast.parse does, but with no warnings, and with no text able to crash Python."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if sys.version_info < (3, 11):
@@ -81,7 +78,7 @@ def syntax_tree(text: str, python: tuple[int, int] | None = None) -> ast.Module:
 
             # There ast.parse crashes on a very deep tree; this raises RecursionError first.
             symtable.symtable(text, "<source>", "exec")
-        return ast.parse(text, "<source>", feature_version=python)
+        return ast.parse(text, "<source>")
 
 
 def tree_if_python(code: str) -> ast.Module | None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,19 +12,18 @@ from typing import NamedTuple
 from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import PACK_SUFFIX, Source
 from ..assignment.packs import pack
-from ..assignment.statement import problem_statement, rules_statement
-from ..core.cases import Way
+from ..assignment.starter import starter_files
 from ..core.errors import InputError
-from ..core.text import join_words
-from ..core.values import to_json
-from ..grading.suite import needs_of
-from ..running.libraries import to_install
-from .toolchain import digest
+from ..source.reading import decode_leniently
+from .editions import editions_of
+from .in_browser import Shortfall
+from .toolchain import digest, runtime_for
 
 # An assignment as a site holds it: under an id, and with a way to tell its editions apart.
 
 INDEX = "index.html"
 _LONGEST_ID = 100
+_TEXT_ENDINGS = ".py .txt .md .rst .csv .tsv .json .toml .ini .yml .yaml .html .css .sql".split()
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Homework:
 
     source: Source
     assignment: LoadedAssignment
+    shortfall: Shortfall = Shortfall()
 
     @cached_property
     def id(self) -> str:
@@ -66,29 +67,20 @@ class Homework:
         return pack(self.assignment)
 
     @cached_property
-    def editions(self) -> dict[str, str]:
-        """A hash of each problem by its name, and under "" one of what holds for them all.
+    def starters(self) -> dict[str, str]:
+        """The text that each file starts as, of those to hand in that can be typed in an editor."""
+        starters = starter_files(self.assignment)
+        texts = {}
+        for file in self.assignment.wanted_files:
+            if file in starters or Path(file).suffix.lower() in _TEXT_ENDINGS:
+                with suppress(InputError):  # It is a picture, say.
+                    texts[file] = editor_text(starters.get(file, b""), file)
+        return texts
 
-        It changes with what a learner reads or is graded on, but not with the title.
-        """
-        assignment = self.assignment
-        shared = [assignment.introduction.encode(), rules_statement(assignment).encode()]
-        given = assignment.given_files.items()
-        for name, data in sorted(each for each in given if each[0] not in assignment.test_sources):
-            shared += [name.encode(), data]
-        editions = {"": digest(shared)}
-        for problem in assignment.problems:
-            cases = assignment.cases[problem.name]
-            texts = [problem_statement(problem, assignment), *cases.test_sources.values()]
-            calls = [case.data for case in cases.calls]
-            # Sorted, as the mere order of the cases may differ from one run to the next.
-            texts += sorted(map(to_json, zip(calls, cases.answers, strict=True)))
-            for group in cases.groups:
-                texts += ["group", *sorted(to_json(calls[index]) for index in group)]
-            editions[problem.name] = digest(text.encode(errors="replace") for text in texts)
-        for marked in assignment.hand_marked:
-            editions[marked.name] = digest([f"{marked.points} {marked.statement}".encode()])
-        return editions
+    @cached_property
+    def editions(self) -> dict[str, str]:
+        """The hashes of `editions_of`."""
+        return editions_of(self.pack, self.starters)
 
     @property
     def edition(self) -> str:
@@ -96,16 +88,12 @@ class Homework:
         return digest([json.dumps(self.editions, sort_keys=True).encode()])
 
 
-def require_fit_for_a_browser(homework: Homework) -> None:
-    """Refuse an assignment that the page cannot judge, and point to its pack."""
-    assignment = homework.assignment
-    libraries = to_install(needs_of(assignment).libraries)
-    lacks = ["several files"] * (len(assignment.wanted_files) > 1) + libraries
-    if lacks := lacks + ["a command"] * (Way.SHELL in assignment.ways):
-        raise InputError(
-            f"{homework.source.name} needs {join_words(lacks)}, which the page does not have. "
-            "Hand out its pack instead: see 'stringlab assignment pack'"
-        )
+def editor_text(data: bytes, name: str) -> str:
+    """Decode a file for the editor, which saves as UTF-8 whatever a coding line said before."""
+    text, _ = decode_leniently(data, name)
+    if name and not name.endswith(".py"):
+        return text
+    return re.sub(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", text)
 
 
 def id_of(name: str) -> str:
@@ -130,6 +118,11 @@ class Course(NamedTuple):
     """The version that grades what is handed in, such as '3.11'."""
     is_local: bool = False
     """Whether it is served from here, where every site has the same address."""
+
+    @property
+    def runtime(self) -> str:
+        """The version that the page runs."""
+        return runtime_for(self.python)
 
     def page_of(self, homework: Homework) -> str:
         """Return the name of an assignment's page."""

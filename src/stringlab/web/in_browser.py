@@ -6,53 +6,63 @@ from collections.abc import Callable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..assignment.answers import load_cases
+from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import Source
 from ..core.errors import InputError, own_fault
 from ..core.files import read_at_most
-from ..core.text import counted
-from ..explaining.explanation import Explanation, explain
-from ..grading import Finding, ProblemResult, Report
+from ..explaining.explanation import explain
+from ..grading import Report
 from ..grading.grader import grade_submission
-from ..grading.submission import SIZE_LIMIT, Submission, Unreadable
+from ..grading.problems import not_attempted
+from ..grading.submission import SIZE_LIMIT, Submission, Unreadable, parse_submission
 from ..grading.suite import needs_of
-from ..reports import wording
-from ..reports.explanation_json import explanation_data, step_data
-from ..reports.explanation_text import changed_lines, contrast_rows, contrast_words, doubt
-from ..reports.failure_view import FailureView, view_of_result
-from ..reports.json_report import as_data
+from ..grading.work import with_own_modules
 from ..running.backend import Limits
-from ..running.inside.surroundings import KEPT_PRINT_BYTES
 from ..running.runner import Runner
+from ..source.listing import Listing
 from .limitations import Judgement, judged
-from .older_python import parse_as
+from .page_answers import checked, explained, prompted
 from .prompt import PromptEntry, PromptReply, run_entries
 from .screen import Piece
 from .worker_backend import Heartbeat, Loss, Worker
 
+SHORTFALL = "shortfall.json"
 _SEARCH_SECONDS = 20
+
+
+class Shortfall(NamedTuple):
+    """What a browser cannot do of one assignment, as was found when its site was built."""
+
+    unjudged: dict[str, str] = {}
+    """Why, for each problem that is not even run."""
+    libraries: dict[str, list[str]] = {}
+    """The libraries that cannot be imported, each with its modules."""
 
 
 class PageSession:
     """One assignment, loaded once for all the jobs that the page sends."""
 
-    def __init__(
-        self, folder: str, python: str, heartbeat: Heartbeat, tell: Callable[[str], None]
-    ) -> None:
+    def __init__(self, folder: str, heartbeat: Heartbeat, tell: Callable[[str], None]) -> None:
         """`folder` holds a pack, or else an assignment's file with its cases ready made.
 
-        `python` is the grader's version, as in '3.11'. `tell` is given the news of a long job.
+        `tell` is given the news of a long job.
         """
         [file] = Path(folder).glob("assignment.*")
         stored = Path(folder, "cases")
         cases = load_cases(stored.read_bytes()) if stored.exists() else None
-        self._assignment = Source(file.name, file.read_bytes()).load(cases)
+        assignment = Source(file.name, file.read_bytes()).load(cases)
+        self._shortfall = shortfall = Shortfall(*json.loads(Path(folder, SHORTFALL).read_bytes()))
+        if shortfall.libraries:
+            libraries = [name for name in assignment.libraries if name not in shortfall.libraries]
+            assignment = assignment.replace(libraries=libraries, cases=assignment.cases)
+        self._assignment = assignment
+        self._judged = _without(shortfall.unjudged, assignment)
         self._tell = tell
-        major, minor = map(int, python.split("."))
-        version = min((major, minor), sys.version_info[:2])
-        self._worker = Worker(heartbeat, version, needs_of(self._assignment))
+        lacking = [module for modules in shortfall.libraries.values() for module in modules]
+        self._worker = Worker(heartbeat, needs_of(assignment), lacking)
         self.place_address = self._worker.place.buffer_info()[0]
         """Where in memory the running request and call are, as two 32-bit numbers."""
 
@@ -78,15 +88,16 @@ class PageSession:
 
     def _answer(self, job: dict[str, Any]) -> dict[str, Any]:
         file = self._assignment.file
-        data = read_at_most(BytesIO(job["source"].encode(errors="replace")), SIZE_LIMIT, file)
+        files = self._handed_in(job["source"])
         if job["kind"] == "check":
-            return self._check(parse_as(self._worker.python, file, data))
+            return self._check(parse_submission(file, files))
         if job["kind"] == "prompt":
-            return self._prompt(parse_as(self._worker.python, file, data), job)
+            return self._prompt(parse_submission(file, files), job)
+        assert self._judged  # There is a failure to explain.
         explanation = explain(
-            self._assignment,
+            self._judged,
             file,
-            data,
+            files,
             self._worker.start_backend,
             job["problem"],
             seconds=_SEARCH_SECONDS if job["kind"] == "search" else 0,
@@ -95,130 +106,69 @@ class PageSession:
         )
         return explained(explanation)
 
+    def _handed_in(self, listing: str) -> bytes | dict[str, bytes]:
+        """Return what `check` would take of the files that the page downloads."""
+        main = self._assignment.file
+        files = {
+            name or main: read_at_most(
+                BytesIO(text.encode(errors="replace")), SIZE_LIMIT, name or main
+            )
+            for name, _, text in Listing(listing).files
+            if text or name.endswith(".py") or not name
+        }
+        work = with_own_modules(self._assignment, main, files, files.get).files
+        return work if isinstance(work, bytes) else dict(work)
+
     def _check(self, submission: Submission | Unreadable) -> dict[str, Any]:
         assignment, worker = self._assignment, self._worker
-        with Runner(worker.start_backend, Limits()) as runner:
-            report = grade_submission(assignment, submission, runner)
-        report = replace(report, python="{}.{}".format(*worker.python))
-        if isinstance(submission, Unreadable):
-            return checked(Judgement(report, {}), "")
-        errors = runner.top_level_errors
-        judgement = judged(report, assignment, submission.outline, errors, worker.limitations)
-        return checked(judgement, worker.top_level_printed or "")
+        judgement = Judgement(Report(assignment.file, {}, python=sys.version.split()[0]), {})
+        if self._judged:
+            with Runner(worker.start_backend, Limits()) as runner:
+                judgement = Judgement(grade_submission(self._judged, submission, runner), {})
+            if isinstance(submission, Submission):
+                judgement = judged(
+                    judgement.report,
+                    self._judged,
+                    submission.outline,
+                    runner.top_level_errors,
+                    worker.limitations,
+                    worker.lacking,
+                )
+        results = judgement.report.problems
+        whole = replace(
+            judgement.report,
+            problems={e.name: results.get(e.name) or not_attempted(e) for e in assignment.problems},
+            max_score=float(assignment.most_points(bonus=False)),
+            max_bonus=float(assignment.most_points(bonus=True)),
+        )
+        unjudged = judgement.unjudged | self._shortfall.unjudged
+        return checked(Judgement(whole, unjudged), assignment, worker.top_level_printed or "")
 
     def _prompt(self, submission: Submission | Unreadable, job: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(submission, Unreadable):
-            error = submission.error
-            nothing_ran = Piece("note", f"Nothing ran, as Python cannot read {submission.file}:")
+        listing = Listing(submission.text)
+        if errors := [submission] if isinstance(submission, Unreadable) else submission.errors:
+            error = errors[0].error
+            file = listing.locate(error.line)[0] or submission.file
+            nothing_ran = Piece("note", f"Nothing ran, as Python cannot read {file}:")
             where = Piece("where", error.code, error.line)
-            reply = PromptReply([nothing_ran, where, Piece("error", error.message)])
-        else:
-            entries = [PromptEntry(entry["code"], entry["typed"]) for entry in job["entries"]]
-            reply = run_entries(
-                self._assignment, submission, entries, job["seed"], self._worker, job["withSteps"]
+            return prompted(
+                PromptReply([nothing_ran, where, Piece("error", error.message)]), listing
             )
-        return prompted(reply)
+        assert isinstance(submission, Submission)
+        entries = [PromptEntry(entry["code"], entry["typed"]) for entry in job["entries"]]
+        file = job["file"] if job["file"] in submission.code else self._assignment.file
+        reply = run_entries(
+            self._assignment, submission, file, entries, job["seed"], self._worker, job["withSteps"]
+        )
+        return prompted(reply, listing)
 
 
-# Put what the grader found into the shapes of page/src/types.ts.
-
-_KNOWN_IN_ANY_BROWSER = "dialogue", "code"
-"""The rows of a failure that still hold if the browser may have caused it."""
-
-
-def checked(judgement: Judgement, top_level_printed: str) -> dict[str, Any]:
-    """Return the answer to a check."""
-    report, unjudged = judgement
-    problems = report.problems.items()
-    return {
-        # The page shows neither of these two. Tests compare them with the terminal's.
-        "report": as_data(report),
-        "causes": {name: each.failure.cause.name for name, each in problems if each.failure},
-        "score": _score(report, unjudged),
-        "ok": report.ok,
-        "hasHandMarked": bool(report.hand_marked),
-        "unreadable": wording.cannot_read(report) if report.syntax_error else "",
-        "problems": [_problem(name, result, unjudged.get(name, "")) for name, result in problems],
-        "rules": _remarks(report.rules),
-        "style": _remarks(report.style),
-        "styleTitle": wording.style_title(report),
-        "notes": [*report.notes, *wording.marked_by_hand(report)],
-        "printed": top_level_printed,
-        "isPrintedCut": len(top_level_printed.encode()) >= KEPT_PRINT_BYTES,
-    }
-
-
-def explained(explanation: Explanation) -> dict[str, Any]:
-    """Return the answer to a trace or a search."""
-    repaired, contrast = explanation.repaired or explanation.source, explanation.contrast
-    return explanation_data(explanation, reveals=False) | {
-        "isGuess": explanation.is_guess,
-        "doubt": doubt(explanation),
-        "comparison": contrast
-        and {"words": contrast_words(contrast), "rows": contrast_rows(contrast)},
-        "changes": list(changed_lines(explanation.source, repaired)),
-    }
-
-
-def prompted(reply: PromptReply) -> dict[str, Any]:
-    """Return the answer to an entry at the prompt."""
-    return {
-        "pieces": [piece._asdict() for piece in reply.pieces],
-        "isWaiting": reply.is_waiting,
-        "hasEnded": reply.has_ended,
-        "steps": [step_data(step) for step in reply.steps],
-    }
-
-
-def _score(report: Report, unjudged: dict[str, str]) -> str:
-    """Write the score out of the points that could be judged."""
-    if not unjudged:
-        return wording.score(report)
-    at_best = replace(report, problems=dict(report.problems))
-    for name in unjudged:
-        result = report.problems[name]
-        at_best.problems[name] = replace(result, points=result.max_points)
-    open_points = (at_best.score - at_best.bonus) - (report.score - report.bonus)
-    judged = replace(report, max_score=round(report.max_score - open_points, 6))
-    if not judged.max_score and not judged.score:
-        return "Not judged"
-    return f"{wording.score(judged)}, with {counted(len(unjudged), 'problem')} not judged"
-
-
-def _problem(name: str, result: ProblemResult, why_unjudged: str) -> dict[str, Any]:
-    view = view_of_result(result)
-    status: str = "forfeit" if result.is_forfeit else result.status
-    verdict = wording.verdict(result)
-    if view and why_unjudged:
-        status, verdict = "unjudged", "cannot be judged here"
-        rows = [row for row in view.rows if row.kind in _KNOWN_IN_ANY_BROWSER]
-        view = view._replace(title=f"Why {name} is not judged", rows=rows)
-    return {
-        "name": name,
-        "status": status,
-        "points": wording.points(result),
-        "verdict": verdict,
-        "failure": _failure(view) if view else None,
-        "whyUnjudged": why_unjudged,
-    }
-
-
-def _remarks(findings: tuple[Finding, ...]) -> list[dict[str, Any]]:
-    return [
-        {"lines": remark.lines, "words": remark.words, "code": remark.finding.code}
-        for remark in wording.merged(findings)
-    ]
-
-
-def _failure(view: FailureView) -> dict[str, Any]:
-    rows = [
-        {
-            "kind": row.kind,
-            "label": row.label,
-            "text": row.text,
-            "differsAt": row.differs_at,
-            "line": row.line,
-        }
-        for row in view.rows
-    ]
-    return {"title": view.title, "label": view.label, "call": view.call, "rows": rows}
+def _without(problems: dict[str, str], assignment: LoadedAssignment) -> LoadedAssignment | None:
+    """Leave some problems out of an assignment. Return None if no other is left."""
+    if not problems:
+        return assignment
+    kept = [problem for problem in assignment.problems if problem.name not in problems]
+    if not kept:
+        return None
+    other_files = assignment.wanted_files[1:]
+    return assignment.replace(problems=kept, other_files=other_files, cases=assignment.cases)

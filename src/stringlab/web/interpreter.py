@@ -10,9 +10,6 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import mkdtemp
 
-from ..grading.syntax import PythonVersion
-from .older_python import names_too_new
-
 _HIDDEN_MODULES = "stringlab", "js", "pyodide", "pyodide_js"
 _ALWAYS_WATCHED = {"builtins", "sys", "time"}
 _LEAVE_NO_TRACE = """__future__ abc bisect collections copy dataclasses datetime enum fractions
@@ -26,14 +23,12 @@ _UNSET = object()
 class LearnersShare:
     """Stands in for a process: a folder, and modules in the state that a learner's code left."""
 
-    def __init__(self, python: PythonVersion) -> None:
+    def __init__(self) -> None:
         self.may_leave_traces = False
         """Whether the code may have changed something that is not put back."""
-        self._python = python
         self.folder = self._working_folder = Path(mkdtemp())
         self._path = list(sys.path)
         self._watched_modules = set(_ALWAYS_WATCHED)
-        self._too_new: list[tuple[str, str]] = []
         # The grader's is 64-bit, and a learner's "largest number" should be as large here.
         self._rebound: dict[str, dict[str, object]] = {"sys": {"maxsize": 2**63 - 1}}
         """What is set in each module while the learner's code runs."""
@@ -46,7 +41,6 @@ class LearnersShare:
         for name in harmless:  # Only a module that is loaded can be watched.
             import_module(name)
         self._watched_modules |= imported
-        self._too_new += names_too_new(self._python, code)
 
     def close(self) -> None:
         """Remove the folder."""
@@ -66,8 +60,6 @@ class LearnersShare:
         sys.path[:] = self._path
         # Importing a module whose entry is None fails.
         modules.update(dict.fromkeys(_HIDDEN_MODULES))  # type: ignore[arg-type]
-        for module, name in self._too_new:
-            namespaces.get(module, {}).pop(name, None)
         for name, namespace in namespaces.items():
             namespace.update(self._rebound.get(name, {}))
         try:

@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from ..source.outline import Outline, Part
 
 TOP_LEVEL = ""
 """Takes the place of a function's name, for what happens as a file is loaded."""
+ALL_TESTS = "the tests"
+"""Takes its place for the one run of an assignment's tests."""
 TOO_DEEP = (
     "The recursion is too deep for the browser, which has room for only a few hundred calls "
     "that pass through the likes of lru_cache, sum or str."
@@ -55,9 +57,6 @@ _BY_NAME = {
     **dict.fromkeys(["getsizeof", "tracemalloc", "calcsize"], _MEMORY),
 }
 """Modules, and names in modules. Code that uses one may catch its error, and go wrong later."""
-# The grader's Python may still have these, which the browser's has dropped.
-_REMOVED_MODULES = """aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp
-lib2to3 mailcap nis nntplib pipes smtpd sndhdr sunau telnetlib uu xdrlib"""
 
 
 class Limitation(NamedTuple):
@@ -82,13 +81,19 @@ def judged(
     outline: Outline,
     errors: TopLevelErrors,
     met: Sequence[Limitation],
+    lacking: Collection[str],
 ) -> Judgement:
-    """Set apart the problems, and the top-level statements, that a browser cannot judge."""
+    """Set apart the problems, and the top-level statements, that a browser cannot judge.
+
+    `lacking` has the modules of the assignment's libraries that a browser cannot import.
+    """
     excused = {}
     for statement, error in errors.items():
         part = outline.part_at(statement.node.lineno)
         assert part
-        why = why_of_error(error.describe(), TOP_LEVEL, met) or _why_of_code([part], outline)
+        why = why_of_error(error.describe(), TOP_LEVEL, met, lacking) or _why_of_code(
+            [part], outline
+        )
         if why:
             excused[part] = why
     unjudged = {}
@@ -99,7 +104,7 @@ def judged(
         parts = parts_run(problem, assignment.cases[problem.name], result.function, outline)
         needed = (why for part, why in excused.items() if part in parts or not result.cases)
         why = (
-            why_of_error(result.failure.error or "", result.function, met)
+            why_of_error(result.failure.error or "", result.function, met, lacking)
             or next(needed, "")
             or _why_of_code(parts, outline)
             or _why_of_order(result.failure, parts)
@@ -109,22 +114,20 @@ def judged(
     return Judgement(_without_blame_for(excused, report, outline), unjudged)
 
 
-def why_of_error(error: str, function: str, met: Sequence[Limitation]) -> str:
+def why_of_error(
+    error: str, function: str, met: Sequence[Limitation], lacking: Collection[str]
+) -> str:
     """Say how the browser may have caused an error, or return '' if any Python would have it."""
     for limitation in met:
-        if (limitation.function, limitation.error) == (function, error):
+        if limitation.function in (function, ALL_TESTS) and limitation.error == error:
             return limitation.why
     for pattern, why in _BY_ERROR:
         if re.search(pattern, error):
             return why
-    if missing := re.search(r"No module named '(\w+)'", error):
-        return _why_of_missing(missing[1])
-    return ""
-
-
-def _why_of_missing(module: str) -> str:
-    if module in sys.stdlib_module_names or module in _REMOVED_MODULES.split():
-        return f"Python in a browser has no module named {module}."
+    # Some versions of Pyodide have words of their own for a part of the library that they lack.
+    missing = re.search(r"(?:No module named|The module) '(\w+)", error)
+    if missing and (missing[1] in sys.stdlib_module_names or missing[1] in lacking):
+        return f"Python in a browser has no module named {missing[1]}."
     return ""
 
 
@@ -171,11 +174,14 @@ def _without_blame_for(excused: dict[Part, str], report: Report, outline: Outlin
     lines = {part.node.lineno: why for part, why in excused.items()}
     if not lines:
         return report
-    rules = [
-        each for each in report.rules if each.rule != TOP_LEVEL_FAILURE or each.line not in lines
+    offsets = {file.name: file.offset for file in outline.listing.files}
+    in_listing = {each: each.line + offsets.get(each.file, 0) for each in report.rules}
+    rules = [e for e in report.rules if e.rule != TOP_LEVEL_FAILURE or in_listing[e] not in lines]
+    notes = [
+        Note(f"Line {outline.place(line)} cannot run here. {why}", Cause.BROWSER, line)
+        for line, why in lines.items()
     ]
-    notes = [Note(f"Line {n} cannot run here. {why}", Cause.BROWSER, n) for n, why in lines.items()]
-    notes += top_level_notes(rules, outline)
+    notes += top_level_notes([replace(each, line=in_listing[each]) for each in rules], outline)
     for note in report.notes:
         assert isinstance(note, Note)  # Only a stored report has bare words.
         if note.cause is not Cause.TOP_LEVEL_PASSED_OVER and note.line not in lines:

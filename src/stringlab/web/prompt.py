@@ -13,7 +13,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from textwrap import dedent
-from traceback import format_exception_only, walk_tb
+from traceback import format_exception_only
 from types import CodeType
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from ..core.cases import Input
 from ..core.errors import InputError
 from ..core.folders import write_files
 from ..core.showing import shown
-from ..core.text import shortened
+from ..core.text import join_words, shortened
 from ..core.values import NotPlainError, copied
 from ..explaining.explanation import parse_call, right_answer
 from ..explaining.trace.narration import MOST_EVENTS, steps_of
@@ -33,15 +33,15 @@ from ..grading.hints.hangs import loop_of
 from ..grading.submission import Submission
 from ..running.backend import BackendLostError, Limits
 from ..running.compiling import compile_whole, statement_spans
+from ..running.inside.lines import lines_in
 from ..running.inside.meter import Meter
 from ..running.inside.recorder import Recorder
 from ..running.inside.surroundings import Surroundings
-from ..running.inside.workspace import Workspace
-from ..running.protocol import FILENAME, LoadRequest, TraceReply
+from ..running.inside.workspace import Workspace, named_code
+from ..running.protocol import LoadRequest, TraceReply
 from ..source.reading import syntax_tree
 from .interpreter import LearnersShare
 from .limitations import TOP_LEVEL, why_of_error
-from .older_python import loaded_as
 from .screen import Piece, Terminal
 from .worker_backend import Worker
 
@@ -64,15 +64,15 @@ class PastedExample(NamedTuple):
         return ">>> " + self.source.replace("\n", "\n... ")
 
 
-def arguments_of_command(entry: str, file: str) -> list[str] | None:
-    """Return the arguments in `python FILE ARGUMENTS`, or None if the entry is no such command."""
+def words_of_command(entry: str, files: list[str]) -> list[str] | None:
+    """Return what follows `python` in `python FILE ARGUMENTS`, or None for any other entry."""
     command = _COMMAND.fullmatch(entry.strip())
     if not command:
         return None
-    if command[1] != file:
-        raise InputError(f"the only file that can be run here is {file}")
+    if command[1] not in files:
+        raise InputError(f"only {join_words(files, 'or')} can be run here")
     try:
-        return shlex.split(command[2] or "")
+        return [command[1], *shlex.split(command[2] or "")]
     except ValueError as error:
         raise InputError(f"cannot read the arguments: {str(error).lower()}") from error
 
@@ -103,9 +103,12 @@ def examples_in(entry: str) -> list[PastedExample]:
 def compile_entry(source: str) -> CodeType:
     """Compile code with the step meter, so that it shows the value of each expression."""
     tree = syntax_tree(source)
-    for statement in tree.body:
-        if isinstance(statement, ast.Expr):
-            statement.value = ast.Call(ast.Name(SHOW, ast.Load()), [statement.value], [])
+    waiting: list[ast.AST] = [tree]
+    for node in waiting:  # As at Python's prompt, that is in any block but a def or a class.
+        if isinstance(node, ast.Expr):
+            node.value = ast.Call(ast.Name(SHOW, ast.Load()), [node.value], [])
+        elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            waiting += ast.iter_child_nodes(node)
     return _renamed(compile_whole(ast.fix_missing_locations(tree)))
 
 
@@ -142,19 +145,20 @@ class PromptReply(NamedTuple):
 def run_entries(
     assignment: LoadedAssignment,
     submission: Submission,
+    file: str,
     entries: Sequence[PromptEntry],
     seed: int,
     worker: Worker,
     with_steps: bool,
 ) -> PromptReply:
-    """Run entries in order, on a file that is loaded afresh. The same seed gives the same run.
+    """Run entries in order, on a `file` that is loaded afresh. The same seed gives the same run.
 
     `with_steps` has the last entry recorded, line by line.
     """
-    share = LearnersShare(worker.python)
+    share = LearnersShare()
     share.expect(submission.text)
     share.expect("\n".join(entry.code for entry in entries))
-    prompt = _Prompt(assignment, submission, seed, worker, str(share.folder))
+    prompt = _Prompt(assignment, submission, file, seed, worker, str(share.folder))
     try:
         with share.in_use(), worker.running(TOP_LEVEL), closing(prompt):
             for index, entry in enumerate(entries):
@@ -176,7 +180,7 @@ def _reply_to_loss(
     if line := loss.cause.line:
         pieces.append(Piece("where", submission.outline.quote(line), line))
     error = loss.cause.describe()
-    why = why_of_error(error, TOP_LEVEL, worker.limitations)
+    why = why_of_error(error, TOP_LEVEL, worker.limitations, worker.lacking)
     pieces.append(Piece("note", why) if why else Piece("error", f"Stopped: {error}."))
     pieces.append(Piece("note", "Python had to be restarted, and anything it printed was lost."))
     return PromptReply(pieces)
@@ -189,6 +193,7 @@ class _Prompt:
         self,
         assignment: LoadedAssignment,
         submission: Submission,
+        file: str,
         seed: int,
         worker: Worker,
         folder: str,
@@ -197,6 +202,7 @@ class _Prompt:
         self._workspace: Workspace | None = None
         self._assignment = assignment
         self._submission = submission
+        self._file = file
         self._seed = seed
         self._worker = worker
         allowances = (problem.steps or 0 for problem in assignment.problems)
@@ -217,7 +223,8 @@ class _Prompt:
         self._terminal.begin(entry.typed)
         self._calls_to_judge.clear()
         self._is_stopped = False
-        arguments = arguments_of_command(entry.code, self._assignment.file)
+        files = [name or self._assignment.file for name in self._submission.code]
+        arguments = words_of_command(entry.code, files)
         if is_first and arguments is None:
             self._import_file()
         if is_recorded:
@@ -255,11 +262,13 @@ class _Prompt:
 
     def _run_program(self, command: str, arguments: list[str]) -> None:
         self._terminal.add("source", f"$ {command.strip()}")
-        request = self._start_afresh()
-        sys.argv = [request.file, *arguments]
+        request = self._start_afresh(arguments[0])
+        sys.argv = arguments
         self._namespace["__name__"] = "__main__"
-        _, whole = request.compiled[request.file]
+        offset, whole = request.compiled[request.file]
         assert whole and self._workspace and self._workspace.module
+        if offset:  # Its path is what tells its lines from those of the other files.
+            whole = named_code(whole, self._workspace.path_of(request.file))
         real_main, sys.modules["__main__"] = sys.modules["__main__"], self._workspace.module
         has_finished = self._execute(whole)
         sys.modules["__main__"] = real_main
@@ -268,17 +277,17 @@ class _Prompt:
 
     def _import_file(self) -> None:
         """Run the top level as the grader does, passing over a statement that fails."""
-        for statement in self._start_afresh().statements or ():
+        for statement in self._start_afresh(self._file).statements or ():
             if not self._is_stopped:
                 self._execute(statement)
         if self._terminal.pieces:
-            words = f"From the top level of {self._assignment.file}, as it is loaded:"
+            words = f"From the top level of {self._file}, as it is loaded:"
             self._terminal.pieces.insert(0, Piece("note", words))
 
-    def _start_afresh(self) -> LoadRequest:
+    def _start_afresh(self, file: str) -> LoadRequest:
         submission = self._submission
         program = callable_program(submission, self._assignment)._replace(suite=None)
-        request = program.load_request(program.file, self._most_steps)
+        request = program.load_request(file, self._most_steps)
         self._meter.open_loops = submission.open_loops
         surroundings = Surroundings(self._meter, lambda seconds: None)
         surroundings.reset(request.stand_ins, request.graded_names)
@@ -291,7 +300,7 @@ class _Prompt:
         self._namespace = vars(self._workspace.module)
         self._namespace[SHOW] = self._show
         random.seed(self._seed)  # A game should not have the same secret every time.
-        return loaded_as(self._worker.python, request, submission.text)
+        return request
 
     def _run_example(self, example: PastedExample) -> None:
         terminal = self._terminal
@@ -356,14 +365,12 @@ class _Prompt:
             self._terminal.add("error", shortened(str(status), _LONGEST_VALUE))
 
     def _show_error(self, error: BaseException) -> None:
-        frames = walk_tb(error.__traceback__)
-        lines = [line for frame, line in frames if frame.f_code.co_filename == FILENAME]
-        innermost_first = list(dict.fromkeys(reversed(lines)))[:_MOST_FRAMES]
+        innermost_first = list(dict.fromkeys(lines_in(error)))[:_MOST_FRAMES]
         for line in reversed(innermost_first):
             self._terminal.add("where", self._submission.outline.quote(line), line)
         words = shortened("".join(format_exception_only(error)).strip(), _LONGEST_VALUE)
         self._terminal.add("error", words)
-        if why := why_of_error(words, TOP_LEVEL, ()):
+        if why := why_of_error(words, TOP_LEVEL, (), self._worker.lacking):
             self._terminal.add("note", f"{why} This may well work elsewhere.")
 
     def _is_overdue(self) -> bool:

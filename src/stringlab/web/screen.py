@@ -31,7 +31,7 @@ class Piece(NamedTuple):
     kind: PieceKind
     text: str
     line: int | None = None
-    """For a `where`, the line of the learner's file."""
+    """For a `where`, the line of the learner's listing."""
 
 
 class Terminal:

@@ -15,7 +15,7 @@ from ..core.text import join_words
 from .course import INDEX, Course, Homework, id_of, sets_an_assignment
 from .static_site import data_in
 
-_OWN_FOLDER = re.compile(r"(page|python|grader|homework)-[0-9a-f]{12}")
+_OWN_FOLDER = re.compile(r"(page|python|grader|homework|libraries)-[0-9a-f]{12}")
 
 
 class _Published(NamedTuple):

@@ -5,11 +5,10 @@ stack, and to overflow that ends the worker. The next worker watches the same fu
 """
 
 import dis
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from sys import _getframe, getrecursionlimit, setrecursionlimit
+from sys import getrecursionlimit, setprofile, setrecursionlimit
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
@@ -22,10 +21,6 @@ _LAST_STUDIED_DEPTH = 80
 """Both count the learner's frames. A browser has room for two or three hundred."""
 _FAR_BELOW_ZERO = -10
 _SPARE_FRAMES = 30
-_TOOL = 3
-"""One of the ids in sys.monitoring that Python keeps for nothing else."""
-_monitoring: Any = getattr(sys, "monitoring", None)
-"""The browser's Python has it, though the oldest one that can import this module does not."""
 
 
 class TooDeep(BaseException):
@@ -57,25 +52,23 @@ class DepthWatch:
         self._starts.clear()
         if self._usual_limit:
             setrecursionlimit(self._usual_limit)
-            _listen(True)
+        setprofile(self._on_event)
         self._usual_limit = None
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Look at each call of a learner's function, during a `with` block."""
-        _monitoring.use_tool_id(_TOOL, __name__)
-        _monitoring.register_callback(_TOOL, _monitoring.events.PY_START, self._on_start)
-        _listen(True)
+        setprofile(self._on_event)
         try:
             yield
         finally:
             self.begin_call(is_known_to_overflow=False)
-            _monitoring.free_tool_id(_TOOL)
+            setprofile(None)
 
-    def _on_start(self, code: CodeType, offset: int) -> None:
-        if not _is_learners(code):
+    def _on_event(self, called: FrameType, event: str, argument: object) -> None:
+        if event != "call" or not _is_learners(called.f_code):
             return
-        frames = list(_frames_from(_getframe(1)))
+        frames = list(_frames_from(called))
         learners = [frame for frame in frames if _is_learners(frame.f_code)]
         if _FIRST_STUDIED_DEPTH <= len(learners) <= _LAST_STUDIED_DEPTH:
             while self._starts and self._starts[-1].frame not in learners:
@@ -84,16 +77,12 @@ class DepthWatch:
         if len(learners) != _LAST_STUDIED_DEPTH:
             return
         if _never_ends(self._starts):
-            _listen(False)  # Or the error would arise in here, and not on the learner's line.
+            setprofile(None)  # Or the error would arise in here, and not on the learner's line.
             self._usual_limit = getrecursionlimit()
             setrecursionlimit(len(frames) + _SPARE_FRAMES)
         elif self._is_known_to_overflow:
             self.has_stopped = True
             raise TooDeep
-
-
-def _listen(is_on: bool) -> None:
-    _monitoring.set_events(_TOOL, _monitoring.events.PY_START if is_on else 0)
 
 
 def _frames_from(frame: FrameType | None) -> Iterator[FrameType]:

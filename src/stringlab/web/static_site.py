@@ -14,16 +14,18 @@ from typing import Any
 from ..assignment import Problem
 from ..assignment.answers import dump_cases
 from ..assignment.loaded import LoadedAssignment
-from ..assignment.starter import starter, stubs_of
+from ..assignment.starter import starter_files, stubs_of
 from ..assignment.statement import hand_marked_statement, overview, problem_statement
 from ..core.cases import TESTS, Way
 from ..core.files import zipped
 from ..grading.suite import needs_of
-from ..running.libraries import carried_files
+from ..running.libraries import portable_files
+from ..source.listing import listing_of
 from ..source.nodes import is_main_guard
 from ..source.outline import Outline
 from ..source.reading import tree_if_python
-from .course import INDEX, Course, Homework
+from .course import INDEX, Course, Homework, editor_text
+from .in_browser import SHORTFALL
 from .toolchain import PAGE, digest
 
 SERVICE_WORKER = "service-worker.js"
@@ -39,18 +41,16 @@ def site_files(parts: Path, course: Course) -> dict[str, bytes]:
     `parts` is the folder from `built_parts`.
     """
     files = {LICENCES: (parts / LICENCES).read_bytes()}
-    compiled = _compiled_files(parts)
-    answers = {name: data for name, data in compiled.items() if name.startswith(_ANSWERS)}
-    grader = {name: data for name, data in compiled.items() if name not in answers}
     shared = {
         "page": _add_folder(files, "page", _files_in(parts / "page")),
         "python": _add_folder(files, "python", _files_in(parts / "python")),
-        "grader": _add_folder(files, "grader", {"grader.zip": zipped(grader)}),
+        "grader": _add_folder(files, "grader", {"grader.zip": grader_zip(parts)}),
     }
     folders = {}
     for homework in course.homeworks:
-        own = _add_folder(files, "homework", {"homework.zip": _homework_zip(homework, answers)})
-        folders[homework.id] = {**shared, "homework": own}
+        zips = homework_zips(homework, parts).items()
+        own = {role: _add_folder(files, role, {f"{role}.zip": data}) for role, data in zips}
+        folders[homework.id] = shared | own
         if homework.pack_name:
             files[homework.pack_name] = homework.pack
     version = _version(parts, course, list(files))
@@ -92,16 +92,39 @@ def _compiled_files(parts: Path) -> dict[str, bytes]:
     return {path.relative_to(compiled).as_posix(): path.read_bytes() for path in paths}
 
 
-def _homework_zip(homework: Homework, answers: dict[str, bytes]) -> bytes:
-    """Return what the browser's Python unpacks beside the grader.
+def homework_zips(homework: Homework, parts: Path) -> dict[str, bytes]:
+    """Return what the browser's Python unpacks beside the grader, by the role of its folder.
 
-    Only the built-in assignment goes in as code, with its `answers`; any other goes in as its pack.
+    Only the built-in assignment goes in as code, with its answers; any other goes in as its pack.
     """
-    if not homework.source.is_built_in:
-        runner = carried_files(needs_of(homework.assignment).libraries)
-        return zipped({**runner, "assignment.pack": homework.pack})
-    cases = dump_cases(homework.assignment.cases)
-    return zipped({**answers, "assignment.py": _BUILT_IN, "cases": cases})
+    shortfall = homework.shortfall
+    own = {SHORTFALL: json.dumps(shortfall).encode()}
+    if homework.source.is_built_in:
+        answers = {n: data for n, data in _compiled_files(parts).items() if n.startswith(_ANSWERS)}
+        own |= {
+            **answers,
+            "assignment.py": _BUILT_IN,
+            "cases": dump_cases(homework.assignment.cases),
+        }
+    else:
+        own["assignment.pack"] = homework.pack
+    needed = needs_of(homework.assignment).libraries
+    libraries = tuple(name for name in needed if name not in shortfall.libraries)
+    return {"homework": zipped(own)} | (
+        {"libraries": _libraries_zip(libraries)} if libraries else {}
+    )
+
+
+@lru_cache(maxsize=1)
+def grader_zip(parts: Path) -> bytes:
+    """Return the grader's compiled code, which holds no answers."""
+    compiled = _compiled_files(parts)
+    return zipped({name: data for name, data in compiled.items() if not name.startswith(_ANSWERS)})
+
+
+@lru_cache(maxsize=4)  # A course's assignments tend to have the same.
+def _libraries_zip(libraries: tuple[str, ...]) -> bytes:
+    return zipped(portable_files(libraries))
 
 
 # Write a site's HTML pages, each with its data in the shapes of page/src/site.ts.
@@ -135,6 +158,7 @@ class PageWriter:
             "version": self.version,
             "course": self.course.title,
             "python": self.course.python,
+            "runtime": self.course.runtime,
             "folders": folders,
             "assignments": [self._listing(homework) for homework in self.course.homeworks],
         }
@@ -148,6 +172,7 @@ class PageWriter:
             "file": homework.assignment.file,
             "page": self.course.page_of(homework),
             "edition": homework.edition,
+            "editions": homework.editions,
             "problemNames": [problem.name for problem in homework.assignment.problems],
         }
 
@@ -163,7 +188,6 @@ class PageWriter:
             "mark": _MARK,
             "name": html.escape(name.removesuffix(".html")),
             "title": html.escape(data["title"]),
-            "file": html.escape(data.get("file", "")),
             "script": f"{data['folders']['page']}/{script}",
             "base_script": base_script,
             "base_script_hash": base64.b64encode(base_script_hash).decode(),
@@ -192,16 +216,19 @@ def data_in(page: Path) -> dict[str, Any] | None:
 
 def _contents(homework: Homework) -> dict[str, Any]:
     """Return what only an assignment's own page knows of it."""
-    assignment = homework.assignment
+    assignment, starters = homework.assignment, homework.starters
+    wanted = assignment.wanted_files
     problems = [
         {
             "name": problem.name,
             "names": problem.names,
+            "file": assignment.file_of(problem),
+            "whyUnjudged": homework.shortfall.unjudged.get(problem.name, ""),
             "points": f"{problem.points:g}",
             "bonus": problem.bonus,
             "oneOf": problem.one_of,
             "statement": problem_statement(problem, assignment),
-            "example": _example_entry(problem.name, assignment),
+            "example": _example_entry(problem, assignment),
             "stub": _stub_pieces(problem, assignment),
         }
         for problem in assignment.problems
@@ -215,30 +242,31 @@ def _contents(homework: Homework) -> dict[str, Any]:
         for problem in assignment.hand_marked
     ]
     return {
-        "editions": homework.editions,
         "pack": homework.pack_name,
-        "givenFiles": list(assignment.given_files),
-        # The editor ends every line in this way.
-        "starter": re.sub(r"\r\n?", "\n", starter(assignment)),
+        "givenFiles": [
+            e for e, data in assignment.course_files.items() if data and e not in wanted
+        ],
+        "starter": listing_of(starters) if len(starters) > 1 else starters[assignment.file],
+        "otherFiles": [file for file in wanted if file not in starters],
         "overview": overview(assignment),
         "problems": problems,
         "handMarked": hand_marked,
     }
 
 
-def _example_entry(name: str, assignment: LoadedAssignment) -> str:
+def _example_entry(problem: Problem, assignment: LoadedAssignment) -> str:
     """Return what the page's prompt runs for a problem when the learner has typed nothing.
 
     That is its first example, or "" if it has only imported tests, which cannot be typed there.
     """
-    cases = assignment.cases[name]
+    cases = assignment.cases[problem.name]
     for index in cases.examples or [0][: len(cases.calls)]:
         case = cases.calls[index]
         if case.statements:
             # A whole script would not fit in the box, so the learner goes on from its first line.
             return case.statements[0]
         if case.way not in TESTS:
-            return case.shown(name, assignment.file)
+            return case.shown(problem.name, assignment.file_of(problem))
     return ""
 
 
@@ -255,7 +283,8 @@ def _stub_pieces(problem: Problem, assignment: LoadedAssignment) -> list[dict[st
     """
     cases = assignment.cases[problem.name]
     stubs = stubs_of(problem, cases, {each.name for each in assignment.problems})
-    whole = _outline(starter(assignment))
+    file = assignment.file_of(problem)
+    whole = _outline(editor_text(starter_files(assignment).get(file, b""), file))
     wanted = {*stubs, *_outline(problem.starter).binders}
     guards = [
         part for part in whole.parts if is_main_guard(part.node) and Way.PROGRAM in cases.ways

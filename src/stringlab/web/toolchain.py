@@ -1,52 +1,72 @@
-"""Build the parts of a site that are the same for every assignment. This needs Node, once."""
+"""Build the parts of a site that are the same for every assignment. This needs Node."""
 
 import atexit
 import hashlib
+import json
 import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..core.files import cache_folder, package_sources
 
 PAGE = Path(__file__).with_name("page")
+RUNTIMES = "3.11", "3.12", "3.13", "3.14"
+"""Each has its Pyodide in page/package.json. That of Python 3.10 cannot run the grader."""
 _OLDEST_NODE = 20
 _NEEDS_NODE = (
     f"building the site needs Node.js {_OLDEST_NODE} or later with npm, and {{}}. "
-    "Install it from nodejs.org. It is needed once, and only here: not by those who visit the site"
+    "Install it from nodejs.org. It is needed only here: not by those who visit the site"
 )
 _NOT_IN_THE_BROWSER = "cli", "games", "classroom", "bundles", "authoring"
 
 
-def built_parts(say: Callable[[str], object]) -> Path:
+def runtime_for(python: str) -> str:
+    """Return the version of Python, among those that Pyodide has, that is nearest to this one."""
+    return min(RUNTIMES, key=lambda each: abs(int(each[2:]) - int(python[2:])))
+
+
+def built_parts(runtime: str, say: Callable[[str], object]) -> Path:
     """Return the folder of the built page and grader, building them if they are not in the cache.
 
-    `say` is told of each step that takes time.
+    `runtime` is one of RUNTIMES. `say` is told of each step that takes time.
     """
     page = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in _page_files()}
     python = package_sources(leave_out=_NOT_IN_THE_BROWSER)
-    cache = _writable_cache()
-    parts = cache / f"parts-{digest([*page.values(), *python.values()])}"
+    parts = _writable_cache() / f"parts-{runtime}-{digest([*page.values(), *python.values()])}"
     if parts.is_dir():
         return parts
 
-    node, npm = _find_node_and_npm()
-    packages = cache / f"packages-{digest([page['package-lock.json']])}"
-    if not packages.is_dir():
-        say("Fetching Pyodide and CodeMirror from npm, this once...")
-        _fetch_packages(npm, page, packages)
-    say("Building the page...")
+    packages = _packages(say)
+    say(f"Building the page, with Python {runtime}...")
     # Node looks for packages in the folders above a script.
     with tempfile.TemporaryDirectory(dir=packages, ignore_cleanup_errors=True) as scratch:
         draft = Path(scratch)
         _write(draft, page)
         _write(draft / "python", python)
-        _run([node, "build/build.mjs"], draft)
+        _run([_find_node_and_npm()[0], "build/build.mjs", runtime], draft)
         _move_into_cache(draft / "parts", parts)
     return parts
+
+
+def run_in_pyodide(runtime: str, order: dict[str, object], seconds: float) -> Any:
+    """Give build/trial.mjs an order, and return its answer, or None if it crashes or runs late."""
+    pyodide = _packages(lambda words: None) / f"node_modules/pyodide-{runtime}"
+    command = [_find_node_and_npm()[0], str(PAGE / "build/trial.mjs"), str(pyodide)]
+    with suppress(subprocess.TimeoutExpired):
+        done = subprocess.run(
+            command, input=json.dumps(order).encode(), capture_output=True, timeout=seconds
+        )
+        _, is_started, answer = done.stdout.partition(b"started\n")
+        if not is_started:
+            raise OSError(f"Pyodide did not start in Node: {_error_lines(done.stderr)}")
+        return json.loads(answer) if done.returncode == 0 and answer else None
+    return None
 
 
 def digest(contents: Iterable[bytes]) -> str:
@@ -54,13 +74,20 @@ def digest(contents: Iterable[bytes]) -> str:
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:12]
 
 
-def _fetch_packages(npm: str, page: dict[str, bytes], packages: Path) -> None:
-    """Install the page's npm packages into the folder `packages`."""
-    with tempfile.TemporaryDirectory(dir=packages.parent, ignore_cleanup_errors=True) as scratch:
-        draft = Path(scratch, "new")
-        _write(draft, {name: page[name] for name in ("package.json", "package-lock.json")})
-        _run([npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit"], draft)
-        _move_into_cache(draft, packages)
+def _packages(say: Callable[[str], object]) -> Path:
+    """Return the folder of the page's npm packages, installing them if they are not there."""
+    files = {name: (PAGE / name).read_bytes() for name in ("package.json", "package-lock.json")}
+    packages = _writable_cache() / f"packages-{digest([files['package-lock.json']])}"
+    if not packages.is_dir():
+        _, npm = _find_node_and_npm()
+        say("Fetching Pyodide and CodeMirror from npm, this once...")
+        with tempfile.TemporaryDirectory(
+            dir=packages.parent, ignore_cleanup_errors=True
+        ) as scratch:
+            _write(draft := Path(scratch, "new"), files)
+            _run([npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit"], draft)
+            _move_into_cache(draft, packages)
+    return packages
 
 
 def _page_files() -> list[Path]:
@@ -68,6 +95,7 @@ def _page_files() -> list[Path]:
     return sorted(path for pattern in patterns for path in PAGE.glob(pattern) if path.is_file())
 
 
+@cache
 def _writable_cache() -> Path:
     """Return a folder in the user's cache or, if none can be written, one that lasts this run."""
     user_cache = cache_folder()
@@ -106,10 +134,14 @@ def _run(command: list[str], folder: Path) -> None:
     """Run a build tool, and raise OSError with its error lines if it fails."""
     done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
-        lines = done.stderr.decode(errors="replace").strip().splitlines()
-        error_lines = [line.strip() for line in lines if "error" in line.lower()]
-        cause = " ".join(error_lines)[:400]
+        cause = _error_lines(done.stderr)
         raise OSError(f"{Path(command[0]).stem} failed, so the site was not built: {cause}")
+
+
+def _error_lines(output: bytes) -> str:
+    lines = output.decode(errors="replace").splitlines()
+    # A stack trace of Pyodide's may quote its whole script.
+    return " ".join(e.strip() for e in lines if "error" in e.lower() and len(e) < 1000)[:400]
 
 
 def _move_into_cache(draft: Path, path: Path) -> None:

@@ -6,31 +6,33 @@ one, and says which call was lost.
 """
 
 from array import array
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from time import monotonic
 from typing import Literal, NamedTuple
 
-from ..grading.syntax import PythonVersion
 from ..running.backend import AnyReply, BackendLostError, Limits, Needs, read_reply
 from ..running.inside.executor import Executor, Hooks
 from ..running.inside.private import import_privately
 from ..running.launching import private_modules, slow_modules
 from ..running.outcome import CallError
-from ..running.protocol import LoadRequest, Request, RunReply, RunRequest, Target, encode_request
+from ..running.protocol import (
+    LoadRequest,
+    Request,
+    SuiteRequest,
+    encode_request,
+)
 from .interpreter import LearnersShare
-from .limitations import TOO_DEEP, TOO_SLOW, TOP_LEVEL, Limitation
-from .older_python import loaded_as, runs_out_of_time_first
+from .limitations import ALL_TESTS, TOO_DEEP, TOO_SLOW, TOP_LEVEL, Limitation
 from .small_stack import DepthWatch
 
-Heartbeat = Callable[[int, int, bool], object]
-"""Tells the page the running request and call, and whether it is being told of every call."""
+Heartbeat = Callable[[int, int, bool, str], object]
+"""Tells the page the running request and call, whether it hears of every call, and the function."""
 # A message to the page is slow beside a call, so after the first few only some are sent.
 _CALLS_ALWAYS_TOLD = 16
 _CALLS_PER_HEARTBEAT = 128
 _CHUNKS_PER_HEARTBEAT = 256
-_STEPS_TO_STUDY_A_LOOP = 10_000
 _SLOWDOWN = 3
 """How much longer than in a child process a call may take by the clock."""
 
@@ -48,9 +50,9 @@ class Loss(NamedTuple):
 class Worker:
     """The one Executor of this interpreter, and the job that it is doing."""
 
-    def __init__(self, heartbeat: Heartbeat, python: PythonVersion, needs: Needs) -> None:
-        self.python = python
-        """The version to which the learner's code is held."""
+    def __init__(self, heartbeat: Heartbeat, needs: Needs, lacking: Collection[str]) -> None:
+        self.lacking = lacking
+        """The modules of the assignment's libraries that cannot be imported here."""
         self.place = array("i", [0, 0])
         """The running request and call. The worker's script reads them here if Python dies."""
         self.is_spent = False
@@ -61,6 +63,7 @@ class Worker:
         self._call_began: float | None = None
         self._seconds_per_step = 0.0
         self._was_overdue = False
+        self._function = TOP_LEVEL
         self.begin({})
         # A sleep is paid for in steps, so there is no need to wait as well.
         hooks = Hooks(
@@ -107,6 +110,7 @@ class Worker:
     def running(self, function: str) -> Iterator[None]:
         """Count a `with` block as a request. Raises BackendLostError if it would end the worker."""
         self.place[0] += 1
+        self._function = function
         loss = self._losses.get(self.place[0])
         if loss and loss.cause == "stack" and function not in self._overflowed:
             self._overflowed.add(function)
@@ -123,7 +127,7 @@ class Worker:
         self.place[1] = call
         self._call_began = None
         loss = self._losses.get(self.place[0])
-        if self._overflowed:
+        if self._function in self._overflowed:
             self._depth_watch.begin_call(is_known_to_overflow=bool(loss and loss.call == call))
         if loss or call <= _CALLS_ALWAYS_TOLD or call % _CALLS_PER_HEARTBEAT == 0:
             self._tell_page()
@@ -167,7 +171,8 @@ class Worker:
 
     def _tell_page(self) -> None:
         request, call = self.place
-        self._heartbeat(request, call, call < _CALLS_ALWAYS_TOLD or request in self._losses)
+        is_exact = call < _CALLS_ALWAYS_TOLD or request in self._losses
+        self._heartbeat(request, call, is_exact, self._function)
 
 
 class WorkerBackend:
@@ -176,39 +181,22 @@ class WorkerBackend:
     def __init__(self, worker: Worker, limits: Limits) -> None:
         self._worker = worker
         self._limits = limits
-        self._share = LearnersShare(worker.python)
-        self._text = ""
-        worker.folder = str(self._share.folder)
+        self._share = LearnersShare()
 
     def ask(
         self, request: Request, reply_type: type[AnyReply], is_late: Callable[[], bool]
     ) -> AnyReply:
         """Carry out a request here and now. Raises BackendLostError if it ended a worker before."""
-        python = self._worker.python
         if isinstance(request, LoadRequest):
-            self._text = request.listing.decode()
-            self._share.expect(self._text)
-            request = loaded_as(python, request, self._text)
-        try:
-            return self._serve(request, reply_type)
-        except BackendLostError as loss:
-            if isinstance(request, RunRequest) and runs_out_of_time_first(
-                python, loss.cause, self._text
-            ):
-                loss.cause = self._stopped_early(request, loss.index) or loss.cause
-            raise
-
-    def _stopped_early(self, request: RunRequest, index: int) -> CallError | None:
-        """Run a case that fills the memory for only a few steps, and see which loop is to blame."""
-        brief = request._replace(cases=[request.cases[index]], call_steps=_STEPS_TO_STUDY_A_LOOP)
-        [outcome] = self._serve(brief, RunReply).outcomes
-        return outcome if isinstance(outcome, CallError) and outcome.kind == "stuck" else None
-
-    def _serve(self, request: Request, reply_type: type[AnyReply]) -> AnyReply:
-        function = getattr(request, "target", Target(TOP_LEVEL)).function
+            self._share.expect(request.listing.decode())
+        target = getattr(request, "target", None)
+        function = target.function if target else TOP_LEVEL
         data = encode_request(request)
+        self._worker.folder = str(self._share.folder)
         with self._share.in_use():
-            line = self._worker.serve(data, function, self._limits)
+            line = self._worker.serve(
+                data, ALL_TESTS if isinstance(request, SuiteRequest) else function, self._limits
+            )
         reply = read_reply(line, reply_type)
         if reply is None:
             raise BackendLostError(0, CallError("died"))

@@ -247,7 +247,7 @@ def _why_failed(test: FoundTest | None, outcome: Outcome) -> str:
         return _why_command_failed(test, outcome)
     if "test" not in seen:
         return ""
-    assertion, expected, got, message, name, text, _ = TestFailure(*seen["test"])
+    assertion, expected, got, message, name, text, *_ = TestFailure(*seen["test"])
     if name:
         return CallError("exception", name, text).describe()
     values = f"expected {expected}, got {got}." if expected is not None else ""

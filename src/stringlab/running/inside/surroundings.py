@@ -18,6 +18,8 @@ STEPS_PER_SECOND_ASLEEP = 2_000_000
 KEPT_PRINT_BYTES = 4000
 _LONGEST_SLEEP_SECONDS = 1e6
 _REAL_BUILTINS = dict(vars(builtins))
+_HOW_TO_GET_HELP = "Type help(object) for help about an object, as in help(str.find)."
+_SEE_THE_DOCUMENTATION = "See the documentation of Python."
 _real_seed = random.Random.seed
 
 
@@ -168,6 +170,19 @@ def _breakpoint(*args: object, **kwargs: object) -> None:
     raise Breakpoint
 
 
+class _Word:
+    """A builtin that, typed alone at a prompt, says how it is used."""
+
+    def __init__(self, function: Callable[..., None], words: str) -> None:
+        self._function, self._words = function, words
+
+    def __call__(self, *args: object, **options: object) -> None:
+        self._function(*args, **options)
+
+    def __repr__(self) -> str:
+        return self._words
+
+
 def _exit(code: object = None) -> None:
     raise SystemExit(code)
 
@@ -176,22 +191,22 @@ def _help(*topics: object) -> None:
     if topics:
         import pydoc
 
-        print(pydoc.render_doc(topics[0]))
+        print(pydoc.plain(pydoc.render_doc(topics[0], "Help on %s:")))
+    else:
+        print(_HOW_TO_GET_HELP)
 
 
 def _notice() -> None:
-    print("See the documentation of Python.")
+    print(_SEE_THE_DOCUMENTATION)
 
 
 STAND_IN_BUILTINS: dict[str, Callable[..., object]] = {
     # These would wait for a person.
     "input": _input,
     "breakpoint": _breakpoint,
-    "help": _help,
+    "help": _Word(_help, _HOW_TO_GET_HELP),
     # These come from the `site` module, which the child starts without.
-    "exit": _exit,
-    "quit": _exit,
-    "copyright": _notice,
-    "credits": _notice,
-    "license": _notice,
+    "exit": _Word(_exit, "Use exit() to end a program."),
+    "quit": _Word(_exit, "Use quit() to end a program."),
+    **dict.fromkeys(["copyright", "credits", "license"], _Word(_notice, _SEE_THE_DOCUMENTATION)),
 }

@@ -176,7 +176,9 @@ class Workspace:
         file = self._file_at.get(abspath(path), "")
         metered = self._code.get(file)
         return (
-            _named(metered, code.co_filename) if metered and data == self._sources[file] else code
+            named_code(metered, code.co_filename)
+            if metered and data == self._sources[file]
+            else code
         )
 
     def _take_shadowed_modules(self) -> dict[str, ModuleType]:
@@ -193,7 +195,7 @@ class Workspace:
         if not (code := self._code.get(self.request.file)):  # Let Python say what is wrong with it.
             with open(path, "rb") as source:
                 code = compile(source.read(), path, "exec", dont_inherit=True)
-        exec(_named(code, path) if offset else code, vars(module))
+        exec(named_code(code, path) if offset else code, vars(module))
 
     def _reset_python(self) -> None:
         make_chance_repeatable()
@@ -214,9 +216,11 @@ class Workspace:
             del modules[name]
 
 
-def _named(code: CodeType, filename: str) -> CodeType:
+def named_code(code: CodeType, filename: str) -> CodeType:
     """Return code, and all the code inside it, as if it had been compiled from this file."""
-    inner = [_named(each, filename) if type(each) is CodeType else each for each in code.co_consts]
+    inner = [
+        named_code(each, filename) if type(each) is CodeType else each for each in code.co_consts
+    ]
     return code.replace(co_filename=filename, co_consts=tuple(inner))
 
 

@@ -30,12 +30,21 @@ _SIGNS_OF_NO_INPUT = StopIteration, IndexError, EOFError
 def failure_from_error(error: BaseException, test_path: str) -> TestFailure:
     """Describe an exception that came out of a test. Only the test's own file is ever quoted."""
     try:
-        return _described(error, test_path)
+        stack = list(walk_tb(error.__traceback__))
+        in_file = [place for place in stack if place[0].f_code.co_filename == test_path]
+        # The test's own line shows the inputs, where a helper's line would not.
+        in_test = [place for place in in_file if place[0].f_code.co_name.startswith("test")]
+        statements = _statements_at((in_test + in_file)[0]) if in_file else []
+        failure = _described(error, stack, statements, test_path)
+        return failure._replace(test_line=statements[-1].lineno if statements else None)
     except BaseException:  # Showing a value runs the learner's code, which may fail or hang.
         return TestFailure(error=type(error).__name__)
 
 
-def _described(error: BaseException, test_path: str) -> TestFailure:
+def _described(
+    error: BaseException, stack: list[_Place], statements: list[ast.stmt], test_path: str
+) -> TestFailure:
+    """`statements` are those round the test's failing line, the outermost first."""
     if type(error).__module__ in ("doctest", "_pytest.doctest"):  # pytest has run a text of them.
         fields = vars(vars(error).get("failures", [error])[0])
         example = fields["example"]
@@ -44,11 +53,6 @@ def _described(error: BaseException, test_path: str) -> TestFailure:
             within_limit(t.rstrip("\n")) for t in (example.source, example.want, got)
         )
         return TestFailure(source, want, got)
-    stack = list(walk_tb(error.__traceback__))
-    in_file = [place for place in stack if place[0].f_code.co_filename == test_path]
-    # The test's own line shows the inputs, where a helper's line would not.
-    in_test = [place for place in in_file if place[0].f_code.co_name.startswith("test")]
-    statements = _statements_at((in_test + in_file)[0]) if in_file else []
     assertion = _text_of(statements[-1], test_path) if statements else ""
     line = next(iter(lines_in(error)), None)
     name = type(error).__name__

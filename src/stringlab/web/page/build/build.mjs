@@ -1,11 +1,19 @@
-// Builds parts/ from src/ and python/. It is run by `stringlab web`, in a copy of this folder.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+// Builds parts/ from src/ and python/. It is run by `stringlab web`, in a copy of this folder,
+// and is given the version of Python.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { build } from "esbuild";
-import { loadPyodide } from "pyodide";
 
-const pyodideFolder = dirname(createRequire(import.meta.url).resolve("pyodide"));
+const runtime = `pyodide-${process.argv[2]}`;
+const pyodideFolder = dirname(createRequire(import.meta.url).resolve(runtime));
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
 /** Gives the folder of each package that went into the scripts. */
@@ -26,13 +34,16 @@ async function preparePython() {
   mkdirSync("parts/python");
   // As .js, because some hosts do not know what a .mjs file is.
   for (const name of ["pyodide", "pyodide.asm"]) {
-    copyFileSync(join(pyodideFolder, `${name}.mjs`), `parts/python/${name}.js`);
+    const forms = [".mjs", ".js"].map((ending) => join(pyodideFolder, name + ending));
+    copyFileSync(forms.find(existsSync), `parts/python/${name}.js`);
   }
   copyFileSync(join(pyodideFolder, "pyodide.asm.wasm"), "parts/python/pyodide.asm.wasm");
   const { info } = readJson(pyodideFolder, "pyodide-lock.json");
   writeFileSync("parts/python/pyodide-lock.json", JSON.stringify({ info, packages: {} }));
-  const pyodide = await loadPyodide();
-  pyodide.mountNodeFS("/build", resolve("."));
+  const { loadPyodide } = await import(runtime);
+  const pyodide = await loadPyodide({ indexURL: pyodideFolder + sep });
+  pyodide.FS.mkdir("/build");
+  pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root: resolve(".") }, "/build");
   pyodide.runPython(readFileSync("build/precompile.py", "utf8"));
 }
 
@@ -43,8 +54,8 @@ function writeLicences(folders) {
     return `${name} ${version}\n\n${readFileSync(join(folder, file), "utf8")}`;
   });
   const { version } = readJson(pyodideFolder, "package.json");
-  const runtime = readFileSync("build/runtime-licences.txt", "utf8").replace("VERSION", version);
-  writeFileSync("parts/licences.txt", [runtime, ...sections].join(`\n${"=".repeat(78)}\n`));
+  const own = readFileSync("build/runtime-licences.txt", "utf8").replace("VERSION", version);
+  writeFileSync("parts/licences.txt", [own, ...sections].join(`\n${"=".repeat(78)}\n`));
 }
 
 const folders = await bundle();

@@ -1,14 +1,15 @@
 /** All of a learner's work on a site as one file: see "Formats" in docs/sites.md. */
 import { byId } from "./dom";
-import { inWords } from "./editions";
-import { download, onPick, Refused, textOf, withPlainLineEnds } from "./files";
+import { bytesOf, decoded, download, onlyOne, onPick, Refused, withPlainLineEnds } from "./files";
+import { Import } from "./importing";
+import { filesIn } from "./listing";
 import { notify } from "./notices";
-import { isObject, isRecord, isStarted, merging, parsed, type WorkRecord } from "./records";
-import type { Course, Listing } from "./site";
+import { asRecord, isObject, isStarted, parsed, type WorkRecord } from "./records";
+import type { Course, Listing, Site } from "./site";
 import { keyOf, ownerOf, placeOf, storedRecords, workOf } from "./storage";
 
 const FORMAT = "stringlab work";
-const VERSION = 1;
+const VERSION = 2;
 const LARGEST_FILE = 50_000_000;
 
 /** The assignment that a page has open, whose work may not all be in storage. */
@@ -19,12 +20,13 @@ export interface OpenWork {
 }
 
 /** By its name, or by how it begins if it has been renamed. */
-export async function isBackup(file: File): Promise<boolean> {
+export async function isBackup(file: File, site: Site): Promise<boolean> {
   const start = await file
     .slice(0, 100)
     .text()
     .catch(() => "");
-  return /\.json$/i.test(file.name) || start.includes(`"format": "${FORMAT}"`);
+  const isHomework = filesIn(site.starter, site.file).has(file.name);
+  return (/\.json$/i.test(file.name) && !isHomework) || start.includes(`"format": "${FORMAT}"`);
 }
 
 export class Backup {
@@ -35,7 +37,7 @@ export class Backup {
     private readonly open?: OpenWork,
   ) {
     byId("export").addEventListener("click", () => this.export());
-    onPick("import", "import-file", (file) => this.import(file));
+    onPick("import", "import-file", (files) => this.import(onlyOne(files)));
   }
 
   export(): void {
@@ -55,49 +57,18 @@ export class Backup {
     download(`${title} work ${day}.json`, `${json}\n`, "application/json");
   }
 
-  /** The file's code takes the place of what is here, which is kept. Rejects with Refused. */
+  /** Take in a file's work. Nothing here is replaced unasked, unless that work builds on it. */
   async import(file: File): Promise<void> {
-    const records = recordsIn(await textOf(file, LARGEST_FILE));
-    const imported: string[] = [];
-    const wereNewer: string[] = [];
-    const notStored: string[] = [];
-    const strangers: string[] = [];
-    for (const record of records) {
-      const listing = this.listingFor(record, records);
-      if (!listing) {
-        strangers.push(record.title);
-        continue;
-      }
-      try {
-        const own = this.read(listing);
-        const latest = { ...record, at: Math.max(Date.now(), own.at + 1), merged: {} };
-        this.write(merging(own, latest, `Before importing ${file.name}`));
-        imported.push(listing.title);
-        if (own.at > record.at && own.text !== record.text) wereNewer.push(listing.title);
-      } catch {
-        notStored.push(listing.title);
-      }
-    }
-    const sentences: [string[], string][] = [
-      [imported, `Imported ${inWords(imported)}.`],
-      [wereNewer, `Your code here for ${inWords(wereNewer)} was newer: it is under Versions.`],
-      [notStored, `Not imported, as storage is full or switched off: ${inWords(notStored)}.`],
-      [strangers, `Not imported, as this site has no such homework: ${inWords(strangers)}.`],
-    ];
-    const said = sentences.filter(([titles]) => titles.length > 0).map(([, words]) => words);
-    notify("backup", said.join(" "));
-    this.onImported();
-  }
-
-  /** The site may have moved, but another course's hw4.py must not pass for this one's. */
-  private listingFor(record: WorkRecord, all: WorkRecord[]): Listing | undefined {
-    const find = (wanted: WorkRecord) =>
-      this.site.assignments.find(
-        (each) =>
-          each.id === wanted.id && (each.title === wanted.title || placeOf(each) === wanted.place),
-      );
-    const renamed = ownerOf(record, this.site);
-    return find(record) ?? (all.some((other) => find(other) === renamed) ? undefined : renamed);
+    const records = recordsIn(decoded(await bytesOf(file, LARGEST_FILE), file.name, LARGEST_FILE));
+    const shelf = {
+      read: (listing: Listing) => this.read(listing),
+      write: (record: WorkRecord) => {
+        this.write(record);
+        this.onImported();
+      },
+      open: this.site.assignments.find(({ id }) => id === this.open?.id),
+    };
+    new Import(this.site, shelf, file.name).takeIn(records);
   }
 
   /** That includes the work on any assignment that the site once had. */
@@ -135,7 +106,10 @@ function recordsIn(json: string): WorkRecord[] {
   if (typeof content.version === "number" && content.version > VERSION) {
     throw new Refused("is from a newer version of this site");
   }
-  const { work } = content;
-  if (!Array.isArray(work) || work.length === 0 || !work.every(isRecord)) throw damaged;
-  return work.map((record) => ({ ...record, text: withPlainLineEnds(record.text) }));
+  if (!Array.isArray(content.work) || content.work.length === 0) throw damaged;
+  return content.work.map((each) => {
+    const record = asRecord(each);
+    if (!record) throw damaged;
+    return { ...record, text: withPlainLineEnds(record.text) };
+  });
 }

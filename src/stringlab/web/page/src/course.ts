@@ -1,7 +1,7 @@
 /** A course's index: a link to each assignment, with the learner's progress. */
 import { Backup } from "./backup";
 import { byId, element, fill } from "./dom";
-import { onDrop } from "./files";
+import { onDrop, onlyOne } from "./files";
 import { notify } from "./notices";
 import { keepForOffline, watchHost } from "./offline";
 import { hashOf, isStarted, type WorkRecord } from "./records";
@@ -55,6 +55,6 @@ showAssignments();
 showProgress();
 for (const event of ["storage", "pageshow", "focus"]) addEventListener(event, showProgress);
 const backup = new Backup(site, showProgress);
-onDrop((file) => backup.import(file));
+onDrop(async (files) => backup.import(onlyOne(files)));
 watchHost(site);
 keepForOffline(site);

@@ -1,90 +1,55 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { python } from "@codemirror/lang-python";
-import {
-  bracketMatching,
-  indentOnInput,
-  indentUnit,
-  syntaxHighlighting,
-} from "@codemirror/language";
-import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { type ChangeDesc, StateEffect, StateField, type Text } from "@codemirror/state";
-import {
-  Decoration,
-  type DecorationSet,
-  EditorView,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-} from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
-
-export interface Mark {
-  line: number;
-  severity: Diagnostic["severity"];
-  message: string;
-}
-
-/** A line of the failing call, one proven to be at fault, or one that may be. */
-export type Light = "step" | "suspect" | "guess";
-
-const setLit = StateEffect.define<DecorationSet>();
-const litLines = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (lit, change) =>
-    change.effects.find((effect) => effect.is(setLit))?.value ??
-    (change.docChanged ? Decoration.none : lit),
-  provide: (field) => EditorView.decorations.from(field),
-});
-
-/** The numbers of the lines that read exactly so. */
-function numbersOf(wanted: string, text: Text): number[] {
-  return text.toJSON().flatMap((line, index) => (line === wanted ? [index + 1] : []));
-}
+/** The learner's files, each under a tab, and beside them any given file that is being read. */
+import { button, byId, fill } from "./dom";
+import { filesIn, listingOf, type Place } from "./listing";
+import { givenText } from "./pack";
+import { type Light, type Mark, Pane } from "./pane";
+import type { Site } from "./site";
 
 export class Editor {
-  private readonly view: EditorView;
+  private readonly panes = new Map<string, Pane>();
+  private given: { file: string; pane: Pane } | null = null;
+  private shown: Pane | undefined;
   private readonly listeners: (() => void)[] = [];
-  private readonly changes: ChangeDesc[] = [];
+  /** While several files are being set, the listeners must not see half of that. */
+  private isSetting = false;
+  /** The learner's own file that was last in view. */
+  file: string;
 
-  constructor(parent: HTMLElement, text: string, label: string) {
-    const extensions = [
-      lintGutter(),
-      lineNumbers(),
-      highlightSpecialChars(),
-      history(),
-      python(),
-      indentUnit.of("    "),
-      indentOnInput(),
-      bracketMatching(),
-      syntaxHighlighting(classHighlighter),
-      litLines,
-      // Ctrl-Enter belongs to Check.
-      keymap.of([{ key: "Mod-Enter", run: () => true }, indentWithTab]),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of((update) => {
-        if (!update.docChanged) return;
-        this.changes.push(update.changes.desc);
-        for (const listener of this.listeners) listener();
-      }),
-    ];
-    this.view = new EditorView({ parent, doc: text, extensions });
+  constructor(
+    private readonly site: Site,
+    text: string,
+  ) {
+    this.file = site.file;
+    const chooser = byId<HTMLSelectElement>("given");
+    chooser.append(...site.givenFiles.map((name) => new Option(name, name)));
+    chooser.hidden = site.givenFiles.length === 0;
+    chooser.addEventListener("change", () => chooser.value && this.read(chooser.value));
+    this.setText(text, false);
   }
 
+  /** The listing of all the learner's files. */
   get text(): string {
-    return this.view.state.doc.toString();
+    const files = [...this.panes].map(([name, { text }]) => [name, text] as const);
+    return listingOf(new Map(files), this.site.file);
   }
 
-  /** Only what differs is changed, so the cursor stays where it can. */
-  set text(next: string) {
-    const now = this.text;
-    const shorter = Math.min(now.length, next.length);
-    let from = 0;
-    let tail = 0;
-    while (from < shorter && now[from] === next[from]) from++;
-    while (tail < shorter - from && now.at(-1 - tail) === next.at(-1 - tail)) tail++;
-    const insert = next.slice(from, next.length - tail);
-    this.view.dispatch({ changes: { from, to: now.length - tail, insert } });
+  /** Ctrl-Z takes the change back only if it `isUndoable`, which another tab's is not. */
+  setText(listing: string, isUndoable: boolean): void {
+    const files = filesIn(listing, this.site.file);
+    const before = new Map(this.panes);
+    this.isSetting = true;
+    this.panes.clear();
+    for (const [name, text] of files) {
+      const pane = before.get(name) ?? new Pane(name, text, () => this.tellOfEdit());
+      pane.setText(text, isUndoable);
+      this.panes.set(name, pane);
+      before.delete(name);
+      if (!pane.element.isConnected) byId("editor").append(pane.element);
+    }
+    for (const pane of before.values()) pane.element.remove();
+    this.isSetting = false;
+    this.show(this.shown?.element.isConnected ? this.shown : [...this.panes.values()][0]);
+    this.tellOfEdit();
   }
 
   onEdit(listener: () => void): void {
@@ -92,65 +57,76 @@ export class Editor {
   }
 
   /** Gives a way to find where a line of the present text has gone: null if it was changed. */
-  follow(): (line: number) => number | null {
-    const then = this.view.state.doc;
-    const start = this.changes.length;
-    return (number) => {
-      const now = this.view.state.doc;
-      if (now.eq(then)) return number;
-      const { from, text } = then.line(Math.min(Math.max(number, 1), then.lines));
-      let position = from + text.search(/\S|$/);
-      for (const change of this.changes.slice(start)) position = change.mapPos(position, 1);
-      const line = now.lineAt(position);
-      if (line.text === text) return line.number;
-      // It may have been cut and pasted, or the whole file pasted over with a new draft.
-      const found = numbersOf(text, now);
-      return found.length === 1 && numbersOf(text, then).length === 1 ? (found[0] ?? null) : null;
-    };
+  follow(): (place: Place) => number | null {
+    const followers = new Map([...this.panes.values()].map((pane) => [pane, pane.follow()]));
+    return ({ file, line }) => followers.get(this.paneOf(file) as Pane)?.(line) ?? null;
   }
 
-  mark(marks: Mark[]): void {
-    const diagnostics = marks.map(({ line, severity, message }) => {
-      const { from, to, text } = this.line(line);
-      return { from: Math.min(from + text.search(/\S|$/), to), to, severity, message };
-    });
-    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  mark(marks: (Mark & Place)[]): void {
+    for (const pane of this.panes.values()) {
+      pane.mark(marks.filter(({ file }) => this.paneOf(file) === pane));
+    }
   }
 
   /** Light these lines and no others, and bring the first into view. */
-  light(lines: number[], kind: Light = "step"): void {
-    const decoration = Decoration.line({ class: `lit-${kind}` });
-    const ranges = lines.map((line) => decoration.range(this.line(line).from));
-    this.view.dispatch({ effects: setLit.of(Decoration.set(ranges, true)) });
-    if (lines[0]) this.reveal(lines[0]);
+  light(places: Place[], kind?: Light): void {
+    if (places[0]) this.show(this.paneOf(places[0].file));
+    for (const pane of this.panes.values()) {
+      const lines = places.filter(({ file }) => this.paneOf(file) === pane).map(({ line }) => line);
+      pane.light(lines, kind);
+    }
   }
 
-  goTo(line: number): void {
-    this.view.dispatch({ selection: { anchor: this.line(line).to }, scrollIntoView: true });
-    this.reveal(line);
-    this.view.focus();
+  goTo({ file, line }: Place): void {
+    this.show(this.paneOf(file));
+    this.paneOf(file)?.goTo(line);
   }
 
-  /** Scroll to a function or a class. Where there is none of that name, a program is meant. */
-  showDefinition(name: string): void {
-    const lines = this.text.split("\n");
-    const defined = lines.map((line) => line.match(/^(?:def|class) +([^\s(:]+)/)?.[1]);
-    const guard = lines.findIndex((line) => line.startsWith("if __name__"));
-    const index = defined.includes(name) ? defined.lastIndexOf(name) : guard;
-    const { from, to } = this.line(index + 1);
-    const effects = EditorView.scrollIntoView(from, { y: "start", yMargin: 24 });
-    this.view.dispatch({ selection: { anchor: to }, effects });
+  showDefinition(name: string, file: string): void {
+    this.show(this.paneOf(file));
+    this.paneOf(file)?.showDefinition(name);
   }
 
-  /** Scrolls the editor alone. On a phone, moving the page would take the results out of view. */
-  private reveal(line: number): void {
-    const { top } = this.view.lineBlockAt(this.line(line).from);
-    const scroller = this.view.scrollDOM;
-    scroller.scrollTop = top - scroller.clientHeight / 2;
+  /** Show one of the course's files, with a line of it lit. */
+  async read(file: string, line = 0): Promise<void> {
+    if (this.given?.file !== file) {
+      const text = await givenText(this.site, file);
+      if (text === null) return this.show(this.shown);
+      this.given?.pane.element.remove();
+      this.given = { file, pane: new Pane(file, text) };
+      byId("editor").append(this.given.pane.element);
+    }
+    const { pane } = this.given;
+    this.show(pane);
+    pane.light(line ? [line] : []);
+    if (line) pane.goTo(line);
   }
 
-  private line(number: number) {
-    const { doc } = this.view.state;
-    return doc.line(Math.min(Math.max(number, 1), doc.lines));
+  private paneOf(file: string): Pane | undefined {
+    return this.panes.get(file || this.site.file);
+  }
+
+  private tellOfEdit(): void {
+    if (!this.isSetting) for (const listener of this.listeners) listener();
+  }
+
+  private show(wanted: Pane | undefined): void {
+    this.shown = wanted ?? this.shown;
+    const tabs = byId("own-tabs");
+    const names = [...this.panes.keys()];
+    // They are made again only if they differ, so that the keyboard keeps its place.
+    if (tabs.textContent !== names.join("")) {
+      fill(tabs, ...names.map((name) => button(name, () => this.show(this.panes.get(name)))));
+    }
+    for (const [index, [name, pane]] of [...this.panes].entries()) {
+      pane.element.hidden = pane !== this.shown;
+      tabs.children[index]?.setAttribute("aria-pressed", String(pane === this.shown));
+      if (pane === this.shown) this.file = name;
+    }
+    const isReading = this.shown === this.given?.pane;
+    if (this.given) this.given.pane.element.hidden = !isReading;
+    byId<HTMLSelectElement>("given").value = isReading ? (this.given?.file ?? "") : "";
+    byId("tabs").classList.toggle("reading", isReading);
+    byId("tabs").hidden = names.length < 2 && this.site.givenFiles.length === 0;
   }
 }

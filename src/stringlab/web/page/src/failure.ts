@@ -2,12 +2,10 @@
 import { type Checkpoint, prose } from "./checkpoint";
 import { button, element, facts, present } from "./dom";
 import type { Jobs } from "./jobs";
+import { inATerminal } from "./pack";
+import type { Site } from "./site";
 import { stepper } from "./stepper";
-import type { Explained, Failure, FailureRow } from "./types";
-
-const ELSEWHERE =
-  "That is no verdict on your code. To have it judged, download the file and run `stringlab " +
-  "check` on a computer, or ask your instructor.";
+import type { Explained, Failure, FailureRow, ProblemResult } from "./types";
 
 export function rowOf(failure: Failure | null, kind: FailureRow["kind"]): FailureRow | undefined {
   return failure?.rows.find((row) => row.kind === kind);
@@ -17,6 +15,7 @@ function failureFacts(failure: Failure, at: Checkpoint, withheld: string[]): HTM
   const shown = failure.rows.filter(({ kind }) => !withheld.includes(kind));
   return facts([
     [failure.label, element("code", "", failure.call)],
+    ["test at", failure.test && at.testLink(failure.test)],
     ...shown.map((row): [string, HTMLElement] => [
       row.line === null ? row.label : "where",
       rowContent(row, at),
@@ -26,7 +25,13 @@ function failureFacts(failure: Failure, at: Checkpoint, withheld: string[]): HTM
 
 function rowContent(row: FailureRow, at: Checkpoint): HTMLElement {
   if (row.line !== null)
-    return element("span", "", at.lineLink(row.line), " ", element("code", "", row.text));
+    return element(
+      "span",
+      "",
+      at.lineLink({ file: row.file, line: row.line }),
+      " ",
+      element("code", "", row.text),
+    );
   if (row.kind === "expected") return element("code", "passed", row.text);
   if (row.kind === "got" || row.kind === "error") return element("code", "failed", ...marked(row));
   return element(row.kind === "groups" ? "span" : "pre", "", row.text);
@@ -43,17 +48,16 @@ function marked({ text, differsAt }: FailureRow): (string | HTMLElement)[] {
   ];
 }
 
-/** A problem that the browser cannot judge, with the case on which that showed. */
-export function unjudgedCard(failure: Failure, why: string, at: Checkpoint): HTMLElement {
-  const words = ELSEWHERE.split("`").map((part, index) =>
-    index % 2 ? element("code", "", part) : part,
-  );
+/** A problem that the browser cannot judge, with any case on which that showed. */
+export function unjudgedCard(result: ProblemResult, at: Checkpoint, site: Site): HTMLElement {
+  const elsewhere =
+    " That is no verdict on your code. To have it judged, download your work to a computer. There, ";
   return element(
     "section",
     "card not-judged",
-    element("h3", "", failure.title),
-    element("p", "", why, " ", ...words),
-    failureFacts(failure, at, []),
+    element("h3", "", `Why ${result.name} is not judged`),
+    element("p", "", result.whyUnjudged, elsewhere, ...inATerminal(site, "check")),
+    result.failure && failureFacts(result.failure, at, []),
   );
 }
 
@@ -94,10 +98,9 @@ export function failureCard(
       traced = soFar; // So that the steps can be opened while the search goes on.
     });
     if (!found) return;
-    const lit = found.suspects.map(({ line }) => line);
     open(suspects(found, at));
     if (found.comparison) opened.append(comparison(found, at));
-    at.light(lit, found.isGuess ? "guess" : "suspect");
+    at.light(found.suspects, found.isGuess ? "guess" : "suspect");
     if (!found.changes.length) return help.remove();
     offer("Show the change", () => {
       help.remove();
@@ -121,12 +124,12 @@ export function failureCard(
 }
 
 function suspects(found: Explained, at: Checkpoint): HTMLElement {
-  const rows = found.suspects.map(({ line, code, why }) =>
+  const rows = found.suspects.map(({ code, why, ...place }) =>
     element(
       "p",
       found.isGuess ? "guess" : "proven",
       found.isGuess && element("i", "", "Perhaps: "),
-      at.lineLink(line),
+      at.lineLink(place),
       " ",
       element("code", "", code),
       element("br"),
@@ -144,7 +147,13 @@ function comparison({ contrast, comparison }: Explained, at: Checkpoint): HTMLEl
     "help contrast",
     element("p", "", prose(comparison?.words ?? "")),
     contrast?.line
-      ? element("p", "", at.lineLink(contrast.line), " ", element("code", "", contrast.code ?? ""))
+      ? element(
+          "p",
+          "",
+          at.lineLink({ file: contrast.file, line: contrast.line }),
+          " ",
+          element("code", "", contrast.code ?? ""),
+        )
       : "",
     element(
       "table",
@@ -158,10 +167,13 @@ function comparison({ contrast, comparison }: Explained, at: Checkpoint): HTMLEl
 }
 
 function changes(found: Explained): HTMLElement {
-  const rows = found.changes.map(([sign, line, code]) => {
-    const number = element("span", "while-current", `${String(line).padStart(3)}  `);
-    return element(sign === "+" ? "ins" : "del", "", `${sign} `, number, `${code}\n`);
-  });
+  const rows = found.changes.flatMap(({ file, lines }) => [
+    file && element("b", "", `${file}\n`),
+    ...lines.map(([sign, line, code]) => {
+      const number = element("span", "while-current", `${String(line).padStart(3)}  `);
+      return element(sign === "+" ? "ins" : "del", "", `${sign} `, number, `${code}\n`);
+    }),
+  ]);
   const words = element("p", "", "With this change, every case passes:");
   return element("div", "help", words, element("pre", "", ...rows));
 }

@@ -3,9 +3,20 @@ import { byId, element } from "./dom";
 import { dismiss, notify } from "./notices";
 
 /** Its message says what is wrong with a file, in words that follow its name. */
-export class Refused extends Error {}
+export class Refused extends Error {
+  /** Which file, if several were given. */
+  file?: string;
+}
 
-type Opener = (file: File) => Promise<void>;
+/** Throws Refused if there are several. */
+export function onlyOne([file, ...more]: File[]): File {
+  if (file && more.length === 0) return file;
+  throw new Refused("came with others, and this takes one file at a time");
+}
+
+type Opener = (files: File[]) => Promise<void>;
+
+const CODING_LINE = /^((?:.*\r?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)/;
 
 export function download(name: string, content: BlobPart, type: string): void {
   const link = element("a");
@@ -15,12 +26,12 @@ export function download(name: string, content: BlobPart, type: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Have a button open the file that is chosen in a hidden input. */
+/** Have a button open the files that are chosen in a hidden input. */
 export function onPick(buttonId: string, inputId: string, open: Opener): void {
   const input = byId<HTMLInputElement>(inputId);
   byId(buttonId).addEventListener("click", () => input.click());
   input.addEventListener("change", async () => {
-    if (input.files?.[0]) await openOrExplain(input.files[0], open);
+    if (input.files?.length) await openOrExplain([...input.files], open);
     input.value = "";
   });
 }
@@ -31,36 +42,45 @@ export function onDrop(open: Opener): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
-    const [file, ...more] = event.dataTransfer.files;
-    if (event.type !== "drop" || !file) return;
-    if (more.length > 0) notify("file", "Nothing was opened: drop one file at a time.");
-    else openOrExplain(file, open);
+    const files = [...event.dataTransfer.files];
+    if (event.type === "drop" && files.length > 0) openOrExplain(files, open);
   };
   // On its way down, before the editor would paste the file into the code.
   addEventListener("dragover", take, { capture: true });
   addEventListener("drop", take, { capture: true });
 }
 
-async function openOrExplain(file: File, open: Opener): Promise<void> {
+async function openOrExplain(files: File[], open: Opener): Promise<void> {
   document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
   dismiss("file");
   try {
-    await open(file);
+    await open(files);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    notify("file", `${file.name} ${error.message}, so it was not opened.`);
+    const name = error.file ?? files[0]?.name;
+    notify(
+      "file",
+      `${name} ${error.message}, so ${files.length > 1 ? "nothing was" : "it was not"} opened.`,
+    );
   }
 }
 
 /** Rejects with Refused. */
-export async function textOf(file: File, largest: number): Promise<string> {
+export async function bytesOf(file: File, largest: number): Promise<Uint8Array> {
   if (file.size > largest) throw new Refused("is too large for a homework");
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Refused("is a folder, or cannot be read");
   });
-  const text = decode(new Uint8Array(bytes));
+  return new Uint8Array(bytes);
+}
+
+/** A file's text, as the editor holds it. Throws Refused. */
+export function decoded(bytes: Uint8Array, name: string, largest: number): string {
+  if (bytes.length > largest) throw new Refused("is too large for a homework");
+  const text = withPlainLineEnds(new TextDecoder(encodingOf(bytes, name)).decode(bytes));
   if (text.includes("\0")) throw new Refused("is not a text file");
-  return withPlainLineEnds(text);
+  // From here on it is saved as UTF-8, so Python must not be told otherwise.
+  return name.endsWith(".py") ? text.replace(CODING_LINE, "$1utf-8") : text;
 }
 
 /** As the editor has them. */
@@ -68,13 +88,25 @@ export function withPlainLineEnds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
 
-/** As editors save it: UTF-8, UTF-16 with its mark, or else Windows' own. */
-function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+/** What a mark or Python's coding line says, or else UTF-8 if it is that, or else Windows' own. */
+function encodingOf(bytes: Uint8Array, name: string): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+  const start = new TextDecoder("latin1").decode(bytes.subarray(0, 1000));
+  const declared = name.endsWith(".py") ? CODING_LINE.exec(start)?.[2]?.toLowerCase() : "";
+  const spellings = declared
+    ? [declared, declared.replace("_", "-"), declared.replace(/[-_]/, "")]
+    : [];
+  const fits = (encoding: string) => {
+    try {
+      return typeof new TextDecoder(encoding, { fatal: true }).decode(bytes) === "string";
+    } catch {
+      return false; // Or the browser does not know that name.
+    }
+  };
+  const fitting = [...spellings, "utf-8"].find(fits);
+  if (declared && !fitting && !/^(utf|ascii)/.test(declared)) {
+    throw new Refused(`is in the encoding ${declared}, which a browser cannot read`);
   }
+  return fitting ?? "windows-1252";
 }

@@ -9,6 +9,9 @@ const NOT_LOADED =
   "Python could not be loaded, so checking does not work yet. Your code is safe. " +
   "Check your connection, or try a newer browser.";
 
+/** A job that is over by then shows no progress, which would only flicker. */
+const PROGRESS_AFTER_MS = 600;
+
 /** Shown beside the Check button, and read out by a screen reader. */
 export function announce(words: string): void {
   byId("status").textContent = words;
@@ -18,6 +21,8 @@ export class Jobs {
   private readonly python: Python;
   private latest = 0;
   private isLoaded = false;
+  /** The kind of job that is running, if one is. */
+  running: Job["kind"] | null = null;
 
   constructor(
     site: Site,
@@ -37,8 +42,17 @@ export class Jobs {
     const own = ++this.latest;
     announce(this.isLoaded ? doing : `Loading Python, then ${doing.toLowerCase()}`);
     this.showStop(true);
+    this.running = job.kind;
+    const showsFrom = performance.now() + PROGRESS_AFTER_MS;
     try {
-      const result = await this.python.run<Kind>(job, ({ traced, share }) => {
+      const result = await this.python.run<Kind>(job, ({ traced, share, running }) => {
+        if (running && job.kind === "check" && performance.now() > showsFrom) {
+          byId("progress").hidden = false;
+          const { name, call } = running;
+          byId("running").textContent = name
+            ? `${name}, case ${(call + 1).toLocaleString("en")}`
+            : "";
+        }
         if (traced) onTraced(traced);
         if (share !== undefined) Object.assign(byId("progress"), { hidden: false, value: share });
       });
@@ -93,7 +107,10 @@ export class Jobs {
   private showStop(isRunning: boolean): void {
     if (!isRunning && document.activeElement === byId("stop")) byId("check").focus();
     byId("stop").hidden = !isRunning;
+    if (!isRunning) this.running = null;
     byId("progress").hidden = true;
+    byId("progress").removeAttribute("value");
+    byId("running").textContent = "";
     byId("results").setAttribute("aria-busy", String(isRunning));
   }
 }

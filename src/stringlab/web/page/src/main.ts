@@ -20,16 +20,16 @@ wireViews();
 const work = new Work(site);
 const { editor } = work;
 const jobs = new Jobs(site, () => keepForOffline(site));
-const prompt = new Prompt(site.file, editor, jobs, () => results.keepFailureInView());
+const prompt = new Prompt(editor, jobs, () => results.keepFailureInView());
 prompt.box.example = site.problems[0]?.example ?? "";
-const reading = new Reading(site, ({ name, example }) => {
+const reading = new Reading(site, ({ name, file, example }) => {
   attendTo("brief");
-  editor.showDefinition(name);
+  editor.showDefinition(name, file);
   prompt.box.example = example;
   // The button that was pressed is no longer on the screen.
   if (isNarrow()) byId("brief").querySelector("summary")?.focus();
 });
-const results = new Results(editor, jobs, reading);
+const results = new Results(site, editor, jobs, reading);
 if (lastPlace.view) showView(lastPlace.view);
 
 async function check(): Promise<void> {
@@ -37,6 +37,7 @@ async function check(): Promise<void> {
   const at = new Checkpoint(editor);
   const checked = await jobs.run("Checking…", { kind: "check", source: at.source });
   if (!checked) return;
+  if (site.runtime !== site.python) checked.score += " (provisional)";
   work.noteCheck(at.source, checked);
   results.show(checked, at);
 }

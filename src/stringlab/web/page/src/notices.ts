@@ -26,6 +26,8 @@ export function notify(
   byId("notices").prepend(notice);
 }
 
+export const isShown = (topic: string) => shown.has(topic);
+
 export function dismiss(topic: string): void {
   const notice = shown.get(topic);
   // Or else the keyboard would be left with nowhere to go on from.

@@ -12,6 +12,8 @@ import { attendTo } from "./views";
 const MOST_ENTRIES_SHOWN = 50;
 const COMMAND = /^\s*(python3?|py)\s+\S+\.py(\s|$)/;
 const RESTARTED = "Your code has changed, so the prompt starts afresh.";
+const PROGRAM_AFRESH = "A program starts afresh, so the prompt's earlier variables are gone.";
+const CHECK_STOPPED = "This stopped the check that was running.";
 /** The status line says why: it was stopped or refused, or Python could not be loaded. */
 const UNANSWERED = "It did not run to its end.";
 
@@ -20,6 +22,8 @@ type PromptJob = Extract<Job, { kind: "prompt" }>;
 /** Entries that build on each other. Python runs them all again for each new one. */
 interface Session {
   at: Checkpoint;
+  /** The one that is loaded. */
+  file: string;
   seed: number;
   entries: Entry[];
 }
@@ -33,7 +37,6 @@ export class Prompt {
   private wake: (hasTyped: boolean) => void = () => {};
 
   constructor(
-    file: string,
     private readonly editor: Editor,
     private readonly jobs: Jobs,
     /** Called when the prompt's output grows, which can shrink the results panel above it. */
@@ -41,7 +44,7 @@ export class Prompt {
   ) {
     editor.onEdit(() => this.refresh());
     keepEndInView(this.screen);
-    byId("run-file").addEventListener("click", () => this.enter(`python ${file}`));
+    byId("run-file").addEventListener("click", () => this.enter(`python ${editor.file}`));
     byId("clear").addEventListener("click", () => {
       this.clear();
       this.box.focus();
@@ -63,11 +66,19 @@ export class Prompt {
     const output = element("pre", "", pieceOf("source", echo));
     const block = element("div", "entry", output);
     const session = this.sessionFor(code, block);
+    if (this.jobs.running === "check") block.prepend(pieceOf("note", CHECK_STOPPED));
     this.add(block, session.at);
     const entry: Entry = { code, typed: [] };
-    const { at, seed } = session;
+    const { at, file, seed } = session;
     const entries = [...session.entries, entry];
-    const job: PromptJob = { kind: "prompt", source: at.source, entries, seed, withSteps: false };
+    const job: PromptJob = {
+      kind: "prompt",
+      source: at.source,
+      file,
+      entries,
+      seed,
+      withSteps: false,
+    };
 
     for (;;) {
       const typedBefore = entry.typed.length;
@@ -92,10 +103,16 @@ export class Prompt {
 
   private sessionFor(code: string, block: HTMLElement): Session {
     const isCommand = COMMAND.test(code);
-    if (this.session?.at.isCurrent && !isCommand) return this.session;
-    if (this.session?.entries.length && !isCommand) block.prepend(pieceOf("note", RESTARTED));
+    const { session } = this;
+    const { file } = this.editor;
+    if (session?.at.isCurrent && session.file === file && !isCommand) return session;
+    // A program's own variables are not missed when it is run again.
+    if (session?.entries.some((entry) => !(isCommand && COMMAND.test(entry.code)))) {
+      const other = session.file === file ? RESTARTED : `The prompt starts afresh, with ${file}.`;
+      block.prepend(pieceOf("note", isCommand ? PROGRAM_AFRESH : other));
+    }
     const seed = Math.floor(Math.random() * 2 ** 30);
-    this.session = { at: new Checkpoint(this.editor), seed, entries: [] };
+    this.session = { at: new Checkpoint(this.editor), file, seed, entries: [] };
     return this.session;
   }
 
@@ -114,8 +131,10 @@ export class Prompt {
   }
 
   private show({ pieces }: Prompted, output: HTMLElement, at: Checkpoint): void {
-    const parts = pieces.map(({ kind, text, line }) =>
-      line === null ? pieceOf(kind, text) : element("span", kind, at.lineLink(line), ` ${text}`),
+    const parts = pieces.map(({ kind, text, file, line }) =>
+      line === null
+        ? pieceOf(kind, text)
+        : element("span", kind, at.lineLink({ file, line }), ` ${text}`),
     );
     fill(output, ...parts);
     this.scrollToEnd();

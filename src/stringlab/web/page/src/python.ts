@@ -79,7 +79,7 @@ export class Python {
   }
 
   private boot(): Promise<Worker> {
-    const { page, python, grader, homework } = this.site.folders;
+    const { page, python, ...zipped } = this.site.folders;
     const booting = new Promise<Worker>((resolve, reject) => {
       const worker = new Worker(addressOf(`${page}/worker.js`), { type: "module" });
       this.worker = worker;
@@ -91,8 +91,7 @@ export class Python {
       };
       const boot: Boot = {
         python: addressOf(`${python}/`),
-        zips: [`${grader}/grader.zip`, `${homework}/homework.zip`].map(addressOf),
-        version: this.site.python,
+        zips: Object.entries(zipped).map(([role, folder]) => addressOf(`${folder}/${role}.zip`)),
         compiled: this.compiled,
       };
       worker.postMessage(boot);
@@ -122,9 +121,10 @@ export class Python {
       worker.onerror = () => lose("crash");
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
         silence = 0;
-        if (data.type === "beat")
+        if (data.type === "beat") {
           place = { request: data.request, call: data.isExact ? data.call : null };
-        else if (data.type === "news") onNews(data);
+          onNews({ running: data });
+        } else if (data.type === "news") onNews(data);
         else if (data.type === "done" || data.type === "died") resolve(data);
       };
     });

@@ -61,7 +61,7 @@ export class Reading {
   showResults(results: ProblemResult[]): void {
     this.site.problems.forEach((problem, index) => {
       const result = results[index];
-      const status = result?.status ?? "not_attempted";
+      const status = result?.status ?? (problem.whyUnjudged ? "unjudged" : "not_attempted");
       const sign = element("span", `sign ${status}`, SIGNS[status]);
       sign.setAttribute("aria-hidden", "true");
       const points =
@@ -69,7 +69,13 @@ export class Reading {
       const isRival = problem.oneOf && this.site.problems[index - 1]?.oneOf === problem.oneOf;
       fill(
         this.entries[index + 1] as HTMLElement,
-        element("span", "name", isRival && element("i", "quiet", "or "), problem.name),
+        element(
+          "span",
+          "name",
+          isRival && element("i", "quiet", "or "),
+          problem.name,
+          problem.whyUnjudged && element("i", "quiet", " cannot be judged here"),
+        ),
         sign,
         element("span", "quiet points", problem.bonus ? `${points} bonus` : withUnit(points)),
       );

@@ -2,7 +2,7 @@
 import { uniqueLength } from "./loss";
 import type { Listing } from "./site";
 
-export const VERSION = 2;
+export const VERSION = 3;
 const ALWAYS_KEPT = 12;
 const MOST_EARLIER = 40;
 /** A browser gives a host a few million characters, which a whole course must share. */
@@ -22,16 +22,19 @@ export interface WorkRecord {
   id: string;
   title: string;
   file: string;
+  /** The listing of the learner's files. */
   text: string;
-  /** When the learner last changed the text, or 0 if they never have. */
+  /** When the learner last changed the text, wherever that was, or 0 if they never have. */
   at: number;
+  /** For each browser whose edits led to this text, by its `since`: when the last of them was. */
+  edits: Record<string, number>;
   /** When the record was made. If this differs in storage, that was cleared and begun again. */
   since: number;
   /** The latest first. */
   earlier: Earlier[];
   /** The `at` of each record that has been merged into this one, by its key. */
   merged: Record<string, number>;
-  /** The `editions` of the homework that the text was written for, if they are known. */
+  /** The `editions` of the homework that the text was written for. One that is "" is unknown. */
   editions: Record<string, string> | null;
   /** What has changed in the homework, until the learner dismisses it. */
   news: string[];
@@ -52,6 +55,7 @@ export function emptyRecord(
     file,
     text: "",
     at: 0,
+    edits: {},
     since: Date.now(),
     earlier: [],
     merged: {},
@@ -74,13 +78,27 @@ export function keeping(record: WorkRecord, text: string, why: string): WorkReco
 
 /** The later text of the two, with the other among the earlier versions of both. */
 export function merging(record: WorkRecord, other: WorkRecord, why: string): WorkRecord {
-  const [later, older] = other.at > record.at ? [other, record] : [record, other];
-  const { text, at, editions, news, isSettled, checked } = later;
-  const merged = { ...other.merged, ...record.merged };
-  const versions = [...other.earlier];
-  if (older.at > 0 && older.text !== text) versions.push({ text: older.text, at: Date.now(), why });
-  const joined = { ...record, text, at, editions, news, isSettled, checked, merged };
-  return withEarlier(joined, versions);
+  const joined = (other.at > record.at ? taking : adding)(record, other, why);
+  return { ...joined, merged: { ...other.merged, ...record.merged } };
+}
+
+/** The other's text, with this one's among the earlier versions of both. */
+export function taking(record: WorkRecord, other: WorkRecord, why: string): WorkRecord {
+  const { text, at, edits, editions, news, isSettled, checked } = other;
+  const taken = { ...record, text, at, edits, editions, news, isSettled, checked };
+  return adding(taken, { ...record, earlier: other.earlier }, why);
+}
+
+/** This one's text, with the other's among the earlier versions of both. */
+export function adding(record: WorkRecord, other: WorkRecord, why: string): WorkRecord {
+  const isNew = other.at > 0 && other.text !== record.text;
+  const own = isNew ? [{ text: other.text, at: Date.now(), why }] : [];
+  return withEarlier(record, [...other.earlier, ...own]);
+}
+
+/** Whether a text was written on top of every edit that led to the other. No clock can spoil this. */
+export function buildsOn(record: WorkRecord, other: WorkRecord): boolean {
+  return Object.entries(other.edits).every(([browser, at]) => (record.edits[browser] ?? 0) >= at);
 }
 
 function withEarlier(record: WorkRecord, added: Earlier[]): WorkRecord {
@@ -132,7 +150,7 @@ function holdsOnly(value: unknown, type: string): boolean {
   return isObject(value) && has(value, type, ...Object.keys(value));
 }
 
-/** Whether it has what both versions of a record have. */
+/** Whether it has what every version of a record has. */
 export function holdsWork(
   value: unknown,
 ): value is Fields & Pick<WorkRecord, "text" | "at" | "place" | "earlier"> {
@@ -146,10 +164,21 @@ export function holdsWork(
   );
 }
 
+/** A record of this version or of version 2, in today's form. Undefined for anything else. */
+export function asRecord(value: unknown): WorkRecord | undefined {
+  if (!isObject(value) || value.version !== 2) return isRecord(value) ? value : undefined;
+  // Its hashes were made in another way, so only the names of its problems still tell anything.
+  const names = isObject(value.editions) ? Object.keys(value.editions) : null;
+  const editions = names && Object.fromEntries(names.map((name) => [name, ""]));
+  const edits = value.at ? { [String(value.since)]: value.at } : {};
+  return asRecord({ ...value, version: VERSION, editions, edits });
+}
+
 export function isRecord(value: unknown): value is WorkRecord {
   return (
     holdsWork(value) &&
     value.version === VERSION &&
+    holdsOnly(value.edits, "number") &&
     has(value, "string", "id", "title", "file") &&
     has(value, "number", "since") &&
     has(value, "boolean", "isSettled") &&

@@ -1,10 +1,14 @@
 /** The result of the latest check: its panel, the score, the ticks and the marks in the editor. */
 import { type Checkpoint, prose } from "./checkpoint";
 import { byId, element, fill } from "./dom";
-import type { Editor, Mark } from "./editor";
+import { inWords } from "./editions";
+import type { Editor } from "./editor";
 import { failureCard, rowOf, unjudgedCard } from "./failure";
 import { announce, type Jobs } from "./jobs";
+import type { Place } from "./listing";
+import type { Mark } from "./pane";
 import type { Reading } from "./reading";
+import type { Site } from "./site";
 import type { Checked, Remark } from "./types";
 
 const STALE = "You have changed your code since this check.";
@@ -16,6 +20,7 @@ export class Results {
   private shown: { checked: Checked; at: Checkpoint; status: string } | null = null;
 
   constructor(
+    private readonly site: Site,
     private readonly editor: Editor,
     private readonly jobs: Jobs,
     private readonly reading: Reading,
@@ -26,7 +31,7 @@ export class Results {
   show(checked: Checked, at: Checkpoint): void {
     const status = `${checked.score}. ${headline(checked)}`;
     this.shown = { checked, at, status };
-    const parts = sections(checked, at, this.jobs, this.reading.chosenName);
+    const parts = sections(checked, at, this.site, this.jobs, this.reading.chosenName);
     fill(this.panel, element("h2", "stale", STALE), ...parts);
     this.editor.light([]);
     this.refresh();
@@ -60,7 +65,9 @@ export class Results {
     this.panel.classList.toggle("outdated", Boolean(shown && !current));
     byId("score").textContent = current?.score ?? "";
     byId("score").hidden = !current;
-    if (!current && byId("status").textContent === shown?.status) announce("");
+    const said = byId("status").textContent;
+    if (!current && said === shown?.status) announce("");
+    if (shown && current && said === STALE) announce(shown.status);
     // A file that cannot be read says nothing of any one problem.
     this.reading.showResults(current && !current.unreadable ? current.problems : []);
     shown?.at.renumberLinks();
@@ -75,8 +82,12 @@ function headline(checked: Checked): string {
   const unjudged = named("unjudged");
   if (checked.unreadable) return `${checked.unreadable} See line ${checked.rules[0]?.lines[0]}.`;
   if (failed.length) return `${failed.join(", ")} ${failed.length > 1 ? "fail" : "fails"}.`;
+  const losses = checked.problems.flatMap(({ loss }) => loss || []);
+  if (losses.length) return `A broken rule costs ${inWords(losses)}.`;
   if (unjudged.length) return `This page cannot judge ${unjudged.join(", ")}.`;
   if (checked.rules.length) return "A rule is broken.";
+  const style = `style may cost about ${checked.styleCost}`;
+  if (checked.ok && checked.styleCost) return `All passes, but ${style}.`;
   if (checked.ok && checked.hasHandMarked) return "All passes. The rest is marked by hand.";
   if (checked.ok) return "Full marks.";
   return named("passed").length ? "All that you have written passes." : "Nothing is attempted yet.";
@@ -85,6 +96,7 @@ function headline(checked: Checked): string {
 function sections(
   checked: Checked,
   at: Checkpoint,
+  site: Site,
   jobs: Jobs,
   chosenName: string | undefined,
 ): (HTMLElement | false | "")[] {
@@ -97,12 +109,11 @@ function sections(
     ...problems.filter(({ name }) => name === chosenName),
     ...problems.filter(({ name }) => name !== chosenName),
   ];
-  const cards = chosenFirst.flatMap(({ name, failure, whyUnjudged }) => {
-    if (!failure) return [];
-    return whyUnjudged
-      ? unjudgedCard(failure, whyUnjudged, at)
-      : failureCard(name, failure, at, jobs);
-  });
+  const failures = chosenFirst.flatMap(({ name, failure, whyUnjudged }) =>
+    failure && !whyUnjudged ? failureCard(name, failure, at, jobs) : [],
+  );
+  const unjudged = chosenFirst.filter(({ whyUnjudged }) => whyUnjudged);
+  const cards = [...failures, ...unjudged.map((result) => unjudgedCard(result, at, site))];
   const notes = checked.notes.map((note) => element("li", "", note));
   const printed = [
     element("pre", "", checked.printed),
@@ -134,21 +145,35 @@ function folded(title: string, isOpen: boolean, ...parts: (HTMLElement | false)[
 }
 
 function remarks(all: Remark[], at: Checkpoint): HTMLElement {
-  const rows = all.map(({ lines, words, code }) => {
-    const links = lines.flatMap((line) => [at.lineLink(line), " "]);
-    return element("li", "", ...links, prose(words), code && element("pre", "", code));
+  const rows = all.map(({ file, lines, words, code, isCostly }) => {
+    const links = lines.flatMap((line) => [at.lineLink({ file, line }), " "]);
+    return element(
+      "li",
+      isCostly ? "costly" : "",
+      ...links,
+      prose(words),
+      code && element("pre", "", code),
+    );
   });
   return element("ul", "", ...rows);
 }
 
-function marks(checked: Checked): Mark[] {
+function marks(checked: Checked): (Mark & Place)[] {
   const isFailing = checked.problems.some(({ failure }) => failure);
   const of = (all: Remark[], severity: Mark["severity"]) =>
-    all.flatMap(({ lines, words }) => lines.map((line) => ({ line, severity, message: words })));
-  const errors = checked.problems.flatMap(({ failure }): Mark[] => {
+    all.flatMap(({ file, lines, words, isCostly }) =>
+      lines.map((line) => ({
+        file,
+        line,
+        severity: isCostly ? "error" : severity,
+        message: words,
+      })),
+    );
+  const errors = checked.problems.flatMap(({ failure, whyUnjudged }): (Mark & Place)[] => {
     const message = rowOf(failure, "error")?.text;
-    const line = rowOf(failure, "code")?.line;
-    return message && line && !checked.unreadable ? [{ line, severity: "error", message }] : [];
+    const { file = "", line } = rowOf(failure, "code") ?? {};
+    if (!message || !line || checked.unreadable || whyUnjudged) return [];
+    return [{ file, line, severity: "error", message }];
   });
   return [
     ...errors,

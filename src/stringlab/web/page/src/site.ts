@@ -1,4 +1,4 @@
-/** What a page is told of its assignment and its site: see pages.py. */
+/** What a page is told of its assignment and its site: see static_site.py. */
 
 /** What every page of a site knows of an assignment. */
 export interface Listing {
@@ -10,6 +10,9 @@ export interface Listing {
   page: string;
   /** It changes when the homework is corrected. */
   edition: string;
+  /** The hashes of editions.py. */
+  editions: Record<string, string>;
+  problemNames: string[];
 }
 
 /** What every page knows of its site. A course's index knows only this. */
@@ -19,17 +22,20 @@ export interface Course {
   course: string | null;
   /** The version that grades what is handed in, such as "3.11". */
   python: string;
+  /** The version that the page runs. */
+  runtime: string;
   assignments: Listing[];
 }
 
 /** What an assignment's page knows. */
 export interface Site extends Listing, Course {
+  /** A listing. */
   starter: string;
+  /** Those to hand in that are not text. */
+  otherFiles: string[];
   overview: string;
-  /** Paths for `addressOf`. A course shares all but `homework` among its assignments. */
-  folders: { page: string; python: string; grader: string; homework: string };
-  /** A hash of each problem by its name, and under "" one of what holds for them all. */
-  editions: Record<string, string>;
+  /** Paths for `addressOf`. A course shares all but the last two among its assignments. */
+  folders: { page: string; python: string; grader: string; homework: string; libraries?: string };
   /** Its path, or "" if the terminal needs none. */
   pack: string;
   givenFiles: string[];
@@ -37,6 +43,9 @@ export interface Site extends Listing, Course {
     name: string;
     /** Its name and its aliases. */
     names: string[];
+    file: string;
+    /** Why the page does not even run it, or "" if it does. */
+    whyUnjudged: string;
     points: string;
     bonus: boolean;
     oneOf: string;

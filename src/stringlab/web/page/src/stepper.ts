@@ -1,6 +1,7 @@
 /** Step forwards and back through one case, and into its folds. */
 import type { Checkpoint } from "./checkpoint";
 import { button, element, fill } from "./dom";
+import type { Place } from "./listing";
 import { type Moment, timelineOf, visibleMoments } from "./timeline";
 import type { Step } from "./types";
 
@@ -59,7 +60,8 @@ export function stepper(steps: Step[], at: Checkpoint): HTMLElement {
 }
 
 function describe({ step, phase, helper }: Moment): string {
-  const subject = step.kind === "case" ? "This step" : `Line ${step.line}`;
+  const subject =
+    step.kind === "case" ? "This step" : `Line ${step.line}${step.file && ` of ${step.file}`}`;
   if (phase === "before") return `${subject} calls ${helper}.`;
   if (step.kind === "fold") return `… ${step.words}.`;
   if (step.kind === "call" && step.function !== PROGRAM) return `${step.function} is called.`;
@@ -96,8 +98,8 @@ function screen(printed: string): HTMLElement[] {
   return [element("h4", "", "Printed"), text];
 }
 
-function linesOf({ kind, line, last_line }: Step): number[] {
+function linesOf({ kind, file, line, last_line }: Step): Place[] {
   if (!line) return [];
   const count = kind === "line" ? Math.max(last_line - line, 0) + 1 : 1;
-  return Array.from({ length: count }, (_, index) => line + index);
+  return Array.from({ length: count }, (_, index) => ({ file, line: line + index }));
 }

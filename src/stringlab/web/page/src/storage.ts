@@ -1,8 +1,8 @@
 /** Which records in localStorage are an assignment's. Each function throws if storage is off. */
 import {
+  asRecord,
   emptyRecord,
   holdsWork,
-  isRecord,
   isStarted,
   keeping,
   merging,
@@ -12,7 +12,8 @@ import {
 import { addressOf, type Course, type Listing } from "./site";
 
 /** A later version of the record needs another prefix, or an old tab would write over it. */
-const PREFIX = "stringlab-work:";
+const PREFIX = "stringlab-work-3:";
+const PREFIX_OF_VERSION_2 = "stringlab-work:";
 const KEY_OF_VERSION_1 = /^stringlab:([^:]+):(.*)$/s;
 export const UNREADABLE = "Saved in a form that this page cannot read";
 
@@ -40,12 +41,13 @@ export function storedRecords(): Map<string, WorkRecord> {
   for (const key of Object.keys(localStorage).filter((each) => each.startsWith("stringlab"))) {
     const value = parsed(localStorage.getItem(key) ?? "");
     const [, file, title] = KEY_OF_VERSION_1.exec(key) ?? [];
-    if (isRecord(value)) {
-      found.push([key, value]);
+    const record = asRecord(value);
+    if (record) {
+      found.push([key, record]);
     } else if (file && title && holdsWork(value) && value.version === 1) {
       const { text, at, earlier } = value;
       const empty = emptyRecord(plainPath(value.place), { id: "", title, file });
-      found.push([key, { ...empty, text, at, earlier }]);
+      found.push([key, { ...empty, text, at, earlier, edits: at ? { [key]: at } : {} }]);
     }
   }
   return new Map(found.sort(([, one], [, other]) => one.at - other.at));
@@ -70,14 +72,17 @@ function only(listings: Listing[]): Listing | undefined {
 
 /**
  * An assignment's own record, merged with what is new in those of its earlier names and of
- * version 1. Those are never removed, since a tab with an older page may still write to them.
+ * earlier versions. Those are never removed, since a tab with an older page may still write to them.
  */
 export function workOf(listing: Listing, site: Course, stored = storedRecords()): WorkRecord {
   const empty = emptyRecord(placeOf(listing), listing);
   const ownKey = keyOf(empty);
-  let work = stored.get(ownKey) ?? empty;
-  const json = localStorage.getItem(ownKey);
-  if (json && work === empty) work = keeping(work, json, UNREADABLE);
+  const oldKey = ownKey.replace(PREFIX, PREFIX_OF_VERSION_2);
+  const old = stored.get(oldKey);
+  const upgraded = old && { ...old, merged: { ...old.merged, [oldKey]: old.at } };
+  let work = stored.get(ownKey) ?? upgraded ?? empty;
+  const json = localStorage.getItem(ownKey) ?? (old ? null : localStorage.getItem(oldKey));
+  if (json && !stored.has(ownKey)) work = keeping(work, json, UNREADABLE);
   const isOwn = (record: WorkRecord) => ownerOf(record, site)?.id === listing.id;
   const ofOthers = [...stored.values()].filter((each) => !isOwn(each) && ownerOf(each, site));
   for (const [key, record] of stored) {
@@ -98,7 +103,9 @@ export function otherWork(listing: Listing, site: Course): WorkRecord[] {
   for (const [key, record] of stored) {
     const isAlike = record.file === listing.file || record.title === listing.title;
     if (!isStarted(record) || !(isAlike || record.place === placeOf(listing))) continue;
-    const isMerged = records.some((other) => other.merged[key] === record.at && !record.id);
+    const isMerged = records.some(
+      (other) => other.merged[key] === record.at && (!record.id || other.id === record.id),
+    );
     if (!isMerged && !ownerOf(record, site)) found.push(record);
   }
   return found.reverse();

@@ -77,7 +77,9 @@ export class Store {
       const isUnheardOf = record.text !== known && record.text !== text;
       if (isUnheardOf) toKeep.set(record.text, "From another tab");
       toKeep.delete(this.site.starter);
-      let changed = { ...record, text, at: Math.max(Date.now(), record.at) };
+      const now = Math.max(Date.now(), (record.edits[record.since] ?? 0) + 1);
+      const edits = { ...record.edits, [record.since]: now };
+      let changed = { ...record, text, edits, at: Math.max(now, record.at) };
       for (const [earlier, why] of toKeep) changed = keeping(changed, earlier, why);
       return changed;
     });

@@ -1,4 +1,5 @@
-/** The shapes that Python hands to the page: see in_browser.py. */
+/** The shapes that Python hands to the page: see page_answers.py. */
+import type { Place } from "./listing";
 
 /** One labelled fact about a failure, as reports/failure_view.py lays it out. */
 export interface FailureRow {
@@ -6,6 +7,7 @@ export interface FailureRow {
   label: string;
   text: string;
   differsAt: number | null;
+  file: string;
   line: number | null;
 }
 
@@ -14,6 +16,8 @@ export interface Failure {
   label: string;
   call: string;
   rows: FailureRow[];
+  /** Where it failed, if it is a test that can be read. */
+  test: Place | null;
 }
 
 export interface ProblemResult {
@@ -23,12 +27,16 @@ export interface ProblemResult {
   verdict: string;
   failure: Failure | null;
   whyUnjudged: string;
+  /** What broken rules take from it, if it is right. */
+  loss: string;
 }
 
 export interface Remark {
+  file: string;
   lines: number[];
   words: string;
   code: string;
+  isCostly: boolean;
 }
 
 export interface Checked {
@@ -40,6 +48,7 @@ export interface Checked {
   rules: Remark[];
   style: Remark[];
   styleTitle: string;
+  styleCost: string;
   notes: string[];
   /** By the file's top level. */
   printed: string;
@@ -50,6 +59,7 @@ export interface Checked {
 export interface Step {
   kind: "case" | "call" | "line" | "return" | "yield" | "resume" | "raise" | "end" | "fold";
   depth: number;
+  file: string;
   line: number;
   last_line: number;
   function: string;
@@ -67,8 +77,7 @@ export interface Step {
   inside: Step[];
 }
 
-export interface Suspect {
-  line: number;
+export interface Suspect extends Place {
   why: string;
   code: string;
 }
@@ -79,10 +88,10 @@ export interface Explained {
   isGuess: boolean;
   doubt: string;
   suspects: Suspect[];
-  contrast: { line: number | null; code: string | null } | null;
+  contrast: { file: string; line: number | null; code: string | null } | null;
   /** The contrast in words. The first row holds the headings. */
   comparison: { words: string; rows: [label: string, wrong: string, right: string][] } | null;
-  changes: [sign: "+" | "-", line: number, code: string][];
+  changes: { file: string; lines: [sign: "+" | "-", line: number, code: string][] }[];
 }
 
 /** What was given to the prompt, and the lines then typed for it. Null is the end of input. */
@@ -95,6 +104,7 @@ export interface Entry {
 export interface Piece {
   kind: "source" | "printed" | "typed" | "value" | "where" | "error" | "note" | "right" | "wrong";
   text: string;
+  file: string;
   line: number | null;
 }
 
@@ -108,7 +118,14 @@ export interface Prompted {
 export type Job =
   | { kind: "check"; source: string }
   | { kind: "trace" | "search"; source: string; problem: string }
-  | { kind: "prompt"; source: string; entries: Entry[]; seed: number; withSteps: boolean };
+  | {
+      kind: "prompt";
+      source: string;
+      file: string;
+      entries: Entry[];
+      seed: number;
+      withSteps: boolean;
+    };
 
 export interface Answers {
   check: Checked;
@@ -117,10 +134,12 @@ export interface Answers {
   prompt: Prompted;
 }
 
-/** What a search tells before it ends: first the steps, and then the share of it that is done. */
+/** What a job tells before it ends. A search gives the steps, and then the share that is done. */
 export interface News {
   traced?: Explained;
   share?: number;
+  /** What any job is running just now: a function or the tests, and which case of a batch. */
+  running?: { name: string; call: number };
 }
 
 /** A call during which a worker was ended. `call` is null until it is known which. */
@@ -135,7 +154,6 @@ export interface Loss {
 export interface Boot {
   python: string;
   zips: string[];
-  version: string;
   /** Python's code, as an earlier worker compiled it. */
   compiled?: WebAssembly.Module;
 }
@@ -147,5 +165,5 @@ export type FromWorker =
   | { type: "broken" }
   | ({ type: "news" } & News)
   | { type: "died"; loss: Loss }
-  | { type: "beat"; request: number; call: number; isExact: boolean }
+  | { type: "beat"; request: number; call: number; isExact: boolean; name: string }
   | { type: "done"; answer?: Answers[Job["kind"]]; error?: string; isSpent: boolean };

@@ -1,5 +1,6 @@
 /** The dialog of earlier versions. */
 import { button, byId, element, fill } from "./dom";
+import { readable } from "./listing";
 import type { Earlier, WorkRecord } from "./records";
 import type { Site } from "./site";
 import { otherWork, placeOf } from "./storage";
@@ -57,12 +58,20 @@ function versionsIn(record: WorkRecord, site: Site): Earlier[] {
   return [{ text: record.text, at: record.at, why: name }, ...earlier];
 }
 
-function row({ text, at, why }: Earlier, ...buttons: (HTMLElement | false)[]): HTMLElement {
+export function timeInWords(at: number): string {
+  return new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+function row(version: Earlier, ...buttons: (HTMLElement | false)[]): HTMLElement {
+  return element("li", "", foldedCode(version), element("div", "actions", ...buttons));
+}
+
+/** A version's reason and time, which open into its code. */
+export function foldedCode({ text, at, why }: Earlier): HTMLElement {
   const count = text.trimEnd().split("\n").length;
-  const time = new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const time = timeInWords(at);
   const when = element("span", "quiet small", `${time}, ${count} ${count > 1 ? "lines" : "line"}`);
-  const code = element("pre", "", text);
+  const code = element("pre", "", readable(text));
   code.tabIndex = 0;
-  const details = element("details", "", element("summary", "", why, element("br"), when), code);
-  return element("li", "", details, element("div", "actions", ...buttons));
+  return element("details", "", element("summary", "", why, element("br"), when), code);
 }

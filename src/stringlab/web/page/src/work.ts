@@ -3,9 +3,11 @@ import { Backup, isBackup } from "./backup";
 import { byId, element, fill } from "./dom";
 import { inWords, problemsNotIn, updated, withStubs } from "./editions";
 import { Editor } from "./editor";
-import { download, onDrop, onPick, Refused, textOf } from "./files";
+import { onDrop, onlyOne, onPick } from "./files";
+import { downloadWork, withOpened } from "./handing";
 import { showLinks } from "./links";
-import { dismiss, notify } from "./notices";
+import { filesIn, withEveryFile } from "./listing";
+import { dismiss, isShown, notify } from "./notices";
 import { whyStored } from "./offline";
 import { hashOf, isStarted, type WorkRecord } from "./records";
 import { guardWork, isAtRisk } from "./risk";
@@ -13,7 +15,6 @@ import type { Site } from "./site";
 import { Store } from "./store";
 import { otherWorkIfStored, showVersions } from "./versions";
 
-const LARGEST_FILE = 500_000;
 /** A page is not told when its storage is cleared from the browser's settings. */
 const LOOK_EVERY_MS = 2000;
 const NOT_SAVED =
@@ -31,7 +32,7 @@ export class Work {
   constructor(private readonly site: Site) {
     this.store = new Store(site);
     this.store.update((record) => this.upToDate(record));
-    this.editor = new Editor(byId("editor"), this.store.record.text, `Your code, ${site.file}`);
+    this.editor = new Editor(site, this.store.record.text);
     this.backup = new Backup(site, () => {}, {
       id: site.id,
       read: () => {
@@ -43,6 +44,10 @@ export class Work {
     this.listen();
     this.show();
     showLinks(site);
+    const hasSeveral = filesIn(site.starter, site.file).size > 1;
+    byId("download-name").textContent = hasSeveral ? `${site.id}.zip` : site.file;
+    byId<HTMLInputElement>("file").multiple = hasSeveral;
+    if (hasSeveral) byId("file").removeAttribute("accept");
     if (!this.store.record.isSettled) this.offerWhatIsMissing();
   }
 
@@ -64,6 +69,7 @@ export class Work {
       this.store.edit(this.editor.text);
       this.show();
       this.guard();
+      if (isShown("missing")) this.offerWhatIsMissing(); // It may have been written by now.
     });
     for (const event of ["storage", "pageshow", "focus", "pagehide"]) {
       addEventListener(event, () => this.refresh());
@@ -73,8 +79,8 @@ export class Work {
       this.refresh();
       if (!this.store.isSaved && isStarted(this.store.record)) event.preventDefault();
     });
-    onPick("open", "file", (file) => this.open(file));
-    onDrop((file) => this.open(file));
+    onPick("open", "file", (files) => this.open(files));
+    onDrop((files) => this.open(files));
     byId("download").addEventListener("click", () => this.download());
     byId("start-over").addEventListener("click", () =>
       this.replace(this.site.starter, "starting over"),
@@ -92,10 +98,10 @@ export class Work {
     this.show();
   }
 
-  /** Make the page agree with the store. */
-  private show(): void {
+  /** Make the page agree with the store. Ctrl-Z undoes only what was done in this tab. */
+  private show(isOwnDoing = false): void {
     const { record, isSaved } = this.store;
-    if (this.editor.text !== record.text) this.editor.text = record.text;
+    if (this.editor.text !== record.text) this.editor.setText(record.text, isOwnDoing);
 
     const [status, where] = this.status();
     if (byId("saved").textContent !== status + where) {
@@ -154,18 +160,19 @@ export class Work {
     } else if (isStarted(this.store.record) && missing.length > 0) {
       const names = inWords(missing.map(({ name }) => name));
       offer(`Your file has nothing for ${names}, which may be new.`, "Add", () => {
-        this.editor.text = withStubs(this.editor.text, missing);
+        this.editor.setText(withStubs(this.editor.text, missing, site), true);
       });
     } else {
       settle();
     }
   }
 
-  private replace(text: string, doing: string): void {
+  private replace(listing: string, doing: string): void {
+    const text = withEveryFile(listing, this.site.starter, this.site.file);
     const before = this.editor.text;
     if (text !== before) {
       this.store.replace(text, `Before ${doing}`);
-      this.show();
+      this.show(true);
       this.guard();
       dismiss("replaced");
     }
@@ -187,15 +194,15 @@ export class Work {
     for (const listener of this.replaceListeners) listener();
   }
 
-  private async open(file: File): Promise<void> {
-    if (await isBackup(file)) return this.backup.import(file);
-    if (/\.pack$/i.test(file.name)) throw new Refused("is an assignment for the terminal");
-    if (/\.ipynb$/i.test(file.name)) throw new Refused("is a notebook and not a .py file");
-    this.replace(await textOf(file, LARGEST_FILE), `opening ${file.name}`);
+  private async open(files: File[]): Promise<void> {
+    if (files[0] && (await isBackup(files[0], this.site)))
+      return this.backup.import(onlyOne(files));
+    const text = await withOpened(this.editor.text, files, this.site);
+    this.replace(text, `opening ${inWords(files.map(({ name }) => name))}`);
   }
 
   private download(): void {
-    download(this.site.file, this.editor.text, "text/x-python");
+    downloadWork(this.editor.text, this.site);
   }
 
   private listVersions(): void {

@@ -1,5 +1,5 @@
 /** Boots Pyodide with the grader, and hands it each job. */
-import type { loadPyodide } from "pyodide";
+import type { loadPyodide } from "pyodide-3.14";
 import type { Boot, FromWorker, Loss, ToWorker } from "./types";
 
 const MOST_MEMORY = 640 * 2 ** 20;
@@ -78,7 +78,7 @@ function instantiateOrReport(): void {
   };
 }
 
-async function boot({ python, zips, version }: Boot): Promise<void> {
+async function boot({ python, zips }: Boot): Promise<void> {
   limitMemory();
   instantiateOrReport();
   const [archives, loader, module] = await Promise.all([
@@ -88,7 +88,7 @@ async function boot({ python, zips, version }: Boot): Promise<void> {
   ]);
   const pyodide = await (loader.loadPyodide as typeof loadPyodide)({
     indexURL: python,
-    createPyodideModule: module.default,
+    createPyodideModule: module.default, // Before Python 3.14, that script sets a global.
     env: { PYTHONHASHSEED: "0" },
     stdin: () => null,
     stdout: noteDumpedLine,
@@ -97,12 +97,10 @@ async function boot({ python, zips, version }: Boot): Promise<void> {
   runtime = (pyodide as unknown as { _module: Runtime })._module;
   for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir: HOME });
   pyodide.runPython(`import sys; sys.path[:] = ["${HOME}", *filter(None, sys.path)]`);
-  const beat = (request: number, call: number, isExact: boolean) =>
-    tell({ type: "beat", request, call, isExact });
+  const beat = (request: number, call: number, isExact: boolean, name: string) =>
+    tell({ type: "beat", request, call, isExact, name });
   const news = (json: string) => tell({ type: "news", ...JSON.parse(json) });
-  const session = pyodide
-    .pyimport("stringlab.web.in_browser")
-    .PageSession(HOME, version, beat, news);
+  const session = pyodide.pyimport("stringlab.web.in_browser").PageSession(HOME, beat, news);
   run = session.run;
   placeAddress = session.place_address;
 }
