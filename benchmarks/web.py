@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page
 
-from stringlab.web.toolchain import built_parts
+from stringlab.web.toolchain import built_parts, runtime_for
 from tests.web.browser import chromium, open_code, static_host
 
 from .check import CORRECT_SAMPLES
@@ -56,9 +57,10 @@ def check_ratio(page: Page, file: Path, rounds: int) -> float:
 
 def write_bare_site(folder: Path) -> None:
     """Write a page that only starts Pyodide, to compare ours with."""
-    installs = built_parts(print).parent.glob("packages-*")
+    runtime = runtime_for("{}.{}".format(*sys.version_info))
+    installs = built_parts(runtime, print).parent.glob("packages-*")
     newest = max(installs, key=lambda path: path.stat().st_mtime)
-    shutil.copytree(newest / "node_modules/pyodide", folder)
+    shutil.copytree(newest / f"node_modules/pyodide-{runtime}", folder)
     (folder / "worker.js").write_text(BARE_WORKER)
     (folder / "index.html").write_text(BARE_PAGE)
 

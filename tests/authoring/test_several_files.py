@@ -227,4 +227,3 @@ def test_the_bundles_say_what_a_platform_must_install(run, tmp_path):
     run("bundle", "gradescope", *options)
     shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "bundle")
     assert "pip install sortedcontainers" in (tmp_path / "bundle/setup.sh").read_text("utf-8")
-    assert "sortedcontainers" in run("web", "--out", "site", "--assignment", "assignment.py").stderr

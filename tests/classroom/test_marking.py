@@ -170,6 +170,23 @@ def test_a_newcomer_never_inherits_the_remarks_of_someone_who_was_dropped(grade,
     assert "Only for cd." in page_of(out, "cd", "learner")
 
 
+def test_attachments_outlast_a_lone_file_and_their_loss_is_told(lab, grade):
+    def shown(who):
+        with marking(lab) as session:
+            return marking_page(session.open_class, Visit(session.person(who).key), "")
+
+    write_class(Path(), {"lab1.py": UNTIDY})
+    grade("lab1.py", "--update", "--learner", "two", assignment="lab.py")
+    assert "I am Two." in shown("two")
+    receipt = "Name: Learner One (one)\n\nSubmission Field:\n<p>A &amp; B</p>\n\nComments:\nNone"
+    late = handed_in("one", "07-08-00-00", {"lab1.py": UNTIDY})
+    late |= handed_in("two", "07-08-00-00", {"lab1.py": UNTIDY})
+    write_class(Path("late"), late | {"Lab 1_one_attempt_2026-10-07-08-00-00.txt": receipt})
+    printed = grade("late", "--update", assignment="lab.py")
+    assert "drops attachments of 1 learner: Learner Two (two), two.txt" in printed
+    assert "<code>A &amp; B</code>" in shown("one")
+
+
 def test_lost_remarks_stop_a_run(lab, grade):
     with marking(lab) as session:
         session.mark("one", 4)
@@ -222,6 +239,10 @@ def test_copies_are_merged_and_each_conflict_is_named(lab, run, tmp_path):
     merged = snapshot(lab)
     assert "added 0 changes" in run("mark", lab, "--merge", copy).stdout
     assert snapshot(lab) == merged
+    settled = "id,Essay\nthree,1\n"
+    (lab / "marks.csv").write_text(settled)
+    run("mark", lab, "--merge", copy)
+    assert (lab / "marks.csv").read_text() == settled
     with marking(lab) as session:
         session.do("done", "one")
         session.edit("Say more.", "1")

@@ -128,7 +128,7 @@ def test_two_tabs_and_a_spreadsheet_overwrite_nothing(lab, open_tab):
         expect(first.locator("#grade .score")).to_have_text("14 / 15")
         expect(second.locator("#grade .score")).to_have_text("14 / 15")
         keys(second, "|")
-        expect(second.locator("#problem")).to_contain_text("another tab")
+        expect(second.locator("#refused")).to_contain_text("another tab")
         expect(second.locator("#points-1")).to_have_value("4")
         second.keyboard.press("Escape")
         keys(second, "rOops~2|")
@@ -144,6 +144,20 @@ def test_two_tabs_and_a_spreadsheet_overwrite_nothing(lab, open_tab):
         saved(first)
         assert finals(lab) == {"one": "10"}
     assert (lab / "marks.csv").read_text("utf-8") == typed
+
+
+def test_a_refused_mark_cannot_be_typed_through_and_a_slow_click_is_not_lost(lab, open_tab):
+    with served(lab) as (address, _):
+        page = open_tab(address)
+        keys(page, "m55|3|nf")
+        expect(page.locator("#refused")).to_contain_text("from 0 to 5")
+        keys(page, "3|nf")
+        page.keyboard.press("Escape")
+        expect(page.locator("#refused")).to_be_hidden()
+        assert not (lab / "remarks.jsonl").exists()
+        page.fill("#points-1", "3")
+        page.get_by_role("button", name="Done, and next").click(delay=400)
+        expect(page.locator("#progress")).to_contain_text("1 of 3 marked")
 
 
 KILLED_AT = """

@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from stringlab.grading.hints.on_errors import ErrorCause
 from stringlab.grading.report import Cause
+from stringlab.web.in_browser import Shortfall
 from stringlab.web.toolchain import PAGE, built_parts
 from tests.helpers import ROOT
 from tests.web.browser import open_code, until_idle
@@ -17,7 +18,7 @@ from tests.web.homeworks import web
 from tests.web.hosts import odd_host
 
 # Long enough for a busy machine. A test that passes never waits this long.
-PATIENCE_MS = 90_000
+PATIENCE_MS = 40_000
 expect.set_options(timeout=PATIENCE_MS)
 FLAGS = [
     "--disable-background-networking",
@@ -158,7 +159,7 @@ def context(request, browser, host):
 def page(browser, shared_host):
     """One page of Homework 3b for many tests, as Python takes seconds to start in each page.
 
-    It holds code to Python 3.11. A test must open its own code there, and choose its own problem
+    It runs Python 3.11. A test must open its own code there, and choose its own problem
     if that matters. `window.answer` is the latest answer from Python.
     """
     with new_context(browser, shared_host) as context:
@@ -171,7 +172,7 @@ def page(browser, shared_host):
 @pytest.fixture(scope="session")
 def hollow_parts(tmp_path_factory):
     """The built parts, with nothing in the files of Python and the grader."""
-    real, hollow = built_parts(print), tmp_path_factory.mktemp("hollow")
+    real, hollow = built_parts("3.11", print), tmp_path_factory.mktemp("hollow")
 
     def copy(source, target):
         is_python = Path(source).relative_to(real).parts[0] == "python"
@@ -185,7 +186,8 @@ def hollow_parts(tmp_path_factory):
 def small_sites(monkeypatch, hollow_parts):
     """Publish sites without Python's megabytes, which are slow to write and to store offline."""
     for module in "stringlab.cli.web", "tests.web.homeworks":
-        monkeypatch.setattr(sys.modules[module], "built_parts", lambda say: hollow_parts)
+        monkeypatch.setattr(sys.modules[module], "built_parts", lambda *args: hollow_parts)
+    monkeypatch.setattr("stringlab.cli.web.shortfall_of", lambda *args: Shortfall())
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def served(folder, assignment):
     """Run the local server as for an assignment in this folder. Yield it and its files."""
     source = Source("assignment.py", b"", folder=str(folder))
     course = Course([Homework(source, assignment)], None, "3.11", is_local=True)
-    files = site_files(built_parts(print), course)
+    files = site_files(built_parts("3.11", print), course)
     with SiteServer(files, 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:

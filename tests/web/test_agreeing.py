@@ -11,10 +11,18 @@ from stringlab.grading.hints.on_errors import ErrorCause
 from stringlab.grading.report import Cause
 from stringlab.reports.json_report import as_json
 from stringlab.running.backend import Limits
+from stringlab.web.toolchain import runtime_for
 from tests.authoring.courses import COURSES, imported
 from tests.helpers import DECODER, ROOT, decoder_after, graded, in_a_browser
 from tests.web.browser import static_host, until_idle
-from tests.web.conftest import WATCH_JOBS, check, check_until_running, failure_of, new_context
+from tests.web.conftest import (
+    WATCH_JOBS,
+    check,
+    check_until_running,
+    code_of,
+    failure_of,
+    new_context,
+)
 from tests.web.doing import enter
 from tests.web.homeworks import web
 
@@ -70,6 +78,10 @@ ANSWERS = {
     "annotation that is used": "from dataclasses import dataclass\n@dataclass\nclass Box:\n"
     "    value: int\n    def __str__(self) -> str: return f'[{self.value}]'\n",
     "newer library": "import itertools\n" + TRIANGLE.replace("return", "itertools.batched; return"),
+    "a sum of floats": "def triangle(n):\n"
+    "    return n * (n + 1) // 2 + (sum([1.1, 1.2, 2.4]) == 4.7)\n",
+    "the words of an error": "def triangle(n):\n    try:\n        n // 0\n"
+    "    except ZeroDivisionError as error:\n        print(error)\n",
     "largest number": "import sys\ndef triangle(n):\n"
     "    return min(sys.maxsize, n * (n + 1) * 10**9) // (2 * 10**9)\n",
     "deep recursion in Python": "def triangle(n):\n    return n and n + triangle(n - 1)\n",
@@ -154,8 +166,8 @@ def test_one_point_is_not_plural(lab):
     assert lab.locator("#problems .points").all_inner_texts() == ["10 / 10 pts", "1 pt", "2 pts"]
 
 
-def test_a_site_holds_a_learner_to_the_python_that_built_it(lab):
-    version = "{}.{}".format(*min(sys.version_info[:2], (3, 14)))
+def test_a_site_runs_the_python_that_built_it(lab):
+    version = runtime_for("{}.{}".format(*sys.version_info))
     assert f"Python {version} cannot read this file" in check(lab, "def f(:\n")
 
 
@@ -165,12 +177,6 @@ def test_newer_syntax_is_marked_on_its_line_and_does_not_score(page):
     assert "needs Python 3.12 or later. The grader runs Python 3.11" in page.inner_text("#results")
     assert "exact match{'es'" in page.inner_text(".cm-line:has(.cm-lintRange-error)")
     assert "needs Python 3.12" in enter(page, "mastermindScore('a', 'b')")
-
-
-def test_a_coding_line_that_does_not_fit_the_editors_text_is_forgiven(page):
-    status = check(page, "# coding: cp1252\n# “Mine”\n" + DECODER)
-    assert status.startswith("0 / 30 + 0.5 bonus")
-    assert "Python itself would refuse" in page.inner_text("#results")
 
 
 def test_python_2s_except_is_refused_as_the_grader_refuses_it(page):
@@ -211,3 +217,16 @@ def test_nothing_of_one_check_reaches_the_next(page):
     )
     check(page, looking)
     assert page.evaluate("answer.report.problems.funDecode1.status") == "passed"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "koi8-r", "shift_jis"])
+def test_a_file_with_a_coding_line_means_what_it_means_to_python(page, encoding):
+    letter = {"koi8-r": "ж", "shift_jis": "日"}.get(encoding, "é")
+    source = f"# -*- coding: {encoding} -*-\n" + decoder_after(
+        f"assert ord('{letter}') == {ord(letter)}"
+    )
+    file = {"name": "a.py", "mimeType": "text/plain", "buffer": source.encode(encoding)}
+    page.set_input_files("#file", file)
+    page.wait_for_function("() => !document.getElementById('file').value")
+    assert check(page).startswith("0 / 30 + 0.5 bonus")
+    assert graded(code_of(page)).score == 0.5

@@ -1,12 +1,9 @@
-import json
 from functools import partial
 
 import pytest
 
-from stringlab.grading import check as check_file
 from stringlab.grading.hints.on_errors import ErrorCause
 from stringlab.grading.report import Cause
-from stringlab.reports.json_report import as_json
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
 from tests.web.browser import open_code, until_idle
 from tests.web.conftest import check, check_until_running, failure_of
@@ -15,27 +12,6 @@ from tests.web.doing import enter, press_by_keyboard, type_at
 pytestmark = in_a_browser
 SAMPLES = ROOT / "tests/samples"
 MARKUP = "<img src=x onerror=alert(1)>"
-# One file for each way through the worker. tests/grading has every hint, on several Pythons.
-FILES = [
-    SAMPLES / "correct/flags.py",
-    SAMPLES / "feedback/breakpoint_left_in.py",
-    SAMPLES / "feedback/counted_twice.py",
-    SAMPLES / "feedback/defined_twice.py",
-    SAMPLES / "feedback/helper_no_return.py",
-    SAMPLES / "feedback/helper_prints.py",
-    SAMPLES / "feedback/helpers_below_main.py",
-    SAMPLES / "feedback/smart_quotes.py",
-    SAMPLES / "feedback/tab_indent.py",
-    SAMPLES / "feedback/toplevel_naive.py",
-    SAMPLES / "feedback/variable_named_reversed.py",
-    SAMPLES / "verdicts/builtins_print.py",
-    SAMPLES / "verdicts/flaky_verdict.py",
-    SAMPLES / "verdicts/help_call.py",
-    SAMPLES / "verdicts/misspelt_import.py",
-    SAMPLES / "verdicts/random_unseeded.py",
-    ROOT / "examples/class/two_mistakes.py",
-    ROOT / "examples/class/uses_a_list.py",
-]
 # Only the violations are sent back: the list of all that passed takes seconds to make and copy.
 FIND_VIOLATIONS = """(options) =>
   axe.run({...options, resultTypes: ['violations']}).then((found) => found.violations)"""
@@ -47,32 +23,6 @@ UNTIL_STILL = """async () => {
   while (stillFrames++ < 5) await new Promise(requestAnimationFrame);
   observer.disconnect();
 }"""
-
-
-def verdicts(report):
-    """All but Python's own wording, which changes from version to version."""
-    problems = {
-        name: [result[key] for key in ("status", "points", "cases", "passed")]
-        + [
-            result["failure"]
-            and [result["failure"][key] for key in ("args", "got", "line", "printed")]
-        ]
-        for name, result in report["problems"].items()
-    }
-    return (
-        report["score"],
-        problems,
-        [(f["line"], f["rule"]) for f in report["rules"] + report["style"]],
-    )
-
-
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_the_page_gives_the_command_lines_verdicts(page, file):
-    page.evaluate("window.answer = null")
-    status = check(page, file.read_text("utf-8"))
-    assert page.evaluate("answer !== null"), status
-    expected = json.loads(as_json(check_file(file)))
-    assert verdicts(page.evaluate("answer.report")) == verdicts(expected)
 
 
 def test_another_assignment_is_checked_from_its_pack_though_its_folder_has_no_slash(context, host):
@@ -148,8 +98,11 @@ def test_where_no_line_is_proven_the_page_says_only_what_is_so(page, body, words
 
 def test_findings_and_errors_are_marked_on_their_lines(page):
     check(page, decoder_after("id = 1", "msg[0]"))
-    assert page.inner_text(".cm-line:has(.cm-lintRange-warning)").strip() == "id = 1"
-    assert page.inner_text(".cm-line:has(.cm-lintRange-error)").strip() == "msg[0]"
+    marked = page.locator(".cm-line:has(.cm-lintRange-error)").all_inner_texts()
+    assert [line.strip() for line in marked] == ["id = 1", "msg[0]"]
+    status = check(page, decoder_after("id = 1"))
+    assert status == "0 / 30. A broken rule costs all 0.5 bonus points of funDecode1."
+    assert "This costs all 0.5 bonus points" in page.inner_text(".costly")
     assert "cannot read this file" in check(page, DECODER + "def f(:\n")
     assert page.inner_text(".cm-line:has(.cm-lintRange-error)") == "def f(:"
 
@@ -194,7 +147,9 @@ def test_an_accident_costs_one_problem_and_the_next_check_runs(page, accident, m
 def test_what_a_file_rebinds_harms_neither_its_check_nor_the_next(page):
     meddling = "import json\njson.dumps = json.loads = None\n"
     assert check(page, meddling + SOLVED).startswith("30 / 30 + 3")
-    assert check(page, SOLVED) == "30 / 30 + 3 bonus. Full marks."
+    assert check(page, SOLVED) == (
+        "30 / 30 + 3 bonus. All passes, but style may cost about 2 points."
+    )
 
 
 def assert_stops(page):

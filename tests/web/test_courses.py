@@ -1,6 +1,5 @@
-"""A course as its learners meet it: the index, corrections, and moving to another computer."""
+"""A course as its learners meet it: the index, and corrections."""
 
-import json
 import re
 import shutil
 
@@ -12,7 +11,7 @@ from stringlab.assignment.packs import unpack
 from stringlab.assignment.starter import starter
 from tests.helpers import ROOT, in_a_browser
 from tests.web.browser import open_code
-from tests.web.conftest import check, code_of, new_context, notices, restore, type_in
+from tests.web.conftest import check, code_of, notices, restore, type_in
 from tests.web.homeworks import (
     ANSWER,
     RELEASED,
@@ -35,19 +34,6 @@ def rows(page):
     return [" ".join(text.split()) for text in page.locator("#assignments a").all_inner_texts()]
 
 
-def export(page):
-    with page.expect_download() as download:
-        page.click("#export")
-    return download.value.path().read_bytes()
-
-
-def import_into(page, data):
-    file = {"name": "work.json", "mimeType": "application/json", "buffer": data}
-    page.set_input_files("#import-file", file)
-    page.wait_for_function("() => !document.getElementById('import-file').value")
-    return notices(page).inner_text()
-
-
 @with_service_worker
 def test_a_whole_course_works_offline_after_one_visit(context, host, sites, folder, visit):
     packs = [sites / "hw4/hw4.pack", sites / "kinds/answer.pack"]
@@ -63,6 +49,9 @@ def test_a_whole_course_works_offline_after_one_visit(context, host, sites, fold
     with page.expect_download() as download:
         page.click("#given-files >> text=words.txt")
     assert download.value.path().read_bytes() == (ROOT / "examples/kinds/words.txt").read_bytes()
+    with page.expect_download() as download:
+        page.click("#terminal button")
+    assert download.value.path().read_bytes() == (folder / "answer.pack").read_bytes()
     page.click("#course")
     assert rows(page) == ["Homework 4 Not started", "Five kinds of problem ✓ 9 / 9"]
 
@@ -91,7 +80,7 @@ def test_each_page_offers_its_pack(folder, visit):
     page = visit(folder)
     page.click("text=Homework <5>")
     with page.expect_download() as download:
-        page.click("#terminal a")
+        page.click("#terminal button")
     name = download.value.suggested_filename
     assert unpack(download.value.path().read_bytes(), name).title == HW5.title
     assert page.inner_text("#terminal code") == "stringlab new --assignment übung-5.pack"
@@ -165,6 +154,19 @@ def test_a_correction_is_announced_until_dismissed_and_a_new_problem_gets_its_st
 
 
 @no_python
+def test_a_corrected_starter_is_announced_and_no_problem_that_is_unchanged(folder, visit):
+    publish(folder, homework(starter="RATE = 1\n"))
+    page = visit(folder)
+    open_code(page, ANSWER)
+    publish(folder, homework(starter="RATE = 2\n"))
+    page.reload()
+    assert "The starter has changed" in (words := page.inner_text(".notice p"))
+    assert "double" not in words and code_of(page) == ANSWER
+    restore(page, "The new starter")
+    assert code_of(page) == "RATE = 2\n"
+
+
+@no_python
 def test_a_stub_never_hides_an_answer_and_an_untouched_file_is_the_new_starter(folder, visit):
     def main():
         print(input())
@@ -181,64 +183,6 @@ def test_a_stub_never_hides_an_answer_and_an_untouched_file_is_the_new_starter(f
     untouched.reload()
     added = "\n\n\ndef main():\n    pass\n\n\nif __name__ == '__main__':\n    main()\n"
     assert (code_of(page), code_of(untouched)) == (mine + added, starter(new_hw5))
-
-
-@no_python
-def test_all_work_moves_to_another_computer_in_one_file(browser, host, folder, visit):
-    publish(folder, homework(), HW5)
-    for name, texts in ("hw4.html", ["# first\n", ANSWER]), ("übung-5.html", ["# Søren 🐍\n"]):
-        page = visit(folder, name)
-        for text in texts:
-            open_code(page, text)
-    index = visit(folder)
-    data = export(index)
-    with new_context(browser, host) as other:
-        other.add_init_script("window.Worker = class { postMessage() {} terminate() {} }")
-        page = other.new_page()
-        page.goto(index.url + "hw4.html")
-        open_code(page, "# begun here\n")
-        words = import_into(page, data)
-        assert "Imported Homework 4 and Homework <5> é. Your code here for Homework 4 was" in words
-        page.reload()
-        assert code_of(page) == ANSWER
-        for why, text in ("Before importing", "# begun here\n"), ("Before opening", "# first\n"):
-            restore(page, why)
-            assert code_of(page) == text
-        page.goto(index.url + "übung-5.html")
-        assert code_of(page) == "# Søren 🐍\n"
-
-
-@no_python
-def test_an_export_of_version_1_opens_and_a_bad_one_changes_nothing(folder, visit):
-    data = (RELEASED.parent / "export-1.json").read_bytes()
-    content = json.loads(data)
-    [record] = content["work"]
-    publish(folder, homework())
-    page = visit(folder)
-    open_code(page, ANSWER)
-    bad = [
-        (data[:200], "is damaged, or only part"),
-        (b" ", "is empty"),
-        (b"[1]", "is not from “Export all my work”"),
-        ({"version": 2}, "from a newer version"),
-        ({"work": [record, {**record, "text": None}]}, "is damaged"),
-        ({"work": [{**record, "title": "Another course's"}]}, "has no such homework"),
-    ]
-    for change, words in bad:
-        changed = change if isinstance(change, bytes) else json.dumps(content | change).encode()
-        assert words in import_into(page, changed)
-        assert code_of(page) == ANSWER
-    assert "Imported Homework 4." in import_into(page, data.decode().encode("utf-16"))
-    assert code_of(page) == record["text"]
-
-
-@no_python
-def test_work_can_be_exported_when_storage_is_off(context, visit):
-    context.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 1; }})")
-    page = visit()
-    open_code(page, ANSWER)
-    page.click("#earlier")
-    assert [record["text"] for record in json.loads(export(page))["work"]] == [ANSWER]
 
 
 @no_python

@@ -8,10 +8,11 @@ from playwright.sync_api import Error, expect
 from tests.helpers import DECODER, in_a_browser
 from tests.web.browser import open_code
 from tests.web.conftest import code_of, notices, restore, type_in
+from tests.web.doing import type_at
 from tests.web.homeworks import double, homework, publish, served, store_released_record
 
 pytestmark = [*in_a_browser, pytest.mark.usefixtures("without_python")]
-KEY = "stringlab-work:/some course/hw3b/:hw3b"
+KEY = "stringlab-work-3:/some course/hw3b/:hw3b"
 RELEASED_TEXT = "# Søren’s\ndef double(n):\n\treturn n + n\n"
 FILL_STORAGE = """for (let n = 2 ** 22, i = 0; n; )
   try { localStorage.setItem(i++, 'x'.repeat(n)); } catch { n >>= 1; }"""
@@ -53,6 +54,24 @@ def test_two_tabs_share_the_work_and_overwrite_nothing(visit):
     assert code_of(second).startswith("# second x# first ")
     restore(second, "From another tab")
     assert code_of(second) == "# unheard"
+
+
+def test_undo_takes_back_only_this_tabs_typing(visit):
+    first, second = visit(), visit()
+    type_in(first, "# first ")
+    expect(second.locator("#editor")).to_contain_text("# first ")
+    second.focus(".cm-content")
+    second.keyboard.press("Control+z")
+    assert code_of(second).startswith("# first ")
+
+
+@pytest.mark.parametrize("line", [60, 150, 299])
+def test_several_lines_from_an_input_method_cost_no_other_line(visit, line):
+    page = visit()
+    lines = [f"x = {number}\n" for number in range(300)]
+    open_code(page, "".join(lines))
+    type_at(page, line + 1, "# one\n# two\n")
+    assert code_of(page) == "".join([*lines[:line], "# one\n# two\n", *lines[line:]])
 
 
 def test_starting_over_can_be_undone_even_after_a_reload(visit):
@@ -296,6 +315,10 @@ def test_a_released_record_opens_on_the_local_server_and_is_offered_new_stubs(co
         page.reload()
         assert code_of(page) == RELEASED_TEXT
         expect(notices(page)).to_contain_text("nothing for triple")
+        type_in(page, "def triple(n): pass")
+        expect(notices(page)).not_to_contain_text("nothing for triple")
+        store_released_record(page)
+        page.reload()
         page.click("button:text('Add')")
         assert code_of(page) == RELEASED_TEXT + "\n\ndef triple(n):\n    return 42\n"
 

@@ -1,10 +1,11 @@
 """The prompt, and running a file as a program."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.helpers import DECODER, SOLVED, decoder_after, in_a_browser
 from tests.web.browser import open_code, until_idle
-from tests.web.conftest import check
+from tests.web.conftest import check, check_until_running
 from tests.web.doing import enter, last_entry, press_by_keyboard, type_at, type_line
 
 pytestmark = in_a_browser
@@ -88,7 +89,7 @@ def test_the_failure_stays_in_view_and_an_error_leads_to_its_line(page):
     assert page.is_visible(".failure")
     page.click("#screen >> text=Line 2")
     page.keyboard.type("!")
-    assert "msg[0]!" in page.inner_text("#editor")
+    assert "!msg[0]" in page.inner_text("#editor")
 
 
 def test_top_level_prints_show_and_cut_output_is_marked(page):
@@ -184,3 +185,23 @@ def test_a_run_can_be_stepped_through_with_its_input(page):
     page.press(".stepper input", "End")
     assert "total = 5" in page.locator(".chip").all_inner_texts()
     assert page.inner_text(".stepper .printed").startswith("How many? «1»\nNumber: «5»\nTotal: 5")
+
+
+def test_it_answers_as_pythons_prompt_does(page):
+    open_code(page, DECODER)
+    assert enter(page, "for n in 1, 2:\n    n * 10").endswith("10\n20")
+    assert enter(page, "def f():\n    5\nf()").endswith("f()")
+    assert enter(page, "help").endswith("as in help(str.find).")
+    assert enter(page, "quit").endswith("Use quit() to end a program.")
+    assert "\x08" not in (text := enter(page, "help(len)")) and "number of items" in text
+
+
+def test_what_an_entry_or_a_run_puts_an_end_to_is_said(page):
+    check_until_running(page, "def funDecode1(msg):\n    while True: pass\n")
+    expect(page.locator("#running")).to_contain_text("funDecode1, case")
+    expect(page.locator("#progress")).to_be_visible()
+    enter(page, "x = 1")
+    expect(page.locator(".entry").last).to_contain_text("This stopped the check")
+    page.click("#run-file")
+    until_idle(page)
+    expect(page.locator(".entry").last).to_contain_text("earlier variables are gone")

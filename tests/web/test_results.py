@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.helpers import DECODER, ROOT, SOLVED, decoder_after, in_a_browser
 from tests.web.browser import open_code, until_idle
-from tests.web.conftest import check, new_context
+from tests.web.conftest import check, check_until_running, new_context
 from tests.web.doing import enter, press_by_keyboard, type_at
 
 pytestmark = in_a_browser
@@ -52,7 +52,7 @@ def test_after_an_edit_no_score_tick_or_step_is_left_and_links_follow_their_line
     assert "first = msg[0]" in page.inner_text(".cm-line:has(.cm-lintRange-error)")
     page.click(".failure >> text=Line 4")
     page.keyboard.type("!")
-    assert "first = msg[0]!" in page.inner_text("#editor")
+    assert "!first = msg[0]" in page.inner_text("#editor")
     assert page.is_disabled(".failure .link")
     assert page.locator(".cm-lintRange-error").count() == 0
     for _ in range(2):
@@ -321,3 +321,20 @@ def test_punctuation_stays_on_the_line_of_the_code_before_it(without_python, vis
     page = visit()
     page.click("#problems >> text=playPoker")
     assert set(page.eval_on_selector("#statement", stranded)) == {False}
+
+
+def test_the_status_comes_back_when_an_edit_is_undone(page):
+    check_until_running(page, "for n in range(3_000_000): pass\n" + OFF_BY_ONE)
+    type_at(page, 1, "#")
+    assert "changed your code" in until_idle(page)
+    page.keyboard.press("Backspace")
+    expect(page.locator("#status")).to_contain_text("funDecode1 fails")
+
+
+def test_on_a_phone_a_link_shows_its_lines_start_and_buttons_fit_a_finger(phone):
+    check(phone, f"def funDecode1(msg):\n    return msg[0] + {'1 + ' * 60}1\n")
+    phone.locator(".failure .link").click()
+    phone.wait_for_function("() => document.activeElement.matches('.cm-content')")
+    assert phone.evaluate("document.querySelector('.cm-scroller').scrollLeft") == 0
+    buttons = phone.locator("button:visible:not(.link)").all()
+    assert min(button.bounding_box()["height"] for button in buttons) >= 44

@@ -282,7 +282,7 @@ class _Batch:
         submission = self._submissions[index]
         location = submission.learner.location
         kept = keep_attachments(self._out, submission.files, location, result.source)
-        self.done[index] = replace(result, attachments=kept)
+        self.done[index] = replace(result, attachments=kept + submission.attachments)
 
     def _jobs(self) -> Iterator[tuple[int, Work]]:
         """Read each file when a worker is free for it. Those with none are done at once."""

@@ -102,6 +102,8 @@ class FileMatch(NamedTuple):
     depth: int
     """Which part of its path names the learner."""
     learner: Identity
+    typed_text: FileEntry | None = None
+    """What the learner typed into the platform, for a marker to read. It is never graded."""
 
     @property
     def parents(self) -> tuple[str, ...]:

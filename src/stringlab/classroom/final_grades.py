@@ -24,6 +24,8 @@ from .records import (
 )
 from .remarks import STYLE, Filling, Remarks, Slot, SlotKind
 
+_MOST_NAMED = 10
+"""Before any marking, everyone is still to be marked. The index names them all."""
 _LATE_FIELDS = "late_points", "late_percent"
 
 
@@ -195,9 +197,12 @@ def _as_counted(given: GivenRemark, typed: Mark, scheme: Scheme) -> GivenRemark:
 
 def _misfits(filled: dict[Slot, Filling], on_page: Mark, scheme: Scheme) -> Iterator[str]:
     """Yield a sentence for each mark that a change to the assignment has left behind."""
+    is_waiting = scheme.hand_marked.keys() - on_page.by_hand.keys()
     for slot, (value, _) in filled.items():
         if slot.kind is SlotKind.POINTS and value > scheme.hand_marked.get(slot.name, value):
             yield f"{slot.name} has {value:g}, which is more than it is now worth."
+        if slot.kind is SlotKind.POINTS and slot.name not in scheme.hand_marked and is_waiting:
+            yield f"{slot.name} has a mark, but no problem has that name now."
     for remark in dict.fromkeys(e.remark for e in on_page.remarks if not e.placement.is_dismissed):
         if remark.points and remark.toward not in scheme.parts:
             yield f"'{remark.words}' counts toward {remark.toward}, which is no longer marked."
@@ -290,9 +295,10 @@ def reminders(people: list[Person]) -> list[str]:
     for reason, found in reasons.items():
         notices.append(f"{reason} Look again, with 'stringlab mark', at: {labels(found)}.")
     if waiting := [each for each in people if each.state is State.TO_MARK]:
+        names = f": {labels(waiting)}" if len(waiting) <= _MOST_NAMED else ""
         notices.append(
             f"Marks by hand are still missing for {counted(len(waiting), 'learner')}, so there is "
-            f"no final grade yet. Their cells in a gradebook stay as they were: {labels(waiting)}."
+            f"no final grade yet. Their cells in a gradebook stay as they were{names}."
         )
     return notices
 

@@ -179,7 +179,9 @@ class Deadline:
             raise InputError(f"the extension {extension} is not in the year after {self.due}")
         if len(possible) > 1:
             dates = " or ".join(f"{each:%Y-%m-%d}" for each in possible)
-            raise InputError(f"the extension {extension} may mean {dates}: give it in days")
+            raise InputError(
+                f"the extension {extension} may mean {dates}: type that, or give it in days"
+            )
         return possible[0]
 
     def _in_our_terms(self, date: datetime, text: str) -> datetime:

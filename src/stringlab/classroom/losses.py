@@ -79,6 +79,10 @@ def _losses(old: Person, new: Person) -> list[tuple[str, str]]:
             losses.append((MAY_DROP_MARKS, _change(old.final, new.final)))
     elif dropped := [name for name in _given(old.typed) if name not in _given(new.typed)]:
         losses.append((DROPS_MARKS, join_words(dropped)))
+    had, has = (each.result.attachments or () for each in (old, new))
+    if new.submitter and len(has) < len(had):
+        gone = [each.name for each in had if each not in has]
+        losses.append(("drops attachments of", join_words(gone)))
     if old.is_in_gradebook and not new.is_in_gradebook:
         losses.append(("no longer fills the gradebook's cell of", ""))
     return losses

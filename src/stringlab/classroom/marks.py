@@ -1,5 +1,6 @@
 """Read and write the marks file, in which an instructor adds to the automatic scores."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -117,30 +118,24 @@ class Marks:
         titles = [*self._hand_titles.values(), *(["extension"] if self._deadline else [])]
         return self._with_lines([(e, {}) for e in learners if _who_key(e) not in listed], titles)
 
-    def merged(self, other: "Marks") -> tuple[bytes | None, int]:
-        """Return the file with a line for the marks that only another copy has, and their number.
+    def merged(self, other: "Marks", merged_before: set[str]) -> tuple[bytes | None, set[str]]:
+        """Return the file with a line for the marks that only another copy has, and their keys.
 
-        A mark that differs from this file's is added too, and so comes to be named as a clash.
+        A mark that differs from this file's is added too, and so comes to be named as a clash. One
+        that was `merged_before` is not, since the instructor may have settled that by deleting it.
         """
-        known = {
-            (_who_key(line.who), title, _comparable(text))
-            for line in self.lines
-            for title, text in line.cells.items()
+        known = merged_before | {
+            _cell_key(line.who, *cell) for line in self.lines for cell in line.cells.items()
         }
         lines = []
         for line in other.lines:
-            cells = {
-                title: text
-                for title, text in line.cells.items()
-                if (_who_key(line.who), title, _comparable(text)) not in known
-            }
+            cells = dict(e for e in line.cells.items() if _cell_key(line.who, *e) not in known)
             if cells:
                 lines.append((line.who, cells))
-        if not lines:
-            return None, 0
-        titles = [title for _, cells in lines for title in cells]
+        keys = {_cell_key(who, *cell) for who, cells in lines for cell in cells.items()}
         # Without its id or section, a line could pass for a namesake's.
-        return self._with_lines(lines, [*_WHO_COLUMNS, *titles]), len(titles)
+        titles = [*_WHO_COLUMNS, *(title for _, cells in lines for title in cells)]
+        return self._with_lines(lines, titles) if lines else None, keys
 
     def _with_lines(
         self, lines: Sequence[tuple[Identity, Mapping[str, str]]], titles: list[str]
@@ -256,10 +251,10 @@ def _who_key(learner: Identity) -> tuple[str, ...]:
     return (loose_id(learner.id),) if learner.id else (learner.name, learner.section)
 
 
-def _comparable(cell: str) -> float | str:
-    """Return what 2.5 and 2,50 have in common."""
+def _cell_key(who: Identity, title: str, cell: str) -> str:
+    """Return what is the same for one mark in any copy, be it written 2.5 or 2,50."""
     number = number_in(cell)
-    return cell if number is None else abs(number)
+    return json.dumps([*_who_key(who), title, cell if number is None else abs(number)])
 
 
 def _hand_titles(scheme: Scheme) -> dict[str, str]:

@@ -248,7 +248,7 @@ def _learners_named_by_platform(paths: list[str]) -> dict[str, Identity]:
         entry.path: replace(
             learner, platform=best, location=entry.path_to(depth), aliases=(learner.name,)
         )
-        for entry, depth, learner in matches[best]
+        for entry, depth, learner, _ in matches[best]
     }
 
 

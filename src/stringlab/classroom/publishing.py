@@ -144,7 +144,8 @@ def _with_earlier_submissions(inputs: RunInputs, results: Results) -> tuple[Resu
     if base.deadline and inputs.changes.with_earlier_time and not has_new_roster:
         notices.append(
             "This work came with no hand-in time, so any time is the platform's earlier one. If "
-            f"it was later, type a late_penalty: {'; '.join(inputs.changes.with_earlier_time)}."
+            f"it was later, give Moodle's newer worksheet as --roster, or type a late_penalty: "
+            f"{'; '.join(inputs.changes.with_earlier_time)}."
         )
     replaced = inputs.changes.replaced
     kept = [

@@ -65,6 +65,8 @@ class SlotKind(str, Enum):
     """What a hand-marked problem earns before its remarks, by the problem's name."""
     DONE = "done"
     """True once a marker has finished with a learner."""
+    MERGED = "merged"
+    """True for a cell of another copy's marks file that was added to ours. It has no learner."""
 
 
 class Slot(NamedTuple):
@@ -99,6 +101,7 @@ _VALUE_TYPES = {
     SlotKind.PLACEMENT: Placement,
     SlotKind.POINTS: float,
     SlotKind.DONE: bool,
+    SlotKind.MERGED: bool,
 }
 
 
@@ -144,7 +147,8 @@ class Remarks:
     @property
     def rubric(self) -> dict[str, Remark]:
         """Every remark by its name, the oldest first."""
-        return {slot.name: filling.value for slot, filling in self.of([""]).items()}
+        filled = self.of([""]).items()
+        return {slot.name: each.value for slot, each in filled if slot.kind is SlotKind.RUBRIC}
 
     def named(self, name: str) -> Remark | None:
         """Return the remark of this name, if the rubric has it."""

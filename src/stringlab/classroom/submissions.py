@@ -16,7 +16,7 @@ from .choosing import Chooser
 from .download import Download, FileEntry, FileMatch, open_entries, with_zips_opened
 from .platforms import PLATFORMS
 from .platforms.platform import Platform
-from .records import Identity, Reason
+from .records import Attachment, Identity, Reason
 
 _NAME_IS_GUESSED = "The zip does not say how its names are encoded, so check this name's accents."
 
@@ -33,6 +33,8 @@ class FoundSubmission(NamedTuple):
     """Reads the entry, and the learner's other files. Raises InputError or OSError."""
     files: tuple[FileEntry, ...] = ()
     """All that they handed in, but for their copies of the course's modules."""
+    attachments: tuple[Attachment, ...] = ()
+    """Those of their earlier work that stay."""
 
     @property
     def file(self) -> str:
@@ -91,6 +93,7 @@ def _last_attempt(matches: list[FileMatch], chooser: Chooser) -> FoundSubmission
         learner = learner.with_doubt(_NAME_IS_GUESSED)
     read = entry and partial(chooser.work_of, entry, files)
     own_files = tuple(each for each in files if each == entry or not chooser.is_courses_own(each))
+    own_files += tuple(match.typed_text for match in latest if match.typed_text)
     return FoundSubmission(learner, entry, note, read=read, files=own_files)
 
 
@@ -285,15 +288,23 @@ class FolderMatcher:
         homework = [item for item in items if self._has_homework(item)]
         if items and not homework:
             return items
-        if any(self._is_named(item) for item in homework):
+        is_one_work = wrappers and self._are_the_wanted_files(homework)
+        if not is_one_work and any(self._is_named(item) for item in homework):
             return items
         # Nothing inside names anyone.
         for wrapper in wrappers:
             if self._is_named(wrapper) and not SECTION_NAME.fullmatch(wrapper.name):
                 return [wrapper]
-        if wrappers and len(homework) <= 1:
+        if wrappers and (len(homework) <= 1 or is_one_work):
             return [wrappers[0]]
         return items
+
+    def _are_the_wanted_files(self, items: list[_Item]) -> bool:
+        """Tell whether some items hold several files of the homework, each once, and no other."""
+        wanted = self._chooser.assignment.wanted_files
+        paths = [e.path for item in items for e in item.entries if e.name.endswith(".py")]
+        tops = {p.removesuffix(file) for p in paths for file in wanted if p.endswith(f"/{file}")}
+        return len(paths) > 1 and any(set(paths) <= {top + file for file in wanted} for top in tops)
 
     def _people_in(self, folder: _Item) -> list[_Item]:
         """Return what a folder holds that may be the work of someone other than its namesake."""
@@ -465,12 +476,13 @@ def _match_by_platforms(
 def _match_by_platform(platform: Platform, download: Download, chooser: Chooser) -> list[FileMatch]:
     """Return one platform's matches, with each learner's platform and location filled in."""
     matches = []
-    for entry, depth, learner in platform.match_files(download):
+    for match in platform.match_files(download):
+        entry, depth, learner, _ = match
         # hw4_2024_10_final.py is nobody's name and id.
         if learner.id.isdigit() and chooser.homework_name.loose.match(learner.name):
             continue
         learner = replace(learner, platform=platform.name, location=entry.path_to(depth))
-        matches.append(FileMatch(entry, depth, learner))
+        matches.append(match._replace(learner=learner))
     return matches
 
 
@@ -552,13 +564,14 @@ def _with_sections(matches: list[FileMatch]) -> list[FileMatch]:
 def _without_shared_ids(matches: list[FileMatch]) -> list[FileMatch]:
     """Drop a platform's number where several names have it, lest it make two people one."""
     names_by_id: dict[tuple[str, str], set[str]] = {}
-    for _, _, learner in matches:
+    for learner in (match.learner for match in matches):
         names_by_id.setdefault((learner.platform, learner.id), set()).add(learner.name)
 
     checked = []
-    for entry, depth, learner in matches:
+    for match in matches:
+        learner = match.learner
         is_private_id = learner.platform and PLATFORMS[learner.platform].has_private_ids
         if is_private_id and learner.id and len(names_by_id[learner.platform, learner.id]) > 1:
             learner = replace(learner, id="", location="", doubt=_SHARED_ID.format(learner.id))
-        checked.append(FileMatch(entry, depth, learner))
+        checked.append(match._replace(learner=learner))
     return checked

@@ -17,6 +17,7 @@ from ..assignment.rules import COSTLY_RULES
 from ..core.errors import InputError
 from ..core.text import join_words, shortened
 from ..core.values import to_json
+from ..grading.work import NOTEBOOK
 from ..source.listing import Listing
 from ..source.reading import decode_leniently
 from .choosing import Chooser
@@ -24,7 +25,7 @@ from .class_list import Basis, ClassList, Match, name_words
 from .download import Download, FileEntry, FileMatch, normalized, with_zips_opened
 from .joining import join, team_keys_of
 from .platforms.moodle import as_team, team_key
-from .records import Identity, Person, Reason, Results, RosterLine
+from .records import Identity, Person, Reason, Results, RosterLine, SubmissionResult
 from .roster import Roster
 from .submissions import (
     FILES,
@@ -61,6 +62,8 @@ class Replacer:
         self._changes = changes
         self._has_roster = roster is not None
         self._team_keys = team_keys_of(roster, earlier.submissions)
+        self.last_replaced: SubmissionResult | None = None
+        """The earlier work of whoever was placed last."""
         self._taken: set[int | str] = set()
         """The people and the teams that this update already has a submission for."""
         self._by_location: dict[tuple[str, str], list[Person]] = {}
@@ -233,6 +236,7 @@ class Replacer:
 
     def _take_place_of(self, person: Person, learner: Identity) -> None:
         self._require_once(person.key, person.label)
+        self.last_replaced = person.result
         if not learner.attempt and not learner.late:
             self._changes.with_earlier_time.append(person.label)
         if person.submitter and not person.is_in_team:
@@ -249,6 +253,7 @@ class Replacer:
         if len(before) > 1:
             raise InputError(f"cannot tell whose this is: several teams are called {learner.name}")
         self._changes.replaced.update(each.submission_key for each in before)
+        self.last_replaced = next((each for each in self.earlier if each.learner in before), None)
         members = self.class_list.team(team)
         if apart := [each.label for each in members if each.submitter and not each.is_in_team]:
             self._changes.notices.append(
@@ -312,7 +317,8 @@ class UpdateFinder:
         )
         if not layout and len(found.submissions) == 1:
             self._require_nobody_elses_folder(found.submissions[0].learner)
-        return found._replace(submissions=self._replacer.place(found.submissions))
+        placed = self._replacer.place(found.submissions)
+        return found._replace(submissions=list(map(self._with_earlier_attachments, placed)))
 
     def find_for(self, who: str) -> DownloadContents:
         """Take all the entries for the work of the learner or the team that `who` names."""
@@ -322,7 +328,16 @@ class UpdateFinder:
         self._require_only_work_of([owner])
         if submission.entry is None:
             raise InputError(f"nothing was changed for {who}: {submission.note}")
-        return DownloadContents([submission._replace(learner=learner)], [], "one learner's work")
+        submission = self._with_earlier_attachments(submission._replace(learner=learner))
+        return DownloadContents([submission], [], "one learner's work")
+
+    def _with_earlier_attachments(self, submission: FoundSubmission) -> FoundSubmission:
+        """Keep an essay or a picture when a lone file takes the place of the code."""
+        earlier = self._replacer.last_replaced
+        if not (self._is_lone_file and earlier and submission.entry):
+            return submission
+        kept = (e for e in earlier.attachments or () if not e.name.endswith((".py", NOTEBOOK)))
+        return submission._replace(attachments=tuple(kept))
 
     def _find_by_earlier_path(self) -> DownloadContents | None:
         """Find the owners of a file or a folder whose path ends as an earlier submission's did."""

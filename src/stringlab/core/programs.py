@@ -11,7 +11,6 @@ from os import (
     chdir,
     dup,
     dup2,
-    fstat,
     getcwd,
     getpid,
 )
@@ -174,8 +173,9 @@ class _Terminal:
         with self._cleanup:
             with suppress(Exception):  # The program may have closed it, or put anything there.
                 sys.stdout.flush()
+            size = self._output.seek(0, os.SEEK_END)
             self._output.seek(0)
-            data = self._output.read(min(fstat(self._output.fileno()).st_size, LONGEST_OUTPUT))
+            data = self._output.read(min(size, LONGEST_OUTPUT))
         start = 0
         for who, end, typed in [*self._turns, ("printed", len(data), None)]:
             if text := data[start:end].decode("utf-8", "replace"):
@@ -197,7 +197,8 @@ class _Terminal:
 
     def _written(self) -> int:
         sys.stdout.flush()
-        return fstat(self._output.fileno()).st_size
+        # Some versions of Pyodide cannot fstat a file that has no name.
+        return int(self._output.seek(0, os.SEEK_END))
 
 
 def _nameless_file() -> Any:

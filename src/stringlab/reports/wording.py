@@ -19,12 +19,12 @@ def points(result: ProblemResult) -> str:
     return f"{result.points:g} / {result.max_points:g}"
 
 
-def how_points_add_up(report: Report) -> Iterator[str]:
+def how_points_add_up(report: Report, with_hand: bool = True) -> Iterator[str]:
     """Yield a sentence for each set of which only the best counts, and for each hand mark."""
     for choice in report.choices.values():
         if len(choice) > 1:
             yield f"Only the best of {join_words(list(choice))} counts."
-    yield from marked_by_hand(report)
+    yield from marked_by_hand(report) if with_hand else ()
 
 
 def marked_by_hand(report: Report) -> Iterator[str]:

@@ -6,8 +6,8 @@ stack, and to overflow that ends the worker. The next worker watches the same fu
 
 import dis
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import pairwise
+from contextlib import contextmanager, suppress
+from itertools import count, pairwise
 from sys import getrecursionlimit, setprofile, setrecursionlimit
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
@@ -79,10 +79,19 @@ class DepthWatch:
         if _never_ends(self._starts):
             setprofile(None)  # Or the error would arise in here, and not on the learner's line.
             self._usual_limit = getrecursionlimit()
-            setrecursionlimit(len(frames) + _SPARE_FRAMES)
+            _lower_the_limit(len(frames))
         elif self._is_known_to_overflow:
             self.has_stopped = True
             raise TooDeep
+
+
+def _lower_the_limit(frames: int) -> None:
+    """Leave room for only a few more calls. Python 3.11 also counts those of C, which we cannot."""
+    for limit in count(frames, _SPARE_FRAMES):
+        with suppress(RecursionError):  # It is below the present depth.
+            setrecursionlimit(limit)
+            break
+    setrecursionlimit(limit + _SPARE_FRAMES)
 
 
 def _frames_from(frame: FrameType | None) -> Iterator[FrameType]:

@@ -32,7 +32,8 @@ Heartbeat = Callable[[int, int, bool, str], object]
 # A message to the page is slow beside a call, so after the first few only some are sent.
 _CALLS_ALWAYS_TOLD = 16
 _CALLS_PER_HEARTBEAT = 128
-_CHUNKS_PER_HEARTBEAT = 256
+_CHUNKS_PER_LOOK = 8
+_SECONDS_PER_HEARTBEAT = 0.2
 _SLOWDOWN = 3
 """How much longer than in a child process a call may take by the clock."""
 
@@ -60,6 +61,7 @@ class Worker:
         self._heartbeat = heartbeat
         self._depth_watch = DepthWatch()
         self._chunks = 0
+        self._last_heartbeat = 0.0
         self._call_began: float | None = None
         self._seconds_per_step = 0.0
         self._was_overdue = False
@@ -135,12 +137,15 @@ class Worker:
     def seconds_in_call(self) -> float:
         """Show the page now and then that a long call is alive, and then return its age, or 0."""
         self._chunks += 1
-        if self._chunks % _CHUNKS_PER_HEARTBEAT:
+        if self._chunks % _CHUNKS_PER_LOOK:
             return 0
-        self._tell_page()
+        now = monotonic()
+        if now - self._last_heartbeat > _SECONDS_PER_HEARTBEAT:
+            self._last_heartbeat = now
+            self._tell_page()
         if self._call_began is None:
-            self._call_began = monotonic()
-        return monotonic() - self._call_began
+            self._call_began = now
+        return now - self._call_began
 
     def _is_overdue(self) -> bool:
         """Stop a call whose steps are very slow."""

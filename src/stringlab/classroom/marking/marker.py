@@ -116,10 +116,12 @@ class Marker:
         places = self._class.shared_mistakes[action.mistake].places
         if not action.learners:
             raise InputError("Nobody is ticked.")
-        for key in action.learners:
-            person = self._class.people[key]
+        people = self._class.people
+        origins = {people[key].result.origin for key in action.learners}
+        for key, (file, line) in places.items():
+            if (person := people[key]).result.origin not in origins:  # So teams stay together.
+                continue
             files = code_of(person)
-            file, line = places[key]
             if not 0 < line <= len(files.get(file, [])):  # It may be a line of the tests.
                 file, line = "", 0
             if not _has(person, name, files, file, line):

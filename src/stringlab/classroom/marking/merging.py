@@ -7,7 +7,7 @@ from ...core.files import write_whole
 from ...core.text import counted
 from ..marks import Marks, marks_csv
 from ..records import MARKS, STORED
-from ..remarks import REMARKS, Remarks
+from ..remarks import REMARKS, Filling, Remarks, Slot, SlotKind
 from ..results_json import stored_results
 from ..run_inputs import read_marks
 from .open_class import OpenClass
@@ -25,14 +25,20 @@ def merge(open_class: OpenClass, copies: list[Path]) -> list[str]:
     if marks is None or marks.is_empty:
         marks = _parsed(marks_csv([], open_class.scheme), open_class)
     merged = None
+    before = {slot.name for slot in open_class.remarks.of([""]) if slot.kind is SlotKind.MERGED}
+    added_keys: set[str] = set()
     for copy, _, their_marks in read:
-        content, count = marks.merged(their_marks) if their_marks else (None, 0)
+        content, keys = marks.merged(their_marks, before) if their_marks else (None, set())
         if content:
             merged, marks = content, _parsed(content, open_class)
-            added = f"{counted(count, 'mark')} in its {MARKS}"
+            added_keys |= keys
+            added = f"{counted(len(keys), 'mark')} in its {MARKS}"
             sentences.append(f"{copy}: added {added} to the end of {open_class.marks_file}.")
     if merged:
         write_whole(open_class.marks_file.resolve(), merged, must_last=True)
+        open_class.remarks.save(
+            {Slot("", SlotKind.MERGED, key): Filling(True) for key in sorted(added_keys)}
+        )
     for copy, their_remarks, _ in read:
         count = open_class.remarks.merge(their_remarks)
         sentences.append(f"{copy}: added {counted(count, 'change')} from the marking page.")

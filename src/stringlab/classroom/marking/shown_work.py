@@ -27,6 +27,7 @@ _TYPES_BY_SIGNATURE = {
     b"\xff\xd8\xff": "image/jpeg",
     b"GIF8": "image/gif",
 }
+_TYPED_ON_A_PLATFORM = re.compile(r"(^|[/_])(online)?text\.html$")
 _HIDDEN = "•••"
 
 
@@ -43,6 +44,8 @@ def texts_of(person: Person, results: Path) -> dict[str, list[str]]:
     for attachment in person.result.attachments or ():
         path = attachment_path(results, attachment.digest)
         if path and (lines := _lines_of(path)):
+            if _TYPED_ON_A_PLATFORM.search(attachment.name):
+                lines = _paragraphs_of("\n".join(lines))
             texts[name_among_texts(attachment, person)] = lines
     return texts
 
@@ -58,6 +61,11 @@ def _lines_of(path: Path) -> list[str]:
         return []
     decoded = decode_text(path.read_bytes())
     return decoded.text.splitlines() if decoded else []
+
+
+def _paragraphs_of(html: str) -> list[str]:
+    blocks = re.split(r"(?i)<br ?/?>|</(?:p|div|li|h[1-6]|tr)>", html)
+    return [text for block in blocks if (text := Markup(block).striptags())] or [""]
 
 
 def mask_of(people: Iterable[Person]) -> Mask:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...core.errors import InputError
 from ...core.text import first_difference
 from ...source.reading import decode_leniently
-from ..download import Download, FileMatch
+from ..download import Download, FileEntry, FileMatch
 from ..records import Identity
 from ..table import Line, column_of, folded_text
 from .platform import Columns, NamedEntry, Platform, named_like
@@ -49,9 +49,12 @@ def _match_files(download: Download) -> list[FileMatch]:
         prefix, time, file = named.match.groups()
         learner = by_prefix.get(prefix) or _guess_learner(prefix, known_titles, shared_title)
         attempt = tuple(int(number) for number in time.split("-"))
+        typed = None
         if not file:  # A receipt shows that there was an attempt, and is no part of it.
+            typed = _typed_text(named.entry)
             named = named._replace(entry=named.entry._replace(read=None))
-        matches.append(named.owned_by(replace(learner, attempt=attempt), file))
+        match = named.owned_by(replace(learner, attempt=attempt), file)
+        matches.append(match._replace(typed_text=typed))
     return matches
 
 
@@ -61,16 +64,26 @@ def _hand_in_time(learner: Identity) -> str:
 
 def _learner_in_receipt(receipt: NamedEntry) -> Identity | None:
     """Return the learner that a receipt names, if its file is named for them too."""
-    if not receipt.entry.read:
-        return None
-    try:
-        text, _ = decode_leniently(receipt.entry.read(), receipt.entry.name)
-    except (InputError, OSError):
-        return None
-    line = _RECEIPT.match(text[:_LONGEST_SEARCH])
+    line = _RECEIPT.match(_text_of(receipt.entry)[:_LONGEST_SEARCH])
     if line and receipt.match["prefix"].lower().endswith(f"_{line['username'].lower()}"):
         return Identity(line["name"] or line["username"], line["username"])
     return None
+
+
+def _typed_text(receipt: FileEntry) -> FileEntry | None:
+    """Return what an English receipt has in its submission field, as a file of its own."""
+    _, _, rest = _text_of(receipt).partition("\nSubmission Field:")
+    text = rest.partition("\nComments:")[0].strip()
+    if not text or text.startswith("There is no student submission text"):
+        return None
+    return receipt._replace(read=lambda *limit: text.encode(), given_name="text.html")
+
+
+def _text_of(receipt: FileEntry) -> str:
+    try:
+        return decode_leniently(receipt.read(), receipt.name)[0] if receipt.read else ""
+    except (InputError, OSError):
+        return ""
 
 
 def _shared_title(prefixes: list[str]) -> str:

@@ -34,6 +34,14 @@ function enqueue(job) {
     });
 }
 
+let pointerIsUp = Promise.resolve();
+addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest("button, .source li")) return;
+  pointerIsUp = new Promise((done) => {
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(done), { once: true });
+  });
+});
+
 function say(words) {
   refusal = words;
   $("#problem").textContent = [refusal, trouble].filter(Boolean).join(" ");
@@ -50,6 +58,7 @@ async function show(changes = {}) {
   const before = learner();
   const query = new URLSearchParams({ ...Object.fromEntries(visit), learner: before, ...changes });
   const html = await (await request(`?${query}`)).text();
+  await pointerIsUp; // A button that is replaced while it is pressed is never clicked.
   const focused = document.activeElement;
   const isTyping = focused.matches("#by-hand input") && focused.value !== focused.defaultValue;
   const page = new DOMParser().parseFromString(html, "text/html");
@@ -87,6 +96,14 @@ async function send(action, changes = {}) {
   if (answer.save && action.kind !== "undo") undoable.push({ name: answer.save, learner: action.learner ?? learner() });
   sessionStorage.setItem(location.pathname, JSON.stringify(undoable));
   await show(answer.refusal ? {} : changes);
+  if (answer.refusal && !dialog.open) {
+    // The keys that follow were meant for a page on which this had worked.
+    $("#refused p").textContent = refusal;
+    say("");
+    $("#work").focus({ preventScroll: true }); // This is where the keyboard goes back to.
+    $("#refused").showModal();
+    $("#refused").focus();
+  }
   return !answer.refusal;
 }
 
@@ -204,8 +221,7 @@ const ACTIONS = {
     return show();
   },
   focus() {
-    const inputs = all("#by-hand input");
-    const input = inputs.find((each) => !each.value && !each.placeholder) ?? inputs[0];
+    const input = $("#by-hand input");
     input?.focus();
     input?.select();
   },
@@ -254,6 +270,7 @@ const KEYS = {
 // A key that was pressed ahead of the page may turn out to be for a field.
 async function onKey(key) {
   const focused = document.activeElement;
+  if ($("#refused").open) return key === "Escape" && $("#refused").close();
   if ($("#help").open) return $("#help").close();
   if (dialog.open) {
     if (key === "Enter") return submit();
@@ -273,14 +290,14 @@ async function onKey(key) {
   }
 }
 
-// Save a mark, and go on to the next one that is lacking, or back to the keys.
+// Save a mark, and go on to the next one, or back to the keys. None is passed over, so that the
+// same keys give the same problems their marks for every learner.
 async function leave(input, goesOn) {
-  const isSaved = await savePoints(input);
+  if (!(await savePoints(input))) return;
   const inputs = all("#by-hand input");
-  const index = inputs.findIndex((each) => each.id === input.id);
-  const next = isSaved ? inputs.slice(index + 1).find((each) => !each.value && !each.placeholder) : inputs[index];
-  ((goesOn && next) || $("#work")).focus({ preventScroll: !next });
-  if (goesOn) next?.select();
+  const next = goesOn && inputs[inputs.findIndex((each) => each.id === input.id) + 1];
+  (next || $("#work")).focus({ preventScroll: !next });
+  if (next) next.select();
 }
 
 addEventListener("keydown", (event) => {
@@ -290,7 +307,7 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || ((event.ctrlKey || event.metaKey || event.altKey) && !isUndo)) return;
   const isCommand = key in KEYS || $(`[data-key="${CSS.escape(key)}"]`);
   const isAhead = waiting && (key.length === 1 || ["Enter", "Tab", "Escape", "Backspace"].includes(key));
-  const endsField = target.matches("#by-hand input, #find input") && ["Enter", "Escape"].includes(key);
+  const endsField = target.matches("#by-hand input, #find input, #remark select") && ["Enter", "Escape"].includes(key);
   if (!isAhead && !endsField && (isText || $("dialog[open]") || !isCommand)) return;
   event.preventDefault();
   if (!event.repeat || "jkJK".includes(key)) enqueue(() => onKey(key));
@@ -326,16 +343,21 @@ let lastFocused;
 addEventListener("focusin", ({ target }) => {
   lastFocused = target;
 });
+addEventListener("focus", () => {
+  $("#in-frame").hidden = true;
+});
 addEventListener("blur", () =>
   setTimeout(() => {
+    $("#in-frame").hidden = !document.activeElement.matches("iframe:hover");
     if (!document.activeElement.matches("iframe:not(:hover)")) return;
     (lastFocused?.isConnected ? lastFocused : $("#work")).focus({ preventScroll: true });
   }),
 );
 
 $("#find input").addEventListener("input", ({ target }) => {
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   for (const button of all("#everyone button")) {
-    button.hidden = !button.textContent.toLowerCase().includes(target.value.toLowerCase());
+    button.hidden = !plain(button.textContent).includes(plain(target.value));
   }
 });
 // Words that the rubric has bring their points along.

@@ -54,8 +54,8 @@ export class Import {
       const where = record.place.startsWith("/") ? `, from ${record.place}` : "";
       const words = `This may be another course's: it is ${record.title}${where}.`;
       this.offer(listing.title, `${words} ${comparison(record, own)}`, record, listing, true);
-    } else if (record.text === own.text && !isNewer) {
-      this.shelf.write(adding(own, record, ""));
+    } else if (record.text === own.text) {
+      this.shelf.write((isNewer ? taking : adding)(own, record, ""));
       this.same.push(listing.title);
     } else if (isNewer) {
       this.use(record, listing);
