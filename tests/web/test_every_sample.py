@@ -32,6 +32,10 @@ WRONG = {
 for path, variants in WRONG.items():
     for variant in variants:
         SAMPLES[f"{path.stem}/{variant}"] = f"{path.read_text('utf-8')}{path.stem} = {variant}\n"
+FREEZES = "verdicts/orphan_after_hup"
+"""One operation takes hours. In a browser, that cannot be told from being slow there."""
+AT_THE_STACKS_LIMIT = "funDecode2/wrong_recursion_too_deep"
+"""The shortest input that is too deep depends on a frame or two of the grader's own."""
 BATCHES = 4
 # The library needs no package, so any Python can run it from the clone.
 CHECK_ALL = """
@@ -76,7 +80,6 @@ def test_the_page_and_the_terminal_agree(browser, site_of, tmp_path, runtime, py
         file.write_text(source, "utf-8")
     command = [shutil.which(python), "-c", CHECK_ALL, ROOT / "src", *files]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
-    differing = {}
     with static_host(site_of(runtime)) as host, new_context(browser, host) as context:
         context.add_init_script(WATCH_JOBS)
         page = context.new_page()
@@ -85,9 +88,11 @@ def test_the_page_and_the_terminal_agree(browser, site_of, tmp_path, runtime, py
             status = check(page, source)
             report = page.evaluate("answer.report")
             assert report["python"].startswith(runtime)
-            if "judge" in status or without_names(report) != without_names(json.loads(line)):
-                differing[name] = status, report, json.loads(line)
-    __import__("pathlib").Path(f"/tmp/diff-{runtime}-{batch}.json").write_text(
-        json.dumps(differing)
-    )
-    assert list(differing) == []
+            expected = json.loads(line)
+            if name == FREEZES:
+                assert "cannot judge" in status
+            elif name == AT_THE_STACKS_LIMIT:
+                assert report["score"] == expected["score"]
+            else:
+                assert "judge" not in status, name
+                assert without_names(report) == without_names(expected), name
