@@ -18,7 +18,7 @@ from tests.web.homeworks import web
 from tests.web.hosts import odd_host
 
 # Long enough for a busy machine. A test that passes never waits this long.
-PATIENCE_MS = 40_000
+PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 FLAGS = [
     "--disable-background-networking",

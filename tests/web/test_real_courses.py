@@ -43,6 +43,9 @@ def test_cheapest():
 
 def test_total():
     assert total([3, 1, 2]) == 5
+
+import pytest
+pytest.main(["-v", __file__])
 """,
 }
 BANK = {
@@ -226,3 +229,22 @@ assignment = Assignment("H", "h.py", [Problem(each, 1, examples=[(1,)]) for each
     write(tmp_path, {"h/assignment.py": source})
     printed = web("--out", tmp_path / "site", "--assignment", tmp_path / "h")
     assert "size cannot be judged" in printed and "double cannot" not in printed
+
+
+@pytest.mark.parametrize(
+    "line", ["import markupsafe._speedups", "from markupsafe import _speedups"]
+)
+def test_the_compiled_part_of_a_carried_library_is_not_held_against_a_learner(
+    tmp_path, folder, visit, line
+):
+    source = """from stringlab.assignment import Assignment, Problem
+def double(n):
+    return 2 * n
+problem = Problem(double, 1, examples=[(1,)])
+assignment = Assignment("H", "h.py", [problem], libraries=["markupsafe"])
+"""
+    write(tmp_path, {"h/assignment.py": source})
+    web("--out", folder, "--assignment", tmp_path / "h")
+    page = visit(folder)
+    assert "Not judged" in check(page, f"def double(n):\n    {line}\n    return 2 * n\n")
+    expect(page.locator("#results")).to_contain_text("no module named markupsafe._speedups")

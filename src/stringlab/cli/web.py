@@ -144,7 +144,7 @@ def _holds_a_course(path: Path) -> bool:
 
 
 def _say_what_is_not_judged(homework: Homework) -> None:
-    unjudged, libraries = homework.shortfall
+    unjudged, libraries, _ = homework.shortfall
     if libraries:
         _say(f"A browser cannot import {join_words(list(libraries))}, so the site leaves that out.")
     for name, why in unjudged.items():

@@ -104,6 +104,14 @@ def portable_files(names: Iterable[str]) -> dict[str, bytes]:
     return files
 
 
+def compiled_modules(names: Iterable[str]) -> list[str]:
+    """Name the modules that `portable_files` leaves out of these libraries, as PIL._imaging."""
+    libraries = with_requirements(to_install(names)).values()
+    paths = [path for each in libraries for path in each.files or ()]
+    modules = [path.as_posix() for path in paths if path.suffix in (".so", ".pyd")]
+    return sorted(path.partition(".")[0].replace("/", ".") for path in modules)
+
+
 def with_requirements(names: Iterable[str]) -> dict[str, "Distribution"]:
     """Return these libraries, and those that they need and that are here, by canonical name."""
     names = list(names)

@@ -40,6 +40,8 @@ class Shortfall(NamedTuple):
     """Why, for each problem that is not even run."""
     libraries: dict[str, list[str]] = {}
     """The libraries that cannot be imported, each with its modules."""
+    compiled: list[str] = []
+    """The modules that are missing from the other libraries."""
 
 
 class PageSession:
@@ -62,7 +64,7 @@ class PageSession:
         self._judged = _without(shortfall.unjudged, assignment)
         self._tell = tell
         lacking = [module for modules in shortfall.libraries.values() for module in modules]
-        self._worker = Worker(heartbeat, needs_of(assignment), lacking)
+        self._worker = Worker(heartbeat, needs_of(assignment), lacking + shortfall.compiled)
         self.place_address = self._worker.place.buffer_info()[0]
         """Where in memory the running request and call are, as two 32-bit numbers."""
 

@@ -128,6 +128,10 @@ def why_of_error(
     missing = re.search(r"(?:No module named|The module) '(\w+)", error)
     if missing and (missing[1] in sys.stdlib_module_names or missing[1] in lacking):
         return f"Python in a browser has no module named {missing[1]}."
+    for module in lacking:
+        package, _, name = module.rpartition(".")
+        if f"No module named '{module}'" in error or f"name '{name}' from '{package}'" in error:
+            return f"Python in a browser has no module named {module}."
     return ""
 
 

@@ -13,7 +13,13 @@ from ..core.cases import Way
 from ..core.files import scratch_folder, write_whole
 from ..core.text import join_words, shortened
 from ..grading.grader import grade
-from ..running.libraries import canonical, modules_of, to_install, with_requirements
+from ..running.libraries import (
+    canonical,
+    compiled_modules,
+    modules_of,
+    to_install,
+    with_requirements,
+)
 from ..running.process import child_processes
 from ..source.listing import listing_of
 from .course import Homework, editor_text
@@ -41,7 +47,9 @@ def shortfall_of(
     trial = _Trial(homework, parts, runtime, say)
     shown = homework.assignment
     commands = {each.name: _COMMAND for each in shown.problems if Way.SHELL in shown.ways_of(each)}
-    shortfall = Shortfall(commands, trial.failing_libraries())
+    libraries = trial.failing_libraries()
+    carried = [name for name in shown.libraries if name not in libraries]
+    shortfall = Shortfall(commands, libraries, compiled_modules(carried))
     if homework.source.is_pack:
         return shortfall
 

@@ -1,5 +1,6 @@
 """Run tests with pytest, as a plugin of a real session."""
 
+import os
 import sys
 import unittest
 from collections.abc import Callable, Generator, Sequence
@@ -26,7 +27,7 @@ _OPTIONS = [
 ]
 _OPTIONS_OF_PLUGINS = {"xdist": "--numprocesses=0", "pytest_cov": "--no-cov"}
 """Other processes would be out of the meter's sight, and coverage would displace the recorder."""
-_OPTIONS_IN_A_BROWSER = ["--capture=sys", "-p", "no:faulthandler"]
+_OPTIONS_IN_A_BROWSER = "--capture=sys -p no:faulthandler"
 
 
 class PytestAdapter:
@@ -51,8 +52,8 @@ class PytestAdapter:
         options = [*_OPTIONS, f"--rootdir={folder}", f"--confcutdir={folder}"]
         for plugin in self._plugins:
             options += ["-p", plugin, *filter(None, [_OPTIONS_OF_PLUGINS.get(plugin)])]
-        if sys.platform == "emscripten":
-            options += _OPTIONS_IN_A_BROWSER
+        if sys.platform == "emscripten":  # A test file that calls pytest.main needs them too.
+            os.environ["PYTEST_ADDOPTS"] = _OPTIONS_IN_A_BROWSER
         paths = [*map(self._workspace.path_of, files)]
         with redirect_stderr(StringIO()) as complaints, asserts_rewritten(*paths):
             try:
