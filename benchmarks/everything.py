@@ -28,6 +28,7 @@ from typing import Any, NamedTuple
 import stringlab
 from stringlab import grading
 from stringlab.games import mastermind, poker
+from tests.web.browser import served
 
 from . import peers
 from .check import pytest_run
@@ -403,6 +404,20 @@ def watching(size: int) -> Iterator[Trial]:
             process.terminate()
 
 
+@contextmanager
+def marking(size: int) -> Iterator[Trial]:
+    """Grade a class. The work is to start `mark` on it, up to where it gives its address."""
+    results = new_folder() / "results"
+    [folder] = submissions(Random(SEED), size)
+    command([*STRINGLAB, "grade", str(folder), "--out", str(results)])()
+
+    def start() -> None:
+        with served(results, STRINGLAB) as (_, process):
+            process.kill()
+
+    yield Trial(start)
+
+
 def course_rows() -> Iterator[Row]:
     """Yield the rows that work on an assignment: Homework 3b, and then one that can grow."""
 
@@ -433,6 +448,7 @@ def course_rows() -> Iterator[Row]:
     yield Row("explain, more problems", wrong, problems)
     # It uses every core, so what counts is how long an instructor waits.
     yield Row("grade", runs("grade --out OUT", submissions, memory=True), (4, 40), clock=seconds)
+    yield Row("mark", marking, (4, 40), clock=seconds)
 
     yield Row("assignment new", runs("assignment new OUT"))
     imported = runs(

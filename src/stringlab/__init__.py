@@ -12,7 +12,7 @@ from .solutions import inputs as _inputs
 from .solutions import mastermind as _mastermind
 from .solutions import poker as _poker
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "bonusEncode1",
