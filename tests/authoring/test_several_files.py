@@ -102,6 +102,59 @@ def test_a_class_hands_in_folders_zips_and_flat_files(run, tmp_path, assignment)
     assert "src/report.py is missing" in grades(tmp_path / "out")["half"]["note"]
 
 
+def test_a_lone_zip_with_a_module_of_its_own_is_one_learners_to_grade_and_to_check(
+    run, tmp_path, assignment
+):
+    files = RIGHT | {"src/shapes.py": "from src.extra import area\n", "src/extra.py": SHAPES}
+    zipped(tmp_path / "class/ab_cd.zip", {f"shapes/{name}": text for name, text in files.items()})
+    run("grade", "class", "--out", "out", "--assignment", assignment)
+    assert {name: row["score"] for name, row in grades(tmp_path / "out").items()} == {"ab_cd": "2"}
+    assert "2 / 2" in run("check", "class/ab_cd.zip", "--assignment", assignment).stdout
+    zipped(tmp_path / "empty.zip", {"notes.txt": "none"})
+    assert "only notes.txt" in run("check", "empty.zip", "--assignment", assignment).stderr
+
+
+@pytest.mark.varies
+@pytest.mark.parametrize(
+    ("package", "top_level", "failing_lines"),
+    [
+        ("from .fines import fine\n", "from .rates import RATE\n", []),
+        ("RATE = 10\nfrom . import fines\n", "from . import RATE\n", []),
+        ("from lib.fines import *\n", "from lib.rates import RATE\n1 / 0\n", [2]),
+        ("print('unrelated')\n", "RATE = 10\n", []),
+    ],
+)
+def test_a_file_is_loaded_after_its_package_which_may_import_it(
+    tmp_path, package, top_level, failing_lines
+):
+    source = """from stringlab.assignment import Assignment, Problem
+def fine(n):
+    return 10 * n
+problems = [Problem(fine, 1, examples=[(1,), (4,)])]
+assignment = Assignment("L", "lib/fines.py", problems, other_files=["lib/__init__.py"])
+"""
+    work = {
+        "lib/__init__.py": package,
+        "lib/rates.py": "RATE = 10\n",
+        "lib/fines.py": f"{top_level}def fine(n):\n    return RATE * n\n",
+    }
+    write(tmp_path, {"assignment.py": source, **work})
+    report = check(tmp_path / "lib/fines.py", assignment=tmp_path / "assignment.py")
+    assert (report.score, [each.line for each in report.rules]) == (1, failing_lines)
+
+
+def test_an_error_in_the_body_of_a_test_class_is_shown_on_its_own_line(tmp_path):
+    files = {
+        "till.py": "class Till:\n    def __init__(self, n):\n        self.n = n\n",
+        "test_till.py": "from till import Till\nclass TestTill:\n    till = Till(20)\n"
+        "    def test_n(self):\n        assert self.till.n == 20\n",
+    }
+    imported(tmp_path, files, "till.py", tests="test_till.py")
+    write(tmp_path, {"work/till.py": "class Till:\n    n = 20\n"})
+    report = check(tmp_path / "work/till.py", assignment=tmp_path / "out/assignment.py")
+    assert [each.failure.test[2] for each in report.problems.values()] == [3]
+
+
 def test_the_named_file_is_graded_however_it_gets_its_functions(run, tmp_path):
     tests = "from shapes import area\ndef test(): assert area(2, 3) == 6"
     imported(tmp_path, {"shapes.py": SHAPES, "test_it.py": tests}, "shapes.py", tests="test_it.py")

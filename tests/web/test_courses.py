@@ -145,8 +145,9 @@ def test_a_correction_is_announced_until_dismissed_and_a_new_problem_gets_its_st
         page.reload()
         assert code_of(page) == mine.replace("#" * 79 + "\n# Tests", stub + "#" * 79 + "\n# Tests")
         assert page.inner_text(".notice p") == (
-            "This homework has been corrected. The overview, the rules or the given files have "
-            "changed. Changed: double. New: triple, now in your file."
+            "This homework has been corrected. The starter has changed, and the new one is under "
+            "Versions. The overview, the rules or the given files have changed. "
+            "Changed: double. New: triple, now in your file."
         )
     page.click("text=Dismiss")
     page.reload()

@@ -17,6 +17,7 @@ from tests.web.doing import enter
 from tests.web.homeworks import ANSWER, homework, publish, web
 
 pytestmark = in_a_browser
+no_python = pytest.mark.usefixtures("without_python")
 SCRIPT = {
     "greet.py": "name = input('Name: ')\nprint('Hello,', name)\n",
     "test_greet.py": """import io, runpy, unittest
@@ -30,7 +31,7 @@ class Greeting(unittest.TestCase):
 """,
 }
 SHOP = {
-    "shop/__init__.py": "",
+    "shop/__init__.py": "from .cart import total\n",
     "shop/prices.py": "from sortedcontainers import SortedList\n\n"
     "def cheapest(prices):\n    return SortedList(prices)[0]\n",
     "shop/cart.py": "from .prices import cheapest\n\n"
@@ -161,17 +162,28 @@ def test_a_failure_links_to_its_test_and_what_is_not_judged_offers_the_pack(open
         page.locator(".not-judged .link").first.click()
     assert download.value.suggested_filename == "bank.pack"
     assert check(page, BANK["bank.py"]).startswith("1 / 1, with 2 problems not judged")
+    results = page.inner_text("#results")
+    assert "stringlab check bank.py --assignment bank.pack" in results
+    assert "grading has only" not in results
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_a_package_has_tabs_and_its_zip_is_graded_as_it_is(course, open_page, run, tmp_path):
-    page = open_page(1)
-    assert sorted(page.locator("#own-tabs button").all_inner_texts()) == sorted(list(SHOP)[:3])
+    page = open_page(1, width=390)
+    page.click("text=Code and results")
+    tabs = page.locator("#own-tabs button")
+    assert sorted(tabs.all_inner_texts()) == ["__init__.py", "cart.py", "prices.py"]
+    assert all(
+        0 < tab.bounding_box()["x"] + tab.bounding_box()["width"] <= 390 for tab in tabs.all()
+    )
+    page.set_viewport_size({"width": 1280, "height": 780})
     wrong = SHOP["shop/prices.py"].replace("[0]", "[1]").encode()
     open_files(page, {"cart (1).py": SHOP["shop/cart.py"].encode(), "prices.py": wrong})
+    open_files(page, {"__init__.py": SHOP["shop/__init__.py"].encode()})
     assert check(page).startswith("0 / 2")
     page.click("#own-tabs >> text=cart.py")
     assert enter(page, "total([1, 2])").endswith("1")
+    assert "Error" not in enter(page, "python -m shop.cart")
     assert "Line 4 of shop/prices.py" in enter(page, "total([])")
     page.locator(".failure", has_text="test_total").get_by_text("Show me where").click()
     until_idle(page)
@@ -198,10 +210,47 @@ def test_a_package_has_tabs_and_its_zip_is_graded_as_it_is(course, open_page, ru
     assert check(page) == "2 / 2. Full marks."
 
 
+@no_python
+def test_a_new_edition_renews_each_unedited_file_and_its_zip_loses_none(tmp_path, folder, visit):
+    def published(name, files, starters):
+        assignment, _ = imported(tmp_path / name, files, "shop", tests="tests")
+        write(tmp_path / name / "out/starter", starters)
+        web("--out", folder, "--assignment", tmp_path / name / "out/assignment.py", "--force")
+
+    def downloaded():
+        with page.expect_download() as download:
+            page.click("#download")
+        with zipfile.ZipFile(download.value.path()) as archive:
+            return {name.rpartition("/")[2]: archive.read(name) for name in archive.namelist()}
+
+    published("a", SHOP | {"shop/old.py": "OLD = 1\n"}, {"shop/cart.py": "MOST = 500\n"})
+    page = visit(folder)
+    open_files(page, {"prices.py": b"# mine\n", "old.py": b"# mine too\n"})
+    dearest = {
+        "shop/prices.py": SHOP["shop/prices.py"] + "def dearest(prices):\n    return max(prices)\n",
+        "tests/test_more.py": "from shop.prices import dearest\n"
+        "def test_dearest():\n    assert dearest([1, 2]) == 2\n",
+    }
+    published("b", SHOP | dearest, {"shop/cart.py": "MOST = 400\n"})
+    page.reload()
+    words = page.inner_text(".notice p")
+    assert "new one is under Versions" in words and "You had not edited shop/cart.py" in words
+    assert "no longer asks for shop/old.py" in words and "New: dearest, now in your file" in words
+    files = downloaded()
+    assert (files["cart.py"], files["old.py"]) == (b"MOST = 400\n", b"# mine too\n")
+    assert files["prices.py"].startswith(b"# mine\n") and b"def dearest(" in files["prices.py"]
+
+    with page.expect_download() as download:
+        page.click("#download")
+    page.click("#start-over")
+    open_files(page, {"work.zip": download.value.path().read_bytes()})
+    assert downloaded() == files
+
+
 def test_a_corrected_test_changes_only_its_own_problem(course, tmp_path):
     def editions(files, name):
         assignment, _ = imported(tmp_path / name, files, "shop", tests="tests")
-        return editions_of(pack(assignment), {})
+        return editions_of(pack(assignment))
 
     tests = SHOP["tests/test_shop.py"].replace("[3, 1, 2]) == 5", "[4, 1, 2]) == 6")
     before, after = editions(SHOP, "a"), editions(SHOP | {"tests/test_shop.py": tests}, "b")

@@ -122,7 +122,9 @@ def _where_to_write(assignment: LoadedAssignment) -> str:
     if names := [f"`{name}`" for name in given if assignment.given_files[name]]:
         names[_MOST_FILES_NAMED:] = ["more"] * (len(names) > _MOST_FILES_NAMED)
         words += f" Your code may use {join_words(names)}, which the grader puts beside it."
-    if libraries := [name for name in assignment.libraries if "pytest" not in name]:
+    if libraries := [
+        e for e in assignment.libraries if "pytest" not in e and "gradescope" not in e
+    ]:
         words += f" Besides the standard library, it may import {join_words(libraries)}."
     return words
 

@@ -300,11 +300,14 @@ class FolderMatcher:
         return items
 
     def _are_the_wanted_files(self, items: list[_Item]) -> bool:
-        """Tell whether some items hold several files of the homework, each once, and no other."""
+        """Tell whether some items are mostly the several files of one homework, each once."""
         wanted = self._chooser.assignment.wanted_files
         paths = [e.path for item in items for e in item.entries if e.name.endswith(".py")]
-        tops = {p.removesuffix(file) for p in paths for file in wanted if p.endswith(f"/{file}")}
-        return len(paths) > 1 and any(set(paths) <= {top + file for file in wanted} for top in tops)
+        tops = Counter(p.removesuffix(f) for p in paths for f in wanted if p.endswith(f"/{f}"))
+        count = max(tops.values(), default=0)
+        if count == sum(file.endswith(".py") for file in wanted):  # The rest may be their modules.
+            return len(tops) == 1 and count > max(1, len(paths) - count)
+        return count == len(paths) > 1
 
     def _people_in(self, folder: _Item) -> list[_Item]:
         """Return what a folder holds that may be the work of someone other than its namesake."""

@@ -15,13 +15,12 @@ from ..core.errors import InputError
 from ..core.text import reason
 from ..grading.grader import grade_work
 from ..grading.suite import needs_of
-from ..grading.work import read_work
 from ..reports.json_report import as_json
 from ..reports.terminal_report import as_text
 from ..running.backend import Limits, StartBackend
 from ..running.process import child_processes
 from ..running.runner import Runner
-from .finding import DEFAULT_FILE, learners_work
+from .finding import DEFAULT_FILE, learners_work, work_at
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import clear_screen, complain, paint, show
 
@@ -48,7 +47,7 @@ def check(
 ) -> None:
     """Grade FILE and show what breaks it.
 
-    FILE may be the folder of several files, or be left out if it is where 'new' put it.
+    FILE may be a folder or a zip of several files, or be left out if it is where 'new' put it.
     Exits with 0 if all is well, 1 if there is something to mend, and 2 if it could not grade.
 
     \b
@@ -68,7 +67,7 @@ def check(
     # The runner comes first, so that its Python starts up while the assignment loads.
     with Runner(child_processes(confine), Limits()) as runner:
         assignment, path = learners_work(file, assignment_file, seed)
-        report = grade_work(assignment, read_work(assignment, path), runner)
+        report = grade_work(assignment, work_at(assignment, path), runner)
     show(as_json(report) if as_data else _text(report, assignment, shows_style))
     if not report.ok:
         raise click.exceptions.Exit(1)
@@ -107,7 +106,7 @@ def _watch(
             next(saves)
             del files[1:]
             try:
-                text = describe(grade_work(assignment, read_work(assignment, path, files), runner))
+                text = describe(grade_work(assignment, work_at(assignment, path, files), runner))
             except (InputError, OSError) as error:
                 complain(reason(error))
             else:

@@ -8,11 +8,10 @@ import click
 from ..explaining.explanation import Explanation
 from ..explaining.explanation import explain as explain_file
 from ..explaining.search.helpers import Helpers
-from ..grading.work import read_work
 from ..reports.explanation_json import explanation_data
 from ..reports.explanation_text import explanation_text, trace_text, where_text
 from ..running.process import child_processes, core_count
-from .finding import learners_assignment, work_for
+from .finding import learners_assignment, work_at, work_for
 from .options import UserPath, assignment_option, confine_option, format_option, seed_option
 from .terminal import paint, progress_bar, show
 
@@ -50,7 +49,7 @@ def explain(
         raise click.UsageError("give --problem or --call, not both")
     source = learners_assignment(file, assignment_file, seed)
     assignment, path = work_for(source, file, assignment_file)
-    work = read_work(assignment, path)
+    work = work_at(assignment, path)
     backend = child_processes(confine)
     is_trace_shown = False
 

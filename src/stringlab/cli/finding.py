@@ -6,7 +6,7 @@ from pathlib import Path
 from ..assignment.loaded import LoadedAssignment
 from ..assignment.loading import PACK_SUFFIX, Source, read_source
 from ..core.errors import InputError
-from ..grading.work import places_of
+from ..grading.work import Work, places_of, read_work
 from .terminal import complain
 
 # Homework 3b is an assignment file of one line, so that the commands treat it like any other.
@@ -72,6 +72,22 @@ def work_for(
     if not (named or source.is_pack):
         advice += "; for another homework, add --assignment"
     raise InputError(f"{candidates[0]}: No such file. {advice}")
+
+
+def work_at(assignment: LoadedAssignment, path: Path, seen: list[Path] | None = None) -> Work:
+    """Read a learner's file as `read_work` does, or their zip as `grade` does."""
+    if path.suffix.lower() != ".zip":
+        return read_work(assignment, path, seen)
+    from ..classroom.choosing import Chooser  # These are slow to load.
+    from ..classroom.download import open_entries
+
+    chooser = Chooser(assignment)
+    with open_entries(path) as entries:
+        files = [entry for entry in entries if entry.read]
+        chosen, why = chooser.choose(files)
+        if not chosen:
+            raise InputError(f"{path}: {why}")
+        return chooser.work_of(chosen, files)
 
 
 def _pack_for(work: Path | None) -> Path | None:

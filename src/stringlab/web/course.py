@@ -80,7 +80,7 @@ class Homework:
     @cached_property
     def editions(self) -> dict[str, str]:
         """The hashes of `editions_of`."""
-        return editions_of(self.pack, self.starters)
+        return editions_of(self.pack)
 
     @property
     def edition(self) -> str:

@@ -6,21 +6,19 @@ Only what the author wrote goes in. Our own wording of it may change with a rele
 import ast
 import base64
 import json
-from collections.abc import Mapping
 from typing import Any
 
 from ..source.reading import decode_leniently, tree_if_python
 from .toolchain import digest
 
 SHARED = ""
-STARTER = "(starter)"
-"""No problem can have either of these names."""
+"""No problem can have this name."""
 _OF_A_PROBLEM = """statement signature aliases file points bonus one_of tolerance compare output
 effects rules""".split()
 
 
-def editions_of(pack: bytes, starters: Mapping[str, str]) -> dict[str, str]:
-    """Return a hash of each problem by its name, of the STARTER, and of all that is SHARED."""
+def editions_of(pack: bytes) -> dict[str, str]:
+    """Return a hash of each problem by its name, and of all that is SHARED."""
     packed = json.loads(pack)
     files = {name: base64.b64decode(text) for name, text in packed["files"].items()}
     tests = [
@@ -35,10 +33,7 @@ def editions_of(pack: bytes, starters: Mapping[str, str]) -> dict[str, str]:
         names = {case["name"] for case in tests if case["file"] == file}
         texts[file], shared[file] = _cut_out(names, decode_leniently(files[file], file)[0])
 
-    editions = {
-        SHARED: _hash([packed["introduction"], packed["rules"], shared]),
-        STARTER: _hash(starters),
-    }
+    editions = {SHARED: _hash([packed["introduction"], packed["rules"], shared])}
     for problem in packed["problems"]:
         calls = problem["calls"]
         test_texts = [

@@ -11,6 +11,7 @@ from ..assignment.loaded import LoadedAssignment
 from ..core.showing import shown
 from ..grading import Failure, Report
 from ..grading.examiner import parts_run
+from ..grading.imports import missing_modules
 from ..grading.report import TOP_LEVEL_FAILURE, Cause, Note
 from ..grading.top_level import TopLevelErrors, top_level_notes
 from ..source.outline import Outline, Part
@@ -111,6 +112,11 @@ def judged(
         )
         if why:
             unjudged[problem.name] = why
+    # Grading does have these.
+    lines = {n for module, n in missing_modules(outline, assignment).items() if module in lacking}
+    notes = [note for note in report.notes if isinstance(note, Note)]
+    notes = [e for e in notes if e.cause is not Cause.MISSING_MODULE or e.line not in lines]
+    report = replace(report, notes=tuple(notes))
     return Judgement(_without_blame_for(excused, report, outline), unjudged)
 
 

@@ -49,7 +49,7 @@ from .worker_backend import Worker
 
 SHOW = "<show>"
 """The global through which compiled code shows a value. No source can spell this name."""
-_COMMAND = re.compile(r"(?:python3?|py)\s+(\S+\.py)(\s.*)?")
+_COMMAND = re.compile(r"(?:python3?|py)\s+(?:(\S+\.py)|-m\s+([\w.]+))(\s.*)?")
 
 
 class PastedExample(NamedTuple):
@@ -65,14 +65,15 @@ class PastedExample(NamedTuple):
 
 
 def words_of_command(entry: str, files: list[str]) -> list[str] | None:
-    """Return what follows `python` in `python FILE ARGUMENTS`, or None for any other entry."""
+    """Return the file and arguments of `python FILE ...` or `python -m MODULE ...`, or None."""
     command = _COMMAND.fullmatch(entry.strip())
     if not command:
         return None
-    if command[1] not in files:
+    file = command[1] or command[2].replace(".", "/") + ".py"
+    if file not in files:
         raise InputError(f"only {join_words(files, 'or')} can be run here")
     try:
-        return [command[1], *shlex.split(command[2] or "")]
+        return [file, *shlex.split(command[3] or "")]
     except ValueError as error:
         raise InputError(f"cannot read the arguments: {str(error).lower()}") from error
 
@@ -264,11 +265,13 @@ class _Prompt:
         self._terminal.add("source", f"$ {command.strip()}")
         request = self._start_afresh(arguments[0])
         sys.argv = arguments
-        self._namespace["__name__"] = "__main__"
         offset, whole = request.compiled[request.file]
         assert whole and self._workspace and self._workspace.module
         if offset:  # Its path is what tells its lines from those of the other files.
             whole = named_code(whole, self._workspace.path_of(request.file))
+        if sys.modules.get(name := self._workspace.module.__name__) is self._workspace.module:
+            del sys.modules[name]  # To import a running program is to load it again.
+        self._namespace["__name__"] = "__main__"
         real_main, sys.modules["__main__"] = sys.modules["__main__"], self._workspace.module
         has_finished = self._execute(whole)
         sys.modules["__main__"] = real_main
@@ -277,9 +280,15 @@ class _Prompt:
 
     def _import_file(self) -> None:
         """Run the top level as the grader does, passing over a statement that fails."""
-        for statement in self._start_afresh(self._file).statements or ():
-            if not self._is_stopped:
-                self._execute(statement)
+        statements = self._start_afresh(self._file).statements or ()
+
+        def run_statements() -> None:
+            for statement in statements:
+                if not self._is_stopped:
+                    self._execute(statement)
+
+        assert self._workspace
+        self._workspace.import_file(run_statements, self._execute)
         if self._terminal.pieces:
             words = f"From the top level of {self._file}, as it is loaded:"
             self._terminal.pieces.insert(0, Piece("note", words))

@@ -285,7 +285,7 @@ def _stub_pieces(problem: Problem, assignment: LoadedAssignment) -> list[dict[st
     stubs = stubs_of(problem, cases, {each.name for each in assignment.problems})
     file = assignment.file_of(problem)
     whole = _outline(editor_text(starter_files(assignment).get(file, b""), file))
-    wanted = {*stubs, *_outline(problem.starter).binders}
+    wanted = {problem.name, *stubs, *_outline(problem.starter).binders}
     guards = [
         part for part in whole.parts if is_main_guard(part.node) and Way.PROGRAM in cases.ways
     ]

@@ -147,12 +147,18 @@ class Executor:
         self._surroundings.reset(request.stand_ins, request.graded_names)
         workspace.start_afresh()
         errors = []
-        for index, statement in enumerate(request.statements or ()):
-            assert workspace.module
-            on_progress(index)
-            errors.append(self._execute(statement, workspace.module, request.steps))
-            if is_fatal(errors[-1]):
-                break
+
+        def run_statements() -> None:
+            for index, statement in enumerate(request.statements or ()):
+                assert workspace.module
+                on_progress(index)
+                errors.append(self._execute(statement, workspace.module, request.steps))
+                if is_fatal(errors[-1]):
+                    break
+
+        workspace.import_file(
+            run_statements, lambda code: self._execute(code, ModuleType(""), request.steps)
+        )
         return errors
 
     def _with_tests(self, cases: Sequence[Case], work: Callable[[], _Result]) -> _Result:

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import invalidate_caches
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from itertools import compress
 from os import chdir, sep
 from os.path import abspath, dirname, join, normpath
 from sys import _getframe, modules, setrecursionlimit
 from types import CodeType, FrameType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from ...core.folders import restore_folder, write_files
 from ...core.observing import Subject
@@ -95,6 +95,30 @@ class Workspace:
         self.module.__spec__ = spec_from_file_location(name, self.path_of(request.file))
         if name not in sys.stdlib_module_names:
             modules[name] = self.module
+
+    def import_file(
+        self, run_statements: Callable[[], None], run: Callable[[CodeType], Any]
+    ) -> None:
+        """Have the file's statements run when Python would run them.
+
+        Its packages come first, and they may import it in turn. `run` does that, within a limit.
+        """
+        file = self.request.file
+        packages = [file[:end] for end, character in enumerate(file) if character == "/"]
+        if not self.module or not any(self._files.get(f"{up}/__init__.py") for up in packages):
+            run_statements()
+            return
+        name = self.module.__name__
+        loader = _StatementLoader(self.module, run_statements)
+        modules.pop(name, None)
+        sys.meta_path.insert(0, loader)
+        try:
+            run(compile(f"__import__({name!r})", "<import>", "exec"))
+        finally:
+            sys.meta_path[:] = [each for each in sys.meta_path if each is not loader]
+            modules[name] = self.module
+        if not loader.has_run:  # A package has failed, as it will again if the file needs it.
+            run_statements()
 
     def imported(self) -> dict[str, ModuleType]:
         """Return the modules that have come from the folder, by their names."""
@@ -214,6 +238,27 @@ class Workspace:
     def _forget(self, names: Any) -> None:
         for name in list(names):
             del modules[name]
+
+
+class _StatementLoader:
+    """Finds one module for Python's import, and loads it by running its statements."""
+
+    def __init__(self, module: ModuleType, run_statements: Callable[[], None]) -> None:
+        self.has_run = False
+        self._module = module
+        self._run_statements = run_statements
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name != self._module.__name__:
+            return None
+        return spec_from_file_location(name, self._module.__file__, loader=cast(Any, self))
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self._module
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.has_run = True
+        self._run_statements()
 
 
 def named_code(code: CodeType, filename: str) -> CodeType:

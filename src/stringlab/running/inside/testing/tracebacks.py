@@ -34,7 +34,9 @@ def failure_from_error(error: BaseException, test_path: str) -> TestFailure:
         in_file = [place for place in stack if place[0].f_code.co_filename == test_path]
         # The test's own line shows the inputs, where a helper's line would not.
         in_test = [place for place in in_file if place[0].f_code.co_name.startswith("test")]
-        statements = _statements_at((in_test + in_file)[0]) if in_file else []
+        around = [found for found in map(_statements_at, in_test + in_file) if found]
+        # A class's body runs as its file is loaded, and the line within says more than the class.
+        statements = min(around, key=lambda found: type(found[-1]) is ast.ClassDef, default=[])
         failure = _described(error, stack, statements, test_path)
         return failure._replace(test_line=statements[-1].lineno if statements else None)
     except BaseException:  # Showing a value runs the learner's code, which may fail or hang.

@@ -1,6 +1,6 @@
 /** Brings a learner's work up to the present edition of the homework. */
-import { filesIn, listingOf, withEveryFile } from "./listing";
-import { keeping, type WorkRecord } from "./records";
+import { filesIn, listingOf } from "./listing";
+import { hashOf, keeping, type WorkRecord } from "./records";
 import type { Site } from "./site";
 
 type Problem = Site["problems"][number];
@@ -10,9 +10,8 @@ const GUARD = "__name__";
 /** Where a file's answers end, and what runs or tests them begins. */
 const AFTER_THE_ANSWERS = /^(#+\n# Tests\n|#.*\bignore_rest\b|if __name__\b)/m;
 const MOST_NEWS = 8;
-/** The editions that are no problem's: see editions.py. */
+/** The edition that is no problem's: see editions.py. */
 const SHARED = "";
-const STARTER = "(starter)";
 
 export const inWords = (names: string[]) => new Intl.ListFormat("en-GB").format(names);
 
@@ -23,32 +22,54 @@ export function updated(record: WorkRecord, site: Site): WorkRecord {
   const isAdded = (name: string) => !Object.hasOwn(before, name);
   const isChanged = (name: string) =>
     !isAdded(name) && ![editions[name], ""].includes(before[name]);
-  const problems = Object.keys(editions).filter((name) => name !== SHARED && name !== STARTER);
+  const problems = Object.keys(editions).filter((name) => name !== SHARED);
   const added = problems.filter(isAdded);
   const changed = problems.filter(isChanged);
   const removed = Object.keys(before).filter((name) => !Object.hasOwn(editions, name));
 
+  const { listing, starters, isOutdated, starterNews } = withNewStarter(record, site);
   const toStub = site.problems.filter(({ name }) => isAdded(name));
-  const whole = withEveryFile(record.text, site.starter, site.file);
-  const text = record.at === 0 ? site.starter : withStubs(whole, toStub, site);
-  const stubbed = record.at > 0 && text !== record.text ? ", now in your file" : "";
-  const newFiles = [...filesIn(whole, site.file).keys()].filter(
-    (name) => !filesIn(record.text, site.file).has(name),
-  );
-  // A starter changes with the list of problems, which is news of its own.
-  const hasNewStarter = record.at > 0 && isChanged(STARTER) && added.length + removed.length === 0;
+  const text = withStubs(listing, toStub, site);
+  const isStubbed = (problem: Problem) => withStubs(listing, [problem], site) !== listing;
+  const stubbed = toStub.filter(isStubbed).length === added.length ? ", now in your file" : "";
   const news = [
-    hasNewStarter &&
-      "The starter has changed. Your code has not: the new starter is under Versions.",
-    record.at > 0 && newFiles.length > 0 && `You now hand in ${inWords(newFiles)} too.`,
+    ...starterNews,
     isChanged(SHARED) && "The overview, the rules or the given files have changed.",
     changed.length > 0 && `Changed: ${inWords(changed)}.`,
     added.length > 0 && `New: ${inWords(added)}${stubbed}.`,
     removed.length > 0 && `Removed: ${inWords(removed)}.`,
   ].filter((words) => words !== false);
   const unread = [...new Set([...record.news, ...news])].slice(-MOST_NEWS);
-  const current = { ...record, text, editions, news: unread };
-  return hasNewStarter ? keeping(current, site.starter, "The new starter") : current;
+  const current = { ...record, text, editions, starters, news: unread };
+  return isOutdated ? keeping(current, site.starter, "The new starter") : current;
+}
+
+/** Each file that the learner never edited follows the starter, and no other is touched. */
+function withNewStarter(record: WorkRecord, site: Site) {
+  const wanted = filesIn(site.starter, site.file);
+  const starters = Object.fromEntries([...wanted].map(([name, text]) => [name, hashOf(text)]));
+  if (record.at === 0) {
+    return { listing: site.starter, starters, isOutdated: false, starterNews: [] };
+  }
+  const files = filesIn(record.text, site.file);
+  const before = new Map(Object.entries(record.starters));
+  const changed = [...files.keys()].filter(
+    (name) => before.has(name) && before.get(name) !== starters[name],
+  );
+  const isEdited = (name: string) => hashOf(files.get(name) ?? "") !== before.get(name);
+  const isOutdated = changed.some((name) => wanted.has(name) && isEdited(name));
+  const renewed = changed.filter((name) => wanted.has(name) && !isEdited(name));
+  const dropped = changed.filter((name) => !wanted.has(name));
+  const added = [...wanted.keys()].filter((name) => !files.has(name));
+  const own = [...files].filter(([name]) => isEdited(name) || !changed.includes(name));
+  const starterNews = [
+    isOutdated && "The starter has changed, and the new one is under Versions.",
+    renewed.length > 0 && `You had not edited ${inWords(renewed)}, so you have the new starter's.`,
+    added.length > 0 && `You now hand in ${inWords(added)} too.`,
+    dropped.length > 0 && `It no longer asks for ${inWords(dropped)}.`,
+  ];
+  const listing = listingOf(new Map([...wanted, ...own]), site.file);
+  return { listing, starters, isOutdated, starterNews };
 }
 
 /** The problems that have a stub, and of which the text has neither that nor an answer. */

@@ -110,13 +110,23 @@ export class Editor {
     if (!this.isSetting) for (const listener of this.listeners) listener();
   }
 
+  /** It shows a folder only where two files have one name. */
+  private tabOf(file: string, files: string[]): HTMLElement {
+    const bare = (path: string) => path.replace(/.*\//, "");
+    const isShared = files.filter((each) => bare(each) === bare(file)).length > 1;
+    const tab = button(isShared ? file : bare(file), () => this.show(this.panes.get(file)));
+    tab.title = file;
+    return tab;
+  }
+
   private show(wanted: Pane | undefined): void {
     this.shown = wanted ?? this.shown;
     const tabs = byId("own-tabs");
     const names = [...this.panes.keys()];
     // They are made again only if they differ, so that the keyboard keeps its place.
-    if (tabs.textContent !== names.join("")) {
-      fill(tabs, ...names.map((name) => button(name, () => this.show(this.panes.get(name)))));
+    if (tabs.dataset.names !== names.join()) {
+      tabs.dataset.names = names.join();
+      fill(tabs, ...names.map((name) => this.tabOf(name, names)));
     }
     for (const [index, [name, pane]] of [...this.panes].entries()) {
       pane.element.hidden = pane !== this.shown;

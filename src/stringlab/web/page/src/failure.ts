@@ -1,6 +1,7 @@
 /** A failing call, which opens into its steps and into help that comes a little at a time. */
 import { type Checkpoint, prose } from "./checkpoint";
 import { button, element, facts, present } from "./dom";
+import { downloadName } from "./handing";
 import type { Jobs } from "./jobs";
 import { inATerminal } from "./pack";
 import type { Site } from "./site";
@@ -52,11 +53,12 @@ function marked({ text, differsAt }: FailureRow): (string | HTMLElement)[] {
 export function unjudgedCard(result: ProblemResult, at: Checkpoint, site: Site): HTMLElement {
   const elsewhere =
     " That is no verdict on your code. To have it judged, download your work to a computer. There, ";
+  const command = `check ${downloadName(site.starter, site)}`;
   return element(
     "section",
     "card not-judged",
     element("h3", "", `Why ${result.name} is not judged`),
-    element("p", "", result.whyUnjudged, elsewhere, ...inATerminal(site, "check")),
+    element("p", "", result.whyUnjudged, elsewhere, ...inATerminal(site, command)),
     result.failure && failureFacts(result.failure, at, []),
   );
 }

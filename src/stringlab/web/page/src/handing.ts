@@ -8,11 +8,18 @@ import type { Site } from "./site";
 const LARGEST_FILE = 500_000;
 const LARGEST_ZIP = 20_000_000;
 
+type Homework = Pick<Site, "file" | "id">;
+
+export function downloadName(listing: string, { file, id }: Homework): string {
+  return filesIn(listing, file).size === 1 ? file.replace(/.*\//, "") : `${id}.zip`;
+}
+
 /** One file goes as it is, and several as a zip of a folder. */
-export function downloadWork(listing: string, { file, id }: Pick<Site, "file" | "id">): void {
+export function downloadWork(listing: string, homework: Homework): void {
+  const { file, id } = homework;
   const files = filesIn(listing, file);
   if (files.size === 1) {
-    download(file.replace(/.*\//, ""), [...files.values()].join(""), "text/x-python");
+    download(downloadName(listing, homework), [...files.values()].join(""), "text/x-python");
     return;
   }
   // An empty Python file may make a package, but any other has just not been written.
@@ -20,7 +27,7 @@ export function downloadWork(listing: string, { file, id }: Pick<Site, "file" | 
   const zip = zipSync(
     Object.fromEntries(written.map(([name, text]) => [`${id}/${name}`, strToU8(text)])),
   );
-  download(`${id}.zip`, zip as BlobPart, "application/zip");
+  download(downloadName(listing, homework), zip as BlobPart, "application/zip");
 }
 
 /** Return a listing in which some chosen files, or those in a zip, replace their namesakes. */
@@ -33,7 +40,7 @@ export async function withOpened(listing: string, chosen: File[], site: Site): P
       if (/\.pack$/i.test(file.name)) throw new Refused("is an assignment for the terminal");
       if (/\.ipynb$/i.test(file.name)) throw new Refused("is a notebook and not a .py file");
       const found = /\.zip$/i.test(file.name)
-        ? inZip(await bytesOf(file, LARGEST_ZIP), names)
+        ? inZip(await bytesOf(file, LARGEST_ZIP), names, site)
         : new Map([[nameFor(file.name, names), await bytesOf(file, LARGEST_FILE)]]);
       for (const [name, bytes] of found) files.set(name, decoded(bytes, name, LARGEST_FILE));
     } catch (error) {
@@ -54,10 +61,17 @@ function nameFor(chosen: string, names: string[]): string {
   return name;
 }
 
-function inZip(zip: Uint8Array, names: string[]): Map<string, Uint8Array> {
+function inZip(zip: Uint8Array, names: string[], site: Site): Map<string, Uint8Array> {
   // The longest name that fits, so that a/b/x.py is not taken for b/x.py.
   const longestFirst = names.toSorted((one, other) => other.length - one.length);
-  const nameAt = (path: string) => longestFirst.find((name) => `/${path}`.endsWith(`/${name}`));
+  const folderOf = (path: string) => path.replace(/[^/]*$/, "");
+  const nameAt = (path: string) => {
+    // Our own download also holds a file that was asked for when it was written.
+    const own = path.startsWith(`${site.id}/`) ? path.slice(site.id.length + 1) : "";
+    const isModule = own.endsWith(".py") && names.map(folderOf).includes(folderOf(own));
+    if (isModule && !site.givenFiles.includes(own)) return own;
+    return longestFirst.find((name) => `/${path}`.endsWith(`/${name}`));
+  };
   let entries: [string, Uint8Array][];
   try {
     entries = Object.entries(
@@ -69,7 +83,7 @@ function inZip(zip: Uint8Array, names: string[]): Map<string, Uint8Array> {
     throw new Refused("is a damaged zip");
   }
   const found = new Map(entries.map(([path, bytes]) => [nameAt(path) ?? "", bytes]));
-  if (found.size === 0) throw new Refused(`holds none of ${inWords(names)}`);
+  if (!names.some((name) => found.has(name))) throw new Refused(`holds none of ${inWords(names)}`);
   if (found.size < entries.length) throw new Refused("holds several files of one name");
   return found;
 }

@@ -2,6 +2,7 @@
 import { button, element } from "./dom";
 import { inWords } from "./editions";
 import { downloadWork } from "./handing";
+import { filesIn } from "./listing";
 import { notify } from "./notices";
 import { adding, buildsOn, taking, type WorkRecord } from "./records";
 import type { Course, Listing } from "./site";
@@ -62,7 +63,8 @@ export class Import {
     } else {
       this.shelf.write(adding(own, record, `From ${this.fileName}`));
       this.kept.add(listing.title);
-      const words = `You have changed it in both places. ${comparison(record, own)}`;
+      const where = differingFiles(record, own);
+      const words = `You have changed it in both places${where}. ${comparison(record, own)}`;
       if (!buildsOn(own, record)) this.offer(listing.title, words, record, listing, false);
     }
   }
@@ -110,7 +112,7 @@ export class Import {
     isStranger: boolean,
   ): void {
     // What another homework's editions were says nothing of corrections to this one.
-    const fresh = { editions: null, news: [], checked: null, isSettled: false };
+    const fresh = { editions: null, starters: {}, news: [], checked: null, isSettled: false };
     const use = (target: Listing) => {
       this.attempt(target, () => this.use(isStranger ? { ...record, ...fresh } : record, target));
       settle();
@@ -177,6 +179,13 @@ function mayBeAnothers(record: WorkRecord, listing: Listing): boolean {
   if (Object.keys(listing.editions).every(isSame) && record.title === listing.title) return false;
   const sharesAProblem = listing.problemNames.some((name) => isSame(name) || theirs[name] === "");
   return record.place !== placeOf(listing) || (record.editions !== null && !sharesAProblem);
+}
+
+function differingFiles(record: WorkRecord, own: WorkRecord): string {
+  const [theirs, ours] = [filesIn(record.text, own.file), filesIn(own.text, own.file)];
+  const names = [...new Set([...ours.keys(), ...theirs.keys()])];
+  const differing = names.filter((name) => theirs.get(name) !== ours.get(name));
+  return names.length > 1 ? `, and the two differ in ${inWords(differing)}` : "";
 }
 
 function comparison(record: WorkRecord, own?: WorkRecord): string {

@@ -36,6 +36,8 @@ export interface WorkRecord {
   merged: Record<string, number>;
   /** The `editions` of the homework that the text was written for. One that is "" is unknown. */
   editions: Record<string, string> | null;
+  /** The `hashOf` each file of the starter that the text was written for, if that is known. */
+  starters: Record<string, number>;
   /** What has changed in the homework, until the learner dismisses it. */
   news: string[];
   /** Whether the learner has been shown what may be missing from it, and has answered. */
@@ -60,6 +62,7 @@ export function emptyRecord(
     earlier: [],
     merged: {},
     editions: null,
+    starters: {},
     news: [],
     isSettled: false,
     checked: null,
@@ -84,8 +87,8 @@ export function merging(record: WorkRecord, other: WorkRecord, why: string): Wor
 
 /** The other's text, with this one's among the earlier versions of both. */
 export function taking(record: WorkRecord, other: WorkRecord, why: string): WorkRecord {
-  const { text, at, edits, editions, news, isSettled, checked } = other;
-  const taken = { ...record, text, at, edits, editions, news, isSettled, checked };
+  const { text, at, edits, editions, starters, news, isSettled, checked } = other;
+  const taken = { ...record, text, at, edits, editions, starters, news, isSettled, checked };
   return adding(taken, { ...record, earlier: other.earlier }, why);
 }
 
@@ -171,7 +174,7 @@ export function asRecord(value: unknown): WorkRecord | undefined {
   const names = isObject(value.editions) ? Object.keys(value.editions) : null;
   const editions = names && Object.fromEntries(names.map((name) => [name, ""]));
   const edits = value.at ? { [String(value.since)]: value.at } : {};
-  return asRecord({ ...value, version: VERSION, editions, edits });
+  return asRecord({ ...value, version: VERSION, editions, starters: {}, edits });
 }
 
 export function isRecord(value: unknown): value is WorkRecord {
@@ -183,6 +186,7 @@ export function isRecord(value: unknown): value is WorkRecord {
     has(value, "number", "since") &&
     has(value, "boolean", "isSettled") &&
     holdsOnly(value.merged, "number") &&
+    holdsOnly(value.starters, "number") &&
     (value.editions === null || holdsOnly(value.editions, "string")) &&
     Array.isArray(value.news) &&
     value.news.every((each) => typeof each === "string") &&

@@ -4,7 +4,7 @@ import { byId, element, fill } from "./dom";
 import { inWords, problemsNotIn, updated, withStubs } from "./editions";
 import { Editor } from "./editor";
 import { onDrop, onlyOne, onPick } from "./files";
-import { downloadWork, withOpened } from "./handing";
+import { downloadName, downloadWork, withOpened } from "./handing";
 import { showLinks } from "./links";
 import { filesIn, withEveryFile } from "./listing";
 import { dismiss, isShown, notify } from "./notices";
@@ -45,7 +45,7 @@ export class Work {
     this.show();
     showLinks(site);
     const hasSeveral = filesIn(site.starter, site.file).size > 1;
-    byId("download-name").textContent = hasSeveral ? `${site.id}.zip` : site.file;
+    byId("download-name").textContent = downloadName(site.starter, site);
     byId<HTMLInputElement>("file").multiple = hasSeveral;
     if (hasSeveral) byId("file").removeAttribute("accept");
     if (!this.store.record.isSettled) this.offerWhatIsMissing();
