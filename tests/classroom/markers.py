@@ -25,7 +25,14 @@ assignment = Assignment(
 """
 UNTIDY = "def fee(hours):\n    unused = 1\n    print(hours)\n    return hours * 17\n"
 WRONG = "# By {}\ndef fee(hours):\n    # Add the rate.\n    return hours + 1\n"
-PDF = b"%PDF-1.4\n%%EOF\n"
+PDF = b"""%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 200 200]>> endobj
+trailer <</Root 1 0 R>>
+%%EOF
+"""
+"""A blank page. Chromium's complaint about a damaged PDF would take the keyboard for a moment."""
 
 
 def handed_in(login, time, files):

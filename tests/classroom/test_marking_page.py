@@ -69,6 +69,13 @@ def test_a_class_is_marked_by_keyboard_alone_and_is_there_after_a_restart(lab, o
     assert not list(lab.glob("earlier-*"))
 
 
+def test_a_pdf_gives_back_the_keyboard_that_it_takes(lab, open_tab):
+    with served(lab) as (address, _):
+        page = open_tab(address)
+        page.evaluate("document.querySelector('iframe').contentWindow.focus()")
+        expect(page.locator("#work")).to_be_focused()
+
+
 def test_a_click_adds_a_remark_whose_points_can_be_changed(lab, open_tab):
     with served(lab) as (address, _):
         page = open_tab(address)

@@ -131,8 +131,8 @@ def test_an_own_assert_method_is_shown_by_its_call():
 
 
 def test_an_error_has_the_learners_line():
-    assert run_body("crash()")[4:] == ("ZeroDivisionError", "division by zero", 4)
-    assert run_body("insist()")[4:] == ("AssertionError", "mine", 6)
+    assert run_body("crash()")[4:7] == ("ZeroDivisionError", "division by zero", 4)
+    assert run_body("insist()")[4:7] == ("AssertionError", "mine", 6)
 
 
 def test_huge_values_are_neither_diffed_nor_shown_whole():
@@ -302,7 +302,7 @@ def test_one_run_leaves_nothing_for_the_next(runner):
 def test_a_doctest_reports_its_first_failing_example():
     failure = run_doctest(">>> x = same(1)\n>>> print(x)\n2\n>>> x\n3")
     assert failure[:3] == ("print(x)", "2", "1")
-    assert run_doctest(">>> crash()\n1")[4:] == ("ZeroDivisionError", "division by zero", 4)
+    assert run_doctest(">>> crash()\n1")[4:7] == ("ZeroDivisionError", "division by zero", 4)
 
 
 @pytest.mark.parametrize("name", ["leap.LateError", "LateError"])

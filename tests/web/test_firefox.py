@@ -96,4 +96,5 @@ def test_a_learner_works_through_a_course(learner, tmp_path):
     learner.press("Versions")
     learner.see("#own-versions", "Before a large deletion")
     learner.choose_file("#import-file", export)
-    learner.see("#editor", "n + n")
+    learner.see("#notices", "Kept your code here for Homework 4")
+    assert learner.see(".cm-content").text == "oops"

@@ -305,9 +305,11 @@ class FolderMatcher:
         paths = [e.path for item in items for e in item.entries if e.name.endswith(".py")]
         tops = Counter(p.removesuffix(f) for p in paths for f in wanted if p.endswith(f"/{f}"))
         count = max(tops.values(), default=0)
-        if count == sum(file.endswith(".py") for file in wanted):  # The rest may be their modules.
-            return len(tops) == 1 and count > max(1, len(paths) - count)
-        return count == len(paths) > 1
+        if count == len(paths):
+            return count > 1
+        # The rest may be the learner's own modules.
+        has_all = count == sum(file.endswith(".py") for file in wanted)
+        return has_all and len(tops) == 1 and 2 * count > len(paths)
 
     def _people_in(self, folder: _Item) -> list[_Item]:
         """Return what a folder holds that may be the work of someone other than its namesake."""

@@ -338,7 +338,7 @@ addEventListener("change", ({ target }) => {
   enqueue(show);
 });
 
-// A browser's PDF viewer may take the keyboard as it loads. It may have it only by a click.
+// A browser's PDF viewer takes the keyboard to complain of a file. It may have it only by a click.
 let lastFocused;
 addEventListener("focusin", ({ target }) => {
   lastFocused = target;
