@@ -15,7 +15,7 @@ from stringlab.web.toolchain import built_parts, runtime_for
 from tests.web.browser import chromium, open_code, static_host
 
 from .check import CORRECT_SAMPLES
-from .measure import STRINGLAB, Scorecard, seconds
+from .measure import STRINGLAB, Scorecard, command, seconds
 
 ENDLESS = CORRECT_SAMPLES[0].parents[1] / "feedback/infinite_while.py"
 RIGHT_BUT_SLOW = CORRECT_SAMPLES[0].parents[1] / "verdicts/cubic.py"
@@ -47,11 +47,11 @@ def first_visit(browser: Browser, address: str, script: str = "") -> tuple[Page,
 def check_ratio(page: Page, file: Path, rounds: int) -> float:
     """Return the median time of a file's check on the page, over its time on the command line."""
     open_code(page, file.read_text("utf-8"))
-    command = partial(subprocess.run, [*STRINGLAB, "check", file], capture_output=True)
+    in_terminal = partial(subprocess.run, [*STRINGLAB, "check", file], capture_output=True)
     ratios = []
     for _ in range(rounds):
         page_seconds = page.evaluate(TIME_CHECK) / 1000
-        ratios.append(page_seconds / seconds(command))
+        ratios.append(page_seconds / seconds(in_terminal))
     return float(median(ratios))
 
 
@@ -69,7 +69,8 @@ if __name__ == "__main__":
     card = Scorecard()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        subprocess.run([*STRINGLAB, "web", "--out", root / "site"], check=True, capture_output=True)
+        for name, flags in ("site", []), ("newest", ["--python", "3.14"]):
+            command([*STRINGLAB, "web", "--out", str(root / name), *flags])()
         write_bare_site(root / "bare")
         files = (path for path in (root / "site").rglob("*") if path.is_file())
         size = sum(len(gzip.compress(path.read_bytes())) for path in files)
@@ -87,11 +88,15 @@ if __name__ == "__main__":
             checks = [check_ratio(page, file, rounds=5) for file in CORRECT_SAMPLES]
             slow = check_ratio(page, RIGHT_BUT_SLOW, rounds=3)
             endless = check_ratio(page, ENDLESS, rounds=3)
+            page.close()
+            page = first_visit(browser, f"{host.address}/newest/", WATCH_BOOT)[0]
+            newest = [check_ratio(page, file, rounds=5) for file in CORRECT_SAMPLES]
     card.at_most("time until one can type / until Python is ready", median(typing_ratios), 0.5)
     card.at_most(
         "time until the first check can run / a bare Pyodide boot", median(boot_ratios), 1.5
     )
     card.at_most("a check of the median correct sample / the command line's", median(checks), 1.5)
+    card.at_most("the same on a site of Python 3.14", median(newest), 1.5)
     card.at_most("a right file that computes for seconds / the command line's", slow, 1.5)
     card.at_most("an endless loop / the command line's", endless, 2)
     card.at_most("the whole site under gzip, in MB", size / 1e6, 8.5)
