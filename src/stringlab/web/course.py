@@ -80,7 +80,12 @@ class Homework:
     @cached_property
     def editions(self) -> dict[str, str]:
         """The hashes of `editions_of`."""
-        return editions_of(self.pack)
+        if not self.source.is_built_in:
+            return editions_of(self.pack)
+        # This one needs no pack. Hints are no part of an edition, and take seconds to pack.
+        problems = [each.replace(mistakes=(), traits=()) for each in self.assignment.problems]
+        bare = self.assignment.replace(problems=problems, cases=self.assignment.cases)
+        return editions_of(pack(bare))
 
     @property
     def edition(self) -> str:
