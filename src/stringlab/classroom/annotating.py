@@ -39,7 +39,7 @@ def signed(points: float) -> str:
 
 
 def code_of(person: Person) -> dict[str, list[str]]:
-    """Return the lines of each file that was graded, by its name. A lone file has none."""
+    """Return the lines of each file that was graded, by its name, which is "" for a lone file."""
     files = Listing(person.result.source).files
     return {name: text.removesuffix("\n").split("\n") for name, _, text in files if text.strip()}
 

@@ -82,7 +82,7 @@ class Homework:
         """The hashes of `editions_of`."""
         if not self.source.is_built_in:
             return editions_of(self.pack)
-        # This one needs no pack. Hints are no part of an edition, and take seconds to pack.
+        # Homework 3b's pack is not published, so skip its hints, which take seconds to pack.
         problems = [each.replace(mistakes=(), traits=()) for each in self.assignment.problems]
         bare = self.assignment.replace(problems=problems, cases=self.assignment.cases)
         return editions_of(pack(bare))

@@ -86,7 +86,8 @@ def judged(
 ) -> Judgement:
     """Set apart the problems, and the top-level statements, that a browser cannot judge.
 
-    `lacking` has the modules of the assignment's libraries that a browser cannot import.
+    `lacking` has the modules of the assignment's libraries that a browser cannot import, such as
+    numpy or PIL._imaging.
     """
     excused = {}
     for statement, error in errors.items():
@@ -112,11 +113,8 @@ def judged(
         )
         if why:
             unjudged[problem.name] = why
-    # Grading does have these.
-    lines = {n for module, n in missing_modules(outline, assignment).items() if module in lacking}
-    notes = [note for note in report.notes if isinstance(note, Note)]
-    notes = [e for e in notes if e.cause is not Cause.MISSING_MODULE or e.line not in lines]
-    report = replace(report, notes=tuple(notes))
+    if lacking:
+        report = _without_notes_on(lacking, report, assignment, outline)
     return Judgement(_without_blame_for(excused, report, outline), unjudged)
 
 
@@ -177,6 +175,17 @@ def _why_of_order(failure: Failure, parts: set[Part]) -> str:
 
 def _is_call(node: ast.expr, *functions: str) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", "") in functions
+
+
+def _without_notes_on(
+    lacking: Collection[str], report: Report, assignment: LoadedAssignment, outline: Outline
+) -> Report:
+    """Drop each note that calls a module missing, where only the browser lacks it."""
+    missing = missing_modules(outline, assignment)
+    lines = {line for module, line in missing.items() if module in lacking}
+    notes = [note for note in report.notes if isinstance(note, Note)]
+    kept = (e for e in notes if e.cause is not Cause.MISSING_MODULE or e.line not in lines)
+    return replace(report, notes=tuple(kept))
 
 
 def _without_blame_for(excused: dict[Part, str], report: Report, outline: Outline) -> Report:

@@ -338,7 +338,7 @@ addEventListener("change", ({ target }) => {
   enqueue(show);
 });
 
-// A browser's PDF viewer takes the keyboard to complain of a file. It may have it only by a click.
+// A browser's PDF viewer grabs the focus to report a damaged file. Take it back, unless it was clicked.
 let lastFocused;
 addEventListener("focusin", ({ target }) => {
   lastFocused = target;

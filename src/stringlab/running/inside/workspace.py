@@ -99,9 +99,10 @@ class Workspace:
     def import_file(
         self, run_statements: Callable[[], None], run: Callable[[CodeType], Any]
     ) -> None:
-        """Have the file's statements run when Python would run them.
+        """Load the file by calling `run_statements`, at the point where Python would import it.
 
-        Its packages come first, and they may import it in turn. `run` does that, within a limit.
+        Python first runs each __init__.py above the file, which may itself import the file.
+        `run` executes the code that starts this import, and must catch its errors and limit it.
         """
         file = self.request.file
         packages = [file[:end] for end, character in enumerate(file) if character == "/"]

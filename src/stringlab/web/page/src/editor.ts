@@ -1,6 +1,6 @@
 /** The learner's files, each under a tab, and beside them any given file that is being read. */
 import { button, byId, fill } from "./dom";
-import { filesIn, listingOf, type Place } from "./listing";
+import { baseName, filesIn, listingOf, type Place } from "./listing";
 import { givenText } from "./pack";
 import { type Light, type Mark, Pane } from "./pane";
 import type { Site } from "./site";
@@ -110,11 +110,10 @@ export class Editor {
     if (!this.isSetting) for (const listener of this.listeners) listener();
   }
 
-  /** It shows a folder only where two files have one name. */
+  /** A file's tab, which names its folder only where two files have one name. */
   private tabOf(file: string, files: string[]): HTMLElement {
-    const bare = (path: string) => path.replace(/.*\//, "");
-    const isShared = files.filter((each) => bare(each) === bare(file)).length > 1;
-    const tab = button(isShared ? file : bare(file), () => this.show(this.panes.get(file)));
+    const isShared = files.filter((each) => baseName(each) === baseName(file)).length > 1;
+    const tab = button(isShared ? file : baseName(file), () => this.show(this.panes.get(file)));
     tab.title = file;
     return tab;
   }

@@ -2,7 +2,7 @@
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { inWords } from "./editions";
 import { bytesOf, decoded, download, onlyOne, Refused } from "./files";
-import { filesIn, listingOf } from "./listing";
+import { baseName, filesIn, listingOf } from "./listing";
 import type { Site } from "./site";
 
 const LARGEST_FILE = 500_000;
@@ -11,7 +11,7 @@ const LARGEST_ZIP = 20_000_000;
 type Homework = Pick<Site, "file" | "id">;
 
 export function downloadName(listing: string, { file, id }: Homework): string {
-  return filesIn(listing, file).size === 1 ? file.replace(/.*\//, "") : `${id}.zip`;
+  return filesIn(listing, file).size === 1 ? baseName(file) : `${id}.zip`;
 }
 
 /** One file goes as it is, and several as a zip of a folder. */
@@ -66,7 +66,7 @@ function inZip(zip: Uint8Array, names: string[], site: Site): Map<string, Uint8A
   const longestFirst = names.toSorted((one, other) => other.length - one.length);
   const folderOf = (path: string) => path.replace(/[^/]*$/, "");
   const nameAt = (path: string) => {
-    // Our own download also holds a file that was asked for when it was written.
+    // A zip from Download may hold a module that only an earlier edition asked for. Keep it.
     const own = path.startsWith(`${site.id}/`) ? path.slice(site.id.length + 1) : "";
     const isModule = own.endsWith(".py") && names.map(folderOf).includes(folderOf(own));
     if (isModule && !site.givenFiles.includes(own)) return own;

@@ -8,6 +8,9 @@ export interface Place {
   line: number;
 }
 
+/** A file's name without its folders. */
+export const baseName = (path: string) => path.replace(/.*\//, "");
+
 export function filesIn(listing: string, main: string): Map<string, string> {
   if (!listing.startsWith(MARK)) return new Map([[main, listing]]);
   const sections = `\n${listing}`.split(`\n${MARK}`).slice(1);

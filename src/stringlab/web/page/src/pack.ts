@@ -1,6 +1,7 @@
 /** The assignment's pack, and the course's files that it holds. */
 import { button, element } from "./dom";
 import { decoded, download } from "./files";
+import { baseName } from "./listing";
 import { notify } from "./notices";
 import { addressOf, type Site } from "./site";
 
@@ -36,7 +37,7 @@ async function givenBytes(site: Site, name: string): Promise<Uint8Array<ArrayBuf
 
 export async function saveGiven(site: Site, name: string): Promise<void> {
   const bytes = await givenBytes(site, name);
-  if (bytes) download(name.replace(/.*\//, ""), bytes, BYTES);
+  if (bytes) download(baseName(name), bytes, BYTES);
 }
 
 /** Null if it cannot be shown, in which case the learner has been told why. */
